@@ -1,18 +1,11 @@
-"""Django's settings. What differs between hosts comes from the environment."""
+"""The settings that are the same on every host."""
 
-import os
 from pathlib import Path
 
-import dj_database_url
-
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
-SECRET_KEY = os.environ.get("SECRET_KEY", "")
-DEBUG = os.environ.get("DEBUG") == "1"
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
-DATABASES = {"default": dj_database_url.config()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
