@@ -1,0 +1,101 @@
+"""Force powers, and the catalogue that knows how they depend on one another."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+FORCE_SKILLS = ("control", "sense", "alter")
+
+
+def slugify(text: str) -> str:
+    """A name without its case, spacing and punctuation: `Dim Another’s Senses` is `dim-anothers-senses`."""
+    plain = re.sub("['’‘ʼ`]", "", text)
+    return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", plain).casefold()))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Power:
+    name: str
+    skills: tuple[str, ...]
+    requires: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    summary: str = ""
+    kept_up: bool = False
+    dark_side_points: int = 0
+    force_points: int = 0
+    per_species: bool = False
+
+    @property
+    def slug(self) -> str:
+        return slugify(self.name)
+
+
+class CatalogueError(ValueError):
+    """Powers that do not fit together. `power` names the one to put right."""
+
+    def __init__(self, power: str, cause: str) -> None:
+        super().__init__(f"{power}: {cause}")
+        self.power = power
+        self.cause = cause
+
+
+class Catalogue(Mapping[str, Power]):
+    """Powers by name, in name order. Every prerequisite is in it, and none leads back to itself."""
+
+    def __init__(self, powers: Iterable[Power]) -> None:
+        in_order = sorted(powers, key=lambda power: power.name.casefold())
+        self._spellings = _spellings(in_order)
+        self._powers = {power.name: power for power in in_order}
+        self._chains: dict[str, tuple[str, ...]] = {}
+        for name in self._powers:
+            self._trace(name, ())
+
+    def __getitem__(self, name: str) -> Power:
+        return self._powers[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._powers)
+
+    def __len__(self) -> int:
+        return len(self._powers)
+
+    def find(self, text: str) -> Power | None:
+        """The power that a name, an alias or a slug means, whatever its case, spacing and punctuation."""
+        return self._spellings.get(_letters(text))
+
+    def prerequisites(self, name: str) -> tuple[str, ...]:
+        """All that must be known first, in an order in which it could be learned."""
+        return self._chains[name]
+
+    def leads_to(self, name: str) -> tuple[str, ...]:
+        """The powers that list this one as required."""
+        required = self[name].name
+        return tuple(power.name for power in self.values() if required in power.requires)
+
+    def _trace(self, name: str, path: tuple[str, ...]) -> tuple[str, ...]:
+        if name in path:
+            loop = " → ".join((*path[path.index(name) :], name))
+            raise CatalogueError(name, f"its prerequisites run in a circle: {loop}")
+        if name not in self._chains:
+            chain: list[str] = []
+            for required in self[name].requires:
+                if required not in self:
+                    raise CatalogueError(name, f"it requires “{required}”, which is not the name of a power")
+                chain += (*self._trace(required, (*path, name)), required)
+            self._chains[name] = tuple(dict.fromkeys(chain))
+        return self._chains[name]
+
+
+def _letters(text: str) -> str:
+    return slugify(text).replace("-", "")
+
+
+def _spellings(powers: Iterable[Power]) -> dict[str, Power]:
+    spellings: dict[str, Power] = {}
+    for power in powers:
+        for spelling in (power.name, *power.aliases):
+            holder = spellings.setdefault(_letters(spelling), power)
+            if holder is not power:
+                raise CatalogueError(power.name, f"“{spelling}” already means {holder.name}")
+    return spellings

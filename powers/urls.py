@@ -1,0 +1,8 @@
+from django.urls import path
+
+from powers import views
+
+urlpatterns = [
+    path("powers/", views.powers, name="powers"),
+    path("powers/<slug:slug>/", views.power, name="power"),
+]
