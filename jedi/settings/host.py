@@ -1,10 +1,33 @@
-"""The settings that differ between hosts."""
+"""The settings that differ between hosts. They come from the environment, as docs/hosting.md lists.
+
+Reading them starts nothing and writes nothing: `jedi.startup` has filled in the environment by then.
+"""
 
 import os
 
-import dj_database_url
+from jedi import database_url
 
 SECRET_KEY = os.environ.get("SECRET_KEY", "")
 DEBUG = os.environ.get("DEBUG") == "1"
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
-DATABASES = {"default": dj_database_url.config()}
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *os.environ.get("ALLOWED_HOSTS", "").replace(",", " ").split()]
+
+REQUEST_THREADS = 10
+
+# Tools that only import the project, such as mypy, need the engine but never connect.
+_database = database_url.parse(os.environ.get("DATABASE_URL") or "postgres://%2FDATABASE_URL-is-not-set/jedi")
+_database["CONN_HEALTH_CHECKS"] = True  # so that no request gets a connection from before a restart
+_database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": REQUEST_THREADS, "timeout": 10}
+DATABASES = {"default": _database}
+
+# Django's own logging shows errors only with DEBUG on, and otherwise mails them.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"timed": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "timed"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "INFO"},
+        "django.request": {"level": "ERROR"},  # a 404 or a refused form is no news to the host
+    },
+}

@@ -1,0 +1,5 @@
+import sys
+
+from jedi.cli import main
+
+sys.exit(main())

@@ -1,0 +1,59 @@
+"""The `jedi-tracker` command."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from jedi import __version__, data_folder
+from jedi.setup_error import SetupError
+
+CANNOT_RUN = 2  # 1 is for a check that ran and found a mismatch
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = vars(parser().parse_args(argv))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # wind down just as for Ctrl-C
+    try:
+        command = import_module(f"jedi.commands.{options.pop('command')}")
+        return int(command.run(data_folder.locate(options.pop("data_dir")), **options))
+    except SetupError as error:
+        print(error, file=sys.stderr)
+        return CANNOT_RUN
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def parser() -> argparse.ArgumentParser:
+    data = argparse.ArgumentParser(add_help=False)
+    data.add_argument("--data-dir", type=Path, metavar="D", help="the folder for the database and the secret key")
+
+    root = argparse.ArgumentParser(prog="jedi-tracker", description="Character sheets and Jedi training for D6.")
+    root.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = root.add_subparsers(dest="command", required=True)
+
+    serve = commands.add_parser("serve", parents=[data], help="set up the database and run the site")
+    serve.add_argument("--port", type=port, default=8000, metavar="N", help="default 8000; 0 takes any free port")
+    serve.add_argument(
+        "--host", type=host, default="127.0.0.1", metavar="H", help="default 127.0.0.1; 0.0.0.0 lets your network in"
+    )
+    serve.add_argument("--demo", action="store_true", help="add a campaign to look around, and print its sign-ins")
+
+    commands.add_parser("check", parents=[data], help="replay every ledger against its sheet")
+    return root
+
+
+def port(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise argparse.ArgumentTypeError("give a number from 0 to 65535")
+    return int(text)
+
+
+def host(text: str) -> str:
+    # To a socket the empty name means every address, which an unset shell variable shouldn't ask for.
+    if not (name := text.strip("[] ")):
+        raise argparse.ArgumentTypeError("give an address, such as 127.0.0.1 or 0.0.0.0")
+    return name

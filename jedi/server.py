@@ -1,0 +1,45 @@
+"""The web server: uvicorn, with Django in a pool of threads behind it."""
+
+import errno
+import socket
+
+import uvicorn
+from a2wsgi import WSGIMiddleware
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+from jedi.setup_error import SetupError
+
+GRACE = 5  # seconds for the requests under way when told to stop
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    except (OSError, ValueError, TypeError) as error:
+        match getattr(error, "errno", None):
+            case errno.EADDRINUSE:
+                advice = f"Port {port} is in use. Stop what is using it, or choose another with --port."
+            case errno.EACCES:
+                advice = f"Only root may use port {port}. Choose one above 1023 with --port."
+            case _:
+                advice = f"Can't listen on {host}. Give --host an address of this machine, or 0.0.0.0 for all of them."
+        raise SetupError(advice) from error
+    # Connections inherit this. asyncio sets it only on sockets of its own making, and without it a reply waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def build() -> uvicorn.Server:
+    application = WSGIMiddleware(get_wsgi_application(), workers=settings.REQUEST_THREADS)  # type: ignore[arg-type]
+    config = uvicorn.Config(
+        application,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,  # invitation links are secrets
+        server_header=False,
+        timeout_graceful_shutdown=GRACE,
+    )
+    return uvicorn.Server(config)
