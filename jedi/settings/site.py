@@ -25,12 +25,16 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "jedi.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "jedi.middleware.expired_sign_in",
+    "campaigns.once.OnceMiddleware",
+    "campaigns.pages.RefusalMiddleware",
 ]
 
 ROOT_URLCONF = "jedi.urls"
@@ -49,6 +53,10 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
+AUTH_USER_MODEL = "campaigns.User"
+CSRF_FAILURE_VIEW = "jedi.errors.stale_form"
+# A phone at the table stays signed in from one game to the next.
+SESSION_COOKIE_AGE = 180 * 24 * 60 * 60
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "home"

@@ -1,0 +1,100 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+
+import pgtrigger
+from django.core.exceptions import PermissionDenied
+from django.db import models, transaction
+from django.urls import reverse
+
+from campaigns.models.chronicle import Adventure, Event
+from campaigns.models.member import Member, Role
+from campaigns.models.user import User
+from d6.house_rules import HouseRules
+
+
+class CampaignQuerySet(models.QuerySet["Campaign"]):
+    def visible_to(self, user: User) -> "CampaignQuerySet":
+        return self.filter(members__user=user)
+
+    @transaction.atomic
+    def start(self, *, by: User, name: str, rules: HouseRules | None = None, solo: bool = False) -> "Campaign":
+        campaign = self.create(name=name, solo=solo, house_rules=asdict(rules or HouseRules()))
+        campaign.members.create(user=by, role=Role.GM)
+        return campaign
+
+
+class Campaign(models.Model):
+    name = models.CharField(max_length=100)
+    solo = models.BooleanField(default=False, help_text="One player tracks their own character, as their own GM.")
+    day = models.PositiveIntegerField(default=1)
+    # Stored whole, so that a later change of default leaves a running campaign as it was.
+    house_rules = models.JSONField(default=dict)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = CampaignQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.pk])
+
+    @property
+    def rules(self) -> HouseRules:
+        return HouseRules(**self.house_rules)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Take the campaign's turn to write, and reload it.
+
+        Read whatever else the write rests on inside the block: a statement that began before the lock was won
+        sees the balance from before the winner spent it.
+        """
+        with transaction.atomic():
+            try:
+                self.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+            except Campaign.DoesNotExist:
+                raise PermissionDenied("This campaign has been deleted.") from None
+            yield
+
+    def member(self, user: User) -> Member:
+        try:
+            return self.members.get(user=user)
+        except Member.DoesNotExist:
+            raise PermissionDenied("You are not in this campaign.") from None
+
+    def require_gm(self, user: User) -> Member:
+        member = self.member(user)
+        member.require_gm()
+        return member
+
+    def latest_adventure(self) -> Adventure | None:
+        return self.adventures.last()
+
+    def running_adventure(self) -> Adventure | None:
+        return self.adventures.filter(ended_on=None).first()
+
+    def interval(self) -> int:
+        """Which gap between adventures this is: the number of them that have ended."""
+        return self.adventures.exclude(ended_on=None).count()
+
+    def chronicle(self, kind: Event.Kind, text: str, *, by: User, days: int = 0) -> Event:
+        """Note what happened to the whole table, and move the calendar by the days it took. Hold the lock."""
+        if days:
+            self.day += days
+            self.save(update_fields=["day"])
+        return self.events.create(kind=kind, text=text, actor=by, day=self.day, days=days)
+
+    def edit(self, *, by: User, name: str) -> None:
+        with self.locked():
+            self.require_gm(by)
+            self.name = name
+            self.save(update_fields=["name"])
+
+    def erase(self, *, by: User) -> None:
+        """Delete the campaign with its ledgers: the one way past their append-only triggers."""
+        with self.locked():
+            self.require_gm(by)
+            with pgtrigger.ignore():
+                self.delete()

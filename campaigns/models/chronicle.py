@@ -1,0 +1,48 @@
+"""What happens to the whole table: adventures, and the events that mark the calendar."""
+
+from django.db import models
+from django.db.models import Q
+
+
+class Adventure(models.Model):
+    campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="adventures")
+    number = models.PositiveIntegerField()
+    title = models.CharField(max_length=100, blank=True)
+    started_on = models.PositiveIntegerField(help_text="A day of the campaign's calendar.")
+    ended_on = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "number"], name="adventures_are_numbered"),
+            models.UniqueConstraint(fields=["campaign"], condition=Q(ended_on=None), name="one_adventure_at_a_time"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Adventure {self.number}: {self.title}" if self.title else f"Adventure {self.number}"
+
+
+class Event(models.Model):
+    """A line of the campaign's chronicle. The ledger entries that it caused are undone together."""
+
+    class Kind(models.TextChoices):
+        ADVENTURE_STARTED = "adventure_started"
+        ADVENTURE_ENDED = "adventure_ended"
+        AWARD = "award"
+        DOWNTIME = "downtime"
+        RULES_CHANGED = "rules_changed"
+        UNDO = "undo"
+
+    campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=20, choices=Kind)
+    text = models.TextField()
+    actor = models.ForeignKey("campaigns.User", models.PROTECT, related_name="+")
+    day = models.PositiveIntegerField()
+    days = models.IntegerField(default=0, help_text="How far it moved the calendar.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.text

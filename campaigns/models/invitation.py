@@ -1,0 +1,121 @@
+import secrets
+from datetime import timedelta
+
+from django.core.exceptions import PermissionDenied
+from django.db import models, transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns.models.campaign import Campaign
+from campaigns.models.member import Role
+from campaigns.models.user import User
+from campaigns.refusal import Refusal
+
+USUAL_DAYS = 7
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def open(self) -> "InvitationQuerySet":
+        return self.filter(closed=False, expires_at__gt=timezone.now())
+
+    def close(self) -> None:
+        self.update(closed=True)
+
+    def to_campaign(self, campaign: Campaign, *, by: User, role: Role, days: int = USUAL_DAYS) -> "Invitation":
+        with campaign.locked():
+            campaign.require_gm(by)
+            return self._issue(Invitation.Grants(role), days, campaign=campaign)
+
+    def to_account(self, *, by: User) -> "Invitation":
+        require_host(by)
+        return self._issue(Invitation.Grants.ACCOUNT, USUAL_DAYS)
+
+    def for_first_host(self) -> "Invitation | None":
+        """The link that creates the host's account, for as long as there is no host."""
+        unused = self.open().filter(grants=Invitation.Grants.HOST)
+        if User.objects.filter(is_superuser=True).exists():
+            unused.close()
+            return None
+        return unused.first() or self._issue(Invitation.Grants.HOST, USUAL_DAYS)
+
+    def _issue(self, grants: "Invitation.Grants", days: int, campaign: Campaign | None = None) -> "Invitation":
+        return self.create(grants=grants, campaign=campaign, expires_at=timezone.now() + timedelta(days=days))
+
+
+class Invitation(models.Model):
+    """A link that lets someone sign up. A players' link serves the whole table; the others work once."""
+
+    class Grants(models.TextChoices):
+        PLAYER = "player", "Players"
+        GM = "gm", "One co-GM"
+        ACCOUNT = "account", "One account"
+        HOST = "host", "The host"
+
+    token = models.CharField(max_length=64, unique=True, default=new_token)
+    grants = models.CharField(max_length=10, choices=Grants)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="invitations")
+    expires_at = models.DateTimeField()
+    closed = models.BooleanField(default=False, help_text="Revoked, or used up.")
+
+    objects = InvitationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Invitation for {self.get_grants_display()}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("invitation", args=[self.token])
+
+    def require_open(self) -> None:
+        if self.closed:
+            raise Refusal("This invitation has been used or withdrawn. Ask for a new link.")
+        if self.expires_at <= timezone.now():
+            raise Refusal("This invitation has expired. Ask for a new link.")
+
+    @transaction.atomic
+    def accept(self, user: User) -> None:
+        """Let the user in. A new user is saved here, so that a dead link makes no account."""
+        if campaign := self.campaign:
+            with campaign.locked():
+                self._use(user)
+                self._seat(user, campaign)
+        else:
+            self._use(user)
+
+    def revoke(self, *, by: User) -> None:
+        if self.campaign:
+            self.campaign.require_gm(by)
+        else:
+            require_host(by)
+        self.closed = True
+        self.save(update_fields=["closed"])
+
+    def _use(self, user: User) -> None:
+        # Locked, so that two people can't both spend a link that works once.
+        self.refresh_from_db(from_queryset=Invitation.objects.select_for_update())
+        self.require_open()
+        if self.grants == self.Grants.HOST:
+            user.is_superuser = True
+        user.save()
+        self.closed = self.grants != self.Grants.PLAYER
+        self.save(update_fields=["closed"])
+
+    def _seat(self, user: User, campaign: Campaign) -> None:
+        member, joined = campaign.members.get_or_create(user=user, defaults={"role": self.grants})
+        if self.grants == Role.GM and not member.is_gm:
+            member.role = Role.GM
+            member.save(update_fields=["role"])
+        if joined and campaign.solo:
+            campaign.solo = False
+            campaign.save(update_fields=["solo"])
+
+
+def require_host(user: User) -> None:
+    if not user.is_host:
+        raise PermissionDenied("Only this site's host can do that.")

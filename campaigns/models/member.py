@@ -1,0 +1,75 @@
+from django.core.exceptions import PermissionDenied
+from django.db import models
+
+from campaigns.models.user import User
+from campaigns.refusal import Refusal
+
+
+class Role(models.TextChoices):
+    PLAYER = "player", "Player"
+    GM = "gm", "GM"
+
+
+class Member(models.Model):
+    """A user's seat in a campaign. What hangs from the seat goes back to the GM when it is given up."""
+
+    campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.CASCADE, related_name="seats")
+    role = models.CharField(max_length=10, choices=Role)
+    joined_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_each")]
+
+    def __str__(self) -> str:
+        return self.user.username
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == Role.GM
+
+    def require_gm(self) -> None:
+        if not self.is_gm:
+            raise PermissionDenied("Only a GM of this campaign can do that.")
+
+    def tell(self, text: str, *, url: str) -> None:
+        self.notices.create(text=text, url=url)
+
+    def change_role(self, role: Role, *, by: User) -> None:
+        with self.campaign.locked():
+            self.campaign.require_gm(by)
+            if role != Role.GM:
+                self._require_another_gm()
+            self.campaign.members.filter(pk=self.pk).update(role=role)
+            self.role = role
+
+    def remove(self, *, by: User) -> None:
+        """Leave, or as a GM remove someone. Their characters stay, in the GM's keeping."""
+        with self.campaign.locked():
+            if by != self.user:
+                self.campaign.require_gm(by)
+                # Or they could walk back in through the link that brought them.
+                self.campaign.invitations.close()
+            self._require_another_gm()
+            self.delete()
+
+    def _require_another_gm(self) -> None:
+        if not self.campaign.members.filter(role=Role.GM).exclude(pk=self.pk).exists():
+            raise Refusal("A campaign needs a GM. Make someone else a GM first, or delete the campaign.")
+
+
+class Notice(models.Model):
+    """News for one member, such as the outcome of a request."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="notices")
+    text = models.TextField()
+    url = models.CharField(max_length=200)
+    seen = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,89 @@
+"""What every app's views share: who is asking, how a form is answered, and how a refusal is shown."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.contrib import messages
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.middleware import HtmxDetails
+
+from campaigns.models import Member, User
+from campaigns.refusal import Refusal
+
+
+class Request(HttpRequest):
+    """A request that has passed `login_required`."""
+
+    user: User
+    htmx: HtmxDetails
+
+
+def seat(request: Request, campaign_id: int) -> Member:
+    """The user's seat in a campaign. To an outsider, the campaign does not exist."""
+    return get_object_or_404(request.user.seats.select_related("campaign"), campaign_id=campaign_id)
+
+
+def gm_seat(request: Request, campaign_id: int) -> Member:
+    member = seat(request, campaign_id)
+    member.require_gm()
+    return member
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+    """Render a page. A form that succeeds redirects, so a page in answer to a POST is a form sent back."""
+    return render(request, template, context, status=422 if request.method == "POST" else 200)
+
+
+def done(request: HttpRequest, message: str, url: str) -> HttpResponse:
+    messages.success(request, message)
+    return HttpResponseRedirect(url)
+
+
+def local_url(request: HttpRequest, url: str | None, fallback: str) -> str:
+    """A URL that the browser supplied, unless it leads off this site."""
+    return url if url and url_has_allowed_host_and_scheme(url, {request.get_host()}) else fallback
+
+
+def back(request: HttpRequest, fallback: str = "/") -> str:
+    return local_url(request, request.headers.get("Referer"), fallback)
+
+
+@contextmanager
+def refusals_on(form: BaseForm) -> Iterator[None]:
+    """Turn a refusal into errors of the form, beside the field it names."""
+    try:
+        yield
+    except Refusal as refusal:
+        field = form.fields.get(refusal.field or "")
+        for reason in refusal.reasons:
+            form.add_error(refusal.field if field and not field.widget.is_hidden else None, reason)
+
+
+class RefusedRedirect(HttpResponseRedirect):
+    refused = True
+
+
+class RefusalMiddleware:
+    """A lone button has no form to show a refusal on, so it is shown on the page that the button was on."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refusal):
+            return None
+        if request.method != "POST" or request.headers.get("HX-Request"):
+            return render(request, "error.html", {"title": "That can't be done", "text": str(error)}, status=409)
+        messages.error(request, str(error))
+        return RefusedRedirect(back(request))

@@ -1,0 +1,21 @@
+"""Small pieces of English that the rules' explanations share."""
+
+from collections.abc import Iterable
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if abs(number) == 1 else f"{number} {noun}s"
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    *first, last = list(items) or [""]
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+def sentence(text: str) -> str:
+    """Capitalize the start and, unlike str.capitalize, leave names and dice codes alone."""
+    return text[:1].upper() + text[1:]

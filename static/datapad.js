@@ -1,0 +1,54 @@
+// The little that htmx and HTML can't do. No game rule lives here.
+
+const FAILURES = {
+  0: "The server can't be reached. What you typed is still here; try again.",
+  401: "You are signed out. Sign in from another tab, then try again: what you typed is still here.",
+};
+
+function toast(text, level) {
+  const toasts = document.getElementById("toasts");
+  const line = Object.assign(document.createElement("p"), { className: `toast ${level}` });
+  const close = Object.assign(document.createElement("button"), { className: "quiet", textContent: "×" });
+  close.setAttribute("aria-label", "Dismiss");
+  close.dataset.dismiss = "";
+  line.append(Object.assign(document.createElement("span"), { textContent: text }), close);
+  toasts.replaceChildren(line);
+}
+
+for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, ({ detail: { xhr } }) => {
+    const said = new DOMParser().parseFromString(xhr.responseText, "text/html").querySelector("[data-error]");
+    toast(FAILURES[xhr.status] ?? said?.textContent ?? "That didn't go through. What you typed is still here.", "error");
+  });
+}
+
+document.addEventListener("click", async ({ target }) => {
+  target.closest("[data-dismiss]")?.parentElement.remove();
+  const link = document.getElementById(target.closest("[data-copy]")?.dataset.copy);
+  if (link) {
+    link.select();
+    // The clipboard is only offered over HTTPS and on localhost.
+    if (navigator.clipboard) await navigator.clipboard.writeText(link.value);
+    else document.execCommand("copy");
+    toast("Copied.", "success");
+  }
+});
+
+// An input with data-filter narrows the list that it names to the items whose text matches.
+document.addEventListener("input", ({ target }) => {
+  const list = document.getElementById(target.dataset.filter);
+  const wanted = target.value.trim().toLowerCase().replaceAll("’", "'");
+  for (const item of list?.querySelectorAll("[data-name]") ?? []) {
+    item.hidden = !item.dataset.name.toLowerCase().includes(wanted);
+  }
+});
+
+// Enter in such a filter would otherwise send the form around it.
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.dataset.filter) event.preventDefault();
+});
+
+// A long form that comes back with errors opens at the first of them.
+const invalid = document.querySelector("[aria-invalid=true]");
+for (let fold = invalid?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+invalid?.focus();
