@@ -4,6 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import StrEnum
+
+from d6.power_results import Lookup, ResultTable
+from d6.power_rolls import Roll
 
 FORCE_SKILLS = ("control", "sense", "alter")
 
@@ -14,21 +18,66 @@ def slugify(text: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", plain).casefold()))
 
 
+class UsableBy(StrEnum):
+    """Who may use a power. Anyone may learn it."""
+
+    ANYONE = "anyone"
+    FALLEN_ONLY = "fallen only"
+    NOT_THE_FALLEN = "not the fallen"
+
+
+class DroppedBy(StrEnum):
+    """The least harm that ends a power which is being kept up."""
+
+    STUN = "stun"
+    WOUND = "wound"
+    INCAPACITATION = "incapacitation"
+    FAILED_ROLL = "failed roll"
+
+
+@dataclass(frozen=True)
+class DarkSideRisk:
+    """Dark Side Points that some uses of a power bring. The GM judges the condition."""
+
+    condition: str
+    points: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Power:
     name: str
     skills: tuple[str, ...]
     requires: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
-    summary: str = ""
-    kept_up: bool = False
-    dark_side_points: int = 0
-    force_points: int = 0
+    source: str = "core"
     per_species: bool = False
+
+    summary: str = ""
+    description: tuple[str, ...] = ()
+    time_to_use: str = "1 round"
+    usable_by: UsableBy = UsableBy.ANYONE
+
+    kept_up: bool = False
+    kept_up_terms: str = ""
+    always_up: bool = False
+    dropped_by: DroppedBy = DroppedBy.STUN
+
+    force_points: int = 0
+    dark_side_points: int = 0
+    dark_side_risks: tuple[DarkSideRisk, ...] = ()
+
+    rolls: tuple[Roll, ...] = ()
+    further_rolls: tuple[Roll, ...] = ()
+    results: tuple[ResultTable, ...] = ()
+    lookups: tuple[Lookup, ...] = ()
 
     @property
     def slug(self) -> str:
         return slugify(self.name)
+
+    def roll(self, skill: str, purpose: str = "") -> Roll:
+        """The roll that raises the power with this skill or, given a purpose, a further one."""
+        return {(roll.skill, roll.purpose): roll for roll in self.rolls + self.further_rolls}[skill, purpose]
 
 
 class CatalogueError(ValueError):

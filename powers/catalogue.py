@@ -1,19 +1,62 @@
-"""The powers that ship with the tracker, read from the files in `data/`."""
+"""The powers that ship with the tracker: one file each, in a folder of `data/` for each source."""
 
 import tomllib
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-from d6.powers import Catalogue, Power
+from d6.circumstances import Table
+from d6.powers import Catalogue, CatalogueError, Power
+from powers.fields import Fields
+from powers.read_power import read_power
+from powers.read_rolls import read_table
 
 DATA = Path(__file__).parent / "data"
+SOURCES = {"core": "Core", "reup": "REUP"}
+
+
+class DataFileError(ValueError):
+    def __init__(self, file: Path, cause: object, power: object = None) -> None:
+        super().__init__(f"{file}: {power}: {cause}" if power else f"{file}: {cause}")
 
 
 @cache
 def built_in(reup: bool = True) -> Catalogue:
-    files = DATA.glob("*/*.toml" if reup else "core/*.toml")
-    tables = (tomllib.loads(file.read_text(encoding="utf-8")) for file in files)
-    return Catalogue(
-        Power(**{key: tuple(value) if isinstance(value, list) else value for key, value in table.items()})  # type: ignore[arg-type]
-        for table in tables
-    )
+    """Every built-in power, or all but those that only REUP has."""
+    return load(DATA / source for source in SOURCES if reup or source != "reup")
+
+
+@cache
+def shared_modifiers() -> Mapping[str, Table]:
+    """Proximity, relationship and their variants, by the name that `modified_by` uses."""
+    file = DATA / "modifiers.toml"
+    fields = Fields(_toml(file))
+    try:
+        return {name: read_table(fields.table(name)) for name in fields}
+    except ValueError as error:
+        raise DataFileError(file, error) from error
+
+
+def load(folders: Iterable[Path]) -> Catalogue:
+    powers = {file: _power(file) for folder in folders for file in sorted(folder.glob("*.toml"))}
+    try:
+        return Catalogue(powers.values())
+    except CatalogueError as error:
+        files = {power.name: file for file, power in powers.items()}
+        raise DataFileError(files[error.power], error.cause, error.power) from error
+
+
+def _power(file: Path) -> Power:
+    values, modifiers = _toml(file), shared_modifiers()
+    try:
+        return read_power(values, file.parent.name, modifiers)
+    except ValueError as error:
+        raise DataFileError(file, error, values.get("name")) from error
+
+
+def _toml(file: Path) -> dict[str, object]:
+    try:
+        # Some Windows editors start a file with a byte order mark.
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise DataFileError(file, error) from error
