@@ -1,10 +1,8 @@
 """A small process beside the server. It stops one whose last user was killed, and restarts one that died."""
 
 import os
-import signal
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from jedi.postgres.locks import holding, is_held
@@ -16,27 +14,22 @@ RETRY_AFTER = 5
 
 
 def keep(folder: Path, keeper_lock: int) -> None:
-    server = None
-    try:
-        while True:
-            try:
-                with holding(folder / "run/turn.lock"):
-                    server = Server.last_started(folder)
-                    if server is None or not is_held(folder / "run/users.lock"):
-                        if server:
-                            server.stop()
-                        os.close(keeper_lock)  # within our turn, so that the next user starts a new keeper
-                        return
-                    server.ensure_ready()
-            except SetupError as error:
-                print(error, file=sys.stderr)
-                time.sleep(RETRY_AFTER)
-            time.sleep(LOOK_EVERY)
-    except FileNotFoundError:
-        # The folder has been deleted, so there is nothing left to save.
-        if server and server.pid:
-            with suppress(ProcessLookupError):
-                os.kill(server.pid, signal.SIGQUIT)
+    while True:
+        try:
+            with holding(folder / "run/turn.lock"):
+                server = Server.last_started(folder)
+                if not (server and is_held(folder / "run/users.lock")):
+                    if server:
+                        server.stop()
+                    os.close(keeper_lock)  # within our turn, so that the next user starts a new keeper
+                    return
+                server.ensure_ready()
+        except FileNotFoundError:
+            return  # the folder has been deleted; PostgreSQL notices within a minute, and stops
+        except SetupError as error:
+            print(error, file=sys.stderr)
+            time.sleep(RETRY_AFTER)
+        time.sleep(LOOK_EVERY)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ Four locks in the folder's run/ say how things stand:
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from jedi.postgres import binaries, sockets
@@ -30,7 +30,7 @@ def private_database(folder: Path, *, durable: bool = True) -> Iterator[Server]:
         with holding(run / "turn.lock"):
             server = current_server(folder) or new_server(folder, durable=durable)
             stack.enter_context(holding(run / "users.lock", shared=True))
-            ensure_keeper(server)
+            ensure_keeper(server)  # first, in case we are killed while the server starts
             server.ensure_ready()
         yield server
 
@@ -63,6 +63,7 @@ def ensure_keeper(server: Server) -> None:
 
 
 def leave(folder: Path) -> None:
-    with holding(folder / "run/turn.lock"):
+    # A server whose folder has been deleted stops by itself.
+    with suppress(FileNotFoundError), holding(folder / "run/turn.lock"):
         if not is_held(folder / "run/users.lock") and (server := Server.last_started(folder)):
             server.stop()

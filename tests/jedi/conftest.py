@@ -1,0 +1,63 @@
+"""Real processes for the tests of hosting."""
+
+import os
+import subprocess
+import sys
+import time
+import uuid
+
+import psycopg
+import pytest
+
+HOST_SETTINGS = {"DATABASE_URL", "SECRET_KEY", "DEBUG", "ALLOWED_HOSTS", "DJANGO_SETTINGS_MODULE", "JEDI_VENV"}
+
+
+@pytest.fixture
+def spawn(pytestconfig, tmp_path):
+    """Start a command outside the checkout, as on a host that has set nothing. Its output is `.stdout`."""
+    processes = []
+
+    def spawn(*command, **variables):
+        inherited = {name: value for name, value in os.environ.items() if name not in HOST_SETTINGS}
+        own = {"PYTHONPATH": pytestconfig.rootpath, "JEDI_DATA_DIR": tmp_path / "data"}
+        process = subprocess.Popen(
+            command,
+            env=inherited | own | variables,
+            cwd=tmp_path,
+            text=True,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        processes.append(process)
+        return process
+
+    yield spawn
+    for process in processes:
+        with process:
+            process.terminate()
+
+
+@pytest.fixture
+def jedi_tracker(spawn):
+    return lambda *arguments, **variables: spawn(sys.executable, "-m", "jedi", *arguments, **variables)
+
+
+@pytest.fixture
+def outside_database(postgres):
+    """The URL of a new, empty database."""
+    name = f"outside_{uuid.uuid4().hex}"
+    with psycopg.connect(postgres.url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{postgres.url.rpartition('/')[0]}/{name}"
+
+
+@pytest.fixture
+def eventually():
+    def eventually(condition):
+        give_up = time.monotonic() + 60  # only so that a failure doesn't hang
+        while not (met := condition()) and time.monotonic() < give_up:
+            time.sleep(0.05)
+        return met
+
+    return eventually
