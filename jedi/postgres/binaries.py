@@ -39,11 +39,12 @@ def find(account: Account, version: int | None) -> Path:
 
 
 def candidates() -> Iterator[Path]:
-    folders = [Path(entry) for entry in os.get_exec_path()]
-    folders += [folder for pattern in USUAL_PLACES for folder in Path("/").glob(pattern)]
-    for folder in folders:
+    places = [Path(entry) for entry in os.get_exec_path()]
+    places += [place for pattern in USUAL_PLACES for place in Path("/").glob(pattern)]
+    for place in places:
+        folder = (place / "postgres").resolve().parent  # a link on PATH leads to the rest, such as psql
         if all(os.access(folder / program, os.X_OK) for program in ("postgres", "initdb")):
-            yield folder.absolute()
+            yield folder
 
 
 def version_in(folder: Path, account: Account) -> int | None:

@@ -13,6 +13,7 @@ from jedi.postgres.account import Account
 from jedi.setup_error import SetupError
 
 USER = DATABASE = "jedi"
+DRAFT = ".jedi-database-draft-"
 # Letters are Unicode's, so that a search ignores the case of "É"; order is by code point, so that
 # an upgrade of the C library can't reorder an index.
 LOCALE = ["--locale=C", f"--lc-ctype={'en_US' if sys.platform == 'darwin' else 'C'}.UTF-8"]
@@ -53,7 +54,9 @@ class Cluster:
         if self.path.exists():
             raise SetupError(f"{self.path} is not a database. Move it away, or choose another --data-dir.")
         # Built aside and renamed, so that an interrupted first start leaves no half of a database.
-        draft = Path(tempfile.mkdtemp(prefix="database-draft-", dir=self.path.parent))
+        for abandoned in self.path.parent.glob(f"{DRAFT}*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        draft = Path(tempfile.mkdtemp(prefix=DRAFT, dir=self.path.parent))
         try:
             self.account.give(draft)
             with self.account.way_into(draft) as (path, fds):

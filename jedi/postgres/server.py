@@ -67,11 +67,10 @@ class Server:
     def stop(self) -> None:
         if self.pid is None:
             self._await_ready()
-        if self.pid and self.is_running:
+        while self.pid and self.is_running:  # asking again, since a server that has only just begun may not hear
             with suppress(ProcessLookupError):
                 os.kill(self.pid, signal.SIGINT)  # a "fast" shutdown: roll back, save, and leave
-            with holding(self.folder / "run/server.lock"):
-                pass
+            time.sleep(0.02)
         sockets.release_folder(self.socket_folder, self.cluster)
 
     def _start(self) -> None:
@@ -95,8 +94,10 @@ class Server:
 
     def _record(self, pid: int | None) -> None:
         self.pid = pid
-        with open(self.folder / "run/server.json", "w", opener=private) as file:
+        draft = self.folder / "run/server.draft"
+        with open(draft, "w", opener=private) as file:
             json.dump(vars(self), file, default=str)
+        draft.replace(self.folder / "run/server.json")  # whole or not at all: the keeper reads it if we are killed
 
     def _forget_crash(self) -> None:
         # After a power cut another process may have the old id, and PostgreSQL would take it for itself.

@@ -158,7 +158,7 @@ def test_root_is_told_what_to_do_where_there_is_no_way_past_a_closed_folder(tmp_
     monkeypatch.setattr(account, "DESCRIPTORS", tmp_path / "no-proc")
     with pytest.raises(SetupError, match="--data-dir under /var/lib"), private_database(tmp_path):
         pass
-    assert not list(tmp_path.glob("database*"))
+    assert not list(tmp_path.glob("*database*"))
 
 
 @only_as_root
