@@ -1,17 +1,47 @@
-from django.contrib.auth.decorators import login_not_required
+"""The catalogue's pages, which need no account."""
+
+from urllib.parse import urlencode
+
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+from django_htmx.http import replace_url
 
+from d6.difficulty import Level
+from powers import wording
 from powers.catalogue import built_in
+from powers.forms import SearchForm
 
 
-@login_not_required
+@require_safe
+@vary_on_headers("HX-Request")
 def powers(request: HttpRequest) -> HttpResponse:
-    return HttpResponse("\n".join(built_in()), content_type="text/plain")
+    catalogue = built_in()
+    form = SearchForm(request.GET)
+    search = form.search()
+    found = search.run(catalogue)
+    context = {
+        "form": form,
+        "found": found,
+        "total": len(catalogue),
+        "near_misses": [] if found else search.near_misses(catalogue),
+    }
+    if not request.headers.get("HX-Request"):
+        return render(request, "powers/powers.html", context)
+    query = urlencode({name: value for name, value in form.cleaned_data.items() if value}, doseq=True)
+    address = f"{request.path}?{query}" if query else request.path
+    return replace_url(render(request, "powers/found.html", context), address)
 
 
-@login_not_required
+@require_safe
 def power(request: HttpRequest, slug: str) -> HttpResponse:
-    found = built_in().find(slug)
+    catalogue = built_in()
+    found = catalogue.find(slug)
     if found is None:
         raise Http404
-    return HttpResponse(found.name, content_type="text/plain")
+    if slug != found.slug:
+        return redirect("power", found.slug)
+    return render(
+        request, "powers/power.html", {"power": found, "catalogue": catalogue, "levels": Level, "wording": wording}
+    )

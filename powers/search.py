@@ -1,0 +1,63 @@
+"""Finding powers by what someone typed and ticked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from d6.circumstances import Table
+from d6.powers import Catalogue, Power, slugify
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    """A filter left empty, or None, lets everything through."""
+
+    text: str = ""
+    skills: Sequence[str] = ()
+    kept_up: bool | None = None
+    dark: bool | None = None
+    source: str = ""
+
+    def run(self, catalogue: Catalogue) -> list[Power]:
+        """The best matches first, and otherwise in name order."""
+        named = catalogue.find(self.text)
+        words = _words(self.text).split()
+        ranks = {
+            power.name: 0 if power is named else _rank(power, words)
+            for power in catalogue.values()
+            if self._allows(power)
+        }
+        matches = sorted((rank, name.casefold(), name) for name, rank in ranks.items() if rank is not None)
+        return [catalogue[name] for *_, name in matches]
+
+    def near_misses(self, catalogue: Catalogue) -> list[Power]:
+        """Powers whose names the text may be a misspelling of."""
+        by_slug = {power.slug: power for power in catalogue.values()}
+        return [by_slug[slug] for slug in get_close_matches(slugify(self.text), by_slug)]
+
+    def _allows(self, power: Power) -> bool:
+        return (
+            all(skill in power.skills for skill in self.skills)
+            and self.kept_up in (None, power.kept_up)
+            and self.dark in (None, bool(power.dark_side_points or power.dark_side_risks))
+            and self.source in ("", power.source)
+        )
+
+
+def _rank(power: Power, words: list[str]) -> int | None:
+    """How far down the power's text one must read to find the start of every word."""
+    read = ""
+    for rank, part in enumerate(((power.name,), power.aliases, (power.summary,), _rules(power)), start=1):
+        read += " " + _words(" ".join(part))
+        if all(f" {word}" in read for word in words):
+            return rank
+    return None
+
+
+def _rules(power: Power) -> tuple[str, ...]:
+    tables = (each for roll in power.rolls for each in roll.circumstances if isinstance(each, Table) and each.is_start)
+    return (*power.description, power.kept_up_terms, *(choice for table in tables for choice in table.choices))
+
+
+def _words(text: str) -> str:
+    return slugify(text).replace("-", " ")
