@@ -10,13 +10,16 @@ from jinja2 import Environment, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
+from characters.inbox import inbox_count
 from d6 import words
 from d6.dice import code
 
 
 def environment(**options: Any) -> Environment:
-    env = Environment(**options | {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True})
+    options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    env = Environment(**options)
     env.globals.update(static=static, url=url, get_messages=get_messages, form_keys=form_keys, with_query=with_query)
+    env.globals.update(inbox_count=inbox_count)
     env.filters.update(
         code=code, counted=words.counted, listed=words.listed, signed=words.signed, sentence=words.sentence
     )

@@ -1,10 +1,14 @@
 from django.urls import include, path
-from django.views.generic import RedirectView
+
+from jedi.api import api
+from jedi.health import healthz
 
 urlpatterns = [
-    path("", RedirectView.as_view(pattern_name="powers"), name="home"),
-    path("", include("campaigns.urls")),
+    path("", include("characters.urls")),
     path("", include("powers.urls")),
+    path("", include("campaigns.urls")),
+    path("api/v1/", api.urls),
+    path("healthz", healthz, name="healthz"),
 ]
 
 handler403 = "jedi.errors.forbidden"

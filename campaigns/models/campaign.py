@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pgtrigger
 from django.core.exceptions import PermissionDenied
@@ -19,7 +19,10 @@ class CampaignQuerySet(models.QuerySet["Campaign"]):
 
     @transaction.atomic
     def start(self, *, by: User, name: str, rules: HouseRules | None = None, solo: bool = False) -> "Campaign":
-        campaign = self.create(name=name, solo=solo, house_rules=asdict(rules or HouseRules()))
+        rules = rules or HouseRules()
+        if solo:
+            rules = replace(rules, automatic_approval=True)
+        campaign = self.create(name=name, solo=solo, house_rules=asdict(rules))
         campaign.members.create(user=by, role=Role.GM)
         return campaign
 

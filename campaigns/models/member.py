@@ -36,6 +36,13 @@ class Member(models.Model):
     def tell(self, text: str, *, url: str) -> None:
         self.notices.create(text=text, url=url)
 
+    def read_notices(self, *, at_least: int) -> list["Notice"]:
+        """The latest news, with all that is unseen. From now on it counts as seen."""
+        unseen = self.notices.filter(seen=False)
+        notices = list(self.notices.all()[: max(at_least, unseen.count())])
+        unseen.filter(pk__in=[notice.pk for notice in notices]).update(seen=True)
+        return notices
+
     def change_role(self, role: Role, *, by: User) -> None:
         with self.campaign.locked():
             self.campaign.require_gm(by)

@@ -1,0 +1,56 @@
+from typing import Any
+
+from django import forms
+
+from campaigns.models import Campaign
+from characters.forms.fields import CountField, DaysField, ReasonField
+from characters.models import Character, Currency
+
+
+class StartAdventureForm(forms.Form):
+    title = forms.CharField(max_length=100, required=False, help_text="Optional. The players see it.")
+
+
+class PartyAwardForm(forms.Form):
+    everyone = CountField("CP for everyone", help_text="An adventure usually brings 3 to 15.")
+
+    def __init__(self, *args: Any, campaign: Campaign) -> None:
+        super().__init__(*args)
+        party = campaign.characters.party().prefetch_related("stat_rows", "balance_rows")
+        self.party = {f"character_{character.pk}": character for character in party}
+        for name, character in self.party.items():
+            self.fields[name] = CountField(character.name)
+            self.fields[name].widget.attrs["placeholder"] = "same"
+            if owed := character.balances()[Currency.OWED]:
+                self.fields[name].help_text = f"{owed} CP that are owed come out of this."
+            if character.sheet().fallen:
+                self.initial[name] = 0
+                self.fields[name].help_text = "The fallen get no adventure's award."
+
+    @property
+    def awards(self) -> dict[Character, int]:
+        """A character's own number, even 0, replaces everyone's."""
+        return {
+            character: self.cleaned_data[name if self.data.get(name, "").strip() else "everyone"]
+            for name, character in self.party.items()
+        }
+
+
+class AwardForm(PartyAwardForm):
+    reason = ReasonField("What for", required=False)
+
+
+class EndAdventureForm(PartyAwardForm):
+    took = DaysField("Days it took", help_text="They move the calendar, but nobody trains in them.")
+    downtime = DaysField("Days of downtime", help_text="They go to approved training at once.")
+
+
+class DowntimeForm(forms.Form):
+    downtime = DaysField("Days of downtime", least=1)
+    reason = ReasonField("Where and why", required=False, help_text="Optional. It goes in the chronicle.")
+
+
+class SessionForm(forms.Form):
+    points = CountField("CP")
+    days = DaysField("Days")
+    adventure = forms.BooleanField(label="After a new adventure", required=False, initial=True)

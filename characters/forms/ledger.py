@@ -1,0 +1,52 @@
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from campaigns.models import Campaign
+from characters.calendar import MOST_DAYS, MOST_POINTS
+from characters.forms.fields import MOST_CREDITS, CountField, ReasonField
+from characters.models import Currency, Entry
+from characters.models.ledger import EntryQuerySet
+
+
+class LedgerFilter(forms.Form):
+    q = forms.CharField(label="Search", max_length=100, required=False, widget=forms.SearchInput)
+    currency = forms.ChoiceField(label="Moves", choices=[("", "Anything"), *Currency.choices], required=False)
+    kind = forms.ChoiceField(choices=[("", "Every kind"), *Entry.Kind.choices], required=False)
+
+    def __init__(self, *args: Any, campaign: Campaign) -> None:
+        super().__init__(*args)
+        self.fields["adventure"] = forms.ModelChoiceField(
+            campaign.adventures.all(), label="In and after", empty_label="Any adventure", required=False
+        )
+
+    def narrow(self, entries: EntryQuerySet) -> EntryQuerySet:
+        self.is_valid()
+        wanted = self.cleaned_data
+        if text := wanted.get("q"):
+            entries = entries.filter(Q(summary__icontains=text) | Q(reason__icontains=text))
+        lookups = {"lines__currency": "currency", "kind": "kind", "adventure": "adventure"}
+        return entries.filter(**{lookup: wanted[field] for lookup, field in lookups.items() if wanted.get(field)})
+
+
+class AdjustmentForm(forms.Form):
+    reason = ReasonField(help_text="It goes on the ledger, and the player is told.")
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for currency in Currency:
+            most = {Currency.CREDITS: MOST_CREDITS, Currency.DAYS: MOST_DAYS}.get(currency, MOST_POINTS)
+            self.fields[currency.value] = CountField(currency.label, least=-most, most=most)
+
+    @property
+    def amounts(self) -> dict[Currency, int]:
+        return {currency: self.cleaned_data[currency.value] for currency in Currency}
+
+
+class UndoForm(forms.Form):
+    reason = ReasonField(required=False, help_text="Optional. It goes on the ledger.")
+    expected = forms.RegexField(r"^[0-9]{1,18}( [0-9]{1,18})*$", widget=forms.HiddenInput)
+
+    def clean_expected(self) -> set[int]:
+        return set(map(int, self.cleaned_data["expected"].split()))

@@ -1,0 +1,282 @@
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from django.core.exceptions import PermissionDenied
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from campaigns.models import Campaign, Member, Role, User
+from campaigns.refusal import Refusal, require_reason
+from characters import requests
+from characters.models.holdings import Currency
+from characters.models.ledger import Amounts, Entry
+from characters.models.training import Training
+from characters.progress import settle
+from d6.sheet import Sheet
+from d6.stats import Stat
+from d6.training import Step
+
+if TYPE_CHECKING:
+    from characters.numbers import Numbers
+
+
+class CharacterQuerySet(models.QuerySet["Character"]):
+    def visible_to(self, user: User) -> "CharacterQuerySet":
+        """A GM sees every sheet. A player sees their own, and the party's once they are accepted."""
+        run_by_user = Q(campaign__in=user.seats.filter(role=Role.GM).values("campaign"))
+        in_the_party = Q(campaign__in=user.seats.values("campaign"), kind=Character.Kind.PLAYER, status__in=ACCEPTED)
+        return self.filter(run_by_user | in_the_party | Q(owner__user=user))
+
+    def active(self) -> "CharacterQuerySet":
+        return self.filter(status=Character.Status.ACTIVE)
+
+    def party(self) -> "CharacterQuerySet":
+        return self.active().filter(kind=Character.Kind.PLAYER)
+
+
+class Character(models.Model):
+    """Whoever has a sheet and a ledger: a player's character, the GM's, or a holocron that only teaches."""
+
+    class Kind(models.TextChoices):
+        PLAYER = "player", "Player's character"
+        GM = "gm", "GM character"
+        CREATURE = "creature"
+        HOLOCRON = "holocron"
+        TEXT = "text"
+
+    class Status(models.TextChoices):
+        DRAFT = "draft"
+        SUBMITTED = "submitted", "Waiting for the GM"
+        ACTIVE = "active"
+        RETIRED = "retired"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.PLAYER)
+    status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
+    name = models.CharField(max_length=100)
+    species = models.CharField(max_length=50, blank=True)
+    past_teachers = models.CharField(max_length=300, blank=True, help_text="From before the opening sheet.")
+    owner = models.ForeignKey(
+        Member, models.SET_NULL, null=True, related_name="characters", help_text="With none, the GM keeps the sheet."
+    )
+    player_name = models.CharField(max_length=150, blank=True, help_text="Who plays it, while the GM keeps the sheet.")
+    claimant = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="claims")
+    used_skills = models.JSONField(default=list, help_text="The names of those used in the last adventure.")
+
+    objects = CharacterQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("sheet", args=[self.pk])
+
+    # What it is
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.status in ACCEPTED
+
+    @property
+    def is_active(self) -> bool:
+        return self.status == Character.Status.ACTIVE
+
+    @property
+    def is_living(self) -> bool:
+        return self.kind not in (Character.Kind.HOLOCRON, Character.Kind.TEXT)
+
+    @property
+    def player(self) -> Member | None:
+        """Its owner, unless that is a GM: the one whose consent and choices a GM can't give for them."""
+        return self.owner if self.owner and not self.owner.is_gm else None
+
+    def sheet(self) -> Sheet:
+        return Sheet(self.name, {row.stat: row.value for row in self.stat_rows.all()}, self.species)
+
+    def balances(self) -> dict[Currency, int]:
+        return dict.fromkeys(Currency, 0) | {Currency(row.currency): row.amount for row in self.balance_rows.all()}
+
+    def ledger_version(self) -> int:
+        return Entry.objects.filter(character=self).last_sequence()
+
+    def is_managed_by(self, member: Member) -> bool:
+        return member.is_gm or member.pk == self.owner_id
+
+    # What every write shares
+
+    @contextmanager
+    def changing(self, by: User) -> Iterator[Member]:
+        """Lock the campaign, reload, and yield the actor's seat. Afterwards, move every queue on."""
+        campaign = self.campaign
+        with campaign.locked():
+            try:
+                self.refresh_from_db()
+            except Character.DoesNotExist:
+                raise Refusal(f"{self} has been discarded.") from None
+            self.campaign = campaign
+            yield campaign.member(by)
+            settle(campaign, by)
+
+    def require_manager(self, member: Member) -> None:
+        if not self.is_managed_by(member):
+            raise PermissionDenied(f"Only {self}'s player or a GM can do that.")
+
+    def require_accepted(self) -> None:
+        if not self.is_accepted:
+            raise Refusal(f"{self}'s sheet hasn't been accepted by the GM yet.")
+
+    def require_active(self) -> None:
+        self.require_accepted()
+        if not self.is_active:
+            raise Refusal(f"{self} is retired. Bring them back first.")
+
+    def tell(self, text: str, *, unless: User | None = None) -> None:
+        """Leave news for the owner, unless they brought it about themselves."""
+        if self.owner and self.owner.user != unless:
+            self.owner.tell(text, url=self.get_absolute_url())
+
+    # Training
+
+    def request_training(
+        self,
+        step: Step,
+        *,
+        by: User,
+        teacher: "Character | None" = None,
+        paused: bool = False,
+        exception: str = "",
+        price: str | None = None,
+    ) -> Training:
+        """Queue a step. A GM's own request is approved in the same action.
+
+        `exception` is why a rule should bend: a GM's overrides it, and a player's puts it to the GM.
+        `price` is the quote that the asker saw.
+        """
+        with self.changing(by) as member:
+            self.require_manager(member)
+            self.require_active()
+            training = Training(character=self, teacher=teacher, paused=paused, plea=exception.strip())
+            requests.ask(training, step, member, price_seen=price)
+        training.refresh_from_db()
+        return training
+
+    def tick_used(self, skills: Iterable[str], *, by: User) -> None:
+        with self.changing(by) as member:
+            self.require_manager(member)
+            self.used_skills = sorted(set(skills))
+            self.save(update_fields=["used_skills"])
+
+    # The GM's pen
+
+    def adjust(self, amounts: Amounts, *, by: User, reason: str) -> Entry:
+        with self.changing(by) as member:
+            member.require_gm()
+            self.require_accepted()
+            require_reason(reason)
+            if not any(amounts.values()):
+                raise Refusal("Enter an amount to add or to take away.")
+            entry = Entry.objects.record(
+                self, Entry.Kind.ADJUSTMENT, "Adjusted by the GM", by=by, amounts=amounts, reason=reason
+            )
+            self.tell(f"{self}: {', '.join(map(str, entry.lines.all()))}. {reason}", unless=by)
+            return entry
+
+    def correct(
+        self, numbers: "Numbers", details: Mapping[str, str], *, by: User, reason: str, version: int | None = None
+    ) -> None:
+        """Make the sheet read as given. `version` is the ledger's length when the GM opened the form."""
+        with self.changing(by) as member:
+            member.require_gm()
+            self.require_accepted()
+            if version not in (None, self.ledger_version()):
+                raise StaleSheet(self, version or 0)
+            self.describe(details)
+            sheet, balances = self.sheet(), self.balances()
+            values: dict[Stat, int] = dict.fromkeys(sheet.stats, 0) | dict(numbers.stats)
+            amounts = {currency: amount - balances[currency] for currency, amount in numbers.balances.items()}
+            if sheet.with_values(values) != sheet or any(amounts.values()):
+                require_reason(reason)
+                numbers.add_own_skills(self.campaign)
+                summary = "Corrected by the GM"
+                Entry.objects.record(
+                    self, Entry.Kind.CORRECTION, summary, by=by, amounts=amounts, values=values, reason=reason
+                )
+                self.tell(f"The GM corrected {self}'s sheet: {reason}", unless=by)
+
+    def describe(self, details: Mapping[str, str]) -> None:
+        """Save the words that head a sheet. The caller holds the lock and has checked the actor."""
+        for field in DETAILS:
+            setattr(self, field, details.get(field, getattr(self, field)))
+        self.save()
+
+    # Whose it is, and whether it is in play
+
+    def claim(self, *, by: User) -> None:
+        """Ask for a sheet that the GM keeps. The GM confirms by handing it over."""
+        with self.changing(by) as member:
+            if self.owner_id or self.kind != Character.Kind.PLAYER or not self.is_accepted:
+                raise Refusal(f"{self} is not waiting for a player.")
+            if self.claimant not in (None, member):
+                raise Refusal(f"{self.claimant} has claimed {self} already. Ask the GM.")
+            self.claimant = member
+            self.save(update_fields=["claimant"])
+
+    def refuse_claim(self, *, by: User) -> None:
+        with self.changing(by) as member:
+            member.require_gm()
+            if self.claimant:
+                self.claimant.tell(f"The GM keeps {self}'s sheet for now.", url=self.get_absolute_url())
+            self.claimant = None
+            self.save(update_fields=["claimant"])
+
+    def hand_to(self, owner: Member | None, *, by: User) -> None:
+        """Give the character to a member, or with None to the GM's keeping."""
+        with self.changing(by) as member:
+            self.require_manager(member)
+            if owner and not self.campaign.members.filter(pk=owner.pk).exists():
+                raise Refusal(f"{owner} is not in this campaign.", field="owner")
+            if not self.is_living:
+                raise Refusal(f"Nobody plays a {self.kind}.", field="owner")
+            self.owner, self.claimant = owner, None
+            if owner:
+                self.kind, self.player_name = Character.Kind.PLAYER, str(owner)
+            self.save(update_fields=["owner", "claimant", "kind", "player_name"])
+            self.tell(f"{self} is yours to play now.", unless=by)
+
+    def retire(self, *, by: User) -> None:
+        """Take it out of play, whether dead, lost or resting. It no longer trains or teaches."""
+        self._set_status(Character.Status.RETIRED, by)
+
+    def bring_back(self, *, by: User) -> None:
+        self._set_status(Character.Status.ACTIVE, by)
+
+    def _set_status(self, status: "Character.Status", by: User) -> None:
+        with self.changing(by) as member:
+            self.require_manager(member)
+            self.require_accepted()
+            if self.is_active and status == Character.Status.RETIRED:
+                for lesson in Training.objects.open().filter(teacher=self):
+                    lesson.character.tell(lesson.teacher_gone_news)
+            self.status = status
+            self.save(update_fields=["status"])
+
+
+ACCEPTED = (Character.Status.ACTIVE, Character.Status.RETIRED)
+DETAILS = ("name", "species", "past_teachers", "player_name")
+
+
+class StaleSheet(Refusal):
+    """The ledger moved on while a form was open, so saving the form would silently reverse that."""
+
+    def __init__(self, character: Character, version: int) -> None:
+        since = character.entries.filter(sequence__gt=version).prefetch_related("lines")
+        news = [f"{entry} ({', '.join(map(str, [*entry.lines.all(), *entry.changes]))})" for entry in since[:5]]
+        super().__init__(
+            f"{character}'s sheet changed while this form was open: {'; '.join(news)}.",
+            "Nothing is saved yet. Bring the numbers below up to date, then save again.",
+        )

@@ -1,0 +1,206 @@
+"""Everything that changes a character's numbers is an entry, and no entry is ever changed."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+import pgtrigger
+from django.db import models
+from django.db.models import Max
+
+from campaigns.models import Event, User
+from campaigns.refusal import Refusal
+from characters.models.holdings import Balance, Currency, StatValue
+from d6.stats import RATINGS, Kind, Stat
+
+if TYPE_CHECKING:
+    from characters.models import Character, Training
+
+Amounts = Mapping[Currency, int]
+
+
+def append_only() -> pgtrigger.Trigger:
+    return pgtrigger.Protect(name="append_only", operation=pgtrigger.Update | pgtrigger.Delete)
+
+
+class Change(NamedTuple):
+    stat: Stat
+    before: int
+    after: int
+
+    def __str__(self) -> str:
+        stat = self.stat
+        if stat.kind not in (*RATINGS, Kind.MOVE, Kind.PICKS):
+            return f"{'+' if self.after else '−'} {stat}"
+        if not self.before:
+            return f"{stat} {stat.show(self.after)}"
+        return f"{stat} {stat.show(self.before)} → {stat.show(self.after)}"
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def standing(self) -> "EntryQuerySet":
+        """The history that counts: without what was undone, or the entries that undid it."""
+        return self.filter(undoes=None, undone_by=None)
+
+    def record(
+        self,
+        character: "Character",
+        kind: "Entry.Kind",
+        summary: str,
+        *,
+        by: User,
+        amounts: Amounts | None = None,
+        values: Mapping[Stat, int] | None = None,
+        reason: str = "",
+        training: "Training | None" = None,
+        event: Event | None = None,
+        undoes: "Entry | None" = None,
+    ) -> "Entry":
+        """Append an entry, and move the balances and stats to match. The caller holds the campaign's lock."""
+        lines = _lines(character, amounts or {})
+        changes = _changes(character, values or {})
+        campaign = character.campaign
+        entry = self.create(
+            character=character,
+            sequence=character.ledger_version() + 1,
+            kind=kind,
+            summary=summary,
+            reason=reason,
+            actor=by,
+            day=campaign.day,
+            adventure=campaign.latest_adventure(),
+            raw_changes=[[*change.stat, change.before, change.after] for change in changes],
+            training=training,
+            event=event,
+            undoes=undoes,
+        )
+        for line in lines:
+            line.entry = entry
+        Line.objects.bulk_create(lines)
+        _write_balances(character, lines)
+        _write_stats(character, changes)
+        return entry
+
+    def last_sequence(self) -> int:
+        return self.aggregate(last=Max("sequence"))["last"] or 0
+
+
+class Entry(models.Model):
+    class Kind(models.TextChoices):
+        OPENING = "opening", "Opening sheet"
+        CORRECTION = "correction"
+        ADJUSTMENT = "adjustment"
+        AWARD = "award"
+        DOWNTIME = "downtime"
+        LAPSE = "lapse", "Lapsed days"
+        PAYMENT = "payment"
+        RUSH = "rush"
+        REFUND = "refund"
+        DAYS = "days", "Days trained"
+        GAIN = "gain", "Finished training"
+        FAILED_ROLL = "failed_roll", "Failed attribute roll"
+        TEACHERS_DSP = "teachers_dsp", "Teacher's Dark Side Point"
+        OVERRIDE = "override"
+        UNDO = "undo"
+
+    character = models.ForeignKey("characters.Character", models.CASCADE, related_name="entries")
+    sequence = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20, choices=Kind)
+    summary = models.TextField()
+    reason = models.TextField(blank=True, help_text="In the actor's own words.")
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    day = models.PositiveIntegerField(help_text="A day of the campaign's calendar.")
+    adventure = models.ForeignKey(
+        "campaigns.Adventure", models.RESTRICT, null=True, related_name="entries", help_text="The last one begun."
+    )
+    raw_changes = models.JSONField(default=list, db_column="changes", help_text="[kind, name, before, after] each.")
+    training = models.ForeignKey("characters.Training", models.RESTRICT, null=True, related_name="entries")
+    event = models.ForeignKey(Event, models.RESTRICT, null=True, related_name="entries")
+    undoes = models.OneToOneField("self", models.RESTRICT, null=True, related_name="undone_by")
+
+    objects = EntryQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "entries"
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["character", "sequence"], name="entries_are_numbered")]
+        triggers = [append_only()]
+
+    def __str__(self) -> str:
+        return self.summary
+
+    @property
+    def changes(self) -> list[Change]:
+        return [Change(Stat(kind, name), before, after) for kind, name, before, after in self.raw_changes]
+
+    @property
+    def amounts(self) -> dict[Currency, int]:
+        return {Currency(line.currency): line.amount for line in self.lines.all()}
+
+    @property
+    def is_undone(self) -> bool:
+        return hasattr(self, "undone_by")
+
+    @property
+    def can_be_undone(self) -> bool:
+        return self.kind not in (Entry.Kind.OPENING, Entry.Kind.UNDO) and not self.is_undone
+
+    def undo(self, *, by: User, reason: str = "", expected: set[int] | None = None) -> list["Entry"]:
+        """Reverse this entry and all that depends on it, or nothing. `expected` is what the GM was shown."""
+        from characters.undo import undo  # it needs every model
+
+        return undo(self, by=by, reason=reason, expected=expected)
+
+
+class Line(models.Model):
+    """One currency's movement in an entry."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="lines")
+    currency = models.CharField(max_length=10, choices=Currency)
+    amount = models.BigIntegerField()
+    balance = models.PositiveBigIntegerField(help_text="After the entry. The database refuses one below zero.")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["entry", "currency"], name="one_line_a_currency")]
+        triggers = [append_only()]
+
+    def __str__(self) -> str:
+        return f"{'−' if self.amount < 0 else '+'}{Currency(self.currency).amount(abs(self.amount))}"
+
+
+def _lines(character: "Character", amounts: Amounts) -> list[Line]:
+    moved = {currency: amount for currency, amount in amounts.items() if amount}
+    balances = character.balances() if moved else {}
+    for currency, amount in moved.items():
+        if balances[currency] + amount < 0:
+            has = currency.amount(balances[currency])
+            raise Refusal(f"{character} has {has}, and this takes {-amount}.", field=currency.value)
+    return [Line(currency=currency, amount=n, balance=balances[currency] + n) for currency, n in moved.items()]
+
+
+def _changes(character: "Character", values: Mapping[Stat, int]) -> list[Change]:
+    if not values:
+        return []
+    sheet = character.sheet()
+    return [Change(stat, sheet[stat], value) for stat, value in values.items() if value != sheet[stat]]
+
+
+def _write_balances(character: "Character", lines: list[Line]) -> None:
+    Balance.objects.bulk_create(
+        [Balance(character=character, currency=line.currency, amount=line.balance) for line in lines],
+        update_conflicts=True,
+        unique_fields=["character", "currency"],
+        update_fields=["amount"],
+    )
+
+
+def _write_stats(character: "Character", changes: list[Change]) -> None:
+    StatValue.objects.bulk_create(
+        [StatValue(character=character, kind=stat.kind, name=stat.name, value=after) for stat, _, after in changes],
+        update_conflicts=True,
+        unique_fields=["character", "kind", "name"],
+        update_fields=["value"],
+    )
+    if not all(change.after for change in changes):
+        character.stat_rows.filter(value=0).delete()

@@ -1,0 +1,317 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from random import Random, SystemRandom
+from typing import TYPE_CHECKING
+
+from django.core.exceptions import PermissionDenied
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+
+from campaigns.models import Member, User
+from campaigns.refusal import Refusal, require_reason
+from characters import requests, transitions
+from characters.models.holdings import Currency
+from characters.models.ledger import Entry
+from characters.queue import Hold, Queue
+from d6.house_rules import HouseRules
+from d6.rolls import roll
+from d6.training import Advance, Quote, Reason, Rule, Step
+from d6.training.abilities import attribute_rises, attribute_to_beat
+from d6.training.quotes import most_rush, rush_refusal
+from d6.training.steps import price, title
+from d6.words import counted
+
+if TYPE_CHECKING:
+    from characters.models import Character
+
+
+class TrainingQuerySet(models.QuerySet["Training"]):
+    def open(self) -> "TrainingQuerySet":
+        return self.filter(state__in=[Training.State.PENDING, Training.State.APPROVED])
+
+    def visible_to(self, user: User) -> "TrainingQuerySet":
+        """Steps on the sheets that the user sees, and those that their own characters teach."""
+        from characters.models.character import Character  # which imports this module
+
+        return self.filter(Q(character__in=Character.objects.visible_to(user)) | Q(teacher__owner__user=user))
+
+
+class Training(models.Model):
+    """One step of advancement, of any kind, from its request to its last day."""
+
+    class State(models.TextChoices):
+        PENDING = "pending"
+        APPROVED = "approved"
+        DONE = "done"
+        FAILED = "failed"
+        DECLINED = "declined"
+        CANCELLED = "cancelled"
+        UNDONE = "undone"
+
+    character = models.ForeignKey("characters.Character", models.CASCADE, related_name="trainings")
+    teacher = models.ForeignKey("characters.Character", models.RESTRICT, null=True, related_name="lessons")
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    position = models.PositiveIntegerField(default=0, help_text="Among the character's steps in the same state.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    # What is asked for: a `Step`
+    kind = models.CharField(max_length=20)
+    subject = models.CharField(max_length=120, blank=True)
+    power = models.CharField(max_length=120, blank=True)
+    rush = models.PositiveIntegerField(default=0)
+    used = models.BooleanField(default=False)
+    pick_chosen = models.BooleanField(default=False, help_text="The teacher chose the power: it is no suggestion.")
+    plea = models.TextField(blank=True, help_text="Why a rule should bend.")
+    revision = models.PositiveIntegerField(default=0, help_text="Counts changes, so that a GM approves what they saw.")
+
+    # Its terms: a `Quote`, as asked and then as paid
+    character_points = models.PositiveIntegerField(default=0)
+    days = models.PositiveIntegerField(default=0)
+    shortest = models.PositiveIntegerField(default=1)
+    start = models.PositiveIntegerField(default=0)
+    end = models.PositiveIntegerField(default=0)
+    inherited = models.PositiveIntegerField(default=0)
+
+    # What the GM decided
+    note = models.TextField(blank=True, help_text="Why it was declined, or sent back.")
+    waived = models.JSONField(default=list, help_text="The `Rule`s that a GM overrode.")
+    darkens_teacher = models.BooleanField(default=False)
+
+    # How far it is
+    paused = models.BooleanField(default=False)
+    days_done = models.PositiveIntegerField(default=0)
+    held_days = models.PositiveIntegerField(default=0, help_text="Days kept from lapsing, for this step alone.")
+    finished_in = models.PositiveIntegerField(null=True, help_text="The campaign's interval between adventures.")
+
+    objects = TrainingQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(condition=~Q(teacher=F("character")), name="nobody_teaches_themselves"),
+        ]
+
+    def __str__(self) -> str:
+        pick = f" and {self.power}" if self.power and self.kind != Advance.POWER else ""
+        return f"{self.title}{pick} with {self.teacher}" if self.teacher else f"{self.title}{pick}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("training", args=[self.pk])
+
+    # Reading it
+
+    @property
+    def step(self) -> Step:
+        return Step(Advance(self.kind), self.subject, self.power, self.rush, self.used)
+
+    @step.setter
+    def step(self, step: Step) -> None:
+        self.kind, self.subject, self.power = step.kind, step.subject, step.power
+        self.rush, self.used = step.rush, step.used
+
+    def take_terms(self, quote: Quote) -> None:
+        self.character_points, self.days, self.shortest = quote.character_points, quote.days, quote.shortest
+        self.start, self.end, self.inherited = quote.start, quote.end, quote.inherited
+
+    @property
+    def title(self) -> str:
+        return title(self.step, self.start, self.end)
+
+    @property
+    def price(self) -> str:
+        return price(self.character_points, self.days)
+
+    @property
+    def is_approved(self) -> bool:
+        return self.state == Training.State.APPROVED
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in (Training.State.PENDING, Training.State.APPROVED)
+
+    @property
+    def days_left(self) -> int:
+        return max(0, self.days - self.days_done)
+
+    @property
+    def most_rush(self) -> int:
+        return most_rush(self.days, self.shortest, self.days_done)
+
+    @property
+    def teacher_gone_news(self) -> str:
+        return f"{self.teacher} no longer teaches {self.character}, so {self.title} waits. Choose how to go on."
+
+    def ends_in_a_roll(self, rules: HouseRules) -> bool:
+        return self.kind == Advance.ATTRIBUTE and rules.attribute_roll
+
+    def risks_teacher(self, queue: Queue) -> bool:
+        """Whether the teacher may gain a Dark Side Point by it. The pick can still change, so any pick counts."""
+        tainted = queue.book.rules.teacher_dark_side and queue.balances[Currency.DSP] > 0
+        return bool(tainted and self.step.takes_a_pick and self.teacher and self.teacher.is_living)
+
+    def is_picked_by(self, member: Member) -> bool:
+        """The teacher's player chooses the power. Where there is none, a GM does."""
+        if not self.teacher or not self.step.takes_a_pick:
+            return False
+        return member == self.teacher.player if self.teacher.player else member.is_gm
+
+    def takes_suggestion_from(self, member: Member, rules: HouseRules) -> bool:
+        """The student may suggest until the teacher has chosen, but not swap a power that a GM approved."""
+        student = member.pk == self.character.owner_id or (member.is_gm and not self.character.player)
+        return student and not self.pick_chosen and (rules.automatic_approval or not self.is_approved)
+
+    @contextmanager
+    def _changing(self, by: User, *states: "Training.State") -> Iterator[Member]:
+        character = self.character
+        with character.changing(by) as member:
+            self.refresh_from_db()
+            self.character = character
+            character.require_active()
+            if not self.is_open or (states and self.state not in states):
+                was = "waiting for approval" if self.state == Training.State.PENDING else f"already {self.state}"
+                raise Refusal(f"“{self.title}” is {was}.")
+            yield member
+        self.refresh_from_db()
+
+    # The GM's decisions
+
+    def approve(
+        self,
+        *,
+        by: User,
+        power: str | None = None,
+        waive_dark_side: bool = False,
+        override: requests.Override | None = None,
+        revision: int | None = None,
+    ) -> None:
+        """Take the CP and start the days. `power` changes the pick; `revision` is the one that the GM saw."""
+        with self._changing(by, Training.State.PENDING) as member:
+            member.require_gm()
+            if revision not in (None, self.revision):
+                raise Refusal(f"This request changed after you opened it. It is now {self}, for {self.price}.")
+            if power is not None:
+                requests.set_pick(self, power, member, override.reason if override else "")
+            requests.approve(self, by, override=override, waive_dark_side=waive_dark_side)
+
+    def decline(self, *, by: User, reason: str) -> None:
+        with self._changing(by, Training.State.PENDING) as member:
+            member.require_gm()
+            require_reason(reason)
+            transitions.close(self, Training.State.DECLINED, by, reason)
+            self.character.tell(f"Declined: {self}. {reason}", unless=by)
+
+    def let_go_on(self, *, by: User, reason: str) -> None:
+        """Override what holds an approved step up: a teacher who is gone, or the one-pip limit."""
+        with self._changing(by, Training.State.APPROVED) as member:
+            member.require_gm()
+            queue = Queue(self.character)
+            match queue.hold_on(self):
+                case Hold.TEACHER:
+                    reasons = queue.place_of(self).teacher_reasons
+                case Hold.PIP_LIMIT:
+                    reasons = [Reason(Rule.PIP_LIMIT, "A skill rises one pip between two adventures.")]
+                case _:
+                    raise Refusal("No rule is holding this step up.")
+            requests.waive(self, reasons, reason, by)
+
+    # The teacher's
+
+    def choose_power(self, power: str, *, by: User, override_reason: str = "") -> None:
+        """Set the pick, which stays open until the last day. From the student, it is a suggestion."""
+        with self._changing(by) as member:
+            if not self.is_picked_by(member):
+                self.character.require_manager(member)
+            requests.set_pick(self, power, member, override_reason)
+
+    # The student's
+
+    def cancel(self, *, by: User) -> None:
+        with self._changing(by) as member:
+            self.character.require_manager(member)
+            if self.is_approved:
+                transitions.refund(self, f"Cancelled {self}", by)
+            transitions.close(self, Training.State.CANCELLED, by)
+            self.character.tell(f"The GM cancelled {self}.", unless=by)
+
+    def ask_again(self, *, by: User) -> None:
+        """Agree to the price as it now stands."""
+        with self._changing(by, Training.State.PENDING) as member:
+            self.character.require_manager(member)
+            requests.ask_again(self)
+
+    def change_teacher(self, teacher: "Character | None", *, by: User) -> None:
+        """Go on with another teacher, or alone. The days done are kept; a new price needs a new approval."""
+        with self._changing(by) as member:
+            self.character.require_manager(member)
+            requests.change_teacher(self, teacher, member)
+
+    def pause(self, *, by: User) -> None:
+        """Free the slot. Days then reach this step only through `log_days`."""
+        self._set_paused(True, by)
+
+    def resume(self, *, by: User) -> None:
+        self._set_paused(False, by)
+
+    def _set_paused(self, paused: bool, by: User) -> None:
+        with self._changing(by) as member:
+            self.character.require_manager(member)
+            self.paused = paused
+            self.save()
+
+    def log_days(self, days: int, *, by: User, journal: str = "") -> None:
+        with self._changing(by, Training.State.APPROVED) as member:
+            self.character.require_manager(member)
+            queue = Queue(self.character)
+            if queue.hold_on(self):
+                raise Refusal(queue.why_held(self))
+            if not 1 <= days <= self.days_left:
+                raise Refusal(f"Log between 1 day and the {self.days_left} that this step has left.", field="days")
+            if days > (at_hand := queue.days_for(self)):
+                text = f"{self.character} has {counted(at_hand, 'day')} of downtime. The GM grants more."
+                raise Refusal(text, field="days")
+            transitions.spend_days(self, days, by, journal)
+
+    def rush_by(self, character_points: int, *, by: User) -> None:
+        """Rush part-way: each CP removes one of the days that are left."""
+        with self._changing(by, Training.State.APPROVED) as member:
+            self.character.require_manager(member)
+            if character_points < 1:
+                raise Refusal("Rush by 1 CP or more.", field="rush")
+            if refusal := rush_refusal(character_points, self.days, self.shortest, self.days_done):
+                requests.refuse([refusal])
+            self.rush += character_points
+            self.character_points += character_points
+            self.days -= character_points
+            self.save()
+            summary = f"Rushed {self.title} by {counted(character_points, 'day')}"
+            transitions.record(self, Entry.Kind.RUSH, summary, by, {Currency.CP: -character_points})
+
+    def move_earlier(self, *, by: User) -> None:
+        with self._changing(by) as member:
+            self.character.require_manager(member)
+            requests.move_earlier(self)
+
+    def roll_for_attribute(self, *, by: User, totals: tuple[int, int] | None = None, dice: Random | None = None) -> str:
+        """End attribute training with its roll, and say how it went.
+
+        A GM may enter the `totals` of real dice: the player's, then their own.
+        """
+        with self._changing(by, Training.State.APPROVED) as member:
+            self.character.require_manager(member)
+            queue = Queue(self.character)
+            if not queue.awaits_roll(self):
+                raise Refusal("The roll comes after the last day of attribute training.")
+            if totals and not member.is_gm:
+                raise PermissionDenied("Only a GM enters the totals of real dice.")
+            dice = dice or SystemRandom()
+            ours, theirs = totals or (
+                roll(self.end, dice),
+                roll(attribute_to_beat(self.subject, queue.sheet, queue.book), dice),
+            )
+            rolled = f"Rolled {ours} against the GM's {theirs}."
+            if attribute_rises(ours, theirs):
+                transitions.finish(self, queue, by, rolled)
+                return f"{rolled} {self.title}."
+            transitions.fail_roll(self, by, rolled)
+            return f"{rolled} {self.step.stat} does not rise, and half of its price comes back."

@@ -1,0 +1,44 @@
+"""A whole sheet's numbers, as they are entered on one form or stored until the GM accepts them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from campaigns.models import Campaign
+from characters.models.holdings import Currency
+from characters.rulebook import rulebook
+from d6.rulebook import Rulebook
+from d6.skills import Skill
+from d6.stats import Stat
+
+
+@dataclass(frozen=True)
+class Numbers:
+    stats: Mapping[Stat, int] = field(default_factory=dict)
+    balances: Mapping[Currency, int] = field(default_factory=dict)
+    own_skills: tuple[Skill, ...] = ()  # on the sheet, but not yet in the campaign's list
+
+    def extend(self, book: Rulebook) -> Rulebook:
+        """The rulebook as it will be once these numbers are accepted."""
+        return replace(book, skills={**{skill.name: skill for skill in self.own_skills}, **book.skills})
+
+    def add_own_skills(self, campaign: Campaign) -> None:
+        book = rulebook(campaign)
+        for skill in self.own_skills:
+            if skill.name not in (*book.skills, *book.force_skills):
+                campaign.own_skills.create(name=skill.name, attribute=skill.attribute, advanced=skill.advanced)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "stats": [[*stat, value] for stat, value in self.stats.items() if value],
+            "balances": dict(self.balances),
+            "own_skills": [[skill.name, skill.attribute, skill.advanced] for skill in self.own_skills],
+        }
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Numbers":
+        return cls(
+            {Stat(kind, name): value for kind, name, value in stored.get("stats", ())},
+            {Currency(currency): amount for currency, amount in stored.get("balances", {}).items()},
+            tuple(Skill(*skill) for skill in stored.get("own_skills", ())),
+        )

@@ -1,0 +1,102 @@
+"""The choices that the training page lays out around one step, each with the reasons against it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from characters.models import Character
+from characters.queue import Queue
+from d6.powers import Power
+from d6.stats import Kind
+from d6.training import Advance, Quote, Rule, Step
+from d6.training.limits import FREE_WHEN_USED, NEVER_TAUGHT
+from d6.training.steps import title
+
+
+@dataclass(frozen=True)
+class TeacherOption:
+    teacher: Character | None
+    rating: str
+    against: list[str]
+
+
+@dataclass(frozen=True)
+class PowerOption:
+    power: Power
+    against: list[str]
+    picks: str  # "1 of 2", where this pick would not complete it
+
+
+def best_teacher(queue: Queue, step: Step) -> Character | None:
+    """The first teacher who qualifies and, where a power may come with it, has the most to offer."""
+    if step.kind in NEVER_TAUGHT:
+        return None
+    able = [t for t in queue.teachers if not _about("teacher", queue.quote(step, t, queue.final_sheet))]
+    if step.power:
+        able = [teacher for teacher in able if queue.teacher_sheet(teacher).knows(step.power)] or able
+    return max(able, key=lambda teacher: len(queue.teacher_sheet(teacher).powers) * step.takes_a_pick, default=None)
+
+
+class Options:
+    def __init__(self, queue: Queue, step: Step, teacher: Character | None) -> None:
+        self.queue, self.teacher = queue, teacher
+        self.step, self.quote = queue.offer(step, teacher)
+        self.title = title(self.step, self.quote.start, self.quote.end)
+        self.takes_teacher = step.kind not in NEVER_TAUGHT
+        self.free_when_used = step.kind in FREE_WHEN_USED
+        self.points_left = queue.points_left - self.quote.character_points
+        self.is_priced = not any(reason.rule == Rule.NO_SUCH_STEP for reason in self.quote.reasons)
+
+    def _quote(self, teacher: Character | None, **changes: str | int) -> Quote:
+        return self.queue.quote(replace(self.step, **changes), teacher, self.queue.final_sheet)  # type: ignore[arg-type]
+
+    @property
+    def taught_and_alone(self) -> list[tuple[str, Quote | None, bool]]:
+        """Each way's label, its price before any rush (None if it isn't allowed at all), and whether it's chosen."""
+        # Anyone will do to price a lesson: the price doesn't depend on who teaches.
+        taught, alone = self._quote(self.teacher or self.queue.character, rush=0), self._quote(None, rush=0)
+        barred = any(reason.rule == Rule.NEEDS_TEACHER and reason.about == "teacher" for reason in alone.reasons)
+        return [("Taught", taught, bool(self.teacher)), ("Alone", None if barred else alone, not self.teacher)]
+
+    @property
+    def teachers(self) -> list[TeacherOption]:
+        return [
+            TeacherOption(teacher, self._rating(teacher), _about("teacher", self._quote(teacher)))
+            for teacher in (*self.queue.teachers, None)
+        ]
+
+    def _rating(self, teacher: Character | None) -> str:
+        if not teacher or self.step.kind != Advance.FORCE:
+            return ""
+        stat = self.step.stat
+        return f"{stat} {stat.show(self.queue.teacher_sheet(teacher)[stat])}"
+
+    @cached_property
+    def powers(self) -> list[PowerOption]:
+        """Every power that the student will not know by then."""
+        if not (self.step.kind == Advance.POWER or (self.step.kind == Advance.FORCE and self.teacher)):
+            return []
+        book, sheet = self.queue.book, self.queue.final_sheet
+        options = []
+        for name, power in book.powers.items():
+            if not sheet.knows(name):
+                pick, needed = sheet.all(Kind.PICKS).get(name, 0) + 1, book.picks_for(name)
+                picks = f"pick {min(pick, needed)} of {needed}" if needed > 1 else ""
+                options.append(PowerOption(power, _about("power", self._quote(self.teacher, power=name)), picks))
+        return options
+
+    @property
+    def eligible(self) -> list[PowerOption]:
+        return [option for option in self.powers if not option.against]
+
+    @property
+    def ineligible(self) -> list[PowerOption]:
+        """The nearest to reach first."""
+        return sorted((option for option in self.powers if option.against), key=lambda option: len(option.against))
+
+    @property
+    def wastes_a_pick(self) -> bool:
+        return self.step.kind == Advance.FORCE and not self.step.power and bool(self.eligible)
+
+
+def _about(part: str, quote: Quote) -> list[str]:
+    return [reason.text for reason in quote.reasons if reason.about == part]

@@ -1,0 +1,238 @@
+"""Reads a character's queue of steps: each one quoted on the sheet as it will be by then. Writes nothing."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from characters.models.holdings import Currency
+from characters.rulebook import rulebook
+from d6.rulebook import Rulebook
+from d6.sheet import Sheet
+from d6.training import Quote, Reason, Rule, Step, gain, quote
+from d6.training.limits import FREE_WHEN_USED, one_pip_between_adventures, same_pip
+from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER, title
+
+if TYPE_CHECKING:
+    from characters.models import Character, Training
+
+MOST_STEPS = 200
+
+
+class Hold(StrEnum):
+    """Why an approved step takes no days just now."""
+
+    TEACHER = "teacher"
+    EARLIER_STEP = "earlier_step"
+    PIP_LIMIT = "pip_limit"
+
+
+@dataclass(frozen=True)
+class Place:
+    """A step where it stands in the queue."""
+
+    training: "Training"
+    sheet: Sheet  # once the steps ahead are done
+    quote: Quote
+
+    @property
+    def reasons(self) -> list[Reason]:
+        """What speaks against it, leaving out what the GM overrode and, once it is paid for, the house rules."""
+        reasons = [reason for reason in self.quote.reasons if reason.rule not in self.training.waived]
+        if self.training.is_approved:
+            return [reason for reason in reasons if reason.rule in ABOUT_THE_STUDENT | ABOUT_THE_TEACHER]
+        return reasons
+
+    @property
+    def teacher_reasons(self) -> list[Reason]:
+        return [reason for reason in self.reasons if reason.rule in ABOUT_THE_TEACHER]
+
+    @property
+    def stands(self) -> bool:
+        """Whether the sheet is one that this step can be taken from."""
+        training = self.training
+        if not training.is_approved:
+            return not self.reasons
+        return same_pip(training.start, training.inherited, self.quote) and self.reasons == self.teacher_reasons
+
+    @property
+    def repriced(self) -> bool:
+        asked, now = self.training, self.quote
+        return not asked.is_approved and (asked.character_points, asked.days) != (now.character_points, now.days)
+
+    @property
+    def title(self) -> str:
+        return title(self.training.step, self.quote.start, self.quote.end)
+
+
+class Queue:
+    def __init__(self, character: "Character", book: Rulebook | None = None) -> None:
+        self.character = character
+        self.book = book or rulebook(character.campaign)
+        self.sheet = character.sheet()
+        self.balances = character.balances()
+        # Approved steps come first: nothing that is paid for may rest on something that is not.
+        self.steps = sorted(
+            character.trainings.open().select_related("teacher__owner__user"),
+            key=lambda training: (not training.is_approved, training.position),
+        )
+        self._teacher_sheets: dict[int, Sheet] = {}
+
+    # Quoting
+
+    @cached_property
+    def teachers(self) -> list["Character"]:
+        """Those that the character can study with today."""
+        bonds = self.character.apprenticeships.open_for_study().select_related("teacher")
+        return [bond.teacher for bond in bonds]
+
+    def teacher_sheet(self, teacher: "Character") -> Sheet:
+        if teacher.pk not in self._teacher_sheets:
+            self._teacher_sheets[teacher.pk] = teacher.sheet()
+        return self._teacher_sheets[teacher.pk]
+
+    def quote(self, step: Step, teacher: "Character | None", sheet: Sheet) -> Quote:
+        quoted = quote(step, sheet, self.teacher_sheet(teacher) if teacher else None, self.book)
+        if not teacher or teacher in self.teachers:
+            return quoted
+        if teacher == self.character:
+            reason = Reason(Rule.NO_SUCH_STEP, "Nobody teaches themselves. Train alone, or find a teacher.", "teacher")
+        else:
+            gone = "can't teach any more" if not teacher.is_active else f"is not {self.character}'s teacher"
+            reason = Reason(Rule.NO_ACCESS, f"{teacher} {gone}.", "teacher")
+        return replace(quoted, reasons=(reason, *quoted.reasons))
+
+    def offer(self, step: Step, teacher: "Character | None") -> tuple[Step, Quote]:
+        """Quote a new step for the end of the queue. The step comes back as it would be stored."""
+        second_pip = one_pip_between_adventures(step, self.book.rules) and (
+            step.stat in self._raised or any(training.step.stat == step.stat for training in self.steps)
+        )
+        # Having used a skill speaks for one adventure only, and a second pip falls after the next.
+        step = replace(step, used=step.used and step.kind in FREE_WHEN_USED and not second_pip)
+        quoted = self.quote(step, teacher, self.final_sheet)
+        if second_pip:
+            hint = f"{step.stat} rises one pip between two adventures, so this one will wait until another has ended."
+            quoted = replace(quoted, hints=(*quoted.hints, hint))
+        return step, quoted
+
+    # Looking ahead
+
+    def walk(self, steps: Sequence["Training"]) -> tuple[list[Place], Sheet]:
+        places, sheet = [], self.sheet
+        for training in steps:
+            places.append(place := self.place_on(sheet, training))
+            if place.stands:
+                sheet = sheet.with_values(gain(training.step, sheet, self.book))
+        return places, sheet
+
+    def place_on(self, sheet: Sheet, training: "Training") -> Place:
+        return Place(training, sheet, self.quote(training.step, training.teacher, sheet))
+
+    @cached_property
+    def _walked(self) -> tuple[list[Place], Sheet]:
+        return self.walk(self.steps)
+
+    @property
+    def places(self) -> list[Place]:
+        return self._walked[0]
+
+    @property
+    def final_sheet(self) -> Sheet:
+        return self._walked[1]
+
+    @property
+    def pending(self) -> list[Place]:
+        return [place for place in self.places if not place.training.is_approved]
+
+    @property
+    def approved(self) -> list["Training"]:
+        return [training for training in self.steps if training.is_approved]
+
+    def place_of(self, training: "Training") -> Place:
+        """The place of a step, quoted as that instance now reads, saved or not."""
+        sheet = next(place.sheet for place in self.places if place.training == training)
+        return self.place_on(sheet, training)
+
+    @property
+    def points_left(self) -> int:
+        """The CP that remain once every pending step is paid for."""
+        return self.balances[Currency.CP] - sum(place.quote.character_points for place in self.pending)
+
+    def obstacles(self, training: "Training") -> list[str]:
+        """What stands between a pending step and its approval."""
+        if (first := self.pending[0]).training != training:
+            return [f"Steps are approved in order, and “{first.title}” comes first."]
+        place = self.place_of(training)
+        if place.reasons:
+            return [reason.text for reason in place.reasons]
+        if place.repriced:
+            return [f"It was asked at {training.price}, and now comes to {place.quote.price}. It must be asked again."]
+        if (points := self.balances[Currency.CP]) < training.character_points:
+            return [f"{self.character} has {points} CP, and this takes {training.character_points}."]
+        return []
+
+    def is_behind_its_like(self, training: "Training") -> bool:
+        """Whether it has a step to pass: a pending one can't pass an approved one."""
+        index = self.steps.index(training)
+        return index > 0 and self.steps[index - 1].state == training.state
+
+    def can_reorder(self, steps: Sequence["Training"]) -> bool:
+        """Whether, in this order, every step is still the same step at the same price."""
+
+        def terms(places: Iterable[Place]) -> dict[int, object]:
+            return {p.training.pk: (p.stands, p.quote.price, p.quote.start - p.quote.inherited) for p in places}
+
+        return terms(self.walk(steps)[0]) == terms(self.places)
+
+    # Today
+
+    def hold_on(self, training: "Training") -> Hold | None:
+        if self.place_of(training).teacher_reasons:
+            return Hold.TEACHER
+        if not self.place_on(self.sheet, training).stands:
+            return Hold.EARLIER_STEP
+        limited = one_pip_between_adventures(training.step, self.book.rules) and Rule.PIP_LIMIT not in training.waived
+        return Hold.PIP_LIMIT if limited and training.step.stat in self._raised else None
+
+    def why_held(self, training: "Training") -> str:
+        match self.hold_on(training):
+            case Hold.TEACHER:
+                return " ".join(reason.rule_text for reason in self.place_of(training).teacher_reasons)
+            case Hold.EARLIER_STEP:
+                return "It builds on an earlier step, and starts when that one is done."
+            case Hold.PIP_LIMIT:
+                return "A skill rises one pip between two adventures, so this waits until the next one has ended."
+        return ""
+
+    @cached_property
+    def in_training(self) -> "Training | None":
+        """The one step that downtime goes to."""
+        running = (training for training in self.approved if training.days_left and not training.paused)
+        return next((training for training in running if not self.hold_on(training)), None)
+
+    def days_for(self, training: "Training") -> int:
+        """The days at hand, less those that are held for other steps."""
+        balance = self.balances[Currency.DAYS]
+        free = max(0, balance - sum(step.held_days for step in self.steps))
+        return min(balance, free + training.held_days)
+
+    def awaits_roll(self, training: "Training") -> bool:
+        return training.ends_in_a_roll(self.book.rules) and not training.days_left and not self.hold_on(training)
+
+    def picks_for(self, place: Place) -> list[str]:
+        """The powers that this step could bring."""
+        step, teacher = place.training.step, place.training.teacher
+        if not teacher or not step.takes_a_pick:
+            return []
+        quotes = {
+            power: self.quote(replace(step, power=power), teacher, place.sheet)
+            for power in self.teacher_sheet(teacher).powers
+        }
+        return [power for power, quoted in quotes.items() if all(r.about != "power" for r in quoted.reasons)]
+
+    @cached_property
+    def _raised(self) -> set[object]:
+        """The stats that have risen since the last adventure ended."""
+        finished = self.character.trainings.filter(finished_in=self.character.campaign.interval())
+        return {training.step.stat for training in finished}

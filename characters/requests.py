@@ -1,0 +1,190 @@
+"""The checks on a step's way into the queue, and from there to approval. The caller holds the campaign's lock."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from campaigns.models import Member, User
+from campaigns.refusal import Refusal, require_reason
+from characters import transitions
+from characters.models.ledger import Entry
+from characters.queue import MOST_STEPS, Queue
+from d6.training import Advance, Reason, Rule, Step
+from d6.training.limits import NEVER_TAUGHT
+from d6.training.steps import ABOUT_THE_TEACHER, BEYOND_OVERRIDE
+
+if TYPE_CHECKING:
+    from characters.models import Character, Training
+
+
+@dataclass(frozen=True)
+class Override:
+    """A GM's ruling on one step: the rules against it are waived, and its price and days may be set."""
+
+    reason: str
+    character_points: int | None = None
+    days: int | None = None
+
+
+def refuse(reasons: Sequence[Reason]) -> None:
+    if reasons:
+        raise Refusal(*map(str, reasons), field=reasons[0].about or None)
+
+
+def ask(training: "Training", step: Step, member: Member, price_seen: str | None) -> None:
+    student = training.character
+    queue = Queue(student)
+    if len(queue.steps) >= MOST_STEPS:
+        raise Refusal(f"A queue holds at most {MOST_STEPS} steps. Finish or cancel some first.")
+    if step.kind in NEVER_TAUGHT:
+        training.teacher = None
+    require_fit_teacher(training, queue, member)
+    if step.power and not step.takes_a_pick:
+        raise Refusal("Only a Force skill's pip brings a power.", field="power")
+
+    step, quoted = queue.offer(step, training.teacher)
+    refuse([reason for reason in quoted.reasons if not training.plea or reason.rule in BEYOND_OVERRIDE])
+    if price_seen not in (None, quoted.price):
+        raise Refusal(f"This now comes to {quoted.price}, not {price_seen}. Look it over, and send it again.")
+    if quoted.character_points > max(0, queue.points_left) and not training.plea:
+        paid_for = " once the queue is paid for" if queue.pending else ""
+        raise Refusal(f"This takes {quoted.character_points} CP, and {student} has {queue.points_left}{paid_for}.")
+
+    training.step = step
+    training.take_terms(quoted)
+    training.position = max((queued.position for queued in queue.steps), default=0) + 1
+    training.save()
+    if step.used and step.subject not in student.used_skills:
+        student.used_skills = sorted([*student.used_skills, step.subject])
+        student.save(update_fields=["used_skills"])
+
+    if member.is_gm and not queue.pending:
+        approve(training, member.user, override=Override(training.plea) if training.plea else None)
+    elif training.teacher and training.teacher.player and step.takes_a_pick:
+        suggested = f"suggests {step.power}" if step.power else "suggests no power"
+        news = f"{student} asks {training.teacher} to teach {training.title}, and {suggested}. The pick is yours."
+        training.teacher.player.tell(news, url=training.get_absolute_url())
+
+
+def require_fit_teacher(training: "Training", queue: Queue, member: Member) -> None:
+    """Refuse a stranger before any reason is given: the reasons would tell a player the GM's secrets."""
+    teacher = training.teacher
+    if not teacher or teacher in queue.teachers or teacher == queue.character:
+        return
+    if not (member.is_gm and teacher.campaign_id == member.campaign_id):
+        raise Refusal(f"That is not one of {queue.character}'s teachers. Ask the GM.", field="teacher")
+
+
+def approve(training: "Training", by: User, *, override: Override | None = None, waive_dark_side: bool = False) -> None:
+    queue = Queue(training.character)
+    if override and queue.pending[0].training == training:
+        _overrule_terms(training, queue, override, by)
+    elif obstacles := queue.obstacles(training):
+        raise Refusal(*obstacles)
+    transitions.pay(training, queue, by, waive_dark_side=waive_dark_side)
+
+
+def waive(training: "Training", reasons: Sequence[Reason], reason: str, by: User, also: Sequence[str] = ()) -> None:
+    require_reason(reason)
+    refuse([against for against in reasons if against.rule in BEYOND_OVERRIDE])
+    training.waived = sorted({*training.waived, *(against.rule for against in reasons)})
+    training.save()
+    summary = " ".join([f"Overrode the rules for {training}.", *(against.rule_text for against in reasons), *also])
+    transitions.record(training, Entry.Kind.OVERRIDE, summary, by, reason=reason)
+
+
+def _overrule_terms(training: "Training", queue: Queue, override: Override, by: User) -> None:
+    place = queue.place_of(training)
+    training.take_terms(place.quote)
+    for field in ("character_points", "days"):
+        if (value := getattr(override, field)) is not None:
+            if value < 0:
+                raise Refusal("This can't be negative.", field=field)
+            setattr(training, field, value)
+    repriced = (
+        [f"It is {training.price} instead of {place.quote.price}."] if training.price != place.quote.price else []
+    )
+    waive(training, place.reasons, override.reason, by, repriced)
+
+
+def set_pick(training: "Training", power: str, member: Member, override_reason: str = "") -> None:
+    """Change the power that a step brings, if this member has the say and the power is eligible."""
+    if power == training.power:
+        return
+    if not training.step.takes_a_pick:
+        raise Refusal("Only a Force skill's pip brings a power.", field="power")
+    queue = Queue(training.character)
+    as_teacher = training.teacher is not None and training.is_picked_by(member)
+    overruled = []
+    if not as_teacher and not training.takes_suggestion_from(member, queue.book.rules):
+        text = f"The pick is {training.teacher}'s to make." if training.teacher else "Training alone brings no power."
+        if not (member.is_gm and override_reason):
+            raise Refusal(text, field="power")
+        overruled.append(text)
+
+    sheet = queue.place_of(training).sheet
+    quoted = queue.quote(replace(training.step, power=power), training.teacher, sheet)
+    against = [reason for reason in quoted.reasons if reason.about == "power"]
+    training.power = power
+    training.pick_chosen = as_teacher or member.is_gm
+    training.revision += 1
+    if (against or overruled) and member.is_gm and override_reason:
+        waive(training, against, override_reason, member.user, overruled)
+    else:
+        refuse(against)
+    training.save()
+    if training.pick_chosen:
+        training.character.tell(f"{training.title} will bring {power or 'no power'}.", unless=member.user)
+
+
+def ask_again(training: "Training") -> None:
+    """Agree to a pending step's price as it now stands."""
+    queue = Queue(training.character)
+    if any(reason.rule == Rule.RUSH for reason in queue.place_of(training).reasons):
+        training.rush = 0
+    place = queue.place_of(training)
+    if not training.plea:
+        refuse(place.reasons)
+    training.take_terms(place.quote)
+    training.note = ""
+    training.revision += 1
+    training.save()
+
+
+def change_teacher(training: "Training", teacher: "Character | None", member: Member) -> None:
+    if training.kind in NEVER_TAUGHT:
+        raise Refusal("This takes no teacher.", field="teacher")
+    if teacher == training.teacher:
+        raise Refusal("Choose a different teacher, or none.", field="teacher")
+    same_price = teacher is not None and training.teacher is not None
+    if training.is_approved and not same_price:
+        transitions.send_back(training, f"It goes on with {teacher or 'no teacher'}, at another price.", member.user)
+
+    queue = Queue(training.character)
+    training.teacher, training.pick_chosen = teacher, False
+    require_fit_teacher(training, queue, member)
+    if training.kind == Advance.FORCE and not (teacher and teacher.sheet().knows(training.power)):
+        training.power = ""
+    # What was waived for one teacher says nothing of the next.
+    training.waived = [rule for rule in training.waived if rule not in ABOUT_THE_TEACHER]
+    place = queue.place_of(training)
+    refuse([reason for reason in place.quote.reasons if reason.rule == Rule.NO_SUCH_STEP] or place.teacher_reasons)
+    training.darkens_teacher = training.is_approved and training.risks_teacher(queue)
+    training.save()
+    if not training.is_approved:
+        ask_again(training)
+        if member.is_gm and not Queue(training.character).obstacles(training):
+            approve(training, member.user)
+
+
+def move_earlier(training: "Training") -> None:
+    queue = Queue(training.character)
+    steps = list(queue.steps)
+    index = steps.index(training)
+    ahead = steps[index - 1]
+    if not queue.is_behind_its_like(training):
+        raise Refusal("It is first already." if not index else "It can't pass approved steps until it is approved.")
+    steps[index - 1], steps[index] = steps[index], ahead
+    if not queue.can_reorder(steps):
+        raise Refusal(f"“{training.title}” depends on “{ahead.title}”, so it can't go first.")
+    transitions.renumber(steps)

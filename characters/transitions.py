@@ -1,0 +1,119 @@
+"""A step's changes of state, each with its ledger entry.
+
+These decide nothing: the caller holds the campaign's lock, and has checked the actor and the rules.
+"""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from campaigns.models import User
+from characters.models.holdings import Currency
+from characters.models.ledger import Amounts, Change, Entry
+from characters.queue import Queue
+from d6.stats import Stat
+from d6.training import Advance, gain
+from d6.training.abilities import attribute_refund
+from d6.training.force import SENSITIVITY_FORCE_POINTS
+from d6.training.limits import darkens_teacher
+from d6.words import listed
+
+if TYPE_CHECKING:
+    from characters.models import Training
+
+
+def record(
+    training: "Training",
+    kind: Entry.Kind,
+    summary: str,
+    by: User,
+    amounts: Amounts | None = None,
+    values: Mapping[Stat, int] | None = None,
+    reason: str = "",
+) -> None:
+    character = training.character
+    Entry.objects.record(
+        character, kind, summary, by=by, amounts=amounts, values=values, reason=reason, training=training
+    )
+
+
+def pay(training: "Training", queue: Queue, by: User, *, waive_dark_side: bool = False) -> None:
+    """Approve: the CP leave, and the price is fixed for good."""
+    quoted = queue.place_of(training).quote
+    training.start, training.end, training.inherited = quoted.start, quoted.end, quoted.inherited
+    training.state, training.note = training.State.APPROVED, ""
+    training.days_done = min(training.days_done, training.days)
+    training.position = max((step.position for step in queue.approved if step != training), default=0) + 1
+    training.darkens_teacher = training.risks_teacher(queue) and not waive_dark_side
+    training.save()
+    reason = "The teacher's Dark Side Point is waived." if training.risks_teacher(queue) and waive_dark_side else ""
+    cost = {Currency.CP: -training.character_points}
+    record(training, Entry.Kind.PAYMENT, f"Paid for {training}", by, cost, reason=reason)
+    training.character.tell(f"Approved: {training}, for {training.price}.", unless=by)
+
+
+def spend_days(training: "Training", days: int, by: User, journal: str = "") -> None:
+    training.days_done += days
+    training.held_days = max(0, training.held_days - days)
+    training.save()
+    summary = f"Trained {training.title}: day {training.days_done} of {training.days}"
+    record(training, Entry.Kind.DAYS, summary, by, {Currency.DAYS: -days}, reason=journal)
+
+
+def finish(training: "Training", queue: Queue, by: User, reason: str = "") -> None:
+    step, student = training.step, training.character
+    values = gain(step, queue.sheet, queue.book)
+    amounts = {Currency.FP: SENSITIVITY_FORCE_POINTS} if step.kind == Advance.SENSITIVITY else {}
+    # An attribute may have lifted the skill since it was paid for.
+    quoted = queue.place_on(queue.sheet, training).quote
+    training.start, training.end, training.inherited = quoted.start, quoted.end, quoted.inherited
+    training.finished_in = student.campaign.interval()
+    record(training, Entry.Kind.GAIN, f"Finished {training}", by, amounts, values, reason)
+    close(training, training.State.DONE, by)
+
+    changes = [Change(stat, queue.sheet[stat], value) for stat, value in values.items() if value]
+    student.tell(f"{student} finished training: {listed(map(str, changes[:3]))}.", unless=by)
+    if (teacher := training.teacher) and training.darkens_teacher and darkens_teacher(step, training.start):
+        summary = f"Taught {student}, who has Dark Side Points"
+        Entry.objects.record(
+            teacher, Entry.Kind.TEACHERS_DSP, summary, by=by, amounts={Currency.DSP: 1}, training=training
+        )
+        teacher.tell(f"{teacher} gains a Dark Side Point for teaching {student}.")
+
+
+def fail_roll(training: "Training", by: User, rolled: str) -> None:
+    refund = attribute_refund(training.character_points - min(training.rush, training.character_points))
+    summary = f"{training.step.stat} did not rise, and half of its price came back"
+    record(training, Entry.Kind.FAILED_ROLL, summary, by, {Currency.CP: refund}, reason=rolled)
+    close(training, training.State.FAILED, by)
+    training.character.tell(f"{summary}. {rolled}", unless=by)
+
+
+def refund(training: "Training", summary: str, by: User, reason: str = "") -> None:
+    """Give back an approved step's CP, its rush included. Its days stay spent."""
+    record(training, Entry.Kind.REFUND, summary, by, {Currency.CP: training.character_points}, reason=reason)
+
+
+def send_back(training: "Training", why: str, by: User) -> None:
+    """Return an approved step to the head of the pending ones. It keeps the days it has done."""
+    refund(training, f"Refunded {training}, which waits for approval again", by, why)
+    pending = training.character.trainings.filter(state=training.State.PENDING)
+    # Steps are sent back in queue order, so each goes behind the last one that was.
+    returned = [step for step in pending.order_by("position") if step.note]
+    waiting = [step for step in pending.order_by("position") if not step.note]
+    training.state, training.note, training.waived = training.State.PENDING, why, []
+    renumber([*returned, training, *waiting])
+    training.character.tell(f"{training} is refunded, and waits for approval again. {why}")
+
+
+def renumber(steps: list["Training"]) -> None:
+    for position, step in enumerate(steps, start=1):
+        step.position = position
+        step.save()
+
+
+def close(training: "Training", state: "Training.State", by: User, note: str = "") -> None:
+    """Take a step out of the queue. Days that were held over for it lapse."""
+    if held := min(training.held_days, training.character.balances()[Currency.DAYS]):
+        record(training, Entry.Kind.LAPSE, f"The days held for {training.title} lapsed", by, {Currency.DAYS: -held})
+    training.state, training.note, training.held_days = state, note, 0
+    training.save()

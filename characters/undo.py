@@ -1,0 +1,98 @@
+"""Undo appends the opposite of an entry and of all that depends on it, together or not at all."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from campaigns.models import Event, User
+from campaigns.refusal import Refusal
+from characters.dependents import Dependents
+from characters.models import Currency, Entry, Training
+from characters.transitions import renumber
+
+
+@dataclass(frozen=True)
+class Preview:
+    undone: list[Entry]
+    afterwards: list[str]  # what the queues then do by themselves
+
+
+def preview(entry: Entry, *, by: User) -> Preview:
+    """Undo for real and roll it back, so that what the GM is shown can't differ from what will happen."""
+    with transaction.atomic():
+        undone = undo(entry, by=by, reason="", expected=None)
+        campaign = entry.character.campaign
+        written = Entry.objects.filter(character__campaign=campaign)
+        last_reversal = written.filter(undoes__in=undone).latest("id")
+        afterwards = [f"{new.character}: {new}" for new in written.filter(id__gt=last_reversal.id)]
+        transaction.set_rollback(True)
+    campaign.refresh_from_db()
+    return Preview(list(written.filter(pk__in=[e.pk for e in undone]).prefetch_related("lines")), afterwards)
+
+
+def undo(entry: Entry, *, by: User, reason: str, expected: set[int] | None) -> list[Entry]:
+    with entry.character.changing(by) as member:
+        member.require_gm()
+        _require_undoable(entry)
+        dependents = Dependents(entry)
+        entries = dependents.entries
+        if expected not in (None, {other.pk for other in entries}):
+            raise Refusal("More has happened since you opened this page. Look the list over, and undo again.")
+
+        if entry.event and entry.event.kind in (Event.Kind.AWARD, Event.Kind.DOWNTIME):
+            text = f"Undone: {entry.event} {reason}".strip()
+            member.campaign.chronicle(Event.Kind.UNDO, text, by=by, days=-entry.event.days)
+        # Spendings come back first, so that no balance dips below zero on the way.
+        for original in sorted(entries, key=lambda other: (not _only_spends(other), -other.pk)):
+            _reverse(original, by, reason)
+        _rewind_steps(dependents)
+        for character in {other.character for other in entries}:
+            first = next(other for other in entries if other.character == character)
+            character.tell(f"The GM undid “{first}” on {character}'s ledger. {reason}".strip(), unless=by)
+        return entries
+
+
+def _require_undoable(entry: Entry) -> None:
+    if entry.kind == Entry.Kind.OPENING:
+        raise Refusal("The opening sheet can't be undone. Correct the sheet instead.")
+    if entry.kind == Entry.Kind.UNDO:
+        raise Refusal("An undo can't be undone. Do the thing again, or adjust the ledger.")
+    if Entry.objects.filter(undoes=entry).exists():
+        raise Refusal("That has been undone already.")
+
+
+def _only_spends(entry: Entry) -> bool:
+    return not entry.changes and all(amount < 0 for amount in entry.amounts.values())
+
+
+def _reverse(entry: Entry, by: User, reason: str) -> None:
+    Entry.objects.record(
+        entry.character,
+        Entry.Kind.UNDO,
+        f"Undid #{entry.sequence}: {entry}",
+        by=by,
+        amounts={currency: -amount for currency, amount in entry.amounts.items()},
+        values={change.stat: change.before for change in entry.changes},
+        reason=reason,
+        training=entry.training,
+        undoes=entry,
+    )
+
+
+def _rewind_steps(dependents: Dependents) -> None:
+    """Put the trainings back as their remaining entries have them."""
+    for entry in reversed(dependents.entries):
+        if not entry.training_id:
+            continue
+        training = Training.objects.get(pk=entry.training_id)
+        if training in dependents.steps:
+            training.state, training.finished_in = Training.State.UNDONE, None
+            training.days_done = training.held_days = 0
+        elif entry.kind == Entry.Kind.DAYS:
+            training.days_done = max(0, training.days_done + entry.amounts[Currency.DAYS])
+        elif entry.kind in (Entry.Kind.GAIN, Entry.Kind.FAILED_ROLL):
+            # It lost its days, not its place: it is ahead of all that finished after it.
+            behind = training.character.trainings.filter(state=Training.State.APPROVED).order_by("position")
+            training.state, training.finished_in = Training.State.APPROVED, None
+            renumber([training, *behind])
+        training.save()

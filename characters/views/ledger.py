@@ -1,0 +1,65 @@
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+
+from campaigns.pages import Request, done, page, posted, refusals_on
+from characters.forms.ledger import AdjustmentForm, LedgerFilter, UndoForm
+from characters.models import Character, Currency, Entry
+from characters.undo import preview
+from characters.views.loading import gms_character, visible_character
+
+ENTRIES_A_PAGE = 50
+
+
+@login_required
+def ledger(request: Request, character_id: int) -> HttpResponse:
+    character, member = visible_character(request, character_id)
+    form = LedgerFilter(request.GET, campaign=member.campaign)
+    entries = form.narrow(character.entries.order_by("-sequence"))
+    entries = entries.select_related("actor", "undone_by").prefetch_related("lines")
+    return page(
+        request,
+        "characters/ledger.html",
+        member=member,
+        character=character,
+        balances=character.balances(),
+        form=form,
+        entries=Paginator(entries, ENTRIES_A_PAGE).get_page(request.GET.get("page")),
+    )
+
+
+@login_required
+def adjust(request: Request, character_id: int) -> HttpResponse:
+    character, member = gms_character(request, character_id)
+    form = AdjustmentForm(posted(request), initial=request.GET.dict())
+    if form.is_valid():
+        with refusals_on(form):
+            character.adjust(form.amounts, by=request.user, reason=form.cleaned_data["reason"])
+            return done(request, "Adjusted.", reverse("ledger", args=[character.pk]))
+    balances = character.balances()
+    return page(request, "characters/adjust.html", member=member, character=character, balances=balances, form=form)
+
+
+@login_required
+def undo(request: Request, entry_id: int) -> HttpResponse:
+    entry = get_object_or_404(Entry, pk=entry_id, character__in=Character.objects.visible_to(request.user))
+    character, member = gms_character(request, entry.character_id)
+    form = UndoForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            entry.undo(by=request.user, **form.cleaned_data)
+            return done(request, f"Undone: {entry}.", reverse("ledger", args=[character.pk]))
+    plan = preview(entry, by=request.user)
+    spent = entry.kind == Entry.Kind.AWARD and any(other.training_id for other in plan.undone)
+    return page(
+        request,
+        "characters/undo.html",
+        member=member,
+        character=character,
+        entry=entry,
+        plan=plan,
+        spent_award=entry.amounts.get(Currency.CP) if spent else None,
+        form=form,
+    )

@@ -1,0 +1,112 @@
+"""A sheet's way in: entered by its player, then accepted or sent back by the GM."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaigns.models import Member
+from campaigns.pages import Request, done, page, posted, refusals_on, seat
+from campaigns.refusal import Refusal
+from characters.forms.opening import OpeningForm
+from characters.forms.powers import PowerPicker
+from characters.forms.training import ApprovalForm, ReasonForm
+from characters.layout import Layout
+from characters.models import Character, Currency, Opening
+from characters.rulebook import rulebook
+from characters.views.loading import gms_character, managed_character
+
+
+@login_required
+def enter_character(request: Request, campaign_id: int) -> HttpResponse:
+    member = seat(request, campaign_id)
+    form = OpeningForm(posted(request), member=member, initial={"whose": request.GET.get("whose", "kept")})
+    if form.is_valid():
+        with refusals_on(form):
+            character = Opening.objects.enter(
+                member.campaign,
+                form.numbers,
+                form.details,
+                by=request.user,
+                kind=form.kind,
+                kept=form.kept,
+                under_way=form.training_under_way,
+            )
+            return entered(request, character)
+    return page(request, "characters/enter.html", member=member, form=form)
+
+
+@login_required
+def edit_opening(request: Request, character_id: int) -> HttpResponse:
+    character, member = managed_character(request, character_id)
+    if character.is_accepted and request.method != "POST":
+        raise Refusal(f"{character}'s sheet is accepted already. From here, a GM corrects it.")
+    opening = character.opening
+    form = OpeningForm(posted(request), member=member, opening=opening)
+    if form.is_valid():
+        with refusals_on(form):
+            opening.submit(form.numbers, form.details, by=request.user, under_way=form.training_under_way)
+            return entered(request, character)
+    return page(request, "characters/enter.html", member=member, form=form)
+
+
+def entered(request: Request, character: Character) -> HttpResponse:
+    news = f"{character} is in the campaign." if character.is_accepted else f"{character}'s sheet is with the GM."
+    return done(request, news, character.get_absolute_url())
+
+
+def opening_page(
+    request: Request, character: Character, member: Member, form: ReasonForm | None = None
+) -> HttpResponse:
+    opening, book = character.opening, rulebook(member.campaign)
+    return page(
+        request,
+        "characters/opening.html",
+        member=member,
+        character=character,
+        opening=opening,
+        flags=opening.flags(book),
+        under_way=opening.describe_under_way(book),
+        balances=dict.fromkeys(Currency, 0) | dict(opening.numbers.balances),
+        layout=Layout(opening.sheet(), opening.numbers.extend(book)),
+        form=form or ReasonForm(),
+    )
+
+
+@login_required
+@require_POST
+def accept_opening(request: Request, character_id: int) -> HttpResponse:
+    character, _ = gms_character(request, character_id)
+    form = ApprovalForm(request.POST)
+    if not form.is_valid():
+        raise Refusal("This form is damaged. Reload the page.")
+    character.opening.accept(by=request.user, revision=form.cleaned_data["revision"])
+    return entered(request, character)
+
+
+@login_required
+@require_POST
+def send_opening_back(request: Request, character_id: int) -> HttpResponse:
+    character, member = gms_character(request, character_id)
+    form = ReasonForm(request.POST)
+    if form.is_valid():
+        with refusals_on(form):
+            character.opening.send_back(by=request.user, **form.cleaned_data)
+            return done(request, f"{character}'s sheet is sent back.", reverse("inbox", args=[member.campaign_id]))
+    return opening_page(request, character, member, form)
+
+
+@login_required
+@require_POST
+def discard_opening(request: Request, character_id: int) -> HttpResponse:
+    character, member = managed_character(request, character_id)
+    character.opening.discard(by=request.user)
+    return done(request, f"{character} is discarded.", member.campaign.get_absolute_url())
+
+
+@login_required
+def power_picker(request: Request, campaign_id: int) -> HttpResponse:
+    member = seat(request, campaign_id)
+    picker = PowerPicker(rulebook(member.campaign).powers, frozenset(request.GET.getlist("powers")))
+    picker = picker.after(request.GET.get("tick"))
+    return page(request, "characters/parts/power_picker.html", member=member, picker=picker)

@@ -1,0 +1,74 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from campaigns.models import Member
+from campaigns.pages import Request, done, page, posted, refusals_on
+from characters.calendar import Calendar
+from characters.forms.calendar import SessionForm
+from characters.forms.sheet import CorrectionForm
+from characters.layout import Layout
+from characters.models import Character
+from characters.queue import Queue
+from characters.views.loading import gms_character, visible_character
+from characters.views.opening import opening_page
+
+
+@login_required
+def sheet(request: Request, character_id: int) -> HttpResponse:
+    character, member = visible_character(request, character_id)
+    if not character.is_accepted:
+        return opening_page(request, character, member)
+    return sheet_page(request, character, member, SessionForm())
+
+
+def sheet_page(request: Request, character: Character, member: Member, session_form: SessionForm) -> HttpResponse:
+    queue = Queue(character)
+    manages = character.is_managed_by(member)
+    trains = manages and character.is_active and character.is_living
+    return page(
+        request,
+        "characters/sheet.html",
+        member=member,
+        character=character,
+        manages=manages,
+        trains=trains,
+        queue=queue,
+        balances=queue.balances,
+        layout=Layout(queue.sheet, queue.book, queue if trains else None),
+        session_form=session_form,
+    )
+
+
+@login_required
+@require_POST
+def note_session(request: Request, character_id: int) -> HttpResponse:
+    character, member = gms_character(request, character_id)
+    character.require_active()
+    form = SessionForm(request.POST)
+    if form.is_valid():
+        with refusals_on(form):
+            Calendar(member.campaign).note_session(character, by=request.user, **form.cleaned_data)
+            return done(request, "Noted on the ledger.", character.get_absolute_url())
+    return sheet_page(request, character, member, form)
+
+
+@login_required
+def correct(request: Request, character_id: int) -> HttpResponse:
+    character, member = gms_character(request, character_id)
+    if not character.is_accepted:
+        return redirect("edit_opening", character.pk)
+    form = CorrectionForm(posted(request), member=member, character=character)
+    if form.is_valid():
+        with refusals_on(form):
+            data = form.cleaned_data
+            character.correct(
+                form.numbers, form.details, by=request.user, reason=data["reason"], version=data["version"]
+            )
+            return done(request, f"{character}'s sheet is saved.", character.get_absolute_url())
+        # The GM has now been told what changed, so the next save may go ahead.
+        version = character.ledger_version()
+    else:
+        version = form["version"].value()
+    return page(request, "characters/correct.html", member=member, character=character, form=form, version=version)

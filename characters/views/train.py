@@ -1,0 +1,60 @@
+"""The page on which a step is chosen, quoted and asked for."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse, QueryDict
+
+from campaigns.models import Member
+from campaigns.pages import Request, done, page, refusals_on
+from characters.forms.fields import step_key
+from characters.forms.training import RequestForm, TeacherField, first_step
+from characters.models import Training
+from characters.options import Options, best_teacher
+from characters.queue import Queue
+from characters.views.loading import managed_character
+
+
+@login_required
+def train(request: Request, character_id: int) -> HttpResponse:
+    character, member = managed_character(request, character_id)
+    character.require_active()
+    queue = Queue(character)
+    asking = request.method == "POST"
+    sent = request.POST if asking else with_defaults(request.GET, queue, member)
+    form = RequestForm(sent, queue=queue, member=member, asking=asking)
+    if form.is_valid() and asking:
+        with refusals_on(form):
+            data = form.cleaned_data
+            training = character.request_training(
+                form.step,
+                by=request.user,
+                teacher=form.chosen_teacher,
+                paused=data["paused"],
+                exception=data["exception"],
+                price=data["price"] or None,
+            )
+            return done(request, outcome(training), character.get_absolute_url())
+    options = Options(queue, form.step, form.chosen_teacher)
+    return page(request, "characters/train.html", member=member, character=character, form=form, options=options)
+
+
+def with_defaults(query: QueryDict, queue: Queue, member: Member) -> QueryDict:
+    """A link from the sheet names only what to train. The rest starts at the likeliest choice."""
+    data = query.copy()
+    data.setdefault("what", step_key(first_step(queue)))
+    if "teacher" not in data:
+        form = RequestForm(data, queue=queue, member=member)
+        form.is_valid()
+        teacher = best_teacher(queue, form.step)
+        data["teacher"] = str(teacher.pk) if teacher else TeacherField.ALONE
+        if form.step.subject in queue.character.used_skills:
+            data["used"] = "on"
+    return data
+
+
+def outcome(training: Training) -> str:
+    match training.state:
+        case Training.State.DONE:
+            return f"Done: {training}, for {training.price}."
+        case Training.State.APPROVED:
+            return f"Training has begun: {training}, for {training.price}."
+    return f"Asked the GM for {training}."

@@ -1,0 +1,60 @@
+"""A stat is one numbered thing on a sheet. A stat that a character lacks is 0."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from d6.dice import code
+
+ATTRIBUTES = ("dexterity", "knowledge", "mechanical", "perception", "strength", "technical")
+
+
+class Kind(StrEnum):
+    # Ratings, in pips. A skill's is its total, as on paper.
+    ATTRIBUTE = "attribute"
+    SKILL = "skill"
+    SPECIALIZATION = "specialization"  # named "blaster: blaster rifle"
+    ADVANCED = "advanced"
+    FORCE = "force"
+    # Counts
+    MOVE = "move"
+    PICKS = "picks"  # towards a power that takes several
+    # 1 where held
+    POWER = "power"
+    LIFE_WEB = "life_web"  # named for the species
+    MARK = "mark"
+
+
+RATINGS = frozenset({Kind.ATTRIBUTE, Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED, Kind.FORCE})
+
+
+class Stat(NamedTuple):
+    kind: str
+    name: str
+
+    def __str__(self) -> str:
+        match self.kind:
+            case Kind.ATTRIBUTE | Kind.MOVE:
+                return self.name.title()
+            case Kind.ADVANCED:
+                return f"(A) {self.name}"
+            case Kind.PICKS:
+                return f"picks towards {self.name}"
+            case Kind.LIFE_WEB:
+                return f"Life Web: {self.name}"
+        return "Force-sensitive" if self == FORCE_SENSITIVE else self.name
+
+    def show(self, value: int) -> str:
+        if self.kind in RATINGS:
+            return code(value) if value else "none"
+        if self.kind in (Kind.MOVE, Kind.PICKS):
+            return str(value)
+        return "yes" if value else "no"
+
+
+MOVE = Stat(Kind.MOVE, "move")
+FORCE_SENSITIVE = Stat(Kind.MARK, "force_sensitive")
+FALLEN = Stat(Kind.MARK, "fallen")
+
+
+def parent_skill(specialization: str) -> str:
+    return specialization.partition(":")[0].strip()

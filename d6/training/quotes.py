@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+from d6.dice import HIGHEST_RATING, code
+from d6.rulebook import Rulebook
+from d6.sheet import Sheet
+from d6.stats import RATINGS
+from d6.training import abilities, force
+from d6.training.steps import Advance, Quote, Reason, Rule, Step
+from d6.words import counted, sentence
+
+_QUOTERS = {
+    Advance.FORCE: force.force_skill,
+    Advance.POWER: force.lone_power,
+    Advance.LIFE_WEB: force.life_web,
+    Advance.SENSITIVITY: force.sensitivity,
+    Advance.SKILL: abilities.skill,
+    Advance.SPECIALIZATION: abilities.skill,
+    Advance.ADVANCED: abilities.advanced_skill,
+    Advance.ATTRIBUTE: abilities.attribute,
+    Advance.MOVE: abilities.move,
+}
+
+
+def quote(step: Step, student: Sheet, teacher: Sheet | None, book: Rulebook) -> Quote:
+    """Price a step for this student, with this teacher or alone, and list all that speaks against it."""
+    base = _QUOTERS[step.kind](step, student, teacher, book)
+    days = base.days if book.rules.training_time else 0
+    reasons = list(base.reasons)
+    if step.stat.kind in RATINGS and base.end > HIGHEST_RATING:
+        reasons.append(Reason(Rule.NO_SUCH_STEP, f"No rating goes past {code(HIGHEST_RATING)}."))
+    rush = step.rush
+    if refusal := rush_refusal(rush, days, base.shortest):
+        reasons.append(refusal)
+        rush = 0
+    return replace(
+        base,
+        character_points=base.character_points + rush,
+        days=days - rush,
+        reasons=tuple(replace(reason, text=sentence(reason.text)) for reason in reasons),
+    )
+
+
+def most_rush(days: int, shortest: int, days_done: int = 0) -> int:
+    """Each CP removes a day, but not below the step's shortest time, nor the one last day."""
+    return max(0, min(days - shortest, days - days_done - 1))
+
+
+def rush_refusal(rush: int, days: int, shortest: int, days_done: int = 0) -> Reason | None:
+    most = most_rush(days, shortest, days_done)
+    if 0 <= rush <= most:
+        return None
+    if rush < 0:
+        text = "A rush can't be negative."
+    elif not days:
+        text = "This takes no time, so there is nothing to rush."
+    else:
+        floor = counted(shortest if shortest > days_done else 1, "day")
+        way_out = f"Rush by at most {most} CP." if most else "It can't be rushed any more."
+        text = f"Rushing can't bring this below {floor}. {way_out}"
+    return Reason(Rule.RUSH, text, "rush")
