@@ -24,7 +24,8 @@ class OnceMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if request.method != "POST" or not request.user.is_authenticated or not request.POST.get("once"):
+        is_form = request.method == "POST" and not request.path.startswith("/api/")
+        if not is_form or not request.user.is_authenticated or not request.POST.get("once"):
             return self.get_response(request)
         Submission.objects.filter(created_at__lt=timezone.now() - REMEMBERED_FOR).delete()
         with transaction.atomic():

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from django.http import HttpRequest
 from ninja import Router
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from characters.rulebook import default_rulebook
 from characters.schemas import Jedi, PowerName, Rush, Strict
@@ -43,14 +43,15 @@ class ForceQuoteIn(Strict):
     student: Jedi
     teacher: Jedi | None = None
     skill: Literal["control", "sense", "alter"] | None = None
-    power: PowerName | None = None
+    power: PowerName | None = Field(None, validate_default=True)
     rush: Rush = 0
 
-    @model_validator(mode="after")
-    def names_something(self) -> Self:
-        if not (self.skill or self.power):
+    @field_validator("power")
+    @classmethod
+    def names_something(cls, power: str | None, info: ValidationInfo) -> str | None:
+        if not power and info.data.get("skill", "invalid") is None:
             raise ValueError("Give a skill, a power, or both.")
-        return self
+        return power
 
 
 @router.post("/quote/force", summary="Price a Force skill, a pip of one, or a power")

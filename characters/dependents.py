@@ -30,7 +30,7 @@ class Dependents:
             self._gone.update(other for other in self._history if other.event_id == entry.event_id)
         else:
             self._take(entry)
-        while dependent := self._lost_footing() or self._overspent_days() or self._overdrawn():
+        while dependent := self._overspent_days() or self._lost_footing() or self._overdrawn():
             self._take(dependent, whole=dependent.kind != Entry.Kind.DAYS)
         self.entries = [entry for entry in self._history if entry in self._gone]
 

@@ -207,9 +207,9 @@ class Queue:
 
     @cached_property
     def in_training(self) -> "Training | None":
-        """The one step that downtime goes to."""
-        running = (training for training in self.approved if training.days_left and not training.paused)
-        return next((training for training in running if not self.hold_on(training)), None)
+        """The one step that days go to: the first that can take any, unless some are held for a later one."""
+        running = [step for step in self.approved if step.days_left and not step.paused and not self.hold_on(step)]
+        return next((step for step in running if self.days_for(step)), running[0] if running else None)
 
     def days_for(self, training: "Training") -> int:
         """The days at hand, less those that are held for other steps."""

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 
 from campaigns.models import User
 from characters.models.holdings import Currency
-from characters.models.ledger import Amounts, Change, Entry
+from characters.models.ledger import Amounts, Entry
 from characters.queue import Queue
 from d6.stats import Stat
 from d6.training import Advance, gain
 from d6.training.abilities import attribute_refund
 from d6.training.force import SENSITIVITY_FORCE_POINTS
 from d6.training.limits import darkens_teacher
-from d6.words import listed
 
 if TYPE_CHECKING:
     from characters.models import Training
@@ -70,8 +69,7 @@ def finish(training: "Training", queue: Queue, by: User, reason: str = "") -> No
     record(training, Entry.Kind.GAIN, f"Finished {training}", by, amounts, values, reason)
     close(training, training.State.DONE, by)
 
-    changes = [Change(stat, queue.sheet[stat], value) for stat, value in values.items() if value]
-    student.tell(f"{student} finished training: {listed(map(str, changes[:3]))}.", unless=by)
+    student.tell(f"{student} finished {training}.", unless=by)
     if (teacher := training.teacher) and training.darkens_teacher and darkens_teacher(step, training.start):
         summary = f"Taught {student}, who has Dark Side Points"
         Entry.objects.record(

@@ -29,6 +29,6 @@ class PowerOut(Schema):
 
 
 @router.get("/powers", response=list[PowerOut])
-def powers(request: HttpRequest) -> list[Power]:
+def list_powers(request: HttpRequest) -> list[Power]:
     """Every built-in power, in name order."""
     return list(built_in().values())

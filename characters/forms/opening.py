@@ -55,7 +55,7 @@ class OpeningForm(SheetForm):
             return [(step_key(step), str(step.stat)) for step in steps]
 
         force = options([Step(Advance.FORCE, skill) for skill in self.book.force_skills])
-        yield "The Force", [*force, (step_key(Step(Advance.POWER)), "a power alone")]
+        yield "The Force", [*force, (step_key(Step(Advance.POWER)), "just a power")]
         yield "Attributes", options([*(Step(Advance.ATTRIBUTE, name) for name in ATTRIBUTES), Step(Advance.MOVE)])
         yield "Skills", options([Step(Advance(s.stat.kind), name) for name, s in sorted(self.book.skills.items())])
 

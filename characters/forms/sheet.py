@@ -52,11 +52,12 @@ class SheetForm(ForceForm):
         self.lines: list[SkillLine] = []
         for attribute in ATTRIBUTES:
             self.fields[attribute] = DiceField(label=attribute.title(), required=False)
+            hint = {"placeholder": "Its skills, one a line", "autocapitalize": "off", "spellcheck": "false"}
             self.fields[f"{attribute}_skills"] = forms.CharField(
                 label=f"{attribute.title()} skills",
                 max_length=5000,
                 required=False,
-                widget=forms.Textarea({"rows": 3, "autocapitalize": "off", "spellcheck": "false"}),
+                widget=forms.Textarea({"rows": 3, **hint}),
             )
         if not member.is_gm or (character and (character.owner_id or character.kind != Character.Kind.PLAYER)):
             del self.fields["player_name"]

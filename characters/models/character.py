@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Lower
 from django.urls import reverse
 
 from campaigns.models import Campaign, Member, Role, User
@@ -68,7 +69,7 @@ class Character(models.Model):
     objects = CharacterQuerySet.as_manager()
 
     class Meta:
-        ordering = ["name", "id"]
+        ordering = [Lower("name"), "id"]
 
     def __str__(self) -> str:
         return self.name

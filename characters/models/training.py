@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from random import Random, SystemRandom
 from typing import TYPE_CHECKING
@@ -162,11 +162,13 @@ class Training(models.Model):
         return student and not self.pick_chosen and (rules.automatic_approval or not self.is_approved)
 
     @contextmanager
-    def _changing(self, by: User, *states: "Training.State") -> Iterator[Member]:
+    def _changing(self, by: User, permit: Callable[[Member], None], *states: "Training.State") -> Iterator[Member]:
+        """Lock and reload; check the actor with `permit`; and refuse a step that has moved on from `states`."""
         character = self.character
         with character.changing(by) as member:
             self.refresh_from_db()
             self.character = character
+            permit(member)
             character.require_active()
             if not self.is_open or (states and self.state not in states):
                 was = "waiting for approval" if self.state == Training.State.PENDING else f"already {self.state}"
@@ -186,8 +188,7 @@ class Training(models.Model):
         revision: int | None = None,
     ) -> None:
         """Take the CP and start the days. `power` changes the pick; `revision` is the one that the GM saw."""
-        with self._changing(by, Training.State.PENDING) as member:
-            member.require_gm()
+        with self._changing(by, Member.require_gm, Training.State.PENDING) as member:
             if revision not in (None, self.revision):
                 raise Refusal(f"This request changed after you opened it. It is now {self}, for {self.price}.")
             if power is not None:
@@ -195,16 +196,14 @@ class Training(models.Model):
             requests.approve(self, by, override=override, waive_dark_side=waive_dark_side)
 
     def decline(self, *, by: User, reason: str) -> None:
-        with self._changing(by, Training.State.PENDING) as member:
-            member.require_gm()
+        with self._changing(by, Member.require_gm, Training.State.PENDING):
             require_reason(reason)
             transitions.close(self, Training.State.DECLINED, by, reason)
             self.character.tell(f"Declined: {self}. {reason}", unless=by)
 
     def let_go_on(self, *, by: User, reason: str) -> None:
         """Override what holds an approved step up: a teacher who is gone, or the one-pip limit."""
-        with self._changing(by, Training.State.APPROVED) as member:
-            member.require_gm()
+        with self._changing(by, Member.require_gm, Training.State.APPROVED):
             queue = Queue(self.character)
             match queue.hold_on(self):
                 case Hold.TEACHER:
@@ -219,16 +218,17 @@ class Training(models.Model):
 
     def choose_power(self, power: str, *, by: User, override_reason: str = "") -> None:
         """Set the pick, which stays open until the last day. From the student, it is a suggestion."""
-        with self._changing(by) as member:
-            if not self.is_picked_by(member):
-                self.character.require_manager(member)
+        with self._changing(by, self._require_teacher_or_manager) as member:
             requests.set_pick(self, power, member, override_reason)
+
+    def _require_teacher_or_manager(self, member: Member) -> None:
+        if not self.is_picked_by(member):
+            self.character.require_manager(member)
 
     # The student's
 
     def cancel(self, *, by: User) -> None:
-        with self._changing(by) as member:
-            self.character.require_manager(member)
+        with self._changing(by, self.character.require_manager):
             if self.is_approved:
                 transitions.refund(self, f"Cancelled {self}", by)
             transitions.close(self, Training.State.CANCELLED, by)
@@ -236,14 +236,12 @@ class Training(models.Model):
 
     def ask_again(self, *, by: User) -> None:
         """Agree to the price as it now stands."""
-        with self._changing(by, Training.State.PENDING) as member:
-            self.character.require_manager(member)
+        with self._changing(by, self.character.require_manager, Training.State.PENDING):
             requests.ask_again(self)
 
     def change_teacher(self, teacher: "Character | None", *, by: User) -> None:
         """Go on with another teacher, or alone. The days done are kept; a new price needs a new approval."""
-        with self._changing(by) as member:
-            self.character.require_manager(member)
+        with self._changing(by, self.character.require_manager) as member:
             requests.change_teacher(self, teacher, member)
 
     def pause(self, *, by: User) -> None:
@@ -254,14 +252,12 @@ class Training(models.Model):
         self._set_paused(False, by)
 
     def _set_paused(self, paused: bool, by: User) -> None:
-        with self._changing(by) as member:
-            self.character.require_manager(member)
+        with self._changing(by, self.character.require_manager):
             self.paused = paused
             self.save()
 
     def log_days(self, days: int, *, by: User, journal: str = "") -> None:
-        with self._changing(by, Training.State.APPROVED) as member:
-            self.character.require_manager(member)
+        with self._changing(by, self.character.require_manager, Training.State.APPROVED):
             queue = Queue(self.character)
             if queue.hold_on(self):
                 raise Refusal(queue.why_held(self))
@@ -274,8 +270,7 @@ class Training(models.Model):
 
     def rush_by(self, character_points: int, *, by: User) -> None:
         """Rush part-way: each CP removes one of the days that are left."""
-        with self._changing(by, Training.State.APPROVED) as member:
-            self.character.require_manager(member)
+        with self._changing(by, self.character.require_manager, Training.State.APPROVED):
             if character_points < 1:
                 raise Refusal("Rush by 1 CP or more.", field="rush")
             if refusal := rush_refusal(character_points, self.days, self.shortest, self.days_done):
@@ -288,8 +283,7 @@ class Training(models.Model):
             transitions.record(self, Entry.Kind.RUSH, summary, by, {Currency.CP: -character_points})
 
     def move_earlier(self, *, by: User) -> None:
-        with self._changing(by) as member:
-            self.character.require_manager(member)
+        with self._changing(by, self.character.require_manager):
             requests.move_earlier(self)
 
     def roll_for_attribute(self, *, by: User, totals: tuple[int, int] | None = None, dice: Random | None = None) -> str:
@@ -297,8 +291,7 @@ class Training(models.Model):
 
         A GM may enter the `totals` of real dice: the player's, then their own.
         """
-        with self._changing(by, Training.State.APPROVED) as member:
-            self.character.require_manager(member)
+        with self._changing(by, self.character.require_manager, Training.State.APPROVED) as member:
             queue = Queue(self.character)
             if not queue.awaits_roll(self):
                 raise Refusal("The roll comes after the last day of attribute training.")

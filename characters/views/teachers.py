@@ -1,5 +1,6 @@
 from django.contrib.auth.decorators import login_required
 from django.db.models import Prefetch, Q
+from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -30,7 +31,7 @@ def teachers(request: Request, campaign_id: int) -> HttpResponse:
     shown = Q(pk__in=bonds.values("teacher"))
     if member.is_gm:
         shown |= ~Q(kind=Character.Kind.PLAYER)
-    cast = campaign.characters.filter(shown).order_by("status", "name")
+    cast = campaign.characters.filter(shown).order_by("status", Lower("name"))
     return page(
         request,
         "characters/teachers.html",

@@ -9,16 +9,15 @@ from d6.training.steps import Advance, Step
 
 def gain(step: Step, student: Sheet, book: Rulebook) -> dict[Stat, int]:
     """The new value of each stat that the step changes."""
-    values = _pick(step.power, student, book) if step.power else {}
+    pick = _pick(step.power, student, book) if step.power else {}
     if step.kind == Advance.POWER:
-        return values
+        return pick
     stat = step.stat
-    if step.kind in (Advance.FORCE, Advance.ADVANCED) and not student[stat]:
-        return values | {stat: DIE}
-    values[stat] = book.rating(student, stat) + 1
+    first_die = step.kind in (Advance.FORCE, Advance.ADVANCED) and not student[stat]
+    values = {stat: DIE if first_die else book.rating(student, stat) + 1}
     if step.kind == Advance.ATTRIBUTE:
         values |= {own: pips + 1 for own, pips in student.stats.items() if book.attribute_of(own) == stat.name}
-    return values
+    return values | pick
 
 
 def _pick(power: str, student: Sheet, book: Rulebook) -> dict[Stat, int]:

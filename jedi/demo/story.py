@@ -60,6 +60,8 @@ def play(gm: User, *players: User) -> None:
     calendar.start_adventure(by=gm, title="What the Shard Remembers")
     joran.adjust({Currency.DSP: 1}, by=gm, reason="Struck the informer in anger.")
     calendar.end_adventure(by=gm, awards={tessa: 12, joran: 9, brix: 10, hurrak: 10}, took=4, downtime=2)
+    for member in campaign.members.all():
+        member.read_notices(at_least=0)
     asks(tessa, Step(Advance.FORCE, "control", "Emptiness"), master)
     asks(brix, Step(Advance.MOVE))
     asks(tessa, Step(Advance.FORCE, "sense", "Combat Sense"), master, approved=False)

@@ -16,7 +16,6 @@ from characters.views import (
 
 campaign = [
     path("", party.party, name="campaign"),
-    path("characters/new/", opening.enter_character, name="new_character"),
     path("characters/enter/", opening.enter_character, name="enter_character"),
     path("power-picker/", opening.power_picker, name="power_picker"),
     path("inbox/", inbox.inbox, name="inbox"),

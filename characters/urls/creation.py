@@ -1,0 +1,7 @@
+from django.urls import path
+
+from characters.views import opening
+
+urlpatterns = [
+    path("campaigns/<int:campaign_id>/characters/new/", opening.enter_character, name="new_character"),
+]

@@ -1,0 +1,19 @@
+"""Who may open a route. The scene's character, step and entry are the player's."""
+
+from typing import NamedTuple
+
+ROLES = ("stranger", "outsider", "other", "player", "gm")  # a stranger has not signed in
+
+ANYONE = frozenset(ROLES)
+ACCOUNTS = ANYONE - {"stranger"}
+MEMBERS = frozenset({"other", "player", "gm"})
+MANAGERS = frozenset({"player", "gm"})
+GM = frozenset({"gm"})
+NOBODY = frozenset()
+
+
+class Split(NamedTuple):
+    """A route that more people may read than post to."""
+
+    get: frozenset
+    post: frozenset

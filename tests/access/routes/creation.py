@@ -1,0 +1,7 @@
+from tests.access.roles import MEMBERS
+
+ROUTES = {"new_character": MEMBERS}
+
+
+def arguments(table, character):
+    return {}

@@ -1,0 +1,26 @@
+from characters.models import Apprenticeship
+from tests.access.roles import GM, MANAGERS, MEMBERS, Split
+from tests.cast import pip
+
+ROUTES = {
+    **dict.fromkeys(["campaign", "enter_character", "power_picker", "inbox", "sheet", "ledger"], MEMBERS),
+    **dict.fromkeys(["training", "claim"], MEMBERS),
+    "teachers": Split(get=MEMBERS, post=GM),
+    **dict.fromkeys(["edit_opening", "discard_opening", "manage", "retire", "bring_back", "train"], MANAGERS),
+    **dict.fromkeys(["choose_power", "change_teacher", "log_days", "rush", "roll_for_attribute", "cancel"], MANAGERS),
+    **dict.fromkeys(["ask_again", "pause", "resume", "move_earlier", "end_apprenticeship"], MANAGERS),
+    "consent": frozenset({"player"}),
+    **dict.fromkeys(["approve", "new_teacher", "start_adventure", "end_adventure", "award", "downtime"], GM),
+    **dict.fromkeys(["correct", "note_session", "accept_opening", "send_opening_back", "refuse_claim"], GM),
+    **dict.fromkeys(["adjust", "undo", "override", "decline", "let_go_on", "enter_attribute_roll"], GM),
+}
+
+
+def arguments(table, character):
+    student = table.character("Bo", by=table.other)
+    return {
+        "character_id": character.pk,
+        "training_id": table.ask(character, pip("control"), table.teacher(character)).pk,
+        "entry_id": table.award({character: 3}).entries.get().pk,
+        "apprenticeship_id": Apprenticeship.objects.arrange(teacher=character, student=student, by=table.gm).pk,
+    }

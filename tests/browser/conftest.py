@@ -1,0 +1,28 @@
+import pytest
+
+from tests.cast import PASSWORD
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+
+
+@pytest.fixture
+def visitor(new_context, live_server):
+    """Open a browser of someone's own, signed in if a user is given. A script error or a CSP breach fails the test."""
+    faults = []
+
+    def visitor(user=None, *, phone=False):
+        page = new_context(base_url=live_server.url, **(PHONE if phone else LAPTOP)).new_page()
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        if user:
+            page.goto("/sign-in/")
+            page.get_by_label("Name").fill(user.username)
+            page.get_by_label("Password").fill(PASSWORD)
+            page.get_by_role("button", name="Sign in").click()
+            page.wait_for_url("/")
+        return page
+
+    yield visitor
+    assert faults == []

@@ -1,0 +1,97 @@
+"""Whatever is done, in whatever order, the ledger and the sheet agree and no point is lost."""
+
+from contextlib import suppress
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from campaigns.refusal import Refusal
+from characters.audit import audit
+from characters.models import Apprenticeship, Currency, Entry, Training
+from characters.queue import Queue
+from characters.requests import Override
+from d6.training import Advance, Step
+from tests.cast import numbers, pip, power, skill
+
+POWERS = ["", "Control Pain", "Remain Conscious", "Life Detection", "Life Sense", "Lightsaber Combat", "Telekinesis"]
+RULES = {"pick_per_skill": [True, False], "automatic_approval": [True, False], "pip_limit": ["ordinary", "all", "none"]}
+RULES |= {"force_pip_multiplier": [1, 2], "training_time": [True, True, False], "attribute_roll": [True, False]}
+
+
+class Season:
+    """Two Jedi, one of whom can teach the other, and a GM who does anything at random."""
+
+    def __init__(self, table, seed):
+        self.table, self.gm, self.random = table, table.gm, Random(seed)
+        self.ana = table.character(control="3D+1", dexterity="1D+2", cp=25)
+        self.bo = table.character("Bo", by=table.other, control="1D", sense="1D", dexterity="1D", cp=15, dsp=1)
+        self.master = table.teacher(self.ana, self.bo)
+        Apprenticeship.objects.arrange(teacher=self.ana, student=self.bo, by=self.gm).consent(by=table.player)
+
+    def one_of(self, options):
+        if not (options := list(options)):
+            raise Refusal("There is none.")
+        return self.random.choice(options)
+
+    def step(self, **filters):
+        return self.one_of(Training.objects.open().filter(**filters))
+
+    def ask(self):
+        pick, rush = self.one_of(POWERS), self.one_of([0, 0, 0, 1, 2])
+        force = pip(self.one_of(["control", "control", "sense", "alter"]), pick, rush)
+        others = [skill("dodge", used=self.random.random() < 0.5), Step(Advance.ATTRIBUTE, "dexterity")]
+        step = self.one_of([force, force, replace(force, power=""), power(pick), *others])
+        teacher = self.one_of([self.master, self.master, self.master, self.ana, None]) if step.takes_a_pick else None
+        self.table.ask(self.one_of([self.ana, self.bo]), step, teacher, exception=self.one_of(["", "", "", "Please"]))
+
+    def approve(self):
+        first = self.one_of(Queue(self.one_of([self.ana, self.bo])).pending[:1]).training
+        first.approve(by=self.gm, override=self.one_of([None, None, Override("So be it")]))
+
+    def play(self):
+        table, gm, count = self.table, self.gm, self.random.randint
+        who = self.one_of([self.ana, self.bo])
+        rule = self.one_of(RULES)
+        self.one_of(
+            [self.ask] * 8
+            + [self.approve] * 7
+            + [lambda: table.downtime(self.one_of([1, 2, 5, 9, 150]))] * 4
+            + [lambda: self.one_of(Entry.objects.standing()).undo(by=gm)] * 3
+            + [lambda: table.award({self.ana: count(0, 12), self.bo: count(1, 12)})] * 2
+            + [
+                lambda: table.adventure(downtime=count(0, 4)),
+                lambda: self.step().cancel(by=gm),
+                lambda: self.step(state="pending").decline(by=gm, reason="No"),
+                lambda: self.step(state="pending").ask_again(by=gm),
+                lambda: self.step().pause(by=gm),
+                lambda: self.step(paused=True).resume(by=gm),
+                lambda: self.step(paused=True).log_days(count(1, 3), by=gm),
+                lambda: self.step(state="approved").rush_by(count(1, 2), by=gm),
+                lambda: self.step().move_earlier(by=gm),
+                lambda: self.step().choose_power(self.one_of(POWERS), by=gm),
+                lambda: self.step().change_teacher(self.one_of([self.master, self.ana, None]), by=gm),
+                lambda: self.step(kind="attribute").roll_for_attribute(by=gm, dice=self.random),
+                lambda: self.one_of([self.master.retire, self.master.bring_back, self.master.bring_back])(by=gm),
+                lambda: who.adjust({self.one_of(Currency): count(-4, 4)}, by=gm, reason="Because"),
+                lambda: who.correct(numbers(control="2D", sense="3D", dexterity="1D"), {}, by=gm, reason="Misread"),
+                lambda: table.house_rules(**{rule: self.one_of(RULES[rule])}),
+            ]
+        )()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_run_keeps_the_books_and_can_be_undone_back_to_the_opening_sheets(table, seed):
+    season = Season(table, seed)
+    cast = (season.ana, season.bo, season.master)
+    opening = [(character.sheet(), character.balances()) for character in cast]
+    for _ in range(70):
+        with suppress(Refusal):
+            season.play()
+    assert audit().mismatches == []
+    assert Entry.objects.filter(kind=Entry.Kind.PAYMENT).exists()
+
+    table.house_rules(automatic_approval=False)
+    while entries := list(Entry.objects.standing().exclude(kind=Entry.Kind.OPENING)):
+        season.one_of(entries).undo(by=table.gm)
+    assert [(character.sheet(), character.balances()) for character in cast] == opening

@@ -1,0 +1,79 @@
+from dataclasses import replace
+from random import Random
+
+import pytest
+from django.core.exceptions import PermissionDenied
+
+from campaigns.refusal import Refusal
+from d6.training import Advance, Step
+from tests.cast import cp, fresh, rating, skill
+
+DEXTERITY = Step(Advance.ATTRIBUTE, "dexterity")
+LONG_ENOUGH = 600
+
+
+@pytest.fixture
+def ana(table):
+    return table.character(dexterity="4D", skills={"blaster": "4D+2"}, cp=60)
+
+
+def test_17_against_15_pays_40_and_gets_20_back(table, ana):
+    training = table.approved(ana, DEXTERITY)
+    table.downtime(LONG_ENOUGH)
+    training.roll_for_attribute(by=table.gm, totals=(17, 15))
+    assert (training.state, rating(ana, "dexterity"), cp(ana)) == ("failed", "4D", 40)
+
+
+def test_a_rush_is_no_part_of_the_refund(table, ana):
+    training = table.approved(ana, replace(DEXTERITY, rush=10))
+    table.downtime(LONG_ENOUGH)
+    training.roll_for_attribute(by=table.gm, totals=(17, 15))
+    assert cp(ana) == 30
+
+
+def test_equalling_the_gms_total_raises_the_attribute_and_its_skills(table, ana):
+    training = table.approved(ana, DEXTERITY)
+    table.downtime(LONG_ENOUGH)
+    training.roll_for_attribute(by=table.gm, totals=(15, 15))
+    assert (rating(ana, "dexterity"), rating(ana, "blaster")) == ("4D+1", "5D")
+
+
+def test_a_player_rolls_on_the_server_once_the_days_are_done(table, ana):
+    training = table.approved(ana, DEXTERITY)
+    with pytest.raises(Refusal, match="after the last day"):
+        training.roll_for_attribute(by=table.player)
+    table.downtime(LONG_ENOUGH)
+    with pytest.raises(PermissionDenied):
+        training.roll_for_attribute(by=table.player, totals=(4, 24))
+    assert training.roll_for_attribute(by=table.player, dice=Random(1)).startswith("Rolled 12 against the GM's 13.")
+
+
+def test_a_failed_roll_returns_the_step_that_was_priced_on_it(table, ana):
+    training = table.approved(ana, DEXTERITY)
+    blaster = table.approved(ana, skill("blaster"))
+    table.downtime(LONG_ENOUGH)
+    assert (blaster.character_points, fresh(blaster).days_done) == (5, 0)
+    training.roll_for_attribute(by=table.gm, totals=(17, 15))
+    assert (fresh(blaster).state, cp(ana)) == ("pending", 40)
+
+
+def test_a_used_skill_does_not_wait_behind_an_attribute_that_leaves_its_price_alone(table, ana):
+    table.approved(ana, DEXTERITY)
+    assert table.approved(ana, skill("dodge", used=True)).title == "dodge 4D → 4D+1"
+    assert rating(ana, "dodge") == "4D+1"
+
+
+def test_a_pip_bought_before_an_attribute_rose_keeps_its_old_price(table, ana):
+    blaster = table.approved(ana, skill("blaster"), paused=True)
+    training = table.approved(ana, DEXTERITY)
+    table.downtime(LONG_ENOUGH)
+    training.roll_for_attribute(by=table.gm, totals=(10, 15))
+    blaster.resume(by=table.player)
+    assert (blaster.title, blaster.price, cp(ana)) == ("blaster 5D → 5D+1", "4 CP, 8 days", 16)
+
+
+def test_without_the_roll_it_rises_on_the_last_day(table, ana):
+    table.house_rules(attribute_roll=False)
+    table.approved(ana, Step(Advance.ATTRIBUTE, "strength"))
+    table.downtime(LONG_ENOUGH)
+    assert rating(ana, "strength") == "3D+1"

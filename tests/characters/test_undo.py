@@ -1,0 +1,125 @@
+import pytest
+from django.core.exceptions import PermissionDenied
+
+from campaigns.refusal import Refusal
+from characters.models import Apprenticeship, Currency, Entry
+from characters.undo import preview
+from tests.cast import cp, days, fresh, numbers, pip, power, rating, skill
+
+
+def state(character):
+    return character.sheet(), character.balances()
+
+
+def gain_of(training):
+    return training.entries.get(kind=Entry.Kind.GAIN)
+
+
+@pytest.mark.parametrize("kind", [Entry.Kind.PAYMENT, Entry.Kind.DAYS, Entry.Kind.GAIN])
+def test_undoing_any_entry_of_a_step_puts_back_points_days_rating_and_power(table, ana, master, kind):
+    table.downtime(10)
+    before = state(ana)
+    training = table.approved(ana, pip("alter", "Telekinesis", rush=2), master)
+    training.entries.get(kind=kind).undo(by=table.gm)
+    assert (state(ana), fresh(training).state) == (before, "undone")
+    assert ana.entries.filter(kind=Entry.Kind.UNDO).count() == 3
+
+
+def test_later_steps_that_built_on_it_go_too_and_others_stay(table, ana, master):
+    table.downtime(20)
+    steps = [pip("control", "Control Pain"), pip("sense"), pip("control"), power("Remain Conscious")]
+    first, *later = (table.approved(ana, step, master) for step in steps)
+    gain_of(first).undo(by=table.gm)
+    assert [fresh(step).state for step in later] == ["done", "undone", "undone"]
+    assert (rating(ana, "control"), rating(ana, "sense"), ana.sheet().powers, cp(ana)) == ("3D+1", "1D+1", [], 19)
+
+
+def test_an_unfinished_step_that_built_on_it_is_refunded_and_not_approved_again_by_itself(table, ana, master):
+    table.house_rules(automatic_approval=True)
+    table.downtime(4)
+    first, second = (table.ask(ana, pip("control"), master) for _ in range(2))
+    shown = preview(gain_of(first), by=table.gm)
+    assert "Refunded control 3D+2 → 4D" in shown.afterwards[0]
+    assert rating(ana, "control") == "3D+2"
+    gain_of(first).undo(by=table.gm, expected={entry.pk for entry in shown.undone})
+    assert (fresh(second).state, rating(ana, "control"), cp(ana)) == ("pending", "3D+1", 20)
+
+
+def test_the_teachers_dark_side_point_goes_with_the_step(table):
+    ana = table.character(cp=10, dsp=1)
+    master = table.teacher(ana)
+    table.downtime(7)
+    gain_of(table.approved(ana, pip("control"), master)).undo(by=table.gm)
+    assert master.balances()[Currency.DSP] == 0
+    assert master.entries.count() == 3
+
+
+def test_what_a_character_taught_goes_with_their_own_learning_of_it(table, ana, master):
+    bo = table.character("Bo", by=table.other, control="1D", cp=5)
+    Apprenticeship.objects.arrange(teacher=ana, student=bo, by=table.gm).consent(by=table.player)
+    table.downtime(5)
+    learned = table.approved(ana, power("Concentration"), master)
+    table.approved(bo, power("Concentration"), ana)
+    gain_of(learned).undo(by=table.gm)
+    assert (bo.sheet().powers, cp(bo)) == ([], 5)
+
+
+def test_an_award_is_undone_for_the_whole_party_with_what_it_paid_for(table):
+    ana, bo = table.character(cp=1), table.character("Bo", by=table.other, cp=3)
+    award = table.award({ana: 5, bo: 5})
+    for character in (ana, bo):
+        table.approved(character, skill("dodge", used=True))
+    award.entries.first().undo(by=table.gm)
+    assert [(cp(c), rating(c, "dodge")) for c in (ana, bo)] == [(1, "0D"), (0, "3D+1")]
+
+
+def test_a_spent_award_can_be_corrected_out_of_the_next_ones(table, ana):
+    ana.adjust({Currency.OWED: 7}, by=table.gm, reason="Awarded twice")
+    table.award({ana: 5})
+    table.award({ana: 5})
+    assert (cp(ana), ana.balances()[Currency.OWED], ana.entries.last().summary) == (23, 0, "Awarded 5 CP, less 2 owed")
+
+
+def test_undoing_downtime_turns_the_calendar_back_and_leaves_steps_paid_for(table, ana, master):
+    first, second = (table.approved(ana, pip("control"), master) for _ in range(2))
+    table.downtime(1)
+    table.downtime(70).entries.get().undo(by=table.gm)
+    assert [(fresh(step).state, step.days_done) for step in (first, second)] == [("approved", 1), ("approved", 0)]
+    assert (fresh(table.campaign).day, rating(ana, "control"), cp(ana), days(ana)) == (2, "3D+1", 14, 0)
+    table.downtime(5)
+    assert rating(ana, "control") == "4D"
+
+
+def test_undoing_old_downtime_leaves_what_later_downtime_trained(table, ana, master):
+    old = table.downtime(10)
+    table.adventure(downtime=3)
+    table.approved(ana, pip("control"), master)
+    undone = old.entries.get().undo(by=table.gm)
+    assert ([entry.kind for entry in undone], rating(ana, "control")) == (["downtime", "lapse"], "3D+2")
+
+
+def test_a_correction_is_undone_like_anything_else(table, ana):
+    before = state(ana)
+    ana.correct(numbers(control="9D", cp=1, fp=4), {}, by=table.gm, reason="Wrong sheet")
+    ana.entries.last().undo(by=table.gm)
+    assert state(ana) == before
+
+
+def test_an_undo_that_has_grown_since_it_was_shown_does_nothing(table):
+    ana = table.character()
+    entry = table.award({ana: 5}).entries.get()
+    table.approved(ana, skill("dodge", used=True))
+    with pytest.raises(Refusal, match="More has happened"):
+        entry.undo(by=table.gm, expected={entry.pk})
+    assert cp(ana) == 2
+
+
+def test_only_a_gm_undoes_and_never_twice_nor_the_opening_nor_an_undo(table, ana):
+    entry = table.award({ana: 5}).entries.get()
+    with pytest.raises(PermissionDenied):
+        entry.undo(by=table.player)
+    entry.undo(by=table.gm)
+    for refused in ana.entries.all():
+        with pytest.raises(Refusal):
+            refused.undo(by=table.gm)
+    assert cp(ana) == 20
