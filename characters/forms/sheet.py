@@ -150,7 +150,8 @@ class CorrectionForm(SheetForm):
 
 class OwnerForm(forms.Form):
     def __init__(self, *args: Any, character: Character) -> None:
-        super().__init__(*args, initial={"owner": character.owner_id})
+        super().__init__(*args)
+        self.initial["owner"] = character.owner_id
         self.fields["owner"] = forms.ModelChoiceField(
             character.campaign.members.select_related("user"),
             label="Played by",

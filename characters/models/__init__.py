@@ -1,20 +1,29 @@
 from characters.models.apprenticeship import Apprenticeship
 from characters.models.character import Character
+from characters.models.gear import Armor, Item, Weapon
 from characters.models.holdings import Balance, Currency, StatValue
 from characters.models.ledger import Entry, Line
 from characters.models.opening import Opening
 from characters.models.own_skill import OwnSkill
+from characters.models.portrait import Portrait
+from characters.models.profile import PrivateNote, Profile
 from characters.models.training import Training
 
 __all__ = [
     "Apprenticeship",
+    "Armor",
     "Balance",
     "Character",
     "Currency",
     "Entry",
+    "Item",
     "Line",
     "Opening",
     "OwnSkill",
+    "Portrait",
+    "PrivateNote",
+    "Profile",
     "StatValue",
     "Training",
+    "Weapon",
 ]

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from characters.views import ledger
+
+urlpatterns = [path("characters/<int:character_id>/history/", ledger.ledger, name="history")]
