@@ -85,11 +85,12 @@ class Queue:
     def teachers(self) -> list["Character"]:
         """Those that the character can study with today."""
         bonds = self.character.apprenticeships.open_for_study().select_related("teacher")
-        return [bond.teacher for bond in bonds]
+        return [bond.teacher for bond in bonds.prefetch_related("teacher__stat_rows")]
 
     def teacher_sheet(self, teacher: "Character") -> Sheet:
         if teacher.pk not in self._teacher_sheets:
-            self._teacher_sheets[teacher.pk] = teacher.sheet()
+            loaded = next((known for known in self.teachers if known == teacher), teacher)
+            self._teacher_sheets[teacher.pk] = loaded.sheet()
         return self._teacher_sheets[teacher.pk]
 
     def quote(self, step: Step, teacher: "Character | None", sheet: Sheet) -> Quote:

@@ -15,6 +15,7 @@ LONGEST_SKILL = 50
 LONGEST_SPECIALIZATION = 120
 
 _LINE = re.compile(r"(?P<name>.*?)[\s:]*(?<![^\s:)])(?P<code>[0-9]{1,9} ?d(?![a-z]{2}).{0,12})", re.IGNORECASE)
+_CODE = re.compile(r"\s[0-9]+ ?d6?\b", re.IGNORECASE)
 _MARK = re.compile(r"\((a|new)\)")
 _BRACKETED = re.compile(r"([^():]+)\(([^()]+)\)")
 
@@ -29,8 +30,8 @@ class SkillLine:
 def read_lines(text: str, attribute: str, book: Rulebook) -> Iterator[SkillLine]:
     """Raises ValueError, in words fit to show, at the first line that can't be read."""
     for line in filter(None, (" ".join(part.split()) for part in re.split(r"[\n;,]", text))):
-        if len(line) > LONGEST_SPECIALIZATION:
-            raise ValueError(f"“{line[:30]}…” is too long. Put each skill on its own line.")
+        if len(line) > LONGEST_SPECIALIZATION or len(_CODE.findall(line)) > 1:
+            raise ValueError(f"“{line[:40]}” is more than one skill. Put each skill on its own line.")
         if not (match := _LINE.fullmatch(line.rstrip("."))) or not match["name"]:
             raise ValueError(f"“{line}” needs a name and its whole code, like “blaster 4D+1”.")
         yield _skill_line(match["name"].lower(), parse_rating(match["code"]), attribute, book)

@@ -21,19 +21,22 @@ def train(request: Request, character_id: int) -> HttpResponse:
     asking = request.method == "POST"
     sent = request.POST if asking else with_defaults(request.GET, queue, member)
     form = RequestForm(sent, queue=queue, member=member, asking=asking)
-    if form.is_valid() and asking:
+    valid = form.is_valid()
+    # Taken now, because a refusal removes the field that it names from the cleaned data.
+    step, teacher = form.step, form.chosen_teacher
+    if valid and asking:
         with refusals_on(form):
             data = form.cleaned_data
             training = character.request_training(
-                form.step,
+                step,
                 by=request.user,
-                teacher=form.chosen_teacher,
+                teacher=teacher,
                 paused=data["paused"],
                 exception=data["exception"],
                 price=data["price"] or None,
             )
             return done(request, outcome(training), character.get_absolute_url())
-    options = Options(queue, form.step, form.chosen_teacher)
+    options = Options(queue, step, teacher)
     return page(request, "characters/train.html", member=member, character=character, form=form, options=options)
 
 

@@ -1,0 +1,53 @@
+import pytest
+from django.core.exceptions import PermissionDenied
+from django.urls import reverse
+
+from campaigns.models import Campaign, Invitation, Role
+from campaigns.refusal import Refusal
+from d6.house_rules import PRESETS
+
+
+def test_anyone_with_an_account_starts_a_campaign_and_is_its_gm(table, signed_in):
+    signed_in(table.outsider).post(reverse("new_campaign"), {"name": "Mine", "preset": "reup"})
+    campaign = Campaign.objects.get(name="Mine")
+    assert campaign.member(table.outsider).is_gm
+    assert campaign.rules == PRESETS["reup"].rules
+
+
+def test_the_last_gm_can_neither_leave_nor_step_down(table):
+    gm = table.campaign.member(table.gm)
+    with pytest.raises(Refusal, match="needs a GM"):
+        gm.remove(by=table.gm)
+    with pytest.raises(Refusal, match="needs a GM"):
+        gm.change_role(Role.PLAYER, by=table.gm)
+    table.campaign.member(table.other).change_role(Role.GM, by=table.gm)
+    gm.remove(by=table.gm)
+    assert [str(member) for member in table.campaign.members.all()] == ["player", "other"]
+
+
+def test_a_player_neither_promotes_nor_removes(table):
+    with pytest.raises(PermissionDenied):
+        table.campaign.member(table.player).change_role(Role.GM, by=table.player)
+    with pytest.raises(PermissionDenied):
+        table.campaign.member(table.other).remove(by=table.player)
+
+
+def test_a_removed_player_cannot_come_back_by_the_old_link(table):
+    invitation = Invitation.objects.to_campaign(table.campaign, by=table.gm, role=Role.PLAYER)
+    table.campaign.member(table.player).remove(by=table.gm)
+    with pytest.raises(Refusal):
+        invitation.accept(table.player)
+
+
+def test_a_player_is_not_shown_the_invitation_links(table, signed_in):
+    invitation = Invitation.objects.to_campaign(table.campaign, by=table.gm, role=Role.GM)
+    url = reverse("members", args=[table.campaign.pk])
+    assert invitation.token in signed_in(table.gm).get(url).text
+    assert invitation.token not in signed_in(table.player).get(url).text
+
+
+def test_a_campaign_is_deleted_only_by_typing_its_name(table, signed_in):
+    client, url = signed_in(table.gm), reverse("erase_campaign", args=[table.campaign.pk])
+    assert client.post(url, {"name": "Inner Rim"}).status_code == 422
+    client.post(url, {"name": "outer rim"})
+    assert not Campaign.objects.exists()
