@@ -3,11 +3,15 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError
 
 from characters.api import router as training
+from characters.plan_api import router as planner
+from play.api import router as dice
 from powers.api import router as powers
 
 api = NinjaAPI(title="Jedi Tracker", version="1", urls_namespace="api")
 api.add_router("", powers)
 api.add_router("", training)
+api.add_router("", planner)
+api.add_router("", dice)
 
 
 @api.exception_handler(HttpError)

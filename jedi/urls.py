@@ -4,6 +4,8 @@ from jedi.api import api
 from jedi.health import healthz
 
 urlpatterns = [
+    path("", include("play.urls")),
+    path("", include("play.table_urls")),
     path("", include("characters.urls")),
     path("", include("powers.urls")),
     path("", include("campaigns.urls")),

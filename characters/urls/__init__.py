@@ -1,4 +1,4 @@
-from characters.urls import creation, history, house_rules, profile, training
+from characters.urls import creation, history, house_rules, own_powers, plan, profile, training
 
 urlpatterns = [
     *training.urlpatterns,
@@ -6,4 +6,6 @@ urlpatterns = [
     *profile.urlpatterns,
     *history.urlpatterns,
     *house_rules.urlpatterns,
+    *plan.urlpatterns,
+    *own_powers.urlpatterns,
 ]

@@ -20,6 +20,7 @@ INSTALLED_APPS = [
     "campaigns",
     "powers",
     "characters",
+    "play",
 ]
 
 MIDDLEWARE = [
