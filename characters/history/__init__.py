@@ -1,0 +1,1 @@
+"""A character's past, read from the ledger. Nothing here writes."""

@@ -1,0 +1,7 @@
+from tests.access.roles import MEMBERS
+
+ROUTES = {"history": MEMBERS, "past_sheet": MEMBERS}
+
+
+def arguments(table, character):
+    return {}
