@@ -37,6 +37,7 @@ class Roll:
     base: Base | None = None
     circumstances: tuple[Circumstance, ...] = ()
     opposed: Opposed | None = None
+    actions: int = 1  # the fewest that a round with this roll can have
 
     @property
     def questions(self) -> tuple[Question, ...]:

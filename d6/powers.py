@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from d6.effects import Effect
 from d6.power_results import Lookup, ResultTable
 from d6.power_rolls import Roll
 
@@ -70,6 +71,7 @@ class Power:
     further_rolls: tuple[Roll, ...] = ()
     results: tuple[ResultTable, ...] = ()
     lookups: tuple[Lookup, ...] = ()
+    effects: tuple[Effect, ...] = ()
 
     @property
     def slug(self) -> str:

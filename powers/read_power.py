@@ -4,16 +4,18 @@ import re
 from collections.abc import Mapping
 
 from d6.circumstances import Table
+from d6.effects import Does, Effect, Starts, parse_size
 from d6.power_results import Band, Lookup, Measure, ResultTable
 from d6.power_rolls import check, questions_of
 from d6.powers import FORCE_SKILLS, DarkSideRisk, DroppedBy, Power, UsableBy
+from d6.skills import skill_name
 from powers.fields import Fields
 from powers.read_rolls import read_further_roll, read_roll
 
 _KEYS = (
     *("name", "aliases", "skills", "requires", "per_species", "summary", "description", "time_to_use", "usable_by"),
     *("kept_up", "kept_up_terms", "always_up", "dropped_by", "force_points", "dark_side_points", "dark_side_if"),
-    *(*FORCE_SKILLS, "further_rolls", "results", "lookups"),
+    *(*FORCE_SKILLS, "further_rolls", "results", "lookups", "effects"),
 )
 
 
@@ -45,6 +47,7 @@ def read_power(values: Mapping[str, object], source: str, modifiers: Mapping[str
         further_rolls=tuple(read_further_roll(roll, modifiers) for roll in fields.tables("further_rolls")),
         results=tuple(map(_result_table, fields.tables("results"))),
         lookups=tuple(map(_lookup, fields.tables("lookups"))),
+        effects=tuple(map(_effect, fields.tables("effects"))),
     )
     for key in ("kept_up_terms", "always_up", "dropped_by"):
         if key in fields and not power.kept_up:
@@ -98,6 +101,18 @@ def _lookup(fields: Fields) -> Lookup:
         ask=fields.text("ask"),
         columns=fields.texts("columns"),
         rows=tuple((label, rows.texts(label)) for label in rows),
+    )
+
+
+def _effect(fields: Fields) -> Effect:
+    fields.allow("does", "amount", "skill", "rounds", "margin", "starts")
+    return Effect(
+        does=fields.choice("does", Does),
+        amount=fields.parsed("amount", parse_size) if "amount" in fields else None,
+        skill=skill_name(fields.text("skill", "")),
+        rounds=fields.number("rounds", 0),
+        margin=fields.number("margin", 0),
+        starts=fields.choice("starts", Starts, Starts.AT_ONCE),
     )
 
 

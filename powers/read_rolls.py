@@ -1,6 +1,7 @@
 """From the TOML for one roll to a `Roll`. The format is in docs/powers.md."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from d6.circumstances import Count, Counts, Extra, Opposed, Ruling, Table, When
 from d6.difficulty import Base, Change, parse_amount
@@ -16,8 +17,9 @@ def read_roll(fields: Fields, skill: str, modifiers: Mapping[str, Table]) -> Rol
 
 
 def read_further_roll(fields: Fields, modifiers: Mapping[str, Table]) -> Roll:
-    fields.allow("skill", "purpose", *_ROLL_KEYS)
-    return _roll(fields, fields.text("skill"), fields.text("purpose"), modifiers)
+    fields.allow("skill", "purpose", "actions", *_ROLL_KEYS)
+    roll = _roll(fields, fields.text("skill"), fields.text("purpose"), modifiers)
+    return replace(roll, actions=fields.number("actions", 1))
 
 
 def read_table(fields: Fields) -> Table:
