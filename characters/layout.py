@@ -1,6 +1,7 @@
 """A sheet's stats arranged as on paper, each with the price of its next step."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from characters.options import best_teacher
@@ -8,8 +9,13 @@ from characters.queue import Queue
 from d6.powers import Power
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
+from d6.skill_rolls import advanced_bonuses, weapon_stat
+from d6.skills import Requirement, skill_name
 from d6.stats import ATTRIBUTES, MOVE, Kind, Stat, parent_skill
 from d6.training import Advance, Step
+from d6.training.limits import FREE_WHEN_USED
+
+SKILLS = (Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED)
 
 
 @dataclass(frozen=True)
@@ -17,6 +23,9 @@ class Row:
     stat: Stat
     value: int
     label: str
+    trained: bool  # otherwise the value is its attribute's, or for a specialization its skill's
+    bonuses: Mapping[Stat, int]  # from advanced skills
+    needs: Mapping[Requirement, bool]  # of an advanced skill, each with whether it is met
     price: int | None = None  # of the next step, for someone who can ask for it
     queued: int | None = None  # what the queue will bring it to
 
@@ -27,6 +36,11 @@ class Row:
     @property
     def key(self) -> str:
         return f"{self.stat.kind}:{self.stat.name}"
+
+    @property
+    def can_be_ticked(self) -> bool:
+        """Whether having used it in an adventure makes a difference to its training."""
+        return self.stat.kind in FREE_WHEN_USED
 
 
 @dataclass(frozen=True)
@@ -49,29 +63,72 @@ class Layout:
         self.sheet, self.book, self.queue = sheet, book, queue
 
     def row(self, stat: Stat, label: str = "") -> Row:
-        value, label = self.book.rating(self.sheet, stat), label or str(stat)
+        sheet, book = self.sheet, self.book
+        bonuses = advanced_bonuses(stat, sheet, book) if stat.kind in SKILLS else {}
+        row = Row(stat, book.rating(sheet, stat), label or str(stat), stat in sheet.stats, bonuses, self._needs(stat))
         if not (queue := self.queue):
-            return Row(stat, value, label)
+            return row
         step = Step(Advance(stat.kind), "" if stat == MOVE else stat.name)
         # Only a Force skill's price depends on having a teacher.
         teacher = best_teacher(queue, step) if step.kind == Advance.FORCE else None
         quoted = queue.quote(step, teacher, queue.final_sheet)
-        return Row(stat, value, label, quoted.character_points, quoted.start if quoted.start != value else None)
+        return replace(row, price=quoted.character_points, queued=quoted.start if quoted.start != row.value else None)
+
+    def _needs(self, stat: Stat) -> dict[Requirement, bool]:
+        if stat.kind != Kind.ADVANCED:
+            return {}
+        needs = self.book.skills[stat.name].needs
+        return {need: need.is_met(lambda name: self.book.skill_rating(self.sheet, name)) for need in needs}
 
     @cached_property
     def blocks(self) -> list[Block]:
-        blocks = [Block(self.row(Stat(Kind.ATTRIBUTE, name)), self._skills(name)) for name in ATTRIBUTES]
-        return [block for block in blocks if block.attribute.value or block.skills]
+        """Each attribute with its trained skills and, for whoever trains them, those queued or ticked as used."""
+        stats = [*self.sheet.stats]
+        if queue := self.queue:
+            stats += [*queue.final_sheet.stats, *filter(None, map(self.skill_named, queue.character.used_skills))]
+        return [block for block in self._blocks(stats) if block.attribute.value or block.skills]
 
-    def _skills(self, attribute: str) -> list[Row]:
-        rows: dict[Stat, Row] = {}
-        for stat in self.book.skills_under(self.sheet, attribute):
+    def find_skills(self, query: str) -> list[Block]:
+        """Every skill, trained or not, whose name and attribute between them hold each word of the query."""
+        words = skill_name(query).split()
+        stats = [*(skill.stat for skill in self.book.skills.values()), *self.sheet.stats]
+
+        def matches(stat: Stat) -> bool:
+            name, attribute = str(stat).lower(), self._attribute_over(stat)
+            return all(word in name or (len(word) > 2 and attribute.startswith(word)) for word in words)
+
+        return [block for block in self._blocks(filter(matches, stats)) if block.skills]
+
+    def skill_named(self, name: str) -> Stat | None:
+        if not (skill := self.book.skills.get(parent_skill(name))):
+            return None
+        return Stat(Kind.SPECIALIZATION, name) if ":" in name else skill.stat
+
+    def weapon_skill(self, weapon: str, skill: str) -> Row | None:
+        stat = weapon_stat(weapon, skill, self.sheet, self.book)
+        return self.row(stat) if stat else None
+
+    def _attribute_over(self, stat: Stat) -> str:
+        skill = self.book.skills.get(parent_skill(stat.name)) if stat.kind in SKILLS else None
+        return skill.attribute if skill else ""
+
+    def _blocks(self, stats: Iterable[Stat]) -> list[Block]:
+        """Each specialization comes after its skill, which is listed even if it is untrained."""
+        under: dict[str, dict[Stat, Row]] = {name: {} for name in ATTRIBUTES}
+        for stat in sorted(set(stats), key=lambda stat: (parent_skill(stat.name), stat.name)):
+            if (rows := under.get(self._attribute_over(stat))) is None:
+                continue
             skill = self.book.skills[parent_skill(stat.name)].stat
             if skill not in rows:
                 rows[skill] = self.row(skill)
-            if stat != skill:
+            if stat.kind == Kind.SPECIALIZATION:
                 rows[stat] = self.row(stat, stat.name.partition(": ")[2])
-        return list(rows.values())
+        return [Block(self.row(Stat(Kind.ATTRIBUTE, name)), list(rows.values())) for name, rows in under.items()]
+
+    @property
+    def species_abilities(self) -> tuple[str, ...]:
+        species = self.book.species_of(self.sheet)
+        return species.special_abilities if species else ()
 
     @property
     def move(self) -> Row:

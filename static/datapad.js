@@ -48,6 +48,28 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.dataset.filter) event.preventDefault();
 });
 
+// A tick saves itself. One that didn't is taken back, and a skill that is listed twice is ticked in both places.
+document.addEventListener("htmx:afterRequest", ({ detail: { elt, successful } }) => {
+  if (!elt.dataset.tick) return;
+  const used = successful ? elt.checked : elt.defaultChecked;
+  for (const box of document.querySelectorAll(`[data-tick="${CSS.escape(elt.dataset.tick)}"]`)) {
+    box.checked = box.defaultChecked = used;
+  }
+});
+
+// A file that is too large is refused before a phone spends minutes sending it.
+document.addEventListener("change", ({ target }) => {
+  if (!target.dataset.mostBytes) return;
+  target.setCustomValidity(target.files[0]?.size > target.dataset.mostBytes ? target.dataset.tooLarge : "");
+  target.reportValidity();
+});
+
+// Text that is being edited in place isn't lost to a stray tap on a link.
+window.addEventListener("beforeunload", (event) => {
+  const unsaved = (form) => "unsaved" in form.dataset || form.words.value !== form.words.defaultValue;
+  if ([...document.querySelectorAll("form[data-draft]")].some(unsaved)) event.preventDefault();
+});
+
 // A long form that comes back with errors opens at the first of them.
 const invalid = document.querySelector("[aria-invalid=true]");
 for (let fold = invalid?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;

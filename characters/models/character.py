@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,9 @@ from characters.models.holdings import Currency
 from characters.models.ledger import Amounts, Entry
 from characters.models.training import Training
 from characters.progress import settle
+from characters.queue import Queue
 from d6.sheet import Sheet
+from d6.stats import Kind as StatKind
 from d6.stats import Stat
 from d6.training import Step
 
@@ -166,11 +168,32 @@ class Character(models.Model):
         training.refresh_from_db()
         return training
 
-    def tick_used(self, skills: Iterable[str], *, by: User) -> None:
+    def tick_used(self, skill: str, *, by: User, used: bool = True) -> None:
+        """Tick or untick one skill, so that a page which is out of date can't undo the other ticks."""
         with self.changing(by) as member:
             self.require_manager(member)
-            self.used_skills = sorted(set(skills))
+            self.require_active()
+            if used and not self._can_use(skill):
+                raise Refusal(f"{self} has no such skill to tick. Reload the page.")
+            others = set(self.used_skills) - {skill}
+            self.used_skills = sorted(others | {skill} if used else others)
             self.save(update_fields=["used_skills"])
+
+    def _can_use(self, skill: str) -> bool:
+        queue = Queue(self)
+        specializations = queue.final_sheet.all(StatKind.SPECIALIZATION)
+        return skill in specializations or (skill in queue.book.skills and not queue.book.skills[skill].advanced)
+
+    def move_credits(self, amount: int, *, by: User, note: str = "") -> Entry:
+        """Receive credits, or with a negative amount spend them. A player needs nobody's approval for this."""
+        with self.changing(by) as member:
+            self.require_manager(member)
+            self.require_accepted()
+            if not amount:
+                raise Refusal("Enter how many credits.", field="credits")
+            summary = "Received credits" if amount > 0 else "Spent credits"
+            amounts = {Currency.CREDITS: amount}
+            return Entry.objects.record(self, Entry.Kind.CREDITS, summary, by=by, amounts=amounts, reason=note)
 
     # The GM's pen
 

@@ -99,6 +99,7 @@ class Entry(models.Model):
         GAIN = "gain", "Finished training"
         FAILED_ROLL = "failed_roll", "Failed attribute roll"
         TEACHERS_DSP = "teachers_dsp", "Teacher's Dark Side Point"
+        CREDITS = "credits", "Credits spent or received"
         OVERRIDE = "override"
         UNDO = "undo"
 

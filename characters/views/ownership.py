@@ -1,10 +1,12 @@
-"""Whose a character is, and whether it is in play."""
+"""Whose a character is, whether it is in play, and making a copy of it."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
 from campaigns.pages import Request, back, done, page, posted, refusals_on
+from characters.copying import copy_character
+from characters.forms.copying import CopyForm
 from characters.forms.sheet import OwnerForm
 from characters.views.loading import managed_character, visible_character
 
@@ -20,7 +22,22 @@ def manage(request: Request, character_id: int) -> HttpResponse:
             character.hand_to(owner, by=request.user)
             news = f"{owner} plays {character} now." if owner else f"The GM keeps {character}'s sheet now."
             return done(request, news, character.get_absolute_url())
-    return page(request, "characters/manage.html", member=member, character=character, form=form)
+    copy_form = CopyForm(None, character=character, member=member)
+    return page(request, "characters/manage.html", member=member, character=character, form=form, copy_form=copy_form)
+
+
+@login_required
+@require_POST
+def copy(request: Request, character_id: int) -> HttpResponse:
+    character, member = managed_character(request, character_id)
+    character.require_accepted()
+    copy_form = CopyForm(request.POST, character=character, member=member)
+    if copy_form.is_valid():
+        with refusals_on(copy_form):
+            made = copy_character(character, by=request.user, **copy_form.cleaned_data)
+            return done(request, f"This is the copy, in {made.campaign}.", made.get_absolute_url())
+    form = OwnerForm(None, character=character)
+    return page(request, "characters/manage.html", member=member, character=character, form=form, copy_form=copy_form)
 
 
 @login_required

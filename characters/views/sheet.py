@@ -1,4 +1,5 @@
 from django.contrib.auth.decorators import login_required
+from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -11,6 +12,7 @@ from characters.forms.sheet import CorrectionForm
 from characters.layout import Layout
 from characters.models import Character
 from characters.queue import Queue
+from characters.story import Story
 from characters.views.loading import gms_character, visible_character
 from characters.views.opening import opening_page
 
@@ -25,20 +27,29 @@ def sheet(request: Request, character_id: int) -> HttpResponse:
 
 def sheet_page(request: Request, character: Character, member: Member, session_form: SessionForm) -> HttpResponse:
     queue = Queue(character)
-    manages = character.is_managed_by(member)
-    trains = manages and character.is_active and character.is_living
+    teachers = [*queue.teachers, *(step.teacher for step in queue.steps if step.teacher)]
+    prefetch_related_objects(teachers, "stat_rows")
+    layout = layout_for(member, queue)
     return page(
         request,
         "characters/sheet.html",
         member=member,
         character=character,
-        manages=manages,
-        trains=trains,
+        manages=character.is_managed_by(member),
+        trains=layout.queue is not None,
         queue=queue,
         balances=queue.balances,
-        layout=Layout(queue.sheet, queue.book, queue if trains else None),
+        layout=layout,
+        story=Story(character, member),
         session_form=session_form,
     )
+
+
+def layout_for(member: Member, queue: Queue) -> Layout:
+    """With prices, for a member who can ask for training."""
+    character = queue.character
+    trains = character.is_managed_by(member) and character.is_active and character.is_living
+    return Layout(queue.sheet, queue.book, queue if trains else None)
 
 
 @login_required

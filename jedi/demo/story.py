@@ -6,6 +6,7 @@ from characters.models import Apprenticeship, Character, Currency, Opening
 from characters.numbers import Numbers
 from d6.training import Advance, Step
 from jedi.demo import cast
+from jedi.demo.belongings import furnish
 
 
 def play(gm: User, *players: User) -> None:
@@ -34,6 +35,8 @@ def play(gm: User, *players: User) -> None:
     hurrak = Opening.objects.enter(campaign, cast.HURRAK, {"name": "Hurrak", "species": "Wookiee"}, by=gm, kept=True)
     master = appears("Master Oren Dace", cast.MASTER, Character.Kind.GM, tessa, joran)
     appears("Inquisitor Sull", cast.INQUISITOR, Character.Kind.GM)
+    for character in campaign.characters.all():
+        furnish(character, gm)
     calendar = Calendar(campaign)
 
     calendar.start_adventure(by=gm, title="The Hermit of Kessel's Shadow")
@@ -49,6 +52,8 @@ def play(gm: User, *players: User) -> None:
     slip = calendar.award({brix: 30}, by=gm, reason="For the blockade run")
     slip.entries.get().undo(by=gm, reason="That was meant to be 3.")
     calendar.award({brix: 3}, by=gm, reason="For the blockade run")
+    brix.move_credits(4_000, by=players[2], note="The cold cargo, delivered")
+    brix.move_credits(-2_500, by=players[2], note="A payment on the ship")
     holocron = appears("The Tython Shard", cast.HOLOCRON, Character.Kind.HOLOCRON, tessa)
     Apprenticeship.objects.arrange(teacher=tessa, student=joran, by=gm).consent(by=players[0])
     asks(tessa, Step(Advance.FORCE, "sense", "Sense Force"), holocron)
@@ -60,6 +65,8 @@ def play(gm: User, *players: User) -> None:
     calendar.start_adventure(by=gm, title="What the Shard Remembers")
     joran.adjust({Currency.DSP: 1}, by=gm, reason="Struck the informer in anger.")
     calendar.end_adventure(by=gm, awards={tessa: 12, joran: 9, brix: 10, hurrak: 10}, took=4, downtime=2)
+    for skill in ("lightsaber", "search"):
+        tessa.tick_used(skill, by=players[0])
     for member in campaign.members.all():
         member.read_notices(at_least=0)
     asks(tessa, Step(Advance.FORCE, "control", "Emptiness"), master)

@@ -1,0 +1,78 @@
+"""A copy is a new character whose opening sheet is the original as it stands today."""
+
+from contextlib import ExitStack
+
+from campaigns.models import Campaign, Member, Role, User
+from campaigns.refusal import Refusal
+from characters.models import Armor, Character, Currency, Item, Opening, Portrait, Weapon
+from characters.numbers import Numbers
+from characters.rulebook import rulebook
+from characters.story import COUNT, GM_NOTES, NAME, PASSAGES, Story
+from d6.stats import RATINGS, parent_skill
+
+NOT_NEW = "Copied from a sheet that has been in play, so the limits on a new character were not applied."
+
+
+def copy_character(original: Character, into: Campaign, *, name: str, by: User) -> Character:
+    """A player's copy waits for the GM of `into`. A GM's is accepted, and theirs to keep or hand over."""
+    with ExitStack() as locks:
+        # Always in one order, or two copies that cross between campaigns would wait on each other.
+        for campaign in sorted({original.campaign, into}, key=lambda campaign: campaign.pk):
+            locks.enter_context(campaign.locked())
+        here, there = locks.enter_context(original.changing(by)), into.member(by)
+        original.require_manager(here)
+        original.require_accepted()
+        if original.kind != Character.Kind.PLAYER and not there.is_gm:
+            raise Refusal(f"No player has {original}'s sheet, so only a GM of {into} can bring it in.", field="into")
+        copy = Opening.objects.enter(
+            into,
+            _numbers(original, into),
+            {"name": name, "species": original.species, "past_teachers": original.past_teachers},
+            by=by,
+            kind=Character.Kind(original.kind),
+            kept=there.is_gm and original.owner_id != here.pk,
+            broken_limits=[NOT_NEW],
+        )
+        _copy_belongings(original, copy)
+        _copy_story(Story(original, here), Story(copy, there), secrets=_may_carry_secrets(here, into))
+        return copy
+
+
+def _numbers(original: Character, into: Campaign) -> Numbers:
+    """Training stays behind, so its days do too, and what was paid for unfinished steps comes back."""
+    stats, balances = original.sheet().stats, original.balances()
+    del balances[Currency.DAYS]
+    balances[Currency.CP] += sum(step.character_points for step in original.trainings.open() if step.is_approved)
+
+    book = rulebook(into)
+    names = [stat.name for stat in stats if stat.kind in RATINGS] + [weapon.skill for weapon in original.weapons.all()]
+    unknown = set(map(parent_skill, names)) - {*book.skills, *book.force_skills}
+    own_skills = original.campaign.own_skills.filter(name__in=unknown)
+    return Numbers(stats, balances, tuple(skill.as_skill() for skill in own_skills))
+
+
+def _copy_belongings(original: Character, copy: Character) -> None:
+    for model in (Weapon, Armor, Item):
+        for piece in model.objects.filter(character=original):
+            piece.pk, piece.character, piece.purchase = None, copy, None
+            piece.save()
+    for portrait in Portrait.objects.filter(character=original).values("image", "digest"):
+        Portrait.objects.create(character=copy, **portrait)
+
+
+def _may_carry_secrets(copier: Member, into: Campaign) -> bool:
+    """Only between campaigns that the copier runs, and only if the copy has no GM who is new to them."""
+    trusted = copier.campaign.members.filter(role=Role.GM).values("user")
+    gms = into.members.filter(role=Role.GM)
+    return gms.filter(user=copier.user).exists() and not gms.exclude(user__in=trusted).exists()
+
+
+def _copy_story(original: Story, copy: Story, *, secrets: bool) -> None:
+    behind = {NAME}
+    if not secrets:
+        behind |= {GM_NOTES, COUNT} if original.count_is_secret else {GM_NOTES}
+    elif original.count_is_secret:
+        copy.keep_count_secret(True)
+    for key, passage in PASSAGES.items():
+        if key in original and passage not in behind and original[key].text:
+            copy.write(passage, original[key].words)
