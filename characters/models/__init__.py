@@ -1,9 +1,11 @@
 from characters.models.apprenticeship import Apprenticeship
 from characters.models.character import Character
+from characters.models.draft import Draft
 from characters.models.gear import Armor, Item, Weapon
 from characters.models.holdings import Balance, Currency, StatValue
 from characters.models.ledger import Entry, Line
 from characters.models.opening import Opening
+from characters.models.own_rows import OwnSpecies, OwnTemplate
 from characters.models.own_skill import OwnSkill
 from characters.models.portrait import Portrait
 from characters.models.profile import PrivateNote, Profile
@@ -15,11 +17,14 @@ __all__ = [
     "Balance",
     "Character",
     "Currency",
+    "Draft",
     "Entry",
     "Item",
     "Line",
     "Opening",
     "OwnSkill",
+    "OwnSpecies",
+    "OwnTemplate",
     "Portrait",
     "PrivateNote",
     "Profile",

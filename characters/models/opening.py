@@ -192,6 +192,8 @@ class Opening(models.Model):
         teacher = self.named_teacher()
         character.status = Character.Status.ACTIVE
         character.save()
+        if hasattr(self, "draft"):
+            self.draft.delete()
 
         amounts, reason = Counter(numbers.balances), ""
         if under_way:

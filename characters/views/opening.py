@@ -2,6 +2,7 @@
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -42,6 +43,9 @@ def edit_opening(request: Request, character_id: int) -> HttpResponse:
     if character.is_accepted and request.method != "POST":
         raise Refusal(f"{character}'s sheet is accepted already. From here, a GM corrects it.")
     opening = character.opening
+    if hasattr(opening, "draft"):
+        # Only the creator knows how the dice were spent, and so which limits a change breaks.
+        return redirect(opening.draft)
     form = OpeningForm(posted(request), member=member, opening=opening)
     if form.is_valid():
         with refusals_on(form):
@@ -65,6 +69,7 @@ def opening_page(
         member=member,
         character=character,
         opening=opening,
+        draft=getattr(opening, "draft", None),
         flags=opening.flags(book),
         under_way=opening.describe_under_way(book),
         balances=dict.fromkeys(Currency, 0) | dict(opening.numbers.balances),

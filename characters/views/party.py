@@ -28,6 +28,7 @@ def party(request: Request, campaign_id: int) -> HttpResponse:
         request,
         "characters/party.html",
         member=member,
+        drafts=member.drafts.filter(opening=None),
         adventure=campaign.latest_adventure(),
         characters=[character for character in own_first if character.status != Character.Status.RETIRED],
         retired=[character for character in own_first if character.status == Character.Status.RETIRED],
