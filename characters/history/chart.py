@@ -63,7 +63,9 @@ class Chart:
         points = {"earned in all": [m.earned for m in moments], "unspent": [m.unspent for m in moments]}
         force = {skill: [m.force.get(skill, 0) for m in moments] for skill in skills}
         plots = [self._plot("Force skills", force, DIE, code)] if force else []
-        return [*plots, self._plot("Character Points", points, 1, "{:,}".format)]
+        if self.timeline.character.is_living or not plots:
+            plots.append(self._plot("Character Points", points, 1, "{:,}".format))
+        return plots
 
     @property
     def bands(self) -> dict[int, Band]:

@@ -82,6 +82,10 @@ def test_one_entry_and_no_force_make_one_plot_of_level_lines(table):
     assert all(re.fullmatch(r"M0 [\d.]+H100", line.path) for line in plot.lines)
 
 
+def test_a_holocron_has_no_plot_of_points(table):
+    assert [plot.title for plot in Chart(timeline(table, table.teacher(kind="holocron"))).plots] == ["Force skills"]
+
+
 def test_adventures_spread_out_even_if_the_calendar_never_moves(table, ana):
     for _ in range(4):
         table.adventure(awards={ana: 5})
