@@ -112,12 +112,15 @@ class Layout:
         skill = self.book.skills.get(parent_skill(stat.name)) if stat.kind in SKILLS else None
         return skill.attribute if skill else ""
 
+    def _order(self, stat: Stat) -> tuple[bool, str, str]:
+        skill = self.book.skills[parent_skill(stat.name)]
+        return skill.advanced, skill.name, stat.name
+
     def _blocks(self, stats: Iterable[Stat]) -> list[Block]:
-        """Each specialization comes after its skill, which is listed even if it is untrained."""
+        """Each specialization comes after its skill, which is listed even if untrained. Advanced skills come last."""
         under: dict[str, dict[Stat, Row]] = {name: {} for name in ATTRIBUTES}
-        for stat in sorted(set(stats), key=lambda stat: (parent_skill(stat.name), stat.name)):
-            if (rows := under.get(self._attribute_over(stat))) is None:
-                continue
+        for stat in sorted({stat for stat in stats if self._attribute_over(stat) in under}, key=self._order):
+            rows = under[self._attribute_over(stat)]
             skill = self.book.skills[parent_skill(stat.name)].stat
             if skill not in rows:
                 rows[skill] = self.row(skill)

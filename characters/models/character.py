@@ -154,6 +154,7 @@ class Character(models.Model):
         paused: bool = False,
         exception: str = "",
         price: str | None = None,
+        waive_dark_side: bool = False,
     ) -> Training:
         """Queue a step. A GM's own request is approved in the same action.
 
@@ -164,7 +165,7 @@ class Character(models.Model):
             self.require_manager(member)
             self.require_active()
             training = Training(character=self, teacher=teacher, paused=paused, plea=exception.strip())
-            requests.ask(training, step, member, price_seen=price)
+            requests.ask(training, step, member, price_seen=price, waive_dark_side=waive_dark_side)
         training.refresh_from_db()
         return training
 

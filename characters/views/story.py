@@ -79,11 +79,11 @@ def keep_count_secret(request: Request, character_id: int) -> HttpResponse:
 @require_safe
 def portrait(request: Request, character_id: int) -> HttpResponse:
     character, _ = visible_character(request, character_id)
-    image, digest = get_object_or_404(Portrait.objects.values_list("image", "digest"), character=character)
+    found = get_object_or_404(Portrait.objects.defer(None), character=character)
     # An address that names this very picture never goes out of date. No shared cache may keep either kind.
-    lifetime = f"max-age={A_YEAR}, immutable" if request.GET.get("v") == digest else "no-cache"
-    headers = {"ETag": f'"{digest}"', "Cache-Control": f"private, {lifetime}"}
-    response = HttpResponse(bytes(image), content_type="image/webp", headers=headers)
+    lifetime = f"max-age={A_YEAR}, immutable" if request.GET.get("v") == found.digest else "no-cache"
+    headers = {"ETag": f'"{found.digest}"', "Cache-Control": f"private, {lifetime}"}
+    response = HttpResponse(bytes(found.image), content_type="image/webp", headers=headers)
     return get_conditional_response(request, etag=headers["ETag"], response=response) or response
 
 
