@@ -16,7 +16,7 @@ from d6.dice import code
 
 
 def environment(**options: Any) -> Environment:
-    options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    options.update(undefined=StrictUndefined)
     env = Environment(**options)
     env.globals.update(static=static, url=url, get_messages=get_messages, form_keys=form_keys, with_query=with_query)
     env.globals.update(inbox_count=inbox_count)
