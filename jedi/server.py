@@ -1,4 +1,4 @@
-"""The web server: uvicorn, with Django in a pool of threads behind it."""
+"""The web server: uvicorn, with Django in a pool of threads behind it, and the streams of live updates beside it."""
 
 import errno
 import socket
@@ -32,9 +32,15 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def build() -> uvicorn.Server:
-    application = WSGIMiddleware(get_wsgi_application(), workers=settings.REQUEST_THREADS)  # type: ignore[arg-type]
+    # These import models, and this module is loaded before Django is set up.
+    from jedi.live.hub import Hub
+    from jedi.live.route import WithStreams
+    from jedi.live.server import LiveServer
+
+    hub = Hub()
+    django = WSGIMiddleware(get_wsgi_application(), workers=settings.REQUEST_THREADS)  # type: ignore[arg-type]
     config = uvicorn.Config(
-        application,
+        WithStreams(django, hub),
         lifespan="off",
         ws="none",
         log_config=None,
@@ -42,4 +48,4 @@ def build() -> uvicorn.Server:
         server_header=False,
         timeout_graceful_shutdown=GRACE,
     )
-    return uvicorn.Server(config)
+    return LiveServer(config, hub)

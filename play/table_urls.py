@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from play.table import discord, frame
+
+urlpatterns = [
+    path("campaigns/<int:campaign_id>/frame/", frame.frame, name="frame"),
+    path("campaigns/<int:campaign_id>/discord/", discord.discord, name="discord"),
+    path("campaigns/<int:campaign_id>/discord/disconnect/", discord.disconnect, name="disconnect_discord"),
+]

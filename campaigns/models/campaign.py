@@ -7,9 +7,11 @@ from django.core.exceptions import PermissionDenied
 from django.db import models, transaction
 from django.urls import reverse
 
+from campaigns import live
 from campaigns.models.chronicle import Adventure, Event
 from campaigns.models.member import Member, Role
 from campaigns.models.user import User
+from campaigns.models.webhook import Webhook
 from d6.house_rules import HouseRules
 
 
@@ -34,6 +36,9 @@ class Campaign(models.Model):
     # Stored whole, so that a later change of default leaves a running campaign as it was.
     house_rules = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
+    # Two counts of its changes, so that a player can't tell even from a gap that the GM rolled in secret.
+    revision = models.PositiveBigIntegerField(default=0)
+    gm_revision = models.PositiveBigIntegerField(default=0)
 
     objects = CampaignQuerySet.as_manager()
 
@@ -49,7 +54,7 @@ class Campaign(models.Model):
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Take the campaign's turn to write, and reload it.
+        """Take the campaign's turn to write, and reload it. If anything is written, its open pages hear on commit.
 
         Read whatever else the write rests on inside the block: a statement that began before the lock was won
         sees the balance from before the winner spent it.
@@ -59,7 +64,21 @@ class Campaign(models.Model):
                 self.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
             except Campaign.DoesNotExist:
                 raise PermissionDenied("This campaign has been deleted.") from None
-            yield
+            with live.publishing(self.pk):
+                yield
+
+    def keep_secret(self) -> None:
+        """Let only the GMs' pages hear of what this turn writes. Hold the lock."""
+        live.keep_secret(self.pk)
+
+    def revision_for(self, member: Member) -> str:
+        """Differs whenever the member's pages might."""
+        return f"{member.role}-{self.gm_revision if member.is_gm else self.revision}"
+
+    def announce(self, text: str) -> None:
+        """Post a line to the campaign's Discord channel, if it has one, once this transaction has committed."""
+        if webhook := Webhook.objects.filter(campaign=self).first():
+            webhook.post(text)
 
     def member(self, user: User) -> Member:
         try:

@@ -43,7 +43,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS / "templates"],
-        "OPTIONS": {"environment": "jedi.jinja.environment"},
+        "OPTIONS": {"environment": "jedi.jinja.environment", "context_processors": ["jedi.live.context.live"]},
     },
     # Only for the pages that libraries bring, such as the API's documentation.
     {"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True},

@@ -1,0 +1,46 @@
+"""The one connection on which this process hears of changes, whichever server made them."""
+
+import asyncio
+import logging
+
+import psycopg
+from django.db import connection
+
+from campaigns.live import CHANNEL
+from jedi.live.hub import RETRY, Hub
+
+SWEEP = 20  # seconds between looks at every stream, which is how a sign-out is noticed at a quiet table
+NAME = "jedi-tracker live updates"
+
+logger = logging.getLogger(__name__)
+
+
+async def listen(hub: Hub) -> None:
+    complained = False
+    while True:
+        try:
+            async with await _connect() as database:
+                complained = False
+                await _relay(database, hub)
+        except psycopg.Error as error:
+            if not complained:
+                logger.warning("Live updates lost the database, and will keep trying: %s", error)
+            complained = True
+            await asyncio.sleep(RETRY)
+
+
+async def _connect() -> psycopg.AsyncConnection:
+    django_only = ("cursor_factory", "context")
+    params = {name: value for name, value in connection.get_connection_params().items() if name not in django_only}
+    # Without the timeouts, a database that vanished from the network would be waited on for a quarter of an hour.
+    own = {"application_name": NAME, "autocommit": True, "connect_timeout": 10, "tcp_user_timeout": 20_000}
+    return await psycopg.AsyncConnection.connect(**params | own)
+
+
+async def _relay(database: psycopg.AsyncConnection, hub: Hub) -> None:
+    while True:
+        await database.execute(f"LISTEN {CHANNEL}")  # repeating it is harmless, and proves the line
+        hub.review_all()
+        async for notification in database.notifies(timeout=SWEEP):
+            if notification.payload.isdecimal():
+                hub.review(int(notification.payload))

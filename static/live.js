@@ -1,0 +1,113 @@
+// Live updates. The stream only says "changed"; the page then fetches itself and patches its data-live regions.
+import { patch } from "./patch.js";
+
+const SILENCE = 50_000; // two heartbeats missed: the line is dead, though nobody has hung up
+const BURST = 200; // changes this close together share a fetch
+const LONGEST_WAIT = 15_000;
+const TYPED_IN = "textarea, select, input:not([type=checkbox], [type=radio], [type=submit], [type=button], [readonly])";
+
+const { stream, frame } = document.body.dataset;
+let { revision } = document.body.dataset;
+let line; // aborts the open stream
+let [behind, fetching, holdingBack, pressed] = [false, false, false, Promise.resolve()];
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+// At random, so that a restarted server isn't met by every page at once.
+const backOff = (failures) => pause(Math.min(LONGEST_WAIT, 500 * 2 ** failures) * (0.5 + Math.random() / 2));
+
+async function connect() {
+  line?.abort();
+  if (document.hidden) return;
+  const { signal } = (line = new AbortController());
+  for (let failures = 0; !signal.aborted; await backOff(failures++)) {
+    const status = await listen(signal, () => (failures = 0)).catch(() => 0);
+    if (status === 404) return toast("This page is no longer live: you are signed out, or out of the campaign.", "error");
+    if (failures > 1 && !signal.aborted) document.getElementById("offline").hidden = false;
+  }
+}
+
+async function listen(closed, onOpen) {
+  const attempt = new AbortController();
+  const hangUp = () => attempt.abort();
+  closed.addEventListener("abort", hangUp, { signal: attempt.signal });
+  let watchdog = setTimeout(hangUp, SILENCE);
+  try {
+    const response = await fetch(`${stream}?seen=${revision}`, { signal: attempt.signal, cache: "no-store" });
+    if (!response.ok) return response.status;
+    onOpen();
+    document.getElementById("offline").hidden = true;
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let chunk; !(chunk = await reader.read()).done; ) {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(hangUp, SILENCE);
+      if (/\w/.test(chunk.value)) catchUp(); // a heartbeat has no letters
+    }
+  } finally {
+    clearTimeout(watchdog);
+    hangUp();
+  }
+}
+
+async function catchUp() {
+  behind = true;
+  if (fetching) return;
+  fetching = true;
+  for (let failures = 0; behind && !document.hidden; ) {
+    behind = false;
+    try {
+      await refetch();
+      failures = 0;
+      await pause(BURST);
+    } catch {
+      behind = true;
+      await backOff(failures++);
+    }
+  }
+  fetching = false;
+}
+
+async function refetch() {
+  const address = location.href;
+  // A page with no regions of its own needs only the frame: the badge, and the latest rolls.
+  const source = document.querySelector("main[data-live], main [data-live]") ? address : frame;
+  const options = { headers: { "X-Live": "1" }, cache: "no-store", redirect: "manual", signal: AbortSignal.timeout(20_000) };
+  let response = await fetch(source, options);
+  if (response.status >= 500) throw new Error(response.statusText);
+  if (!response.ok) response = await fetch(frame, options); // what the page showed is gone
+  if (!response.ok) return;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  await pressed;
+  if (address === location.href) show(fresh);
+  else behind = true;
+}
+
+function show(fresh) {
+  const focused = document.activeElement;
+  const field = focused.matches(TYPED_IN) ? focused : null;
+  const top = field?.getBoundingClientRect().top;
+  holdingBack = false;
+  for (const region of document.querySelectorAll("[id][data-live]")) {
+    const next = fresh.getElementById(region.id);
+    if (region.contains(field)) holdingBack = true;
+    else if (next && region.isConnected) htmx.process(patch(region, next));
+  }
+  revision = fresh.body.dataset.revision;
+  if (focused !== document.activeElement) focused.focus({ preventScroll: true });
+  if (field) scrollBy(0, field.getBoundingClientRect().top - top);
+}
+
+document.addEventListener("focusout", () => holdingBack && catchUp());
+
+// Nothing moves under a finger, or the tap would land on something else.
+document.addEventListener("pointerdown", () => {
+  const lifted = (name) => new Promise((resolve) => document.addEventListener(name, resolve, { once: true }));
+  pressed = Promise.race([lifted("pointerup"), lifted("pointercancel"), pause(2000)]).then(() => pause(50));
+});
+
+// A browser allows six connections to a site, so hidden tabs give theirs up. On waking, `seen` tells what was missed.
+document.addEventListener("visibilitychange", () => {
+  connect();
+  if (behind) catchUp();
+});
+addEventListener("online", connect);
+connect();

@@ -1,0 +1,76 @@
+// Makes an element read like its fresh copy by changing as little as it can. What stays the same stays in place,
+// and so keeps its focus, its scroll, its open folds and whatever was entered in it.
+
+const CONTROLS = "form, input, select, textarea, button";
+const LANDMARKS = "[id], form[action], a[href]";
+
+export function patch(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+  } else if (!old.matches("[data-keep], [name=once]")) {
+    // A new `once` key would let a double click count twice.
+    const entered = isEdited(old) ? entry(old) : undefined;
+    patchAttributes(old, fresh);
+    patchChildren(old, fresh);
+    if (old.matches("select, textarea, input:not([type=file], [type=hidden])")) enter(old, entered, entry(fresh));
+  }
+  return old;
+}
+
+function patchAttributes(old, fresh) {
+  const visitors = (name) => name === "open" || (name === "hidden" && old.matches("[data-name]"));
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    if (visitors(name) || old.getAttribute(name) === fresh.getAttribute(name)) continue;
+    if (fresh.hasAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
+    else old.removeAttribute(name);
+  }
+}
+
+function patchChildren(old, fresh) {
+  const [spare, wanted, twins] = [new Set(old.childNodes), [...fresh.childNodes], new Map()];
+  for (const key of [identity, kind]) {
+    const waiting = new Map();
+    for (const node of spare) waiting.get(key(node))?.push(node) ?? waiting.set(key(node), [node]);
+    for (const node of wanted.filter((node) => !twins.has(node))) {
+      const twin = waiting.get(key(node))?.shift();
+      if (spare.delete(twin)) twins.set(node, twin);
+    }
+  }
+  for (const node of spare) node.remove();
+  let place = old.firstChild;
+  for (const node of wanted) {
+    const child = twins.has(node) ? patch(twins.get(node), node) : document.importNode(node, true);
+    // It is the text between elements that gives way, since an element that is moved loses its scroll and focus.
+    while (child instanceof Element && child.parentNode && place !== child && !(place instanceof Element)) place = place.nextSibling;
+    if (child === place) place = place.nextSibling;
+    else old.insertBefore(child, place);
+  }
+}
+
+// Nodes of a kind may stand in for each other. A control never stands in for one that does something else.
+function kind(node) {
+  if (node.nodeType !== Node.ELEMENT_NODE) return node.nodeName;
+  const names = node.matches(CONTROLS) ? ["id", "action", "hx-post", "name", "type"] : ["id"];
+  if (node.matches("button, option, [type=checkbox], [type=radio]")) names.push("value");
+  return [node.nodeName, ...names.map((name) => node.getAttribute(name))].join();
+}
+
+// A row without an id is known by the first thing in it that has one, or that leads somewhere.
+function identity(node) {
+  const mark = node.matches?.(LANDMARKS) ? node : node.querySelector?.(LANDMARKS);
+  return [kind(node), ...["id", "action", "href"].map((name) => mark?.getAttribute(name))].join();
+}
+
+const isTicked = (field) => field.matches("[type=checkbox], [type=radio]");
+const entry = (field) => (isTicked(field) ? field.checked : field.value);
+
+function isEdited(field) {
+  if (field.matches("select")) return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
+  return field.matches("input, textarea") && entry(field) !== (isTicked(field) ? field.defaultChecked : field.defaultValue);
+}
+
+function enter(field, entered, served) {
+  const gone = field.matches("select") && ![...field.options].some((option) => option.value === entered);
+  const value = entered === undefined || gone ? served : entered;
+  if (entry(field) !== value) field[isTicked(field) ? "checked" : "value"] = value;
+}

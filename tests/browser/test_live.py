@@ -1,0 +1,115 @@
+"""Pages that follow the campaign without a reload."""
+
+import re
+
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from tests.browser.steps import press, told
+from tests.cast import fresh, pip
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture
+def site(real_server):
+    return real_server
+
+
+def opened(page, route, subject):
+    with page.expect_response(re.compile("/live/")):
+        page.goto(reverse(route, args=[subject.pk]))
+    return page
+
+
+def set_hidden(page, hidden):
+    page.evaluate(
+        """hidden => {
+            Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )
+
+
+def test_requests_and_answers_reach_the_inboxes_and_keep_what_the_gm_chose(visitor, table):
+    ana, bo = table.character(control="3D", cp=40), table.character("Abe", by=table.other, control="3D", cp=40)
+    master = table.teacher(ana, bo)
+    gm, player = (
+        opened(visitor(table.gm), "inbox", table.campaign),
+        opened(visitor(table.player), "inbox", table.campaign),
+    )
+    lesson = table.ask(ana, pip("control", "Concentration"), master)
+    pick = gm.locator(f"#power-{lesson.pk}")
+    pick.focus()
+    pick.select_option("Control Pain")
+
+    table.ask(bo, pip("control"), master)
+    expect(gm.locator(".badge")).to_contain_text("2")
+    expect(gm.get_by_role("article")).to_have_count(1)
+    pick.blur()
+    expect(gm.get_by_role("article")).to_have_count(2)
+    expect(pick).to_have_value("Control Pain")
+    press(gm, "Approve all")
+    told(gm, "Approved 2 steps")
+    assert fresh(lesson).power == "Control Pain"
+
+    news = player.get_by_role("listitem").filter(has_text="Approved")
+    expect(news).to_contain_text("new")
+    ana.adjust({"cp": 1}, by=table.gm, reason="For luck")
+    expect(player.locator("#news")).to_contain_text("For luck")
+    expect(news.locator(".tag")).to_have_text("new")
+    expect(player.locator(".badge")).to_have_count(0)
+
+
+def test_an_award_reaches_the_ledger_around_a_field_being_typed_in(visitor, table):
+    ana = table.character(cp=2)
+    page = opened(visitor(table.player, phone=True), "ledger", ana)
+    search = page.locator("form[method=get] input").first
+    with page.expect_response(re.compile("=blockade")):
+        search.press_sequentially("blockade")
+    table.calendar.award({ana: 5}, by=table.gm, reason="For the blockade run")
+    expect(page.locator("#balances")).to_contain_text("7 CP")
+    expect(page.locator("#entries li").first).to_contain_text("For the blockade run")
+    page.keyboard.type(" run")
+    expect(search).to_have_value("blockade run")
+
+
+def test_an_open_fold_the_focus_and_the_scroll_stay_when_a_row_arrives_above_them(visitor, table):
+    for name in ("Master Oren", "Master Pell", "Master Quill", "Master Rue"):
+        table.teacher(name=name)
+    page = opened(visitor(table.gm, phone=True), "teachers", table.campaign)
+    fold = page.locator("section", has_text="Master Rue").locator("summary")
+    fold.click()
+    top = fold.bounding_box()["y"]
+    table.teacher(name="A Newcomer")
+    expect(page.get_by_role("heading", name="A Newcomer")).to_be_attached()
+    expect(fold).to_be_focused()
+    expect(page.locator("section:has(details[open]) h2")).to_have_text("Master Rue")
+    assert fold.bounding_box()["y"] == pytest.approx(top, abs=1)
+
+
+def test_a_hidden_page_gives_up_its_stream_and_catches_up_in_one_fetch_on_waking(visitor, table):
+    ana = table.character()
+    page = opened(visitor(table.player), "chronicle", table.campaign)
+    fetched = []
+    page.on("request", lambda request: "x-live" in request.headers and fetched.append(request))
+    with page.expect_event("requestfailed", lambda request: "/live/" in request.url):
+        set_hidden(page, True)
+    for _ in range(5):
+        table.award({ana: 1})
+    set_hidden(page, False)
+    expect(page.locator(".timeline li")).to_have_count(5)
+    assert len(fetched) == 1
+
+
+def test_a_page_outlives_a_restart_and_says_when_its_member_is_removed(visitor, table, site):
+    ana = table.character()
+    page = opened(visitor(table.player), "chronicle", table.campaign)
+    site.stop()
+    table.award({ana: 1})
+    site.start()
+    expect(page.locator(".timeline li")).to_have_count(1)
+    table.campaign.member(table.player).remove(by=table.gm)
+    told(page, "no longer live")

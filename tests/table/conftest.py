@@ -1,0 +1,16 @@
+import pytest
+
+from campaigns.discord import api
+from campaigns.discord.outbox import outbox
+from tests.servers import PATIENCE, MockDiscord
+
+
+@pytest.fixture(autouse=True)
+def discord(monkeypatch):
+    """Every test here posts to a mock, and none to Discord."""
+    with MockDiscord() as mock:
+        monkeypatch.setattr(api, "connect", mock.connect)
+        yield mock
+        mock.awake.set()
+        assert outbox.drain(PATIENCE)
+        mock.shutdown()
