@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from campaigns.refusal import Refusal
 from characters.models import Currency, Entry, Training
 from characters.rulebook import rulebook
 from d6.sheet import Sheet
@@ -28,8 +29,12 @@ class Dependents:
 
         if entry.event_id:
             self._gone.update(other for other in self._history if other.event_id == entry.event_id)
+        elif _is_cancellation(entry):
+            self._gone.add(entry)
         else:
-            self._take(entry)
+            # Days that flowed in by themselves would only flow back, so they go with their step.
+            logged_by_hand = entry.kind == Entry.Kind.DAYS and entry.training and entry.training.paused
+            self._take(entry, whole=not logged_by_hand)
         while dependent := self._overspent_days() or self._lost_footing() or self._overdrawn():
             self._take(dependent, whole=dependent.kind != Entry.Kind.DAYS)
         self.entries = [entry for entry in self._history if entry in self._gone]
@@ -96,6 +101,8 @@ class Dependents:
         balances: defaultdict[int, Counter[Currency]] = defaultdict(Counter)
         for entry in self._kept():
             balances[entry.character_id].update(entry.amounts)
+        if any(balance[Currency.OWED] < 0 for balance in balances.values()):
+            raise Refusal("What was owed has come out of an award already. Adjust the ledger to give the CP back.")
         for entry in reversed(list(self._kept())):
             for currency, amount in entry.amounts.items():
                 if amount < 0 and balances[entry.character_id][currency] < 0 and self._frees(entry, currency):
@@ -106,3 +113,11 @@ class Dependents:
         """A step that was refunded has nothing more to give back."""
         together = self._entries_of(entry.training) if entry.training else [entry]
         return sum(other.amounts.get(currency, 0) for other in together if other not in self._gone) < 0
+
+
+def _is_cancellation(entry: Entry) -> bool:
+    """The refund that cancelled a step. Undone alone, it brings the step back."""
+    if entry.kind != Entry.Kind.REFUND or not entry.training or entry.training.state != Training.State.CANCELLED:
+        return False
+    last = entry.training.entries.filter(kind__in=[Entry.Kind.PAYMENT, Entry.Kind.REFUND]).last()
+    return last == entry and entry.amounts.get(Currency.CP, 0) == entry.training.character_points

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from campaigns.models import Campaign, User
 from characters import transitions
+from characters.models.holdings import Currency
 from characters.queue import Place, Queue
 from characters.rulebook import rulebook
 from d6.rulebook import Rulebook
@@ -29,6 +30,10 @@ def settle(campaign: Campaign, by: User) -> None:
 def _next_move(character: "Character", book: Rulebook, by: User) -> bool:
     """Make one move, if there is one. Each changes what the others would see, so the queue is read anew."""
     queue = Queue(character, book)
+    if (missing := sum(step.held_days for step in queue.steps) - queue.balances[Currency.DAYS]) > 0:
+        transitions.release_held_days(queue.steps, missing)
+        return True
+
     for place in queue.places:
         if place.training.is_approved and not place.stands:
             transitions.send_back(place.training, _lost_footing(place), by)

@@ -10,7 +10,7 @@ from characters.models.holdings import Currency
 from characters.rulebook import rulebook
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
-from d6.training import Quote, Reason, Rule, Step, gain, quote
+from d6.training import Quote, Reason, Rule, Step, quote
 from d6.training.limits import FREE_WHEN_USED, one_pip_between_adventures, same_pip
 from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER, title
 
@@ -117,6 +117,11 @@ class Queue:
             quoted = replace(quoted, hints=(*quoted.hints, hint))
         return step, quoted
 
+    def risks_teacher(self, step: Step, teacher: "Character | None") -> bool:
+        """Whether the teacher may gain a Dark Side Point by it. The pick can still change, so any pick counts."""
+        tainted = self.book.rules.teacher_dark_side and self.balances[Currency.DSP] > 0
+        return bool(tainted and step.takes_a_pick and teacher and teacher.is_living)
+
     # Looking ahead
 
     def walk(self, steps: Sequence["Training"]) -> tuple[list[Place], Sheet]:
@@ -124,7 +129,7 @@ class Queue:
         for training in steps:
             places.append(place := self.place_on(sheet, training))
             if place.stands:
-                sheet = sheet.with_values(gain(training.step, sheet, self.book))
+                sheet = sheet.with_values(training.gain_on(sheet, self.book))
         return places, sheet
 
     def place_on(self, sheet: Sheet, training: "Training") -> Place:
@@ -179,12 +184,12 @@ class Queue:
         return index > 0 and self.steps[index - 1].state == training.state
 
     def can_reorder(self, steps: Sequence["Training"]) -> bool:
-        """Whether, in this order, every step is still the same step at the same price."""
+        """Whether every step that stands now would still be the same step, at the same price, in this order."""
 
-        def terms(places: Iterable[Place]) -> dict[int, object]:
-            return {p.training.pk: (p.stands, p.quote.price, p.quote.start - p.quote.inherited) for p in places}
+        def terms(places: Iterable[Place]) -> set[tuple[int, str, int]]:
+            return {(p.training.pk, p.quote.price, p.quote.start - p.quote.inherited) for p in places if p.stands}
 
-        return terms(self.walk(steps)[0]) == terms(self.places)
+        return terms(self.places) <= terms(self.walk(steps)[0])
 
     # Today
 
@@ -199,7 +204,7 @@ class Queue:
     def why_held(self, training: "Training") -> str:
         match self.hold_on(training):
             case Hold.TEACHER:
-                return " ".join(reason.rule_text for reason in self.place_of(training).teacher_reasons)
+                return " ".join(reason.fault for reason in self.place_of(training).teacher_reasons)
             case Hold.EARLIER_STEP:
                 return "It builds on an earlier step, and starts when that one is done."
             case Hold.PIP_LIMIT:
@@ -224,7 +229,7 @@ class Queue:
     def picks_for(self, place: Place) -> list[str]:
         """The powers that this step could bring."""
         step, teacher = place.training.step, place.training.teacher
-        if not teacher or not step.takes_a_pick:
+        if not teacher or not step.takes_a_pick or any(reason.rule == Rule.NO_ACCESS for reason in place.reasons):
             return []
         quotes = {
             power: self.quote(replace(step, power=power), teacher, place.sheet)

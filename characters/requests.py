@@ -9,8 +9,9 @@ from campaigns.refusal import Refusal, require_reason
 from characters import transitions
 from characters.models.ledger import Entry
 from characters.queue import MOST_STEPS, Queue
-from d6.training import Advance, Reason, Rule, Step
+from d6.training import Advance, Quote, Reason, Rule, Step
 from d6.training.limits import NEVER_TAUGHT
+from d6.training.quotes import most_rush
 from d6.training.steps import ABOUT_THE_TEACHER, BEYOND_OVERRIDE
 
 if TYPE_CHECKING:
@@ -31,7 +32,14 @@ def refuse(reasons: Sequence[Reason]) -> None:
         raise Refusal(*map(str, reasons), field=reasons[0].about or None)
 
 
-def ask(training: "Training", step: Step, member: Member, price_seen: str | None) -> None:
+def require_price(quoted: Quote, seen: str | None) -> None:
+    if seen not in (None, quoted.price):
+        raise Refusal(f"This now comes to {quoted.price}, not {seen}. Look it over, and send it again.")
+
+
+def ask(
+    training: "Training", step: Step, member: Member, price_seen: str | None, waive_dark_side: bool = False
+) -> None:
     student = training.character
     queue = Queue(student)
     if len(queue.steps) >= MOST_STEPS:
@@ -44,8 +52,7 @@ def ask(training: "Training", step: Step, member: Member, price_seen: str | None
 
     step, quoted = queue.offer(step, training.teacher)
     refuse([reason for reason in quoted.reasons if not training.plea or reason.rule in BEYOND_OVERRIDE])
-    if price_seen not in (None, quoted.price):
-        raise Refusal(f"This now comes to {quoted.price}, not {price_seen}. Look it over, and send it again.")
+    require_price(quoted, price_seen)
     if quoted.character_points > max(0, queue.points_left) and not training.plea:
         paid_for = " once the queue is paid for" if queue.pending else ""
         raise Refusal(f"This takes {quoted.character_points} CP, and {student} has {queue.points_left}{paid_for}.")
@@ -59,11 +66,16 @@ def ask(training: "Training", step: Step, member: Member, price_seen: str | None
         student.save(update_fields=["used_skills"])
 
     if member.is_gm and not queue.pending:
-        approve(training, member.user, override=Override(training.plea) if training.plea else None)
-    elif training.teacher and training.teacher.player and step.takes_a_pick:
-        suggested = f"suggests {step.power}" if step.power else "suggests no power"
-        news = f"{student} asks {training.teacher} to teach {training.title}, and {suggested}. The pick is yours."
-        training.teacher.player.tell(news, url=training.get_absolute_url())
+        override = Override(training.plea) if training.plea else None
+        approve(training, member.user, override=override, waive_dark_side=waive_dark_side)
+    _tell_teacher(training)
+
+
+def _tell_teacher(training: "Training") -> None:
+    if (teacher := training.teacher) and teacher.player and training.step.takes_a_pick:
+        asks = f"{training.character} asks {teacher} to teach {training.title}"
+        news = f"{asks}, and suggests {training.power or 'no power'}. The pick is yours."
+        teacher.player.tell(news, url=training.get_absolute_url())
 
 
 def require_fit_teacher(training: "Training", queue: Queue, member: Member) -> None:
@@ -89,7 +101,7 @@ def waive(training: "Training", reasons: Sequence[Reason], reason: str, by: User
     refuse([against for against in reasons if against.rule in BEYOND_OVERRIDE])
     training.waived = sorted({*training.waived, *(against.rule for against in reasons)})
     training.save()
-    summary = " ".join([f"Overrode the rules for {training}.", *(against.rule_text for against in reasons), *also])
+    summary = " ".join([f"Overrode the rules for {training}.", *(against.fault for against in reasons), *also])
     transitions.record(training, Entry.Kind.OVERRIDE, summary, by, reason=reason)
 
 
@@ -110,6 +122,9 @@ def _overrule_terms(training: "Training", queue: Queue, override: Override, by: 
 def set_pick(training: "Training", power: str, member: Member, override_reason: str = "") -> None:
     """Change the power that a step brings, if this member has the say and the power is eligible."""
     if power == training.power:
+        if power and training.is_picked_by(member):
+            training.pick_chosen = True
+            training.save(update_fields=["pick_chosen"])
         return
     if not training.step.takes_a_pick:
         raise Refusal("Only a Force skill's pip brings a power.", field="power")
@@ -140,8 +155,10 @@ def set_pick(training: "Training", power: str, member: Member, override_reason: 
 def ask_again(training: "Training") -> None:
     """Agree to a pending step's price as it now stands."""
     queue = Queue(training.character)
-    if any(reason.rule == Rule.RUSH for reason in queue.place_of(training).reasons):
-        training.rush = 0
+    # A rush that was asked for at other terms is kept as far as it still saves days.
+    rush, training.rush = training.rush, 0
+    unrushed = queue.place_of(training).quote
+    training.rush = min(rush, most_rush(unrushed.days, unrushed.shortest, training.days_done))
     place = queue.place_of(training)
     if not training.plea:
         refuse(place.reasons)
@@ -156,9 +173,10 @@ def change_teacher(training: "Training", teacher: "Character | None", member: Me
         raise Refusal("This takes no teacher.", field="teacher")
     if teacher == training.teacher:
         raise Refusal("Choose a different teacher, or none.", field="teacher")
-    same_price = teacher is not None and training.teacher is not None
-    if training.is_approved and not same_price:
+    if training.is_approved and not (teacher and training.teacher):
         transitions.send_back(training, f"It goes on with {teacher or 'no teacher'}, at another price.", member.user)
+    elif training.is_approved and Queue(training.character).risks_teacher(training.step, teacher):
+        transitions.send_back(training, f"{teacher} would risk a Dark Side Point, which the GM decides.", member.user)
 
     queue = Queue(training.character)
     training.teacher, training.pick_chosen = teacher, False
@@ -169,11 +187,12 @@ def change_teacher(training: "Training", teacher: "Character | None", member: Me
     training.waived = [rule for rule in training.waived if rule not in ABOUT_THE_TEACHER]
     place = queue.place_of(training)
     refuse([reason for reason in place.quote.reasons if reason.rule == Rule.NO_SUCH_STEP] or place.teacher_reasons)
-    training.darkens_teacher = training.is_approved and training.risks_teacher(queue)
+    training.darkens_teacher = False
     training.save()
+    _tell_teacher(training)
     if not training.is_approved:
         ask_again(training)
-        if member.is_gm and not Queue(training.character).obstacles(training):
+        if member.is_gm and not training.risks_teacher(queue) and not Queue(training.character).obstacles(training):
             approve(training, member.user)
 
 

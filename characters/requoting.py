@@ -12,7 +12,7 @@ from characters.models import Training
 from characters.queue import Hold, Place, Queue
 from characters.rulebook import rulebook
 from d6.stats import Kind, Stat
-from d6.training import Rule, gain
+from d6.training import Rule
 
 MOVED_ON: dict[str, str] = {
     Training.State.PENDING: "It is refunded, and waits for approval again.",
@@ -44,7 +44,7 @@ class Terms:
         training = place.training
         return cls(
             place,
-            Stat(Kind.POWER, training.power) in gain(training.step, place.sheet, queue.book),
+            Stat(Kind.POWER, training.power) in training.gain_on(place.sheet, queue.book),
             training.ends_in_a_roll(queue.book.rules),
             training.is_approved and queue.hold_on(training) == Hold.PIP_LIMIT,
         )

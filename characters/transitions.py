@@ -11,7 +11,7 @@ from characters.models.holdings import Currency
 from characters.models.ledger import Amounts, Entry
 from characters.queue import Queue
 from d6.stats import Stat
-from d6.training import Advance, gain
+from d6.training import Advance
 from d6.training.abilities import attribute_refund
 from d6.training.force import SENSITIVITY_FORCE_POINTS
 from d6.training.limits import darkens_teacher
@@ -40,8 +40,9 @@ def pay(training: "Training", queue: Queue, by: User, *, waive_dark_side: bool =
     quoted = queue.place_of(training).quote
     training.start, training.end, training.inherited = quoted.start, quoted.end, quoted.inherited
     training.state, training.note = training.State.APPROVED, ""
+    training.paid_under = {rule: getattr(queue.book.rules, rule) for rule in ("pick_per_skill", "attribute_roll")}
     training.days_done = min(training.days_done, training.days)
-    training.position = max((step.position for step in queue.approved if step != training), default=0) + 1
+    renumber([training if step == training else step for step in queue.steps])
     training.darkens_teacher = training.risks_teacher(queue) and not waive_dark_side
     training.save()
     reason = "The teacher's Dark Side Point is waived." if training.risks_teacher(queue) and waive_dark_side else ""
@@ -60,7 +61,7 @@ def spend_days(training: "Training", days: int, by: User, journal: str = "") -> 
 
 def finish(training: "Training", queue: Queue, by: User, reason: str = "") -> None:
     step, student = training.step, training.character
-    values = gain(step, queue.sheet, queue.book)
+    values = training.gain_on(queue.sheet, queue.book)
     amounts = {Currency.FP: SENSITIVITY_FORCE_POINTS} if step.kind == Advance.SENSITIVITY else {}
     # An attribute may have lifted the skill since it was paid for.
     quoted = queue.place_on(queue.sheet, training).quote
@@ -70,6 +71,8 @@ def finish(training: "Training", queue: Queue, by: User, reason: str = "") -> No
     close(training, training.State.DONE, by)
 
     student.tell(f"{student} finished {training}.", unless=by)
+    if student.kind == student.Kind.PLAYER:
+        student.campaign.announce(f"{student} finished {training}.")
     if (teacher := training.teacher) and training.darkens_teacher and darkens_teacher(step, training.start):
         summary = f"Taught {student}, who has Dark Side Points"
         Entry.objects.record(
@@ -92,21 +95,27 @@ def refund(training: "Training", summary: str, by: User, reason: str = "") -> No
 
 
 def send_back(training: "Training", why: str, by: User) -> None:
-    """Return an approved step to the head of the pending ones. It keeps the days it has done."""
+    """Return an approved step to the pending ones. It keeps its days, and its position puts it ahead of them."""
     refund(training, f"Refunded {training}, which waits for approval again", by, why)
-    pending = training.character.trainings.filter(state=training.State.PENDING)
-    # Steps are sent back in queue order, so each goes behind the last one that was.
-    returned = [step for step in pending.order_by("position") if step.note]
-    waiting = [step for step in pending.order_by("position") if not step.note]
     training.state, training.note, training.waived = training.State.PENDING, why, []
-    renumber([*returned, training, *waiting])
+    training.save()
     training.character.tell(f"{training} is refunded, and waits for approval again. {why}")
 
 
 def renumber(steps: list["Training"]) -> None:
     for position, step in enumerate(steps, start=1):
-        step.position = position
-        step.save()
+        if step.position != position:
+            step.position = position
+            step.save(update_fields=["position"])
+
+
+def release_held_days(steps: list["Training"], days: int) -> None:
+    """Days were taken off the ledger, so that many fewer are held. The last in the queue loses its first."""
+    for step in reversed(steps):
+        if released := min(days, step.held_days):
+            step.held_days -= released
+            step.save(update_fields=["held_days"])
+            days -= released
 
 
 def close(training: "Training", state: "Training.State", by: User, note: str = "") -> None:

@@ -8,6 +8,8 @@ from campaigns.models import Event, User
 from campaigns.refusal import Refusal
 from characters.dependents import Dependents
 from characters.models import Currency, Entry, Training
+from characters.old_days import keep_old_days_apart
+from characters.queue import Queue
 from characters.transitions import renumber
 
 
@@ -46,6 +48,8 @@ def undo(entry: Entry, *, by: User, reason: str, expected: set[int] | None) -> l
         for original in sorted(entries, key=lambda other: (not _only_spends(other), -other.pk)):
             _reverse(original, by, reason)
         _rewind_steps(dependents)
+        if entry.amounts.get(Currency.DAYS, 0) > 0 and entry.adventure != member.campaign.latest_adventure():
+            keep_old_days_apart(entries, by)
         for character in {other.character for other in entries}:
             first = next(other for other in entries if other.character == character)
             character.tell(f"The GM undid “{first}” on {character}'s ledger. {reason}".strip(), unless=by)
@@ -92,7 +96,8 @@ def _rewind_steps(dependents: Dependents) -> None:
             training.days_done = max(0, training.days_done + entry.amounts[Currency.DAYS])
         elif entry.kind in (Entry.Kind.GAIN, Entry.Kind.FAILED_ROLL):
             # It lost its days, not its place: it is ahead of all that finished after it.
-            behind = training.character.trainings.filter(state=Training.State.APPROVED).order_by("position")
+            renumber([training, *Queue(training.character).steps])
             training.state, training.finished_in = Training.State.APPROVED, None
-            renumber([training, *behind])
+        elif entry.kind == Entry.Kind.REFUND:
+            training.state = Training.State.APPROVED
         training.save()

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.models.campaign import Campaign
+from campaigns.models.chronicle import Event
 from campaigns.models.member import Role
 from campaigns.models.user import User
 from campaigns.refusal import Refusal
@@ -113,7 +114,10 @@ class Invitation(models.Model):
             member.save(update_fields=["role"])
         if joined and campaign.solo:
             campaign.solo = False
-            campaign.save(update_fields=["solo"])
+            campaign.house_rules["automatic_approval"] = False
+            campaign.save(update_fields=["solo", "house_rules"])
+            text = f"{user} joined a lone player's game, so the GM approves training from now on."
+            campaign.chronicle(Event.Kind.RULES_CHANGED, text, by=user)
 
 
 def require_host(user: User) -> None:

@@ -6,7 +6,9 @@ from django import forms
 
 from characters.calendar import MOST_DAYS, MOST_POINTS
 from d6.dice import DiceCodeError, code, parse_rating
+from d6.skills import skill_name
 from d6.training import Advance, Step
+from d6.training.limits import ORDINARY_SKILLS
 
 MOST_CREDITS = 999_999_999_999
 
@@ -59,7 +61,7 @@ class StepField(forms.CharField):
     """What to train, written `kind:subject`, as in `force:control` or `skill:blaster`."""
 
     def __init__(self, **kwargs: Any) -> None:
-        super().__init__(max_length=140, error_messages={"required": "Choose what to train."}, **kwargs)
+        super().__init__(max_length=120, error_messages={"required": "Choose what to train."}, **kwargs)
 
     def clean(self, value: Any) -> Step | None:
         text = super().clean(value)
@@ -68,6 +70,8 @@ class StepField(forms.CharField):
         kind, _, subject = text.partition(":")
         if kind not in list(Advance):
             raise forms.ValidationError("Choose what to train.")
+        if kind in ORDINARY_SKILLS:
+            subject = skill_name(subject)
         named = kind not in (Advance.POWER, Advance.SENSITIVITY, Advance.MOVE)
         return Step(Advance(kind), subject if named else "")
 

@@ -39,6 +39,7 @@ class RequestForm(forms.Form):
     rush = CountField("Rush (CP)", help_text="Each extra CP saves a day.")
     used = forms.BooleanField(label="Used in the last adventure", required=False, help_text="Then it takes no time.")
     paused = forms.BooleanField(label="Start it paused, so that I log its days by hand", required=False)
+    waive_dark_side = forms.BooleanField(label="Waive the teacher's Dark Side Point", required=False)
     exception = ReasonField(required=False)
     price = forms.CharField(max_length=40, required=False, widget=forms.HiddenInput)
 

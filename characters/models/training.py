@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from random import Random, SystemRandom
 from typing import TYPE_CHECKING
 
@@ -16,7 +17,10 @@ from characters.models.ledger import Entry
 from characters.queue import Hold, Queue
 from d6.house_rules import HouseRules
 from d6.rolls import roll
-from d6.training import Advance, Quote, Reason, Rule, Step
+from d6.rulebook import Rulebook
+from d6.sheet import Sheet
+from d6.stats import Stat
+from d6.training import Advance, Quote, Reason, Rule, Step, gain
 from d6.training.abilities import attribute_rises, attribute_to_beat
 from d6.training.quotes import most_rush, rush_refusal
 from d6.training.steps import price, title
@@ -52,7 +56,7 @@ class Training(models.Model):
     character = models.ForeignKey("characters.Character", models.CASCADE, related_name="trainings")
     teacher = models.ForeignKey("characters.Character", models.RESTRICT, null=True, related_name="lessons")
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
-    position = models.PositiveIntegerField(default=0, help_text="Among the character's steps in the same state.")
+    position = models.PositiveIntegerField(default=0, help_text="Orders the queue, in which approved steps come first.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     # What is asked for: a `Step`
@@ -72,6 +76,8 @@ class Training(models.Model):
     start = models.PositiveIntegerField(default=0)
     end = models.PositiveIntegerField(default=0)
     inherited = models.PositiveIntegerField(default=0)
+
+    paid_under = models.JSONField(default=dict, help_text="The house rules on its outcome, as they were then.")
 
     # What the GM decided
     note = models.TextField(blank=True, help_text="Why it was declined, or sent back.")
@@ -143,12 +149,17 @@ class Training(models.Model):
         return f"{self.teacher} no longer teaches {self.character}, so {self.title} waits. Choose how to go on."
 
     def ends_in_a_roll(self, rules: HouseRules) -> bool:
-        return self.kind == Advance.ATTRIBUTE and rules.attribute_roll
+        return self.kind == Advance.ATTRIBUTE and self._its_rules(rules).attribute_roll
+
+    def gain_on(self, sheet: Sheet, book: Rulebook) -> dict[Stat, int]:
+        return gain(self.step, sheet, replace(book, rules=self._its_rules(book.rules)))
+
+    def _its_rules(self, rules: HouseRules) -> HouseRules:
+        """A step brings what it was paid for, whatever has changed since."""
+        return replace(rules, **self.paid_under) if self.is_approved else rules
 
     def risks_teacher(self, queue: Queue) -> bool:
-        """Whether the teacher may gain a Dark Side Point by it. The pick can still change, so any pick counts."""
-        tainted = queue.book.rules.teacher_dark_side and queue.balances[Currency.DSP] > 0
-        return bool(tainted and self.step.takes_a_pick and self.teacher and self.teacher.is_living)
+        return queue.risks_teacher(self.step, self.teacher)
 
     def is_picked_by(self, member: Member) -> bool:
         """The teacher's player chooses the power. Where there is none, a GM does."""
@@ -234,9 +245,10 @@ class Training(models.Model):
             transitions.close(self, Training.State.CANCELLED, by)
             self.character.tell(f"The GM cancelled {self}.", unless=by)
 
-    def ask_again(self, *, by: User) -> None:
-        """Agree to the price as it now stands."""
+    def ask_again(self, *, by: User, price: str | None = None) -> None:
+        """Agree to the price as it now stands. `price` is the one that the asker saw."""
         with self._changing(by, self.character.require_manager, Training.State.PENDING):
+            requests.require_price(Queue(self.character).place_of(self).quote, price)
             requests.ask_again(self)
 
     def change_teacher(self, teacher: "Character | None", *, by: User) -> None:

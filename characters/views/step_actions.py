@@ -141,7 +141,7 @@ def cancel(request: Request, training_id: int) -> HttpResponse:
 @require_POST
 def ask_again(request: Request, training_id: int) -> HttpResponse:
     training, _ = visible_step(request, training_id)
-    training.ask_again(by=request.user)
+    training.ask_again(by=request.user, price=request.POST.get("price"))
     return done(request, f"Asked again, at {training.price}.", back(request))
 
 

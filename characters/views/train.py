@@ -33,6 +33,7 @@ def train(request: Request, character_id: int) -> HttpResponse:
                 teacher=teacher,
                 paused=data["paused"],
                 exception=data["exception"],
+                waive_dark_side=data["waive_dark_side"],
                 price=data["price"] or None,
             )
             return done(request, outcome(training), character.get_absolute_url())

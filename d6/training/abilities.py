@@ -44,7 +44,7 @@ def advanced_skill(step: Step, student: Sheet, teacher: Sheet | None, book: Rule
     start = student[step.stat]
     end = start + 1 if start else DIE
     unmet = [need for need in known.needs if not need.is_met(lambda name: book.skill_rating(student, name))]
-    reasons = [Reason(Rule.PREREQUISITE, f"{step.stat} needs {need}. Raise that first.") for need in unmet]
+    reasons = [Reason(Rule.PREREQUISITE, f"{step.stat} needs {need}.", way_out="Raise that first.") for need in unmet]
     reasons += _teacher_reasons(step.stat, end, teacher, book)
     character_points = 2 * max(1, dice_in(start)) if start else NEW_ADVANCED_PRICE
     return _in_weeks(character_points, start, end, teacher, book, reasons)
@@ -117,8 +117,8 @@ def _teacher_reasons(stat: Stat, goal: int, teacher: Sheet | None, book: Ruleboo
         theirs = max(theirs, book.skill_rating(teacher, parent_skill(stat.name)))
     if theirs < goal:
         has = f"{stat} {stat.show(theirs)}" if theirs else f"no {stat}"
-        text = f"{teacher.name} has {has}; a teacher needs {stat.show(goal)}. Train alone or find another teacher."
-        yield Reason(Rule.TEACHER_RATING, text, "teacher")
+        fault = f"{teacher.name} has {has}; a teacher needs {stat.show(goal)}."
+        yield Reason(Rule.TEACHER_RATING, fault, "teacher", "Train alone or find another teacher.")
 
 
 def _unknown(step: Step) -> Quote:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from d6.dice import DIE, code, dice_in
 from d6.house_rules import HouseRules
-from d6.powers import Power
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind
@@ -28,12 +27,12 @@ def force_skill(step: Step, student: Sheet, teacher: Sheet | None, book: Ruleboo
     if teacher:
         reasons += _teacher_reasons(skill, student, teacher, rules)
     elif not start and rules.untaught_force_skill_price is None:
-        text = f"A new Force skill needs a teacher. Find one with {skill} {code(LOWEST_TEACHER)} or more."
-        reasons.append(Reason(Rule.NEEDS_TEACHER, text, "teacher"))
+        way_out = f"Find one with {skill} {code(LOWEST_TEACHER)} or more."
+        reasons.append(Reason(Rule.NEEDS_TEACHER, "A new Force skill needs a teacher.", "teacher", way_out))
     if step.power:
         if not teacher:
-            text = "Training alone brings no power. Choose a teacher, or no power."
-            reasons.append(Reason(Rule.NEEDS_TEACHER, text, "power"))
+            way_out = "Choose a teacher, or no power."
+            reasons.append(Reason(Rule.NEEDS_TEACHER, "Training alone brings no power.", "power", way_out))
         reasons += _pick_reasons(step.power, skill, student, teacher, book)
     character_points, days = force_price(start, teacher is not None, rules)
     return Quote(
@@ -64,16 +63,16 @@ def lone_power(step: Step, student: Sheet, teacher: Sheet | None, book: Rulebook
     reasons = [*_sensitivity_reasons(student), *_pick_reasons(step.power, None, student, teacher, book)]
     character_points = rules.power_price or 0
     if rules.power_price is None:
-        text = "In this campaign a power comes only with a pip. Raise a skill that it uses, with a teacher."
-        reasons.append(Reason(Rule.HOUSE_RULE, text))
+        way_out = "Raise a skill that it uses, with a teacher."
+        reasons.append(Reason(Rule.HOUSE_RULE, "In this campaign a power comes only with a pip.", way_out=way_out))
     if not teacher:
         character_points *= rules.untaught_power_multiplier or 1
         if rules.untaught_power_multiplier is None:
-            reasons.append(Reason(Rule.NEEDS_TEACHER, "A power needs a teacher. Find one who knows it.", "teacher"))
+            reasons.append(Reason(Rule.NEEDS_TEACHER, "A power needs a teacher.", "teacher", "Find one who knows it."))
     elif (power := book.powers.get(step.power)) and max(map(teacher.force, power.skills)) < LOWEST_TEACHER:
         needed = f"{code(LOWEST_TEACHER)} in {listed(power.skills, 'or')}"
-        text = f"{teacher.name} needs {needed} to teach {power.name}. Find another teacher."
-        reasons.append(Reason(Rule.TEACHER_RATING, text, "power"))
+        fault = f"{teacher.name} needs {needed} to teach {power.name}."
+        reasons.append(Reason(Rule.TEACHER_RATING, fault, "power", "Find another teacher."))
     return Quote(character_points, 1 if teacher else ALONE, end=1, reasons=tuple(reasons))
 
 
@@ -106,8 +105,8 @@ def _no_such_step(text: str, about: str = "") -> Quote:
 
 def _sensitivity_reasons(student: Sheet) -> Iterator[Reason]:
     if not student.force_sensitive:
-        text = f"{student.name} is not Force-sensitive. Become Force-sensitive first ({SENSITIVITY_PRICE} CP)."
-        yield Reason(Rule.NOT_SENSITIVE, text)
+        way_out = f"Become Force-sensitive first ({SENSITIVITY_PRICE} CP)."
+        yield Reason(Rule.NOT_SENSITIVE, f"{student.name} is not Force-sensitive.", way_out=way_out)
 
 
 def _teacher_reasons(skill: str, student: Sheet, teacher: Sheet, rules: HouseRules) -> Iterator[Reason]:
@@ -124,32 +123,31 @@ def _teacher_reasons(skill: str, student: Sheet, teacher: Sheet, rules: HouseRul
         character_points, days = force_price(ours, False, rules)
         alone = price(character_points, days if rules.training_time else 0)
         way_out = f"Train alone ({alone}) or find another teacher."
-    yield Reason(Rule.TEACHER_RATING, f"{teacher.name} has {has}; a teacher needs {needed}. {way_out}", "teacher")
+    yield Reason(Rule.TEACHER_RATING, f"{teacher.name} has {has}; a teacher needs {needed}.", "teacher", way_out)
 
 
 def _pick_reasons(
     name: str, raised: str | None, student: Sheet, teacher: Sheet | None, book: Rulebook
 ) -> Iterator[Reason]:
-    if name not in book.powers:
-        yield Reason(Rule.NO_SUCH_STEP, f"There is no power called “{name}” in this campaign.", "power")
-    elif student.knows(name):
-        yield Reason(Rule.ALREADY_KNOWN, f"{student.name} already knows {name}. Choose another power.", "power")
-    else:
-        for rule, text in _eligibility(book.powers[name], raised, student, teacher):
-            yield Reason(rule, text, "power")
+    def against(rule: Rule, fault: str, way_out: str = "") -> Reason:
+        return Reason(rule, fault, "power", way_out)
 
-
-def _eligibility(power: Power, raised: str | None, student: Sheet, teacher: Sheet | None) -> Iterator[tuple[Rule, str]]:
+    if not (power := book.powers.get(name)):
+        yield against(Rule.NO_SUCH_STEP, f"There is no power called “{name}” in this campaign.")
+        return
+    if student.knows(name):
+        yield against(Rule.ALREADY_KNOWN, f"{student.name} already knows {name}.", "Choose another power.")
+        return
     if raised and raised not in power.skills:
         way_out = f"Take it with a pip of {listed(power.skills, 'or')}."
-        yield Rule.OTHER_SKILL, f"{power.name} uses {listed(power.skills)}, not {raised}. {way_out}"
-    if teacher and not teacher.knows(power.name):
-        yield Rule.TEACHER_LACKS_POWER, f"{teacher.name} doesn't know {power.name}. Find a teacher who does."
+        yield against(Rule.OTHER_SKILL, f"{name} uses {listed(power.skills)}, not {raised}.", way_out)
+    if teacher and not teacher.knows(name):
+        yield against(Rule.TEACHER_LACKS_POWER, f"{teacher.name} doesn't know {name}.", "Find a teacher who does.")
     if missing := [required for required in power.requires if not student.knows(required)]:
         them = "it" if len(missing) == 1 else "them"
-        yield Rule.PREREQUISITE, f"{power.name} requires {listed(missing)}. Learn {them} first."
+        yield against(Rule.PREREQUISITE, f"{name} requires {listed(missing)}.", f"Learn {them} first.")
     if lacking := [skill for skill in power.skills if skill != raised and not student.force(skill)]:
-        yield Rule.LACKS_SKILL, f"{student.name} needs {listed(lacking)} before learning {power.name}."
+        yield against(Rule.LACKS_SKILL, f"{student.name} needs {listed(lacking)} before learning {name}.")
 
 
 def _order_hints(skill: str, student: Sheet) -> Iterator[str]:

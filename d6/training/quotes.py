@@ -36,7 +36,7 @@ def quote(step: Step, student: Sheet, teacher: Sheet | None, book: Rulebook) -> 
         base,
         character_points=base.character_points + rush,
         days=days - rush,
-        reasons=tuple(replace(reason, text=sentence(reason.text)) for reason in reasons),
+        reasons=tuple(replace(reason, fault=sentence(reason.fault)) for reason in reasons),
     )
 
 
@@ -50,11 +50,9 @@ def rush_refusal(rush: int, days: int, shortest: int, days_done: int = 0) -> Rea
     if 0 <= rush <= most:
         return None
     if rush < 0:
-        text = "A rush can't be negative."
-    elif not days:
-        text = "This takes no time, so there is nothing to rush."
-    else:
-        floor = counted(shortest if shortest > days_done else 1, "day")
-        way_out = f"Rush by at most {most} CP." if most else "It can't be rushed any more."
-        text = f"Rushing can't bring this below {floor}. {way_out}"
-    return Reason(Rule.RUSH, text, "rush")
+        return Reason(Rule.RUSH, "A rush can't be negative.", "rush")
+    if not days:
+        return Reason(Rule.RUSH, "This takes no time, so there is nothing to rush.", "rush")
+    floor = counted(shortest if shortest > days_done else 1, "day")
+    way_out = f"Rush by at most {most} CP." if most else "It can't be rushed any more."
+    return Reason(Rule.RUSH, f"Rushing can't bring this below {floor}.", "rush", way_out)

@@ -74,17 +74,16 @@ BEYOND_OVERRIDE = frozenset({Rule.NO_SUCH_STEP, Rule.ALREADY_KNOWN, Rule.RUSH})
 @dataclass(frozen=True, slots=True)
 class Reason:
     rule: Rule
-    text: str
+    fault: str
     about: str = ""  # the part of the request to change: "teacher", "power" or "rush"
+    way_out: str = ""
 
     def __str__(self) -> str:
         return self.text
 
     @property
-    def rule_text(self) -> str:
-        """The text without its last sentence, where that is the way out."""
-        rule, stop, _ = self.text.rpartition(". ")
-        return f"{rule}." if stop else self.text
+    def text(self) -> str:
+        return f"{self.fault} {self.way_out}".strip()
 
 
 @dataclass(frozen=True, slots=True)

@@ -87,3 +87,4 @@ def test_a_lone_game_becomes_a_group_when_someone_joins(table):
     assert campaign.rules.automatic_approval
     Invitation.objects.to_campaign(campaign, by=table.player, role=Role.PLAYER).accept(table.other)
     assert not fresh(campaign).solo
+    assert not campaign.rules.automatic_approval

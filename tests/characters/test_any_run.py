@@ -93,5 +93,7 @@ def test_any_run_keeps_the_books_and_can_be_undone_back_to_the_opening_sheets(ta
 
     table.house_rules(automatic_approval=False)
     while entries := list(Entry.objects.standing().exclude(kind=Entry.Kind.OPENING)):
-        season.one_of(entries).undo(by=table.gm)
+        entry = season.one_of(entries)
+        # A debt that an award has repaid can't be undone before that award.
+        (entries[-1] if Entry.objects.standing().filter(lines__currency="owed") else entry).undo(by=table.gm)
     assert [(character.sheet(), character.balances()) for character in cast] == opening

@@ -170,3 +170,11 @@ def test_becoming_force_sensitive_brings_a_force_point_and_opens_the_force(table
         step.approve(by=table.gm)
     assert (ana.sheet().force_sensitive, ana.balances()[Currency.FP], cp(ana)) == (True, 2, 0)
     assert ana.entries.filter(kind=Entry.Kind.GAIN).count() == 1
+
+
+def test_a_prerequisite_asked_for_again_can_be_moved_ahead_of_what_needs_it(table, ana, master):
+    first, needs_it = (table.ask(ana, power(name), master) for name in ("Life Detection", "Life Sense"))
+    first.cancel(by=table.player)
+    again = table.ask(ana, power("Life Detection"), master)
+    again.move_earlier(by=table.player)
+    assert [(place.training, place.stands) for place in Queue(ana).places] == [(again, True), (needs_it, True)]

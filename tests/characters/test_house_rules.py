@@ -8,9 +8,11 @@ from django.urls import reverse
 from campaigns.models import Campaign, Event
 from campaigns.refusal import Refusal
 from characters.house_rules import TableRules
+from characters.queue import Queue
 from d6.house_rules import PRESETS, HouseRules
 from d6.settings import SETTINGS
 from d6.stats import Kind
+from d6.training import Advance, Step
 from tests.cast import cp, fresh, pip, power, rating, skill
 
 
@@ -114,9 +116,18 @@ def test_a_request_is_affected_through_the_one_that_it_builds_on(table, ana, mas
 
 
 def test_a_player_hears_when_a_step_brings_less(table, ana, master, change):
-    table.approved(ana, pip("control", "Lightsaber Combat"), master)
+    table.ask(ana, pip("control", "Lightsaber Combat"), master)
     change(pick_per_skill=True)
     assert "It now brings one pick towards Lightsaber Combat." in table.news(table.player)[0]
+
+
+def test_a_paid_step_brings_what_it_was_paid_for(table, change):
+    ana = table.character(control="1D", sense="1D", cp=40)
+    table.approved(ana, pip("control", "Lightsaber Combat"), table.teacher(ana))
+    attribute = table.approved(ana, Step(Advance.ATTRIBUTE, "strength"))
+    change(pick_per_skill=True, attribute_roll=False)
+    table.downtime(500)
+    assert (ana.sheet().powers, Queue(ana).awaits_roll(fresh(attribute))) == (["Lightsaber Combat"], True)
 
 
 def test_lifting_the_one_pip_limit_lets_a_waiting_step_finish(table, ana, change):

@@ -81,6 +81,8 @@ def test_a_journal_note_survives_its_step_finishing_in_another_tab(table, ana, m
         {"what": "force:"},
         {"what": "skill:\0"},
         {"what": "specialization:blaster"},
+        {"what": "specialization:blaster:"},
+        {"what": "specialization:blaster: " + "x" * 114},
         {"what": "life_web:"},
         {"what": "power:", "teacher": "alone"},
         {"what": "attribute:luck"},

@@ -148,3 +148,53 @@ def test_teaching_something_new_to_the_tainted_darkens_a_living_teacher(table, s
     table.ask(ana, step, teacher).approve(by=table.gm, waive_dark_side=waive)
     table.downtime(7)
     assert teacher.balances()[Currency.DSP] == points
+
+
+def test_going_on_alone_keeps_the_queues_order(table, ana, master):
+    first, second = (table.approved(ana, pip("control"), master) for _ in range(2))
+    table.downtime(2)
+    first.change_teacher(None, by=table.player)
+    assert [(place.training, place.title) for place in Queue(ana).places] == [
+        (first, "control 3D+1 → 3D+2"),
+        (second, "control 3D+2 → 4D"),
+    ]
+
+
+def test_a_rush_that_no_longer_saves_a_day_is_not_charged_again(table, ana, master):
+    training = table.approved(ana, pip("control"))
+    table.downtime(5)
+    training.rush_by(2, by=table.player)
+    training.change_teacher(master, by=table.player)
+    training.approve(by=table.gm)
+    assert (training.state, cp(ana)) == ("done", 17)
+
+
+def test_a_new_teacher_who_would_risk_the_dark_side_is_told_and_the_gm_decides_again(table, ana, knight, bond):
+    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger")
+    holocron = table.teacher(ana, kind=Character.Kind.HOLOCRON)
+    training = table.approved(ana, pip("control", "Concentration"), holocron)
+    training.change_teacher(knight, by=table.player)
+    assert training.state == "pending"
+    assert "The pick is yours" in table.news(table.other)[0]
+
+
+def test_a_gm_who_trains_a_sheet_in_one_action_can_waive_the_dark_side_point_and_a_player_cannot(table, ana, master):
+    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger")
+    table.house_rules(automatic_approval=True)
+    asked = [
+        ana.request_training(pip("control"), teacher=master, by=by, waive_dark_side=True)
+        for by in (table.gm, table.player)
+    ]
+    assert [training.darkens_teacher for training in asked] == [False, True]
+
+
+def test_a_teacher_who_confirms_the_suggestion_has_made_the_pick(table, ana, knight, bond):
+    training = table.ask(ana, pip("control", "Concentration"), knight)
+    training.choose_power("Concentration", by=table.other)
+    with pytest.raises(Refusal, match="The pick is Bo's"):
+        training.choose_power("Resist Stun", by=table.player)
+
+
+def test_a_teacher_who_is_gone_shows_no_more_of_their_powers(ana, orphaned):
+    queue = Queue(ana)
+    assert queue.picks_for(queue.places[0]) == []

@@ -123,3 +123,58 @@ def test_only_a_gm_undoes_and_never_twice_nor_the_opening_nor_an_undo(table, ana
         with pytest.raises(Refusal):
             refused.undo(by=table.gm)
     assert cp(ana) == 20
+
+
+def test_days_that_had_lapsed_stay_lapsed(table, ana):
+    slip = table.downtime(1)
+    table.downtime(30)
+    table.calendar.start_adventure(by=table.gm)
+    training = table.approved(ana, pip("control"))
+    slip.entries.get().undo(by=table.gm)
+    assert (days(ana), fresh(training).days_done) == (0, 0)
+
+
+def test_undoing_an_old_day_takes_just_that_day_from_the_step_it_went_to(table, ana):
+    slip = table.downtime(1)
+    table.downtime(7)
+    training = table.approved(ana, pip("control"))
+    table.adventure()
+    slip.entries.get().undo(by=table.gm)
+    assert (days(ana), fresh(training).days_done) == (0, 7)
+
+
+@pytest.mark.parametrize("undo_first", [True, False])
+def test_days_that_were_held_and_then_undone_do_not_eat_new_ones(table, ana, undo_first):
+    old = table.downtime(12)
+    training = table.ask(ana, pip("control"))
+    table.adventure()
+    acts = [lambda: old.entries.get().undo(by=table.gm), lambda: table.downtime(10)]
+    for act in acts if undo_first else reversed(acts):
+        act()
+    training.decline(by=table.gm, reason="No")
+    assert days(ana) == 10
+
+
+def test_a_debt_that_is_repaid_is_not_undone_at_the_cost_of_the_award(table, ana):
+    debt = ana.adjust({Currency.OWED: 3}, by=table.gm, reason="Awarded twice")
+    table.award({ana: 10})
+    with pytest.raises(Refusal, match="Adjust the ledger to give the CP back"):
+        debt.undo(by=table.gm)
+    assert cp(ana) == 27
+
+
+def test_days_logged_by_mistake_are_undone_without_their_step(table, ana):
+    table.downtime(9)
+    training = table.approved(ana, pip("control"), paused=True)
+    for logged in (2, 5):
+        training.log_days(logged, by=table.player)
+    training.entries.last().undo(by=table.gm)
+    assert (fresh(training).state, training.days_done, days(ana), cp(ana)) == ("approved", 2, 7, 14)
+
+
+def test_undoing_a_cancellation_brings_the_step_back(table, ana):
+    training = table.approved(ana, pip("control"))
+    table.downtime(4)
+    training.cancel(by=table.player)
+    training.entries.last().undo(by=table.gm)
+    assert (fresh(training).state, training.days_done, cp(ana)) == ("approved", 4, 14)

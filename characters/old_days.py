@@ -1,0 +1,32 @@
+"""Undoing days that were granted before the last adventure must not touch the days of today."""
+
+from campaigns.models import User
+from characters.models import Character, Currency, Entry, Training
+from characters.queue import Queue
+from characters.transitions import release_held_days
+from d6.words import counted
+
+
+def keep_old_days_apart(undone: list[Entry], by: User) -> None:
+    """Entries are reversed whole, so more days may have come back than the grant took away, or fewer."""
+    for character in {entry.character for entry in undone}:
+        entries = [entry for entry in undone if entry.character == character]
+        returned = -sum(entry.amounts.get(Currency.DAYS, 0) for entry in entries)
+        if returned < 0:
+            release_held_days(Queue(character).steps, -returned)
+        else:
+            _return_to_their_use(character, entries, returned, by)
+
+
+def _return_to_their_use(character: Character, entries: list[Entry], days: int, by: User) -> None:
+    """They go back to the steps that they were spent on, and the rest lapse as they did before."""
+    for entry in entries:
+        training = Training.objects.open().filter(pk=entry.training_id or 0).first()
+        if training and entry.kind == Entry.Kind.DAYS:
+            held = min(days, -entry.amounts[Currency.DAYS])
+            training.held_days += held
+            training.save(update_fields=["held_days"])
+            days -= held
+    if days:
+        summary = f"{counted(days, 'day')} from before the last adventure lapsed again"
+        Entry.objects.record(character, Entry.Kind.LAPSE, summary, by=by, amounts={Currency.DAYS: -days})
