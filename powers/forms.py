@@ -1,6 +1,8 @@
-from django import forms
+from collections.abc import Sequence
 
-from d6.powers import FORCE_SKILLS
+from django import forms
+from django.http import QueryDict
+
 from powers.catalogue import SOURCES
 from powers.search import Search
 
@@ -14,15 +16,19 @@ class SearchForm(forms.Form):
         max_length=100,
         widget=forms.SearchInput({"placeholder": "A name, or what it does", "autocomplete": "off"}),
     )
-    skill = forms.MultipleChoiceField(
-        label="Uses",
-        required=False,
-        choices={skill: skill for skill in FORCE_SKILLS},
-        widget=forms.CheckboxSelectMultiple,
-    )
     kept_up = forms.ChoiceField(label="Kept up", required=False, choices={"": "Any", "yes": "Yes", "no": "No"})
     dark = forms.ChoiceField(label="Dark side", required=False, choices={"": "Any", "yes": "Yes", "no": "No"})
-    set = forms.ChoiceField(label="Set", required=False, choices={"": "Any", **SOURCES})
+
+    def __init__(self, query: QueryDict, *, skills: Sequence[str], with_own: bool) -> None:
+        super().__init__(query)
+        self.fields["skill"] = forms.MultipleChoiceField(
+            label="Uses",
+            required=False,
+            choices={skill: skill for skill in skills},
+            widget=forms.CheckboxSelectMultiple,
+        )
+        own = {"own": "Our own"} if with_own else {}
+        self.fields["set"] = forms.ChoiceField(label="Set", required=False, choices={"": "Any", **SOURCES, **own})
 
     def search(self) -> Search:
         """What was asked for, leaving out any field that has an error."""

@@ -1,0 +1,156 @@
+"""One campaign's catalogue: its amendments laid over the built-in powers.
+
+Laying them over never fails. An upgrade may have made an amendment senseless, and the campaign must still open,
+so what no longer fits is set aside, with a note for the GM.
+"""
+
+import json
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from d6.power_rolls import Roll
+from d6.powers import FORCE_SKILLS, Catalogue, Power, slugify
+from powers.own import SOURCE
+from powers.own.patches import Values, patched
+from powers.own.values import power_from, values_of
+
+
+class Visibility(StrEnum):
+    OPEN = "open"
+    SECRET = "secret"
+    HIDDEN = "hidden"
+
+
+class Amendment(NamedTuple):
+    """What a campaign says of one power. Its own power is a patch on a blank one."""
+
+    name: str
+    is_own: bool
+    patch: str = "{}"  # JSON
+    visibility: str = Visibility.OPEN
+
+
+def blank(name: str) -> Power:
+    return Power(name=name, skills=(), source=SOURCE)
+
+
+def spelling(name: str) -> str:
+    """Two names that are spelled alike can't be in one catalogue."""
+    return slugify(name).replace("-", "")
+
+
+class Edition:
+    def __init__(self, built_in: Catalogue, amendments: Iterable[Amendment], *, reup: bool = True) -> None:
+        self.built_in, self.reup = built_in, reup
+        self.notes: list[str] = []
+        self.amendments: dict[str, Amendment] = {}  # by the name that the power has now
+        self.powers = dict(built_in)  # the hidden and the switched off too
+        for amendment in sorted(amendments, key=lambda amendment: not amendment.is_own):
+            if amendment.is_own:
+                self._add(amendment)
+            else:
+                self._change(amendment)
+        self._join()
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        """The powers that exist in the campaign, as its GM sees them."""
+        switched_off = [name for name, power in self.powers.items() if power.source == "reup" and not self.reup]
+        return _without(self.powers, {*self.named(Visibility.HIDDEN), *switched_off})
+
+    def named(self, visibility: Visibility) -> list[str]:
+        return [name for name, amendment in self.amendments.items() if amendment.visibility == visibility]
+
+    @property
+    def changed(self) -> list[str]:
+        return [name for name, each in self.amendments.items() if not each.is_own and json.loads(each.patch)]
+
+    def original(self, name: str) -> Power:
+        """What a power's patch is laid on."""
+        return blank(name) if self.powers[name].source == SOURCE else self.built_in[name]
+
+    def unfound(self, found: Collection[str]) -> frozenset[str]:
+        """The secrets that the party has yet to find. What builds on one is secret with it."""
+        secrets, chain = set(self.named(Visibility.SECRET)).difference(found), self.catalogue.prerequisites
+        return frozenset(name for name in self.catalogue if name not in found and secrets & {name, *chain(name)})
+
+    def without(self, names: Collection[str]) -> Catalogue:
+        return _without(self.catalogue, names) if names else self.catalogue
+
+    def _add(self, amendment: Amendment) -> None:
+        name = amendment.name
+        if rival := self.built_in.find(name):
+            self._displace(rival, name)
+        patch = json.loads(amendment.patch)
+        # With no difficulties it can't be rolled, but it can still be known, taught and put right.
+        skills = tuple(patch.get("rolls") or FORCE_SKILLS[:1])
+        bare = replace(blank(name), skills=skills, rolls=tuple(Roll(skill=skill) for skill in skills))
+        words = {key: patch[key] for key in ("summary", "description", "requires") if key in patch}
+        bare = replace(bare, **{key: value if key == "summary" else tuple(value) for key, value in words.items()})
+        self.powers[name] = self._patched(blank(name), patch) or bare
+        self.amendments[name] = amendment
+
+    def _displace(self, rival: Power, name: str) -> None:
+        """The campaign had the name first, and its sheets mean its own power by it."""
+        if spelling(rival.name) == spelling(name):
+            del self.powers[rival.name]
+            self.notes.append(f"The catalogue now has a {rival.name} too. This campaign's own takes its place.")
+        elif standing := self.powers.get(rival.name):
+            aliases = tuple(alias for alias in standing.aliases if spelling(alias) != spelling(name))
+            self.powers[rival.name] = replace(standing, aliases=aliases)
+
+    def _change(self, amendment: Amendment) -> None:
+        original = self.built_in.find(amendment.name)
+        power = self.powers.get(original.name) if original else None
+        if not power or power.source == SOURCE:
+            self.notes.append(f"{amendment.name} is no longer a built-in power, so what you set for it is unused.")
+            return
+        self.powers[power.name] = self._patched(power, json.loads(amendment.patch)) or power
+        self.amendments[power.name] = amendment
+
+    def _patched(self, original: Power, patch: Values) -> Power | None:
+        try:
+            return power_from(patched(values_of(original), patch), original)
+        except (ValueError, KeyError, TypeError) as error:
+            cause = f" ({error})" if isinstance(error, ValueError) else ""
+            self.notes.append(f"What you set for {original.name} no longer fits the catalogue{cause}. Edit it again.")
+            return None
+
+    def _join(self) -> None:
+        """Add the prerequisites one at a time, the catalogue's own first, and leave out any that closes a loop."""
+        names = {spelling(each): name for name, power in self.powers.items() for each in (name, *power.aliases)}
+        links = [(name, required) for name, power in self.powers.items() for required in power.requires]
+        links.sort(key=lambda link: link[1] not in self.original(link[0]).requires)
+        graph: dict[str, list[str]] = {name: [] for name in self.powers}
+        for name, wanted in links:
+            if not (required := names.get(spelling(wanted))):
+                self.notes.append(f"{name} required {wanted}, which is no longer a power.")
+            elif loop := chain_between(graph, required, name):
+                circle = " → ".join((name, *loop))
+                self.notes.append(f"{name} can't require {required} any more: that would run in a circle, {circle}.")
+            else:
+                graph[name].append(required)
+        self.powers = {name: replace(power, requires=tuple(graph[name])) for name, power in self.powers.items()}
+
+
+def chain_between(requires: Mapping[str, Iterable[str]], start: str, end: str) -> tuple[str, ...]:
+    """The shortest way from `start` to `end` by prerequisites, with both. Empty if there is none."""
+    chains: dict[str, tuple[str, ...]] = {start: (start,)}
+    for name in (reached := [start]):
+        for required in requires[name]:
+            if required not in chains:
+                chains[required] = (*chains[name], required)
+                reached.append(required)
+    return chains.get(end, ())
+
+
+def _without(powers: Mapping[str, Power], gone: Collection[str]) -> Catalogue:
+    """What required a power that is gone requires what that one did."""
+    whole, kept = Catalogue(powers.values()), dict[str, tuple[str, ...]]()
+    for name in sorted(whole, key=lambda name: len(whole.prerequisites(name))):
+        stand_ins = (kept[required] if required in gone else (required,) for required in whole[name].requires)
+        kept[name] = tuple(dict.fromkeys(each for names in stand_ins for each in names))
+    return Catalogue(replace(power, requires=kept[name]) for name, power in whole.items() if name not in gone)

@@ -1,0 +1,105 @@
+"""What a GM can change of a power, as plain values, and the way back to a `Power`.
+
+A set is a dict of True, so that a patch holds only the members that were added or removed.
+"""
+
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+
+from d6.circumstances import Counts, Extra, Opposed, Table
+from d6.difficulty import Base, Change, parse_amount
+from d6.effects import Does, Effect, Starts, parse_size
+from d6.power_rolls import Roll, check
+from d6.powers import FORCE_SKILLS, DarkSideRisk, DroppedBy, Power, UsableBy
+from powers.catalogue import shared_modifiers
+from powers.own.patches import Values
+
+PLAIN = ("summary", "time_to_use", "kept_up", "kept_up_terms", "always_up", "force_points", "dark_side_points")
+
+
+def as_set(members: Iterable[str]) -> dict[str, bool]:
+    return dict.fromkeys(members, True)
+
+
+def values_of(power: Power) -> Values:
+    return {
+        **{key: getattr(power, key) for key in PLAIN},
+        "description": list(power.description),
+        "usable_by": power.usable_by.value,
+        "dropped_by": power.dropped_by.value,
+        "requires": as_set(power.requires),
+        "dark_side_if": {risk.condition: risk.points for risk in power.dark_side_risks},
+        "rolls": {roll.skill: _roll_values(roll) for roll in power.rolls},
+        "effects": [asdict(effect) | {"amount": str(effect.amount or "")} for effect in power.effects],
+    }
+
+
+def _roll_values(roll: Roll) -> Values:
+    shared = {table: name for name, table in shared_modifiers().items()}
+    tables = [each for each in roll.circumstances if isinstance(each, Table)]
+    values: Values = {
+        "base": str(roll.base or ""),
+        "tables": {t.ask: [[label, str(amount)] for label, amount in t.rows] for t in tables if t not in shared},
+        "modified_by": as_set(shared[table] for table in tables if table in shared),
+        "extras": {each.ask: str(each.add) for each in roll.circumstances if isinstance(each, Extra)},
+    }
+    if opposed := roll.opposed:
+        values["opposed"] = {"rolls": list(opposed.rolls), "counts": opposed.counts.value, "only_if": opposed.only_if}
+    return values
+
+
+def power_from(values: Values, original: Power) -> Power:
+    """All that the values don't speak of stays as in `original`. Raises ValueError, in words fit to show."""
+    skills = (*(s for s in FORCE_SKILLS if s in values["rolls"]), *sorted(set(values["rolls"]) - set(FORCE_SKILLS)))
+    if not skills:
+        raise ValueError("it uses no Force skill")
+    before = {roll.skill: roll for roll in original.rolls}
+    rolls = tuple(_roll(values["rolls"][skill], before.get(skill, Roll(skill=skill))) for skill in skills)
+    check(rolls + original.further_rolls)
+    return replace(
+        original,
+        **{key: values[key] for key in PLAIN},
+        description=tuple(values["description"]),
+        usable_by=UsableBy(values["usable_by"]),
+        dropped_by=DroppedBy(values["dropped_by"]),
+        requires=tuple(values["requires"]),
+        dark_side_risks=tuple(DarkSideRisk(*risk) for risk in values["dark_side_if"].items()),
+        skills=skills,
+        rolls=rolls,
+        results=tuple(table for table in original.results if table.purpose or table.skill in skills),
+        effects=tuple(map(effect_from, values["effects"])),
+    )
+
+
+def _roll(values: Values, original: Roll) -> Roll:
+    shared, used = shared_modifiers(), values.get("modified_by", {})
+    conditions = {question.ask: question.when for question in original.questions}
+    base = parse_amount(values["base"]) if values.get("base") else None
+    extras = {ask: parse_amount(add) for ask, add in values.get("extras", {}).items()}
+    circumstances = (
+        *(
+            Table(ask=ask, when=conditions.get(ask), rows=tuple((label, parse_amount(text)) for label, text in rows))
+            for ask, rows in values.get("tables", {}).items()
+        ),
+        *(shared[name] for name in used),
+        *(Extra(ask=ask, add=add) for ask, add in extras.items() if isinstance(add, Change)),
+        *(each for each in original.circumstances if not isinstance(each, Table | Extra)),
+    )
+    places = {each.ask: index for index, each in enumerate(original.circumstances)}
+    return replace(
+        original,
+        base=base if isinstance(base, Base) else None,
+        circumstances=tuple(sorted(circumstances, key=lambda each: places.get(each.ask, len(places)))),
+        opposed=_opposed(values["opposed"], original.opposed) if "opposed" in values else None,
+    )
+
+
+def _opposed(values: Values, original: Opposed | None) -> Opposed:
+    rolls, counts = tuple(values["rolls"]), Counts(values["counts"])
+    opposed = original or Opposed(ask="The target's roll", rolls=rolls, counts=counts)
+    return replace(opposed, rolls=rolls, counts=counts, only_if=values["only_if"])
+
+
+def effect_from(values: Values) -> Effect:
+    amount = parse_size(values["amount"]) if values["amount"] else None
+    return Effect(**values | {"does": Does(values["does"]), "amount": amount, "starts": Starts(values["starts"])})
