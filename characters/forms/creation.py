@@ -4,7 +4,7 @@ from django import forms
 
 from campaigns.models import Member
 from characters.calendar import MOST_POINTS
-from characters.forms.fields import MOST_CREDITS
+from characters.forms.fields import MOST_CREDITS, CountField
 from characters.forms.skill_lines import LONGEST_SPECIALIZATION
 from characters.models.draft import Draft, Whose
 from d6.build import Choice
@@ -13,6 +13,13 @@ from d6.dice import DIE
 from d6.stats import Kind
 
 LARGEST = {"move": 999, "credits": MOST_CREDITS}
+
+
+class PointsField(CountField):
+    """Left blank, it is None: the usual, which is not the same as 0."""
+
+    def clean(self, value: Any) -> Any:
+        return None if value in self.empty_values else super().clean(value)
 
 
 class StartForm(forms.Form):
@@ -70,9 +77,7 @@ class DetailsForm(forms.Form):
         typed = {"name": draft.name, "species": build.species, "whose": draft.whose, "player_name": draft.player_name}
         super().__init__(data, initial={**typed, **build.points})
         for name, label in POINTS.items():
-            self.fields[name] = forms.IntegerField(
-                label=label, required=False, min_value=0, max_value=LARGEST.get(name, MOST_POINTS)
-            )
+            self.fields[name] = PointsField(label, most=LARGEST.get(name, MOST_POINTS))
         if not creation.template or creation.template.species:
             del self.fields["species"]
         if draft.opening_id or not member.is_gm:

@@ -121,6 +121,7 @@ class Draft(models.Model):
 
     def choose(self, choice: Choice, *, by: User) -> None:
         with self._changing(by):
+            self.author.campaign.keep_secret()  # or every tap would reload the whole party's pages
             creation = self.creation()
             try:
                 self.build = self.build.after(choice, creation.book, limited=creation.limited)
@@ -131,23 +132,27 @@ class Draft(models.Model):
     def describe(self, details: Mapping[str, Any], *, by: User) -> None:
         """Save the typed fields that are given, and no others. Points given as None go back to the usual."""
         with self._changing(by) as member:
-            if details.get("whose", self.whose) != self.whose:
-                member.require_gm()
-            for field in {"name", "player_name", "whose"} & details.keys():
-                setattr(self, field, details[field])
-            build = self.build
-            points = {name: details.get(name, build.points.get(name)) for name in POINTS}
-            self.build = replace(
-                build,
-                species=details.get("species", build.species),
-                points={name: number for name, number in points.items() if number is not None},
-            )
-            self.save()
+            self.author.campaign.keep_secret()
+            self._take(details, member)
+
+    def _take(self, details: Mapping[str, Any], member: Member) -> None:
+        if details.get("whose", self.whose) != self.whose:
+            member.require_gm()
+        for field in {"name", "player_name", "whose"} & details.keys():
+            setattr(self, field, details[field])
+        build = self.build
+        points = {name: details.get(name, build.points.get(name)) for name in POINTS}
+        self.build = replace(
+            build,
+            species=details.get("species", build.species),
+            points={name: number for name, number in points.items() if number is not None},
+        )
+        self.save()
 
     def send(self, details: Mapping[str, Any], *, by: User) -> Character:
         """Put the sheet before the GM with the limits that it breaks. A GM's is accepted at once."""
         with self._changing(by) as member:
-            self.describe(details, by=by)
+            self._take(details, member)
             if not self.name:
                 raise Refusal("Give the character a name.", field="name")
             creation = self.creation()

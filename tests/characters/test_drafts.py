@@ -40,6 +40,15 @@ def test_a_draft_is_its_authors_alone_until_it_is_sent(table, draft, signed_in):
         draft.choose(TOO_STRONG, by=table.other)
 
 
+def test_the_partys_pages_hear_of_a_draft_only_when_it_is_sent(table, draft):
+    before = fresh(table.campaign).revision
+    draft.choose(TOO_STRONG, by=table.player)
+    draft.describe({"name": "Ana"}, by=table.player)
+    assert fresh(table.campaign).revision == before
+    draft.send({}, by=table.player)
+    assert fresh(table.campaign).revision == before + 1
+
+
 def test_two_tabs_add_up_and_send_one_character(table, draft):
     other_tab = Draft.objects.get()
     draft.describe({"name": "Ana"}, by=table.player)
