@@ -10,7 +10,7 @@ from characters.rulebook import rulebook
 from characters.story import COUNT, GM_NOTES, NAME, PASSAGES, Story
 from d6.stats import RATINGS, parent_skill
 
-NOT_NEW = "Copied from a sheet that has been in play, so the limits on a new character were not applied."
+NOT_NEW = "This is a copy of a character who has been in play, with all that they have earned."
 
 
 def copy_character(original: Character, into: Campaign, *, name: str, by: User) -> Character:

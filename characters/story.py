@@ -57,7 +57,8 @@ class Reading:
 
 class ChangedMeanwhile(Refusal):
     def __init__(self, theirs: Reading) -> None:
-        super().__init__("This was changed somewhere else while you were writing. Yours isn't saved yet.")
+        label = theirs.passage.label
+        super().__init__(f"“{label}” was changed somewhere else while you were writing. Yours isn't saved yet.")
         self.theirs = theirs
 
 

@@ -26,13 +26,14 @@ def gear(request: Request, character_id: int) -> HttpResponse:
 
 def gear_page(request: Request, character: Character, member: Member, form: CreditsForm) -> HttpResponse:
     dealings = character.entries.filter(kind=Entry.Kind.CREDITS).order_by("-sequence")
+    sheet = character.sheet() if character.is_accepted else character.opening.sheet()
     return page(
         request,
         "characters/gear.html",
         member=member,
         character=character,
         manages=character.is_managed_by(member),
-        layout=Layout(character.sheet(), rulebook(character.campaign)),
+        layout=Layout(sheet, rulebook(character.campaign)),
         credits=character.balances()[Currency.CREDITS],
         dealings=dealings.select_related("actor", "undone_by").prefetch_related("lines")[:LATEST_DEALINGS],
         form=form,

@@ -131,7 +131,7 @@ def elsewhere(table):
     return campaign
 
 
-def test_a_players_copy_waits_for_the_gm_and_carries_the_whole_sheet(table, ana, master, elsewhere):
+def test_a_players_copy_waits_for_the_gm_and_carries_the_whole_sheet(table, ana, master, elsewhere, signed_in):
     table.campaign.own_skills.create(name="sabacc", attribute="perception")
     ana.correct(Numbers({**ana.sheet().stats, Stat(Kind.SKILL, "sabacc"): 12}), {}, by=table.gm, reason="Cards")
     ana.move_credits(90, by=table.player)
@@ -142,6 +142,7 @@ def test_a_players_copy_waits_for_the_gm_and_carries_the_whole_sheet(table, ana,
 
     copy = copy_character(ana, elsewhere, name="Ana II", by=table.player)
     assert (copy.status, copy.owner.user) == (Character.Status.SUBMITTED, table.player)
+    assert "Medpac" in signed_in(table.outsider).get(reverse("gear", args=[copy.pk])).text
     copy.opening.accept(by=table.outsider)
     assert copy.sheet().stats == ana.sheet().stats
     assert (cp(ana), cp(copy), copy.balances()[Currency.CREDITS]) == (17, 20, 50)
