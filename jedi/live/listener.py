@@ -16,16 +16,18 @@ logger = logging.getLogger(__name__)
 
 
 async def listen(hub: Hub) -> None:
-    complained = False
+    was_lost = False
     while True:
         try:
             async with await _connect() as database:
-                complained = False
+                if was_lost:
+                    await asyncio.to_thread(_discard_dead_connections)
+                was_lost = False
                 await _relay(database, hub)
         except psycopg.Error as error:
-            if not complained:
+            if not was_lost:
                 logger.warning("Live updates lost the database, and will keep trying: %s", error)
-            complained = True
+            was_lost = True
             await asyncio.sleep(RETRY)
 
 
@@ -33,8 +35,14 @@ async def _connect() -> psycopg.AsyncConnection:
     django_only = ("cursor_factory", "context")
     params = {name: value for name, value in connection.get_connection_params().items() if name not in django_only}
     # Without the timeouts, a database that vanished from the network would be waited on for a quarter of an hour.
-    own = {"application_name": NAME, "autocommit": True, "connect_timeout": 10, "tcp_user_timeout": 20_000}
-    return await psycopg.AsyncConnection.connect(**params | own)
+    params.update(application_name=NAME, autocommit=True, connect_timeout=10, tcp_user_timeout=20_000)
+    return await psycopg.AsyncConnection.connect(**params)
+
+
+def _discard_dead_connections() -> None:
+    """Left to itself, the pool finds them one by one, and after each makes a request wait twice as long."""
+    if pool := connection.pool:  # type: ignore[attr-defined]
+        pool.check()
 
 
 async def _relay(database: psycopg.AsyncConnection, hub: Hub) -> None:
