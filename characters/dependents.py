@@ -38,6 +38,13 @@ class Dependents:
         while dependent := self._overspent_days() or self._lost_footing() or self._overdrawn():
             self._take(dependent, whole=dependent.kind != Entry.Kind.DAYS)
         self.entries = [entry for entry in self._history if entry in self._gone]
+        self._require_listed_skills()
+
+    def _require_listed_skills(self) -> None:
+        """A skill that came back after leaving the campaign's list would be on the sheet and nowhere to be seen."""
+        for stat in (change.stat for entry in self.entries for change in entry.changes if change.before):
+            if not self._book.lists(stat):
+                raise Refusal(f"That would bring back {stat}, which this campaign no longer lists. Add it again first.")
 
     def _take(self, entry: Entry, *, whole: bool = True) -> None:
         self._gone.add(entry)

@@ -23,6 +23,17 @@ class Rulebook:
         wanted = sheet.species.replace("’", "'").casefold()
         return next((species for name, species in self.species.items() if name.casefold() == wanted), None)
 
+    def lists(self, stat: Stat) -> bool:
+        """Whether a sheet has a place for this stat. Only skills come and go."""
+        match stat.kind:
+            case Kind.FORCE:
+                return stat.name in self.force_skills
+            case Kind.SPECIALIZATION:
+                return parent_skill(stat.name) in self.skills
+            case Kind.SKILL | Kind.ADVANCED:
+                return stat.name in self.skills and self.skills[stat.name].stat == stat
+        return True
+
     def attribute_of(self, stat: Stat) -> str | None:
         """The attribute that a skill or a specialization grows from, and rises with."""
         if stat.kind not in (Kind.SKILL, Kind.SPECIALIZATION):

@@ -34,7 +34,9 @@ class OpeningForm(SheetForm):
     def __init__(self, *args: Any, member: Member, opening: Opening | None = None, **kwargs: Any) -> None:
         character, numbers = (opening.character, opening.numbers) if opening else (None, None)
         super().__init__(*args, member=member, character=character, numbers=numbers, **kwargs)
-        if opening or not member.is_gm or member.campaign.solo:
+        # A lone player is not asked, unless they came to make a GM character.
+        obvious = member.campaign.solo and self["whose"].value() not in Character.Kind.values
+        if opening or not member.is_gm or obvious:
             del self.fields["whose"]
         if member.campaign.solo:
             self.fields.pop("player_name", None)

@@ -94,7 +94,7 @@ class Opening(models.Model):
             flags.append("Has Force skills without being Force-sensitive, and so can't raise them.")
         flags += [f"“{skill.name}” becomes one of this campaign's own skills." for skill in self.numbers.own_skills]
         if under_way := self.under_way:
-            flags += [f"Training under way: {reason.rule_text}" for reason in under_way.quote(sheet, book).reasons]
+            flags += [f"Training under way: {reason.fault}" for reason in under_way.quote(sheet, book).reasons]
         return flags
 
     def describe_under_way(self, book: Rulebook) -> str:

@@ -3,6 +3,7 @@ from html import unescape
 import pytest
 from django.urls import reverse
 
+from campaigns.models import Campaign
 from characters.forms.sheet import CorrectionForm
 from characters.forms.skill_lines import read_lines
 from characters.models import Character
@@ -136,3 +137,11 @@ def test_a_stale_correction_comes_back_typed_and_says_what_changed(table, ana, s
     )
     assert (response.status_code, cp(ana)) == (422, 25)
     assert all(text in response.text for text in ("Awarded 5 CP", 'value="2D"', 'value="Missed"'))
+
+
+@pytest.mark.parametrize(("typed", "kind"), [({}, "player"), ({"whose": "creature"}, "creature")])
+def test_a_lone_players_sheet_is_their_own_unless_they_say_otherwise(table, enter, typed, kind):
+    Campaign.objects.update(solo=True)
+    enter(by=table.gm, **typed)
+    character = Character.objects.get()
+    assert (character.kind, bool(character.owner)) == (kind, not typed)

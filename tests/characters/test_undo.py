@@ -3,7 +3,9 @@ from django.core.exceptions import PermissionDenied
 
 from campaigns.refusal import Refusal
 from characters.models import Apprenticeship, Currency, Entry
+from characters.numbers import Numbers
 from characters.undo import preview
+from d6.skills import Skill
 from tests.cast import cp, days, fresh, numbers, pip, power, rating, skill
 
 
@@ -178,3 +180,14 @@ def test_undoing_a_cancellation_brings_the_step_back(table, ana):
     training.cancel(by=table.player)
     training.entries.last().undo(by=table.gm)
     assert (fresh(training).state, training.days_done, cp(ana)) == ("approved", 4, 14)
+
+
+def test_an_undo_does_not_bring_back_a_skill_that_the_campaign_has_dropped(table, ana):
+    holography = Skill("holography", "perception")
+    with_it = Numbers({**ana.sheet().stats, holography.stat: 12}, own_skills=(holography,))
+    without = Numbers(ana.sheet().stats)
+    for corrected in (with_it, without):
+        ana.correct(corrected, {}, by=table.gm, reason="Misread")
+    table.campaign.own_skills.all().delete()
+    with pytest.raises(Refusal, match="bring back holography"):
+        ana.entries.last().undo(by=table.gm)
