@@ -7,6 +7,7 @@ from characters.models.ledger import Entry, Line
 from characters.models.opening import Opening
 from characters.models.own_rows import OwnSpecies, OwnTemplate
 from characters.models.own_skill import OwnSkill
+from characters.models.plan import PinnedPlan
 from characters.models.portrait import Portrait
 from characters.models.profile import PrivateNote, Profile
 from characters.models.training import Training
@@ -25,6 +26,7 @@ __all__ = [
     "OwnSkill",
     "OwnSpecies",
     "OwnTemplate",
+    "PinnedPlan",
     "Portrait",
     "PrivateNote",
     "Profile",

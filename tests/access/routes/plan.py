@@ -1,0 +1,11 @@
+from tests.access.roles import ANYONE, GM, MANAGERS
+
+ROUTES = {
+    **dict.fromkeys(["plan_calculator", "plan_path"], ANYONE),
+    **dict.fromkeys(["plan", "pin_plan", "unpin_plan", "send_plan"], MANAGERS),
+    "quest_hooks": GM,
+}
+
+
+def arguments(table, character):
+    return {}
