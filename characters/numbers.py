@@ -8,7 +8,7 @@ from campaigns.models import Campaign
 from characters.models.holdings import Currency
 from characters.rulebook import rulebook
 from d6.rulebook import Rulebook
-from d6.skills import Skill
+from d6.skills import Skill, parse_needs, write_needs
 from d6.stats import Stat
 
 
@@ -26,13 +26,15 @@ class Numbers:
         book = rulebook(campaign)
         for skill in self.own_skills:
             if skill.name not in (*book.skills, *book.force_skills):
-                campaign.own_skills.create(name=skill.name, attribute=skill.attribute, advanced=skill.advanced)
+                campaign.own_skills.create(
+                    name=skill.name, attribute=skill.attribute, advanced=skill.advanced, needs=write_needs(skill.needs)
+                )
 
     def to_json(self) -> dict[str, Any]:
         return {
             "stats": [[*stat, value] for stat, value in self.stats.items() if value],
             "balances": dict(self.balances),
-            "own_skills": [[skill.name, skill.attribute, skill.advanced] for skill in self.own_skills],
+            "own_skills": [[s.name, s.attribute, s.advanced, write_needs(s.needs)] for s in self.own_skills],
         }
 
     @classmethod
@@ -40,5 +42,8 @@ class Numbers:
         return cls(
             {Stat(kind, name): value for kind, name, value in stored.get("stats", ())},
             {Currency(currency): amount for currency, amount in stored.get("balances", {}).items()},
-            tuple(Skill(*skill) for skill in stored.get("own_skills", ())),
+            tuple(
+                Skill(name, attribute, advanced, parse_needs(needs))
+                for name, attribute, advanced, needs in stored.get("own_skills", ())
+            ),
         )

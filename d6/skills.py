@@ -49,6 +49,16 @@ def parse_needs(text: str) -> tuple[Requirement, ...]:
     return tuple(_requirement(clause.strip()) for clause in text.lower().split(" and ") if clause.strip())
 
 
+def write_needs(needs: tuple[Requirement, ...]) -> str:
+    """The text that `parse_needs` reads back."""
+    return " and ".join(
+        str(need).replace(", ", " or ")
+        if need.count == 1
+        else f"{need.count} of: {'; '.join(skill for skill, _ in need.options)} at {code(need.options[0][1])}"
+        for need in needs
+    )
+
+
 def _requirement(clause: str) -> Requirement:
     if match := _SOME_OF.fullmatch(clause):
         rating = parse_rating(match["code"])

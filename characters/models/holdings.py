@@ -19,7 +19,7 @@ class Currency(models.TextChoices):
             case Currency.DAYS:
                 return counted(number, "day")
             case Currency.CREDITS:
-                return counted(number, "credit")
+                return f"{number:,} credit{'' if abs(number) == 1 else 's'}"
             case Currency.OWED:
                 return f"{number} CP owed"
         return f"{number} {self.name}"

@@ -6,7 +6,7 @@ from characters import tables
 from characters.rulebook import default_rulebook
 from d6.dice import code
 from d6.house_rules import HouseRules
-from d6.skills import parse_needs
+from d6.skills import parse_needs, write_needs
 from d6.training import Advance, Rule, Step, gain, quote
 from tests.cast import sheet, skill, skill_stat
 
@@ -94,6 +94,11 @@ def test_all_115_skills_need_only_skills_that_exist():
     needed = {name for one in skills.values() for need in one.needs for name, _ in need.options}
     assert len(skills) == 115
     assert needed <= skills.keys()
+
+
+def test_every_skills_needs_can_be_written_and_read_back():
+    for needs in (*(one.needs for one in tables.skills().values()), parse_needs("a 1D or b 2D or c 3D")):
+        assert parse_needs(write_needs(needs)) == needs
 
 
 def test_a_prerequisite_without_a_code_is_refused():
