@@ -39,9 +39,9 @@ class Prospects:
         return {name: standing for name, standing in standings.items() if standing}
 
     @property
-    def tally(self) -> dict[Standing, int]:
+    def groups(self) -> dict[Standing, list[str]]:
         shown = list(Standing) if self.with_teachers else [Standing.KNOWN, Standing.TRAINING]
-        return {standing: list(self.standings.values()).count(standing) for standing in shown}
+        return {standing: [name for name in self.standings if self.standings[name] == standing] for standing in shown}
 
     def steps_towards(self, power: Power) -> list[Training]:
         return [training for training in self.queue.steps if training.power == power.name]

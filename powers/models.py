@@ -1,7 +1,5 @@
 from django.db import models
 
-from powers.own.edition import Visibility
-
 
 class OwnPower(models.Model):
     """A power that one campaign adds, or what it changes of a built-in one. `characters.own_powers` writes these."""
@@ -11,9 +9,8 @@ class OwnPower(models.Model):
     is_own = models.BooleanField(help_text="Added by the campaign, even if the catalogue later takes the name.")
     # Text, because jsonb would sort the keys, and some are in the order in which the GM wrote them.
     patch = models.TextField(default="{}", help_text="A JSON merge patch on `powers.own.values.values_of`.")
-    visibility = models.CharField(
-        max_length=10, choices=[(each.value, each.value) for each in Visibility], default=Visibility.OPEN.value
-    )
+    secret = models.BooleanField(default=False, help_text="Only GMs see it, until the party finds it.")
+    hidden = models.BooleanField(default=False, help_text="It is not in this campaign.")
 
     class Meta:
         ordering = ["id"]

@@ -42,8 +42,7 @@ frame.addEventListener("keydown", (event) => {
 
 document.addEventListener("keydown", ({ key }) => key === "Escape" && document.getElementById("unchoose")?.click());
 
-// Boxes are too small to read in the whole tree, so touching one goes back in.
-frame.addEventListener("click", () => (document.getElementById("zoom-out").checked = false));
+document.getElementById("zoom-out").addEventListener("change", () => reveal(chosen()));
 
 let shown = chosen()?.id;
 document.addEventListener("htmx:afterSettle", () => {

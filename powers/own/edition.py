@@ -7,21 +7,14 @@ so what no longer fits is set aside, with a note for the GM.
 import json
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
 from d6.power_rolls import Roll
-from d6.powers import FORCE_SKILLS, Catalogue, Power, slugify
+from d6.powers import Catalogue, Power, slugify
 from powers.own import SOURCE
 from powers.own.patches import Values, patched
 from powers.own.values import power_from, values_of
-
-
-class Visibility(StrEnum):
-    OPEN = "open"
-    SECRET = "secret"
-    HIDDEN = "hidden"
 
 
 class Amendment(NamedTuple):
@@ -30,7 +23,8 @@ class Amendment(NamedTuple):
     name: str
     is_own: bool
     patch: str = "{}"  # JSON
-    visibility: str = Visibility.OPEN
+    secret: bool = False
+    hidden: bool = False
 
 
 def blank(name: str) -> Power:
@@ -46,6 +40,7 @@ class Edition:
     def __init__(self, built_in: Catalogue, amendments: Iterable[Amendment], *, reup: bool = True) -> None:
         self.built_in, self.reup = built_in, reup
         self.notes: list[str] = []
+        self.unused: list[str] = []  # amendments to built-in powers that are gone
         self.amendments: dict[str, Amendment] = {}  # by the name that the power has now
         self.powers = dict(built_in)  # the hidden and the switched off too
         for amendment in sorted(amendments, key=lambda amendment: not amendment.is_own):
@@ -59,12 +54,17 @@ class Edition:
     def catalogue(self) -> Catalogue:
         """The powers that exist in the campaign, as its GM sees them."""
         switched_off = [name for name, power in self.powers.items() if power.source == "reup" and not self.reup]
-        return _without(self.powers, {*self.named(Visibility.HIDDEN), *switched_off})
-
-    def named(self, visibility: Visibility) -> list[str]:
-        return [name for name, amendment in self.amendments.items() if amendment.visibility == visibility]
+        return _without(self.powers, {*self.hidden, *switched_off})
 
     @property
+    def hidden(self) -> list[str]:
+        return [name for name, amendment in self.amendments.items() if amendment.hidden]
+
+    @property
+    def secrets(self) -> list[str]:
+        return [name for name, amendment in self.amendments.items() if amendment.secret]
+
+    @cached_property
     def changed(self) -> list[str]:
         return [name for name, each in self.amendments.items() if not each.is_own and json.loads(each.patch)]
 
@@ -74,8 +74,11 @@ class Edition:
 
     def unfound(self, found: Collection[str]) -> frozenset[str]:
         """The secrets that the party has yet to find. What builds on one is secret with it."""
-        secrets, chain = set(self.named(Visibility.SECRET)).difference(found), self.catalogue.prerequisites
-        return frozenset(name for name in self.catalogue if name not in found and secrets & {name, *chain(name)})
+        secrets, unfound = self.secrets, set[str]()
+        for power in _in_learning_order(self.catalogue) if secrets else ():
+            if power.name not in found and (power.name in secrets or unfound.intersection(power.requires)):
+                unfound.add(power.name)
+        return frozenset(unfound)
 
     def without(self, names: Collection[str]) -> Catalogue:
         return _without(self.catalogue, names) if names else self.catalogue
@@ -85,12 +88,7 @@ class Edition:
         if rival := self.built_in.find(name):
             self._displace(rival, name)
         patch = json.loads(amendment.patch)
-        # With no difficulties it can't be rolled, but it can still be known, taught and put right.
-        skills = tuple(patch.get("rolls") or FORCE_SKILLS[:1])
-        bare = replace(blank(name), skills=skills, rolls=tuple(Roll(skill=skill) for skill in skills))
-        words = {key: patch[key] for key in ("summary", "description", "requires") if key in patch}
-        bare = replace(bare, **{key: value if key == "summary" else tuple(value) for key, value in words.items()})
-        self.powers[name] = self._patched(blank(name), patch) or bare
+        self.powers[name] = self._patched(blank(name), patch) or _salvaged(name, patch)
         self.amendments[name] = amendment
 
     def _displace(self, rival: Power, name: str) -> None:
@@ -106,7 +104,7 @@ class Edition:
         original = self.built_in.find(amendment.name)
         power = self.powers.get(original.name) if original else None
         if not power or power.source == SOURCE:
-            self.notes.append(f"{amendment.name} is no longer a built-in power, so what you set for it is unused.")
+            self.unused.append(amendment.name)
             return
         self.powers[power.name] = self._patched(power, json.loads(amendment.patch)) or power
         self.amendments[power.name] = amendment
@@ -136,6 +134,19 @@ class Edition:
         self.powers = {name: replace(power, requires=tuple(graph[name])) for name, power in self.powers.items()}
 
 
+def _salvaged(name: str, patch: Values) -> Power:
+    """Without its difficulties and effects, a power can still be known, taught and put right."""
+    skills = tuple(patch["rolls"])
+    return replace(
+        blank(name),
+        skills=skills,
+        rolls=tuple(Roll(skill=skill) for skill in skills),
+        requires=tuple(patch.get("requires", ())),
+        summary=patch.get("summary", ""),
+        description=tuple(patch.get("description", ())),
+    )
+
+
 def chain_between(requires: Mapping[str, Iterable[str]], start: str, end: str) -> tuple[str, ...]:
     """The shortest way from `start` to `end` by prerequisites, with both. Empty if there is none."""
     chains: dict[str, tuple[str, ...]] = {start: (start,)}
@@ -147,10 +158,14 @@ def chain_between(requires: Mapping[str, Iterable[str]], start: str, end: str) -
     return chains.get(end, ())
 
 
+def _in_learning_order(catalogue: Catalogue) -> list[Power]:
+    return sorted(catalogue.values(), key=lambda power: len(catalogue.prerequisites(power.name)))
+
+
 def _without(powers: Mapping[str, Power], gone: Collection[str]) -> Catalogue:
     """What required a power that is gone requires what that one did."""
     whole, kept = Catalogue(powers.values()), dict[str, tuple[str, ...]]()
-    for name in sorted(whole, key=lambda name: len(whole.prerequisites(name))):
-        stand_ins = (kept[required] if required in gone else (required,) for required in whole[name].requires)
-        kept[name] = tuple(dict.fromkeys(each for names in stand_ins for each in names))
+    for power in _in_learning_order(whole):
+        stand_ins = (kept[required] if required in gone else (required,) for required in power.requires)
+        kept[power.name] = tuple(dict.fromkeys(each for names in stand_ins for each in names))
     return Catalogue(replace(power, requires=kept[name]) for name, power in whole.items() if name not in gone)

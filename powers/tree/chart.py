@@ -40,6 +40,7 @@ class Line:
     source: str
     target: str
     path: str  # as SVG writes it
+    is_long: bool  # it passes a column
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def _chart(graph: tuple[tuple[str, tuple[str, ...]], ...]) -> Chart:
         for slot in column
         if not slot.is_lane
     ]
-    lines = tuple(Line(*ends, _path(route, lefts, middles)) for ends, route in columns.routes.items())
+    lines = tuple(Line(*ends, _path(route, lefts, middles), len(route) > 2) for ends, route in columns.routes.items())
 
     across = len(lefts)
     top = max(middles.values(), default=0) + ROW // 2 + CAPTION

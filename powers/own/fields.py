@@ -1,0 +1,86 @@
+"""Form fields for the parts of a power. Each shows and cleans to the plain values of `powers.own.values`."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from django import forms
+
+from d6.difficulty import Amount, Change, Start, parse_amount
+
+MOST_POINTS = 20
+
+
+class ParagraphsField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return "\n\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        text = super().clean(value)
+        return [" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text)] if text else []
+
+
+class AlternativesField(forms.CharField):
+    """Some skills, as in `control or Perception`."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return " or ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        return [name for part in re.split(r",|\bor\b", super().clean(value)) if (name := part.strip())]
+
+
+class LinesField(forms.CharField):
+    """Lines like its `example`: some words, a colon, and what they come to, which `read` checks."""
+
+    def __init__(self, label: str, example: str, read: Callable[[str], str | int], **kwargs: Any) -> None:
+        widget = forms.Textarea({"rows": 3, "placeholder": example})
+        super().__init__(label=label, max_length=3000, required=False, widget=widget, **kwargs)
+        self.example, self.read = example.splitlines()[0], read
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(f"{words}: {worth}" for words, worth in value.items()) if isinstance(value, dict) else value
+
+    def clean(self, value: Any) -> dict[str, str | int]:
+        lines = {}
+        for line in filter(str.strip, super().clean(value).splitlines()):
+            words, _, worth = (" ".join(part.split()) for part in line.rpartition(":"))
+            if not words:
+                raise forms.ValidationError(f"Write “{line.strip()[:40]}” with a colon, like “{self.example}”.")
+            if words in lines:
+                raise forms.ValidationError(f"“{words}” is listed twice.")
+            try:
+                lines[words] = self.read(worth)
+            except ValueError as error:
+                raise forms.ValidationError(f"{error}.") from None
+        return lines
+
+
+def read_amount(text: str) -> str:
+    return str(_amount(text))
+
+
+def read_change(text: str) -> str:
+    if not isinstance(amount := _amount(text), Change):
+        raise ValueError(f"“{text}” adds nothing. Write it like +5 or +1 level")
+    return str(amount)
+
+
+def read_points(text: str) -> int:
+    if not re.fullmatch(r"\+?[0-9]{1,2}", text) or not 1 <= int(text) <= MOST_POINTS:
+        raise ValueError(f"“{text}” is not a number of points from 1 to {MOST_POINTS}")
+    return int(text)
+
+
+def is_start(text: str) -> bool:
+    return isinstance(parse_amount(text), Start)
+
+
+def _amount(text: str) -> Amount:
+    """Forgives the case of the letters, and a missing plus."""
+    lower = text.lower()
+    for spelled in (lower.title().replace(" To ", " to "), lower.replace("gm", "GM"), f"+{lower}"):
+        with suppress(ValueError):
+            return parse_amount(spelled)
+    return parse_amount(text)

@@ -1,0 +1,104 @@
+from django import forms
+from django.http import QueryDict
+
+from d6.powers import DroppedBy, Power, UsableBy
+from d6.rulebook import Rulebook
+from powers.own import SOURCE
+from powers.own.fields import MOST_POINTS, LinesField, ParagraphsField, read_points
+from powers.own.part_forms import EffectForm, RollForm
+from powers.own.patches import Values
+from powers.own.values import as_set, values_of
+
+MOST_EFFECTS = 8
+
+
+class PowerForm(forms.Form):
+    name = forms.CharField(max_length=60)
+    summary = forms.CharField(max_length=200, help_text="One sentence, for lists.")
+    description = ParagraphsField(
+        label="What it does",
+        max_length=10_000,
+        required=False,
+        widget=forms.Textarea({"rows": 6}),
+        help_text="A blank line starts a new paragraph.",
+    )
+    secret = forms.BooleanField(
+        label="Keep it secret until it is found",
+        required=False,
+        help_text="Players see nothing of it, or of what builds on it, until you reveal it or one of them learns it.",
+    )
+
+    time_to_use = forms.CharField(max_length=100)
+    usable_by = forms.ChoiceField(
+        choices={
+            UsableBy.ANYONE.value: "Anyone",
+            UsableBy.FALLEN_ONLY.value: "Only the fallen",
+            UsableBy.NOT_THE_FALLEN.value: "All but the fallen",
+        }
+    )
+    keeping = forms.ChoiceField(
+        label="Kept up", required=False, choices={"": "No", "kept": "If you wish", "always": "Always, for no dice"}
+    )
+    dropped_by = forms.ChoiceField(
+        choices={
+            DroppedBy.STUN.value: "A stun or worse",
+            DroppedBy.WOUND.value: "A wound or worse",
+            DroppedBy.INCAPACITATION.value: "Incapacitation",
+            DroppedBy.FAILED_ROLL.value: "A failed roll after an injury",
+        }
+    )
+    kept_up_terms = forms.CharField(label="On these terms", max_length=300, required=False)
+    force_points = forms.IntegerField(label="Force Points spent", min_value=0, max_value=MOST_POINTS, required=False)
+    dark_side_points = forms.IntegerField(
+        label="Dark Side Points gained", min_value=0, max_value=MOST_POINTS, required=False
+    )
+    dark_side_if = LinesField(
+        "More Dark Side Points when",
+        "It is used in anger: 1",
+        read_points,
+        help_text="One a line, with its points. You judge these at the table.",
+    )
+
+    def __init__(self, data: QueryDict | None, *, power: Power, book: Rulebook, secret: bool = False) -> None:
+        values = values_of(power)
+        keeping = "always" if power.always_up else "kept" if power.kept_up else ""
+        shown = {"name": power.name, "secret": secret, "keeping": keeping, "requires": list(power.requires)}
+        super().__init__(data, initial=values | shown)
+        self.power, self.book = power, book
+        if power.source != SOURCE:
+            del self.fields["name"]
+        # One that is hidden or switched off stays required, for when it comes back.
+        names = sorted({*book.powers, *power.requires} - {power.name}, key=str.casefold)
+        self.fields["requires"] = forms.MultipleChoiceField(choices={name: name for name in names}, required=False)
+        skills = dict.fromkeys((*book.force_skills, *power.skills))
+        self.rolls = [RollForm(data, skill, values["rolls"].get(skill)) for skill in skills]
+        self.skill_names = sorted({*book.skills, *(effect.skill for effect in power.effects if effect.skill)})
+        effects = [*values["effects"], {}][:MOST_EFFECTS]
+        self.effects = [EffectForm(data, index, effect, self.skill_names) for index, effect in enumerate(effects)]
+
+    def clean_name(self) -> str:
+        if "," in (name := " ".join(self.cleaned_data["name"].split())):
+            raise forms.ValidationError("Leave out the comma: sheets list powers with commas between them.")
+        return name
+
+    def clean(self) -> None:
+        used = [roll for roll in self.rolls if roll["uses"].value()]
+        if not used:
+            self.add_error(None, "Tick at least one Force skill for it to use.")
+        if any(part.errors for part in (*used, *self.effects)):
+            self.add_error(None, "Not saved yet: see the marked fields.")
+
+    @property
+    def values(self) -> Values:
+        data, kept_up = self.cleaned_data, bool(self.cleaned_data["keeping"])
+        return {
+            **{key: data[key] for key in ("summary", "description", "time_to_use", "usable_by", "dark_side_if")},
+            **{key: data[key] or 0 for key in ("force_points", "dark_side_points")},
+            "kept_up": kept_up,
+            "always_up": data["keeping"] == "always",
+            "kept_up_terms": data["kept_up_terms"] if kept_up else "",
+            "dropped_by": data["dropped_by"] if kept_up else Power.dropped_by,
+            "requires": as_set(data["requires"]),
+            "rolls": {roll.skill: roll.values for roll in self.rolls if roll["uses"].value()},
+            "effects": [effect.values for effect in self.effects if effect.cleaned_data["does"]],
+        }

@@ -1,0 +1,154 @@
+"""The forms inside a power's form: one for each Force skill's roll, and one for each effect on the sheet."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from d6.circumstances import Counts
+from d6.difficulty import Base, Level
+from d6.effects import Does, Starts, parse_size
+from d6.powers import slugify
+from d6.skills import skill_name
+from d6.words import sentence
+from powers.catalogue import shared_modifiers
+from powers.own.fields import AlternativesField, LinesField, is_start, read_amount, read_change
+from powers.own.patches import Values
+from powers.own.values import as_set
+
+MOST_TABLES = 8
+SHARED = ("proximity", "relationship")
+_LEVELS = [level.label for level in Level]
+_SPANS = [str(Base(low, high)) for low in Level for high in Level if low < high]
+
+
+class RollForm(forms.Form):
+    uses = forms.BooleanField(required=False)
+    base = forms.ChoiceField(
+        label="Difficulty",
+        required=False,
+        choices={
+            **{level: level for level in _LEVELS},
+            "": "Set by a choice or an opposing roll",
+            "The GM picks from a span": {span: span for span in _SPANS},
+        },
+    )
+    extras = LinesField(
+        "Harder or easier when", "It is a fuel fire: +5", read_change, help_text="One a line, like +5 or -1 level."
+    )
+    rolls = AlternativesField(
+        label="They roll",
+        max_length=100,
+        required=False,
+        widget=forms.TextInput({"placeholder": "control or Perception"}),
+    )
+    counts = forms.ChoiceField(
+        label="Their total",
+        required=False,
+        choices={
+            Counts.INSTEAD.value: "Is the difficulty",
+            Counts.IF_HIGHER.value: "Is the difficulty, if higher",
+            Counts.ADDED.value: "Is added to the difficulty",
+        },
+    )
+    only_if = forms.CharField(
+        label="Only if", max_length=200, required=False, widget=forms.TextInput({"placeholder": "the target resists"})
+    )
+
+    def __init__(self, data: QueryDict | None, skill: str, values: Values | None) -> None:
+        roll = values or {"base": Level.MODERATE.label, "tables": {}, "modified_by": {}}
+        initial = {"uses": bool(values), **roll, **roll.get("opposed", {})}
+        super().__init__(data, prefix=f"roll-{slugify(skill)}", initial=initial)
+        self.skill = skill
+        self.fields["uses"].label = f"Uses {skill}"
+        for kind in SHARED:
+            names = [name for name in shared_modifiers() if name.startswith(kind)]
+            choices = {"": "Doesn't matter", **{name: f"Add {name}" for name in names}}
+            self.fields[kind] = forms.ChoiceField(required=False, choices=choices)
+            self.initial[kind] = next((name for name in names if name in roll["modified_by"]), "")
+
+        self.tables = []
+        for index, (ask, rows) in enumerate([*roll["tables"].items(), ("", [])][:MOST_TABLES]):
+            self.tables.append(names := [f"ask{index}", f"rows{index}"])
+            self.fields[names[0]] = forms.CharField(
+                label="What to ask",
+                max_length=100,
+                required=False,
+                initial=ask,
+                widget=forms.TextInput({"placeholder": "The fire"}),
+            )
+            self.fields[names[1]] = LinesField(
+                "Its answers",
+                "A candle: Very Easy\nA bonfire: Moderate",
+                read_amount,
+                initial=dict(rows),
+                help_text="One a line: all with a level, or all with points to add, like +5.",
+            )
+
+    def clean(self) -> None:
+        if self.errors or not self.cleaned_data["uses"]:
+            return
+        data, asked = dict(self.cleaned_data), set()
+        for ask, rows in self.tables:
+            if data[rows] and not data[ask]:
+                self.add_error(ask, "Say what these are answers to.")
+            elif data[ask] and not data[rows]:
+                self.add_error(rows, "Give its answers, or clear the question.")
+            elif data[ask] and data[ask] in asked:
+                self.add_error(ask, "That is asked already.")
+            elif len(kinds := set(map(is_start, data[rows].values()))) > 1:
+                self.add_error(rows, "Give every answer a level, or every answer points to add.")
+            elif kinds == {True} and data["base"]:
+                self.add_error("base", f"“{data[ask]}” sets the level, so choose “Set by a choice” here.")
+            asked.add(data[ask])
+        if data["only_if"] and not data["rolls"]:
+            self.add_error("rolls", "Say what they roll, or clear “Only if”.")
+        if not any(data[key] for key in ("base", "rolls", *(rows for _, rows in self.tables))):
+            self.add_error("base", "Choose a level, or give a choice or an opposing roll below.")
+
+    @property
+    def values(self) -> Values:
+        data = self.cleaned_data
+        opposed = {"rolls": data["rolls"], "counts": data["counts"] or Counts.INSTEAD, "only_if": data["only_if"]}
+        return {
+            "base": data["base"],
+            "tables": {data[ask]: list(data[rows].items()) for ask, rows in self.tables if data[ask]},
+            "modified_by": as_set(data[kind] for kind in SHARED if data[kind]),
+            "extras": data["extras"],
+            **({"opposed": opposed} if data["rolls"] else {}),
+        }
+
+
+class EffectForm(forms.Form):
+    does = forms.ChoiceField(
+        label="It", required=False, choices={"": "Does nothing", **{does.value: sentence(does) for does in Does}}
+    )
+    amount = forms.CharField(max_length=40, required=False, widget=forms.TextInput({"placeholder": "+2D"}))
+    skill = forms.CharField(max_length=50, required=False, widget=forms.TextInput({"list": "skill-names"}))
+    rounds = forms.IntegerField(label="For rounds", min_value=0, max_value=1000, required=False)
+    margin = forms.IntegerField(label="If made by", min_value=0, max_value=1000, required=False)
+    starts = forms.ChoiceField(required=False, choices={starts.value: sentence(starts) for starts in Starts})
+
+    def __init__(self, data: QueryDict | None, index: int, values: Values, skills: Collection[str]) -> None:
+        super().__init__(data, prefix=f"effect-{index}", initial={key: value or None for key, value in values.items()})
+        self.skills = skills
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if self.errors or not data["does"]:
+            return data
+        does = Does(data["does"])
+        data["skill"] = skill_name(data["skill"]) if does.takes_skill else ""
+        if does.takes_skill and data["skill"] not in self.skills:
+            self.add_error("skill", "Name one of the campaign's skills, like blaster.")
+        try:
+            data["amount"] = str(parse_size(data["amount"])) if does.takes_amount else ""
+        except ValueError as error:
+            self.add_error("amount", f"{error}." if data["amount"] else "Say by how much, like +2D.")
+        return data
+
+    @property
+    def values(self) -> Values:
+        data = self.cleaned_data
+        return data | {key: data[key] or 0 for key in ("rounds", "margin")} | {"starts": data["starts"] or "at once"}

@@ -1,0 +1,131 @@
+"""A campaign's amendments over the catalogue as it is, and as an upgrade may leave it."""
+
+import json
+from dataclasses import replace
+from urllib.parse import urlencode
+
+import pytest
+from django.http import QueryDict
+
+from characters.rulebook import default_rulebook
+from d6.powers import Catalogue
+from powers.catalogue import built_in
+from powers.own.edition import Amendment, Edition
+from powers.own.forms import PowerForm
+from powers.own.patches import difference, patched
+from powers.own.values import power_from, values_of
+
+
+def own(name, *requires, **flags):
+    patch = {"rolls": {"alter": {"base": "Easy"}}, "requires": dict.fromkeys(requires, True)}
+    return Amendment(name, True, json.dumps(patch), **flags)
+
+
+def change(name, **patch):
+    return Amendment(name, False, json.dumps(patch))
+
+
+def upgraded(name, /, **changes):
+    """The catalogue with one power changed, or with a new one like Time Sense."""
+    power = built_in().get(name) or replace(built_in()["Time Sense"], name=name)
+    return Catalogue({**built_in(), name: replace(power, **changes)}.values())
+
+
+def as_a_browser_sends(form):
+    parts = (form, *form.rolls, *form.effects)
+    sent = {bound.html_name: bound.value() for part in parts for bound in part if bound.value() not in (None, False)}
+    typed = {name: value.replace("\n", "\r\n") if isinstance(value, str) else value for name, value in sent.items()}
+    return QueryDict(urlencode(typed, doseq=True))
+
+
+def test_saving_any_built_in_power_untouched_changes_and_stores_nothing():
+    book = default_rulebook()
+    for power in built_in().values():
+        form = PowerForm(as_a_browser_sends(PowerForm(None, power=power, book=book)), power=power, book=book)
+        assert form.is_valid(), power.name
+        assert power_from(values_of(power), power) == power
+        assert difference(values_of(power), values_of(power_from(form.values, power))) == {}
+
+
+def test_a_patch_holds_only_what_differs_and_turns_the_old_into_the_new():
+    old, new = {"a": 1, "b": {"c": 2, "d": 3}, "e": [1]}, {"a": 1, "b": {"d": 3, "f": {"g": 0}}, "e": []}
+    assert difference(old, new) == {"b": {"c": None, "f": {"g": 0}}, "e": []}
+    assert patched(old, difference(old, new)) == new
+
+
+def test_changing_one_difficulty_keeps_all_the_rest_of_a_power():
+    before = built_in()["Receptive Telepathy"]
+    after = Edition(built_in(), [change(before.name, rolls={"sense": {"base": "Heroic"}})]).catalogue[before.name]
+    assert str(after.rolls[0].base) == "Heroic"
+    assert replace(after, rolls=(replace(after.rolls[0], base=before.rolls[0].base),)) == before
+
+
+def test_a_changed_power_gains_what_an_upgrade_brings_to_the_rest_of_it():
+    newer = upgraded("Farseeing", summary="Better words.", requires=("Life Sense", "Time Sense"))
+    amendment = change("Farseeing", force_points=1, requires={"Life Sense": None, "Emptiness": True})
+    power = Edition(newer, [amendment]).catalogue["Farseeing"]
+    assert (power.summary, power.force_points, power.requires) == ("Better words.", 1, ("Time Sense", "Emptiness"))
+
+
+@pytest.mark.parametrize("name", ["Quench", "QUENCH!"])
+def test_a_campaigns_own_power_keeps_its_name_when_the_catalogue_takes_it(name):
+    newer = Catalogue([*upgraded(name).values(), replace(built_in()["Time Sense"], name="Douse", requires=(name,))])
+    edition = Edition(newer, [own("Quench")])
+    assert edition.catalogue.find("quench").source == "own"
+    assert edition.catalogue["Douse"].requires == ("Quench",)
+    assert "takes its place" in edition.notes[0]
+
+
+def test_a_campaigns_own_power_keeps_its_name_when_it_becomes_an_alias():
+    catalogue = Edition(upgraded("Rage", aliases=("Quench",)), [own("Quench")]).catalogue
+    assert (catalogue.find("quench").source, catalogue["Rage"].aliases) == ("own", ())
+
+
+def test_a_prerequisite_that_an_upgrade_turns_into_a_loop_is_set_aside_and_named():
+    newer = upgraded("Truth Sense", requires=("Time Sense",))
+    edition = Edition(newer, [change("Time Sense", requires={"Truth Sense": True})])
+    assert edition.catalogue["Time Sense"].requires == ()
+    assert "Time Sense → Truth Sense → Time Sense" in edition.notes[0]
+
+
+def test_what_requires_a_switched_off_or_hidden_power_requires_what_that_did():
+    amendments = [own("Dash", "Up the Walls"), Amendment("Life Sense", False, hidden=True)]
+    catalogue = Edition(built_in(), amendments, reup=False).catalogue
+    assert catalogue["Dash"].requires == ("Enhance Attribute",)
+    assert "Life Sense" not in catalogue
+    assert catalogue.prerequisites("Farseeing") == ("Life Detection",)
+    assert Edition(built_in(), amendments).catalogue["Dash"].requires == ("Up the Walls",)
+
+
+def test_amendments_follow_a_built_in_that_is_renamed_with_an_alias():
+    newer = upgraded("Time Sense", name="Inner Clock", aliases=("Time Sense",))
+    catalogue = Edition(newer, [change("Time Sense", force_points=2), own("Wait", "Time Sense")]).catalogue
+    assert (catalogue["Inner Clock"].force_points, catalogue["Wait"].requires) == (2, ("Inner Clock",))
+
+
+def test_a_built_in_that_is_dropped_leaves_a_note_and_no_hole():
+    newer = Catalogue(power for power in built_in().values() if power.name != "Time Sense")
+    edition = Edition(newer, [change("Time Sense", force_points=2), own("Wait", "Time Sense")])
+    assert (edition.unused, edition.catalogue["Wait"].requires) == (["Time Sense"], ())
+    assert edition.notes == ["Wait required Time Sense, which is no longer a power."]
+
+
+def test_a_change_that_no_longer_fits_gives_way_to_the_built_in():
+    edition = Edition(built_in(), [change("Affect Mind", rolls={"control": {"base": "Easy"}})])
+    assert edition.catalogue["Affect Mind"] == built_in()["Affect Mind"]
+    assert "more than one level" in edition.notes[0]
+
+
+def test_an_own_power_that_can_no_longer_be_read_keeps_its_name_skills_and_words():
+    patch = {"summary": "Hush.", "rolls": {"sense": {"base": "Easy", "modified_by": {"the tides": True}}}}
+    edition = Edition(built_in(), [Amendment("Hush", True, json.dumps(patch))])
+    assert (edition.catalogue["Hush"].summary, edition.catalogue["Hush"].skills) == ("Hush.", ("sense",))
+    assert "Edit it again" in edition.notes[0]
+
+
+def test_what_builds_on_a_secret_is_secret_too_unless_the_party_has_found_it():
+    edition = Edition(built_in(), [own("Key", secret=True), own("Door", "Key"), own("Vault", "Door")])
+    assert edition.unfound(()) == {"Key", "Door", "Vault"}
+    assert edition.unfound({"Key"}) == set()
+    assert edition.unfound({"Door"}) == {"Key"}
+    assert edition.without({"Key"}).prerequisites("Vault") == ("Door",)
