@@ -26,7 +26,8 @@ class Turn:
     """What was done while a campaign's lock was held."""
 
     wrote: bool = False
-    secret: bool = False
+    secret: bool = False  # from the players
+    quiet: bool = False  # no news to anyone
 
     def watch(self, execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]) -> Any:
         result = execute(sql, params, many, context)
@@ -51,7 +52,7 @@ def publishing(campaign_id: int) -> Iterator[None]:
             yield
     finally:
         _turns.reset(token)
-    if turn.wrote and not connection.needs_rollback:
+    if turn.wrote and not turn.quiet and not connection.needs_rollback:
         publish(campaign_id, secret=turn.secret)
 
 
@@ -60,5 +61,5 @@ def publish(campaign_id: int, *, secret: bool) -> None:
         cursor.execute(_PUBLISH, [0 if secret else 1, campaign_id, CHANNEL, str(campaign_id)])
 
 
-def keep_secret(campaign_id: int) -> None:
-    _turns.get()[campaign_id].secret = True
+def current_turn(campaign_id: int) -> Turn:
+    return _turns.get()[campaign_id]

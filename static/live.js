@@ -88,7 +88,7 @@ function show(fresh) {
   holdingBack = false;
   for (const region of document.querySelectorAll("[id][data-live]")) {
     const next = fresh.getElementById(region.id);
-    if (region.contains(field)) holdingBack = true;
+    if (region.contains(field) || region.querySelector("form[data-draft]")) holdingBack = true;
     else if (next && region.isConnected) htmx.process(patch(region, next));
   }
   revision = fresh.body.dataset.revision;
@@ -96,7 +96,7 @@ function show(fresh) {
   if (field) scrollBy(0, field.getBoundingClientRect().top - top);
 }
 
-document.addEventListener("focusout", () => holdingBack && catchUp());
+for (const leaving of ["focusout", "htmx:afterSwap"]) document.addEventListener(leaving, () => holdingBack && catchUp());
 
 // Nothing moves under a finger, or the tap would land on something else.
 document.addEventListener("pointerdown", () => {

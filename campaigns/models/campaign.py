@@ -69,7 +69,11 @@ class Campaign(models.Model):
 
     def keep_secret(self) -> None:
         """Let only the GMs' pages hear of what this turn writes. Hold the lock."""
-        live.keep_secret(self.pk)
+        live.current_turn(self.pk).secret = True
+
+    def keep_quiet(self) -> None:
+        """Tell no page of this turn: it writes only what no one else can see. Hold the lock."""
+        live.current_turn(self.pk).quiet = True
 
     def revision_for(self, member: Member) -> str:
         """Differs whenever the member's pages might."""

@@ -121,7 +121,7 @@ class Draft(models.Model):
 
     def choose(self, choice: Choice, *, by: User) -> None:
         with self._changing(by):
-            self.author.campaign.keep_secret()  # or every tap would reload the whole party's pages
+            self.author.campaign.keep_quiet()  # or every tap would reload the whole party's pages
             creation = self.creation()
             try:
                 self.build = self.build.after(choice, creation.book, limited=creation.limited)
@@ -132,7 +132,7 @@ class Draft(models.Model):
     def describe(self, details: Mapping[str, Any], *, by: User) -> None:
         """Save the typed fields that are given, and no others. Points given as None go back to the usual."""
         with self._changing(by) as member:
-            self.author.campaign.keep_secret()
+            self.author.campaign.keep_quiet()
             self._take(details, member)
 
     def _take(self, details: Mapping[str, Any], member: Member) -> None:

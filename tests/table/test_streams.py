@@ -64,7 +64,7 @@ def test_a_turn_that_writes_moves_the_revision_once_however_its_locks_nest(table
     assert fresh(table.campaign).revision == before + 1
 
 
-def test_reading_a_refusal_and_a_rollback_are_no_change(table):
+def test_reading_a_refusal_a_rollback_and_a_quiet_turn_are_no_change(table):
     ana = table.character()
     entry = table.award({ana: 3}).entries.get()
     before = revision(table, table.gm)
@@ -75,6 +75,9 @@ def test_reading_a_refusal_and_a_rollback_are_no_change(table):
     with transaction.atomic():
         rename(table)
         transaction.set_rollback(True)
+    with table.campaign.locked():
+        table.campaign.keep_quiet()
+        rename(table)
     assert revision(table, table.gm) == before
 
 
