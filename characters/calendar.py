@@ -6,14 +6,17 @@ from dataclasses import dataclass
 
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
+from characters import referee
 from characters.models import Character, Currency, Entry, Training
 from characters.progress import settle
+from d6.dark_side import MOST_FORCE_POINTS, Deed, room_for_force_points
 from d6.words import counted, listed
 
 MOST_DAYS = 36_500
 MOST_POINTS = 9_999
 
 Awards = Mapping[Character, int]
+Deeds = Mapping[Entry, Deed]  # what each spending of a Force Point was for
 
 
 @dataclass(frozen=True)
@@ -62,8 +65,24 @@ class Calendar:
                 self._lapse(unused, event, by)
             return adventure
 
-    def end_adventure(self, *, by: User, awards: Awards | None = None, took: int = 0, downtime: int = 0) -> None:
-        """End the adventure that `took` so many days, then award CP and grant downtime."""
+    def unsettled_force_points(self) -> list[Entry]:
+        """The party's spendings of Force Points that the GM has yet to judge."""
+        standing = Entry.objects.standing()
+        spent = standing.filter(kind=Entry.Kind.PLAY, lines__currency=Currency.FP, lines__amount__lt=0)
+        settled = standing.filter(kind=Entry.Kind.SETTLEMENT).values("cause")
+        return list(
+            spent.filter(character__in=self.campaign.characters.party())
+            .exclude(pk__in=settled)
+            .select_related("character")
+        )
+
+    def end_adventure(
+        self, *, by: User, awards: Awards | None = None, deeds: Deeds | None = None, took: int = 0, downtime: int = 0
+    ) -> None:
+        """End the adventure that `took` so many days, settle Force Points, award CP and grant downtime.
+
+        A Force Point with no deed given waits for the end of the next adventure.
+        """
         campaign = self.campaign
         with self._changing(by):
             if not (adventure := campaign.running_adventure()):
@@ -71,9 +90,13 @@ class Calendar:
             _require_days(took, "took", least=0)
             _require_days(downtime, "downtime", least=0)
             after = f" after {counted(took, 'day')}" if took else ""
-            campaign.chronicle(Event.Kind.ADVENTURE_ENDED, f"{adventure} ended{after}.", by=by, days=took)
+            event = campaign.chronicle(Event.Kind.ADVENTURE_ENDED, f"{adventure} ended{after}.", by=by, days=took)
             adventure.ended_on = campaign.day
             adventure.save()
+            for spending in self.unsettled_force_points():
+                if deeds and spending in deeds:
+                    _settle_force_points(spending, deeds[spending], by)
+            referee.appointed().time_passed(event)
             if awards and any(awards.values()):
                 self.award(awards, by=by, reason=str(adventure))
             if downtime:
@@ -116,6 +139,7 @@ class Calendar:
                     event=event,
                 )
                 character.tell(f"{character} gets {summary}.", unless=by)
+            referee.appointed().time_passed(event)
             return event
 
     def note_session(self, character: Character, *, by: User, points: int, days: int, adventure: bool = True) -> None:
@@ -126,7 +150,8 @@ class Calendar:
             if adventure and not self.campaign.running_adventure():
                 self.start_adventure(by=by)
             if self.campaign.running_adventure():
-                self.end_adventure(by=by, awards={character: points}, downtime=days)
+                deeds = dict.fromkeys(self.unsettled_force_points(), Deed.HEROIC)
+                self.end_adventure(by=by, awards={character: points}, deeds=deeds, downtime=days)
                 return
             if points:
                 self.award({character: points}, by=by)
@@ -140,6 +165,9 @@ class Calendar:
                 raise Refusal(f"An award is between 0 and {MOST_POINTS} CP. To take points away, adjust the ledger.")
             if points and character.pk not in party:
                 raise Refusal(f"{character} is not in the party.")
+            if points and party[character.pk].sheet().fallen:
+                rule = "The fallen get no award, only 1 CP for each Dark Side Point that they gain"
+                raise Refusal(f"{character} has fallen. {rule}. Give them 0, or adjust their ledger.")
         if not any(awards.values()):
             raise Refusal("Give at least one character some CP.")
         return {party[character.pk]: points for character, points in awards.items() if points}
@@ -153,6 +181,16 @@ class Calendar:
             amounts = {Currency.DAYS: -unused.lapsing}
             Entry.objects.record(unused.character, Entry.Kind.LAPSE, summary, by=by, amounts=amounts, event=event)
             unused.character.tell(f"{unused.character}: {summary}.", unless=by)
+
+
+def _settle_force_points(spending: Entry, deed: Deed, by: User) -> None:
+    character, spent = spending.character, -spending.amounts[Currency.FP]
+    due = spent * deed.force_points
+    kept = room_for_force_points(character.sheet(), character.balances()[Currency.FP], due)
+    summary = f"Force Point settled. {deed.label}" + (f", up to the limit of {MOST_FORCE_POINTS}" if kept < due else "")
+    amounts = {Currency.FP: kept, Currency.DSP: spent * deed.dark_side_points}
+    Entry.objects.record(character, Entry.Kind.SETTLEMENT, summary, by=by, amounts=amounts, cause=spending)
+    character.tell(f"{character}: {summary}.", unless=by)
 
 
 def _require_days(days: int, field: str, *, least: int) -> None:

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from campaigns.models import Event, User
 from campaigns.refusal import Refusal
+from characters import referee
 from characters.dependents import Dependents
 from characters.models import Currency, Entry, Training
 from characters.old_days import keep_old_days_apart
@@ -36,24 +37,46 @@ def undo(entry: Entry, *, by: User, reason: str, expected: set[int] | None) -> l
     with entry.character.changing(by) as member:
         member.require_gm()
         _require_undoable(entry)
-        dependents = Dependents(entry)
-        entries = dependents.entries
+        entries = sorted(_unwind(entry, by, reason), key=lambda other: other.pk)
         if expected not in (None, {other.pk for other in entries}):
             raise Refusal("More has happened since you opened this page. Look the list over, and undo again.")
-
-        if entry.event and entry.event.kind in (Event.Kind.AWARD, Event.Kind.DOWNTIME):
-            text = f"Undone: {entry.event} {reason}".strip()
-            member.campaign.chronicle(Event.Kind.UNDO, text, by=by, days=-entry.event.days)
-        # Spendings come back first, so that no balance dips below zero on the way.
-        for original in sorted(entries, key=lambda other: (not _only_spends(other), -other.pk)):
-            _reverse(original, by, reason)
-        _rewind_steps(dependents)
-        if entry.amounts.get(Currency.DAYS, 0) > 0 and entry.adventure != member.campaign.latest_adventure():
-            keep_old_days_apart(entries, by)
         for character in {other.character for other in entries}:
             first = next(other for other in entries if other.character == character)
             character.tell(f"The GM undid “{first}” on {character}'s ledger. {reason}".strip(), unless=by)
         return entries
+
+
+def take_back(entry: Entry, *, by: User) -> None:
+    """Undo a slip on which nothing has been built. The caller holds the campaign's lock, and has checked the actor."""
+    _require_undoable(entry)
+    if _unwind(entry, by, "Taken back at the table.") != [entry]:
+        raise Refusal("Something else on the ledger has followed from that. Ask the GM to undo it.")
+
+
+def _unwind(entry: Entry, by: User, reason: str) -> list[Entry]:
+    campaign, unwound = entry.character.campaign, []
+    dependents = Dependents(entry)
+    while consequence := _last_consequence(dependents.entries):
+        unwound += _unwind(consequence, by, reason)
+        dependents = Dependents(entry)
+    entries = dependents.entries
+
+    if entry.event and entry.event.kind in (Event.Kind.AWARD, Event.Kind.DOWNTIME):
+        text = f"Undone: {entry.event} {reason}".strip()
+        campaign.chronicle(Event.Kind.UNDO, text, by=by, days=-entry.event.days)
+    # Spendings come back first, so that no balance dips below zero on the way.
+    for original in sorted(entries, key=lambda other: (not _only_spends(other), -other.pk)):
+        _reverse(original, by, reason)
+    _rewind_steps(dependents)
+    if entry.amounts.get(Currency.DAYS, 0) > 0 and entry.adventure != campaign.latest_adventure():
+        keep_old_days_apart(entries, by)
+    referee.appointed().undone(entries)
+    return unwound + entries
+
+
+def _last_consequence(entries: list[Entry]) -> Entry | None:
+    """Such as the fall that a Dark Side Point brought, or the settling of a Force Point that was spent."""
+    return Entry.objects.standing().filter(cause__in=entries).exclude(pk__in=[entry.pk for entry in entries]).last()
 
 
 def _require_undoable(entry: Entry) -> None:

@@ -47,6 +47,12 @@ class Level(IntEnum):
         return pick.among(level.lowest, level.highest or level.lowest) + past_heroic * LEVEL_PAST_HEROIC
 
 
+def a_level_harder(difficulty: int, pick: Pick = Pick.MIDDLE) -> int:
+    """A number moves up by as much as its own level's number would."""
+    level = max((level for level in Level if level.lowest <= difficulty), default=Level.VERY_EASY)
+    return difficulty + level.number(pick, 1) - level.number(pick)
+
+
 @dataclass(frozen=True)
 class Base:
     """Where a difficulty starts: one level, or a span of them for the GM to choose from."""

@@ -9,6 +9,8 @@ from d6.pools import Pool, parse_modifier
 from d6.sheet import Sheet
 from d6.words import counted
 
+HEALING_ROLLS = 2
+
 _SKILL = "control|sense|alter"
 _SHARE = re.compile(rf"1d per ([1-9][0-9]?)d of ({_SKILL})")
 _LESS = " less 1 per dsp"
@@ -107,10 +109,13 @@ class Effect:
         if self.does.takes_skill != bool(self.skill):
             raise ValueError(f"an effect that {self.does} names {'a' if self.does.takes_skill else 'no'} skill")
 
+    @property
+    def phrase(self) -> str:
+        return self.does.replace("a skill", self.skill)
+
     def __str__(self) -> str:
-        does = self.does.replace("a skill", self.skill)
         parts = (
-            f"{does}: {self.amount}" if self.amount else does,
+            f"{self.phrase}: {self.amount}" if self.amount else self.phrase,
             self.rounds and f"for {counted(self.rounds, 'round')}",
             self.margin and f"if made by {self.margin} or more",
             self.starts is not Starts.AT_ONCE and f"starting {self.starts}",

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from d6.dice import DIE
+from d6.difficulty import Pick
+from d6.rolls import WildDie
 
 PipLimit = Literal["ordinary", "all", "none"]
 StartingPowers = Literal["skill", "die", "pip"]
@@ -34,6 +36,22 @@ class HouseRules:
     starting_character_points: int = 5
     starting_force_points: int = 1
     sensitive_force_points: int = 2
+
+    # At the table.
+    difficulty_number: Literal["low", "middle", "top"] = "middle"
+    wild_die: Literal["count", "remove", "none"] = "count"
+    stunned_from: int = 1
+    upkeep_per_skill: bool = True
+    falls_on_equal: bool = False
+    atonement_days: int = 40
+
+    @property
+    def pick(self) -> Pick:
+        return Pick(self.difficulty_number)
+
+    @property
+    def wild(self) -> WildDie:
+        return WildDie(self.wild_die)
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,6 +38,7 @@ class Roll:
     circumstances: tuple[Circumstance, ...] = ()
     opposed: Opposed | None = None
     actions: int = 1  # the fewest that a round with this roll can have
+    wakes: bool = False  # whether success ends the power's trance
 
     @property
     def questions(self) -> tuple[Question, ...]:

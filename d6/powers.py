@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-from d6.effects import Effect
+from d6.effects import Does, Effect, Starts
 from d6.power_results import Lookup, ResultTable
 from d6.power_rolls import Roll
 
@@ -76,6 +76,20 @@ class Power:
     @property
     def slug(self) -> str:
         return slugify(self.name)
+
+    @property
+    def is_trance(self) -> bool:
+        return any(effect.starts is Starts.AFTER_TRANCE for effect in self.effects)
+
+    @property
+    def raised_in_one_tap(self) -> bool:
+        """Whether it lasts, and there is neither a cost to warn of nor a choice to make."""
+        lasts = (self.kept_up and not self.always_up) or any(effect.does.lasts for effect in self.effects)
+        asks = self.is_trance or self.has(Does.ADDS_TO_ATTRIBUTE) or any(effect.margin for effect in self.effects)
+        return lasts and not (asks or self.force_points or self.dark_side_points)
+
+    def has(self, does: Does) -> bool:
+        return any(effect.does is does for effect in self.effects)
 
     def roll(self, skill: str, purpose: str = "") -> Roll:
         """The roll that raises the power with this skill or, given a purpose, a further one."""

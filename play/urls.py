@@ -1,3 +1,43 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from play.moves import powers, rolling, rounds, wounds
+from play.views import dark_side, roll, taps
+from play.views.powers import use_power
+from play.views.wounds import set_wound
+from play.views.wounds import wounds as wounds_page
+
+character = [
+    path("roll/", roll.roll, name="roll"),
+    path("roll/now/", roll.roll_at_once, name="roll_at_once"),
+    path("roll/one-more-die/", taps.buy_a_die, name="buy_a_die"),
+    path("spend/cp/", taps.plain(rolling.spend_character_point), name="spend_character_point"),
+    path("spend/fp/", taps.plain(rolling.spend_force_point), name="spend_force_point"),
+    path("round/actions/", taps.declare_actions, name="declare_actions"),
+    path("round/end/", taps.plain(rounds.end_round), name="end_own_round"),
+    path("take-back/", taps.take_back, name="take_back"),
+    path("use/<str:power_slug>/", use_power, name="use_power"),
+    path("up/raise/", taps.with_a_power(powers.raise_power), name="raise_power"),
+    path("up/drop/", taps.with_a_power(powers.drop_power), name="drop_power"),
+    path("up/come-out/", taps.with_a_power(powers.come_out), name="come_out"),
+    path("up/prolong/", taps.with_a_power(powers.prolong), name="prolong_power"),
+    path("wounds/", wounds_page, name="wounds"),
+    path("wounds/mark/", taps.mark_harm, name="mark_harm"),
+    path("wounds/set/", set_wound, name="set_wound"),
+    path("wounds/shake-off/", taps.plain(wounds.shake_off_stuns), name="shake_off_stuns"),
+    path("wounds/come-round/", taps.plain(wounds.come_round), name="come_round"),
+    path("wounds/stabilize/", taps.plain(wounds.stabilize), name="stabilize"),
+    path("wounds/death-roll/", taps.with_a_total(wounds.death_roll), name="death_roll"),
+    path("wounds/heal/", taps.with_a_total(wounds.heal_naturally), name="heal_naturally"),
+    path("wounds/medpac/", taps.with_a_total(wounds.apply_medpac), name="apply_medpac"),
+    path("wounds/bacta/", taps.with_a_total(wounds.enter_bacta), name="enter_bacta"),
+    path("dark-side/", dark_side.dark_side, name="dark_side"),
+    path("dark-side/atone/", taps.atone, name="atone"),
+    path("dark-side/fall/", dark_side.fall, name="fall"),
+    path("dark-side/redeem/", dark_side.redeem, name="redeem"),
+]
+
+urlpatterns = [
+    path("characters/<int:character_id>/", include(character)),
+    path("questions/<int:question_id>/roll/", dark_side.roll_to_fall, name="roll_to_fall"),
+    path("questions/<int:question_id>/answer/", dark_side.answer_question, name="answer_question"),
+]

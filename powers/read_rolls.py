@@ -17,9 +17,9 @@ def read_roll(fields: Fields, skill: str, modifiers: Mapping[str, Table]) -> Rol
 
 
 def read_further_roll(fields: Fields, modifiers: Mapping[str, Table]) -> Roll:
-    fields.allow("skill", "purpose", "actions", *_ROLL_KEYS)
+    fields.allow("skill", "purpose", "actions", "wakes", *_ROLL_KEYS)
     roll = _roll(fields, fields.text("skill"), fields.text("purpose"), modifiers)
-    return replace(roll, actions=fields.number("actions", 1))
+    return replace(roll, actions=fields.number("actions", 1), wakes=fields.flag("wakes"))
 
 
 def read_table(fields: Fields) -> Table:

@@ -3,8 +3,10 @@ from typing import Any
 from django import forms
 
 from campaigns.models import Campaign
+from characters.calendar import Calendar
 from characters.forms.fields import CountField, DaysField, ReasonField
-from characters.models import Character, Currency
+from characters.models import Character, Currency, Entry
+from d6.dark_side import Deed
 
 
 class StartAdventureForm(forms.Form):
@@ -43,6 +45,22 @@ class AwardForm(PartyAwardForm):
 class EndAdventureForm(PartyAwardForm):
     took = DaysField("Days it took", help_text="They move the calendar, but nobody trains in them.")
     downtime = DaysField("Days of downtime", help_text="They go to approved training at once.")
+
+    def __init__(self, *args: Any, campaign: Campaign) -> None:
+        super().__init__(*args, campaign=campaign)
+        self.spendings = {f"deed_{entry.pk}": entry for entry in Calendar(campaign).unsettled_force_points()}
+        for name, entry in self.spendings.items():
+            self.fields[name] = forms.TypedChoiceField(
+                label=f"{entry.character}: {entry}",
+                choices=[(deed, deed.label) for deed in Deed],
+                coerce=Deed,
+                initial=Deed.HEROIC,
+                error_messages={"required": "This was spent while the page was open. Say what it was for."},
+            )
+
+    @property
+    def deeds(self) -> dict[Entry, Deed]:
+        return {entry: self.cleaned_data[name] for name, entry in self.spendings.items()}
 
 
 class DowntimeForm(forms.Form):

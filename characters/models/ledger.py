@@ -1,5 +1,6 @@
 """Everything that changes a character's numbers is an entry, and no entry is ever changed."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,7 +10,9 @@ from django.db.models import Max
 
 from campaigns.models import Event, User
 from campaigns.refusal import Refusal
+from characters import referee
 from characters.models.holdings import Balance, Currency, StatValue
+from d6.dark_side import MOST_FORCE_POINTS, room_for_force_points
 from d6.stats import RATINGS, Kind, Stat
 
 if TYPE_CHECKING:
@@ -54,9 +57,17 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         training: "Training | None" = None,
         event: Event | None = None,
         undoes: "Entry | None" = None,
+        cause: "Entry | None" = None,
     ) -> "Entry":
         """Append an entry, and move the balances and stats to match. The caller holds the campaign's lock."""
-        lines = _lines(character, amounts or {})
+        amounts = Counter(amounts or {})
+        darkening = max(amounts[Currency.DSP], 0) if kind not in RESTATEMENTS else 0
+        fallen = darkening and character.sheet().fallen
+        if fallen:
+            amounts[Currency.CP] += darkening  # which is all the award that the fallen get
+        if amounts[Currency.FP] > 0 and kind not in RESTATEMENTS:
+            _require_room(character, amounts[Currency.FP], values or {})
+        lines = _lines(character, amounts)
         changes = _changes(character, values or {})
         campaign = character.campaign
         entry = self.create(
@@ -72,12 +83,16 @@ class EntryQuerySet(models.QuerySet["Entry"]):
             training=training,
             event=event,
             undoes=undoes,
+            cause=cause,
         )
         for line in lines:
             line.entry = entry
         Line.objects.bulk_create(lines)
         _write_balances(character, lines)
         _write_stats(character, changes)
+        if darkening and not fallen:
+            total = next(line.balance for line in lines if line.currency == Currency.DSP)
+            referee.appointed().darkened(entry, darkening, total)
         return entry
 
     def last_sequence(self) -> int:
@@ -100,6 +115,13 @@ class Entry(models.Model):
         FAILED_ROLL = "failed_roll", "Failed attribute roll"
         TEACHERS_DSP = "teachers_dsp", "Teacher's Dark Side Point"
         CREDITS = "credits", "Credits spent or received"
+        PLAY = "play", "Spent or gained in play"
+        CALL = "call", "Called on the dark side"
+        DARK_SIDE = "dark_side", "Dark Side Point from the GM"
+        SETTLEMENT = "settlement", "Force Point settled"
+        ATONEMENT = "atonement"
+        FALL = "fall", "Fall to the dark side"
+        REDEMPTION = "redemption"
         OVERRIDE = "override"
         UNDO = "undo"
 
@@ -118,6 +140,9 @@ class Entry(models.Model):
     training = models.ForeignKey("characters.Training", models.RESTRICT, null=True, related_name="entries")
     event = models.ForeignKey(Event, models.RESTRICT, null=True, related_name="entries")
     undoes = models.OneToOneField("self", models.RESTRICT, null=True, related_name="undone_by")
+    cause = models.ForeignKey(
+        "self", models.RESTRICT, null=True, related_name="consequences", help_text="Undoing that undoes this."
+    )
 
     objects = EntryQuerySet.as_manager()
 
@@ -153,6 +178,10 @@ class Entry(models.Model):
         return undo(self, by=by, reason=reason, expected=expected)
 
 
+# These say what the numbers are, or should have been. Nothing has happened in the story, so no rule follows.
+RESTATEMENTS = (Entry.Kind.OPENING, Entry.Kind.CORRECTION, Entry.Kind.UNDO, Entry.Kind.REDEMPTION)
+
+
 class Line(models.Model):
     """One currency's movement in an entry."""
 
@@ -178,6 +207,13 @@ def _lines(character: "Character", amounts: Amounts) -> list[Line]:
             has = currency.amount(balances[currency])
             raise Refusal(f"{character} has {has}, and this takes {-amount}.", field=currency.value)
     return [Line(currency=currency, amount=n, balance=balances[currency] + n) for currency, n in moved.items()]
+
+
+def _require_room(character: "Character", gained: int, values: Mapping[Stat, int]) -> None:
+    sheet, held = character.sheet().with_values(values), character.balances()[Currency.FP]
+    if room_for_force_points(sheet, held, gained) < gained:
+        text = f"{character} has {held} FP, and someone who isn't Force-sensitive holds at most {MOST_FORCE_POINTS}."
+        raise Refusal(f"{text} To break that rule, correct the sheet.", field=Currency.FP.value)
 
 
 def _changes(character: "Character", values: Mapping[Stat, int]) -> list[Change]:

@@ -29,7 +29,7 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
         with refusals_on(form):
             data = form.cleaned_data
             Calendar(campaign).end_adventure(
-                by=request.user, awards=form.awards, took=data["took"], downtime=data["downtime"]
+                by=request.user, awards=form.awards, deeds=form.deeds, took=data["took"], downtime=data["downtime"]
             )
             return done(request, f"{campaign.latest_adventure()} has ended.", campaign.get_absolute_url())
     return page(

@@ -1,0 +1,34 @@
+"""What the ledger and the calendar set off at the table. `play` sits above this package, and appoints the referee."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Protocol
+
+from campaigns.models import Event
+
+if TYPE_CHECKING:
+    from characters.models import Entry
+
+
+class Referee(Protocol):
+    """Each of these is called under the campaign's lock."""
+
+    def darkened(self, entry: "Entry", gained: int, total: int) -> None:
+        """This entry gave Dark Side Points to someone who has not fallen."""
+
+    def undone(self, entries: Sequence["Entry"]) -> None:
+        """These entries have been reversed."""
+
+    def time_passed(self, event: Event) -> None:
+        """An adventure has ended, or downtime has gone by."""
+
+
+_referee: Referee
+
+
+def appoint(referee: Referee) -> None:
+    global _referee
+    _referee = referee
+
+
+def appointed() -> Referee:
+    return _referee

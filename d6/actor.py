@@ -1,0 +1,121 @@
+"""A character in play: the sheet, the armor worn and the condition, read together."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from d6.condition import Active, Condition
+from d6.dark_side import is_lured
+from d6.dice import dice_in
+from d6.effects import Does, Effect, Starts, reached
+from d6.pools import Pool
+from d6.powers import DroppedBy, Power
+from d6.rulebook import Rulebook
+from d6.sheet import Sheet
+from d6.wounds import Harm, Wound
+
+_ENDED_BY = {DroppedBy.STUN: Harm.STUNNED, DroppedBy.WOUND: Harm.KNOCKED_OUT}
+
+
+class Running(NamedTuple):
+    """An effect that applies now."""
+
+    active: Active
+    effect: Effect
+    worth: Pool
+
+    def __str__(self) -> str:
+        if self.effect.does is Does.BACKLASH:
+            return "hurts when it ends"
+        phrase = self.effect.phrase.replace("a chosen attribute", self.active.attribute.title())
+        return phrase.replace("adds", self.worth.signed, 1)
+
+
+@dataclass(frozen=True)
+class Actor:
+    sheet: Sheet
+    book: Rulebook
+    condition: Condition = field(default_factory=Condition)
+    dark_side_points: int = 0
+    protection: Mapping[str, int] = field(default_factory=dict)  # pips, against "physical" and "energy"
+    hindrance: Mapping[str, int] = field(default_factory=dict)  # pips that each attribute loses
+
+    def being(self, condition: Condition) -> "Actor":
+        return replace(self, condition=condition)
+
+    @property
+    def is_lured(self) -> bool:
+        return is_lured(self.sheet, self.dark_side_points)
+
+    @cached_property
+    def powers(self) -> list[tuple[Active, Power]]:
+        """What is up, unless it has since left the sheet or the campaign."""
+        held = (active for active in self.condition.powers if self.sheet.knows(active.power))
+        return [(active, self.book.powers[active.power]) for active in held if active.power in self.book.powers]
+
+    @property
+    def trance(self) -> Active | None:
+        return next((active for active, _ in self.powers if active.in_trance), None)
+
+    def upkeep(self, power: Power) -> int:
+        """The dice that keeping it up costs on everything else."""
+        if not power.kept_up or power.always_up:
+            return 0
+        return len(power.skills) if self.book.rules.upkeep_per_skill else 1
+
+    def effects(self, does: Does) -> list[Running]:
+        return [running for running in self._running if running.effect.does is does]
+
+    @cached_property
+    def _running(self) -> list[Running]:
+        return [running for active, power in self.powers for running in self.effects_of(active, power)]
+
+    def effects_of(self, active: Active, power: Power) -> Iterator[Running]:
+        age = self.condition.round - active.since
+        for effect in reached(power.effects, active.margin):
+            begun = age > 0 or effect.starts is not Starts.NEXT_ROUND
+            in_phase = not power.is_trance or active.in_trance != (effect.starts is Starts.AFTER_TRANCE)
+            spent = 0 < effect.rounds <= age - active.bought_rounds
+            if effect.does.lasts and begun and in_phase and not spent:
+                yield Running(active, effect, self.worth(effect))
+
+    def worth(self, effect: Effect) -> Pool:
+        return effect.amount.worth(self.sheet, self.dark_side_points) if effect.amount else Pool()
+
+    @property
+    def feels_pain(self) -> bool:
+        return not (self.condition.pain_eased or self.effects(Does.IGNORES_PAIN))
+
+    @property
+    def helplessness(self) -> str:
+        """Why they cannot act, if they cannot."""
+        condition = self.condition
+        if self.trance:
+            return f"deep in {self.trance.power}"
+        if condition.wound is Wound.KILLED or (self.feels_pain and condition.wound >= Wound.INCAPACITATED):
+            return condition.wound.label
+        return "unconscious" if condition.knocked_out and self.feels_pain else ""
+
+    def after_harm(self, harm: Harm, day: int) -> Condition:
+        """Take a hit: the stun or the wound, and the powers that it drops."""
+        condition, braced = self.condition, bool(self.effects(Does.IGNORES_STUNS))
+        if harm is Harm.UNHARMED or (braced and harm is Harm.STUNNED):
+            return condition
+        if harm is Harm.STUNNED or (braced and harm is Harm.KNOCKED_OUT):
+            stuns = (*condition.stuns, condition.round)
+            out = not braced and len(stuns) >= dice_in(self.sheet.attribute("strength"))
+            condition = replace(condition, stuns=stuns, knocked_out=condition.knocked_out or out)
+        elif harm is Harm.KNOCKED_OUT:
+            condition = replace(condition, knocked_out=True)
+        for active, power in self.powers:
+            if power.kept_up and power.dropped_by is DroppedBy.FAILED_ROLL:
+                condition = condition.with_power(replace(active, shaken=True))
+            elif power.kept_up and self._drops(power, harm):
+                condition = condition.without(power.name)
+        return replace(condition, pain_eased=False).with_wound(condition.wound.after(harm), day)
+
+    def _drops(self, power: Power, harm: Harm) -> bool:
+        if power.dropped_by is DroppedBy.INCAPACITATION:
+            return harm >= Harm.WOUNDED and self.condition.wound.after(harm) >= Wound.INCAPACITATED
+        return harm >= _ENDED_BY[power.dropped_by]

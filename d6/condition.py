@@ -1,0 +1,128 @@
+"""How a character stands at the table: all that changes from round to round, and is not on the ledger."""
+
+from collections import Counter
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from d6.wounds import CARE, STUN_ROUNDS, Wound
+
+MOST_ACTIONS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Active:
+    """A power that is kept up, or whose effect is still running."""
+
+    power: str
+    since: int  # the round in which it was raised
+    margin: int = 0
+    rounds: int = 0  # 0 where it lasts until it is ended
+    bought_rounds: int = 0
+    attribute: str = ""
+    hours: int = 0  # of a trance, and so of what follows it
+    in_trance: bool = False
+    healing_rolls: int = 0  # made with it so far
+    shaken: bool = False  # a new injury calls for a new roll
+
+    def rounds_left(self, now: int) -> int | None:
+        """Counting this one."""
+        return self.since + self.rounds + self.bought_rounds - now if self.rounds else None
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    round: int = 1
+    actions: int = 1
+    # The rounds in which each happened.
+    character_points: tuple[int, ...] = ()
+    force_points: tuple[int, ...] = ()
+    stuns: tuple[int, ...] = ()
+
+    wound: Wound = Wound.UNHURT
+    knocked_out: bool = False
+    pain_eased: bool = False  # by someone else's power, or by the GM's ruling
+    dying_since: int | None = None  # a round
+    death_rolls: int = 0
+    powers: tuple[Active, ...] = ()
+
+    # Days of the campaign's calendar.
+    resting_since: int = 0
+    in_bacta_until: int | None = None
+    atoning_since: int | None = None
+
+    @property
+    def on_force_point(self) -> bool:
+        return self.round in self.force_points
+
+    @property
+    def character_points_spent(self) -> int:
+        return self.character_points.count(self.round)
+
+    @property
+    def stun_penalty(self) -> int:
+        return sum(self.round - taken < STUN_ROUNDS for taken in self.stuns)
+
+    @property
+    def death_roll_due(self) -> int | None:
+        """How many rounds had passed at the first death roll that is still to be made."""
+        if self.dying_since is None or self.round - self.dying_since <= self.death_rolls:
+            return None
+        return self.death_rolls + 1
+
+    def rest_left(self, day: int) -> int:
+        """The days until a natural healing roll."""
+        return max(self.resting_since + CARE[self.wound].rest - day, 0)
+
+    def active(self, power: str) -> Active | None:
+        return next((active for active in self.powers if active.power == power), None)
+
+    def without(self, power: str) -> "Condition":
+        return replace(self, powers=tuple(active for active in self.powers if active.power != power))
+
+    def with_power(self, active: Active) -> "Condition":
+        powers = (*self.without(active.power).powers, active)
+        return replace(self, powers=tuple(sorted(powers, key=lambda each: each.power)))
+
+    def with_wound(self, wound: Wound, day: int) -> "Condition":
+        """Any change of level starts the rest anew, and becoming mortally wounded starts the death rolls."""
+        if wound is self.wound:
+            return self
+        return replace(
+            self,
+            wound=wound,
+            resting_since=day,
+            in_bacta_until=None,
+            dying_since=self.round if wound is Wound.MORTALLY_WOUNDED else None,
+            death_rolls=0,
+            powers=() if wound is Wound.KILLED else self.powers,
+        )
+
+    def next_round(self) -> "Condition":
+        now = self.round + 1
+        powers = tuple(active for active in self.powers if active.rounds_left(now) != 0)
+        return replace(self, round=now, actions=1, character_points=(), force_points=(), powers=powers)
+
+    def after_a_break(self, days: int) -> "Condition":
+        """An adventure has ended, or days have passed. What lasts for hours may outlast that; nothing else does."""
+        lasting = (replace(active, hours=active.hours - 24 * days) for active in self.powers)
+        return replace(
+            self.next_round(),
+            stuns=(),
+            knocked_out=False,
+            pain_eased=False,
+            dying_since=None,
+            powers=tuple(active for active in lasting if active.hours > 0),
+        )
+
+    def reverting(self, before: "Condition", after: "Condition") -> "Condition":
+        """Take back the change from `before` to `after`, and leave alone whatever has moved on since."""
+        values: dict[str, Any] = {}
+        for field in fields(self):
+            now, was, became = (getattr(condition, field.name) for condition in (self, before, after))
+            if now == became:
+                values[field.name] = was
+            elif isinstance(now, tuple):
+                added, removed = Counter(became) - Counter(was), Counter(was) - Counter(became)
+                if added <= Counter(now):
+                    values[field.name] = tuple((Counter(now) - added + removed).elements())
+        return replace(self, **values)

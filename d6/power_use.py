@@ -1,0 +1,193 @@
+"""Using a power: what has to be rolled, the odds of it all, and what comes of it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from math import prod
+
+from d6.actor import Actor
+from d6.checks import Check
+from d6.circumstances import Answers, Question, Table
+from d6.condition import Active, Condition
+from d6.dark_side import Lure
+from d6.effects import Does, reached
+from d6.odds import chance
+from d6.pools import Pool, Working
+from d6.power_rolls import Difficulty, Roll, questions_of
+from d6.powers import Power, UsableBy
+from d6.stats import Kind, Stat
+from d6.wounds import Wound
+
+# A power that asks this is for the hurt, so it can be used by someone who could do nothing else.
+OWN_INJURY = "Your injury"
+
+
+@dataclass(frozen=True)
+class Step:
+    """One of a use's rolls."""
+
+    check: Check
+    working: Working
+    difficulty: Difficulty
+    chance: Fraction
+
+
+@dataclass(frozen=True)
+class Use:
+    """One attempt at a power or, given its purpose, at one of the power's further rolls."""
+
+    power: Power
+    answers: Answers = field(default_factory=dict)
+    purpose: str = ""
+    slowly: bool = False  # one skill a round
+    attribute: str = ""
+    hours: int = 0
+
+    lure: Lure | None = None
+    refusal_levels: int = 1
+    modifier: Pool = field(default_factory=Pool)
+    numbers: Mapping[str, int] = field(default_factory=dict)  # difficulties that the GM has set, by skill
+
+    @property
+    def title(self) -> str:
+        return f"{self.power.name}: {self.purpose.lower()}" if self.purpose else self.power.name
+
+    @property
+    def rolls(self) -> tuple[Roll, ...]:
+        return tuple(roll for roll in self.power.rolls + self.power.further_rolls if roll.purpose == self.purpose)
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        own = questions_of(self.rolls)
+        deciding = {question.when.ask for question in own if question.when} - {question.ask for question in own}
+        return (*(question for question in questions_of(self.power.rolls) if question.ask in deciding), *own)
+
+    @property
+    def actions(self) -> int:
+        """A power that serves one action shares its round with that action."""
+        if self.purpose:
+            return max(roll.actions for roll in self.rolls)
+        return (1 if self.slowly else len(self.rolls)) + self.power.has(Does.ADDS_TO_ONE_ACTION)
+
+    def tempts(self, actor: Actor) -> bool:
+        return actor.is_lured and any(roll.skill in actor.book.force_skills for roll in self.rolls)
+
+    def obstacles(self, actor: Actor) -> Iterator[str]:
+        """Why it can't be tried, whatever the dice."""
+        power, sheet = self.power, actor.sheet
+        if not sheet.knows(power.name):
+            yield f"{sheet.name} hasn't learned {power.name}."
+        if power.usable_by is UsableBy.FALLEN_ONLY and not sheet.fallen and not self.purpose:
+            yield f"Only those who have fallen to the dark side can use {power.name}."
+        if power.usable_by is UsableBy.NOT_THE_FALLEN and sheet.fallen and not self.purpose:
+            yield f"Those who have fallen to the dark side cannot use {power.name}."
+        for roll in self.rolls:
+            if roll.skill in actor.book.force_skills and not sheet.force(roll.skill):
+                yield f"{power.name} uses {roll.skill}, which {sheet.name} hasn't learned."
+        if actor.helplessness and not self._works_while_helpless(actor):
+            yield helpless(actor)
+
+    def _works_while_helpless(self, actor: Actor) -> bool:
+        if actor.trance:
+            return bool(self.purpose) and actor.trance.power == self.power.name
+        if self.power.has(Does.REDUCES_INJURY):
+            return True
+        return actor.condition.wound is not Wound.KILLED and any(each.ask == OWN_INJURY for each in self.questions)
+
+    def steps(self, actor: Actor) -> list[Step]:
+        """Raises AnswerError."""
+        rules, steps = actor.book.rules, []
+        harder = self.refusal_levels if self.lure is Lure.REFUSED and self.tempts(actor) else 0
+        for roll in self.rolls:
+            check = self._check(roll, actor)
+            working = check.working(actor)
+            if number := self.numbers.get(roll.skill):
+                difficulty = Difficulty(number, (("Set by the GM", str(number)),))
+            else:
+                difficulty = roll.difficulty(self.answers, pick=rules.pick, harder=harder)
+            odds = Fraction(0) if working.pool.fault else chance(working.pool, difficulty.number, rules.wild)
+            steps.append(Step(check, working, difficulty, odds if difficulty.number else Fraction(1)))
+            if self.slowly:
+                actor = actor.being(actor.condition.next_round())
+        return steps
+
+    def _check(self, roll: Roll, actor: Actor) -> Check:
+        skill = actor.book.skills.get(roll.skill)
+        return Check(
+            f"{self.title} ({roll.skill})",
+            skill.stat if skill else Stat(Kind.FORCE, roll.skill),
+            actions=self.actions,
+            raising="" if self.purpose else self.power.name,
+            lure=self.lure,
+            modifier=self.modifier,
+        )
+
+    def results(self, totals: Sequence[int], difficulties: Sequence[int]) -> dict[str, str]:
+        """What the power's tables say. Once a roll has failed, only a table's row for that failure counts."""
+        made = succeeds(totals, difficulties)
+        results: dict[str, str] = {}
+        for roll, total, difficulty in zip(self.rolls, totals, difficulties, strict=True):
+            for table in self.power.results:
+                if (table.skill, table.purpose) == (roll.skill, roll.purpose) and (made or total < difficulty):
+                    results |= table.result(total, difficulty)
+        for lookup in self.power.lookups if made else ():
+            results |= lookup.result(self.answers)
+        return results
+
+    def damage(self, actor: Actor, margin: int) -> Pool:
+        effects = () if self.purpose else reached(self.power.effects, margin)
+        return sum((actor.worth(effect) for effect in effects if effect.does is Does.DEALS_DAMAGE), Pool())
+
+    def leaves(self, actor: Actor, margin: int | None, day: int) -> Condition:
+        """The user's condition afterwards. `margin` is that of the last roll, or None if any of them failed."""
+        power, condition = self.power, actor.condition
+        active = condition.active(power.name)
+        if self.purpose:
+            wakes = active and margin is not None and any(roll.wakes for roll in self.rolls)
+            return condition.with_power(replace(active, in_trance=False)) if active and wakes else condition
+        for _ in self.rolls[1:] if self.slowly else ():
+            condition = condition.next_round()
+        if margin is None:
+            return condition.without(power.name) if active and active.shaken else condition
+
+        effects = reached(power.effects, margin)
+        if any(effect.does is Does.REDUCES_INJURY for effect in effects):
+            condition = condition.with_wound(min(condition.wound, Wound.WOUNDED), day)
+        if active and power.kept_up:
+            return condition.with_power(replace(active, margin=margin, attribute=self.attribute, shaken=False))
+        if power.kept_up and not self.slowly:
+            # From now on its skills are counted as upkeep, and must not count twice.
+            condition = replace(condition, actions=max(condition.actions - len(self.rolls), 1))
+        durations = [effect.rounds for effect in effects if effect.does.lasts]
+        if not (power.kept_up or durations):
+            return condition
+        rounds = 0 if power.kept_up or not all(durations) else max(durations)
+        return condition.with_power(
+            Active(power.name, condition.round, margin, rounds, 0, self.attribute, self.hours, power.is_trance)
+        )
+
+
+def succeeds(totals: Sequence[int], difficulties: Sequence[int]) -> bool:
+    return all(total >= difficulty or not difficulty for total, difficulty in zip(totals, difficulties, strict=True))
+
+
+def chance_of_all(steps: Sequence[Step]) -> Fraction:
+    return prod((step.chance for step in steps), start=Fraction(1))
+
+
+def helpless(actor: Actor) -> str:
+    way_out = "Come out of it first." if actor.trance else "If they can act all the same, say so under Wounds."
+    return f"{actor.sheet.name} is {actor.helplessness}, and cannot act. {way_out}"
+
+
+def usual_answers(use: Use, actor: Actor, last_time: Answers) -> Answers:
+    """Where a use's questions start: as last time, else at each table's first row. An injury is as it now stands."""
+    answers = dict(last_time)
+    wound = actor.condition.wound
+    injury = "stunned" if not wound else Wound.WOUNDED.label if wound is Wound.WOUNDED_TWICE else wound.label
+    for table in (question for question in use.questions if isinstance(question, Table)):
+        if table.ask == OWN_INJURY:
+            answers[table.ask] = injury.capitalize()
+        if answers.get(table.ask) not in table.choices:
+            answers[table.ask] = table.choices[0]
+    return answers

@@ -1,0 +1,95 @@
+"""What damage does, how injuries add up, and how they heal."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from d6.difficulty import Level
+from d6.house_rules import HouseRules
+from d6.pools import Pool
+
+STUN_ROUNDS = 2
+KNOCKED_OUT_FOR = Pool(2)  # minutes
+DEATH_ROLL = Pool(2)
+
+
+class Harm(IntEnum):
+    """What one hit does."""
+
+    UNHARMED = 0
+    STUNNED = 1
+    KNOCKED_OUT = 2
+    WOUNDED = 3
+    INCAPACITATED = 4
+    MORTALLY_WOUNDED = 5
+    KILLED = 6
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").lower()
+
+
+class Wound(IntEnum):
+    """How hurt someone is."""
+
+    UNHURT = 0
+    WOUNDED = 1
+    WOUNDED_TWICE = 2
+    INCAPACITATED = 3
+    MORTALLY_WOUNDED = 4
+    KILLED = 5
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").lower()
+
+    @property
+    def penalty(self) -> int:
+        return self.value if self < Wound.INCAPACITATED else 0
+
+    def after(self, harm: Harm) -> "Wound":
+        if harm < Harm.WOUNDED:
+            return self
+        if harm is Harm.WOUNDED and self <= Wound.INCAPACITATED:
+            return Wound(self + 1)
+        if harm is Harm.INCAPACITATED and self is Wound.INCAPACITATED:
+            return Wound.MORTALLY_WOUNDED
+        if harm >= Harm.INCAPACITATED and self is Wound.MORTALLY_WOUNDED:
+            return Wound.KILLED
+        return max(self, Wound[harm.name])
+
+
+def harm_from(damage: int, resistance: int, rules: HouseRules, *, on_stun: bool = False) -> Harm:
+    starts = {
+        Harm.STUNNED: rules.stunned_from,
+        Harm.WOUNDED: 4,
+        Harm.INCAPACITATED: 9,
+        Harm.MORTALLY_WOUNDED: 13,
+        Harm.KILLED: 16,
+    }
+    harm = max((harm for harm, least in starts.items() if damage - resistance >= least), default=Harm.UNHARMED)
+    return min(harm, Harm.KNOCKED_OUT) if on_stun else harm
+
+
+class Care(NamedTuple):
+    """What it takes to recover from one level of injury."""
+
+    rest: int  # days before a natural healing roll
+    worsens_on: int  # or less
+    improves_on: int  # or more
+    medpac: Level
+    bacta: Pool
+    bacta_unit: str
+
+
+_WOUNDED = Care(3, 4, 7, Level.EASY, Pool(1), "hour")
+CARE = {
+    Wound.WOUNDED: _WOUNDED,
+    Wound.WOUNDED_TWICE: _WOUNDED,
+    Wound.INCAPACITATED: Care(14, 6, 9, Level.MODERATE, Pool(4), "hour"),
+    Wound.MORTALLY_WOUNDED: Care(35, 6, 9, Level.DIFFICULT, Pool(1), "day"),
+}
+
+
+def healed_naturally(wound: Wound, strength_roll: int) -> Wound:
+    care = CARE[wound]
+    return Wound(wound + (strength_roll <= care.worsens_on) - (strength_roll >= care.improves_on))

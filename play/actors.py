@@ -1,0 +1,29 @@
+"""From the stored character to the one that the rules read."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from characters.models import Armor, Character, Currency
+from d6.actor import Actor
+from d6.condition import Condition
+from d6.rulebook import Rulebook
+from play.models import State
+
+
+def actor_of(character: Character, book: Rulebook, condition: Condition | None = None) -> Actor:
+    """Reads `stat_rows`, `balance_rows`, `armors` and `state`: prefetch them for a list of characters."""
+    if condition is None:
+        condition = character.state.condition if hasattr(character, "state") else State().condition
+    protection, hindrance = _worn(character.armors.all())
+    return Actor(character.sheet(), book, condition, character.balances()[Currency.DSP], protection, hindrance)
+
+
+def _worn(armors: Iterable[Armor]) -> tuple[Counter[str], Counter[str]]:
+    """Of several pieces, the best protects and all hinder."""
+    protection: Counter[str] = Counter()
+    hindrance: Counter[str] = Counter()
+    for armor in armors:
+        if armor.worn:
+            protection |= Counter(physical=armor.physical, energy=armor.energy)
+            hindrance += Counter(armor.penalties)
+    return protection, hindrance

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class PlayConfig(AppConfig):
+    name = "play"
+
+    def ready(self) -> None:
+        from characters import referee
+        from play.referee import TableReferee
+
+        referee.appoint(TableReferee())

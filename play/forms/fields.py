@@ -1,0 +1,43 @@
+from typing import Any
+
+from django import forms
+
+from d6.dark_side import Lure
+from d6.dice import DiceCodeError
+from d6.odds import HIGHEST_DIFFICULTY
+from d6.pools import Pool, parse_modifier
+
+
+class ModifierField(forms.CharField):
+    """Dice or pips, up or down. Left blank, it is nothing."""
+
+    def __init__(self, label: str = "Modifier", **kwargs: Any) -> None:
+        kwargs.setdefault("help_text", "Like +1D, -2D or +2.")
+        kwargs.setdefault("required", False)
+        super().__init__(label=label, max_length=40, **kwargs)
+        self.widget.attrs |= {"class": "dice", "autocomplete": "off", "autocapitalize": "characters"}
+
+    def clean(self, value: Any) -> Pool:
+        text = super().clean(value)
+        try:
+            return parse_modifier(text) if text else Pool()
+        except DiceCodeError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class NumberField(forms.IntegerField):
+    """A total or a difficulty. Left blank, it is None."""
+
+    default_error_messages = {"invalid": "Enter a whole number, like 12."}
+
+    def __init__(self, label: str, *, least: int = 0, most: int = HIGHEST_DIFFICULTY, **kwargs: Any) -> None:
+        kwargs.setdefault("required", False)
+        super().__init__(label=label, min_value=least, max_value=most, **kwargs)
+
+
+class LureField(forms.TypedChoiceField):
+    """Its value comes from the button that is pressed."""
+
+    def __init__(self) -> None:
+        choices = [(lure, lure) for lure in Lure]
+        super().__init__(choices=choices, coerce=Lure, empty_value=None, required=False, widget=forms.HiddenInput)

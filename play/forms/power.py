@@ -1,0 +1,120 @@
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from d6.actor import Actor
+from d6.circumstances import Answers, Count, Extra, Opposed, Question, Ruling, Table
+from d6.condition import MOST_ACTIONS
+from d6.difficulty import Unrated
+from d6.effects import Does
+from d6.odds import HIGHEST_DIFFICULTY
+from d6.pools import Pool
+from d6.power_rolls import GM_NUMBER
+from d6.power_use import Use, usual_answers
+from d6.stats import ATTRIBUTES
+from play.forms.fields import LureField, ModifierField, NumberField
+
+MOST_COUNTED = 1_000_000
+MOST_HOURS = 10_000
+MOST_LEVELS = 10
+
+
+class PowerForm(forms.Form):
+    """Made from the power's data: a field for each question that its rolls ask."""
+
+    attribute = forms.ChoiceField(label="Raise", choices=[(name, name.title()) for name in ATTRIBUTES])
+    hours = NumberField("Hours in the trance", least=1, most=MOST_HOURS, required=True)
+    slowly = forms.BooleanField(label="One skill a round, with no penalty", required=False)
+    actions = NumberField("Actions this round", least=1, most=MOST_ACTIONS, help_text="Each skill is one.")
+    modifier = ModifierField()
+    refusal_levels = NumberField("Levels harder for refusing", least=1, most=MOST_LEVELS)
+    real_dice = forms.BooleanField(label="I rolled real dice, and it worked", required=False)
+    lure = LureField()
+
+    def __init__(self, data: Any, *, use: Use, actor: Actor, last_time: Answers) -> None:
+        """With no data, it is filled in with the usual circumstances."""
+        self.use, power = use, use.power
+        questions = use.questions
+        if any(amount is Unrated.GM_SETS for each in questions if isinstance(each, Table) for _, amount in each.rows):
+            questions += (GM_NUMBER,)
+        self.questions = {f"ask_{index}": question for index, question in enumerate(questions)}
+        super().__init__(self._usual(actor, last_time) if data is None else data)
+        bears = {
+            "attribute": power.has(Does.ADDS_TO_ATTRIBUTE) and not use.purpose,
+            "hours": power.is_trance and not use.purpose,
+            "slowly": len(use.rolls) > 1,
+            "refusal_levels": use.tempts(actor),
+        }
+        self.fields = {name: field for name, field in self.fields.items() if bears.get(name, True)}
+        self.fields |= {name: _field(question) for name, question in self.questions.items()}
+        self.skills = {roll.skill: index for index, roll in enumerate(use.rolls)}
+        for skill, index in self.skills.items():
+            self.fields[f"number_{index}"] = NumberField(f"{skill.capitalize()} difficulty", least=1)
+            self.fields[f"total_{index}"] = NumberField(f"{skill.capitalize()} total")
+
+    def _usual(self, actor: Actor, last_time: Answers) -> dict[str, Any]:
+        answers = usual_answers(self.use, actor, last_time)
+        # The other side rolls afresh each time.
+        kept = {name: each.ask for name, each in self.questions.items() if not isinstance(each, Opposed)}
+        return {name: answers[ask] for name, ask in kept.items() if ask in answers} | {
+            "attribute": ATTRIBUTES[0],
+            "hours": 1,
+            "slowly": self.use.power.time_to_use != "1 round",
+            "actions": actor.condition.actions,
+            "refusal_levels": 1,
+        }
+
+    @property
+    def chosen(self) -> Use:
+        """The use with whatever is valid so far."""
+        data = self.cleaned_data
+        return replace(
+            self.use,
+            answers={each.ask: data[name] for name, each in self.questions.items() if data.get(name) is not None},
+            slowly=data.get("slowly", False),
+            attribute=data.get("attribute", ""),
+            hours=data.get("hours", 0),
+            lure=data.get("lure"),
+            refusal_levels=data.get("refusal_levels") or 1,
+            modifier=data.get("modifier", Pool()),
+            numbers=self._by_skill("number"),
+        )
+
+    @property
+    def totals(self) -> dict[str, int] | None:
+        """None where the server is to roll."""
+        totals = self._by_skill("total")
+        return totals if totals or self.cleaned_data["real_dice"] else None
+
+    def _by_skill(self, prefix: str) -> dict[str, int]:
+        typed = {skill: self.cleaned_data.get(f"{prefix}_{index}") for skill, index in self.skills.items()}
+        return {skill: number for skill, number in typed.items() if number is not None}
+
+    def is_asked(self, name: str) -> bool:
+        """Whether the answers so far call for this question."""
+        question, answers = self.questions[name], self.chosen.answers
+        if question is not GM_NUMBER:
+            return question.when is None or answers.get(question.when.ask) == question.when.answer
+        tables = (each for field, each in self.questions.items() if isinstance(each, Table) and self.is_asked(field))
+        return any((answers.get(table.ask), Unrated.GM_SETS) in table.rows for table in tables)
+
+    def field_for(self, ask: str) -> str | None:
+        return next((name for name, question in self.questions.items() if question.ask == ask), None)
+
+
+def _field(question: Question) -> forms.Field:
+    match question:
+        case Table():
+            choices = [(label, f"{label} ({amount})") for label, amount in question.rows]
+            return forms.ChoiceField(label=question.ask, choices=choices, required=False)
+        case Extra():
+            return forms.BooleanField(label=f"{question.ask} ({question.add})", required=False)
+        case Count():
+            return NumberField(question.ask, most=MOST_COUNTED if question.most is None else question.most)
+        case Ruling():
+            return NumberField(question.ask, least=-HIGHEST_DIFFICULTY, help_text="Points up or down, as the GM says.")
+        case Opposed():
+            only_if = f" Only if {question.only_if}." if question.only_if else ""
+            return NumberField(question.ask, help_text=f"Their total with {' or '.join(question.rolls)}.{only_if}")
+    return NumberField(question.ask, least=1)

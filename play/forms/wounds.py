@@ -1,0 +1,48 @@
+from django import forms
+
+from d6.pools import Pool
+from d6.wounds import Harm, Wound
+from play.forms.fields import ModifierField, NumberField
+
+
+class DamageForm(forms.Form):
+    damage = ModifierField("Damage", required=True, help_text="Its total, like 17, or dice to roll, like 5D.")
+    against = forms.ChoiceField(
+        label="Kind",
+        choices=[("energy", "Energy"), ("physical", "Physical"), ("", "Ignores armor")],
+        required=False,
+        initial="energy",
+    )
+    resisted = NumberField("Your Strength total", help_text="With real dice. Left blank, it is rolled for you.")
+    on_stun = forms.BooleanField(label="The weapon is set on stun", required=False)
+
+    def clean_damage(self) -> int | Pool:
+        damage: Pool = self.cleaned_data["damage"]
+        if not damage.dice and damage.pips >= 0:
+            return damage.pips
+        if damage.fault:
+            raise forms.ValidationError(damage.fault)
+        return damage
+
+
+class HarmForm(forms.Form):
+    harm = forms.TypedChoiceField(
+        choices=[(harm.name.lower(), harm.label) for harm in Harm if harm], coerce=lambda name: Harm[name.upper()]
+    )
+
+
+class WoundForm(forms.Form):
+    wound = forms.TypedChoiceField(
+        label="Injury",
+        choices=[(wound.value, wound.label.capitalize()) for wound in Wound],
+        coerce=lambda value: Wound(int(value)),
+    )
+    pain_eased = forms.BooleanField(
+        label="Can act without penalty",
+        required=False,
+        help_text="By Control Another's Pain, Remain Conscious or the GM's ruling. It lasts until the next hit.",
+    )
+
+
+class TotalForm(forms.Form):
+    total = NumberField("Total of real dice")

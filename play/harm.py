@@ -1,0 +1,24 @@
+"""Applies a hit, and says what followed from it."""
+
+from d6.words import counted, listed
+from d6.wounds import KNOCKED_OUT_FOR, Harm, Wound
+from play.turn import Turn
+
+
+def suffer(turn: Turn, harm: Harm) -> None:
+    was = turn.condition
+    now = turn.condition = turn.actor.after_harm(harm, turn.day)
+    if harm and now == was:
+        turn.say("It makes no difference.")
+    if now.knocked_out and not was.knocked_out:
+        why = f"That is {counted(len(now.stuns), 'stun')}: unconscious" if harm is Harm.STUNNED else "Unconscious"
+        turn.say(f"{why} for {KNOCKED_OUT_FOR} minutes.")
+    if now.wound is not was.wound and now.wound.label != harm.label:
+        turn.say(f"With the earlier injury, that is {now.wound.label}.")
+    if now.wound is Wound.MORTALLY_WOUNDED and now.wound is not was.wound:
+        turn.say("A death roll comes with each new round.")
+    if dropped := [active.power for active in was.powers if not now.active(active.power)]:
+        turn.say(f"Dropped: {listed(dropped)}.")
+    for active in now.powers:
+        if active.shaken:
+            turn.say(f"Roll again for {active.power}.")

@@ -1,0 +1,119 @@
+"""What the rules leave to the GM."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from random import Random
+
+from django.db import models
+
+from campaigns.models import Member, User
+from campaigns.refusal import Refusal
+from characters.models import Character, Currency, Entry
+from d6.dark_side import falls_on
+from d6.pools import Pool, Term, Working
+from d6.stats import FALLEN
+from play.models.roll import DICE, Roll
+from play.models.state import Move, State
+
+
+class QuestionQuerySet(models.QuerySet["Question"]):
+    def open(self) -> "QuestionQuerySet":
+        return self.filter(closed=False, character__status=Character.Status.ACTIVE)
+
+    def put(self, move: Move, kind: "Question.Kind", text: str, points: int = 1) -> None:
+        """Ask, unless the same is still waiting for an answer."""
+        asked = {"character": move.character, "kind": kind, "text": text}
+        if not self.open().filter(**asked).exists():
+            self.create(**asked, move=move, points=points)
+
+    def tempt(self, entry: Entry, gained: int, total: int) -> None:
+        """Ask for one roll to fall for each new Dark Side Point, leaving out any whose result is no matter."""
+        for points in range(total - gained + 1, total + 1):
+            face = falls_on(points, entry.character.campaign.rules)
+            if face:
+                text = f"reached {points} DSP, and falls to the dark side on a roll of {face} or less on 1D."
+                self.create(character=entry.character, kind=Question.Kind.FALL, text=text, points=points, cause=entry)
+            if face == 6:
+                break
+
+
+class Question(models.Model):
+    class Kind(models.TextChoices):
+        CONDITION = "condition", "A power's Dark Side Point"
+        LURE = "lure", "The lure accepted"
+        FALL = "fall", "A roll to fall"
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="questions")
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField(help_text="It follows the character's name.")
+    points = models.PositiveBigIntegerField(help_text="The DSP at stake or, for a fall, the total reached.")
+    move = models.ForeignKey(Move, models.CASCADE, null=True, related_name="questions")
+    cause = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="+", help_text="A fall's new DSP.")
+    die = models.PositiveSmallIntegerField(null=True, help_text="A fall's roll, once it is made.")
+    closed = models.BooleanField(default=False)
+
+    objects = QuestionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.character} {self.text}"
+
+    @property
+    def awaits_a_roll(self) -> bool:
+        return self.kind == Question.Kind.FALL and self.die is None
+
+    def roll_to_fall(self, *, by: User, face: int | None = None, dice: Random = DICE) -> bool:
+        """Roll the die, or take a real one's `face`. A fall then waits for the GM to confirm it."""
+        character = self.character
+        with self._answering(by) as member:
+            character.require_manager(member)
+            if not self.awaits_a_roll:
+                raise Refusal("That roll has been made already.")
+            if face is None:
+                one_die, secret = Working((Term("", Pool(1)),)), character.kind != Character.Kind.PLAYER
+                face = Roll.objects.record(
+                    character.campaign, str(character), "to fall", one_die, by=by, secret=secret, wild=False, dice=dice
+                ).total
+            if not 1 <= face <= 6:
+                raise Refusal("A die shows 1 to 6.", field="face")
+            falls = face <= falls_on(self.points, character.campaign.rules)
+            self.die, self.closed = face, not falls
+        return falls
+
+    def answer(self, yes: bool, *, by: User) -> None:
+        """Give the Dark Side Points or confirm the fall; or let it pass."""
+        with self._answering(by) as member:
+            member.require_gm()
+            self.closed = True
+            if yes and self.kind == Question.Kind.FALL:
+                fall(self.character, by, cause=self.cause)
+            elif yes:
+                amounts = {Currency.DSP: self.points}
+                Entry.objects.record(
+                    self.character, Entry.Kind.DARK_SIDE, "Judged by the GM", by=by, amounts=amounts, reason=str(self)
+                )
+                self.character.tell(f"The GM gives {self.points} DSP: {self}", unless=by)
+
+    @contextmanager
+    def _answering(self, by: User) -> Iterator[Member]:
+        character = self.character
+        with character.changing(by) as member:
+            if not Question.objects.open().filter(pk=self.pk).exists():
+                raise Refusal("That has been settled already.")
+            self.refresh_from_db(fields=["die", "closed"])
+            yield member
+            self.save()
+            # Nobody takes a move back after learning what it costs.
+            State.objects.filter(character=character).update(last_move=None)
+
+
+def fall(character: Character, by: User, *, cause: Entry | None = None, reason: str = "") -> None:
+    """The caller holds the campaign's lock, and has checked the actor."""
+    if character.sheet().fallen:
+        raise Refusal(f"{character} has fallen already.")
+    summary = "Fell to the dark side"
+    Entry.objects.record(character, Entry.Kind.FALL, summary, by=by, values={FALLEN: 1}, cause=cause, reason=reason)
+    character.questions.filter(kind=Question.Kind.FALL).update(closed=True)
+    character.tell(f"{character} has fallen to the dark side.", unless=by)

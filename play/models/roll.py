@@ -1,0 +1,118 @@
+"""Dice that the server threw, kept for the table's log."""
+
+from random import Random, SystemRandom
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+
+from campaigns.models import Campaign, Role, User
+from campaigns.refusal import Refusal
+from d6.dark_side import Lure
+from d6.pools import Pool, Term, Working
+from d6.rolls import Throw, WildDie, throw
+
+DICE: Random = SystemRandom()
+
+
+class RollQuerySet(models.QuerySet["Roll"]):
+    def visible_to(self, user: User) -> "RollQuerySet":
+        run_by_user = Q(campaign__in=user.seats.filter(role=Role.GM).values("campaign"))
+        return self.filter(run_by_user | Q(campaign__in=user.seats.values("campaign"), secret=False))
+
+    def record(
+        self,
+        campaign: Campaign,
+        who: str,
+        label: str,
+        working: Working,
+        *,
+        by: User,
+        secret: bool = False,
+        wild: bool = True,
+        dice: Random = DICE,
+        **details: Any,
+    ) -> "Roll":
+        """Throw a pool and log it. The caller holds the campaign's lock, and has checked the actor."""
+        if fault := working.pool.fault:
+            raise Refusal(f"{working}. {fault}" if working.terms[1:] else fault)
+        thrown = throw(working.pool, dice, campaign.rules.wild if wild else WildDie.NONE)
+        roll = self.create(
+            campaign=campaign,
+            who=who,
+            label=label,
+            terms=[[cause, amount.dice, amount.pips] for cause, amount in working.terms],
+            plain=thrown.plain,
+            wild=thrown.wild,
+            removes=thrown.removes,
+            secret=secret,
+            actor=by,
+            **details,
+        )
+        roll.publish()
+        return roll
+
+
+class Roll(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="rolls")
+    move = models.ForeignKey("play.Move", models.SET_NULL, null=True, related_name="rolls")
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    who = models.TextField(help_text="A character's name, a ship's, or the GM's.")
+    label = models.TextField()
+    secret = models.BooleanField(default=False, help_text="Only GMs see it.")
+    taken_back = models.BooleanField(default=False)
+
+    terms = models.JSONField(help_text="[cause, dice, pips] each.")
+    difficulty = models.PositiveIntegerField(null=True)
+    lure = models.CharField(max_length=10, blank=True, choices=[(lure.value, lure.value) for lure in Lure])
+    most_character_points = models.PositiveSmallIntegerField(default=0)
+
+    plain = models.JSONField()
+    wild = models.JSONField()
+    removes = models.BooleanField(help_text="Whether a wild 1 takes the highest other die away.")
+    bought = models.JSONField(default=list, help_text="[move, faces] for each Character Point's die.")
+
+    objects = RollQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["campaign", "-id"], name="latest_rolls")]
+
+    def __str__(self) -> str:
+        bought = f" with {len(self.bought)} CP" if self.bought else ""
+        return f"{self.who} rolls {self.label} {self.pool}{bought}: {self.total}"
+
+    @property
+    def working(self) -> Working:
+        return Working(tuple(Term(cause, Pool(dice, pips)) for cause, dice, pips in self.terms))
+
+    @property
+    def pool(self) -> Pool:
+        return self.working.pool
+
+    @property
+    def throw(self) -> Throw:
+        return Throw(tuple(self.plain), tuple(self.wild), self.pool.pips, self.removes)
+
+    @property
+    def bought_faces(self) -> list[int]:
+        return [face for _, faces in self.bought for face in faces]
+
+    @property
+    def total(self) -> int:
+        return self.throw.total + sum(self.bought_faces)
+
+    @property
+    def succeeded(self) -> bool | None:
+        return None if self.difficulty is None else self.total >= self.difficulty
+
+    @property
+    def takes_a_character_point(self) -> bool:
+        return len(self.bought) < self.most_character_points
+
+    def publish(self) -> None:
+        if self.secret:
+            self.campaign.keep_secret()
+        else:
+            self.campaign.announce(str(self))

@@ -1,0 +1,77 @@
+"""How each character stands at the table, and the moves that brought them there."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.db import models
+
+from campaigns.models import User
+from characters.models import Character, Entry
+from d6.condition import Active, Condition
+from d6.wounds import Wound
+
+
+def stored(condition: Condition) -> dict[str, Any]:
+    return asdict(condition)
+
+
+def restored(values: dict[str, Any]) -> Condition:
+    plain: dict[str, Any] = {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
+    plain["wound"] = Wound(values.get("wound", Wound.UNHURT))
+    plain["powers"] = tuple(Active(**active) for active in values.get("powers", ()))
+    return Condition(**plain)
+
+
+class Move(models.Model):
+    """One tap at the table, with all that it changed, so that it can be taken back whole."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="moves")
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    summary = models.TextField()
+    outcome = models.JSONField(default=list, help_text="What came of it, a sentence each.")
+    before = models.JSONField()
+    after = models.JSONField()
+    entry = models.OneToOneField(Entry, models.CASCADE, null=True, related_name="move")
+    stake = models.JSONField(null=True, help_text="What hangs on its rolls, to settle again if a die is bought.")
+    adds_to = models.ForeignKey("self", models.CASCADE, null=True, related_name="additions")
+    taken_back = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.summary
+
+    @property
+    def first(self) -> "Move":
+        """The move that made the rolls, where this one only bought a die for them."""
+        return self.adds_to or self
+
+    def latest(self) -> "Move":
+        return self.additions.filter(taken_back=False).last() or self
+
+
+class State(models.Model):
+    """A character who has made no move has no row, and is unhurt in round 1."""
+
+    character = models.OneToOneField(Character, models.CASCADE, primary_key=True, related_name="state")
+    raw_condition = models.JSONField(default=dict, db_column="condition")
+    last_move = models.ForeignKey(
+        Move, models.SET_NULL, null=True, related_name="+", help_text="While it can be taken back, or added to."
+    )
+
+    def __str__(self) -> str:
+        return f"{self.character} in round {self.condition.round}"
+
+    @property
+    def condition(self) -> Condition:
+        return restored(self.raw_condition)
+
+    @condition.setter
+    def condition(self, condition: Condition) -> None:
+        self.raw_condition = stored(condition)
+
+    @classmethod
+    def of(cls, character: Character) -> "State":
+        states = cls.objects.select_related("last_move__adds_to")
+        return states.filter(character=character).first() or cls(character_id=character.pk)

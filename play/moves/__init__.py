@@ -1,0 +1,1 @@
+"""What a character can do at the table. Each move takes the actor as `by`, and checks them under the lock."""

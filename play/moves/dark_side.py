@@ -1,0 +1,92 @@
+"""Calling on the dark side, atoning for it, falling to it, and coming back."""
+
+from dataclasses import replace
+from random import Random
+
+from campaigns.models import User
+from campaigns.refusal import Refusal
+from characters.models import Character, Currency, Entry
+from d6.checks import PERCEPTION, Check
+from d6.dark_side import LEFT_BY_REDEMPTION, Lure, call_difficulty
+from d6.power_use import helpless
+from d6.sheet import Sheet
+from d6.stats import FALLEN, Kind, Stat
+from play.models import DICE, Move
+from play.models.question import fall
+from play.moves.rolling import double_the_round, end_concentration, require_a_round_without_points
+from play.turn import turn_of
+
+CONTROL = Stat(Kind.FORCE, "control")
+
+
+def ways_to_call(sheet: Sheet) -> dict[str, Check]:
+    """Whoever calls on the dark side has not refused its dice."""
+    stats = [stat for stat in (CONTROL, PERCEPTION) if sheet[stat]]
+    return {stat.name: Check(f"{stat} to call on the dark side", stat, lure=Lure.ACCEPTED) for stat in stats}
+
+
+def difficulties_of_a_call(character: Character, sheet: Sheet) -> dict[bool, int]:
+    """By whether harm is meant."""
+    campaign = character.campaign
+    calls = Entry.objects.standing().filter(character=character, kind=Entry.Kind.CALL)
+    earlier, pick = calls.filter(adventure=campaign.latest_adventure()).count(), campaign.rules.pick
+    return {harm: call_difficulty(sheet, means_harm=harm, earlier_calls=earlier, pick=pick) for harm in (True, False)}
+
+
+def call_on_the_dark_side(
+    character: Character, *, by: User, using: str, means_harm: bool, total: int | None = None, dice: Random = DICE
+) -> Move:
+    with turn_of(character, by, dice) as turn:
+        sheet = turn.actor.sheet
+        if not (check := ways_to_call(sheet).get(using)):
+            raise Refusal(f"{character} has no {using}. The dark side is called with control or Perception.")
+        if turn.actor.helplessness:
+            raise Refusal(helpless(turn.actor))
+        require_a_round_without_points(turn)
+        difficulty = difficulties_of_a_call(character, sheet)[means_harm]
+        if total is None:
+            # No Character Point can go on it, since the Force Point that it seeks rules them out for the round.
+            total = turn.throw(check.label, check.working(turn.actor), difficulty=difficulty).total
+        end_concentration(turn)
+        turn.amounts[Currency.DSP] += 1
+        turn.say("The dark side answers with a Force Point." if total >= difficulty else "The dark side is silent.")
+        if total >= difficulty:
+            double_the_round(turn)
+        return turn.finish("Called on the dark side", Entry.Kind.CALL)
+
+
+def atone(character: Character, *, by: User, atoning: bool = True) -> Move:
+    with turn_of(character, by) as turn:
+        if atoning and not turn.actor.is_lured:
+            why = "The fallen must be redeemed first." if turn.actor.sheet.fallen else "There is nothing to atone for."
+            raise Refusal(why)
+        if atoning and turn.condition.atoning_since is not None:
+            raise Refusal(f"{character} is atoning already.")
+        turn.condition = replace(turn.condition, atoning_since=turn.day if atoning else None)
+        return turn.finish("Began to atone" if atoning else "Stopped atoning")
+
+
+def declare_fallen(character: Character, *, by: User, reason: str = "") -> None:
+    with character.changing(by) as member:
+        member.require_gm()
+        character.require_active()
+        fall(character, by, reason=reason)
+
+
+def redeem(character: Character, *, by: User, reason: str = "") -> None:
+    with character.changing(by) as member:
+        member.require_gm()
+        if not character.sheet().fallen:
+            raise Refusal(f"{character} has not fallen.")
+        left = {Currency.CP: 0, Currency.FP: 0, Currency.DSP: LEFT_BY_REDEMPTION}
+        held = character.balances()
+        Entry.objects.record(
+            character,
+            Entry.Kind.REDEMPTION,
+            "Redeemed from the dark side",
+            by=by,
+            amounts={currency: amount - held[currency] for currency, amount in left.items()},
+            values={FALLEN: 0},
+            reason=reason,
+        )
+        character.tell(f"{character} is redeemed, at the cost of all their CP and FP.", unless=by)

@@ -1,0 +1,139 @@
+"""Rolling, and the points that are spent on it."""
+
+from dataclasses import replace
+from random import Random
+
+from campaigns.models import User
+from campaigns.refusal import Refusal
+from characters.models import Character, Currency
+from d6.checks import Check
+from d6.condition import MOST_ACTIONS
+from d6.dark_side import Lure
+from d6.difficulty import a_level_harder
+from d6.effects import Does
+from d6.power_use import helpless
+from d6.rolls import exploding
+from d6.words import counted
+from play import stakes
+from play.models import DICE, Move, Roll
+from play.turn import Turn, turn_of
+
+
+def roll(
+    character: Character,
+    check: Check,
+    *,
+    by: User,
+    difficulty: int | None = None,
+    actions: int | None = None,
+    secret: bool | None = None,
+    dice: Random = DICE,
+) -> Roll:
+    """`actions` declares the round's anew. Unless `secret` says otherwise, only the GM's characters roll in secret."""
+    with turn_of(character, by, dice) as turn:
+        if secret:
+            turn.member.require_gm()
+        if secret is not None:
+            turn.secret = secret
+        if actions:
+            declare(turn, actions)
+        if check.purpose.is_action and turn.actor.helplessness:
+            raise Refusal(helpless(turn.actor))
+        if check.tempts(turn.actor):
+            turn.require_choice(check.lure)
+            if check.lure is Lure.REFUSED and difficulty is None:
+                turn.say("The dark side is refused, so the difficulty is a level harder.")
+            elif check.lure is Lure.REFUSED and difficulty:
+                difficulty = a_level_harder(difficulty, turn.actor.book.rules.pick)
+        made = turn.roll(check, difficulty=difficulty)
+        if check.purpose.is_action:
+            end_concentration(turn)
+        made.move = turn.finish(f"Rolled {check.label}")
+        return made
+
+
+def end_concentration(turn: Turn) -> None:
+    """A bonus to a lone action is gone after any action, whether or not that one had it."""
+    for running in turn.actor.effects(Does.ADDS_TO_ONE_ACTION):
+        turn.condition = turn.condition.without(running.active.power)
+
+
+def buy_a_die(character: Character, roll_id: int, *, by: User, dice: Random = DICE) -> Move:
+    """Spend a Character Point on a roll already seen, and settle again whatever hung on it."""
+    with turn_of(character, by, dice) as turn:
+        first = turn.state.last_move.first if turn.state.last_move else None
+        rolls = list(first.rolls.visible_to(by).order_by("id")) if first else []
+        chosen = next((each for each in rolls if each.pk == roll_id), None)
+        if not first or not chosen:
+            raise Refusal("Play has moved on since that roll. A Character Point goes on a roll straight after it.")
+        _require_no_force_point(turn)
+        if not chosen.takes_a_character_point:
+            raise Refusal(f"That roll takes at most {counted(chosen.most_character_points, 'Character Point')}.")
+
+        earlier, faces, spent = [each.total for each in rolls], exploding(dice), turn.condition.character_points
+        totals = [each.total + sum(faces) * (each is chosen) for each in rolls]
+        turn.move.adds_to, turn.secret = first, chosen.secret
+        if first.stake:
+            stakes.settle_again(turn, first.stake, totals, earlier)
+        else:
+            turn.move.outcome = first.outcome
+        turn.condition = replace(turn.condition, character_points=spent)
+        _spend_character_point(turn)
+        move = turn.finish(f"Added a die to {chosen.label}")
+        chosen.campaign = character.campaign
+        chosen.bought.append([move.pk, faces])
+        chosen.save()
+        chosen.publish()
+        return move
+
+
+def spend_character_point(character: Character, *, by: User) -> Move:
+    """For a roll of real dice."""
+    with turn_of(character, by) as turn:
+        _require_no_force_point(turn)
+        _spend_character_point(turn)
+        turn.say("Roll one more die, and again on every 6.")
+        return turn.finish("Spent a Character Point")
+
+
+def spend_force_point(character: Character, *, by: User) -> Move:
+    with turn_of(character, by) as turn:
+        require_a_round_without_points(turn)
+        turn.amounts[Currency.FP] -= 1
+        double_the_round(turn)
+        return turn.finish("Spent a Force Point")
+
+
+def declare_actions(character: Character, actions: int, *, by: User) -> Move:
+    with turn_of(character, by) as turn:
+        declare(turn, actions)
+        return turn.finish(f"Declared {counted(actions, 'action')}")
+
+
+def require_a_round_without_points(turn: Turn) -> None:
+    if turn.condition.on_force_point:
+        raise Refusal("A Force Point is at work already, and a round has only one. End the round first.")
+    if turn.condition.character_points_spent:
+        raise Refusal("A Force Point can't be spent in a round with Character Points. End the round first.")
+
+
+def double_the_round(turn: Turn) -> None:
+    turn.condition = replace(turn.condition, force_points=(turn.condition.round,))
+    turn.say("Your own codes are doubled until the round ends.")
+
+
+def declare(turn: Turn, actions: int) -> None:
+    if not 1 <= actions <= MOST_ACTIONS:
+        raise Refusal(f"A round has from 1 to {MOST_ACTIONS} actions.", field="actions")
+    turn.condition = replace(turn.condition, actions=actions)
+
+
+def _require_no_force_point(turn: Turn) -> None:
+    if turn.condition.on_force_point:
+        raise Refusal("A Character Point can't be spent in a round with a Force Point. End the round first.")
+
+
+def _spend_character_point(turn: Turn) -> None:
+    condition = turn.condition
+    turn.amounts[Currency.CP] -= 1
+    turn.condition = replace(condition, character_points=(*condition.character_points, condition.round))

@@ -1,0 +1,62 @@
+"""Ending a round, and taking a slip back."""
+
+from django.core.exceptions import PermissionDenied
+
+from campaigns.models import Campaign, User
+from campaigns.refusal import Refusal
+from characters import undo
+from characters.models import Character
+from d6.words import listed
+from play.models import Move, Question, State
+from play.models.state import restored
+from play.turn import turn_of
+
+
+def end_round(character: Character, *, by: User) -> Move:
+    with turn_of(character, by) as turn:
+        was = turn.condition
+        turn.condition = was.next_round()
+        if faded := [active.power for active in was.powers if not turn.condition.active(active.power)]:
+            turn.say(f"Worn off: {listed(faded)}.")
+        return turn.finish("Ended the round")
+
+
+def end_round_for_all(campaign: Campaign, *, by: User) -> None:
+    with campaign.locked():
+        campaign.require_gm(by)
+        states = list(State.objects.filter(character__in=campaign.characters.active()))
+        for state in states:
+            state.condition, state.last_move = state.condition.next_round(), None
+        State.objects.bulk_update(states, ["raw_condition", "last_move"])
+
+
+def take_back(character: Character, move_id: int, *, by: User) -> Move:
+    """Reverse the character's last move, points and all. Its rolls stay in the log, struck out."""
+    with turn_of(character, by) as turn:
+        move = turn.state.last_move
+        if not move or move.pk != move_id:
+            raise Refusal("Play has moved on, and only the last move can be taken back. The GM can undo its points.")
+        if move.actor != by and not turn.member.is_gm:
+            raise PermissionDenied("You can take back only what you did yourself.")
+        if move.entry:
+            undo.take_back(move.entry, by=by)  # which comes back to `reverse`, as the GM's undo does
+        else:
+            reverse(move)
+        return move
+
+
+def reverse(move: Move) -> None:
+    """Take a move out of the character's condition and the log. The caller holds the lock and sees to the ledger."""
+    state = State.of(move.character)
+    state.condition = state.condition.reverting(restored(move.before), restored(move.after))
+    move.taken_back = True
+    move.save(update_fields=["taken_back"])
+    Question.objects.filter(move=move, closed=False).delete()
+    move.rolls.update(taken_back=True)
+    if move.adds_to:
+        for roll in move.adds_to.rolls.all():
+            roll.bought = [die for die in roll.bought if die[0] != move.pk]
+            roll.save(update_fields=["bought"])
+    # Buying a die settles its roll afresh, which would wipe out a reversal made out of turn.
+    state.last_move = move.adds_to.latest() if move.adds_to and state.last_move == move else None
+    state.save()

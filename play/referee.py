@@ -1,0 +1,69 @@
+"""Play's side of `characters.referee`: what the ledger and the calendar set off at the table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from campaigns.models import Event
+from characters.models import Character, Currency, Entry
+from characters.rulebook import rulebook
+from d6.wounds import CARE, Wound
+from play.actors import actor_of
+from play.models import Move, Question, State
+from play.moves.powers import backlash
+from play.moves.rounds import reverse
+
+
+class TableReferee:
+    def darkened(self, entry: Entry, gained: int, total: int) -> None:
+        Question.objects.tempt(entry, gained, total)
+
+    def undone(self, entries: Sequence[Entry]) -> None:
+        Question.objects.filter(cause__in=entries).delete()
+        for move in Move.objects.filter(entry__in=entries).reverse():
+            reverse(move)
+
+    def time_passed(self, event: Event) -> None:
+        for state in State.objects.filter(character__in=event.campaign.characters.active()):
+            character = state.character
+            character.campaign = event.campaign
+            _rest(character, state, event)
+            if state.condition.atoning_since is not None:
+                _atone(character, state.condition.atoning_since, event)
+
+
+def _rest(character: Character, state: State, event: Event) -> None:
+    was = state.condition
+    now = was.after_a_break(event.days)
+    if event.kind != Event.Kind.DOWNTIME:
+        now = replace(now, resting_since=now.resting_since + event.days)  # adventuring is no rest
+    if now.in_bacta_until is not None and now.in_bacta_until <= event.day:
+        now = now.with_wound(Wound.UNHURT, event.day)
+        character.tell(f"{character} is out of the bacta, healed.")
+    elif now.wound in CARE and event.days and not now.rest_left(event.day):
+        character.tell(f"{character} has rested enough for a natural healing roll.")
+    for active in was.powers:
+        if active.hours and not now.active(active.power):
+            awake = replace(active, in_trance=False)
+            if warning := backlash(actor_of(character, rulebook(character.campaign), was.with_power(awake)), awake):
+                character.tell(f"{character}: {warning}")
+    state.condition, state.last_move = now, None
+    state.save()
+
+
+def next_atonement(character: Character, atoning_since: int) -> int:
+    """The day on which the next point goes. It is read off the ledger, so that an undo can't leave it wrong."""
+    entries = Entry.objects.standing().filter(character=character, day__gte=atoning_since)
+    relapse = entries.filter(lines__currency=Currency.DSP, lines__amount__gt=0).last()
+    start = relapse.day if relapse else atoning_since
+    atoned = entries.filter(kind=Entry.Kind.ATONEMENT, day__gt=start).count()
+    return start + (atoned + 1) * character.campaign.rules.atonement_days
+
+
+def _atone(character: Character, since: int, event: Event) -> None:
+    if character.sheet().fallen:
+        return
+    summary = f"Atoned for {event.campaign.rules.atonement_days} days"
+    while character.balances()[Currency.DSP] and next_atonement(character, since) <= event.day:
+        amounts = {Currency.DSP: -1}
+        Entry.objects.record(character, Entry.Kind.ATONEMENT, summary, by=event.actor, amounts=amounts, event=event)
+        character.tell(f"{character} has atoned for a Dark Side Point.")

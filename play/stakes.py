@@ -1,0 +1,127 @@
+"""What hangs on a roll. A Character Point may come after the dice, so each stake can be settled again."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from campaigns.refusal import Refusal
+from characters.models import Currency
+from d6.circumstances import Answers
+from d6.pools import Term, Working
+from d6.power_use import Use, succeeds
+from d6.words import sentence
+from d6.wounds import Wound, harm_from, healed_naturally
+from play.harm import suffer
+from play.models import Question
+from play.models.state import restored, stored
+from play.turn import Turn
+
+
+class Stake(ABC):
+    @abstractmethod
+    def settle(self, turn: Turn, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
+        """Change the turn's condition and say what happened. `earlier` are the totals before a die was bought."""
+
+
+@dataclass(frozen=True)
+class Hit(Stake):
+    damage: int
+    on_stun: bool
+
+    def settle(self, turn: Turn, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
+        harm = harm_from(self.damage, totals[0], turn.actor.book.rules, on_stun=self.on_stun)
+        turn.say(f"Damage {self.damage} against {totals[0]}: {harm.label}.")
+        suffer(turn, harm)
+
+
+@dataclass(frozen=True)
+class Healing(Stake):
+    resting_since: int
+
+    def settle(self, turn: Turn, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
+        _recover(turn, healed_naturally(turn.condition.wound, totals[0]), self.resting_since)
+
+
+@dataclass(frozen=True)
+class Medpac(Stake):
+    difficulty: int
+
+    def settle(self, turn: Turn, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
+        _recover(turn, Wound(turn.condition.wound - (totals[0] >= self.difficulty)), turn.day)
+
+
+def _recover(turn: Turn, wound: Wound, day: int) -> None:
+    was = turn.condition.wound
+    turn.say(f"Still {was.label}." if wound is was else f"{'Better' if wound < was else 'Worse'}: now {wound.label}.")
+    turn.condition = turn.condition.with_wound(wound, day)
+
+
+@dataclass(frozen=True)
+class PowerUse(Stake):
+    power: str
+    purpose: str
+    answers: Answers
+    slowly: bool
+    attribute: str
+    hours: int
+    difficulties: Sequence[int]
+    real_dice: bool
+
+    def settle(self, turn: Turn, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
+        actor = turn.actor
+        if not (power := actor.book.powers.get(self.power)):
+            raise Refusal(f"{self.power} is no longer in this campaign.")
+        use = Use(power, self.answers, self.purpose, self.slowly, self.attribute, self.hours)
+        totals = self._by_skill(totals)
+        made = succeeds(totals, self.difficulties)
+        margin = totals[-1] - self.difficulties[-1]
+        turn.condition = use.leaves(actor, margin if made else None, turn.day)
+
+        active = None if self.purpose else turn.condition.active(power.name)
+        turn.say(f"{use.title} {'fails' if not made else 'is up' if active and power.kept_up else 'succeeds'}.")
+        for column, cell in use.results(totals, self.difficulties).items():
+            turn.say(f"{column}: {cell.rstrip('.')}.")
+        if turn.condition.wound is not actor.condition.wound:
+            turn.say(f"Now {turn.condition.wound.label}.")
+        if made and active and not power.results:
+            for running in turn.actor.effects_of(active, power):
+                turn.say(f"{sentence(str(running))}.")
+        if made and (damage := use.damage(actor, margin)):
+            turn.say(f"It does {damage} of damage.")
+        if made and not (earlier and succeeds(self._by_skill(earlier), self.difficulties)):
+            self._take_effect(turn, use, margin)
+
+    def _by_skill(self, totals: Sequence[int]) -> list[int]:
+        """A skill that needs no roll has made none, and any rolls past the last skill's are damage."""
+        rolled = iter(totals)
+        return [next(rolled) if difficulty else 0 for difficulty in self.difficulties]
+
+    def _take_effect(self, turn: Turn, use: Use, margin: int) -> None:
+        if use.purpose:
+            return
+        take_costs_of_success(turn, use)
+        damage = use.damage(turn.actor, margin)
+        if not self.real_dice and not damage.fault:
+            turn.throw(f"{use.title} damage", Working((Term("", damage),)))
+
+
+def take_costs_of_success(turn: Turn, use: Use) -> None:
+    turn.amounts[Currency.FP] -= use.power.force_points
+    for risk in use.power.dark_side_risks:
+        text = f"used {use.title}, which brings {risk.points} DSP on this condition: “{risk.condition}”."
+        turn.ask_the_gm(Question.Kind.CONDITION, text, risk.points)
+
+
+_KINDS: dict[str, type[Stake]] = {"hit": Hit, "healing": Healing, "medpac": Medpac, "power": PowerUse}
+
+
+def settle(turn: Turn, stake: Hit | Healing | Medpac | PowerUse, totals: Sequence[int]) -> None:
+    kind = next(name for name, kind in _KINDS.items() if isinstance(stake, kind))
+    turn.move.stake = {"kind": kind, "terms": asdict(stake), "condition": stored(turn.condition)}
+    stake.settle(turn, totals, None)
+
+
+def settle_again(turn: Turn, stake: dict[str, Any], totals: Sequence[int], earlier: Sequence[int]) -> None:
+    turn.condition = restored(stake["condition"])
+    _KINDS[stake["kind"]](**stake["terms"]).settle(turn, totals, earlier)

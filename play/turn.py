@@ -1,0 +1,113 @@
+"""What every move at the table shares: the lock, the character as they stand, and one record of all that changed."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from random import Random
+
+from campaigns.models import Member, User
+from campaigns.refusal import Refusal
+from characters.models import Character, Currency, Entry
+from characters.rulebook import rulebook
+from d6.actor import Actor
+from d6.checks import Check
+from d6.dark_side import Lure
+from d6.pools import Pool, Term, Working
+from play.actors import actor_of
+from play.models import DICE, Move, Question, Roll, State
+from play.models.state import stored
+
+
+class Turn:
+    """A move in the making. Nothing but its rolls is written until `finish`."""
+
+    def __init__(self, character: Character, member: Member, dice: Random) -> None:
+        self.character, self.member, self.dice = character, member, dice
+        self.by, self.day = member.user, character.campaign.day
+        self.state = State.of(character)
+        self.condition = self.state.condition
+        self._actor = actor_of(character, rulebook(character.campaign), self.condition)
+        self.secret = character.kind != Character.Kind.PLAYER
+        self.move = Move(character=character, actor=self.by, before=stored(self.condition))
+        self.amounts: Counter[Currency] = Counter()
+        self.rolls: list[Roll] = []
+        self._questions: list[tuple[Question.Kind, str, int]] = []
+
+    @property
+    def actor(self) -> Actor:
+        return self._actor.being(self.condition)
+
+    def say(self, sentence: str) -> None:
+        self.move.outcome.append(sentence)
+
+    def ask_the_gm(self, kind: Question.Kind, text: str, points: int = 1) -> None:
+        self._questions.append((kind, text, points))
+
+    def require_choice(self, lure: Lure | None) -> None:
+        """Have someone whom the dark side tempts say yes or no to it, and tell the GM of a yes."""
+        if lure is None:
+            raise Refusal(f"The dark side offers +{self.actor.dark_side_points}D. Accept it or refuse it.")
+        if lure is Lure.ACCEPTED and self.character.kind == Character.Kind.PLAYER:
+            self.ask_the_gm(Question.Kind.LURE, "accepted the dark side's dice. Was the intent less than pure?")
+
+    def roll(self, check: Check, working: Working | None = None, difficulty: int | None = None) -> Roll:
+        return self.throw(
+            check.label,
+            working or check.working(self.actor),
+            difficulty=difficulty,
+            lure=check.lure if check.lure and check.tempts(self.actor) else "",
+            most_character_points=0 if self.condition.on_force_point else check.most_character_points,
+        )
+
+    def read_table(self, label: str, pool: Pool) -> int:
+        """Throw plain dice, as for a duration: no wild die, no penalty and no Character Points."""
+        return self.throw(label, Working((Term("", pool),)), wild=False).total
+
+    def throw(self, label: str, working: Working, *, wild: bool = True, **details: object) -> Roll:
+        character = self.character
+        if character.kind != Character.Kind.PLAYER and not self.secret:
+            # The working would give away the GM's character's wounds and powers.
+            working = Working((Term("", working.pool),))
+        roll = Roll.objects.record(
+            character.campaign,
+            character.name,
+            label,
+            working,
+            by=self.by,
+            secret=self.secret,
+            wild=wild,
+            dice=self.dice,
+            **details,
+        )
+        self.rolls.append(roll)
+        return roll
+
+    def finish(self, summary: str, kind: Entry.Kind = Entry.Kind.PLAY) -> Move:
+        move = self.move
+        if any(self.amounts.values()):
+            cause = move.adds_to.latest().entry if move.adds_to else None
+            move.entry = Entry.objects.record(
+                self.character, kind, summary, by=self.by, amounts=self.amounts, cause=cause
+            )
+        move.summary, move.after = summary, stored(self.condition)
+        move.save()
+        Roll.objects.filter(pk__in=[roll.pk for roll in self.rolls]).update(move=move.first)
+        for question in self._questions:
+            Question.objects.put(move, *question)
+        # A player must not be able to tell from their own sheet that the GM rolled for them in secret.
+        if not (self.secret and self.character.kind == Character.Kind.PLAYER):
+            self.state.condition, self.state.last_move = self.condition, move
+            self.state.save()
+        if self.secret:
+            self.character.campaign.keep_secret()
+        return move
+
+
+@contextmanager
+def turn_of(character: Character, by: User, dice: Random = DICE) -> Iterator[Turn]:
+    with character.changing(by) as member:
+        character.require_manager(member)
+        character.require_active()
+        if not character.is_living:
+            raise Refusal(f"A {character.kind} only teaches.")
+        yield Turn(character, member, dice)

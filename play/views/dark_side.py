@@ -1,0 +1,84 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from campaigns.pages import Request, back, done, page, posted, refusals_on
+from characters.models import Character
+from characters.views.loading import gms_character, managed_character
+from d6.odds import chance
+from play.forms.dark_side import CallForm, FateForm
+from play.forms.taps import FaceForm
+from play.models import Question
+from play.moves import dark_side as moves
+from play.referee import next_atonement
+from play.views.showing import panel_for, sent, shown
+
+
+@login_required
+def dark_side(request: Request, character_id: int) -> HttpResponse:
+    panel = panel_for(request, character_id)
+    character, actor, since = panel.character, panel.actor, panel.condition.atoning_since
+    form = CallForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            move = moves.call_on_the_dark_side(character, by=request.user, **form.cleaned_data)
+            return shown(move, character.get_absolute_url())
+    difficulties = moves.difficulties_of_a_call(character, actor.sheet)
+    pools = {name: check.working(actor).pool for name, check in moves.ways_to_call(actor.sheet).items()}
+    odds = {
+        name: (pool, [chance(pool, number, actor.book.rules.wild) for number in difficulties.values()])
+        for name, pool in pools.items()
+        if not pool.fault
+    }
+    return page(
+        request,
+        "play/dark_side.html",
+        member=panel.member,
+        character=character,
+        play=panel,
+        form=form,
+        fate=FateForm(),
+        difficulties=difficulties,
+        odds=odds,
+        next_atonement=None if since is None else next_atonement(character, since),
+    )
+
+
+@login_required
+@require_POST
+def fall(request: Request, character_id: int) -> HttpResponse:
+    character, _ = gms_character(request, character_id)
+    moves.declare_fallen(character, by=request.user, **sent(FateForm(request.POST)))
+    return done(request, f"{character} has fallen to the dark side.", character.get_absolute_url())
+
+
+@login_required
+@require_POST
+def redeem(request: Request, character_id: int) -> HttpResponse:
+    character, _ = gms_character(request, character_id)
+    moves.redeem(character, by=request.user, **sent(FateForm(request.POST)))
+    return done(request, f"{character} is redeemed.", character.get_absolute_url())
+
+
+@login_required
+@require_POST
+def roll_to_fall(request: Request, question_id: int) -> HttpResponse:
+    question = _question(request, question_id)
+    falls = question.roll_to_fall(by=request.user, **sent(FaceForm(request.POST)))
+    fate = "falls to the dark side, if the GM confirms it" if falls else "holds on to the light"
+    return done(request, f"A {question.die}: {question.character} {fate}.", back(request))
+
+
+@login_required
+@require_POST
+def answer_question(request: Request, question_id: int) -> HttpResponse:
+    question, yes = _question(request, question_id), request.POST.get("answer") == "yes"
+    question.answer(yes, by=request.user)
+    return done(request, f"It is on {question.character}'s ledger." if yes else "Let pass.", back(request))
+
+
+def _question(request: Request, question_id: int) -> Question:
+    question = get_object_or_404(Question, pk=question_id, character__in=Character.objects.visible_to(request.user))
+    question.character, _ = managed_character(request, question.character_id)
+    return question

@@ -1,0 +1,41 @@
+"""What play's views share: who may make a move, and how its result is shown."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.forms import Form
+from django.http import HttpResponse, HttpResponseRedirect, QueryDict
+
+from campaigns.pages import Request, back
+from campaigns.refusal import Refusal
+from characters.models import Character
+from characters.views.loading import managed_character
+from play.models import Move
+from play.panel import Panel
+
+
+def panel_for(request: Request, character_id: int) -> Panel:
+    character, member = managed_character(request, character_id)
+    character.require_active()
+    return Panel(character, member)
+
+
+def shown(move: Move | None, url: str) -> HttpResponse:
+    """Go to a page, with the move's result in its tray."""
+    parts = urlsplit(url)
+    query = QueryDict(parts.query, mutable=True)
+    query.pop("move", None)
+    if move:
+        query["move"] = str(move.pk)
+    return HttpResponseRedirect(parts._replace(query=query.urlencode()).geturl())
+
+
+def shown_in_place(request: Request, character: Character, move: Move | None) -> HttpResponse:
+    return shown(move, back(request, character.get_absolute_url()))
+
+
+def sent(form: Form) -> dict[str, Any]:
+    """A button's values. It has no form to show a fault on, so a fault is a refusal."""
+    if not form.is_valid():
+        raise Refusal(*(f"{form[name].label}: {' '.join(map(str, errors))}" for name, errors in form.errors.items()))
+    return form.cleaned_data

@@ -1,0 +1,74 @@
+"""The moves that take one tap. Each is answered with the page that it was made on."""
+
+from collections.abc import Callable
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.views.decorators.http import require_POST
+
+from campaigns.pages import Request
+from campaigns.refusal import Refusal
+from characters.models import Character
+from characters.rulebook import rulebook
+from characters.views.loading import managed_character
+from play.forms.taps import ActionsForm, IdForm
+from play.forms.wounds import HarmForm, TotalForm
+from play.models import Move
+from play.moves import dark_side, rolling, rounds, wounds
+from play.views.showing import sent, shown_in_place
+
+View = Callable[..., HttpResponse]
+
+
+def tap(make_move: Callable[[Request, Character], Move | None]) -> View:
+    @login_required
+    @require_POST
+    def view(request: Request, character_id: int) -> HttpResponse:
+        character, _ = managed_character(request, character_id)
+        return shown_in_place(request, character, make_move(request, character))
+
+    return view
+
+
+def plain(move: Callable[..., Move]) -> View:
+    """For a move that needs nothing but the character."""
+    return tap(lambda request, character: move(character, by=request.user))
+
+
+def with_a_total(move: Callable[..., Move]) -> View:
+    """For a move whose dice may be real ones."""
+    return tap(lambda request, character: move(character, by=request.user, **sent(TotalForm(request.POST))))
+
+
+def with_a_power(move: Callable[..., Move]) -> View:
+    def make_move(request: Request, character: Character) -> Move:
+        if not (power := rulebook(character.campaign).powers.find(request.POST.get("power", ""))):
+            raise Refusal("This campaign has no such power. Reload the sheet.")
+        return move(character, power, by=request.user)
+
+    return tap(make_move)
+
+
+@tap
+def declare_actions(request: Request, character: Character) -> None:
+    rolling.declare_actions(character, by=request.user, **sent(ActionsForm(request.POST)))
+
+
+@tap
+def buy_a_die(request: Request, character: Character) -> Move:
+    return rolling.buy_a_die(character, sent(IdForm(request.POST))["id"], by=request.user)
+
+
+@tap
+def take_back(request: Request, character: Character) -> Move:
+    return rounds.take_back(character, sent(IdForm(request.POST))["id"], by=request.user)
+
+
+@tap
+def mark_harm(request: Request, character: Character) -> Move:
+    return wounds.mark_harm(character, by=request.user, **sent(HarmForm(request.POST)))
+
+
+@tap
+def atone(request: Request, character: Character) -> Move:
+    return dark_side.atone(character, by=request.user, atoning="stop" not in request.POST)
