@@ -20,7 +20,7 @@ class Dependents:
 
     def __init__(self, entry: Entry) -> None:
         campaign = entry.character.campaign
-        self._book = rulebook(campaign)
+        self._book = rulebook(campaign, with_secrets=True)
         self._characters = campaign.characters.in_bulk()
         standing = Entry.objects.standing().filter(character__campaign=campaign)
         self._history = list(standing.select_related("training").prefetch_related("lines"))

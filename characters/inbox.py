@@ -11,7 +11,7 @@ from campaigns.models import Member
 from campaigns.refusal import Refusal
 from characters.models import Apprenticeship, Character, Training
 from characters.queue import Place, Queue
-from characters.rulebook import rulebook
+from characters.rulebook import rulebook_for
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ class Inbox:
         wanted = set(steps)
         if not wanted:
             return []
-        book = rulebook(self.member.campaign)
+        book = rulebook_for(self.member)
         students = self.member.campaign.characters.filter(pk__in={training.character_id for training in wanted})
         queues = [Queue(student, book) for student in students]
         return [Lesson(queue, place) for queue in queues for place in queue.places if place.training in wanted]

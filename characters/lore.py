@@ -1,7 +1,6 @@
-"""A campaign's powers, and how much of them its party has found. One query, then all is cached."""
+"""Loads a campaign's powers for every sheet: one query, and the rest is cached."""
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from django.apps import apps
@@ -9,25 +8,10 @@ from django.contrib.postgres.expressions import ArraySubquery
 from django.db.models import Case, Q, QuerySet, When
 
 from campaigns.models import Campaign
-from d6.powers import Catalogue
 from d6.stats import Kind
 from powers.catalogue import built_in
 from powers.own.edition import Amendment, Edition
-
-
-@dataclass(frozen=True)
-class Lore:
-    edition: Edition
-    found: frozenset[str]  # left empty where there are no secrets
-
-    @cached_property
-    def unfound(self) -> frozenset[str]:
-        return self.edition.unfound(self.found)
-
-    @cached_property
-    def common(self) -> Catalogue:
-        """The powers that players may know of."""
-        return self.edition.without(self.unfound)
+from powers.own.lore import Lore, lore_of
 
 
 def lore(campaign: Campaign) -> Lore:
@@ -35,10 +19,7 @@ def lore(campaign: Campaign) -> Lore:
     found = Case(When(secret=True, then=ArraySubquery(_met_by_the_party(campaign))))
     rows = list(campaign.own_powers.values_list(*Amendment._fields, found))
     edition = _edition(tuple(Amendment(*row[:-1]) for row in rows), campaign.rules.reup_powers)
-    return _lore(edition, frozenset(next((row[-1] for row in rows if row[-1]), ())))
-
-
-_lore = lru_cache(maxsize=256)(Lore)
+    return lore_of(edition, frozenset(next((row[-1] for row in rows if row[-1]), ())))
 
 
 @lru_cache(maxsize=256)
@@ -52,5 +33,5 @@ def _met_by_the_party(campaign: Campaign) -> QuerySet[Any]:
     stats, steps = (apps.get_model("characters", model).objects.order_by() for model in ("StatValue", "Training"))
     party = Q(character__campaign=campaign, character__kind="player")
     taught = Q(character__campaign=campaign, teacher__kind="player")
-    held = stats.filter(party, kind__in=[Kind.POWER, Kind.PICKS]).values("name")
+    held: QuerySet[Any] = stats.filter(party, kind__in=[Kind.POWER, Kind.PICKS]).values("name")
     return held.union(steps.filter(party | taught).values("power"))

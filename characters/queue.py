@@ -6,10 +6,12 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from characters.lore import lore
 from characters.models.holdings import Currency
 from characters.rulebook import rulebook
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
+from d6.stats import Kind, Stat
 from d6.training import Quote, Reason, Rule, Step, quote
 from d6.training.limits import FREE_WHEN_USED, one_pip_between_adventures, same_pip
 from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER, title
@@ -69,7 +71,6 @@ class Place:
 class Queue:
     def __init__(self, character: "Character", book: Rulebook | None = None) -> None:
         self.character = character
-        self.book = book or rulebook(character.campaign)
         self.sheet = character.sheet()
         self.balances = character.balances()
         # Approved steps come first: nothing that is paid for may rest on something that is not.
@@ -77,7 +78,15 @@ class Queue:
             character.trainings.open().select_related("teacher__owner__user"),
             key=lambda training: (not training.is_approved, training.position),
         )
+        self.book = self._with_own_secrets(book or rulebook(character.campaign))
         self._teacher_sheets: dict[int, Sheet] = {}
+
+    def _with_own_secrets(self, book: Rulebook) -> Rulebook:
+        """A GM's character plays by the secret powers that it holds. What the party holds is no secret."""
+        held = {*self.sheet.powers, *self.sheet.all(Kind.PICKS), *(step.power for step in self.steps if step.power)}
+        if self.character.kind == self.character.Kind.PLAYER or held <= book.powers.keys():
+            return book
+        return replace(book, powers=lore(self.character.campaign).common_and({*held, *book.powers}))
 
     # Quoting
 
@@ -88,9 +97,12 @@ class Queue:
         return [bond.teacher for bond in bonds.prefetch_related("teacher__stat_rows")]
 
     def teacher_sheet(self, teacher: "Character") -> Sheet:
+        """Without the powers that are not in the book, so that no page can let a secret slip."""
         if teacher.pk not in self._teacher_sheets:
             loaded = next((known for known in self.teachers if known == teacher), teacher)
-            self._teacher_sheets[teacher.pk] = loaded.sheet()
+            sheet = loaded.sheet()
+            unlisted = {Stat(Kind.POWER, name): 0 for name in sheet.powers if name not in self.book.powers}
+            self._teacher_sheets[teacher.pk] = sheet.with_values(unlisted)
         return self._teacher_sheets[teacher.pk]
 
     def quote(self, step: Step, teacher: "Character | None", sheet: Sheet) -> Quote:

@@ -9,6 +9,7 @@ from campaigns.refusal import Refusal, require_reason
 from characters import transitions
 from characters.models.ledger import Entry
 from characters.queue import MOST_STEPS, Queue
+from characters.rulebook import rulebook_for
 from d6.training import Advance, Quote, Reason, Rule, Step
 from d6.training.limits import NEVER_TAUGHT
 from d6.training.quotes import most_rush
@@ -41,7 +42,7 @@ def ask(
     training: "Training", step: Step, member: Member, price_seen: str | None, waive_dark_side: bool = False
 ) -> None:
     student = training.character
-    queue = Queue(student)
+    queue = Queue(student, rulebook_for(member))
     if len(queue.steps) >= MOST_STEPS:
         raise Refusal(f"A queue holds at most {MOST_STEPS} steps. Finish or cancel some first.")
     if step.kind in NEVER_TAUGHT:
@@ -128,7 +129,7 @@ def set_pick(training: "Training", power: str, member: Member, override_reason: 
         return
     if not training.step.takes_a_pick:
         raise Refusal("Only a Force skill's pip brings a power.", field="power")
-    queue = Queue(training.character)
+    queue = Queue(training.character, rulebook_for(member))
     as_teacher = training.teacher is not None and training.is_picked_by(member)
     overruled = []
     if not as_teacher and not training.takes_suggestion_from(member, queue.book.rules):

@@ -1,5 +1,8 @@
-from campaigns.models import Campaign
+"""The rules as one campaign plays them. A secret power is in a rulebook only where that was asked for."""
+
+from campaigns.models import Campaign, Member
 from characters import tables
+from characters.lore import lore
 from d6.powers import FORCE_SKILLS
 from d6.rulebook import Rulebook
 from d6.templates import Template
@@ -10,13 +13,13 @@ def default_rulebook() -> Rulebook:
     return Rulebook(built_in(), skills=tables.skills(), species=tables.species())
 
 
-def rulebook(campaign: Campaign) -> Rulebook:
+def rulebook(campaign: Campaign, *, with_secrets: bool = False) -> Rulebook:
     """The built-in tables, with the campaign's own additions and corrections laid over them."""
-    rules = campaign.rules
+    known = lore(campaign)
     own_skills = list(campaign.own_skills.all())
     return Rulebook(
-        powers=built_in(reup=rules.reup_powers),
-        rules=rules,
+        powers=known.edition.catalogue if with_secrets else known.common,
+        rules=campaign.rules,
         skills={
             **tables.skills(),
             **{skill.name: skill.as_skill() for skill in own_skills if not skill.is_force_skill},
@@ -24,6 +27,11 @@ def rulebook(campaign: Campaign) -> Rulebook:
         species={**tables.species(), **{own.name: tables.read_species(own.row) for own in campaign.own_species.all()}},
         force_skills=(*FORCE_SKILLS, *(skill.name for skill in own_skills if skill.is_force_skill)),
     )
+
+
+def rulebook_for(member: Member) -> Rulebook:
+    """For what only this member will see, or chooses: a GM's has the secrets."""
+    return rulebook(member.campaign, with_secrets=member.is_gm)
 
 
 def templates(campaign: Campaign) -> dict[str, Template]:

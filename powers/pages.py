@@ -16,6 +16,7 @@ from d6.difficulty import Level
 from d6.powers import FORCE_SKILLS, Catalogue, Power
 from powers import wording
 from powers.forms import SearchForm
+from powers.own.lore import Lore
 from powers.tree.selection import Tree
 
 
@@ -26,6 +27,7 @@ class Shelf:
     catalogue: Catalogue
     member: Member | None = None
     skills: Sequence[str] = FORCE_SKILLS
+    own: Lore | None = None  # for a GM: what is changed, hidden and secret
 
     @property
     def list_url(self) -> str:
@@ -67,6 +69,6 @@ class Shelf:
         return self._render(request, template, {"prospects": None, **context, "tree": tree})
 
     def _render(self, request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
-        shared = {"shelf": self, "catalogue": self.catalogue, "wording": wording, "own": None}
+        shared = {"shelf": self, "catalogue": self.catalogue, "wording": wording, "own": self.own}
         frame = {"member": self.member, "tab": "table"} if self.member else {}
         return render(request, template, shared | frame | context)

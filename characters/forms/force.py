@@ -6,7 +6,7 @@ from campaigns.models import Member
 from characters.forms.fields import DiceField
 from characters.forms.powers import PowerPicker, PowersField
 from characters.models.character import DETAILS
-from characters.rulebook import rulebook
+from characters.rulebook import rulebook_for
 from d6.powers import slugify
 from d6.sheet import Sheet
 from d6.stats import Kind, Stat
@@ -20,7 +20,7 @@ class ForceForm(forms.Form):
     def __init__(self, *args: Any, member: Member, sheet: Sheet | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.member = member
-        self.book = rulebook(member.campaign)
+        self.book = rulebook_for(member)
         sheet = sheet or Sheet("")
         self.force_skills = {f"force_{slugify(skill)}": skill for skill in self.book.force_skills}
         for field, skill in self.force_skills.items():

@@ -7,6 +7,7 @@ from django import forms
 from campaigns.models import Member
 from characters.forms.fields import DaysField, StepField, step_key
 from characters.forms.sheet import SheetForm
+from characters.lore import lore
 from characters.models import Character, Opening
 from characters.under_way import UnderWay
 from d6.stats import ATTRIBUTES
@@ -41,8 +42,9 @@ class OpeningForm(SheetForm):
         if member.campaign.solo:
             self.fields.pop("player_name", None)
         self.fields["under_way"].widget.choices = [("", "Nothing"), *self._steps()]
+        learnable = lore(member.campaign).common  # a secret is given as a pick once the sheet is in
         self.fields["under_way_power"] = forms.ChoiceField(
-            label="Its power", required=False, choices=[("", "None"), *((name, name) for name in self.book.powers)]
+            label="Its power", required=False, choices=[("", "None"), *((name, name) for name in learnable)]
         )
         if opening and (under_way := opening.under_way):
             self.initial.update(

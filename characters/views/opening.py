@@ -14,7 +14,7 @@ from characters.forms.powers import PowerPicker
 from characters.forms.training import ApprovalForm, ReasonForm
 from characters.layout import Layout
 from characters.models import Character, Currency, Opening
-from characters.rulebook import rulebook
+from characters.rulebook import rulebook_for
 from characters.views.loading import gms_character, managed_character
 
 
@@ -62,7 +62,7 @@ def entered(request: Request, character: Character) -> HttpResponse:
 def opening_page(
     request: Request, character: Character, member: Member, form: ReasonForm | None = None
 ) -> HttpResponse:
-    opening, book = character.opening, rulebook(member.campaign)
+    opening, book = character.opening, rulebook_for(member)
     return page(
         request,
         "characters/opening.html",
@@ -112,6 +112,6 @@ def discard_opening(request: Request, character_id: int) -> HttpResponse:
 @login_required
 def power_picker(request: Request, campaign_id: int) -> HttpResponse:
     member = seat(request, campaign_id)
-    picker = PowerPicker(rulebook(member.campaign).powers, frozenset(request.GET.getlist("powers")))
+    picker = PowerPicker(rulebook_for(member).powers, frozenset(request.GET.getlist("powers")))
     picker = picker.after(request.GET.get("tick"))
     return page(request, "characters/parts/power_picker.html", member=member, picker=picker)

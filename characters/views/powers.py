@@ -6,9 +6,10 @@ from django.views.decorators.http import require_safe
 
 from campaigns.models import Member
 from campaigns.pages import Request, seat
+from characters.lore import lore
 from characters.prospects import Prospects
 from characters.queue import Queue
-from characters.rulebook import rulebook
+from characters.rulebook import rulebook_for
 from characters.views.loading import visible_character
 from powers.pages import Shelf
 
@@ -38,11 +39,11 @@ def character_tree(request: Request, character_id: int) -> HttpResponse:
     character.require_accepted()
     queue = Queue(character)
     trains = character.is_managed_by(member) and character.is_active and character.is_living
-    return Shelf(queue.book.powers, member).tree_page(
+    return Shelf(queue.book.powers, member, queue.book.force_skills).tree_page(
         request, "characters/tree.html", character=character, prospects=Prospects(queue, with_teachers=trains)
     )
 
 
 def shelf(member: Member) -> Shelf:
-    book = rulebook(member.campaign)
-    return Shelf(book.powers, member, book.force_skills)
+    book = rulebook_for(member)
+    return Shelf(book.powers, member, book.force_skills, lore(member.campaign) if member.is_gm else None)

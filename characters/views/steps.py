@@ -19,6 +19,7 @@ from characters.forms.training import (
 from characters.inbox import Lesson
 from characters.models import Training
 from characters.queue import Queue
+from characters.rulebook import rulebook_for
 
 
 def visible_step(request: Request, training_id: int) -> tuple[Training, Member]:
@@ -50,7 +51,7 @@ def step_page(request: Request, training: Training, member: Member, sent: Form |
     character, lesson = training.character, None
     forms: dict[str | None, Form] = {}
     if training.is_open and character.is_active:
-        queue = Queue(character)
+        queue = Queue(character, rulebook_for(member))
         lesson = Lesson(queue, queue.place_of(training))
         forms = {form.prefix: form for form in blank_forms(lesson)}
     if sent:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from campaigns.pages import Request, back, done, gm_seat, local_url, page, posted, refusals_on, seat
 from characters.forms.teachers import ApprenticeshipForm, TeacherForm
 from characters.models import Apprenticeship, Character, Opening
-from characters.rulebook import rulebook
+from characters.rulebook import rulebook_for
 
 
 @login_required
@@ -37,7 +37,7 @@ def teachers(request: Request, campaign_id: int) -> HttpResponse:
         "characters/teachers.html",
         member=member,
         teachers=cast.prefetch_related("stat_rows", Prefetch("mentorships", bonds, to_attr="bonds")),
-        book=rulebook(campaign),
+        book=rulebook_for(member),
         form=form,
     )
 

@@ -10,6 +10,7 @@ from characters.forms.training import RequestForm, TeacherField, first_step
 from characters.models import Training
 from characters.options import Options, best_teacher
 from characters.queue import Queue
+from characters.rulebook import rulebook_for
 from characters.views.loading import managed_character
 
 
@@ -17,7 +18,7 @@ from characters.views.loading import managed_character
 def train(request: Request, character_id: int) -> HttpResponse:
     character, member = managed_character(request, character_id)
     character.require_active()
-    queue = Queue(character)
+    queue = Queue(character, rulebook_for(member))
     asking = request.method == "POST"
     sent = request.POST if asking else with_defaults(request.GET, queue, member)
     form = RequestForm(sent, queue=queue, member=member, asking=asking)

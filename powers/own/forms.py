@@ -73,7 +73,7 @@ class PowerForm(forms.Form):
         skills = dict.fromkeys((*book.force_skills, *power.skills))
         self.rolls = [RollForm(data, skill, values["rolls"].get(skill)) for skill in skills]
         self.skill_names = sorted({*book.skills, *(effect.skill for effect in power.effects if effect.skill)})
-        effects = [*values["effects"], {}][:MOST_EFFECTS]
+        effects: list[Values] = [*values["effects"], {}][:MOST_EFFECTS]
         self.effects = [EffectForm(data, index, effect, self.skill_names) for index, effect in enumerate(effects)]
 
     def clean_name(self) -> str:

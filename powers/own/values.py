@@ -67,7 +67,7 @@ def power_from(values: Values, original: Power) -> Power:
         skills=skills,
         rolls=rolls,
         results=tuple(table for table in original.results if table.purpose or table.skill in skills),
-        effects=tuple(map(effect_from, values["effects"])),
+        effects=tuple(map(_effect, values["effects"])),
     )
 
 
@@ -100,6 +100,7 @@ def _opposed(values: Values, original: Opposed | None) -> Opposed:
     return replace(opposed, rolls=rolls, counts=counts, only_if=values["only_if"])
 
 
-def effect_from(values: Values) -> Effect:
+def _effect(values: Values) -> Effect:
     amount = parse_size(values["amount"]) if values["amount"] else None
-    return Effect(**values | {"does": Does(values["does"]), "amount": amount, "starts": Starts(values["starts"])})
+    parsed: Values = {"does": Does(values["does"]), "amount": amount, "starts": Starts(values["starts"])}
+    return Effect(**values | parsed)

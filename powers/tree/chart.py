@@ -91,7 +91,7 @@ def _lefts(columns: Columns, middles: dict[Slot, int]) -> list[int]:
 def _middles(columns: Columns) -> dict[Slot, int]:
     """Draw each slot towards its neighbours, within the height of the fullest column."""
     height = max(sum(map(_room, column)) for column in columns.order)
-    packed = {}
+    packed: dict[Slot, float] = {}
     for column in columns.order:
         packed |= {
             slot: end - _room(slot) / 2 for slot, end in zip(column, accumulate(map(_room, column)), strict=True)

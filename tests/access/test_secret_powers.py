@@ -1,0 +1,107 @@
+"""A secret power reaches no player's browser until it is found."""
+
+import pytest
+from django.db import transaction
+from django.urls import reverse
+
+from campaigns.refusal import Refusal
+from characters.models import Apprenticeship
+from characters.own_powers import TablePowers
+from characters.rulebook import rulebook
+from tests.access.test_every_url import AREAS, ARGUMENT, ROUTES
+from tests.cast import numbers, pip, power
+from tests.own_powers import add_power
+
+SECRET, BUILT_ON_IT = "Xyzzy Key", "Xyzzy Door"
+
+
+@pytest.fixture
+def ana(table):
+    add_power(table, SECRET, secret=True, summary="Xyzzy words.")
+    add_power(table, BUILT_ON_IT, SECRET)
+    add_power(table, "Old Vault", SECRET)
+    return table.character(control="3D+1", cp=40, powers=["Old Vault"])
+
+
+@pytest.fixture
+def sage(table, ana):
+    return table.teacher(ana, name="A Sage", powers=[SECRET, BUILT_ON_IT, "Old Vault", "Concentration"])
+
+
+def is_common(table, name=SECRET):
+    return name in rulebook(table.campaign).powers
+
+
+def pages_that_tell(client, arguments, queries):
+    for name, route in ROUTES.items():
+        url = ARGUMENT.sub(lambda match: str(arguments[match[1]]), route)
+        if name != "sign_out":
+            for method, query in [("post", {}), *(("get", query) for query in queries)]:
+                with transaction.atomic():
+                    response = getattr(client, method)(url, query)
+                    transaction.set_rollback(True)
+                if b"xyzzy" in b"".join(response).lower():
+                    yield name
+
+
+def test_no_route_shows_a_player_the_secret_though_many_show_the_gm(table, ana, sage, signed_in):
+    pupil = table.character("Pupil", by=table.other, control="1D", cp=20)
+    arguments = {name: value for area in AREAS for name, value in area.arguments(table, ana).items()}
+    arguments |= {"slug": "old-vault", "training_id": table.ask(ana, pip("control"), sage).pk}
+    table.teacher(pupil, name="Another Sage", powers=[SECRET, "Old Vault"])
+    asking = {"what": "power:", "teacher": sage.pk, "power": "Old Vault", "powers": "Old Vault", "tick": "all"}
+    queries = [{}, asking]
+
+    assert list(pages_that_tell(signed_in(table.player), arguments, queries)) == []
+    assert list(pages_that_tell(signed_in(table.other), arguments | {"character_id": pupil.pk}, [asking])) == []
+    told = set(pages_that_tell(signed_in(table.gm), arguments, [{}]))
+    assert told >= {"campaign_powers", "campaign_power", "campaign_tree", "teachers", "train", "training", "correct"}
+
+
+def test_a_right_guess_gets_the_same_answer_as_a_wrong_one(table, ana, sage, signed_in):
+    for name in (SECRET, "Xyzzy Lock"):
+        with pytest.raises(Refusal, match=f"There is no power called “{name}”"):
+            table.ask(ana, power(name), sage, exception="Please")
+        with pytest.raises(Refusal, match=f"There is no power called “{name}”"):
+            table.ask(ana, pip("control"), sage).choose_power(name, by=table.player)
+        assert signed_in(table.player).get(reverse("campaign_power", args=[table.campaign.pk, name])).status_code == 404
+    assert not is_common(table)
+
+
+@pytest.mark.parametrize("how", ["revealed", "picked", "queued by the GM", "written on a sheet", "handed over"])
+def test_a_secret_is_found_with_what_builds_on_it(table, ana, sage, how):
+    assert not is_common(table)
+    match how:
+        case "revealed":
+            TablePowers(table.campaign).keep_secret(SECRET, False, by=table.gm)
+        case "picked":
+            table.ask(ana, pip("control"), sage).approve(by=table.gm, power=SECRET)
+        case "queued by the GM":
+            assert ana.request_training(power(SECRET), by=table.gm, teacher=sage).is_approved
+        case "written on a sheet":
+            ana.correct(numbers(powers=[SECRET]), {}, by=table.gm, reason="A vision")
+        case "handed over":
+            sage.hand_to(table.campaign.member(table.other), by=table.gm)
+    assert is_common(table)
+    assert is_common(table, BUILT_ON_IT)
+
+
+def test_a_gms_character_learns_a_secret_by_its_rules_and_it_stays_one(table, sage):
+    table.house_rules(pick_per_skill=True, training_time=False)
+    add_power(table, "Twofold", secret=True, rolls={"control": {"base": "Easy"}, "sense": {"base": "Easy"}})
+    master = table.teacher(name="Master", powers=["Twofold"])
+    acolyte = table.teacher(name="Acolyte", powers=[], cp=10)
+    Apprenticeship.objects.arrange(teacher=master, student=acolyte, by=table.gm)
+    known = []
+    for _ in range(2):
+        table.ask(acolyte, power("Twofold"), master)
+        known.append(acolyte.sheet().knows("Twofold"))
+    assert known == [False, True]
+    assert not is_common(table, "Twofold")
+
+
+def test_a_secret_that_is_hidden_and_brought_back_is_still_one(table, ana):
+    for hidden in (True, False):
+        TablePowers(table.campaign).hide(SECRET, hidden, by=table.gm)
+        assert not is_common(table)
+    assert not any(SECRET in event.text for event in table.campaign.events.all())
