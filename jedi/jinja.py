@@ -13,16 +13,20 @@ from markupsafe import Markup
 from characters.inbox import inbox_count
 from d6 import words
 from d6.dice import code
+from d6.forecast import what_a_pip_buys
+from d6.odds import percent
+from play.panel import Panel
 
 
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined)
     env = Environment(**options)
     env.globals.update(static=static, url=url, get_messages=get_messages, form_keys=form_keys, with_query=with_query)
-    env.globals.update(inbox_count=inbox_count)
+    env.globals.update(inbox_count=inbox_count, at_table=Panel, pip_gain=what_a_pip_buys)
     env.filters.update(
         code=code, counted=words.counted, listed=words.listed, signed=words.signed, sentence=words.sentence
     )
+    env.filters.update(percent=percent)
     return env
 
 

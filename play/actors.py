@@ -4,10 +4,16 @@ from collections import Counter
 from collections.abc import Iterable
 
 from characters.models import Armor, Character, Currency
+from characters.rulebook import rulebook
 from d6.actor import Actor
 from d6.condition import Condition
 from d6.rulebook import Rulebook
 from play.models import State
+
+
+def rulebook_of(character: Character) -> Rulebook:
+    """The GM's characters may know powers that the party has yet to hear of."""
+    return rulebook(character.campaign, with_secrets=character.kind != Character.Kind.PLAYER)
 
 
 def actor_of(character: Character, book: Rulebook, condition: Condition | None = None) -> Actor:

@@ -6,17 +6,16 @@ from functools import cached_property
 from django.db.models import prefetch_related_objects
 
 from campaigns.models import Member
-from characters.models import Character
-from characters.rulebook import rulebook
+from characters.models import Character, Weapon
 from d6.checks import Check
-from d6.condition import Active
+from d6.condition import Active, Condition
 from d6.effects import Does, Starts
 from d6.pools import Pool, Working
+from d6.power_rolls import Roll as PowerRoll
 from d6.powers import Power
 from d6.rulebook import Rulebook
 from d6.words import counted
-from d6.wounds import Wound
-from play.actors import actor_of
+from play.actors import actor_of, rulebook_of
 from play.choices import check_named
 from play.models import Move, Question, Roll, State
 
@@ -28,11 +27,17 @@ class Offer:
     key: str
     check: Check
     working: Working
+    at_rest: Pool  # the pool with no wounds, powers or other actions
     asks_first: bool  # the dark side's offer has to be answered
 
     @property
     def pool(self) -> Pool:
         return self.working.pool
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether anything but the character's own code and gear goes into it."""
+        return self.pool != self.at_rest
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,12 @@ class Up:
     active: Active
     power: Power
     notes: list[str]
+
+    @property
+    def further_rolls(self) -> list[PowerRoll]:
+        """Those to hand: in a trance only the ways out, and after it none."""
+        rolls = self.power.further_rolls
+        return [roll for roll in rolls if roll.wakes and self.active.in_trance] if self.power.is_trance else [*rolls]
 
     @property
     def can_be_prolonged(self) -> bool:
@@ -65,36 +76,20 @@ class Panel:
         self.character, self.member = character, member
         self.state = State.of(character)
         self.condition = self.state.condition
-        self.actor = actor_of(character, book or rulebook(character.campaign), self.condition)
+        self.actor = actor_of(character, book or rulebook_of(character), self.condition)
+        self._at_rest = self.actor.being(Condition())
         self.plays = character.is_managed_by(member) and character.is_active and character.is_living
 
     def offer(self, key: str) -> Offer | None:
         check = check_named(key, self.character, self.actor) if self.plays else None
-        return Offer(key, check, check.working(self.actor), check.tempts(self.actor)) if check else None
+        if not check:
+            return None
+        return Offer(key, check, check.working(self.actor), check.working(self._at_rest).pool, check.tempts(self.actor))
 
-    @property
-    def marks(self) -> list[tuple[str, str]]:
-        """The condition in a few words, each with its tone."""
-        condition = self.condition
-        penalty = self.actor.feels_pain and condition.wound.penalty
-        stunned = self.actor.feels_pain and condition.stun_penalty
-        marks = (
-            (condition.wound and condition.wound.label + (f" −{penalty}D" if penalty else ""), "bad"),
-            (stunned and f"stunned −{stunned}D", "bad"),
-            (condition.stuns and counted(len(condition.stuns), "stun"), ""),
-            (condition.knocked_out and "unconscious", "bad"),
-            (condition.pain_eased and "pain eased", "good"),
-            (condition.in_bacta_until and f"in bacta until day {condition.in_bacta_until}", "good"),
-            (condition.on_force_point and "Force Point: doubled", "warn"),
-            (condition.character_points_spent and f"{condition.character_points_spent} CP this round", "warn"),
-        )
-        return [(text, tone) for text, tone in marks if text]
+    def weapon_offers(self, weapon: Weapon) -> list[Offer | None]:
+        return [self.offer(f"{use}:{weapon.pk}") for use in ("attack", "parry", "damage")]
 
-    @property
-    def is_dead(self) -> bool:
-        return self.condition.wound is Wound.KILLED
-
-    @property
+    @cached_property
     def powers_up(self) -> list[Up]:
         return [Up(active, power, self._notes(active, power)) for active, power in self.actor.powers]
 

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from campaigns.models import Event
 from characters.models import Character, Currency, Entry
-from characters.rulebook import rulebook
 from d6.wounds import CARE, Wound
-from play.actors import actor_of
+from play.actors import actor_of, rulebook_of
 from play.models import Move, Question, State
 from play.moves.powers import backlash
 from play.moves.rounds import reverse
@@ -44,7 +43,7 @@ def _rest(character: Character, state: State, event: Event) -> None:
     for active in was.powers:
         if active.hours and not now.active(active.power):
             awake = replace(active, in_trance=False)
-            if warning := backlash(actor_of(character, rulebook(character.campaign), was.with_power(awake)), awake):
+            if warning := backlash(actor_of(character, rulebook_of(character), was.with_power(awake)), awake):
                 character.tell(f"{character}: {warning}")
     state.condition, state.last_move = now, None
     state.save()

@@ -26,6 +26,7 @@ def sheet(request: Request, character_id: int) -> HttpResponse:
 
 
 def sheet_page(request: Request, character: Character, member: Member, session_form: SessionForm) -> HttpResponse:
+    prefetch_related_objects([character], "stat_rows", "balance_rows")
     queue = Queue(character)
     teachers = [*queue.teachers, *(step.teacher for step in queue.steps if step.teacher)]
     prefetch_related_objects(teachers, "stat_rows")

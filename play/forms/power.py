@@ -85,7 +85,7 @@ class PowerForm(forms.Form):
     def totals(self) -> dict[str, int] | None:
         """None where the server is to roll."""
         totals = self._by_skill("total")
-        return totals if totals or self.cleaned_data["real_dice"] else None
+        return totals if totals or self.cleaned_data.get("real_dice") else None
 
     def _by_skill(self, prefix: str) -> dict[str, int]:
         typed = {skill: self.cleaned_data.get(f"{prefix}_{index}") for skill, index in self.skills.items()}

@@ -22,7 +22,7 @@ class RollForm(forms.Form):
     difficulty = NumberField("Or its number", least=1)
     actions = NumberField("Actions this round", least=1, most=MOST_ACTIONS)
     modifier = ModifierField()
-    band = forms.TypedChoiceField(label="Distance from the blast", coerce=int, empty_value=0, required=False)
+    band = forms.TypedChoiceField(label="Distance from the blast", coerce=int, empty_value=None, required=False)
     control_dice = NumberField("Force dice on the damage", least=-MOST_DICE, most=MOST_DICE)
     scale = forms.ChoiceField(label="Your scale", choices=SCALE_CHOICES, required=False)
     other_scale = forms.ChoiceField(label="The other side's", choices=SCALE_CHOICES, required=False)
@@ -66,7 +66,7 @@ class RollForm(forms.Form):
         data = self.cleaned_data
         return replace(
             self.check,
-            band=data.get("band", 0),
+            band=data.get("band") or 0,
             control_dice=data.get("control_dice"),
             lure=data.get("lure"),
             hindered=not data.get("unhindered"),

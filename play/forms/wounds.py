@@ -4,6 +4,8 @@ from d6.pools import Pool
 from d6.wounds import Harm, Wound
 from play.forms.fields import ModifierField, NumberField
 
+HARMS = [(harm.name.lower(), harm.label) for harm in Harm if harm]
+
 
 class DamageForm(forms.Form):
     damage = ModifierField("Damage", required=True, help_text="Its total, like 17, or dice to roll, like 5D.")
@@ -26,9 +28,7 @@ class DamageForm(forms.Form):
 
 
 class HarmForm(forms.Form):
-    harm = forms.TypedChoiceField(
-        choices=[(harm.name.lower(), harm.label) for harm in Harm if harm], coerce=lambda name: Harm[name.upper()]
-    )
+    harm = forms.TypedChoiceField(choices=HARMS, coerce=lambda name: Harm[name.upper()])
 
 
 class WoundForm(forms.Form):

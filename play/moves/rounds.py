@@ -1,5 +1,7 @@
 """Ending a round, and taking a slip back."""
 
+from collections.abc import Collection
+
 from django.core.exceptions import PermissionDenied
 
 from campaigns.models import Campaign, User
@@ -21,10 +23,11 @@ def end_round(character: Character, *, by: User) -> Move:
         return turn.finish("Ended the round")
 
 
-def end_round_for_all(campaign: Campaign, *, by: User) -> None:
+def end_round_for_all(campaign: Campaign, *, by: User, but: Collection[int] = ()) -> None:
+    """`but` are the ids of characters who have ended it for themselves."""
     with campaign.locked():
         campaign.require_gm(by)
-        states = list(State.objects.filter(character__in=campaign.characters.active()))
+        states = list(State.objects.filter(character__in=campaign.characters.active().exclude(pk__in=but)))
         for state in states:
             state.condition, state.last_move = state.condition.next_round(), None
         State.objects.bulk_update(states, ["raw_condition", "last_move"])

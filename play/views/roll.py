@@ -37,7 +37,16 @@ def roll(request: Request, character_id: int) -> HttpResponse:
             return shown(made.move, character.get_absolute_url())
     actions = form.cleaned_data.get("actions") or panel.condition.actions
     ways = forecasts(form.chosen, panel.actor.being(replace(panel.condition, actions=actions)), form.number)
-    return page(request, "play/roll.html", member=panel.member, character=character, key=key, form=form, ways=ways)
+    return page(
+        request,
+        "play/roll.html",
+        member=panel.member,
+        character=character,
+        dark_side_points=panel.actor.dark_side_points,
+        key=key,
+        form=form,
+        ways=ways,
+    )
 
 
 @login_required

@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST
 from campaigns.pages import Request
 from campaigns.refusal import Refusal
 from characters.models import Character
-from characters.rulebook import rulebook
 from characters.views.loading import managed_character
+from play.actors import rulebook_of
 from play.forms.taps import ActionsForm, IdForm
 from play.forms.wounds import HarmForm, TotalForm
 from play.models import Move
@@ -42,7 +42,7 @@ def with_a_total(move: Callable[..., Move]) -> View:
 
 def with_a_power(move: Callable[..., Move]) -> View:
     def make_move(request: Request, character: Character) -> Move:
-        if not (power := rulebook(character.campaign).powers.find(request.POST.get("power", ""))):
+        if not (power := rulebook_of(character).powers.find(request.POST.get("power", ""))):
             raise Refusal("This campaign has no such power. Reload the sheet.")
         return move(character, power, by=request.user)
 

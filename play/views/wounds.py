@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from campaigns.pages import Request, page, posted, refusals_on
 from d6.effects import Does
 from d6.wounds import CARE
-from play.forms.wounds import DamageForm, WoundForm
+from play.forms.wounds import HARMS, DamageForm, WoundForm
 from play.moves import wounds as moves
 from play.views.showing import panel_for, sent, shown
 
@@ -28,6 +28,7 @@ def wounds(request: Request, character_id: int) -> HttpResponse:
         play=panel,
         form=form,
         correction=WoundForm(initial={"wound": condition.wound.value, "pain_eased": condition.pain_eased}),
+        harms=HARMS,
         care=CARE.get(condition.wound),
         healing=moves.HEALING.working(panel.actor),
         hastened=bool(panel.actor.effects(Does.SPEEDS_HEALING)),
