@@ -1,5 +1,6 @@
 """What a plan is asked for with. These forms only read, so they travel in the query string."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +13,7 @@ from characters.rulebook import default_rulebook
 from d6.dice import code
 from d6.house_rules import PRESETS
 from d6.planner import Goal
-from d6.powers import FORCE_SKILLS, Catalogue, slugify
+from d6.powers import FORCE_SKILLS, Catalogue, Power, slugify
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import FORCE_SENSITIVE, Kind, Stat
@@ -54,8 +55,16 @@ class ForceFields(forms.Form):
         self.fields["power"] = self._powers = NamedPowersField(book.powers)
 
     @property
-    def picker(self) -> PowerPicker:
-        return PowerPicker(self.book.powers, frozenset(self._powers.names(self["power"].value())))
+    def ticked(self) -> tuple[str, ...]:
+        return self._powers.names(self["power"].value())
+
+    def groups(self, known: Collection[str]) -> dict[str, list[Power]]:
+        """The tick list: first what is ticked, where it can be seen, and then by skill all that isn't known."""
+        powers, ticked = self.book.powers, self.ticked
+        groups = {"Ticked": [powers[name] for name in ticked]}
+        for group, members in PowerPicker(powers, frozenset()).groups.items():
+            groups[group] = [power for power in members if power.name not in ticked and power.name not in known]
+        return {group: members for group, members in groups.items() if members}
 
     @property
     def ratings(self) -> dict[str, int]:

@@ -65,11 +65,10 @@ def send_plan(request: Request, character_id: int) -> HttpResponse:
     pinned = PinnedPlan.objects.filter(character=character).first()
     goal = pinned.goal(book) if pinned and not request.GET else GoalForm(request.GET, book=book).goal
     trainings = request_plan(character, goal, by=request.user, seen=request.POST.get("seen", ""))
-    waiting = any(training.state == Training.State.PENDING for training in trainings)
     steps = counted(len(trainings), "step")
-    return done(
-        request, f"Asked the GM for {steps}." if waiting else f"Approved {steps}.", character.get_absolute_url()
-    )
+    waiting = any(training.state == Training.State.PENDING for training in trainings)
+    outcome = f"Sent {steps} for approval." if waiting else f"Approved {steps}."
+    return done(request, outcome, character.get_absolute_url())
 
 
 @login_required
@@ -77,7 +76,6 @@ def send_plan(request: Request, character_id: int) -> HttpResponse:
 def quest_hooks(request: Request, campaign_id: int) -> HttpResponse:
     """A fragment: what the pinned plans of a campaign lack."""
     campaign = gm_seat(request, campaign_id).campaign
-    outlooks = []
-    for character in campaign.characters.active().filter(pinned_plan__isnull=False).select_related("pinned_plan"):
-        outlooks.append(character.pinned_plan.outlook(Queue(character)))
+    planners = campaign.characters.active().filter(pinned_plan__isnull=False).select_related("pinned_plan")
+    outlooks = [character.pinned_plan.outlook(Queue(character)) for character in planners]
     return page(request, "characters/plan/hooks.html", outlooks=[o for o in outlooks if not o.plan.reachable])

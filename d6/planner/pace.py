@@ -1,6 +1,6 @@
 """How many adventures a plan takes."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from math import ceil
 
 from d6.rulebook import Rulebook
@@ -16,7 +16,7 @@ def adventures_to_earn(character_points: int, award: float) -> int:
 
 
 def adventures_forced(
-    steps: Iterable[Step], student: Sheet, book: Rulebook, queued: Iterable[Step] = (), raised: Collection[str] = ()
+    steps: Iterable[Step], student: Sheet, book: Rulebook, queued: Iterable[Step] = (), raised: Iterable[str] = ()
 ) -> int:
     """How many adventures must end before the one-pip limit lets the last of these steps finish.
 

@@ -11,12 +11,15 @@ from campaigns.refusal import Refusal
 from characters import requests
 from characters.models import Character, OwnSkill, PinnedPlan
 from characters.outlook import Outlook
+from characters.own_powers import TablePowers
 from characters.planning import request_plan
 from characters.queue import Queue
 from d6.house_rules import HouseRules
 from d6.planner import Goal, Needs
 from d6.powers import FORCE_SKILLS
-from tests.cast import MASTERS_POWERS, Table, cp, days, fresh, pip, rating
+from powers.catalogue import built_in
+from powers.own.values import values_of
+from tests.cast import MASTERS_POWERS, cp, days, fresh, pip, rating
 from tests.planning import HOUSE_RULES
 
 LIFE_WEB = Goal(("Life Web",))  # sense 1D and three pips: 13 CP
@@ -43,7 +46,7 @@ def ana(table):
 
 
 @pytest.mark.parametrize("rule", HOUSE_RULES)
-def test_the_real_methods_accept_every_step_at_the_planned_price(table: Table, rule):
+def test_the_real_methods_accept_every_step_at_the_planned_price(table, rule):
     dice = Random(rule)
     table.house_rules(**asdict(HouseRules(**HOUSE_RULES[rule])))
     ratings = {skill: dice.choice(["1D", "2D+2", "3D"]) for skill in dice.sample(FORCE_SKILLS, dice.randint(0, 2))}
@@ -52,13 +55,14 @@ def test_the_real_methods_accept_every_step_at_the_planned_price(table: Table, r
     table.teacher(student)
     goal = Goal(tuple(dice.sample(MASTERS_POWERS, 2)), {"control": 4})
     seen = outlook(student, goal)
+    forced = seen.adventures_forced
     assert seen.plan.lessons
 
     for lesson in seen.plan.lessons:
         table.approved(student, lesson.step, seen.teacher_of(lesson), price=lesson.quote.price)
     table.downtime(500)
     trained = 500 - days(student)
-    for _ in range(seen.adventures_forced):
+    for _ in range(forced):
         assert student.trainings.open()
         table.adventure(downtime=500)
         trained += 500 - days(student)
@@ -85,6 +89,21 @@ def test_a_rediscovered_force_skill_is_planned_like_the_three(table):
         "foresight 1D",
         "foresight 1D → 1D+1",
     ]
+
+
+def test_a_campaigns_own_power_is_planned_like_any_other_but_not_while_it_is_secret(table, signed_in):
+    powers = TablePowers(table.campaign)
+    powers.add("Deep Sight", values_of(built_in()["Life Sense"]), by=table.gm)
+    ana = table.character(cp=20)
+    table.teacher(ana, powers=["Life Detection", "Deep Sight"])
+    goal = Goal(("Deep Sight",))
+    assert outlook(ana, goal).plan.price == "11 CP, 8 days"
+
+    PinnedPlan.objects.pin(ana, goal, by=table.player)
+    powers.keep_secret("Deep Sight", True, by=table.gm)
+    player, plan = signed_in(table.player), reverse("plan", args=[ana.pk])
+    assert "Deep Sight" not in text(player.get(plan)) + text(player.get(ana.get_absolute_url()))
+    assert "There is no power called “deep-sight” here" in text(player.get(plan, {"power": "deep-sight"}))
 
 
 def test_a_holocron_teaches_one_who_has_dark_side_points_wherever_it_can(table):

@@ -69,6 +69,13 @@ def test_it_does_where_ceilings_and_prerequisites_pull_against_each_other(rule):
         assert_equals_exhaustive_search(knotted_case(dice, HOUSE_RULES[rule], most_powers(HOUSE_RULES[rule])))
 
 
+@pytest.mark.parametrize(
+    ("rule", "seed"), [("default", 7), ("dear powers", 9), ("dear powers", 18), ("powers only with pips", 149)]
+)
+def test_it_does_in_the_rare_cases_where_two_skills_wait_on_each_other(rule, seed):
+    assert_equals_exhaustive_search(knotted_case(Random(f"{rule}{seed}"), HOUSE_RULES[rule]))
+
+
 def test_it_does_under_any_mix_of_house_rules():
     dice = Random(1)
     for _ in range(30):
