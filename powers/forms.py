@@ -27,7 +27,7 @@ class SearchForm(forms.Form):
             choices={skill: skill for skill in skills},
             widget=forms.CheckboxSelectMultiple,
         )
-        own = {"own": "Our own"} if with_own else {}
+        own = {"own": "Ours"} if with_own else {}
         self.fields["set"] = forms.ChoiceField(label="Set", required=False, choices={"": "Any", **SOURCES, **own})
 
     def search(self) -> Search:

@@ -26,8 +26,8 @@ function makeTabStop(stop) {
   for (const box of boxes()) box.tabIndex = box === stop ? 0 : -1;
 }
 
-function reveal(box) {
-  box?.scrollIntoView({ block: "nearest", inline: "nearest" });
+function reveal(box, where = "nearest") {
+  box?.scrollIntoView({ block: where, inline: where });
 }
 
 frame.addEventListener("focusin", ({ target }) => target.matches(".tree-box") && makeTabStop(target));
@@ -42,7 +42,7 @@ frame.addEventListener("keydown", (event) => {
 
 document.addEventListener("keydown", ({ key }) => key === "Escape" && document.getElementById("unchoose")?.click());
 
-document.getElementById("zoom-out").addEventListener("change", () => reveal(chosen()));
+document.getElementById("zoom-out").addEventListener("change", () => reveal(chosen(), "center"));
 
 let shown = chosen()?.id;
 document.addEventListener("htmx:afterSettle", () => {
@@ -55,4 +55,4 @@ document.addEventListener("htmx:afterSettle", () => {
 });
 
 makeTabStop(chosen() ?? boxes()[0]);
-reveal(chosen());
+reveal(chosen(), "center");

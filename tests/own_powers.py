@@ -30,7 +30,8 @@ QUENCH = {
 
 
 def values(*requires, **changes):
-    return values_of(blank("")) | {"rolls": {"control": {"base": "Easy"}}, "requires": as_set(requires)} | changes
+    least = {"summary": "It helps.", "rolls": {"control": {"base": "Easy"}}, "requires": as_set(requires)}
+    return values_of(blank("")) | least | changes
 
 
 def add_power(table, name, *requires, secret=False, **changes):

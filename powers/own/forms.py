@@ -48,9 +48,11 @@ class PowerForm(forms.Form):
         }
     )
     kept_up_terms = forms.CharField(label="On these terms", max_length=300, required=False)
-    force_points = forms.IntegerField(label="Force Points spent", min_value=0, max_value=MOST_POINTS, required=False)
+    force_points = forms.IntegerField(
+        label="Force Points", help_text="Spent by every use.", min_value=0, max_value=MOST_POINTS, required=False
+    )
     dark_side_points = forms.IntegerField(
-        label="Dark Side Points gained", min_value=0, max_value=MOST_POINTS, required=False
+        label="Dark Side Points", help_text="Gained by every use.", min_value=0, max_value=MOST_POINTS, required=False
     )
     dark_side_if = LinesField(
         "More Dark Side Points when",
@@ -74,7 +76,10 @@ class PowerForm(forms.Form):
         self.rolls = [RollForm(data, skill, values["rolls"].get(skill)) for skill in skills]
         self.skill_names = sorted({*book.skills, *(effect.skill for effect in power.effects if effect.skill)})
         effects: list[Values] = [*values["effects"], {}][:MOST_EFFECTS]
-        self.effects = [EffectForm(data, index, effect, self.skill_names) for index, effect in enumerate(effects)]
+        self.effects = [
+            EffectForm(data, index, effect, self.skill_names, trance=power.is_trance)
+            for index, effect in enumerate(effects)
+        ]
 
     def clean_name(self) -> str:
         if "," in (name := " ".join(self.cleaned_data["name"].split())):

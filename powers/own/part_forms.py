@@ -121,18 +121,21 @@ class RollForm(forms.Form):
 
 
 class EffectForm(forms.Form):
-    does = forms.ChoiceField(
-        label="It", required=False, choices={"": "Does nothing", **{does.value: sentence(does) for does in Does}}
-    )
     amount = forms.CharField(max_length=40, required=False, widget=forms.TextInput({"placeholder": "+2D"}))
     skill = forms.CharField(max_length=50, required=False, widget=forms.TextInput({"list": "skill-names"}))
     rounds = forms.IntegerField(label="For rounds", min_value=0, max_value=1000, required=False)
     margin = forms.IntegerField(label="If made by", min_value=0, max_value=1000, required=False)
-    starts = forms.ChoiceField(required=False, choices={starts.value: sentence(starts) for starts in Starts})
 
-    def __init__(self, data: QueryDict | None, index: int, values: Values, skills: Collection[str]) -> None:
+    def __init__(
+        self, data: QueryDict | None, index: int, values: Values, skills: Collection[str], *, trance: bool
+    ) -> None:
         super().__init__(data, prefix=f"effect-{index}", initial={key: value or None for key, value in values.items()})
         self.skills = skills
+        # Only a built-in trance has the roll that wakes its user.
+        kinds = {does.value: sentence(does) for does in Does if trance or does is not Does.BACKLASH}
+        times = {starts.value: sentence(starts) for starts in Starts if trance or starts is not Starts.AFTER_TRANCE}
+        self.fields["does"] = forms.ChoiceField(label="It", required=False, choices={"": "Does nothing", **kinds})
+        self.fields["starts"] = forms.ChoiceField(required=False, choices=times)
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -151,4 +154,6 @@ class EffectForm(forms.Form):
     @property
     def values(self) -> Values:
         data = self.cleaned_data
-        return data | {key: data[key] or 0 for key in ("rounds", "margin")} | {"starts": data["starts"] or "at once"}
+        return (
+            data | {key: data[key] or 0 for key in ("rounds", "margin")} | {"starts": data["starts"] or Starts.AT_ONCE}
+        )

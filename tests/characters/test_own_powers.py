@@ -76,6 +76,11 @@ def test_a_name_in_any_script_has_a_page_and_stays_text(table, submit, signed_in
     page = signed_in(table.player).get(submit(name="<b>Тишина</b>")["Location"]).text
     assert "&lt;b&gt;Тишина" in page
     assert "<b>" not in page
+    ana = table.character(alter="3D", powers=["<b>Тишина</b>", "Telekinesis"], fp=1)
+    for route, more in (("sheet", []), ("character_tree", []), ("train", []), ("use_power", ["b-тишина-b"])):
+        response = signed_in(table.player).get(reverse(route, args=[ana.pk, *more]))
+        assert response.status_code == 200
+        assert "<b>Тишина" not in response.text
 
 
 def test_an_own_power_with_a_rediscovered_skill_is_taught_like_any_other(table, signed_in):
@@ -90,6 +95,17 @@ def test_an_own_power_with_a_rediscovered_skill_is_taught_like_any_other(table, 
     client, address = signed_in(table.player), reverse("campaign_power", args=[table.campaign.pk, "hush"])
     assert "Knot" in client.get(reverse("campaign_powers", args=[table.campaign.pk]), {"skill": "weave"}).text
     assert address in client.get(reverse("teachers", args=[table.campaign.pk])).text
+
+
+def test_the_roller_and_the_planner_take_an_own_power(table, submit, signed_in):
+    submit()
+    ana = table.character(alter="3D", powers=["Telekinesis"], cp=20, fp=1)
+    oren, client = table.teacher(ana, powers=["Quench"]), signed_in(table.player)
+    assert "3 CP" in client.get(reverse("plan", args=[ana.pk]), {"power": "Quench"}).text
+    table.approved(ana, pip("alter", "Quench"), oren)
+    table.downtime(3)
+    assert reverse("campaign_power", args=[table.campaign.pk, "quench"]) in client.get(ana.get_absolute_url()).text
+    assert "A bonfire" in client.get(reverse("use_power", args=[ana.pk, "quench"])).text
 
 
 def test_only_what_was_changed_is_stored_and_going_back_leaves_nothing(table, powers):
