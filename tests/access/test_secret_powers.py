@@ -8,11 +8,14 @@ from campaigns.refusal import Refusal
 from characters.models import Apprenticeship
 from characters.own_powers import TablePowers
 from characters.rulebook import rulebook
+from d6.power_use import Use
+from play.moves.powers import use_power
 from tests.access.test_every_url import AREAS, ARGUMENT, ROUTES
 from tests.cast import numbers, pip, power
 from tests.own_powers import add_power
 
 SECRET, BUILT_ON_IT = "Xyzzy Key", "Xyzzy Door"
+EVERY_ROUTE = [name for name in ROUTES if name != "sign_out"]
 
 
 @pytest.fixture
@@ -32,30 +35,28 @@ def is_common(table, name=SECRET):
     return name in rulebook(table.campaign).powers
 
 
-def pages_that_tell(client, arguments, queries):
-    for name, route in ROUTES.items():
-        url = ARGUMENT.sub(lambda match: str(arguments[match[1]]), route)
-        if name != "sign_out":
-            for method, query in [("post", {}), *(("get", query) for query in queries)]:
-                with transaction.atomic():
-                    response = getattr(client, method)(url, query)
-                    transaction.set_rollback(True)
-                if b"xyzzy" in b"".join(response).lower():
-                    yield name
+def routes_that_tell(client, arguments, method, query=None, names=EVERY_ROUTE):
+    told = set()
+    for name in names:
+        with transaction.atomic():
+            url = ARGUMENT.sub(lambda match: str(arguments[match[1]]), ROUTES[name])
+            if b"xyzzy" in b"".join(getattr(client, method)(url, query)).lower():
+                told.add(name)
+            transaction.set_rollback(True)
+    return told
 
 
 def test_no_route_shows_a_player_the_secret_though_many_show_the_gm(table, ana, sage, signed_in):
-    pupil = table.character("Pupil", by=table.other, control="1D", cp=20)
     arguments = {name: value for area in AREAS for name, value in area.arguments(table, ana).items()}
     arguments |= {"slug": "old-vault", "training_id": table.ask(ana, pip("control"), sage).pk}
-    table.teacher(pupil, name="Another Sage", powers=[SECRET, "Old Vault"])
+    use_power(sage, Use(rulebook(table.campaign, with_secrets=True).powers[SECRET]), by=table.gm)
     asking = {"what": "power:", "teacher": sage.pk, "power": "Old Vault", "powers": "Old Vault", "tick": "all"}
-    queries = [{}, asking]
 
-    assert list(pages_that_tell(signed_in(table.player), arguments, queries)) == []
-    assert list(pages_that_tell(signed_in(table.other), arguments | {"character_id": pupil.pk}, [asking])) == []
-    told = set(pages_that_tell(signed_in(table.gm), arguments, [{}]))
-    assert told >= {"campaign_powers", "campaign_power", "campaign_tree", "teachers", "train", "training", "correct"}
+    player = signed_in(table.player)
+    for method, query in (("get", {}), ("get", asking), ("post", asking)):
+        assert routes_that_tell(player, arguments, method, query) == set()
+    telling = {"campaign_powers", "campaign_power", "campaign_tree", "teachers", "train", "training", "correct"}
+    assert routes_that_tell(signed_in(table.gm), arguments, "get", names=telling) == telling
 
 
 def test_a_right_guess_gets_the_same_answer_as_a_wrong_one(table, ana, sage, signed_in):
