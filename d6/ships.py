@@ -31,6 +31,19 @@ class Wear:
     maneuverability_lost: int = 0
     controls_ionized: int = 0
 
+    def __str__(self) -> str:
+        return ", ".join(self.marks) or self.damage.label
+
+    @property
+    def marks(self) -> list[str]:
+        lost = {
+            "shields": self.shields_blown,
+            "maneuverability": self.maneuverability_lost,
+            "controls ionized": self.controls_ionized,
+        }
+        losses = [f"{what} −{dice}D" for what, dice in lost.items() if dice]
+        return [self.damage.label, *losses] if self.damage else losses
+
     def after_hit(self, margin: int, shields: int) -> "Wear":
         """`margin` is by how much the damage roll beat the hull's, and `shields` the ship's own rating."""
         if margin < 0:

@@ -74,3 +74,7 @@ window.addEventListener("beforeunload", (event) => {
 const invalid = document.querySelector("[aria-invalid=true]");
 for (let fold = invalid?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
 invalid?.focus();
+
+// On a phone the row of tabs scrolls, and the current one may be past its end.
+const here = document.querySelector(".subtabs [aria-current]");
+here?.parentElement.scrollBy(Math.max(0, here.getBoundingClientRect().right + 48 - innerWidth), 0);

@@ -5,6 +5,7 @@ const SILENCE = 50_000; // two heartbeats missed: the line is dead, though nobod
 const BURST = 200; // changes this close together share a fetch
 const LONGEST_WAIT = 15_000;
 const TYPED_IN = "textarea, select, input:not([type=checkbox], [type=radio], [type=submit], [type=button], [readonly])";
+const BUSY = "form[data-draft], .htmx-request"; // text being edited in place, or a form that awaits its answer
 
 const { stream, frame } = document.body.dataset;
 let { revision } = document.body.dataset;
@@ -70,7 +71,8 @@ async function refetch() {
   const address = location.href;
   // A page with no regions of its own needs only the frame: the badge, and the latest rolls.
   const source = document.querySelector("main[data-live], main [data-live]") ? address : frame;
-  const options = { headers: { "X-Live": "1" }, cache: "no-store", redirect: "manual", signal: AbortSignal.timeout(20_000) };
+  const headers = { "X-Live": Math.ceil(performance.now()) };
+  const options = { headers, cache: "no-store", redirect: "manual", signal: AbortSignal.timeout(20_000) };
   let response = await fetch(source, options);
   if (response.status >= 500) throw new Error(response.statusText);
   if (!response.ok) response = await fetch(frame, options); // what the page showed is gone
@@ -88,7 +90,7 @@ function show(fresh) {
   holdingBack = false;
   for (const region of document.querySelectorAll("[id][data-live]")) {
     const next = fresh.getElementById(region.id);
-    if (region.contains(field) || region.querySelector("form[data-draft]")) holdingBack = true;
+    if (region.contains(field) || region.querySelector(BUSY)) holdingBack = true;
     else if (next && region.isConnected) htmx.process(patch(region, next));
   }
   revision = fresh.body.dataset.revision;
@@ -96,7 +98,7 @@ function show(fresh) {
   if (field) scrollBy(0, field.getBoundingClientRect().top - top);
 }
 
-for (const leaving of ["focusout", "htmx:afterSwap"]) document.addEventListener(leaving, () => holdingBack && catchUp());
+for (const leaving of ["focusout", "htmx:afterRequest"]) document.addEventListener(leaving, () => holdingBack && catchUp());
 
 // Nothing moves under a finger, or the tap would land on something else.
 document.addEventListener("pointerdown", () => {

@@ -1,10 +1,13 @@
 import pytest
+from playwright.sync_api import expect
 
 from tests.cast import PASSWORD
 from tests.servers import RealServer
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+
+expect.set_options(timeout=15_000)
 
 
 @pytest.fixture

@@ -3,24 +3,16 @@
 import re
 
 import pytest
-from django.urls import reverse
 from playwright.sync_api import expect
 
+from tests.browser.live import opened
 from tests.browser.steps import press, told
 from tests.cast import fresh, pip
-
-expect.set_options(timeout=15_000)
 
 
 @pytest.fixture
 def site(real_server):
     return real_server
-
-
-def opened(page, route, subject):
-    with page.expect_response(re.compile("/live/")):
-        page.goto(reverse(route, args=[subject.pk]))
-    return page
 
 
 def set_hidden(page, hidden):

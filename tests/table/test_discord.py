@@ -6,6 +6,10 @@ from django.urls import reverse
 from campaigns.discord import api
 from campaigns.discord.outbox import MOST_WAITING, outbox
 from campaigns.models.webhook import Webhook
+from d6.checks import INITIATIVE
+from d6.pools import Pool
+from play.moves import rolling
+from play.table.rolls import roll_freely
 from tests.cast import fresh, skill
 from tests.servers import PATIENCE, WEBHOOK
 
@@ -120,3 +124,10 @@ def test_only_the_gm_sets_the_address_and_no_page_shows_it_again(table, signed_i
     assert "not-a-real-token" not in saved
     gm.post(reverse("disconnect_discord", args=[table.campaign.pk]))
     assert not Webhook.objects.exists()
+
+
+def test_public_rolls_are_posted_and_secret_ones_are_not(table, webhook, discord):
+    roll_freely(table.campaign, Pool(3), by=table.gm, label="the ambush", secret=True)
+    rolling.roll(table.teacher(), INITIATIVE, by=table.gm)
+    made = rolling.roll(table.character("*Ana*"), INITIATIVE, by=table.player)
+    assert lines(discord) == [rf"\*Ana\* rolls initiative 3D: {made.total}"]

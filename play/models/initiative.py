@@ -1,0 +1,47 @@
+"""A fight that the GM is running: its round, and who acts when. `play.table.fights` changes it."""
+
+from django.db import models
+from django.db.models import F, Q
+
+from campaigns.models import Campaign, Member, Role, User
+from characters.models import Character
+
+
+class Fight(models.Model):
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
+    round = models.PositiveIntegerField(default=1)
+    own_rounds = models.JSONField(default=dict, help_text="Each character's own round as this one began, by their id.")
+
+    def __str__(self) -> str:
+        return f"Round {self.round}"
+
+
+class CombatantQuerySet(models.QuerySet["Combatant"]):
+    def visible_to(self, user: User) -> "CombatantQuerySet":
+        run_by_user = Q(fight__campaign__in=user.seats.filter(role=Role.GM).values("campaign"))
+        return self.filter(run_by_user | Q(fight__campaign__in=user.seats.values("campaign"), hidden=False))
+
+
+class Combatant(models.Model):
+    """A place in the order: a character's, or that of extras who have only a name and a Perception code."""
+
+    fight = models.ForeignKey(Fight, models.CASCADE, related_name="combatants")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+    name = models.CharField(max_length=100, blank=True)
+    perception = models.PositiveSmallIntegerField(default=0)
+    initiative = models.IntegerField(null=True)
+    acted = models.BooleanField(default=False, help_text="In this round.")
+    hidden = models.BooleanField(default=False, help_text="From the players.")
+
+    objects = CombatantQuerySet.as_manager()
+
+    class Meta:
+        # The party is there first, so it wins a tie.
+        ordering = [F("initiative").desc(nulls_last=True), "id"]
+        constraints = [models.UniqueConstraint(fields=["fight", "character"], name="one_place_each")]
+
+    def __str__(self) -> str:
+        return self.character.name if self.character else self.name
+
+    def is_managed_by(self, member: Member) -> bool:
+        return self.character.is_managed_by(member) if self.character else member.is_gm

@@ -1,0 +1,153 @@
+"""Running a fight: who is in it, their initiative, whose turn it is, and the end of each round."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from random import Random
+
+from django.core.exceptions import PermissionDenied
+
+from campaigns.models import Campaign, Member, User
+from campaigns.refusal import Refusal
+from characters.models import Character
+from d6.checks import INITIATIVE
+from d6.pools import Pool, Term, Working
+from play.models import DICE, Combatant, Fight, Roll, State
+from play.moves import rolling
+from play.moves.rounds import end_round_for_all
+
+MOST_COMBATANTS = 100
+
+
+def start(campaign: Campaign, *, by: User) -> Fight:
+    with campaign.locked():
+        campaign.require_gm(by)
+        fight, is_new = Fight.objects.get_or_create(campaign=campaign, defaults={"own_rounds": _own_rounds(campaign)})
+        if not is_new:
+            raise Refusal("A fight is under way already.")
+        Combatant.objects.bulk_create(Combatant(fight=fight, character=each) for each in campaign.characters.party())
+        return fight
+
+
+def end(campaign: Campaign, *, by: User) -> None:
+    """Its last round ends with it, so that no Force Point goes on working."""
+    with _running(campaign, by) as fight:
+        _end_own_rounds(fight, by)
+        fight.delete()
+
+
+def join(
+    campaign: Campaign, *, by: User, character: Character | None = None, name: str = "", perception: int = 0
+) -> Combatant:
+    """A GM's character comes in hidden, since its very name may be a secret."""
+    with _running(campaign, by) as fight:
+        if bool(character) == bool(name):
+            raise Refusal("Choose a character or name some extras, one or the other.")
+        if character and fight.combatants.filter(character=character).exists():
+            raise Refusal(f"{character} is in the order already.", field="character")
+        if fight.combatants.count() >= MOST_COMBATANTS:
+            raise Refusal(f"The order has {MOST_COMBATANTS} places. Let a squad share one.")
+        if hidden := bool(character and character.kind != Character.Kind.PLAYER):
+            campaign.keep_secret()
+        return fight.combatants.create(character=character, name=name, perception=perception, hidden=hidden)
+
+
+def leave(combatant: Combatant, *, by: User) -> None:
+    with _changing(combatant, by) as member:
+        member.require_gm()
+        combatant.delete()
+
+
+def reveal(combatant: Combatant, *, by: User, hidden: bool = False) -> None:
+    with _running(combatant.fight.campaign, by) as fight:
+        fight.combatants.filter(pk=combatant.pk).update(hidden=hidden)
+
+
+def take_initiative(combatant: Combatant, *, by: User, total: int | None = None, dice: Random = DICE) -> None:
+    """Roll Perception, or take the `total` of real dice. Only a GM has a second go."""
+    with _changing(combatant, by) as member:
+        if combatant.initiative is not None and not member.is_gm:
+            raise Refusal(f"{combatant} has an initiative already. The GM can change it.")
+        combatant.initiative = _roll(combatant, by, dice).total if total is None else total
+        combatant.save(update_fields=["initiative"])
+
+
+def roll_for_the_rest(campaign: Campaign, *, by: User, dice: Random = DICE) -> None:
+    """Each takes the lock by itself: one that is hidden would otherwise make a secret of them all."""
+    campaign.require_gm(by)
+    waiting = Combatant.objects.filter(fight__campaign=campaign, initiative=None)
+    for combatant in waiting.exclude(character__status=Character.Status.RETIRED):
+        if combatant.character_id or combatant.perception:
+            take_initiative(combatant, by=by, dice=dice)
+
+
+def clear_initiative(campaign: Campaign, *, by: User) -> None:
+    with _running(campaign, by) as fight:
+        fight.combatants.update(initiative=None, acted=False)
+
+
+def whose_turn(order: Iterable[Combatant]) -> Combatant | None:
+    """Of the order as someone sees it, so the players' never waits on a gap."""
+    return next((each for each in order if each.initiative is not None and not each.acted), None)
+
+
+def mark_acted(combatant: Combatant, *, by: User) -> None:
+    with _changing(combatant, by):
+        combatant.acted = True
+        combatant.save(update_fields=["acted"])
+
+
+def end_round(campaign: Campaign, number: int, *, by: User) -> Fight:
+    """`number` is the round that the GM was looking at, so that two GMs end it once."""
+    with _running(campaign, by) as fight:
+        if number != fight.round:
+            raise Refusal(f"Round {number} is over already. This is round {fight.round}.")
+        _end_own_rounds(fight, by)
+        fight.round, fight.own_rounds = number + 1, _own_rounds(campaign)
+        fight.save()
+        fight.combatants.update(acted=False)
+        return fight
+
+
+def _end_own_rounds(fight: Fight, by: User) -> None:
+    """Whoever ended the round on their own sheet doesn't lose a second one."""
+    ahead = [int(pk) for pk, now in _own_rounds(fight.campaign).items() if now > fight.own_rounds.get(pk, 1)]
+    end_round_for_all(fight.campaign, by=by, but=ahead)
+
+
+def _own_rounds(campaign: Campaign) -> dict[str, int]:
+    return {str(state.pk): state.condition.round for state in State.objects.filter(character__campaign=campaign)}
+
+
+def _roll(combatant: Combatant, by: User, dice: Random) -> Roll:
+    if combatant.character:
+        return rolling.roll(combatant.character, INITIATIVE, by=by, secret=combatant.hidden, dice=dice)
+    working = Working((Term("Perception", Pool.of(combatant.perception)),))
+    return Roll.objects.record(
+        combatant.fight.campaign, combatant.name, INITIATIVE.label, working, by=by, secret=combatant.hidden, dice=dice
+    )
+
+
+@contextmanager
+def _running(campaign: Campaign, by: User) -> Iterator[Fight]:
+    with campaign.locked():
+        campaign.require_gm(by)
+        if not (fight := Fight.objects.filter(campaign=campaign).first()):
+            raise Refusal("The fight is over.")
+        fight.campaign = campaign
+        yield fight
+
+
+@contextmanager
+def _changing(combatant: Combatant, by: User) -> Iterator[Member]:
+    campaign = combatant.fight.campaign
+    with campaign.locked():
+        member = campaign.member(by)
+        try:
+            combatant.refresh_from_db()
+        except Combatant.DoesNotExist:
+            raise Refusal(f"{combatant} is no longer in the fight.") from None
+        if not combatant.is_managed_by(member):
+            raise PermissionDenied(f"Only {combatant}'s player or a GM can do that.")
+        if combatant.hidden:
+            campaign.keep_secret()
+        yield member

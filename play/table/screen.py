@@ -1,0 +1,87 @@
+"""What the table's page shows one member. A player's is the public half of the GM's."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import QuerySet
+
+from campaigns.models import Member
+from characters.models import Character
+from characters.rulebook import rulebook_for
+from d6.actor import Actor
+from d6.checks import Check
+from d6.stats import ATTRIBUTES, Kind
+from play.actors import actor_of
+from play.choices import ARMOR_STOPS, check_named
+from play.models import Combatant, Fight, Question, Roll, Ship
+from play.table.fights import whose_turn
+from play.table.rolls import log
+
+ROLLS_SHOWN = 8
+# What a GM rolls for a player who mustn't know that there was anything to notice or resist.
+UNAWARES = ("attribute:perception", "skill:search", "skill:willpower")
+
+
+@dataclass(frozen=True)
+class Card:
+    character: Character
+    actor: Actor
+
+    def checks(self, *keys: str) -> dict[str, Check]:
+        return {key: check for key in keys if (check := check_named(key, self.character, self.actor))}
+
+    @property
+    def unawares(self) -> dict[str, Check]:
+        return self.checks(*UNAWARES)
+
+    @property
+    def rolls(self) -> dict[str, dict[str, Check]]:
+        sheet, weapons = self.actor.sheet, self.character.weapons.all()
+        skills = (Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED, Kind.FORCE)
+        return {
+            "Weapons": self.checks(*(f"{use}:{each.pk}" for each in weapons for use in ("attack", "damage"))),
+            "Skills": self.checks(*(f"{kind}:{name}" for kind in skills for name in sheet.all(kind))),
+            "Attributes": self.checks(*(f"attribute:{name}" for name in ATTRIBUTES)),
+            "Resisting damage": self.checks(*(f"resist:{damage}" for damage in ARMOR_STOPS)),
+        }
+
+
+class Screen:
+    def __init__(self, member: Member) -> None:
+        self.member, self.campaign = member, member.campaign
+        self.fight = Fight.objects.filter(campaign=self.campaign).first()
+        combatants = Combatant.objects.visible_to(member.user).select_related("character")
+        self.order = list(combatants.filter(fight=self.fight)) if self.fight else []
+        self.acting = whose_turn(self.order)
+
+    @property
+    def rolls(self) -> QuerySet[Roll]:
+        return log(self.member)[:ROLLS_SHOWN]
+
+    @property
+    def ships(self) -> QuerySet[Ship]:
+        return self.campaign.ships.all()
+
+    @property
+    def questions(self) -> list[Question]:
+        waiting = Question.objects.open().filter(character__campaign=self.campaign).select_related("character")
+        return list(waiting) if self.member.is_gm else []
+
+    @property
+    def party(self) -> list[Card]:
+        return [card for card in self._cards if card.character.kind == Character.Kind.PLAYER]
+
+    @property
+    def cast(self) -> list[Card]:
+        """The GM's own, with those in the fight first."""
+        fighting = {combatant.character_id for combatant in self.order}
+        own = (card for card in self._cards if card.character.kind != Character.Kind.PLAYER)
+        return sorted(own, key=lambda card: card.character.pk not in fighting)
+
+    @cached_property
+    def _cards(self) -> list[Card]:
+        if not self.member.is_gm:
+            return []
+        book, characters = rulebook_for(self.member), self.campaign.characters.active().select_related("state")
+        characters = characters.prefetch_related("stat_rows", "balance_rows", "armors", "weapons")
+        return [Card(character, actor_of(character, book)) for character in characters if character.is_living]

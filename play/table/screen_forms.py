@@ -1,0 +1,50 @@
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaigns.models import Member
+from characters.models import Character
+from d6.pools import Pool
+from play.forms.fields import ModifierField, NumberField
+from play.table.ship_forms import RatingField
+
+
+class FreeRollForm(forms.Form):
+    pool = ModifierField("Dice", required=True, help_text="")
+    label = forms.CharField(label="For", max_length=100, required=False)
+    secret = forms.BooleanField(required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["pool"].widget.attrs["placeholder"] = "4D+1"
+
+    def clean_pool(self) -> Pool:
+        pool: Pool = self.cleaned_data["pool"]
+        if pool.fault:
+            raise forms.ValidationError(pool.fault)
+        return pool
+
+
+class JoinForm(forms.Form):
+    character = forms.ModelChoiceField(
+        Character.objects.none(), label="A character", required=False, empty_label="None"
+    )
+    name = forms.CharField(label="Or extras, by name", max_length=100, required=False)
+    perception = RatingField(label="Their Perception", required=False)
+
+    def __init__(self, data: QueryDict | None, *, member: Member) -> None:
+        super().__init__(data)
+        field = self.fields["character"]
+        assert isinstance(field, forms.ModelChoiceField)
+        field.queryset = member.campaign.characters.active().exclude(
+            kind__in=(Character.Kind.HOLOCRON, Character.Kind.TEXT)
+        )
+
+
+class InitiativeForm(forms.Form):
+    total = NumberField("Initiative")
+
+
+class RoundForm(forms.Form):
+    number = forms.IntegerField()

@@ -1,0 +1,117 @@
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from characters.forms.fields import CountField, DiceField
+from characters.models import Character
+from d6.condition import MOST_ACTIONS
+from d6.pools import MOST_DICE
+from d6.rulebook import Rulebook
+from d6.ships import Damage
+from d6.words import sentence
+from play.forms.fields import ModifierField, NumberField
+from play.forms.roll import SCALE_CHOICES
+from play.table.stations import Situation
+
+MOST_MARGIN = 1000
+
+
+class RatingField(DiceField):
+    """A code that may be left blank, for none."""
+
+    def clean(self, value: Any) -> int:
+        return super().clean(value) or 0
+
+
+class SharedForm(forms.Form):
+    """It remembers what it was opened with, so that a stale one saves only what was changed on it."""
+
+    def __init__(self, data: QueryDict | None, *, of: object | None = None) -> None:
+        super().__init__(data, initial={name: getattr(of, name) for name in self.base_fields} if of else None)
+        for field in self.fields.values():
+            field.show_hidden_initial = bool(of)
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
+class CrewedForm(SharedForm):
+    """For something that is worked with one of the campaign's skills."""
+
+    name = forms.CharField(max_length=100)
+    skill = forms.ChoiceField()
+
+    def __init__(self, data: QueryDict | None, *, book: Rulebook, of: object | None = None) -> None:
+        super().__init__(data, of=of)
+        skills = sorted(book.skills.values(), key=lambda skill: skill.name)
+        likely = [s.name for s in skills if s.attribute == "mechanical" or s.name == "vehicle blasters"]
+        groups = {"For ships and vehicles": likely, "Others": [s.name for s in skills if s.name not in likely]}
+        field = self.fields["skill"]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [(group, [(name, name) for name in names]) for group, names in groups.items()]
+
+
+class ShipForm(CrewedForm):
+    skill = forms.ChoiceField(label="Piloted with", initial="space transports")
+    craft = forms.CharField(label="Make and model", max_length=100, required=False)
+    scale = forms.ChoiceField(choices=SCALE_CHOICES, initial="starfighter")
+    maneuverability = RatingField(required=False)
+    hull = DiceField(label="Hull or body")
+    shields = RatingField(required=False)
+    notes = forms.CharField(
+        max_length=5000,
+        required=False,
+        help_text="Speed, hyperdrive, sensors, cargo, debts.",
+        widget=forms.Textarea({"rows": 4}),
+    )
+
+
+class ShipWeaponForm(CrewedForm):
+    skill = forms.ChoiceField(label="Fired with", initial="starship gunnery")
+    scale = forms.ChoiceField(choices=[("", "The ship's"), *SCALE_CHOICES], required=False)
+    fire_control = RatingField(required=False)
+    damage = DiceField()
+    notes = forms.CharField(label="Arc and ranges", max_length=200, required=False)
+    working = forms.BooleanField(label="In working order", initial=True, required=False)
+
+
+class HitForm(forms.Form):
+    margin = CountField("The damage beat the hull's roll by", most=MOST_MARGIN, required=True)
+
+
+class WearForm(SharedForm):
+    damage = forms.TypedChoiceField(choices=[(level.value, sentence(level.label)) for level in Damage], coerce=int)
+    shields_blown = CountField("Shield dice lost", most=MOST_DICE)
+    maneuverability_lost = CountField("Maneuver dice lost", most=MOST_DICE)
+    controls_ionized = CountField("Controls ionized", most=MOST_DICE)
+
+
+class SituationForm(forms.Form):
+    """Who is at the controls, and what they are up against. Every field may be left out."""
+
+    crew = forms.TypedChoiceField(label="Who rolls", coerce=int, required=False)
+    against = forms.ChoiceField(
+        label="The other side's scale", choices=[("", "The same"), *SCALE_CHOICES], required=False
+    )
+    actions = NumberField("Actions", least=1, most=MOST_ACTIONS)
+    difficulty = NumberField("Difficulty", least=1)
+    modifier = ModifierField(help_text="")
+
+    def __init__(self, data: QueryDict, *, aboard: list[Character]) -> None:
+        super().__init__(data)
+        self.aboard = {character.pk: character for character in aboard}
+        field = self.fields["crew"]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [(character.pk, character.name) for character in aboard]
+        self.fields["modifier"].widget.attrs["placeholder"] = "+1D"
+
+    @property
+    def crew_member(self) -> Character | None:
+        return self.aboard.get(self.cleaned_data.get("crew", 0), next(iter(self.aboard.values()), None))
+
+    @property
+    def situation(self) -> Situation:
+        """With whatever is valid so far."""
+        return Situation(**{name: value for name, value in self.cleaned_data.items() if name != "crew"})

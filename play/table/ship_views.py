@@ -1,0 +1,136 @@
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaigns.models import Member
+from campaigns.pages import Request, done, page, posted, refusals_on, seat
+from characters.models import Character
+from characters.rulebook import rulebook
+from d6.odds import chance
+from play.models import Ship
+from play.panel import Panel
+from play.table.ship_forms import HitForm, ShipForm, ShipWeaponForm, SituationForm, WearForm
+from play.table.stations import roll_at, stations
+from play.views.showing import shown
+
+
+@login_required
+def ship(request: Request, ship_id: int) -> HttpResponse:
+    ship, member = _visible_ship(request, ship_id)
+    form = _situation_form(request.POST if request.method == "POST" else request.GET, member)
+    if form.is_valid() and request.method == "POST":
+        with refusals_on(form):
+            roll = roll_at(ship, request.POST.get("station", ""), form.crew_member, form.situation, by=request.user)
+            again = (
+                f"{request.path}?{urlencode({name: form.data[name] for name in form.fields if form.data.get(name)})}"
+            )
+            return shown(roll.move, again) if roll.move else done(request, f"{roll}.", again)
+    return _card(request, ship, member, form=form)
+
+
+@login_required
+@require_POST
+def take_hit(request: Request, ship_id: int) -> HttpResponse:
+    ship, member = _visible_ship(request, ship_id)
+    form = HitForm(request.POST)
+    if form.is_valid():
+        ship.take_hit(form.cleaned_data["margin"], by=request.user)
+        return done(request, f"{ship}: {ship.wear}.", ship.get_absolute_url())
+    return _card(request, ship, member, hit_form=form)
+
+
+@login_required
+@require_POST
+def mark_wear(request: Request, ship_id: int) -> HttpResponse:
+    ship, member = _visible_ship(request, ship_id)
+    form = WearForm(request.POST, of=ship.wear)
+    if form.is_valid():
+        ship.mark_wear(form.changes, by=request.user)
+        return done(request, f"{ship}: {ship.wear}.", ship.get_absolute_url())
+    return _card(request, ship, member, wear_form=form)
+
+
+@login_required
+def new_ship(request: Request, campaign_id: int) -> HttpResponse:
+    member = seat(request, campaign_id)
+    form = ShipForm(posted(request), book=rulebook(member.campaign))
+    if form.is_valid():
+        with refusals_on(form):
+            ship = Ship.objects.launch(member.campaign, form.cleaned_data, by=request.user)
+            return done(request, f"{ship} is the party's.", ship.get_absolute_url())
+    return page(request, "table/edit_ship.html", member=member, ship=None, form=form)
+
+
+@login_required
+def edit_ship(request: Request, ship_id: int) -> HttpResponse:
+    ship, member = _visible_ship(request, ship_id)
+    form = ShipForm(posted(request), book=rulebook(member.campaign), of=ship)
+    if form.is_valid():
+        ship.change(form.changes, by=request.user)
+        return done(request, "Saved.", ship.get_absolute_url())
+    return page(request, "table/edit_ship.html", member=member, ship=ship, form=form)
+
+
+@login_required
+@require_POST
+def remove_ship(request: Request, ship_id: int) -> HttpResponse:
+    ship, member = _visible_ship(request, ship_id)
+    ship.remove(by=request.user)
+    return done(request, f"{ship} is removed.", reverse("screen", args=[member.campaign_id]))
+
+
+@login_required
+def ship_weapon(request: Request, ship_id: int, ship_weapon_id: int | None = None) -> HttpResponse:
+    ship, member = _visible_ship(request, ship_id)
+    weapon = None if ship_weapon_id is None else get_object_or_404(ship.weapons, pk=ship_weapon_id)
+    form = ShipWeaponForm(posted(request), book=rulebook(member.campaign), of=weapon)
+    if form.is_valid():
+        with refusals_on(form):
+            if weapon:
+                weapon.change(form.changes, by=request.user)
+            else:
+                ship.mount(form.cleaned_data, by=request.user)
+            return done(request, "Saved.", ship.get_absolute_url())
+    return page(request, "table/ship_weapon.html", member=member, ship=ship, weapon=weapon, form=form)
+
+
+@login_required
+@require_POST
+def remove_ship_weapon(request: Request, ship_id: int, ship_weapon_id: int) -> HttpResponse:
+    ship, _ = _visible_ship(request, ship_id)
+    weapon = get_object_or_404(ship.weapons, pk=ship_weapon_id)
+    weapon.remove(by=request.user)
+    return done(request, f"Removed {weapon}.", ship.get_absolute_url())
+
+
+def _visible_ship(request: Request, ship_id: int) -> tuple[Ship, Member]:
+    ship = get_object_or_404(Ship.objects.visible_to(request.user).prefetch_related("weapons"), pk=ship_id)
+    member = seat(request, ship.campaign_id)
+    ship.campaign = member.campaign
+    return ship, member
+
+
+def _situation_form(data: QueryDict, member: Member) -> SituationForm:
+    characters = sorted(member.campaign.characters.active(), key=lambda each: each.kind != Character.Kind.PLAYER)
+    form = SituationForm(data, aboard=[each for each in characters if each.is_living and each.is_managed_by(member)])
+    form.full_clean()
+    return form
+
+
+def _card(request: Request, ship: Ship, member: Member, form: SituationForm | None = None, **sent: Any) -> HttpResponse:
+    form = form or _situation_form(QueryDict(), member)
+    crew, situation = form.crew_member, form.situation
+    panel = Panel(crew, member) if crew else None
+    rolls = stations(ship, panel.actor if panel else None, situation)
+    odds = {
+        key: chance(station.working.pool, situation.difficulty, member.campaign.rules.wild)
+        for key, station in rolls.items()
+        if station.check and situation.difficulty and not station.working.pool.fault
+    }
+    forms = {"form": form, "hit_form": HitForm(), "wear_form": WearForm(None, of=ship.wear), **sent}
+    return page(request, "table/ship.html", member=member, ship=ship, panel=panel, stations=rolls, odds=odds, **forms)

@@ -1,0 +1,93 @@
+"""A GM's laptop and a player's phone at one table."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from play.models import Roll
+from tests.browser.live import opened
+from tests.browser.steps import fill, follow, press, told
+from tests.cast import cp
+
+
+@pytest.fixture
+def site(real_server):
+    return real_server
+
+
+def faults(page):
+    """In both themes, on the narrowest phone."""
+    page.set_viewport_size({"width": 360, "height": 740})
+    found = ["scrolls sideways"] if page.evaluate("document.documentElement.scrollWidth") > 360 else []
+    for theme in ("light", "dark"):
+        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
+        found += [f"{each['id']} at {each['nodes'][0]['target']}" for each in Axe().run(page).response["violations"]]
+    return found
+
+
+def test_a_roll_arrives_live_in_another_browser_and_a_secret_one_never_does(visitor, table):
+    ana = table.character(skills={"blaster": "5D"})
+    gm = opened(visitor(table.gm), "screen", table.campaign)
+    player = opened(visitor(table.player, phone=True), "sheet", ana)
+    gm.get_by_label("For", exact=True).fill("the ambu")
+
+    press(player, "Roll blaster")
+    expect(gm.locator("#log li")).to_contain_text("Ana · Blaster 5D")
+    expect(gm.locator("#log .total")).to_have_text(str(Roll.objects.get().total))
+    gm.keyboard.type("sh")
+
+    opened(player, "train", ana)
+    heard = []
+    player.on("response", lambda response: "x-live" in response.request.headers and heard.append(response))
+    fill(gm, Dice="4D+1")
+    press(gm, "Roll in secret")
+    expect(gm.locator("#log li").first).to_contain_text("The ambush 4D+1")
+    fill(gm, For="the weather")
+    gm.get_by_role("button", name="Roll", exact=True).click()
+    expect(player.locator("#flashes")).to_contain_text("The GM · The weather 4D+1")
+    [refetch] = heard
+    assert "ambush" not in refetch.text()
+
+
+def test_the_gm_runs_a_fight_and_a_player_follows_it(visitor, table):
+    table.character()
+    table.teacher(name="Darth Secret")
+    gm = opened(visitor(table.gm), "screen", table.campaign)
+    player = opened(visitor(table.player, phone=True), "screen", table.campaign)
+    press(gm, "Start a fight")
+    player.get_by_label("Ana's initiative, from real dice").fill("99")
+    press(player, "Set initiative")
+    expect(gm.locator("#fight [aria-current]")).to_contain_text("Ana")
+
+    gm.get_by_text("Add to the order").click()
+    gm.get_by_label("A character").select_option(label="Darth Secret")
+    gm.get_by_role("button", name="Add", exact=True).click()
+    press(gm, "Roll for the rest")
+    press(player, "Done")
+    expect(gm.locator("#fight [aria-current]")).to_contain_text("Darth Secret")
+    press(gm, "Control 7D")
+    told(gm, "in secret")
+    press(gm, "End the round")
+    expect(player.get_by_role("heading", name="Round 2")).to_be_visible()
+    assert "Darth Secret" not in player.content()
+    assert faults(gm) == []
+
+
+def test_a_player_adds_a_ship_and_fires_its_gun(visitor, table):
+    ana = table.character(skills={"starship gunnery": "4D"}, cp=1)
+    page = opened(visitor(table.player, phone=True), "screen", table.campaign)
+    follow(page, "Add one more ship")
+    fill(page, Name="Long Shot", Hull_or_body="4D", Shields="1D")
+    press(page, "Add it")
+    follow(page, "Add a weapon")
+    fill(page, Name="Laser", Fire_control="2D", Damage="5D")
+    press(page, "Save")
+    page.get_by_label("The other side's scale").select_option("capital")
+    press(page, "Fire Laser: 12D")
+    press(page, "+1 CP")
+    expect(page.locator("#tray .bought").first).to_be_visible()
+    assert cp(ana) == 0
+    assert faults(page) == []
+    page.get_by_label("The damage beat").fill("9")
+    press(page, "Mark the damage")
+    expect(page.locator("#ship")).to_contain_text("heavily damaged")

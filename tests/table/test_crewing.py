@@ -1,0 +1,92 @@
+import re
+
+import pytest
+from django.core.exceptions import PermissionDenied
+from django.urls import reverse
+
+from campaigns.refusal import Refusal
+from d6.wounds import Harm
+from play.models import Ship
+from play.moves import wounds
+from play.table.stations import Situation, roll_at
+from tests.cast import fresh
+from tests.table.scenes import freighter
+
+
+@pytest.fixture
+def ship(table):
+    return freighter(table)
+
+
+@pytest.fixture
+def ana(table):
+    return table.character(skills={"space transports": "5D+1", "starship gunnery": "4D"})
+
+
+@pytest.fixture
+def pool(table, ship, ana):
+    def pool(station, crew=ana, **situation):
+        key = f"{station}:{ship.weapons.get().pk}" if station in ("fire", "damage") else station
+        return str(roll_at(ship, key, crew, Situation(**situation), by=table.player).pool)
+
+    return pool
+
+
+def test_a_crew_member_rolls_their_own_skill_plus_the_ships_dice(pool):
+    pools = {station: pool(station) for station in ("pilot", "fire", "shields", "damage", "hull", "shielded")}
+    assert pools == {"pilot": "6D+1", "fire": "6D", "shields": "3D", "damage": "4D+1", "hull": "4D", "shielded": "6D"}
+
+
+def test_wounds_and_other_actions_cost_the_crew_and_not_the_ship(table, ana, pool):
+    wounds.mark_harm(ana, harm=Harm.WOUNDED, by=table.player)
+    assert (pool("fire", actions=2), pool("damage", actions=2)) == ("4D", "4D+1")
+
+
+def test_the_smaller_side_gains_to_hit_and_dodge_and_the_larger_to_damage_and_resist(pool):
+    stations = ("pilot", "dodge", "fire", "damage", "hull")
+    assert [pool(each, against="capital") for each in stations] == ["6D+1", "12D+1", "12D", "4D+1", "4D"]
+    assert [pool(each, against="walker") for each in stations] == ["6D+1", "6D+1", "6D", "6D+1", "6D"]
+
+
+def test_a_specialization_in_the_ships_model_is_used(table, pool):
+    assert pool("pilot", crew=table.character("Ace", skills={"space transports: yt-1300": "7D"})) == "8D"
+
+
+def test_hits_take_dice_away_until_they_are_repaired(table, ship, pool):
+    for _ in range(3):
+        ship.take_hit(1, by=table.other)
+    assert str(ship.wear) == "shields −2D, controls ionized −1D"
+    assert [pool(each) for each in ("pilot", "fire", "damage")] == ["5D+1", "5D", "3D+1"]
+    ship.mark_wear({"controls_ionized": 0}, by=table.other)
+    assert pool("pilot") == "6D+1"
+    ship.take_hit(16, by=table.gm)
+    with pytest.raises(Refusal, match="can't be rolled"):
+        pool("pilot")
+
+
+def test_nobody_rolls_anothers_character_and_only_a_gm_removes_a_ship(table, ship, ana):
+    with pytest.raises(PermissionDenied):
+        roll_at(ship, "pilot", ana, Situation(), by=table.other)
+    with pytest.raises(PermissionDenied):
+        ship.remove(by=table.player)
+    Ship.objects.get().remove(by=table.gm)
+    with pytest.raises(Refusal, match="has been removed"):
+        ship.take_hit(4, by=table.player)
+
+
+def test_a_stale_form_saves_only_what_was_changed_on_it(table, ship, signed_in):
+    player, url = signed_in(table.player), reverse("edit_ship", args=[ship.pk])
+    opened = dict(re.findall(r'name="initial-(\w+)"(?: value="([^"]*)")?', player.get(url).text))
+    ship.change({"hull": 18}, by=table.other)
+    sent = opened | {f"initial-{name}": value for name, value in opened.items()} | {"shields": ""}
+    assert player.post(url, sent).status_code == 302
+    assert (fresh(ship).hull, ship.shields) == (18, 0)
+
+
+def test_a_bad_code_comes_back_beside_its_field(table, ship, ana, signed_in):
+    player = signed_in(table.player)
+    card = player.post(reverse("new_ship", args=[table.campaign.pk]), {"name": "Wreck", "hull": "lots"})
+    roll = player.post(ship.get_absolute_url(), {"station": "pilot", "modifier": "-9D"})
+    assert (card.status_code, roll.status_code) == (422, 422)
+    assert "not a dice code" in card.text
+    assert "under 1D" in roll.text

@@ -1,0 +1,135 @@
+from random import Random
+
+import pytest
+from django.core.exceptions import PermissionDenied
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from campaigns.refusal import Refusal
+from d6.pools import Pool
+from play.models import Combatant, Roll, State
+from play.moves import rolling, rounds
+from play.table import fights
+from play.table.rolls import roll_freely
+from play.table.screen import Screen
+from tests.cast import fresh
+from tests.table.scenes import freighter
+
+
+@pytest.fixture
+def ana(table):
+    return table.character(fp=1)
+
+
+@pytest.fixture
+def fight(table, ana):
+    return fights.start(table.campaign, by=table.gm)
+
+
+def screen(table, user):
+    return Screen(table.campaign.member(user))
+
+
+def order(table, user):
+    return [str(combatant) for combatant in screen(table, user).order]
+
+
+def test_the_highest_acts_first_and_the_party_wins_a_tie(table, fight):
+    fights.take_initiative(fight.combatants.get(), by=table.player, total=12)
+    for name, total in (("Troopers", 12), ("Probe", 20)):
+        fights.take_initiative(fights.join(table.campaign, by=table.gm, name=name), by=table.gm, total=total)
+    turns = []
+    while acting := screen(table, table.other).acting:
+        turns.append(str(acting))
+        fights.mark_acted(acting, by=table.gm)
+    assert turns == ["Probe", "Ana", "Troopers"]
+    fights.end_round(table.campaign, 1, by=table.gm)
+    assert str(screen(table, table.other).acting) == "Probe"
+
+
+def test_a_player_takes_only_their_own_initiative_and_only_once(table, fight):
+    place = fight.combatants.get()
+    with pytest.raises(PermissionDenied):
+        fights.take_initiative(place, by=table.other)
+    fights.take_initiative(place, by=table.player, dice=Random(1))
+    assert place.initiative == Roll.objects.get().total
+    with pytest.raises(Refusal, match="The GM can change it"):
+        fights.take_initiative(place, by=table.player, total=30)
+    fights.clear_initiative(table.campaign, by=table.gm)
+    assert fresh(place).initiative is None
+
+
+def test_a_gms_character_fights_unseen_until_it_is_shown(table, fight, signed_in):
+    villain, seen = table.teacher(name="Darth Secret"), fresh(table.campaign).revision
+    place = fights.join(table.campaign, by=table.gm, character=villain)
+    fights.take_initiative(place, by=table.gm, dice=Random(1))
+    assert fresh(table.campaign).revision == seen
+    player = signed_in(table.player)
+    for route in ("screen", "roll_log"):
+        assert "Darth Secret" not in player.get(reverse(route, args=[table.campaign.pk])).text
+    assert player.post(reverse("mark_acted", args=[place.pk])).status_code == 404
+    fights.reveal(place, by=table.gm)
+    assert order(table, table.player) == ["Darth Secret", "Ana"]
+
+
+def test_rolling_for_the_rest_tells_the_players_of_all_but_the_hidden(table, fight):
+    fights.join(table.campaign, by=table.gm, character=table.teacher())
+    fights.join(table.campaign, by=table.gm, name="Troopers", perception=6)
+    fights.join(table.campaign, by=table.gm, name="A rockfall")
+    seen = fresh(table.campaign).revision
+    fights.roll_for_the_rest(table.campaign, by=table.gm, dice=Random(1))
+    assert [str(each) for each in Combatant.objects.filter(initiative=None)] == ["A rockfall"]
+    assert {roll.who for roll in screen(table, table.player).rolls} == {"Ana", "Troopers"}
+    assert fresh(table.campaign).revision > seen
+
+
+def test_a_round_ends_once_on_every_sheet_whoever_ends_it(table, fight, ana):
+    bo = table.character("Bo", by=table.other)
+    rolling.spend_force_point(ana, by=table.player)
+    rounds.end_round(bo, by=table.other)
+    fights.end_round(table.campaign, 1, by=table.gm)
+    with pytest.raises(Refusal, match="Round 1 is over already"):
+        fights.end_round(table.campaign, 1, by=table.gm)
+    assert [State.of(each).condition.round for each in (ana, bo)] == [2, 2]
+    assert not State.of(ana).condition.on_force_point
+    fights.end(table.campaign, by=table.gm)
+    assert screen(table, table.gm).fight is None
+    assert [State.of(each).condition.round for each in (ana, bo)] == [3, 3]
+
+
+def test_a_form_that_is_wrong_comes_back_with_the_reason(table, fight, ana, signed_in):
+    gm = signed_in(table.gm)
+    for route, data, reason in [
+        ("free_roll", {"pool": "101D"}, "past the limit of 100D"),
+        ("free_roll", {"pool": "+2"}, "under 1D"),
+        ("join_fight", {"character": ana.pk}, "in the order already"),
+        ("join_fight", {}, "one or the other"),
+    ]:
+        response = gm.post(reverse(route, args=[table.campaign.pk]), data)
+        assert response.status_code == 422
+        assert reason in response.text
+
+
+def test_only_a_gm_rolls_in_secret(table):
+    with pytest.raises(PermissionDenied):
+        roll_freely(table.campaign, Pool(3), by=table.player, secret=True)
+
+
+def test_the_gms_taps_are_secret_unless_the_gm_says_otherwise(table, ana, signed_in):
+    gm, villain = signed_in(table.gm), table.teacher()
+    for character, how in ((ana, {}), (villain, {}), (villain, {"openly": "on"})):
+        gm.post(reverse("gm_roll", args=[character.pk]), {"what": "skill:search", **how})
+    assert [roll.secret for roll in Roll.objects.order_by("id")] == [True, True, False]
+
+
+def test_a_fuller_screen_takes_no_more_queries(table, fight, signed_in):
+    gm, counts = signed_in(table.gm), []
+    for name in ("Bo", "Cy"):
+        for character in (table.character(name, by=table.other), table.teacher(name=f"Master {name}")):
+            fights.take_initiative(fights.join(table.campaign, by=table.gm, character=character), by=table.gm)
+        freighter(table, name)
+        with CaptureQueriesContext(connection) as queries:
+            assert name in gm.get(reverse("screen", args=[table.campaign.pk])).text
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
