@@ -70,11 +70,8 @@ class Calendar:
         standing = Entry.objects.standing()
         spent = standing.filter(kind=Entry.Kind.PLAY, lines__currency=Currency.FP, lines__amount__lt=0)
         settled = standing.filter(kind=Entry.Kind.SETTLEMENT).values("cause")
-        return list(
-            spent.filter(character__in=self.campaign.characters.party())
-            .exclude(pk__in=settled)
-            .select_related("character")
-        )
+        party = self.campaign.characters.party()
+        return list(spent.filter(character__in=party).exclude(pk__in=settled).select_related("character"))
 
     def end_adventure(
         self, *, by: User, awards: Awards | None = None, deeds: Deeds | None = None, took: int = 0, downtime: int = 0

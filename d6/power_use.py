@@ -7,11 +7,11 @@ from math import prod
 
 from d6.actor import Actor
 from d6.checks import Check
-from d6.circumstances import Answers, Question, Table
+from d6.circumstances import AnswerError, Answers, Question, Table
 from d6.condition import Active, Condition
 from d6.dark_side import Lure
 from d6.effects import Does, reached
-from d6.odds import chance
+from d6.odds import HIGHEST_DIFFICULTY, chance
 from d6.pools import Pool, Working
 from d6.power_rolls import Difficulty, Roll, questions_of
 from d6.powers import Power, UsableBy
@@ -20,6 +20,7 @@ from d6.wounds import Wound
 
 # A power that asks this is for the hurt, so it can be used by someone who could do nothing else.
 OWN_INJURY = "Your injury"
+USUAL_PROXIMITY = "In sight"
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Use:
 
     @property
     def title(self) -> str:
-        return f"{self.power.name}: {self.purpose.lower()}" if self.purpose else self.power.name
+        return f"{self.power.name}: {self.purpose}" if self.purpose else self.power.name
 
     @property
     def rolls(self) -> tuple[Roll, ...]:
@@ -105,6 +106,8 @@ class Use:
                 difficulty = Difficulty(number, (("Set by the GM", str(number)),))
             else:
                 difficulty = roll.difficulty(self.answers, pick=rules.pick, harder=harder)
+            if difficulty.number > HIGHEST_DIFFICULTY:
+                raise AnswerError("", f"That difficulty is past the limit of {HIGHEST_DIFFICULTY:,}.")
             odds = Fraction(0) if working.pool.fault else chance(working.pool, difficulty.number, rules.wild)
             steps.append(Step(check, working, difficulty, odds if difficulty.number else Fraction(1)))
             if self.slowly:
@@ -181,7 +184,7 @@ def helpless(actor: Actor) -> str:
 
 
 def usual_answers(use: Use, actor: Actor, last_time: Answers) -> Answers:
-    """Where a use's questions start: as last time, else at each table's first row. An injury is as it now stands."""
+    """Where a use's questions start: as last time, else at their simplest. An injury is as it now stands."""
     answers = dict(last_time)
     wound = actor.condition.wound
     injury = "stunned" if not wound else Wound.WOUNDED.label if wound is Wound.WOUNDED_TWICE else wound.label
@@ -189,5 +192,5 @@ def usual_answers(use: Use, actor: Actor, last_time: Answers) -> Answers:
         if table.ask == OWN_INJURY:
             answers[table.ask] = injury.capitalize()
         if answers.get(table.ask) not in table.choices:
-            answers[table.ask] = table.choices[0]
+            answers[table.ask] = USUAL_PROXIMITY if USUAL_PROXIMITY in table.choices else table.choices[0]
     return answers

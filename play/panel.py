@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import prefetch_related_objects
+from django.db.models import Q, prefetch_related_objects
 
 from campaigns.models import Member
 from characters.models import Character, Weapon
@@ -127,7 +127,8 @@ class Panel:
         if not (move := own.filter(pk=int(move_id)).first()):
             return None
         first, last = move.first, self.state.last_move
-        rolls = list(first.rolls.visible_to(self.member.user).order_by("id"))
-        return Result(
-            first.summary, first.latest().outcome, rolls, first.taken_back, bool(last and last.first == first)
+        rolls = Roll.objects.visible_to(self.member.user).filter(
+            Q(move=first) | Q(move__adds_to=first), taken_back=False
         )
+        is_last = last is not None and last.first == first
+        return Result(first.summary, first.latest().outcome, list(rolls.order_by("id")), first.taken_back, is_last)

@@ -90,7 +90,7 @@ class Turn:
             )
         move.summary, move.after = summary, stored(self.condition)
         move.save()
-        Roll.objects.filter(pk__in=[roll.pk for roll in self.rolls]).update(move=move.first)
+        Roll.objects.filter(pk__in=[roll.pk for roll in self.rolls]).update(move=move)
         for question in self._questions:
             Question.objects.put(move, *question)
         # A player must not be able to tell from their own sheet that the GM rolled for them in secret.
@@ -106,7 +106,11 @@ class Turn:
 def turn_of(character: Character, by: User, dice: Random = DICE) -> Iterator[Turn]:
     with character.changing(by) as member:
         character.require_manager(member)
-        character.require_active()
-        if not character.is_living:
-            raise Refusal(f"A {character.kind} only teaches.")
+        require_in_play(character)
         yield Turn(character, member, dice)
+
+
+def require_in_play(character: Character) -> None:
+    character.require_active()
+    if not character.is_living:
+        raise Refusal(f"A {character.kind} only teaches.")

@@ -8,14 +8,14 @@ HARMS = [(harm.name.lower(), harm.label) for harm in Harm if harm]
 
 
 class DamageForm(forms.Form):
-    damage = ModifierField("Damage", required=True, help_text="Its total, like 17, or dice to roll, like 5D.")
+    damage = ModifierField("Damage", required=True, help_text="Like 17, or 5D.")
     against = forms.ChoiceField(
         label="Kind",
         choices=[("energy", "Energy"), ("physical", "Physical"), ("", "Ignores armor")],
         required=False,
         initial="energy",
     )
-    resisted = NumberField("Your Strength total", help_text="With real dice. Left blank, it is rolled for you.")
+    resisted = NumberField("Your Strength total", help_text="Blank rolls it.")
     on_stun = forms.BooleanField(label="The weapon is set on stun", required=False)
 
     def clean_damage(self) -> int | Pool:

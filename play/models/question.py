@@ -6,7 +6,7 @@ from random import Random
 
 from django.db import models
 
-from campaigns.models import Member, User
+from campaigns.models import Member, Role, User
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency, Entry
 from d6.dark_side import falls_on
@@ -24,7 +24,8 @@ class QuestionQuerySet(models.QuerySet["Question"]):
         """Ask, unless the same is still waiting for an answer."""
         asked = {"character": move.character, "kind": kind, "text": text}
         if not self.open().filter(**asked).exists():
-            self.create(**asked, move=move, points=points)
+            question = self.create(**asked, move=move, points=points)
+            _tell_the_gms(move.character, str(question), unless=move.actor)
 
     def tempt(self, entry: Entry, gained: int, total: int) -> None:
         """Ask for one roll to fall for each new Dark Side Point, leaving out any whose result is no matter."""
@@ -80,6 +81,9 @@ class Question(models.Model):
                 raise Refusal("A die shows 1 to 6.", field="face")
             falls = face <= falls_on(self.points, character.campaign.rules)
             self.die, self.closed = face, not falls
+            if falls:
+                news = f"{character} rolled {face}, and falls to the dark side if you confirm it."
+                _tell_the_gms(character, news, unless=by)
         return falls
 
     def answer(self, yes: bool, *, by: User) -> None:
@@ -117,3 +121,8 @@ def fall(character: Character, by: User, *, cause: Entry | None = None, reason: 
     Entry.objects.record(character, Entry.Kind.FALL, summary, by=by, values={FALLEN: 1}, cause=cause, reason=reason)
     character.questions.filter(kind=Question.Kind.FALL).update(closed=True)
     character.tell(f"{character} has fallen to the dark side.", unless=by)
+
+
+def _tell_the_gms(character: Character, text: str, *, unless: User) -> None:
+    for gm in character.campaign.members.filter(role=Role.GM).exclude(user=unless):
+        gm.tell(text, url=character.get_absolute_url())

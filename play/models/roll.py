@@ -88,6 +88,10 @@ class Roll(models.Model):
         return Working(tuple(Term(cause, Pool(dice, pips)) for cause, dice, pips in self.terms))
 
     @property
+    def skill(self) -> str:
+        return self.working.terms[0].cause
+
+    @property
     def pool(self) -> Pool:
         return self.working.pool
 

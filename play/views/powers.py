@@ -33,7 +33,7 @@ def use_power(request: Request, character_id: int, power_slug: str) -> HttpRespo
     power = power_of(panel, power_slug)
     purpose = request.GET.get("purpose", "")
     use = Use(power, purpose=purpose)
-    if not use.rolls and purpose:
+    if not use.rolls:
         raise Http404
     data = request.POST if using else request.GET if "actions" in request.GET else None
     form = PowerForm(data, use=use, actor=panel.actor, last_time=powers.last_answers(character, power))

@@ -12,11 +12,12 @@ from characters.models import Character
 from characters.views.loading import managed_character
 from play.models import Move
 from play.panel import Panel
+from play.turn import require_in_play
 
 
 def panel_for(request: Request, character_id: int) -> Panel:
     character, member = managed_character(request, character_id)
-    character.require_active()
+    require_in_play(character)
     return Panel(character, member)
 
 

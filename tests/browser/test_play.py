@@ -1,0 +1,95 @@
+"""A fight, from a phone."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from characters.models import Currency
+from d6.dark_side import Lure
+from d6.wounds import Harm
+from play.moves import wounds
+from tests.browser.steps import fill, follow, press, told
+from tests.playing import JEDI, put_up, use
+
+POWERS = ["Lightsaber Combat", "Affect Mind", "Telekinesis", "Resist Stun"]
+
+
+def test_a_player_rolls_spends_slips_and_uses_a_power_without_leaving_the_sheet_for_long(table, visitor):
+    ana = table.character(powers=POWERS, skills={"dodge": "5D"}, **JEDI)
+    page = visitor(table.player, phone=True)
+    page.goto(ana.get_absolute_url())
+    tray, dodge = page.locator("#tray"), page.get_by_role("button", name="Roll dodge")
+
+    page.get_by_role("searchbox").fill("swim")
+    expect(page.get_by_role("button", name="Roll swimming 3D")).to_be_visible()
+    press(page, "Wounded")
+    expect(page.get_by_role("button", name="Roll swimming 2D")).to_be_visible()
+    dodge.click()
+    expect(tray).to_contain_text("5D dodge, −1D wounded")
+    expect(tray).to_be_in_viewport(ratio=1)
+    press(page, "+1 CP")
+    expect(page.locator("#cp")).to_have_text("9")
+    press(page, "Spend FP")
+    told(page, "can't be spent in a round with Character Points")
+    press(page, "End round")
+    expect(tray).to_contain_text("Ended the round")
+    press(page, "Spend FP")
+    expect(dodge).to_contain_text("9D")
+    press(page, "Take back")
+    expect(page.locator("#fp")).to_have_text("2")
+
+    follow(page, "Use Affect Mind")
+    expect(page.get_by_label("The memory")).to_be_hidden()
+    page.get_by_label("You change").select_option("A memory")
+    expect(page.get_by_label("The memory")).to_be_visible()
+    fill(page, **{"The target's roll": 7})
+    page.get_by_role("button", name=re.compile("Roll for it · [0-9]+%")).click()
+    expect(tray).to_contain_text(re.compile("Affect Mind (succeeds|fails)"))
+
+
+def test_the_lure_shows_both_odds_and_the_gm_judges_who_took_it(table, visitor):
+    ana = table.character(dsp=2, **JEDI)
+    page, gm = visitor(table.player, phone=True), visitor(table.gm)
+    page.goto(ana.get_absolute_url())
+    follow(page, "Roll control")
+    page.get_by_label("Difficulty").select_option("2")
+    expect(page.get_by_role("button", name=re.compile("Refuse · [0-9]+%"))).to_be_visible()
+    press(page, "Accept · ")
+    expect(page.locator("#tray")).to_contain_text("6D control, +2D dark side")
+
+    gm.goto(ana.get_absolute_url())
+    press(gm, "Give 1 DSP")
+    page.reload()
+    fill(page, Or_enter_the_real_die=2)
+    press(page, "Roll to fall")
+    told(page, "if the GM confirms it")
+    gm.reload()
+    press(gm, "Confirm the fall")
+    expect(gm.locator("#force")).to_contain_text("fallen")
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+def test_no_page_of_play_breaks_wcag_or_scrolls_sideways(table, visitor, live_server, theme):
+    ana = table.character(powers=POWERS, dsp=1, **JEDI)
+    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger.")
+    wounds.mark_harm(ana, Harm.WOUNDED, by=table.player)
+    put_up(ana, "Lightsaber Combat")
+    move = use(ana, "Resist Stun", lure=Lure.ACCEPTED)
+    urls = [f"{ana.get_absolute_url()}?move={move.pk}", reverse("use_power", args=[ana.pk, "telekinesis"])]
+    urls += [reverse(route, args=[ana.pk], query={"what": "force:alter"}) for route in ("roll", "wounds", "dark_side")]
+
+    page = visitor(table.player, phone=True)
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.emulate_media(reduced_motion="reduce")
+    page.context.add_cookies([{"name": "theme", "value": theme, "url": live_server.url}])
+    faults = []
+    for url in urls:
+        assert page.goto(url).ok, url
+        if page.evaluate("document.documentElement.scrollWidth") > 360:
+            faults.append(f"{url} scrolls sideways")
+        violations = Axe().run(page).response["violations"]
+        faults += [f"{url}: {found['id']} at {found['nodes'][0]['target']}" for found in violations]
+    assert faults == []

@@ -1,0 +1,169 @@
+import pytest
+from django.core.exceptions import PermissionDenied
+
+from campaigns.refusal import Refusal
+from characters.models import Currency, Entry
+from d6.dark_side import Deed, Lure
+from d6.pools import Pool
+from play.models import Question
+from play.moves import dark_side, rolling, rounds
+from tests.cast import pip
+from tests.loaded_dice import Loaded
+from tests.playing import JEDI, condition, points, use
+
+
+def jedi(table, dsp):
+    return table.character(powers=["Resist Stun"], dsp=dsp, **JEDI)
+
+
+def darken(table, character, by=1):
+    return character.adjust({Currency.DSP: by}, by=table.gm, reason="Anger.")
+
+
+def call(table, character, **options):
+    options = {"using": "perception", "means_harm": True, "dice": Loaded()} | options
+    return dark_side.call_on_the_dark_side(character, by=table.player, **options)
+
+
+def test_the_lure_must_be_answered_and_the_gm_sees_who_accepted(table):
+    ana = jedi(table, 3)
+    with pytest.raises(Refusal, match=r"offers \+3D"):
+        use(ana, "Resist Stun")
+    refused = use(ana, "Resist Stun", lure=Lure.REFUSED).rolls.get()
+    assert (refused.pool, refused.difficulty, Question.objects.count()) == (Pool(6), 18, 0)
+    assert use(ana, "Resist Stun", lure=Lure.REFUSED, refusal_levels=2).rolls.get().difficulty == 25
+    accepted = use(ana, "Resist Stun", lure=Lure.ACCEPTED).rolls.get()
+    assert (accepted.pool, accepted.difficulty, accepted.lure) == (Pool(9), 13, "accepted")
+    assert str(Question.objects.open().get()).startswith("Ana accepted the dark side's dice.")
+
+
+def test_an_opening_sheets_points_and_a_first_point_bring_no_roll(table):
+    jedi(table, 4)
+    darken(table, jedi(table, 0))
+    assert not Question.objects.exists()
+
+
+@pytest.mark.parametrize(("on_equal", "face", "falls"), [(False, 2, True), (False, 3, False), (True, 3, True)])
+def test_a_new_point_brings_a_roll_to_fall(table, on_equal, face, falls):
+    table.house_rules(falls_on_equal=on_equal)
+    ana = jedi(table, 2)
+    darken(table, ana)
+    assert Question.objects.get().roll_to_fall(by=table.player, dice=Loaded(face)) is falls
+    assert (Question.objects.open().exists(), ana.sheet().fallen) == (falls, False)
+
+
+def test_each_of_several_points_brings_its_own_roll_until_one_is_certain(table):
+    darken(table, jedi(table, 4), 900)
+    assert [question.points for question in Question.objects.all()] == [5, 6, 7]
+
+
+def test_a_teachers_point_brings_a_roll_too(table):
+    student = table.character(control="1D", dsp=1, cp=20)
+    master = table.teacher(student, dsp=1)
+    table.approved(student, pip("control", "Concentration"), master)
+    table.downtime(5)
+    assert Question.objects.get().character == master
+
+
+def test_the_gm_confirms_a_fall_and_undoing_the_point_undoes_it(table):
+    ana = jedi(table, 2)
+    point, question = darken(table, ana), Question.objects.get()
+    question.roll_to_fall(by=table.player, face=1)
+    assert table.news(table.gm)[0] == "Ana rolled 1, and falls to the dark side if you confirm it."
+    with pytest.raises(Refusal, match="made already"):
+        question.roll_to_fall(by=table.player, face=6)
+    with pytest.raises(PermissionDenied):
+        question.answer(False, by=table.player)
+    question.answer(True, by=table.gm)
+    assert ana.sheet().fallen
+    assert [entry.kind for entry in point.undo(by=table.gm)] == [Entry.Kind.ADJUSTMENT, Entry.Kind.FALL]
+    assert (ana.sheet().fallen, Question.objects.exists()) == (False, False)
+
+
+def test_a_move_cannot_be_taken_back_once_its_roll_to_fall_is_made(table):
+    ana = jedi(table, 2)
+    move = call(table, ana)
+    Question.objects.get().roll_to_fall(by=table.player, face=1)
+    with pytest.raises(Refusal, match="moved on"):
+        rounds.take_back(ana, move.pk, by=table.player)
+
+
+def test_the_fallen_get_no_award_but_a_point_for_each_dark_side_point(table):
+    ana = jedi(table, 6)
+    dark_side.declare_fallen(ana, by=table.gm)
+    with pytest.raises(Refusal, match="The fallen get no award"):
+        table.award({ana: 5})
+    darken(table, ana, 2)
+    assert (points(ana), Question.objects.count()) == ((12, 2, 8), 0)
+
+
+@pytest.mark.parametrize("dsp", [3, 9])
+def test_redemption_takes_all_points_and_leaves_five(table, dsp):
+    ana = table.character(fallen=True, dsp=dsp, **JEDI)
+    dark_side.redeem(ana, by=table.gm)
+    assert (points(ana), ana.sheet().fallen, Question.objects.count()) == ((0, 0, 5), False, 0)
+
+
+def test_calling_on_the_dark_side_always_costs_and_gets_harder_within_an_adventure(table):
+    ana = jedi(table, 0)
+    table.calendar.start_adventure(by=table.gm)
+    assert call(table, ana).rolls.get().difficulty == 8
+    assert (points(ana), condition(ana).on_force_point) == ((10, 2, 1), True)
+    rounds.end_round(ana, by=table.player)
+    assert call(table, ana, means_harm=False).rolls.get().difficulty == 18 + 3
+    assert (points(ana), condition(ana).on_force_point) == ((10, 2, 2), False)
+    assert table.calendar.unsettled_force_points() == []
+    table.calendar.end_adventure(by=table.gm)
+    table.calendar.start_adventure(by=table.gm)
+    assert call(table, ana).rolls.get().difficulty == 8
+    assert call(table, table.character(sensitive=False)).rolls.get().difficulty == 13
+
+
+@pytest.mark.parametrize(("setting", "left"), [(40, 1), (100, 3)])
+def test_atonement_runs_on_the_calendar(table, setting, left):
+    table.house_rules(atonement_days=setting)
+    ana, idle = jedi(table, 3), jedi(table, 3)
+    dark_side.atone(ana, by=table.player)
+    table.adventure(took=5, downtime=75)
+    assert (points(ana)[2], points(idle)[2]) == (left, 3)
+
+
+def test_a_new_point_restarts_atonement_and_undoing_downtime_takes_it_back(table):
+    ana = jedi(table, 1)
+    dark_side.atone(ana, by=table.player)
+    table.downtime(39)
+    darken(table, ana)
+    table.downtime(39)
+    assert points(ana)[2] == 2
+    table.downtime(1).entries.first().undo(by=table.gm)
+    assert points(ana)[2] == 2
+    table.downtime(1)
+    assert points(ana)[2] == 1
+
+
+@pytest.mark.parametrize(
+    ("deed", "fp", "dsp"), [(Deed.EVIL, 1, 1), (Deed.UNHEROIC, 1, 0), (Deed.HEROIC, 2, 0), (Deed.DRAMATIC, 3, 0)]
+)
+def test_ending_an_adventure_settles_each_force_point_and_undo_unsettles_it(table, deed, fp, dsp):
+    ana = jedi(table, 0)
+    spent = rolling.spend_force_point(ana, by=table.player).entry
+    table.adventure(deeds={spent: deed})
+    assert (points(ana), table.calendar.unsettled_force_points()) == ((10, fp, dsp), [])
+    spent.undo(by=table.gm)
+    assert points(ana) == (10, 2, 0)
+
+
+def test_someone_who_is_not_force_sensitive_holds_five_force_points_at_most(table):
+    brix = table.character(sensitive=False, fp=5)
+    table.adventure(deeds={rolling.spend_force_point(brix, by=table.player).entry: Deed.DRAMATIC})
+    assert points(brix)[1] == 5
+    with pytest.raises(Refusal, match="at most 5"):
+        brix.adjust({Currency.FP: 1}, by=table.gm, reason="A gift.")
+
+
+def test_a_campaign_that_has_been_played_in_can_be_erased(table):
+    ana = jedi(table, 2)
+    table.adventure(deeds={rolling.spend_force_point(ana, by=table.player).entry: Deed.EVIL})
+    use(ana, "Resist Stun", lure=Lure.ACCEPTED)
+    table.campaign.erase(by=table.gm)
+    assert not (Entry.objects.exists() or Question.objects.exists())

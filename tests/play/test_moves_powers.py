@@ -1,0 +1,208 @@
+import pytest
+
+from campaigns.refusal import Refusal
+from d6.circumstances import Opposed
+from d6.dark_side import Lure
+from d6.pools import Pool
+from d6.power_rolls import GM_NUMBER
+from d6.power_use import Use, usual_answers
+from d6.wounds import Harm, Wound
+from play.actors import actor_of, rulebook_of
+from play.models import Question, Roll
+from play.moves import powers, rolling, rounds, wounds
+from powers.catalogue import built_in
+from tests.loaded_dice import Loaded
+from tests.playing import JEDI, condition, points, put_up, roll, up, use
+
+POWERS = built_in()
+ONES = [1] * 20
+
+
+@pytest.fixture
+def ana(table):
+    return table.character(powers=list(POWERS), **JEDI)
+
+
+def end_rounds(table, character, count=1):
+    for _ in range(count):
+        rounds.end_round(character, by=table.player)
+
+
+def test_every_power_and_each_of_its_further_rolls_can_be_used(table):
+    mighty = {"control": "40D", "sense": "40D", "alter": "40D", "mechanical": "40D", "strength": "40D", "fp": 9}
+    light, dark = (table.character(powers=list(POWERS), fallen=fallen, **mighty) for fallen in (False, True))
+    for power in POWERS.values():
+        user = dark if power.dark_side_points or power.usable_by == "fallen only" else light
+        actor = actor_of(user, rulebook_of(user))
+        for purpose in ("", *(further.purpose for further in power.further_rolls)):
+            blank = Use(power, purpose=purpose)
+            answers = {question.ask: 10 for question in blank.questions if isinstance(question, Opposed)}
+            answers = usual_answers(blank, actor, answers | {GM_NUMBER.ask: 10})
+            move = use(user, power.name, answers=answers, purpose=purpose, attribute="strength", hours=2)
+            assert move.outcome[0] in (f"{blank.title} succeeds.", f"{blank.title} is up.")
+            if not purpose:
+                assert move.rolls.count() >= len(power.skills), power.name
+                assert len(move.outcome) > 1 or not any(not table.purpose for table in power.results), power.name
+            if condition(user).powers:
+                powers.drop_power(user, power, by=table.player)
+
+
+def test_skills_rolled_in_one_round_hinder_each_other_and_one_a_round_do_not(ana):
+    hasty = use(ana, "Lightsaber Combat", *ONES)
+    assert ([each.pool for each in hasty.rolls.all()], condition(ana).round) == ([Pool(5)] * 2, 1)
+    patient = use(ana, "Lightsaber Combat", slowly=True)
+    assert ([each.pool for each in patient.rolls.all()], condition(ana).round) == ([Pool(6)] * 2, 2)
+
+
+@pytest.mark.parametrize(("setting", "numbers"), [("low", [11, 6]), ("middle", [13, 8]), ("top", [15, 10])])
+def test_the_house_rule_picks_each_difficulty(table, ana, setting, numbers):
+    table.house_rules(difficulty_number=setting)
+    assert [each.difficulty for each in use(ana, "Lightsaber Combat").rolls.order_by("id")] == numbers
+
+
+def test_the_gm_can_set_a_number_and_equalling_it_succeeds(ana):
+    assert use(ana, "Resist Stun", numbers={"control": 19}).outcome == ["Resist Stun fails."]
+    assert use(ana, "Resist Stun", numbers={"control": 18}).outcome[0] == "Resist Stun is up."
+
+
+@pytest.mark.parametrize(("per_skill", "left"), [(True, 1), (False, 2)])
+def test_a_power_kept_up_costs_dice_on_everything(table, ana, per_skill, left):
+    table.house_rules(upkeep_per_skill=per_skill)
+    put_up(ana, "Lightsaber Combat")
+    assert roll(ana, "dodge").pool == Pool(left)
+
+
+def test_the_actions_that_raised_a_power_are_not_charged_again_as_upkeep(table, ana):
+    rolling.declare_actions(ana, 3, by=table.player)
+    use(ana, "Lightsaber Combat", totals={})
+    assert roll(ana, "lightsaber").pool == Pool(3 + 6 - 2)
+
+
+def test_aiming_a_parried_bolt_is_one_more_action(ana):
+    put_up(ana, "Lightsaber Combat")
+    aim = use(ana, "Lightsaber Combat", purpose="To aim a parried bolt", answers={"Range to the new target": "Short"})
+    assert (aim.rolls.get().pool, aim.rolls.get().difficulty, up(ana)) == (Pool(3), 8, ["Lightsaber Combat"])
+
+
+def test_a_character_point_can_turn_a_failure_into_a_success_and_undo_turns_it_back(table, ana):
+    failed = use(ana, "Resist Stun", 2, 2, 2, 2, 2, 2)
+    assert up(ana) == []
+    bought = rolling.buy_a_die(ana, failed.rolls.get().pk, by=table.player, dice=Loaded(1))
+    assert (up(ana), bought.outcome[0]) == (["Resist Stun"], "Resist Stun is up.")
+    bought.entry.undo(by=table.gm)
+    assert (up(ana), points(ana)) == ([], (10, 2, 0))
+
+
+def test_concentration_serves_one_action(ana):
+    assert use(ana, "Concentration", answers={"Your state of mind": "Calm"}).rolls.get().pool == Pool(5)
+    assert [roll(ana, "blaster").pool for _ in range(2)] == [Pool(6), Pool(3)]
+
+
+def test_enhance_attribute_wears_off_unless_character_points_prolong_it(table, ana):
+    move = use(ana, "Enhance Attribute", totals={"control": 27}, attribute="dexterity")
+    assert move.outcome[1:] == ["Attribute: +2D.", "Lasts: 2 rounds."]
+    powers.prolong(ana, POWERS["Enhance Attribute"], by=table.player)
+    end_rounds(table, ana, 2)
+    assert roll(ana, "dodge").pool == Pool(5)
+    end_rounds(table, ana)
+    assert (roll(ana, "dodge").pool, up(ana), points(ana)) == (Pool(3), [], (9, 2, 0))
+
+
+def test_combat_sense_lasts_ten_rounds(table, ana):
+    put_up(ana, "Combat Sense")
+    end_rounds(table, ana, 9)
+    assert up(ana) == ["Combat Sense"]
+    end_rounds(table, ana)
+    assert up(ana) == []
+
+
+def test_a_stun_drops_powers_but_for_those_with_terms_of_their_own(table, ana):
+    put_up(ana, "Lightsaber Combat", "Control Breathing", "Control Pain")
+    move = wounds.mark_harm(ana, Harm.STUNNED, by=table.player)
+    assert move.outcome == ["Dropped: Lightsaber Combat.", "Roll again for Control Pain."]
+    use(ana, "Control Pain", totals={"control": 1}, answers={"Your injury": "Stunned"})
+    assert up(ana) == ["Control Breathing"]
+    wounds.mark_harm(ana, Harm.INCAPACITATED, by=table.player)
+    assert up(ana) == []
+
+
+def test_resist_stun_ignores_a_stun_and_turns_a_knock_out_into_one(table, ana):
+    put_up(ana, "Resist Stun", "Lightsaber Combat")
+    wounds.mark_harm(ana, Harm.STUNNED, by=table.player)
+    assert (condition(ana).stuns, len(up(ana))) == ((), 2)
+    wounds.mark_harm(ana, Harm.KNOCKED_OUT, by=table.player)
+    assert (condition(ana).stun_penalty, condition(ana).knocked_out, up(ana)) == (1, False, [])
+
+
+def test_control_pain_lets_the_incapacitated_act(table, ana):
+    wounds.mark_harm(ana, Harm.INCAPACITATED, by=table.player)
+    with pytest.raises(Refusal, match="incapacitated, and cannot act"):
+        use(ana, "Resist Stun")
+    use(ana, "Control Pain", answers={"Your injury": "Incapacitated"})
+    end_rounds(table, ana)
+    assert roll(ana, "dodge").pool == Pool(2)
+
+
+def test_emptiness_is_a_trance_with_a_bonus_after_it_that_the_calendar_ends(table, ana):
+    use(ana, "Emptiness", hours=5)
+    with pytest.raises(Refusal, match="deep in Emptiness"):
+        roll(ana, "dodge")
+    use(ana, "Emptiness", purpose="To come out")
+    assert use(ana, "Resist Stun").rolls.get().pool == Pool(6, 6)
+    table.downtime(1)
+    assert up(ana) == []
+
+
+def test_rage_is_for_the_fallen_and_emptiness_is_not(table, ana):
+    sith = table.character("Sith", powers=["Rage", "Emptiness"], fallen=True, **JEDI)
+    with pytest.raises(Refusal, match="Only those who have fallen"):
+        use(ana, "Rage", hours=1)
+    with pytest.raises(Refusal, match="cannot use Emptiness"):
+        use(sith, "Emptiness", hours=1)
+    with pytest.raises(Refusal, match="hasn't learned Telekinesis"):
+        put_up(sith, "Telekinesis")
+    use(sith, "Rage", hours=7)
+    powers.come_out(sith, POWERS["Rage"], by=table.player)
+    assert powers.drop_power(sith, POWERS["Rage"], by=table.player).outcome == ["As Rage fades, take 3D of damage."]
+    assert points(sith) == (11, 2, 1)
+
+
+def test_reduce_injury_takes_its_force_point_only_on_success_and_undo_brings_the_injury_back(table, ana):
+    wounds.mark_harm(ana, Harm.KILLED, by=table.player)
+    use(ana, "Reduce Injury", answers={"Your injury": "Killed"})
+    assert (condition(ana).wound, points(ana)) == (Wound.KILLED, (10, 2, 0))
+    saved = use(ana, "Reduce Injury", *[5] * 6, answers={"Your injury": "Killed"})
+    assert (condition(ana).wound, points(ana)) == (Wound.WOUNDED, (10, 1, 0))
+    rolling.buy_a_die(ana, saved.rolls.get().pk, by=table.player)
+    assert points(ana) == (9, 1, 0)
+    saved.entry.undo(by=table.gm)
+    assert (condition(ana).wound, points(ana)) == (Wound.KILLED, (10, 2, 0))
+
+
+def test_force_lightning_costs_a_dark_side_point_even_in_failure_and_does_half_of_alter(table):
+    answers = {"Proximity": "Touching", "The target's roll": 5}
+    ana = table.character(powers=["Force Lightning"], control="9D", alter="5D")
+    struck = use(ana, "Force Lightning", answers=answers)
+    assert (struck.outcome[1], struck.rolls.first().pool) == ("It does 2D of damage.", Pool(2))
+    use(ana, "Force Lightning", *ONES, answers=answers, lure=Lure.REFUSED)
+    assert points(ana) == (0, 0, 2)
+    with pytest.raises(Refusal, match="its own page"):
+        put_up(ana, "Force Lightning")
+
+
+def test_damage_that_a_bought_die_brought_about_goes_back_with_it(table):
+    ana = table.character(powers=["Force Lightning"], control="9D", alter="5D", cp=1)
+    missed = use(ana, "Force Lightning", answers={"Proximity": "Touching", "The target's roll": 13})
+    bought = rolling.buy_a_die(ana, missed.rolls.first().pk, by=table.player)
+    assert Roll.objects.first().label == "Force Lightning damage"
+    rounds.take_back(ana, bought.pk, by=table.player)
+    assert [each.taken_back for each in Roll.objects.all()] == [True, False, False]
+
+
+def test_a_conditional_dark_side_point_is_put_to_the_gm_once(table, ana):
+    answers = {"Weight": "Up to 10 kg", "Its path": "Straight", "Proximity": "In sight"}
+    assert "Damage: 2D." in use(ana, "Telekinesis", answers=answers).outcome
+    use(ana, "Telekinesis", answers=answers)
+    assert points(ana)[2] == 0
+    Question.objects.open().get().answer(True, by=table.gm)
+    assert (points(ana)[2], Question.objects.open().count()) == (1, 0)

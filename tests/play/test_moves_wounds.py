@@ -1,0 +1,124 @@
+import pytest
+
+from campaigns.refusal import Refusal
+from characters.models import Armor
+from d6.pools import Pool
+from d6.wounds import Harm, Wound
+from play.moves import rolling, rounds, wounds
+from tests.loaded_dice import Loaded
+from tests.playing import JEDI, condition, roll, up, use
+
+
+@pytest.fixture
+def ana(table):
+    return table.character(powers=["Accelerate Healing"], skills={"dodge": "5D"}, **JEDI)
+
+
+def hurt(table, character, *harms):
+    return [wounds.mark_harm(character, harm, by=table.player) for harm in harms][-1]
+
+
+def test_damage_against_strength_and_worn_armor_gives_the_injury(table, ana):
+    Armor(character=ana, name="Vest", physical=3, energy=1).add(by=table.player)
+    Armor(character=ana, name="Spare", physical=9, worn=False).add(by=table.player)
+    hit = wounds.take_damage(ana, 17, by=table.player, against="physical", dice=Loaded())
+    assert (hit.outcome, roll(ana, "dodge").pool) == (["Damage 17 against 12: wounded."], Pool(4))
+    hit = wounds.take_damage(ana, Pool(5), by=table.player, against="energy", dice=Loaded())
+    assert hit.outcome == ["Damage 15 against 10: wounded.", "With the earlier injury, that is wounded twice."]
+
+
+def test_a_character_point_on_the_strength_roll_lessens_the_injury(table, ana):
+    hit = wounds.take_damage(ana, 19, by=table.player, dice=Loaded())
+    for face, wound in ((2, Wound.WOUNDED), (1, Wound.WOUNDED), (5, Wound.UNHURT)):
+        rolling.buy_a_die(ana, hit.rolls.get().pk, by=table.player, dice=Loaded(face))
+        assert condition(ana).wound is wound
+    assert (len(condition(ana).stuns), condition(ana).character_points_spent) == (1, 3)
+
+
+@pytest.mark.parametrize(("stunned_from", "stuns"), [(1, 0), (0, 1)])
+def test_the_house_rule_says_whether_a_tie_stuns(table, ana, stunned_from, stuns):
+    table.house_rules(stunned_from=stunned_from)
+    wounds.take_damage(ana, 12, by=table.player, resisted=12)
+    assert len(condition(ana).stuns) == stuns
+
+
+def test_a_stun_hinders_for_two_rounds_and_stuns_add_up_to_a_knock_out(table, ana):
+    hurt(table, ana, Harm.STUNNED)
+    pools = []
+    for _ in range(3):
+        pools.append(roll(ana, "dodge").pool.dice)
+        rounds.end_round(ana, by=table.player)
+    assert pools == [4, 4, 5]
+    assert hurt(table, ana, Harm.STUNNED, Harm.STUNNED).outcome == ["That is 3 stuns: unconscious for 2D minutes."]
+    with pytest.raises(Refusal, match="unconscious"):
+        roll(ana, "dodge")
+    wounds.come_round(ana, by=table.player)
+    assert roll(ana, "dodge").pool.dice == 3
+    wounds.shake_off_stuns(ana, by=table.player)
+    assert roll(ana, "dodge").pool.dice == 5
+
+
+def test_the_mortally_wounded_die_on_less_than_the_rounds_that_have_passed(table, ana):
+    hurt(table, ana, Harm.MORTALLY_WOUNDED)
+    with pytest.raises(Refusal, match="No death roll is due"):
+        wounds.death_roll(ana, by=table.player)
+    for wound in (Wound.MORTALLY_WOUNDED, Wound.MORTALLY_WOUNDED, Wound.KILLED):
+        rounds.end_round(ana, by=table.player)
+        wounds.death_roll(ana, by=table.player, dice=Loaded(1, 1))
+        assert condition(ana).wound is wound
+
+
+def test_the_stabilized_roll_no_more(table, ana):
+    hurt(table, ana, Harm.MORTALLY_WOUNDED)
+    wounds.stabilize(ana, by=table.player)
+    rounds.end_round(ana, by=table.player)
+    assert condition(ana).death_roll_due is None
+
+
+def test_natural_healing_waits_for_downtime_and_one_long_rest_serves_several_rolls(table, ana):
+    hurt(table, ana, Harm.WOUNDED, Harm.WOUNDED)
+    table.adventure(took=9, downtime=2)
+    with pytest.raises(Refusal, match="1 more day of rest"):
+        wounds.heal_naturally(ana, by=table.player)
+    table.downtime(4)
+    assert "Ana has rested enough for a natural healing roll." in table.news(table.player)
+    for wound in (Wound.WOUNDED, Wound.UNHURT):
+        wounds.heal_naturally(ana, by=table.player, dice=Loaded())
+        assert condition(ana).wound is wound
+
+
+def test_accelerate_healing_gives_two_rolls_at_plus_two(table, ana):
+    hurt(table, ana, Harm.WOUNDED)
+    use(ana, "Accelerate Healing", answers={"Your injury": "Wounded"})
+    for _ in range(2):
+        assert wounds.heal_naturally(ana, by=table.player, dice=Loaded(1, 1, 2)).rolls.get().total == 6
+    assert up(ana) == []
+    with pytest.raises(Refusal, match="3 more days"):
+        wounds.heal_naturally(ana, by=table.player)
+
+
+@pytest.mark.parametrize(("harm", "needed"), [(Harm.WOUNDED, 8), (Harm.INCAPACITATED, 13), (Harm.MORTALLY_WOUNDED, 18)])
+def test_a_medpac_heals_one_level(table, ana, harm, needed):
+    hurt(table, ana, harm)
+    was = condition(ana).wound
+    for total, wound in ((needed - 1, was), (needed, was - 1)):
+        wounds.apply_medpac(ana, by=table.player, total=total)
+        assert condition(ana).wound == wound
+
+
+def test_bacta_takes_hours_at_the_table_or_days_on_the_calendar(table, ana):
+    hurt(table, ana, Harm.INCAPACITATED)
+    assert wounds.enter_bacta(ana, by=table.player, dice=Loaded()).outcome == ["Healed after 12 hours."]
+    hurt(table, ana, Harm.MORTALLY_WOUNDED)
+    wounds.enter_bacta(ana, by=table.player, dice=Loaded(4))
+    table.downtime(3)
+    assert condition(ana).wound is Wound.MORTALLY_WOUNDED
+    table.downtime(1)
+    assert condition(ana).wound is Wound.UNHURT
+
+
+def test_eased_pain_lasts_until_the_next_hit(table, ana):
+    wounds.set_wound(ana, Wound.WOUNDED, by=table.player, pain_eased=True)
+    assert roll(ana, "dodge").pool == Pool(5)
+    hurt(table, ana, Harm.WOUNDED)
+    assert roll(ana, "dodge").pool == Pool(3)
