@@ -26,7 +26,12 @@ class SignUpForm(auth.UserCreationForm):  # type: ignore[type-arg]
         field_classes = {"username": auth.UsernameField}
         labels = {"username": "Your name"}
         help_texts = {"username": "You sign in with it, and the table sees it. No spaces."}
-        error_messages = {"username": {"unique": "That name is taken. If it is yours, sign in instead."}}
+        error_messages = {
+            "username": {
+                "unique": "That name is taken. If it is yours, sign in instead.",
+                "invalid": "Use letters, digits and . - _ only, with no spaces.",
+            }
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -30,7 +30,9 @@ def best_teacher(queue: Queue, step: Step) -> Character | None:
     """The first teacher who qualifies and, where a power may come with it, has the most to offer."""
     if step.kind in NEVER_TAUGHT:
         return None
-    able = [t for t in queue.teachers if not _about("teacher", queue.quote(step, t, queue.final_sheet))]
+    quotes = {teacher: queue.quote(step, teacher, queue.final_sheet) for teacher in queue.teachers}
+    # Outside the Force a teacher only saves days, and a step that isn't named yet has none.
+    able = [t for t, quote in quotes.items() if not _about("teacher", quote) and (step.takes_a_pick or quote.days)]
     if step.power:
         able = [teacher for teacher in able if queue.teacher_sheet(teacher).knows(step.power)] or able
     return max(able, key=lambda teacher: len(queue.teacher_sheet(teacher).powers) * step.takes_a_pick, default=None)
@@ -40,11 +42,11 @@ class Options:
     def __init__(self, queue: Queue, step: Step, teacher: Character | None) -> None:
         self.queue, self.teacher = queue, teacher
         self.step, self.quote = queue.offer(step, teacher)
-        self.title = title(self.step, self.quote.start, self.quote.end)
         self.takes_teacher = step.kind not in NEVER_TAUGHT
         self.free_when_used = step.kind in FREE_WHEN_USED
         self.points_left = queue.points_left - self.quote.character_points
         self.is_priced = not any(reason.rule == Rule.NO_SUCH_STEP for reason in self.quote.reasons)
+        self.title = title(self.step, self.quote.start, self.quote.end) if self.is_priced else ""
 
     def _quote(self, teacher: Character | None, **changes: str | int) -> Quote:
         return self.queue.quote(replace(self.step, **changes), teacher, self.queue.final_sheet)  # type: ignore[arg-type]

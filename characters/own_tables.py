@@ -115,6 +115,8 @@ class OwnTables:
             # A sheet that is still with the GM may name a skill that the campaign lacks.
             uses = uses_of(name, self.campaign, before)
             stranded = [use.where for use in uses if use.kind != kind]
+            powers = rulebook(self.campaign, with_secrets=True).powers.values()
+            stranded += [f"the power {power.name}" for power in powers if name in power.skills]
             becomes = {Kind.SKILL: "an ordinary skill", Kind.ADVANCED: "advanced", Kind.FORCE: "a Force skill"}
             _refuse_if_used(name, stranded, f"it can't become {becomes[kind]}" if kind else "it can't be removed")
         if stuck := _out_of_reach(after):

@@ -129,6 +129,9 @@ class Queue:
             quoted = replace(quoted, hints=(*quoted.hints, hint))
         return step, quoted
 
+    def price_alone(self, place: Place) -> str:
+        return self.quote(replace(place.training.step, rush=0), None, place.sheet).price
+
     def risks_teacher(self, step: Step, teacher: "Character | None") -> bool:
         """Whether the teacher may gain a Dark Side Point by it. The pick can still change, so any pick counts."""
         tainted = self.book.rules.teacher_dark_side and self.balances[Currency.DSP] > 0

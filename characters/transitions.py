@@ -70,7 +70,9 @@ def finish(training: "Training", queue: Queue, by: User, reason: str = "") -> No
     record(training, Entry.Kind.GAIN, f"Finished {training}", by, amounts, values, reason)
     close(training, training.State.DONE, by)
 
-    student.tell(f"{student} finished {training}.", unless=by)
+    power = queue.book.powers.get(training.power)
+    next_up = " Name its species on the sheet." if power and power.per_species else ""
+    student.tell(f"{student} finished {training}.{next_up}", unless=by)
     if student.kind == student.Kind.PLAYER:
         student.campaign.announce(f"{student} finished {training}.")
     if (teacher := training.teacher) and training.darkens_teacher and darkens_teacher(step, training.start):

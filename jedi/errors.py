@@ -16,6 +16,10 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return error(request, 404, "Nothing here", "This page doesn't exist, or it belongs to a campaign you are not in.")
 
 
+def only_takes_a_form(request: HttpRequest) -> HttpResponse:
+    return error(request, 405, "Nothing to see at this address", "It only takes a form. Go back to the page before.")
+
+
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     text = "Nothing was saved. Go back to find what you typed, copy it, and reload that page. Cookies must be on."
     return error(request, 403, "That form has expired", text)

@@ -3,6 +3,8 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
+from jedi.errors import only_takes_a_form
+
 Handler = Callable[[HttpRequest], HttpResponse]
 
 POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -13,6 +15,20 @@ def content_security_policy(get_response: Handler) -> Handler:
         response = get_response(request)
         response.setdefault("Content-Security-Policy", POLICY)
         return response
+
+    return middleware
+
+
+def form_addresses(get_response: Handler) -> Handler:
+    """A form that came back with errors leaves the browser at its address, which is a blank 405 when opened anew."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if request.method != "GET" or response.status_code != 405:
+            return response
+        explained = only_takes_a_form(request)
+        explained["Allow"] = response["Allow"]
+        return explained
 
     return middleware
 

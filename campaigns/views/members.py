@@ -50,7 +50,7 @@ def remove_member(request: Request, member_id: int) -> HttpResponse:
     if not leaving:
         member.require_gm()
     if request.method != "POST":
-        return page(request, "campaigns/remove_member.html", member=member, other=other)
+        return page(request, "campaigns/remove_member.html", member=member, leaver=other)
     other.remove(by=request.user)
     if leaving:
         return done(request, f"You have left {other.campaign}.", reverse("home"))

@@ -32,7 +32,9 @@ class SheetForm(ForceForm):
         required=False,
         help_text="Each with its picks so far, like “Lightsaber Combat 1, Affect Mind 2”.",
     )
-    past_teachers = forms.CharField(max_length=300, required=False, help_text="Names, for the character's lineage.")
+    past_teachers = forms.CharField(
+        max_length=300, required=False, help_text="With commas between them. They head the lineage."
+    )
     cp = CountField("Character Points")
     fp = CountField("Force Points")
     dsp = CountField("Dark Side Points")
@@ -95,9 +97,9 @@ class SheetForm(ForceForm):
     def clean_picks(self) -> dict[str, int]:
         picks = {}
         for part in filter(str.strip, self.cleaned_data["picks"].split(",")):
-            match = re.fullmatch(r"(.+) ([12])", part.strip())
+            match = re.fullmatch(r"(.+) ([1-9])", part.strip())
             if not match or not (power := self.book.powers.find(match[1])):
-                raise forms.ValidationError(f"“{part.strip()}” should be a power and 1 or 2, like “Affect Mind 2”.")
+                raise forms.ValidationError(f"“{part.strip()}” should be a power and its picks, like “Affect Mind 2”.")
             picks[power.name] = int(match[2])
         return picks
 

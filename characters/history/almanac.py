@@ -26,10 +26,14 @@ class Almanac:
         self.campaign = campaign
         downtime = campaign.events.filter(kind=Event.Kind.DOWNTIME)
         undone = downtime.annotate(undone_at=Min("entries__undone_by__created_at")).exclude(undone_at=None)
-        self._taken_back = list(undone.values_list("created_at", "undone_at", "days"))
+        self._taken_back = list(undone.order_by("-id").values_list("created_at", "undone_at", "day", "days"))
 
     def day(self, as_written: int, written_at: datetime) -> int:
-        return as_written - sum(days for granted, undone, days in self._taken_back if granted <= written_at < undone)
+        day = as_written
+        for granted, undone, last_day, days in self._taken_back:
+            if granted <= written_at < undone:
+                day = max(day, last_day) - days
+        return day
 
     @cached_property
     def adventures(self) -> list[Span]:

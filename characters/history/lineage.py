@@ -1,5 +1,6 @@
 """Who taught whom, and what, as far as one member of the campaign may know it."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -51,7 +52,7 @@ class Lineage:
     def __init__(self, character: Character, member: Member, almanac: Almanac) -> None:
         self.character = character
         self._visible = member.campaign.characters.visible_to(member.user).in_bulk()
-        self._ties: dict[tuple[int | None, int], Tie] = {}
+        self._ties: dict[tuple[int | str | None, int], Tie] = {}
         self._add_past_teachers()
         self._add_lessons(almanac)
         self._add_apprenticeships()
@@ -83,8 +84,9 @@ class Lineage:
 
     def _add_past_teachers(self) -> None:
         for key, student in self._visible.items():
-            if student.past_teachers and student.is_accepted:
-                self._ties[None, key] = Tie(Person(None, student.past_teachers), self._person(student))
+            names = filter(None, map(str.strip, re.split("[,;]", student.past_teachers)))
+            for name in names if student.is_accepted else ():
+                self._ties[name, key] = Tie(Person(None, name), self._person(student))
 
     def _add_lessons(self, almanac: Almanac) -> None:
         gains = Entry.objects.standing().filter(kind=Entry.Kind.GAIN, character__in=list(self._visible))

@@ -19,6 +19,7 @@ from characters.under_way import UnderWay
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind
+from d6.training.limits import darkens_teacher
 from d6.training.steps import ABOUT_THE_STUDENT, BEYOND_OVERRIDE, title
 from d6.words import counted, listed
 
@@ -95,6 +96,9 @@ class Opening(models.Model):
         flags += [f"“{skill.name}” becomes one of this campaign's own skills." for skill in self.numbers.own_skills]
         if under_way := self.under_way:
             flags += [f"Training under way: {reason.fault}" for reason in under_way.quote(sheet, book).reasons]
+            tainted = book.rules.teacher_dark_side and self.numbers.balances.get(Currency.DSP)
+            if tainted and under_way.teacher and darkens_teacher(under_way.step, sheet[under_way.step.stat]):
+                flags.append(f"When the training under way ends, a living {under_way.teacher} gains a Dark Side Point.")
         return flags
 
     def describe_under_way(self, book: Rulebook) -> str:
@@ -214,6 +218,8 @@ class Opening(models.Model):
             teacher = Opening.objects.enter(
                 character.campaign, Numbers(least.stats), {"name": least.name}, by=by, kind=Character.Kind.GM
             )
+            news = f"{teacher} is a new teacher, with only the ratings that {character}'s training needs. Fill them in."
+            character.campaign.member(by).tell(news, url=teacher.get_absolute_url())
         if teacher:
             Apprenticeship.objects.arrange(teacher=teacher, student=character, by=by)
         quoted = under_way.quote(sheet, book)
@@ -222,6 +228,6 @@ class Opening(models.Model):
         training.step = under_way.step
         training.take_terms(quoted)
         training.save()
-        transitions.pay(training, Queue(character, book), by, waive_dark_side=True)
+        transitions.pay(training, Queue(character, book), by)
         if under_way.days_done:
             transitions.spend_days(training, under_way.days_done, by)

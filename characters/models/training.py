@@ -283,6 +283,8 @@ class Training(models.Model):
     def rush_by(self, character_points: int, *, by: User) -> None:
         """Rush part-way: each CP removes one of the days that are left."""
         with self._changing(by, self.character.require_manager, Training.State.APPROVED):
+            if (queue := Queue(self.character)).hold_on(self) == Hold.TEACHER:
+                raise Refusal(queue.why_held(self), "Settle how it goes on before you rush it.")
             if character_points < 1:
                 raise Refusal("Rush by 1 CP or more.", field="rush")
             if refusal := rush_refusal(character_points, self.days, self.shortest, self.days_done):

@@ -18,6 +18,8 @@ def skill(step: Step, student: Sheet, teacher: Sheet | None, book: Rulebook) -> 
     """A pip of a skill or of a specialization."""
     stat, specialized = step.stat, step.kind == Advance.SPECIALIZATION
     parent = book.skills.get(parent_skill(stat.name))
+    if parent and specialized and ":" not in stat.name:
+        return Quote(reasons=(Reason(Rule.NO_SUCH_STEP, f"Name the kind of {parent.name} to specialize in."),))
     if not parent or specialized != (":" in stat.name) or (parent.advanced and not specialized):
         return _unknown(step)
     start = book.rating(student, stat)

@@ -51,3 +51,14 @@ def test_a_campaign_is_deleted_only_by_typing_its_name(table, signed_in):
     assert client.post(url, {"name": "Inner Rim"}).status_code == 422
     client.post(url, {"name": "outer rim"})
     assert not Campaign.objects.exists()
+
+
+def test_leaving_and_removing_each_say_whom_they_are_about(table, signed_in):
+    url = reverse("remove_member", args=[table.campaign.member(table.player).pk])
+    assert "<h1>Leave Outer Rim?</h1>" in signed_in(table.player).get(url).text
+    assert "<h1>Remove player?</h1>" in signed_in(table.gm).get(url).text
+
+
+def test_a_forms_address_opened_as_a_page_says_what_it_is(table, signed_in):
+    response = signed_in(table.gm).get(reverse("invite_to_account"))
+    assert (response.status_code, "It only takes a form" in response.text) == (405, True)

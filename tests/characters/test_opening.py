@@ -95,3 +95,14 @@ def test_a_player_who_leaves_leaves_their_character_with_the_gm(table, ana):
     table.campaign.member(table.player).remove(by=table.player)
     assert (fresh(ana).owner, ana.player_name, cp(ana)) == (None, "player", 20)
     assert not Character.objects.visible_to(table.player).exists()
+
+
+def test_training_under_way_darkens_its_teacher_like_any_other_and_the_gm_is_told_first(table):
+    master, under_way = table.teacher(), UnderWay(pip("control", "Concentration"), "Master Oren", 2)
+    ana = Opening.objects.enter(
+        table.campaign, numbers(control="3D", dsp=1), {"name": "Ana"}, by=table.player, under_way=under_way
+    )
+    assert "gains a Dark Side Point" in ana.opening.flags(rulebook(table.campaign))[0]
+    ana.opening.accept(by=table.gm)
+    table.downtime(1)
+    assert master.balances()["dsp"] == 1

@@ -198,3 +198,8 @@ def test_a_teacher_who_confirms_the_suggestion_has_made_the_pick(table, ana, kni
 def test_a_teacher_who_is_gone_shows_no_more_of_their_powers(ana, orphaned):
     queue = Queue(ana)
     assert queue.picks_for(queue.places[0]) == []
+
+
+def test_a_step_that_waits_for_a_teacher_takes_no_rush(table, ana, orphaned):
+    with pytest.raises(Refusal, match="before you rush it"):
+        orphaned.rush_by(1, by=table.player)
