@@ -166,4 +166,4 @@ def test_a_campaign_that_has_been_played_in_can_be_erased(table):
     table.adventure(deeds={rolling.spend_force_point(ana, by=table.player).entry: Deed.EVIL})
     use(ana, "Resist Stun", lure=Lure.ACCEPTED)
     table.campaign.erase(by=table.gm)
-    assert not (Entry.objects.exists() or Question.objects.exists())
+    assert (Entry.objects.count(), Question.objects.count()) == (0, 0)
