@@ -36,7 +36,7 @@ class Campaign(models.Model):
     # Stored whole, so that a later change of default leaves a running campaign as it was.
     house_rules = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
-    # Two counts of its changes, so that a player can't tell even from a gap that the GM rolled in secret.
+    # Two counts of its changes, so that a secret roll leaves the players' count as it was.
     revision = models.PositiveBigIntegerField(default=0)
     gm_revision = models.PositiveBigIntegerField(default=0)
 

@@ -34,6 +34,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "jedi.middleware.expired_sign_in",
+    "jedi.middleware.form_addresses",
     "campaigns.once.OnceMiddleware",
     "campaigns.pages.RefusalMiddleware",
 ]

@@ -66,8 +66,9 @@ def test_a_gms_character_fights_unseen_until_it_is_shown(table, fight, signed_in
     fights.take_initiative(place, by=table.gm, dice=Random(1))
     assert fresh(table.campaign).revision == seen
     player = signed_in(table.player)
-    for route in ("screen", "roll_log"):
-        assert "Darth Secret" not in player.get(reverse(route, args=[table.campaign.pk])).text
+    for url in (reverse(route, args=[table.campaign.pk]) for route in ("screen", "roll_log")):
+        assert "Darth Secret" in signed_in(table.gm).get(url).text
+        assert "Darth Secret" not in player.get(url).text
     assert player.post(reverse("mark_acted", args=[place.pk])).status_code == 404
     fights.reveal(place, by=table.gm)
     assert order(table, table.player) == ["Darth Secret", "Ana"]
