@@ -29,10 +29,6 @@ class Lesson:
     def picks(self) -> list[str]:
         return self.queue.picks_for(self.place)
 
-    @property
-    def wastes_a_pick(self) -> bool:
-        return not self.training.power and bool(self.picks)
-
 
 class Inbox:
     def __init__(self, member: Member) -> None:
@@ -44,7 +40,7 @@ class Inbox:
         """The badge: decisions that wait for this member, and news that they haven't seen."""
         waiting: list[QuerySet[Any]] = [self.member.notices.filter(seen=False), self.consents]
         if self.member.is_gm:
-            waiting += [self._steps.filter(state=Training.State.PENDING), self.sheets, self.claims]
+            waiting += [self._steps.filter(state=Training.State.PENDING), self._steps.stuck(), self.sheets, self.claims]
         first, *others = (queryset.order_by().values("pk") for queryset in waiting)
         return first.union(*others, all=True).count()
 
@@ -64,6 +60,10 @@ class Inbox:
     @cached_property
     def requests(self) -> list[Lesson]:
         return self._lessons(self._steps.filter(state=Training.State.PENDING)) if self.member.is_gm else []
+
+    @cached_property
+    def stuck(self) -> list[Lesson]:
+        return self._lessons(self._steps.stuck()) if self.member.is_gm else []
 
     @cached_property
     def open_picks(self) -> list[Lesson]:

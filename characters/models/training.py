@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from django.core.exceptions import PermissionDenied
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 
 from campaigns.models import Member, User
@@ -33,6 +33,18 @@ if TYPE_CHECKING:
 class TrainingQuerySet(models.QuerySet["Training"]):
     def open(self) -> "TrainingQuerySet":
         return self.filter(state__in=[Training.State.PENDING, Training.State.APPROVED])
+
+    def stuck(self) -> "TrainingQuerySet":
+        """Approved steps that no downtime will finish: the teacher is gone, or only the roll is left."""
+        has_teacher = Training.objects.filter(
+            pk=OuterRef("pk"),
+            teacher__status="active",
+            teacher__mentorships__student=F("character"),
+            teacher__mentorships__state="active",
+        )
+        teacher_gone = Q(~Exists(has_teacher), ~Q(teacher=None), ~Q(waived__contains=[Rule.NO_ACCESS]))
+        roll_due = Q(kind=Advance.ATTRIBUTE, days_done__gte=F("days"))
+        return self.filter(teacher_gone | roll_due, state=Training.State.APPROVED)
 
     def visible_to(self, user: User) -> "TrainingQuerySet":
         """Steps on the sheets that the user sees, and those that their own characters teach."""

@@ -35,5 +35,6 @@ def approve(request: Request, campaign_id: int) -> HttpResponse:
         what = approved[0] if len(approved) == 1 else counted(len(approved), "step")
         messages.success(request, f"Approved {what}.")
     if refused:
-        messages.error(request, f"Not approved. {' '.join(refused[:3])}")
+        more = f" Nor were {len(refused) - 1} more: each says why below." if refused[1:] else ""
+        messages.error(request, f"Not approved: {refused[0]}{more}")
     return HttpResponseRedirect(back(request, reverse("inbox", args=[campaign_id])))

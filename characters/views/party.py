@@ -20,7 +20,8 @@ def party(request: Request, campaign_id: int) -> HttpResponse:
     characters = (
         campaign.characters.visible_to(request.user)
         .filter(kind=Character.Kind.PLAYER)
-        .select_related("owner__user")
+        .select_related("owner__user", "portrait")
+        .defer("portrait__image")
         .prefetch_related("stat_rows", "balance_rows", steps)
     )
     own_first = sorted(characters, key=lambda character: character.owner_id != member.pk)
@@ -29,6 +30,7 @@ def party(request: Request, campaign_id: int) -> HttpResponse:
         "characters/party.html",
         member=member,
         drafts=member.drafts.filter(opening=None),
+        stuck=set(Training.objects.stuck().filter(character__campaign=campaign)),
         adventure=campaign.latest_adventure(),
         characters=[character for character in own_first if character.status != Character.Status.RETIRED],
         retired=[character for character in own_first if character.status == Character.Status.RETIRED],

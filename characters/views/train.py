@@ -47,7 +47,7 @@ def with_defaults(query: QueryDict, queue: Queue, member: Member) -> QueryDict:
     data = query.copy()
     data.setdefault("what", step_key(first_step(queue)))
     if "teacher" not in data:
-        if data["what"].partition(":")[2] in queue.character.used_skills:
+        if query.get("what", "").partition(":")[2] in queue.character.used_skills:
             data["used"] = "on"
         form = RequestForm(data, queue=queue, member=member)
         form.is_valid()

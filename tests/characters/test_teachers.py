@@ -1,5 +1,6 @@
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from characters.inbox import Inbox
@@ -203,3 +204,12 @@ def test_a_teacher_who_is_gone_shows_no_more_of_their_powers(ana, orphaned):
 def test_a_step_that_waits_for_a_teacher_takes_no_rush(table, ana, orphaned):
     with pytest.raises(Refusal, match="before you rush it"):
         orphaned.rush_by(1, by=table.player)
+
+
+def test_the_gm_sees_a_step_that_lost_its_teacher_until_it_is_settled(table, ana, orphaned, signed_in):
+    gm = signed_in(table.gm)
+    assert "Master Oren can&#39;t teach any more" in gm.get(reverse("inbox", args=[table.campaign.pk])).text
+    assert "no teacher" in gm.get(table.campaign.get_absolute_url()).text
+    orphaned.pause(by=table.player)
+    orphaned.let_go_on(by=table.gm, reason="He teaches as a spirit")
+    assert (orphaned.state, Inbox(table.campaign.member(table.gm)).count()) == ("approved", 0)
