@@ -95,7 +95,7 @@ class Check:
         terms = _damage(self, actor) if self.damage else _roll(self, actor)
         bigger = self.purpose in (Purpose.DAMAGE, Purpose.RESISTANCE)
         scale = scale_term(self.scale, self.other_scale, favours_bigger=bigger)
-        first, *rest = [*terms, *self.extra, scale, Term("modifier", self.modifier)]
+        first, rest = next(terms), [*terms, *self.extra, scale, Term("modifier", self.modifier)]
         return Working((first, *(term for term in rest if term.amount)))
 
 

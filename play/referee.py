@@ -8,6 +8,7 @@ from characters.models import Character, Currency, Entry
 from d6.wounds import CARE, Wound
 from play.actors import actor_of, rulebook_of
 from play.models import Move, Question, State
+from play.models.state import stored
 from play.moves.powers import backlash
 from play.moves.rounds import reverse
 
@@ -47,6 +48,9 @@ def _rest(character: Character, state: State, event: Event) -> None:
                 character.tell(f"{character}: {warning}")
     state.condition, state.last_move = now, None
     state.save()
+    # As a move, so that undoing the downtime puts its patient back in the bacta.
+    if days := event.entries.filter(character=character, kind=Entry.Kind.DOWNTIME).first():
+        character.moves.create(actor=event.actor, summary=str(days), before=stored(was), after=stored(now), entry=days)
 
 
 def next_atonement(character: Character, atoning_since: int) -> int:

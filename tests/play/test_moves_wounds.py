@@ -113,8 +113,10 @@ def test_bacta_takes_hours_at_the_table_or_days_on_the_calendar(table, ana):
     wounds.enter_bacta(ana, by=table.player, dice=Loaded(4))
     table.downtime(3)
     assert condition(ana).wound is Wound.MORTALLY_WOUNDED
-    table.downtime(1)
+    last_day = table.downtime(1)
     assert condition(ana).wound is Wound.UNHURT
+    last_day.entries.get().undo(by=table.gm)
+    assert (condition(ana).wound, condition(ana).in_bacta_until) == (Wound.MORTALLY_WOUNDED, 5)
 
 
 def test_eased_pain_lasts_until_the_next_hit(table, ana):
