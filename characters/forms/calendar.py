@@ -52,6 +52,7 @@ class EndAdventureForm(PartyAwardForm):
         for name, entry in self.spendings.items():
             self.fields[name] = forms.TypedChoiceField(
                 label=f"{entry.character}: {entry}",
+                help_text=f"Entry #{entry.sequence} on their ledger.",
                 choices=[(deed, deed.label) for deed in Deed],
                 coerce=Deed,
                 initial=Deed.HEROIC,
