@@ -8,7 +8,7 @@ from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters import referee
 from characters.models import Character, Currency, Entry, Training
-from characters.progress import settle
+from characters.training.progress import settle
 from d6.dark_side import MOST_FORCE_POINTS, Deed, room_for_force_points
 from d6.words import counted, listed
 

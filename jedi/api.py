@@ -2,8 +2,8 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import HttpError
 
-from characters.api import router as training
-from characters.plan_api import router as planner
+from characters.api.plans import router as planner
+from characters.api.quotes import router as training
 from play.api import router as dice
 from powers.api import router as powers
 

@@ -10,7 +10,7 @@ from jinja2 import Environment, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from characters.inbox import inbox_count
+from characters.training.inbox import inbox_count
 from d6 import words
 from d6.dice import code
 from d6.forecast import what_a_pip_buys

@@ -5,7 +5,7 @@ from jedi.health import healthz
 
 urlpatterns = [
     path("", include("play.urls")),
-    path("", include("play.table_urls")),
+    path("", include("play.table.urls")),
     path("", include("characters.urls")),
     path("", include("powers.urls")),
     path("", include("campaigns.urls")),

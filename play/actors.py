@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from characters.models import Armor, Character, Currency
-from characters.rulebook import rulebook
+from characters.rules.rulebook import rulebook
 from d6.actor import Actor
 from d6.condition import Condition
 from d6.rulebook import Rulebook

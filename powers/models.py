@@ -2,7 +2,7 @@ from django.db import models
 
 
 class OwnPower(models.Model):
-    """A power that one campaign adds, or what it changes of a built-in one. `characters.own_powers` writes these."""
+    """A power that one campaign adds, or what it changes of a built-in one."""
 
     campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="own_powers")
     name = models.CharField(max_length=60)

@@ -3,11 +3,11 @@
 from dataclasses import asdict, replace
 
 from campaigns.models import Campaign, Role, User
-from characters import tables
-from characters.audit import audit
 from characters.calendar import Calendar
+from characters.ledger.audit import audit
 from characters.models import Character, Currency, Opening
-from characters.numbers import Numbers
+from characters.rules import tables
+from characters.sheets.numbers import Numbers
 from d6.dice import code, parse_rating
 from d6.powers import FORCE_SKILLS
 from d6.sheet import Sheet

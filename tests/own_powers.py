@@ -1,6 +1,6 @@
 """Short ways to give a campaign a power of its own."""
 
-from characters.own_powers import TablePowers
+from characters.rules.own_powers import TablePowers
 from powers.own.edition import blank
 from powers.own.values import as_set, values_of
 

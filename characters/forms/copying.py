@@ -4,7 +4,7 @@ from django.http import QueryDict
 
 from campaigns.models import Campaign, Member
 from characters.models import Character
-from characters.story import NAME
+from characters.sheets.story import NAME
 
 
 class CopyForm(forms.Form):

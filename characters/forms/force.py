@@ -6,7 +6,7 @@ from campaigns.models import Member
 from characters.forms.fields import DiceField
 from characters.forms.powers import PowerPicker, PowersField
 from characters.models.character import DETAILS
-from characters.rulebook import rulebook_for
+from characters.rules.rulebook import rulebook_for
 from d6.powers import slugify
 from d6.sheet import Sheet
 from d6.stats import Kind, Stat

@@ -4,13 +4,13 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from characters import gear_tables
 from characters.forms.fields import MOST_CREDITS, ReasonField
 from characters.forms.grouped_number import GroupedNumberField
 from characters.forms.story import WordsField
 from characters.models import Armor, Character, Item, Weapon
 from characters.models.gear import Gear
-from characters.rulebook import rulebook
+from characters.rules import gear_tables
+from characters.rules.rulebook import rulebook
 from d6 import gear
 from d6.difficulty import Level
 from d6.stats import ATTRIBUTES, Kind, parent_skill

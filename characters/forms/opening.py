@@ -7,9 +7,9 @@ from django import forms
 from campaigns.models import Member
 from characters.forms.fields import DaysField, StepField, step_key
 from characters.forms.sheet import SheetForm
-from characters.lore import lore
 from characters.models import Character, Opening
-from characters.under_way import UnderWay
+from characters.rules.lore import lore
+from characters.training.under_way import UnderWay
 from d6.stats import ATTRIBUTES
 from d6.training import Advance, Step
 

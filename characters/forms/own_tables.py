@@ -6,9 +6,9 @@ from typing import Any
 
 from django import forms
 
-from characters import tables
 from characters.forms.fields import MOST_CREDITS, CountField, DiceField
 from characters.models import OwnSkill
+from characters.rules import tables
 from d6.build import MOST_PIPS
 from d6.dice import code
 from d6.rulebook import Rulebook

@@ -9,7 +9,7 @@ from django.http import QueryDict
 
 from characters.forms.fields import DiceField
 from characters.forms.powers import PowerPicker
-from characters.rulebook import default_rulebook
+from characters.rules.rulebook import default_rulebook
 from d6.dice import code
 from d6.house_rules import PRESETS
 from d6.planner import Goal

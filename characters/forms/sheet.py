@@ -11,7 +11,7 @@ from characters.forms.force import ForceForm
 from characters.forms.skill_lines import SkillLine, read_lines, write_lines
 from characters.models import Character, Currency
 from characters.models.character import DETAILS
-from characters.numbers import Numbers
+from characters.sheets.numbers import Numbers
 from d6.dice import code
 from d6.sheet import Sheet
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat

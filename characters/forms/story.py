@@ -2,9 +2,9 @@ from django import forms
 from django.http import QueryDict
 from django.utils.text import normalize_newlines
 
-from characters import pictures
 from characters.forms.grouped_number import GroupedNumberField
-from characters.story import COUNT, Reading
+from characters.sheets import pictures
+from characters.sheets.story import COUNT, Reading
 
 MOST_MIDICHLORIANS = 999_999_999
 

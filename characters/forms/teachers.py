@@ -5,7 +5,7 @@ from django import forms
 from campaigns.models import Campaign
 from characters.forms.force import ForceForm
 from characters.models import Character
-from characters.numbers import Numbers
+from characters.sheets.numbers import Numbers
 from d6.stats import FORCE_SENSITIVE
 
 

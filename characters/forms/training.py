@@ -6,8 +6,8 @@ from django import forms
 from campaigns.models import Member
 from characters.forms.fields import CountField, DaysField, ReasonField, StepField
 from characters.models import Character
-from characters.queue import Queue
-from characters.requests import Override
+from characters.training.queue import Queue
+from characters.training.requests import Override
 from d6.skills import skill_name
 from d6.stats import Kind, parent_skill
 from d6.training import Advance, Step

@@ -10,19 +10,19 @@ from django.urls import reverse
 
 from campaigns.models import Campaign, Member, Role, User
 from campaigns.refusal import Refusal, require_reason
-from characters import requests
 from characters.models.holdings import Currency
 from characters.models.ledger import Amounts, Entry
 from characters.models.training import Training
-from characters.progress import settle
-from characters.queue import Queue
+from characters.training import requests
+from characters.training.progress import settle
+from characters.training.queue import Queue
 from d6.sheet import Sheet
 from d6.stats import Kind as StatKind
 from d6.stats import Stat
 from d6.training import Step
 
 if TYPE_CHECKING:
-    from characters.numbers import Numbers
+    from characters.sheets.numbers import Numbers
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):

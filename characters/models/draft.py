@@ -12,8 +12,8 @@ from campaigns.refusal import Refusal
 from characters.models.character import Character
 from characters.models.holdings import Currency
 from characters.models.opening import Opening
-from characters.numbers import Numbers
-from characters.rulebook import rulebook, templates
+from characters.rules.rulebook import rulebook, templates
+from characters.sheets.numbers import Numbers
 from d6.build import Build, Choice, ChoiceError
 from d6.creation import POINTS, Creation
 

@@ -1,4 +1,4 @@
-"""The numbers as they stand. Only `Entry.objects.record` writes them, and `characters.audit` proves it."""
+"""The numbers as they stand. Only `Entry.objects.record` writes them, and `characters.ledger.audit` proves it."""
 
 from django.db import models
 

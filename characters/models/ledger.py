@@ -173,7 +173,7 @@ class Entry(models.Model):
 
     def undo(self, *, by: User, reason: str = "", expected: set[int] | None = None) -> list["Entry"]:
         """Reverse this entry and all that depends on it, or nothing. `expected` is what the GM was shown."""
-        from characters.undo import undo  # it needs every model
+        from characters.ledger.undo import undo  # it needs every model
 
         return undo(self, by=by, reason=reason, expected=expected)
 

@@ -6,16 +6,16 @@ from django.db import models
 
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal, require_reason
-from characters import transitions
 from characters.models.apprenticeship import Apprenticeship
 from characters.models.character import Character
 from characters.models.holdings import Currency
 from characters.models.ledger import Entry
 from characters.models.training import Training
-from characters.numbers import Numbers
-from characters.queue import Queue
-from characters.rulebook import rulebook
-from characters.under_way import UnderWay
+from characters.rules.rulebook import rulebook
+from characters.sheets.numbers import Numbers
+from characters.training import transitions
+from characters.training.queue import Queue
+from characters.training.under_way import UnderWay
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind

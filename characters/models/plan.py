@@ -5,8 +5,8 @@ from django.db import models
 from campaigns.models import User
 from campaigns.refusal import Refusal
 from characters.models.character import Character
-from characters.outlook import Outlook
-from characters.queue import Queue
+from characters.plans.outlook import Outlook
+from characters.training.queue import Queue
 from d6.planner import Goal, Needs
 from d6.rulebook import Rulebook
 

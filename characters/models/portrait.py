@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from campaigns.models import User
 from characters.models.character import Character
-from characters.pictures import shrink
+from characters.sheets.pictures import shrink
 
 
 class PortraitManager(models.Manager["Portrait"]):

@@ -1,4 +1,4 @@
-"""A sheet's words. They are read and written through `characters.story`, which knows who may see what."""
+"""A sheet's words. They are read and written through `characters.sheets.story`, which knows who may see what."""
 
 from django.db import models
 

@@ -11,10 +11,10 @@ from django.urls import reverse
 
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal, require_reason
-from characters import requests, transitions
 from characters.models.holdings import Currency
 from characters.models.ledger import Entry
-from characters.queue import Hold, Queue
+from characters.training import requests, transitions
+from characters.training.queue import Hold, Queue
 from d6.house_rules import HouseRules
 from d6.rolls import roll
 from d6.rulebook import Rulebook

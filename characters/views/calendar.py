@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on
 from characters.calendar import Calendar
 from characters.forms.calendar import AwardForm, DowntimeForm, EndAdventureForm, StartAdventureForm
-from characters.inbox import Inbox
 from characters.models import Training
+from characters.training.inbox import Inbox
 
 
 @login_required

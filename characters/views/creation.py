@@ -11,10 +11,10 @@ from django.views.decorators.http import require_POST
 from campaigns.models import Member
 from campaigns.pages import Request, done, page, posted, refusals_on, seat
 from campaigns.refusal import Refusal
-from characters import tables
 from characters.forms.creation import ChoiceForm, DetailsForm, SpecializationForm, StartForm
 from characters.models.draft import Draft, Whose
-from characters.rulebook import rulebook, templates
+from characters.rules import tables
+from characters.rules.rulebook import rulebook, templates
 from characters.views.opening import entered
 from d6.creation import POINTS, Creation, amount
 

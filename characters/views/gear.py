@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.models import Member
 from campaigns.pages import Request, back, done, page, posted, refusals_on
 from characters.forms.gear import GEAR_FORMS, CreditsForm, GearForm
-from characters.layout import Layout
 from characters.models import Armor, Character, Currency, Entry
-from characters.rulebook import rulebook
+from characters.rules.rulebook import rulebook
+from characters.sheets.layout import Layout
 from characters.views.loading import managed_character, visible_character
 
 LATEST_DEALINGS = 5

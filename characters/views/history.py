@@ -8,8 +8,8 @@ from characters.history.chart import Chart
 from characters.history.lineage import Lineage
 from characters.history.past_sheet import PastSheet, adventures_of
 from characters.history.timeline import Timeline
-from characters.layout import Layout
-from characters.rulebook import rulebook
+from characters.rules.rulebook import rulebook
+from characters.sheets.layout import Layout
 from characters.views.loading import visible_character
 
 

@@ -10,7 +10,7 @@ from campaigns.models import Campaign
 from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on, seat
 from campaigns.refusal import Refusal
 from characters.forms.house_rules import HouseRulesForm, PresetForm
-from characters.house_rules import Outcome, TableRules, example_book
+from characters.rules.house_rules import Outcome, TableRules, example_book
 from d6.house_rules import PRESETS
 from d6.settings import GROUPS, SETTINGS
 from d6.words import counted

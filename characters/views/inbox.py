@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from campaigns.pages import Request, back, gm_seat, page, seat
 from campaigns.refusal import Refusal
 from characters.forms.training import ApprovalForm
-from characters.inbox import Inbox
+from characters.training.inbox import Inbox
 from d6.words import counted
 
 NOTICES_SHOWN = 30

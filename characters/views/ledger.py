@@ -6,8 +6,8 @@ from django.urls import reverse
 
 from campaigns.pages import Request, done, page, posted, refusals_on
 from characters.forms.ledger import AdjustmentForm, LedgerFilter, UndoForm
+from characters.ledger.undo import preview
 from characters.models import Character, Currency, Entry
-from characters.undo import preview
 from characters.views.loading import gms_character, visible_character
 
 ENTRIES_A_PAGE = 50

@@ -12,9 +12,9 @@ from campaigns.refusal import Refusal
 from characters.forms.opening import OpeningForm
 from characters.forms.powers import PowerPicker
 from characters.forms.training import ApprovalForm, ReasonForm
-from characters.layout import Layout
 from characters.models import Character, Currency, Opening
-from characters.rulebook import rulebook_for
+from characters.rules.rulebook import rulebook_for
+from characters.sheets.layout import Layout
 from characters.views.loading import gms_character, managed_character
 
 

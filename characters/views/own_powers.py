@@ -8,9 +8,9 @@ from django.views.decorators.http import require_POST
 from campaigns.models import Member
 from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on
 from campaigns.refusal import Refusal
-from characters.lore import lore
-from characters.own_powers import TablePowers
-from characters.rulebook import rulebook_for
+from characters.rules.lore import lore
+from characters.rules.own_powers import TablePowers
+from characters.rules.rulebook import rulebook_for
 from d6.powers import slugify
 from powers.own.edition import blank
 from powers.own.forms import PowerForm

@@ -12,10 +12,10 @@ from django.views.decorators.http import require_POST
 from campaigns.models import Member
 from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on
 from campaigns.refusal import Refusal
-from characters import tables
 from characters.forms.own_tables import RowForm, SkillForm, SpeciesForm, TemplateForm
-from characters.own_tables import OwnTables, Table
-from characters.rulebook import rulebook, templates
+from characters.rules import tables
+from characters.rules.own_tables import OwnTables, Table
+from characters.rules.rulebook import rulebook, templates
 
 T = TypeVar("T")
 

@@ -5,9 +5,9 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
 from campaigns.pages import Request, back, done, page, posted, refusals_on
-from characters.copying import copy_character
 from characters.forms.copying import CopyForm
 from characters.forms.sheet import OwnerForm
+from characters.sheets.copying import copy_character
 from characters.views.loading import managed_character, visible_character
 
 

@@ -8,9 +8,9 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.pages import Request, back, done, gm_seat, page
 from characters.forms.plan import GoalForm, goal_query
 from characters.models import PinnedPlan, Training
-from characters.outlook import Outlook
-from characters.planning import request_plan
-from characters.queue import Queue
+from characters.plans.outlook import Outlook
+from characters.plans.planning import request_plan
+from characters.training.queue import Queue
 from characters.views.loading import managed_character
 from d6.planner import Goal
 from d6.words import counted

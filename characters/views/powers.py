@@ -6,10 +6,10 @@ from django.views.decorators.http import require_safe
 
 from campaigns.models import Member
 from campaigns.pages import Request, seat
-from characters.lore import lore
-from characters.prospects import Prospects
-from characters.queue import Queue
-from characters.rulebook import rulebook_for
+from characters.plans.prospects import Prospects
+from characters.rules.lore import lore
+from characters.rules.rulebook import rulebook_for
+from characters.training.queue import Queue
 from characters.views.loading import visible_character
 from powers.pages import Shelf
 

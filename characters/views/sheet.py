@@ -9,10 +9,10 @@ from campaigns.pages import Request, done, page, posted, refusals_on
 from characters.calendar import Calendar
 from characters.forms.calendar import SessionForm
 from characters.forms.sheet import CorrectionForm
-from characters.layout import Layout
 from characters.models import Character
-from characters.queue import Queue
-from characters.story import Story
+from characters.sheets.layout import Layout
+from characters.sheets.story import Story
+from characters.training.queue import Queue
 from characters.views.loading import gms_character, visible_character
 from characters.views.opening import opening_page
 

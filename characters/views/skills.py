@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.pages import Request, page
-from characters.queue import Queue
+from characters.training.queue import Queue
 from characters.views.loading import managed_character, visible_character
 from characters.views.sheet import layout_for
 

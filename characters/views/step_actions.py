@@ -16,7 +16,7 @@ from characters.forms.training import (
     RushForm,
 )
 from characters.models import Training
-from characters.queue import Queue
+from characters.training.queue import Queue
 from characters.views.steps import gms_step, managed_step, step_page, visible_step
 
 

@@ -16,10 +16,10 @@ from characters.forms.training import (
     ReasonForm,
     RushForm,
 )
-from characters.inbox import Lesson
 from characters.models import Training
-from characters.queue import Queue
-from characters.rulebook import rulebook_for
+from characters.rules.rulebook import rulebook_for
+from characters.training.inbox import Lesson
+from characters.training.queue import Queue
 
 
 def visible_step(request: Request, training_id: int) -> tuple[Training, Member]:

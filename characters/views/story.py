@@ -11,7 +11,7 @@ from campaigns.models import Member
 from campaigns.pages import Request, done, page, posted, refusals_on
 from characters.forms.story import PassageForm, PortraitForm
 from characters.models import Character, Portrait
-from characters.story import PASSAGES, ChangedMeanwhile, Reading, Story
+from characters.sheets.story import PASSAGES, ChangedMeanwhile, Reading, Story
 from characters.views.loading import gms_character, managed_character, visible_character
 
 A_YEAR = 365 * 24 * 60 * 60

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from campaigns.pages import Request, back, done, gm_seat, local_url, page, posted, refusals_on, seat
 from characters.forms.teachers import ApprenticeshipForm, TeacherForm
 from characters.models import Apprenticeship, Character, Opening
-from characters.rulebook import rulebook_for
+from characters.rules.rulebook import rulebook_for
 
 
 @login_required

@@ -8,9 +8,9 @@ from campaigns.pages import Request, done, page, refusals_on
 from characters.forms.fields import step_key
 from characters.forms.training import RequestForm, TeacherField, first_step
 from characters.models import Training
-from characters.options import Options, best_teacher
-from characters.queue import Queue
-from characters.rulebook import rulebook_for
+from characters.rules.rulebook import rulebook_for
+from characters.training.options import Options, best_teacher
+from characters.training.queue import Queue
 from characters.views.loading import managed_character
 
 

@@ -13,7 +13,7 @@ def run(folder: Path) -> int:
 
 
 def report() -> int:
-    from characters.audit import audit
+    from characters.ledger.audit import audit
 
     found = audit()
     print(f"campaigns: {found.campaigns}")

@@ -1,9 +1,9 @@
 """What the demo's people carry, and what is written about them. All of it is invented."""
 
 from campaigns.models import User
-from characters import gear_tables
 from characters.models import Armor, Character, Item, Weapon
-from characters.story import PASSAGES, Story, Words
+from characters.rules import gear_tables
+from characters.sheets.story import PASSAGES, Story, Words
 
 GEAR = {
     "Tessa Vhorn": ["Lightsaber", "Hold-Out Blaster", "Comlink", "Medpac", "Maru's patched cloak"],

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from characters import tables
 from characters.models import Currency
-from characters.numbers import Numbers
+from characters.rules import tables
+from characters.sheets.numbers import Numbers
 from d6.dice import parse_rating
 from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES, FORCE_SENSITIVE, MOVE, Kind, Stat

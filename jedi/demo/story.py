@@ -3,7 +3,7 @@
 from campaigns.models import Campaign, Invitation, Role, User
 from characters.calendar import Calendar
 from characters.models import Apprenticeship, Character, Currency, Opening
-from characters.numbers import Numbers
+from characters.sheets.numbers import Numbers
 from d6.training import Advance, Step
 from jedi.demo import cast, table
 from jedi.demo.belongings import furnish

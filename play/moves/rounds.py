@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
-from characters import undo
+from characters.ledger import undo
 from characters.models import Character
 from d6.words import listed
 from play.models import Move, Question, State

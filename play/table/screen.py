@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from campaigns.models import Member
 from characters.models import Character
-from characters.rulebook import rulebook_for
+from characters.rules.rulebook import rulebook_for
 from d6.actor import Actor
 from d6.checks import Check
 from d6.stats import ATTRIBUTES, Kind

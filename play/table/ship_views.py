@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from campaigns.models import Member
 from campaigns.pages import Request, done, page, posted, refusals_on, seat
 from characters.models import Character
-from characters.rulebook import rulebook
+from characters.rules.rulebook import rulebook
 from d6.odds import chance
 from play.models import Ship
 from play.panel import Panel

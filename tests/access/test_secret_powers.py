@@ -6,8 +6,8 @@ from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from characters.models import Apprenticeship
-from characters.own_powers import TablePowers
-from characters.rulebook import rulebook
+from characters.rules.own_powers import TablePowers
+from characters.rules.rulebook import rulebook
 from d6.power_use import Use
 from play.moves.powers import use_power
 from tests.access.test_every_url import AREAS, ARGUMENT, ROUTES

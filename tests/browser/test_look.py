@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 
 from campaigns.models import Campaign, User
-from characters.audit import audit
+from characters.ledger.audit import audit
 from characters.models import Character
 from jedi import demo
 from tests.cast import PASSWORD

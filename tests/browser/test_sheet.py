@@ -4,7 +4,7 @@ from django.urls import reverse
 from PIL import Image
 from playwright.sync_api import expect
 
-from characters.pictures import MOST_BYTES
+from characters.sheets.pictures import MOST_BYTES
 from tests.browser.steps import fill, follow, press, told
 from tests.cast import fresh
 

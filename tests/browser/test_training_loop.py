@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaigns.models import Invitation
-from characters.audit import audit
+from characters.ledger.audit import audit
 from characters.models import Character
 from tests.browser.steps import (
     add_teacher,

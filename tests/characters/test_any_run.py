@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 from campaigns.refusal import Refusal
-from characters.audit import audit
+from characters.ledger.audit import audit
 from characters.models import Apprenticeship, Currency, Entry, Training
-from characters.queue import Queue
-from characters.requests import Override
+from characters.training.queue import Queue
+from characters.training.requests import Override
 from d6.training import Advance, Step
 from tests.cast import numbers, pip, power, skill
 

@@ -6,7 +6,7 @@ from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency, Draft
 from characters.models.draft import Whose
-from characters.rulebook import rulebook
+from characters.rules.rulebook import rulebook
 from d6.build import Choice
 from d6.stats import Kind
 from tests.cast import cp, fresh, rating

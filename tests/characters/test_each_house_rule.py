@@ -3,8 +3,8 @@
 import pytest
 
 from campaigns.refusal import Refusal
-from characters.house_rules import TableRules
 from characters.models import Currency
+from characters.rules.house_rules import TableRules
 from d6.stats import Kind
 from d6.training import Advance, Step
 from tests.cast import cp, fresh, pip, power, rating, skill

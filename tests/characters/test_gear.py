@@ -3,9 +3,9 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters import gear_tables
 from characters.forms.gear import GEAR_FORMS
 from characters.models import Armor, Currency, Item, Weapon
+from characters.rules import gear_tables
 from d6.gear import Damage, Ranges
 from tests.cast import fresh
 

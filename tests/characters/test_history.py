@@ -10,8 +10,8 @@ from characters.history.chart import COLUMNS, HEIGHT, Chart
 from characters.history.past_sheet import PastSheet, adventures_of
 from characters.history.timeline import Timeline
 from characters.models import Currency, Entry, Line, Opening
-from characters.rulebook import rulebook
-from characters.under_way import UnderWay
+from characters.rules.rulebook import rulebook
+from characters.training.under_way import UnderWay
 from tests.cast import fresh, numbers, pip, skill
 
 

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from campaigns.models import Campaign, Event
 from campaigns.refusal import Refusal
-from characters.house_rules import TableRules
-from characters.queue import Queue
+from characters.rules.house_rules import TableRules
+from characters.training.queue import Queue
 from d6.house_rules import PRESETS, HouseRules
 from d6.settings import SETTINGS
 from d6.stats import Kind

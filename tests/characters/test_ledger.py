@@ -4,7 +4,7 @@ from django.db import IntegrityError, ProgrammingError, transaction
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
-from characters.audit import audit
+from characters.ledger.audit import audit
 from characters.models import Currency, Entry, Line
 from tests.cast import cp, numbers, pip, rating
 

@@ -3,8 +3,8 @@ from django.core.exceptions import PermissionDenied
 
 from campaigns.refusal import Refusal
 from characters.models import Character, Entry, Opening
-from characters.rulebook import rulebook
-from characters.under_way import UnderWay
+from characters.rules.rulebook import rulebook
+from characters.training.under_way import UnderWay
 from tests.cast import cp, days, fresh, numbers, pip, rating
 
 

@@ -6,10 +6,10 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters import lore, own_powers
-from characters.own_powers import TablePowers
-from characters.own_tables import OwnTables
-from characters.rulebook import rulebook
+from characters.rules import lore, own_powers
+from characters.rules.own_powers import TablePowers
+from characters.rules.own_tables import OwnTables
+from characters.rules.rulebook import rulebook
 from d6.powers import Catalogue
 from powers.catalogue import built_in
 from powers.own.edition import Edition

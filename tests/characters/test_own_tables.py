@@ -4,12 +4,12 @@ from django.urls import reverse
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
-from characters import tables
 from characters.forms.own_tables import SpeciesForm, TemplateForm
 from characters.models import Character, Draft, Opening
-from characters.numbers import Numbers
-from characters.own_tables import OwnTables, Table
-from characters.rulebook import default_rulebook, rulebook, templates
+from characters.rules import tables
+from characters.rules.own_tables import OwnTables, Table
+from characters.rules.rulebook import default_rulebook, rulebook, templates
+from characters.sheets.numbers import Numbers
 from d6.build import Choice
 from d6.dice import DIE
 from d6.skills import Skill

@@ -8,12 +8,12 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters import requests
 from characters.models import Character, OwnSkill, PinnedPlan
-from characters.outlook import Outlook
-from characters.own_powers import TablePowers
-from characters.planning import request_plan
-from characters.queue import Queue
+from characters.plans.outlook import Outlook
+from characters.plans.planning import request_plan
+from characters.rules.own_powers import TablePowers
+from characters.training import requests
+from characters.training.queue import Queue
 from d6.house_rules import HouseRules
 from d6.planner import Goal, Needs
 from d6.powers import FORCE_SKILLS

@@ -8,7 +8,7 @@ from django.urls import reverse
 from PIL import ExifTags, Image
 
 from campaigns.refusal import Refusal
-from characters.pictures import MOST_BYTES, shrink
+from characters.sheets.pictures import MOST_BYTES, shrink
 from tests.cast import fresh
 
 

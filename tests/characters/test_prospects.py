@@ -3,8 +3,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from characters.prospects import Prospects, Standing
-from characters.queue import Queue
+from characters.plans.prospects import Prospects, Standing
+from characters.training.queue import Queue
 from powers.catalogue import built_in
 from tests.cast import pip
 

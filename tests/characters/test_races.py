@@ -11,7 +11,7 @@ from django.urls import reverse
 from campaigns.models import Campaign, Invitation, Role, User
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency, Training
-from characters.queue import Queue
+from characters.training.queue import Queue
 from tests.cast import cp, pip
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -6,8 +6,8 @@ from django.core.exceptions import PermissionDenied
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency, Entry, Opening, Training
-from characters.queue import Queue
-from characters.requests import Override
+from characters.training.queue import Queue
+from characters.training.requests import Override
 from tests.cast import cp, days, fresh, numbers, pip, power, rating
 
 

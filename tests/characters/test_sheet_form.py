@@ -7,7 +7,7 @@ from campaigns.models import Campaign
 from characters.forms.sheet import CorrectionForm
 from characters.forms.skill_lines import read_lines
 from characters.models import Character
-from characters.rulebook import default_rulebook, rulebook
+from characters.rules.rulebook import default_rulebook, rulebook
 from d6.dice import code
 from d6.stats import ATTRIBUTES
 from tests.cast import cp, rating

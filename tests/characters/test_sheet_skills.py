@@ -4,10 +4,10 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters import gear_tables
-from characters.layout import Layout
 from characters.models import Armor, Item, Weapon
-from characters.queue import Queue
+from characters.rules import gear_tables
+from characters.sheets.layout import Layout
+from characters.training.queue import Queue
 from tests.cast import fresh, pip, skill
 
 

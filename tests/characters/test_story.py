@@ -4,10 +4,10 @@ from django.urls import reverse
 
 from campaigns.models import Campaign, Role
 from campaigns.refusal import Refusal
-from characters.copying import copy_character
 from characters.models import Character, Currency, Item, Portrait
-from characters.numbers import Numbers
-from characters.story import COUNT, GM_NOTES, LONGEST_TEXT, NAME, PASSAGES, PRIVATE_NOTES, Story
+from characters.sheets.copying import copy_character
+from characters.sheets.numbers import Numbers
+from characters.sheets.story import COUNT, GM_NOTES, LONGEST_TEXT, NAME, PASSAGES, PRIVATE_NOTES, Story
 from d6.stats import Kind, Stat
 from tests.cast import cp, fresh, pip
 

@@ -3,9 +3,9 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters.inbox import Inbox
 from characters.models import Apprenticeship, Character, Currency
-from characters.queue import Hold, Queue
+from characters.training.inbox import Inbox
+from characters.training.queue import Hold, Queue
 from tests.cast import cp, days, fresh, numbers, pip, power, rating
 
 

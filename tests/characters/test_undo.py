@@ -2,9 +2,9 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from campaigns.refusal import Refusal
+from characters.ledger.undo import preview
 from characters.models import Apprenticeship, Currency, Entry
-from characters.numbers import Numbers
-from characters.undo import preview
+from characters.sheets.numbers import Numbers
 from d6.skills import Skill
 from tests.cast import cp, days, fresh, numbers, pip, power, rating, skill
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from characters.rulebook import default_rulebook
+from characters.rules.rulebook import default_rulebook
 from d6.actor import Actor
 from d6.checks import INITIATIVE, STRENGTH, Check, Purpose
 from d6.condition import Active, Condition

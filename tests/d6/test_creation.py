@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from characters import tables
-from characters.rulebook import default_rulebook
+from characters.rules import tables
+from characters.rules.rulebook import default_rulebook
 from d6.build import Build, Choice, ChoiceError
 from d6.creation import Creation
 from d6.dice import DIE, HIGHEST_RATING, code

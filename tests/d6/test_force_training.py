@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from characters.rulebook import default_rulebook
+from characters.rules.rulebook import default_rulebook
 from d6.dice import code
 from d6.house_rules import HouseRules
 from d6.stats import Kind, Stat

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from characters import gear_tables, tables
-from characters.rulebook import default_rulebook
+from characters.rules import gear_tables, tables
+from characters.rules.rulebook import default_rulebook
 from d6 import gear
 from d6.gear import Damage, Ranges
 from d6.skill_rolls import advanced_bonuses, weapon_stat

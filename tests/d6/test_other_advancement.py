@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from characters import tables
-from characters.rulebook import default_rulebook
+from characters.rules import tables
+from characters.rules.rulebook import default_rulebook
 from d6.dice import code
 from d6.house_rules import HouseRules
 from d6.skills import parse_needs, write_needs

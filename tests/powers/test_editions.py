@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 from django.http import QueryDict
 
-from characters.rulebook import default_rulebook
+from characters.rules.rulebook import default_rulebook
 from d6.powers import Catalogue
 from powers.catalogue import built_in
 from powers.own.edition import Amendment, Edition

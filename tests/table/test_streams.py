@@ -8,8 +8,8 @@ from django.db import connection, transaction
 
 from campaigns.models import Role
 from campaigns.refusal import Refusal
-from characters.audit import audit
-from characters.undo import preview
+from characters.ledger.audit import audit
+from characters.ledger.undo import preview
 from jedi.live import listener, route
 from tests.cast import fresh
 from tests.servers import PATIENCE, RealServer

@@ -6,9 +6,9 @@ from typing import Any
 
 from campaigns.models import Campaign, Event, User
 from campaigns.refusal import Refusal
-from characters.progress import settle
-from characters.requoting import Effect, Requoting
-from characters.rulebook import default_rulebook
+from characters.rules.rulebook import default_rulebook
+from characters.training.progress import settle
+from characters.training.requoting import Effect, Requoting
 from d6.house_rules import PRESETS, HouseRules
 from d6.rulebook import Rulebook
 from d6.settings import SETTINGS, Setting

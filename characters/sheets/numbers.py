@@ -6,7 +6,7 @@ from typing import Any
 
 from campaigns.models import Campaign
 from characters.models.holdings import Currency
-from characters.rulebook import rulebook
+from characters.rules.rulebook import rulebook
 from d6.rulebook import Rulebook
 from d6.skills import Skill, parse_needs, write_needs
 from d6.stats import Stat

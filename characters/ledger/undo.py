@@ -7,11 +7,11 @@ from django.db import transaction
 from campaigns.models import Event, User
 from campaigns.refusal import Refusal
 from characters import referee
-from characters.dependents import Dependents
+from characters.ledger.dependents import Dependents
+from characters.ledger.old_days import keep_old_days_apart
 from characters.models import Currency, Entry, Training
-from characters.old_days import keep_old_days_apart
-from characters.queue import Queue
-from characters.transitions import renumber
+from characters.training.queue import Queue
+from characters.training.transitions import renumber
 
 
 @dataclass(frozen=True)

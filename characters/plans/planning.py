@@ -2,10 +2,10 @@
 
 from campaigns.models import User
 from campaigns.refusal import Refusal
-from characters import requests
 from characters.models import Character, Training
-from characters.outlook import Outlook
-from characters.queue import Queue
+from characters.plans.outlook import Outlook
+from characters.training import requests
+from characters.training.queue import Queue
 from d6.planner import Goal
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from campaigns.models import User
 from characters.models.holdings import Currency
 from characters.models.ledger import Amounts, Entry
-from characters.queue import Queue
+from characters.training.queue import Queue
 from d6.stats import Stat
 from d6.training import Advance
 from d6.training.abilities import attribute_refund

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from characters.tables import rows
+from characters.rules.tables import rows
 from d6.difficulty import Level
 from d6.gear import parse_bonus, parse_damage, parse_penalties, parse_ranges
 

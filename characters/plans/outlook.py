@@ -11,7 +11,7 @@ from django.db.models.functions import Lower
 from campaigns.models import Campaign
 from characters.models.holdings import Currency, StatValue
 from characters.models.ledger import Entry
-from characters.queue import MOST_STEPS, Queue
+from characters.training.queue import MOST_STEPS, Queue
 from d6.planner import Goal, Lesson, plan
 from d6.planner.pace import USUAL_AWARDS, adventures_forced, adventures_to_earn
 from d6.stats import Kind

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal, require_reason
-from characters import transitions
 from characters.models.ledger import Entry
-from characters.queue import MOST_STEPS, Queue
-from characters.rulebook import rulebook_for
+from characters.rules.rulebook import rulebook_for
+from characters.training import transitions
+from characters.training.queue import MOST_STEPS, Queue
 from d6.training import Advance, Quote, Reason, Rule, Step
 from d6.training.limits import NEVER_TAUGHT
 from d6.training.quotes import most_rush

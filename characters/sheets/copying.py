@@ -5,9 +5,9 @@ from contextlib import ExitStack
 from campaigns.models import Campaign, Member, Role, User
 from campaigns.refusal import Refusal
 from characters.models import Armor, Character, Currency, Item, Opening, Portrait, Weapon
-from characters.numbers import Numbers
-from characters.rulebook import rulebook
-from characters.story import COUNT, GM_NOTES, NAME, PASSAGES, Story
+from characters.rules.rulebook import rulebook
+from characters.sheets.numbers import Numbers
+from characters.sheets.story import COUNT, GM_NOTES, NAME, PASSAGES, Story
 from d6.stats import RATINGS, parent_skill
 
 NOT_NEW = "This is a copy of a character who has been in play, with all that they have earned."

@@ -6,8 +6,8 @@ from django.http import HttpRequest
 from ninja import Router
 from pydantic import Field
 
-from characters.rulebook import default_rulebook
-from characters.schemas import MOST_POWERS, Code, Jedi, PowerName, Strict
+from characters.api.schemas import MOST_POWERS, Code, Jedi, PowerName, Strict
+from characters.rules.rulebook import default_rulebook
 from d6.dice import code, parse_rating
 from d6.planner import Goal, Lesson, plan
 from d6.powers import FORCE_SKILLS

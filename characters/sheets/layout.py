@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from characters.options import best_teacher
-from characters.queue import Queue
+from characters.training.options import best_teacher
+from characters.training.queue import Queue
 from d6.powers import Power
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet

@@ -7,8 +7,8 @@ from django.http import HttpRequest
 from ninja import Router
 from pydantic import Field, ValidationInfo, field_validator
 
-from characters.rulebook import default_rulebook
-from characters.schemas import Jedi, PowerName, Rush, Strict
+from characters.api.schemas import Jedi, PowerName, Rush, Strict
+from characters.rules.rulebook import default_rulebook
 from d6.dice import HIGHEST_RATING, parse_rating
 from d6.sheet import Sheet
 from d6.skills import Skill

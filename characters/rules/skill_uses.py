@@ -6,7 +6,7 @@ from typing import NamedTuple
 from campaigns.models import Campaign
 from characters.models import Draft, Opening, StatValue, Training
 from characters.models.character import ACCEPTED
-from characters.rulebook import templates
+from characters.rules.rulebook import templates
 from d6.rulebook import Rulebook
 from d6.stats import Kind, Stat, parent_skill
 

@@ -9,12 +9,12 @@ from django.db.models import Manager
 
 from campaigns.models import Campaign, Event, User
 from campaigns.refusal import Refusal
-from characters import tables
 from characters.models import Draft
 from characters.models.own_skill import THE_FORCE
-from characters.progress import settle
-from characters.rulebook import rulebook, templates
-from characters.skill_uses import uses_of
+from characters.rules import tables
+from characters.rules.rulebook import rulebook, templates
+from characters.rules.skill_uses import uses_of
+from characters.training.progress import settle
 from d6.powers import FORCE_SKILLS, slugify
 from d6.rulebook import Rulebook
 from d6.skills import parse_needs

@@ -6,9 +6,9 @@ from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from characters.lore import lore
 from characters.models.holdings import Currency
-from characters.rulebook import rulebook
+from characters.rules.lore import lore
+from characters.rules.rulebook import rulebook
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind, Stat

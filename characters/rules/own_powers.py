@@ -8,11 +8,11 @@ from django.db.models import Q
 
 from campaigns.models import Campaign, Event, User
 from campaigns.refusal import Refusal
-from characters.lore import lore
 from characters.models import Character, Entry, Opening, StatValue, Training
-from characters.progress import settle
-from characters.requoting import Requoting
-from characters.rulebook import rulebook
+from characters.rules.lore import lore
+from characters.rules.rulebook import rulebook
+from characters.training.progress import settle
+from characters.training.requoting import Requoting
 from d6.powers import Catalogue, Power
 from d6.stats import Kind
 from d6.words import listed, sentence

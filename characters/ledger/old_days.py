@@ -2,8 +2,8 @@
 
 from campaigns.models import User
 from characters.models import Character, Currency, Entry, Training
-from characters.queue import Queue
-from characters.transitions import release_held_days
+from characters.training.queue import Queue
+from characters.training.transitions import release_held_days
 from d6.words import counted
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from campaigns.refusal import Refusal
 from characters.models import Currency, Entry, Training
-from characters.rulebook import rulebook
+from characters.rules.rulebook import rulebook
 from d6.sheet import Sheet
 from d6.training import Rule, quote
 from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER

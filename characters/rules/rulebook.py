@@ -1,8 +1,8 @@
 """The rules as one campaign plays them. A secret power is in a rulebook only where that was asked for."""
 
 from campaigns.models import Campaign, Member
-from characters import tables
-from characters.lore import lore
+from characters.rules import tables
+from characters.rules.lore import lore
 from d6.powers import FORCE_SKILLS
 from d6.rulebook import Rulebook
 from d6.templates import Template

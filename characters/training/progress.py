@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from campaigns.models import Campaign, User
-from characters import transitions
 from characters.models.holdings import Currency
-from characters.queue import Place, Queue
-from characters.rulebook import rulebook
+from characters.rules.rulebook import rulebook
+from characters.training import transitions
+from characters.training.queue import Place, Queue
 from d6.rulebook import Rulebook
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from campaigns.models import Campaign, User
 from characters.models import Training
-from characters.queue import Hold, Place, Queue
-from characters.rulebook import rulebook
+from characters.rules.rulebook import rulebook
+from characters.training.queue import Hold, Place, Queue
 from d6.stats import Kind, Stat
 from d6.training import Rule
 

@@ -11,7 +11,7 @@ from d6.species import Span, Species
 from d6.stats import ATTRIBUTES
 from d6.templates import Sensitivity, Template
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 
 Row = Mapping[str, str]
 

@@ -10,8 +10,8 @@ from django.db.models import Q, QuerySet
 from campaigns.models import Member
 from campaigns.refusal import Refusal
 from characters.models import Apprenticeship, Character, Training
-from characters.queue import Place, Queue
-from characters.rulebook import rulebook_for
+from characters.rules.rulebook import rulebook_for
+from characters.training.queue import Place, Queue
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Undoing entries, and checking that they add up."""

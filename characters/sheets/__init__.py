@@ -1,0 +1,1 @@
+"""A sheet as people enter, read and copy it."""
