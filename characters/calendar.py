@@ -134,6 +134,7 @@ class Calendar:
                     amounts={Currency.DAYS: days},
                     reason=reason,
                     event=event,
+                    days_ago=days,
                 )
                 character.tell(f"{character} gets {summary}.", unless=by)
             referee.appointed().time_passed(event)
@@ -142,7 +143,7 @@ class Calendar:
     def note_session(self, character: Character, *, by: User, points: int, days: int, adventure: bool = True) -> None:
         """A lone player's "I got N CP and M days". Unless told otherwise, it counts as one whole adventure."""
         with self._changing(by):
-            if not (points or days or adventure):
+            if not (points or days):
                 raise Refusal("Enter some CP or some days.")
             if adventure and not self.campaign.running_adventure():
                 self.start_adventure(by=by)

@@ -73,7 +73,7 @@ class Apprenticeship(models.Model):
             self.begin(by)
 
     def begin(self, by: User) -> None:
-        self.state, self.began_on = Apprenticeship.State.ACTIVE, self.student.campaign.day
+        self.state, self.began_on = Apprenticeship.State.ACTIVE, self.began_on or self.student.campaign.day
         self.save()
         self.student.tell(f"{self.student} can now study with {self.teacher}.", unless=by)
 

@@ -267,6 +267,9 @@ class Character(models.Model):
                 raise Refusal(f"{owner} is not in this campaign.", field="owner")
             if not self.is_living:
                 raise Refusal(f"Nobody plays a {self.kind}.", field="owner")
+            if owner and not owner.is_gm and owner != self.owner:
+                # The new player has yet to agree to teach.
+                self.mentorships.filter(state="active").update(state="offered")
             self.owner, self.claimant = owner, None
             if owner:
                 self.kind, self.player_name = Character.Kind.PLAYER, str(owner)

@@ -58,8 +58,12 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         event: Event | None = None,
         undoes: "Entry | None" = None,
         cause: "Entry | None" = None,
+        days_ago: int = 0,
     ) -> "Entry":
-        """Append an entry, and move the balances and stats to match. The caller holds the campaign's lock."""
+        """Append an entry, and move the balances and stats to match. The caller holds the campaign's lock.
+
+        Downtime moves the calendar in one leap, and `days_ago` dates what happened in the course of it.
+        """
         amounts = Counter(amounts or {})
         darkening = max(amounts[Currency.DSP], 0) if kind not in RESTATEMENTS else 0
         fallen = darkening and character.sheet().fallen
@@ -77,7 +81,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
             summary=summary,
             reason=reason,
             actor=by,
-            day=campaign.day,
+            day=_day(character, days_ago),
             adventure=campaign.latest_adventure(),
             raw_changes=[[*change.stat, change.before, change.after] for change in changes],
             training=training,
@@ -197,6 +201,13 @@ class Line(models.Model):
 
     def __str__(self) -> str:
         return f"{'−' if self.amount < 0 else '+'}{Currency(self.currency).amount(abs(self.amount))}"
+
+
+def _day(character: "Character", days_ago: int) -> int:
+    """Never before the character's last entry, so that a ledger reads in order."""
+    today = character.campaign.day
+    last = character.entries.last() if days_ago else None
+    return min(today, max(last.day, today - days_ago)) if last else today
 
 
 def _lines(character: "Character", amounts: Amounts) -> list[Line]:

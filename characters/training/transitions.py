@@ -29,9 +29,20 @@ def record(
     values: Mapping[Stat, int] | None = None,
     reason: str = "",
 ) -> None:
-    character = training.character
+    character, days_ago = training.character, 0
+    if kind in (Entry.Kind.DAYS, Entry.Kind.GAIN) and training.days:
+        # The days still at hand are the end of the downtime, which came after this.
+        days_ago = character.balances()[Currency.DAYS] + (amounts or {}).get(Currency.DAYS, 0)
     Entry.objects.record(
-        character, kind, summary, by=by, amounts=amounts, values=values, reason=reason, training=training
+        character,
+        kind,
+        summary,
+        by=by,
+        amounts=amounts,
+        values=values,
+        reason=reason,
+        training=training,
+        days_ago=days_ago,
     )
 
 

@@ -8,7 +8,7 @@ from characters.models import Character
 
 
 def visible_character(request: Request, character_id: int) -> tuple[Character, Member]:
-    characters = Character.objects.visible_to(request.user).select_related("owner__user")
+    characters = Character.objects.visible_to(request.user).select_related("owner__user", "pinned_plan")
     character = get_object_or_404(characters, pk=character_id)
     member = seat(request, character.campaign_id)
     character.campaign = member.campaign

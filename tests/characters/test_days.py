@@ -178,3 +178,19 @@ def test_a_prerequisite_asked_for_again_can_be_moved_ahead_of_what_needs_it(tabl
     again = table.ask(ana, power("Life Detection"), master)
     again.move_earlier(by=table.player)
     assert [(place.training, place.stands) for place in Queue(ana).places] == [(again, True), (needs_it, True)]
+
+
+def test_a_gain_is_dated_its_own_last_day_and_not_the_end_of_the_downtime(table, ana, master):
+    for name in ("control", "sense"):
+        table.approved(ana, pip(name), master)
+    table.downtime(100)
+    table.approved(ana, pip("sense"), master)
+    assert [entry.day for entry in ana.entries.filter(kind=Entry.Kind.GAIN)] == [4, 5, 101]
+
+
+def test_an_empty_note_lets_no_days_lapse(table):
+    ana = table.character(by=table.gm)
+    table.downtime(6)
+    with pytest.raises(Refusal, match="Enter some CP or some days"):
+        table.calendar.note_session(ana, by=table.gm, points=0, days=0)
+    assert days(ana) == 6

@@ -213,3 +213,10 @@ def test_the_gm_sees_a_step_that_lost_its_teacher_until_it_is_settled(table, ana
     orphaned.pause(by=table.player)
     orphaned.let_go_on(by=table.gm, reason="He teaches as a spirit")
     assert (orphaned.state, Inbox(table.campaign.member(table.gm)).count()) == ("approved", 0)
+
+
+def test_a_teachers_new_player_is_asked_for_consent(table, ana, master):
+    master.hand_to(table.campaign.member(table.other), by=table.gm)
+    assert Queue(ana).teachers == []
+    Inbox(table.campaign.member(table.other)).consents.get().consent(by=table.other)
+    assert Queue(ana).teachers == [master]
