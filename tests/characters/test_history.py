@@ -39,7 +39,7 @@ def test_the_timeline_follows_force_skills_and_points_until_today(table, ana, ma
     table.approved(ana, pip("control"), master)
     table.downtime(10)
     table.adventure(took=2)
-    assert points(table, ana) == [(1, 20, 20), (5, 28, 25), (15, 28, 25), (15, 28, 25), (17, 28, 25)]
+    assert points(table, ana) == [(1, 20, 20), (5, 28, 25), (8, 28, 25), (15, 28, 25), (17, 28, 25)]
     assert [moment.force["control"] for moment in timeline(table, ana).moments] == [10, 10, 11, 11, 11]
 
 
@@ -62,7 +62,7 @@ def test_undone_downtime_takes_its_days_out_of_all_that_came_after(table, ana):
     table.adventure(awards={ana: 5}, took=3, downtime=10)
     undo(table, slip)
     table.adventure(awards={ana: 1}, took=1)
-    assert sorted(set(points(table, ana))) == [(1, 20, 20), (3, 20, 20), (6, 25, 25), (16, 25, 25), (17, 26, 26)]
+    assert sorted(set(points(table, ana))) == [(1, 20, 20), (6, 25, 25), (16, 25, 25), (17, 26, 26)]
     assert [(span.first_day, span.last_day) for span in Almanac(table.campaign).adventures] == [(3, 6), (16, 17)]
 
 

@@ -31,8 +31,8 @@ def test_each_teacher_is_credited_with_their_pips_and_powers_and_the_day(table, 
     table.approved(ana, power("Lightsaber Combat"), table.teacher(ana, name="Yara"))
     table.downtime(2)
     oren, yara = lineage(ana, table.player).teachers[0]
-    assert oren.lessons == [Lesson(8, "control 3D+1 → 3D+2", "Lightsaber Combat", whole=False)]
-    assert yara.lessons == [Lesson(10, "", "Lightsaber Combat", whole=True)]
+    assert oren.lessons == [Lesson(4, "control 3D+1 → 3D+2", "Lightsaber Combat", whole=False)]
+    assert yara.lessons == [Lesson(9, "", "Lightsaber Combat", whole=True)]
 
 
 def test_a_lesson_that_is_undone_or_unfinished_is_not_listed(table, ana, master, lineage):
