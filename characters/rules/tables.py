@@ -1,10 +1,10 @@
 """The game's built-in tables, read once from the CSV files in data/."""
 
-import csv
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
+from characters.rules.csv_table import read_table
 from d6.dice import parse_rating
 from d6.skills import Skill, parse_needs
 from d6.species import Span, Species
@@ -17,8 +17,7 @@ Row = Mapping[str, str]
 
 
 def rows(table: str) -> list[dict[str, str]]:
-    with (DATA / f"{table}.csv").open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+    return read_table(DATA / f"{table}.csv")
 
 
 @cache
