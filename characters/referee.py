@@ -15,8 +15,8 @@ class Referee(Protocol):
     def darkened(self, entry: "Entry", gained: int, total: int) -> None:
         """This entry gave Dark Side Points to someone who has not fallen."""
 
-    def undone(self, entries: Sequence["Entry"]) -> None:
-        """These entries have been reversed."""
+    def undone(self, entries: Sequence["Entry"]) -> list[str]:
+        """These entries have been reversed. Say what, of all that they did at the table, can't be put back exactly."""
 
     def time_passed(self, event: Event) -> None:
         """An adventure has ended, or downtime has gone by."""

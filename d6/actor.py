@@ -83,6 +83,15 @@ class Actor:
     def worth(self, effect: Effect) -> Pool:
         return effect.amount.worth(self.sheet, self.dark_side_points) if effect.amount else Pool()
 
+    def is_concentrating(self, *, besides: str) -> bool:
+        return any(each.active.power != besides for each in self.effects(Does.ADDS_TO_ONE_ACTION))
+
+    def backlash(self, active: Active) -> str:
+        """What the end of this power does to its user, if anything."""
+        each = sum((running.worth for running in self.effects(Does.BACKLASH) if running.active == active), Pool())
+        damage = each * (active.hours // 2)
+        return f"As {active.power} fades, take {damage} of damage." if damage else ""
+
     @property
     def feels_pain(self) -> bool:
         return not (self.condition.pain_eased or self.effects(Does.IGNORES_PAIN))

@@ -89,7 +89,7 @@ class Check:
     def is_concentrated(self, actor: Actor) -> bool:
         """The power and this action must be the whole round."""
         alone = self.purpose.is_action and max(self.actions, actor.condition.actions) <= 2
-        return alone and any(each.active.power != self.raising for each in actor.effects(Does.ADDS_TO_ONE_ACTION))
+        return alone and actor.is_concentrating(besides=self.raising)
 
     def working(self, actor: Actor) -> Working:
         terms = _damage(self, actor) if self.damage else _roll(self, actor)
@@ -158,7 +158,7 @@ def _bonuses(check: Check, actor: Actor, attribute: str | None) -> Iterator[Term
     applies = {
         Does.ADDS_TO_COMBAT: check.purpose in (Purpose.ATTACK, Purpose.DEFENCE),
         Does.ADDS_TO_FORCE: check.stat.kind == Kind.FORCE,
-        Does.ADDS_TO_RESISTANCE: check.purpose is Purpose.RESISTANCE,
+        Does.ADDS_TO_RESISTANCE: check.purpose is Purpose.RESISTANCE and bool(check.against),  # as armor does
         Does.SPEEDS_HEALING: check.purpose is Purpose.HEALING,
     }
     for does in filter(applies.get, applies):

@@ -1,8 +1,6 @@
 """How a character stands at the table: all that changes from round to round, and is not on the ledger."""
 
-from collections import Counter
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 from d6.wounds import CARE, STUN_ROUNDS, Wound
 
@@ -21,12 +19,16 @@ class Active:
     attribute: str = ""
     hours: int = 0  # of a trance, and so of what follows it
     in_trance: bool = False
-    healing_rolls: int = 0  # made with it so far
+    actions: int = 0  # that raising it took in that round, and that its upkeep stands in for
     shaken: bool = False  # a new injury calls for a new roll
 
     def rounds_left(self, now: int) -> int | None:
         """Counting this one."""
         return self.since + self.rounds + self.bought_rounds - now if self.rounds else None
+
+    def lasts_to(self, now: int) -> bool:
+        left = self.rounds_left(now)
+        return left is None or left > 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +46,7 @@ class Condition:
     dying_since: int | None = None  # a round
     death_rolls: int = 0
     powers: tuple[Active, ...] = ()
+    hastened_rolls: int = 0  # the healing rolls that a power has given today
 
     # Days of the campaign's calendar.
     resting_since: int = 0
@@ -77,7 +80,11 @@ class Condition:
         return next((active for active in self.powers if active.power == power), None)
 
     def without(self, power: str) -> "Condition":
-        return replace(self, powers=tuple(active for active in self.powers if active.power != power))
+        """In the round in which it was raised, its skills go back to counting as actions."""
+        gone = self.active(power)
+        spent = gone.actions if gone and gone.since == self.round else 0
+        powers = tuple(active for active in self.powers if active.power != power)
+        return replace(self, powers=powers, actions=min(self.actions + spent, MOST_ACTIONS))
 
     def with_power(self, active: Active) -> "Condition":
         powers = (*self.without(active.power).powers, active)
@@ -99,7 +106,7 @@ class Condition:
 
     def next_round(self) -> "Condition":
         now = self.round + 1
-        powers = tuple(active for active in self.powers if active.rounds_left(now) != 0)
+        powers = tuple(active for active in self.powers if active.lasts_to(now))
         return replace(self, round=now, actions=1, character_points=(), force_points=(), powers=powers)
 
     def after_a_break(self, days: int) -> "Condition":
@@ -111,18 +118,6 @@ class Condition:
             knocked_out=False,
             pain_eased=False,
             dying_since=None,
+            hastened_rolls=0 if days else self.hastened_rolls,
             powers=tuple(active for active in lasting if active.hours > 0),
         )
-
-    def reverting(self, before: "Condition", after: "Condition") -> "Condition":
-        """Take back the change from `before` to `after`, and leave alone whatever has moved on since."""
-        values: dict[str, Any] = {}
-        for field in fields(self):
-            now, was, became = (getattr(condition, field.name) for condition in (self, before, after))
-            if now == became:
-                values[field.name] = was
-            elif isinstance(now, tuple):
-                added, removed = Counter(became) - Counter(was), Counter(was) - Counter(became)
-                if added <= Counter(now):
-                    values[field.name] = tuple((Counter(now) - added + removed).elements())
-        return replace(self, **values)

@@ -14,10 +14,13 @@ from d6.difficulty import (
     Shift,
     Start,
     Unrated,
+    a_level_harder,
 )
 
 # Asked only once a row that says "GM sets" has been chosen.
 GM_NUMBER = Question(ask="The GM's number")
+# A further roll whose purpose says this ends the trance when it fails.
+TO_STAY = "to stay in the trance"
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class Roll:
     opposed: Opposed | None = None
     actions: int = 1  # the fewest that a round with this roll can have
     wakes: bool = False  # whether success ends the power's trance
+
+    @property
+    def sustains(self) -> bool:
+        return TO_STAY in self.purpose.lower()
 
     @property
     def questions(self) -> tuple[Question, ...]:
@@ -65,6 +72,15 @@ class Roll:
         if self.opposed and (total := self.opposed.total(answers)) is not None:
             opening = _contested(opening, self.opposed, total, levels)
         return Difficulty(max(opening.number + points, 1), opening.working + _written(changes))
+
+
+def set_by_the_gm(number: int, *, pick: Pick, harder: int) -> Difficulty:
+    working = [("Set by the GM", str(number))]
+    if harder:
+        working.append(("Harder", str(Shift(harder))))
+    for _ in range(harder):
+        number = a_level_harder(number, pick)
+    return Difficulty(number, tuple(working))
 
 
 def _written(parts: Iterable[tuple[str, Amount]]) -> tuple[tuple[str, str], ...]:

@@ -10,10 +10,10 @@ from d6.checks import Check
 from d6.circumstances import AnswerError, Answers, Question, Table
 from d6.condition import Active, Condition
 from d6.dark_side import Lure
-from d6.effects import Does, reached
+from d6.effects import HEALING_ROLLS, Does, reached
 from d6.odds import HIGHEST_DIFFICULTY, chance
 from d6.pools import Pool, Working
-from d6.power_rolls import Difficulty, Roll, questions_of
+from d6.power_rolls import Difficulty, Roll, questions_of, set_by_the_gm
 from d6.powers import Power, UsableBy
 from d6.stats import Kind, Stat
 from d6.wounds import Wound
@@ -85,6 +85,8 @@ class Use:
         for roll in self.rolls:
             if roll.skill in actor.book.force_skills and not sheet.force(roll.skill):
                 yield f"{power.name} uses {roll.skill}, which {sheet.name} hasn't learned."
+        if power.has(Does.SPEEDS_HEALING) and not self.purpose and actor.condition.hastened_rolls >= HEALING_ROLLS:
+            yield f"{sheet.name} has made today's {HEALING_ROLLS} healing rolls. Use {power.name} again tomorrow."
         if actor.helplessness and not self._works_while_helpless(actor):
             yield helpless(actor)
 
@@ -103,7 +105,7 @@ class Use:
             check = self._check(roll, actor)
             working = check.working(actor)
             if number := self.numbers.get(roll.skill):
-                difficulty = Difficulty(number, (("Set by the GM", str(number)),))
+                difficulty = set_by_the_gm(number, pick=rules.pick, harder=harder)
             else:
                 difficulty = roll.difficulty(self.answers, pick=rules.pick, harder=harder)
             if difficulty.number > HIGHEST_DIFFICULTY:
@@ -115,12 +117,12 @@ class Use:
         return steps
 
     def _check(self, roll: Roll, actor: Actor) -> Check:
-        skill = actor.book.skills.get(roll.skill)
+        skill, raising = actor.book.skills.get(roll.skill), "" if self.purpose else self.power.name
         return Check(
             f"{self.title} ({roll.skill})",
             skill.stat if skill else Stat(Kind.FORCE, roll.skill),
-            actions=self.actions,
-            raising="" if self.purpose else self.power.name,
+            actions=self.actions + actor.is_concentrating(besides=raising),
+            raising=raising,
             lure=self.lure,
             modifier=self.modifier,
         )
@@ -146,7 +148,7 @@ class Use:
         power, condition = self.power, actor.condition
         active = condition.active(power.name)
         if self.purpose:
-            wakes = active and margin is not None and any(roll.wakes for roll in self.rolls)
+            wakes = any(roll.sustains if margin is None else roll.wakes for roll in self.rolls)
             return condition.with_power(replace(active, in_trance=False)) if active and wakes else condition
         for _ in self.rolls[1:] if self.slowly else ():
             condition = condition.next_round()
@@ -165,8 +167,9 @@ class Use:
         if not (power.kept_up or durations):
             return condition
         rounds = 0 if power.kept_up or not all(durations) else max(durations)
+        actions = self.actions if power.kept_up else 0
         return condition.with_power(
-            Active(power.name, condition.round, margin, rounds, 0, self.attribute, self.hours, power.is_trance)
+            Active(power.name, condition.round, margin, rounds, 0, self.attribute, self.hours, power.is_trance, actions)
         )
 
 

@@ -50,9 +50,10 @@ class Up:
 
     @property
     def further_rolls(self) -> list[PowerRoll]:
-        """Those to hand: in a trance only the ways out, and after it none."""
-        rolls = self.power.further_rolls
-        return [roll for roll in rolls if roll.wakes and self.active.in_trance] if self.power.is_trance else [*rolls]
+        """Those to hand: in a trance only those that can end it, and after it none."""
+        if not self.power.is_trance:
+            return [*self.power.further_rolls]
+        return [roll for roll in self.power.further_rolls if self.active.in_trance and (roll.wakes or roll.sustains)]
 
     @property
     def can_be_prolonged(self) -> bool:

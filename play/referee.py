@@ -7,9 +7,7 @@ from campaigns.models import Event
 from characters.models import Character, Currency, Entry
 from d6.wounds import CARE, Wound
 from play.actors import actor_of, rulebook_of
-from play.models import Move, Question, State
-from play.models.state import stored
-from play.moves.powers import backlash
+from play.models import Fight, Move, Question, State
 from play.moves.rounds import reverse
 
 
@@ -17,12 +15,17 @@ class TableReferee:
     def darkened(self, entry: Entry, gained: int, total: int) -> None:
         Question.objects.tempt(entry, gained, total)
 
-    def undone(self, entries: Sequence[Entry]) -> None:
+    def undone(self, entries: Sequence[Entry]) -> list[str]:
         Question.objects.filter(cause__in=entries).delete()
-        for move in Move.objects.filter(entry__in=entries).reverse():
-            reverse(move)
+        moves = list(Move.objects.filter(entry__in=entries).reverse())
+        only_taps = all(entry.kind in (Entry.Kind.PLAY, Entry.Kind.CALL) for entry in entries)
+        if only_taps and moves and all(move.is_secret for move in moves):
+            entries[0].character.campaign.keep_secret()
+        return list(dict.fromkeys(caveat for move in moves for caveat in reverse(move)))
 
     def time_passed(self, event: Event) -> None:
+        if fight := Fight.objects.filter(campaign=event.campaign).first():
+            fight.endings.clear()  # every sheet begins a new round
         for state in State.objects.filter(character__in=event.campaign.characters.active()):
             character = state.character
             character.campaign = event.campaign
@@ -44,13 +47,11 @@ def _rest(character: Character, state: State, event: Event) -> None:
     for active in was.powers:
         if active.hours and not now.active(active.power):
             awake = replace(active, in_trance=False)
-            if warning := backlash(actor_of(character, rulebook_of(character), was.with_power(awake)), awake):
+            if warning := actor_of(character, rulebook_of(character), was.with_power(awake)).backlash(awake):
                 character.tell(f"{character}: {warning}")
-    state.condition, state.last_move = now, None
-    state.save()
-    # As a move, so that undoing the downtime puts its patient back in the bacta.
-    if days := event.entries.filter(character=character, kind=Entry.Kind.DOWNTIME).first():
-        character.moves.create(actor=event.actor, summary=str(days), before=stored(was), after=stored(now), entry=days)
+    if now.atoning_since is not None and character.sheet().fallen:
+        now = replace(now, atoning_since=None)  # a correction of the sheet can bring a fall too
+    state.follow(event.entries.filter(character=character, kind=Entry.Kind.DOWNTIME).first(), now)
 
 
 def next_atonement(character: Character, atoning_since: int) -> int:
@@ -63,8 +64,6 @@ def next_atonement(character: Character, atoning_since: int) -> int:
 
 
 def _atone(character: Character, since: int, event: Event) -> None:
-    if character.sheet().fallen:
-        return
     summary = f"Atoned for {event.campaign.rules.atonement_days} days"
     while character.balances()[Currency.DSP] and next_atonement(character, since) <= event.day:
         amounts = {Currency.DSP: -1}

@@ -80,6 +80,10 @@ class PowerUse(Stake):
 
         active = None if self.purpose else turn.condition.active(power.name)
         turn.say(f"{use.title} {'fails' if not made else 'is up' if active and power.kept_up else 'succeeds'}.")
+        if actor.trance and not turn.actor.trance and not made:
+            turn.say("The trance ends.")
+        if made and active and (replaced := actor.condition.active(power.name)) and not power.kept_up:
+            turn.say(actor.backlash(replaced))
         for column, cell in use.results(totals, self.difficulties).items():
             turn.say(f"{column}: {cell.rstrip('.')}.")
         if turn.condition.wound is not actor.condition.wound:

@@ -14,6 +14,7 @@ from d6.dark_side import Lure
 from d6.pools import Pool, Term, Working
 from play.actors import actor_of, rulebook_of
 from play.models import DICE, Move, Question, Roll, State
+from play.models.question import tell_the_gms
 from play.models.state import stored
 
 
@@ -37,7 +38,13 @@ class Turn:
         return self._actor.being(self.condition)
 
     def say(self, sentence: str) -> None:
-        self.move.outcome.append(sentence)
+        if sentence:
+            self.move.outcome.append(sentence)
+
+    def report(self, news: str) -> None:
+        """Show the GMs what a player did on their own word, with no dice in the log to bear it out."""
+        if not self.member.is_gm:
+            tell_the_gms(self.character, f"{self.character}: {news}", unless=self.by)
 
     def ask_the_gm(self, kind: Question.Kind, text: str, points: int = 1) -> None:
         self._questions.append((kind, text, points))
@@ -81,8 +88,10 @@ class Turn:
         self.rolls.append(roll)
         return roll
 
-    def finish(self, summary: str, kind: Entry.Kind = Entry.Kind.PLAY) -> Move:
+    def finish(self, summary: str, kind: Entry.Kind = Entry.Kind.PLAY, *, reported: bool = False) -> Move:
         move = self.move
+        if reported:
+            self.report(" ".join((f"{summary}.", *move.outcome)))
         if any(self.amounts.values()):
             cause = move.adds_to.latest().entry if move.adds_to else None
             move.entry = Entry.objects.record(

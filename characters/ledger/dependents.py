@@ -35,7 +35,7 @@ class Dependents:
             # Days that flowed in by themselves would only flow back, so they go with their step.
             logged_by_hand = entry.kind == Entry.Kind.DAYS and entry.training and entry.training.paused
             self._take(entry, whole=not logged_by_hand)
-        while dependent := self._overspent_days() or self._lost_footing() or self._overdrawn():
+        while dependent := self._consequence() or self._overspent_days() or self._lost_footing() or self._overdrawn():
             self._take(dependent, whole=dependent.kind != Entry.Kind.DAYS)
         self.entries = [entry for entry in self._history if entry in self._gone]
         self._require_listed_skills()
@@ -63,6 +63,11 @@ class Dependents:
 
     def _kept(self) -> Iterator[Entry]:
         return (entry for entry in self._history if entry not in self._gone)
+
+    def _consequence(self) -> Entry | None:
+        """Such as the fall that a Dark Side Point brought, or the settling of a Force Point that was spent."""
+        gone = {entry.pk for entry in self._gone}
+        return next((entry for entry in self._kept() if entry.cause_id in gone), None)
 
     def _lost_footing(self) -> Entry | None:
         """The first entry that built on a stat which it would no longer have found."""

@@ -1,5 +1,6 @@
 """Undo appends the opposite of an entry and of all that depends on it, together or not at all."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -18,26 +19,26 @@ from characters.training.transitions import renumber
 class Preview:
     undone: list[Entry]
     afterwards: list[str]  # what the queues then do by themselves
+    caveats: list[str]  # what it did at the table that can't be put back exactly
 
 
 def preview(entry: Entry, *, by: User) -> Preview:
     """Undo for real and roll it back, so that what the GM is shown can't differ from what will happen."""
     with transaction.atomic():
-        undone = undo(entry, by=by, reason="", expected=None)
+        undone, caveats = _undo_as_gm(entry, by, "")
         campaign = entry.character.campaign
         written = Entry.objects.filter(character__campaign=campaign)
         last_reversal = written.filter(undoes__in=undone).latest("id")
         afterwards = [f"{new.character}: {new}" for new in written.filter(id__gt=last_reversal.id)]
         transaction.set_rollback(True)
     campaign.refresh_from_db()
-    return Preview(list(written.filter(pk__in=[e.pk for e in undone]).prefetch_related("lines")), afterwards)
+    undone = list(written.filter(pk__in=[e.pk for e in undone]).prefetch_related("lines"))
+    return Preview(undone, afterwards, caveats)
 
 
 def undo(entry: Entry, *, by: User, reason: str, expected: set[int] | None) -> list[Entry]:
-    with entry.character.changing(by) as member:
-        member.require_gm()
-        _require_undoable(entry)
-        entries = sorted(_unwind(entry, by, reason), key=lambda other: other.pk)
+    with entry.character.changing(by):
+        entries, _ = _undo_as_gm(entry, by, reason)
         if expected not in (None, {other.pk for other in entries}):
             raise Refusal("More has happened since you opened this page. Look the list over, and undo again.")
         for character in {other.character for other in entries}:
@@ -49,34 +50,51 @@ def undo(entry: Entry, *, by: User, reason: str, expected: set[int] | None) -> l
 def take_back(entry: Entry, *, by: User) -> None:
     """Undo a slip on which nothing has been built. The caller holds the campaign's lock, and has checked the actor."""
     _require_undoable(entry)
-    if _unwind(entry, by, "Taken back at the table.") != [entry]:
+    entries, _ = _unwind(entry, by, "Taken back at the table.")
+    if entries != [entry]:
         raise Refusal("Something else on the ledger has followed from that. Ask the GM to undo it.")
 
 
-def _unwind(entry: Entry, by: User, reason: str) -> list[Entry]:
-    campaign, unwound = entry.character.campaign, []
-    dependents = Dependents(entry)
-    while consequence := _last_consequence(dependents.entries):
-        unwound += _unwind(consequence, by, reason)
-        dependents = Dependents(entry)
+def _undo_as_gm(entry: Entry, by: User, reason: str) -> tuple[list[Entry], list[str]]:
+    with entry.character.changing(by) as member:
+        member.require_gm()
+        _require_undoable(entry)
+        return _unwind(entry, by, reason)
+
+
+def _unwind(entry: Entry, by: User, reason: str) -> tuple[list[Entry], list[str]]:
+    """The entries that went, oldest first, and the referee's caveats."""
+    campaign, dependents = entry.character.campaign, Dependents(entry)
     entries = dependents.entries
 
     if entry.event and entry.event.kind in (Event.Kind.AWARD, Event.Kind.DOWNTIME):
         text = f"Undone: {entry.event} {reason}".strip()
         campaign.chronicle(Event.Kind.UNDO, text, by=by, days=-entry.event.days)
-    # Spendings come back first, so that no balance dips below zero on the way.
-    for original in sorted(entries, key=lambda other: (not _only_spends(other), -other.pk)):
+    for original in _in_safe_order(entries):
         _reverse(original, by, reason)
     _rewind_steps(dependents)
     if entry.amounts.get(Currency.DAYS, 0) > 0 and entry.adventure != campaign.latest_adventure():
         keep_old_days_apart(entries, by)
-    referee.appointed().undone(entries)
-    return unwound + entries
+    return entries, referee.appointed().undone(entries)
 
 
-def _last_consequence(entries: list[Entry]) -> Entry | None:
-    """Such as the fall that a Dark Side Point brought, or the settling of a Force Point that was spent."""
-    return Entry.objects.standing().filter(cause__in=entries).exclude(pk__in=[entry.pk for entry in entries]).last()
+def _in_safe_order(entries: list[Entry]) -> Iterator[Entry]:
+    """Spendings first and then the latest, so that no balance dips below zero on the way.
+
+    One whose gain is spent waits for an older one to give that back, unless it changes stats, which go in order.
+    """
+    waiting = sorted(entries, key=lambda entry: (not _only_spends(entry), -entry.pk))
+    while waiting:
+        entry = next((each for each in waiting if each.changes or _is_still_held(each)), waiting[0])
+        waiting.remove(entry)
+        yield entry
+
+
+def _is_still_held(entry: Entry) -> bool:
+    if _only_spends(entry):
+        return True
+    held = entry.character.balances()
+    return all(amount <= held[currency] for currency, amount in entry.amounts.items())
 
 
 def _require_undoable(entry: Entry) -> None:

@@ -10,7 +10,9 @@ from characters.models import Character
 class Fight(models.Model):
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
     round = models.PositiveIntegerField(default=1)
-    own_rounds = models.JSONField(default=dict, help_text="Each character's own round as this one began, by their id.")
+    endings = models.ManyToManyField(
+        "play.Move", related_name="+", help_text="The moves by which characters have ended this round for themselves."
+    )
 
     def __str__(self) -> str:
         return f"Round {self.round}"
@@ -30,6 +32,9 @@ class Combatant(models.Model):
     name = models.CharField(max_length=100, blank=True)
     perception = models.PositiveSmallIntegerField(default=0)
     initiative = models.IntegerField(null=True)
+    roll = models.ForeignKey(
+        "play.Roll", models.SET_NULL, null=True, related_name="combatants", help_text="That gave the initiative."
+    )
     acted = models.BooleanField(default=False, help_text="In this round.")
     hidden = models.BooleanField(default=False, help_text="From the players.")
 

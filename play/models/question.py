@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from random import Random
 
 from django.db import models
@@ -21,11 +22,8 @@ class QuestionQuerySet(models.QuerySet["Question"]):
         return self.filter(closed=False, character__status=Character.Status.ACTIVE)
 
     def put(self, move: Move, kind: "Question.Kind", text: str, points: int = 1) -> None:
-        """Ask, unless the same is still waiting for an answer."""
-        asked = {"character": move.character, "kind": kind, "text": text}
-        if not self.open().filter(**asked).exists():
-            question = self.create(**asked, move=move, points=points)
-            _tell_the_gms(move.character, str(question), unless=move.actor)
+        question = self.create(character=move.character, kind=kind, text=text, move=move, points=points)
+        tell_the_gms(move.character, str(question), unless=move.actor)
 
     def tempt(self, entry: Entry, gained: int, total: int) -> None:
         """Ask for one roll to fall for each new Dark Side Point, leaving out any whose result is no matter."""
@@ -72,6 +70,7 @@ class Question(models.Model):
             character.require_manager(member)
             if not self.awaits_a_roll:
                 raise Refusal("That roll has been made already.")
+            is_real = face is not None
             if face is None:
                 one_die, secret = Working((Term("", Pool(1)),)), character.kind != Character.Kind.PLAYER
                 face = Roll.objects.record(
@@ -83,7 +82,12 @@ class Question(models.Model):
             self.die, self.closed = face, not falls
             if falls:
                 news = f"{character} rolled {face}, and falls to the dark side if you confirm it."
-                _tell_the_gms(character, news, unless=by)
+                tell_the_gms(character, news, unless=by)
+            elif is_real:
+                news = (
+                    f"{character} entered a real die's {face} for the roll to fall at {self.points} DSP, and holds on."
+                )
+                tell_the_gms(character, news, unless=by)
         return falls
 
     def answer(self, yes: bool, *, by: User) -> None:
@@ -94,9 +98,14 @@ class Question(models.Model):
             if yes and self.kind == Question.Kind.FALL:
                 fall(self.character, by, cause=self.cause)
             elif yes:
-                amounts = {Currency.DSP: self.points}
                 Entry.objects.record(
-                    self.character, Entry.Kind.DARK_SIDE, "Judged by the GM", by=by, amounts=amounts, reason=str(self)
+                    self.character,
+                    Entry.Kind.DARK_SIDE,
+                    "Judged by the GM",
+                    by=by,
+                    amounts={Currency.DSP: self.points},
+                    reason=str(self),
+                    cause=self.move.entry if self.move else None,
                 )
                 self.character.tell(f"The GM gives {self.points} DSP: {self}", unless=by)
 
@@ -117,12 +126,19 @@ def fall(character: Character, by: User, *, cause: Entry | None = None, reason: 
     """The caller holds the campaign's lock, and has checked the actor."""
     if character.sheet().fallen:
         raise Refusal(f"{character} has fallen already.")
-    summary = "Fell to the dark side"
-    Entry.objects.record(character, Entry.Kind.FALL, summary, by=by, values={FALLEN: 1}, cause=cause, reason=reason)
+    entry = Entry.objects.record(
+        character, Entry.Kind.FALL, "Fell to the dark side", by=by, values={FALLEN: 1}, cause=cause, reason=reason
+    )
+    stop_atoning(entry)
     character.questions.filter(kind=Question.Kind.FALL).update(closed=True)
     character.tell(f"{character} has fallen to the dark side.", unless=by)
 
 
-def _tell_the_gms(character: Character, text: str, *, unless: User) -> None:
+def stop_atoning(entry: Entry) -> None:
+    state = State.of(entry.character)
+    state.follow(entry, replace(state.condition, atoning_since=None))
+
+
+def tell_the_gms(character: Character, text: str, *, unless: User) -> None:
     for gm in character.campaign.members.filter(role=Role.GM).exclude(user=unless):
         gm.tell(text, url=character.get_absolute_url())

@@ -10,7 +10,7 @@ from campaigns.models import Campaign, Role, User
 from campaigns.refusal import Refusal
 from d6.dark_side import Lure
 from d6.pools import Pool, Term, Working
-from d6.rolls import Throw, WildDie, throw
+from d6.rolls import Throw, WildDie, exploding, throw
 
 DICE: Random = SystemRandom()
 
@@ -72,6 +72,7 @@ class Roll(models.Model):
     wild = models.JSONField()
     removes = models.BooleanField(help_text="Whether a wild 1 takes the highest other die away.")
     bought = models.JSONField(default=list, help_text="[move, faces] for each Character Point's die.")
+    returned = models.JSONField(default=list, help_text="The faces of each die taken back, next to be bought first.")
 
     objects = RollQuerySet.as_manager()
 
@@ -114,6 +115,24 @@ class Roll(models.Model):
     @property
     def takes_a_character_point(self) -> bool:
         return len(self.bought) < self.most_character_points
+
+    def draw_a_die(self, dice: Random) -> list[int]:
+        """A die that was taken back comes again as it fell, so that taking it back is no way to reroll it."""
+        return self.returned.pop(0) if self.returned else list(exploding(dice))
+
+    def add_die(self, move_id: int, faces: list[int]) -> None:
+        self.bought.append([move_id, faces])
+        self._save_dice()
+        self.publish()
+
+    def return_die(self, move_id: int) -> None:
+        self.returned[:0] = [faces for bought_by, faces in self.bought if bought_by == move_id]
+        self.bought = [die for die in self.bought if die[0] != move_id]
+        self._save_dice()
+
+    def _save_dice(self) -> None:
+        self.save(update_fields=["bought", "returned"])
+        self.combatants.update(initiative=self.total)
 
     def publish(self) -> None:
         if self.secret:

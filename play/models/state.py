@@ -47,6 +47,11 @@ class Move(models.Model):
         """The move that made the rolls, where this one only bought a die for them."""
         return self.adds_to or self
 
+    @property
+    def is_secret(self) -> bool:
+        secrets = [roll.secret for roll in self.first.rolls.all()]
+        return all(secrets) if secrets else self.character.kind != Character.Kind.PLAYER
+
     def latest(self) -> "Move":
         return self.additions.filter(taken_back=False).last() or self
 
@@ -70,6 +75,14 @@ class State(models.Model):
     @condition.setter
     def condition(self, condition: Condition) -> None:
         self.raw_condition = stored(condition)
+
+    def follow(self, entry: Entry | None, condition: Condition) -> None:
+        """Change for a reason that is no tap. It is kept as a move of the entry's, so that an undo reverses it."""
+        if entry:
+            change = {"before": stored(self.condition), "after": stored(condition)}
+            entry.character.moves.create(actor=entry.actor, summary=str(entry), entry=entry, **change)
+        self.condition, self.last_move = condition, None
+        self.save()
 
     @classmethod
     def of(cls, character: Character) -> "State":

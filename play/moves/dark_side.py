@@ -12,7 +12,7 @@ from d6.power_use import helpless
 from d6.sheet import Sheet
 from d6.stats import FALLEN, Kind, Stat
 from play.models import DICE, Move
-from play.models.question import fall
+from play.models.question import fall, stop_atoning
 from play.moves.rolling import double_the_round, end_concentration, require_a_round_without_points
 from play.turn import turn_of
 
@@ -80,7 +80,7 @@ def redeem(character: Character, *, by: User, reason: str = "") -> None:
             raise Refusal(f"{character} has not fallen.")
         left = {Currency.CP: 0, Currency.FP: 0, Currency.DSP: LEFT_BY_REDEMPTION}
         held = character.balances()
-        Entry.objects.record(
+        entry = Entry.objects.record(
             character,
             Entry.Kind.REDEMPTION,
             "Redeemed from the dark side",
@@ -89,4 +89,5 @@ def redeem(character: Character, *, by: User, reason: str = "") -> None:
             values={FALLEN: 0},
             reason=reason,
         )
+        stop_atoning(entry)
         character.tell(f"{character} is redeemed, at the cost of all their CP and FP.", unless=by)

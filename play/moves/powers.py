@@ -7,11 +7,9 @@ from random import Random
 from campaigns.models import User
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency
-from d6.actor import Actor
 from d6.circumstances import AnswerError, Answers
 from d6.condition import Active
 from d6.effects import Does
-from d6.pools import Pool
 from d6.power_use import Use
 from d6.powers import Power
 from d6.stats import ATTRIBUTES
@@ -71,8 +69,7 @@ def raise_power(character: Character, power: Power, *, by: User) -> Move:
 
 def drop_power(character: Character, power: Power, *, by: User) -> Move:
     with turn_of(character, by) as turn:
-        if warning := backlash(turn.actor, _active(turn, power)):
-            turn.say(warning)
+        turn.say(turn.actor.backlash(_active(turn, power)))
         turn.condition = turn.condition.without(power.name)
         return turn.finish(f"Dropped {power.name}")
 
@@ -96,13 +93,6 @@ def prolong(character: Character, power: Power, *, by: User) -> Move:
 def last_answers(character: Character, power: Power) -> Answers:
     last = character.moves.filter(stake__terms__power=power.name, stake__terms__purpose="").last()
     return last.stake["terms"]["answers"] if last and last.stake else {}
-
-
-def backlash(actor: Actor, active: Active) -> str:
-    """What the end of this power does to its user, if anything."""
-    each = sum((running.worth for running in actor.effects(Does.BACKLASH) if running.active == active), Pool())
-    damage = each * (active.hours // 2)
-    return f"As {active.power} fades, take {damage} of damage." if damage else ""
 
 
 def _begin(turn: Turn, use: Use) -> None:

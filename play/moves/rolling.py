@@ -12,7 +12,6 @@ from d6.dark_side import Lure
 from d6.difficulty import a_level_harder
 from d6.effects import Does
 from d6.power_use import helpless
-from d6.rolls import exploding
 from d6.words import counted
 from play import stakes
 from play.models import DICE, Move, Roll
@@ -70,7 +69,7 @@ def buy_a_die(character: Character, roll_id: int, *, by: User, dice: Random = DI
         if not chosen.takes_a_character_point:
             raise Refusal(f"That roll takes at most {counted(chosen.most_character_points, 'Character Point')}.")
 
-        earlier, faces, spent = [each.total for each in rolls], exploding(dice), turn.condition.character_points
+        earlier, faces, spent = [each.total for each in rolls], chosen.draw_a_die(dice), turn.condition.character_points
         totals = [each.total + sum(faces) * (each is chosen) for each in rolls]
         turn.move.adds_to, turn.secret = first, chosen.secret
         if first.stake:
@@ -81,9 +80,7 @@ def buy_a_die(character: Character, roll_id: int, *, by: User, dice: Random = DI
         _spend_character_point(turn)
         move = turn.finish(f"Added a die to {chosen.label}")
         chosen.campaign = character.campaign
-        chosen.bought.append([move.pk, faces])
-        chosen.save()
-        chosen.publish()
+        chosen.add_die(move.pk, faces)
         return move
 
 

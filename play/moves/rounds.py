@@ -8,8 +8,10 @@ from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
 from characters.ledger import undo
 from characters.models import Character
+from d6.condition import Condition
+from d6.reversal import Reversal
 from d6.words import listed
-from play.models import Move, Question, State
+from play.models import Combatant, Fight, Move, Question, State
 from play.models.state import restored
 from play.turn import turn_of
 
@@ -20,7 +22,10 @@ def end_round(character: Character, *, by: User) -> Move:
         turn.condition = was.next_round()
         if faded := [active.power for active in was.powers if not turn.condition.active(active.power)]:
             turn.say(f"Worn off: {listed(faded)}.")
-        return turn.finish("Ended the round")
+        move = turn.finish("Ended the round")
+        if fight := Fight.objects.filter(campaign=character.campaign).first():
+            fight.endings.add(move)
+        return move
 
 
 def end_round_for_all(campaign: Campaign, *, by: User, but: Collection[int] = ()) -> None:
@@ -41,6 +46,10 @@ def take_back(character: Character, move_id: int, *, by: User) -> Move:
             raise Refusal("Play has moved on, and only the last move can be taken back. The GM can undo its points.")
         if move.actor != by and not turn.member.is_gm:
             raise PermissionDenied("You can take back only what you did yourself.")
+        if move.is_secret:
+            character.campaign.keep_secret()
+        if _injuries(restored(move.before)) != _injuries(restored(move.after)):
+            turn.report(f"Took back “{move}”.")
         if move.entry:
             undo.take_back(move.entry, by=by)  # which comes back to `reverse`, as the GM's undo does
         else:
@@ -48,18 +57,27 @@ def take_back(character: Character, move_id: int, *, by: User) -> Move:
         return move
 
 
-def reverse(move: Move) -> None:
-    """Take a move out of the character's condition and the log. The caller holds the lock and sees to the ledger."""
+def _injuries(condition: Condition) -> tuple[object, ...]:
+    return condition.wound, condition.stuns, condition.knocked_out, condition.death_rolls
+
+
+def reverse(move: Move) -> list[str]:
+    """Take a move out of the character's condition and the log, and say what could not be put back exactly.
+
+    The caller holds the lock and sees to the ledger.
+    """
     state = State.of(move.character)
-    state.condition = state.condition.reverting(restored(move.before), restored(move.after))
+    reversal = Reversal(restored(move.before), restored(move.after), state.condition)
+    state.condition = reversal.condition
     move.taken_back = True
     move.save(update_fields=["taken_back"])
     Question.objects.filter(move=move, closed=False).delete()
     move.rolls.update(taken_back=True)
+    Combatant.objects.filter(roll__move=move).update(initiative=None, roll=None)
     if move.adds_to:
         for roll in move.adds_to.rolls.all():
-            roll.bought = [die for die in roll.bought if die[0] != move.pk]
-            roll.save(update_fields=["bought"])
+            roll.return_die(move.pk)
     # Buying a die settles its roll afresh, which would wipe out a reversal made out of turn.
     state.last_move = move.adds_to.latest() if move.adds_to and state.last_move == move else None
     state.save()
+    return [f"{move.character}: {caveat}" for caveat in reversal.caveats]

@@ -40,7 +40,7 @@ def take_damage(
         if isinstance(damage, Pool):
             damage = turn.throw("damage taken", Working((Term("", damage),))).total
         stakes.settle(turn, stakes.Hit(damage, on_stun), [total])
-        return turn.finish("Took a hit")
+        return turn.finish("Took a hit", reported=resisted is not None)
 
 
 def mark_harm(character: Character, harm: Harm, *, by: User) -> Move:
@@ -53,20 +53,24 @@ def mark_harm(character: Character, harm: Harm, *, by: User) -> Move:
 def set_wound(character: Character, wound: Wound, *, by: User, pain_eased: bool = False) -> Move:
     """Say outright how hurt the character is, and whether something lets them ignore it."""
     with turn_of(character, by) as turn:
+        if wound is not turn.condition.wound:
+            turn.say(f"It was {turn.condition.wound.label}.")
+        if pain_eased:
+            turn.say("Can act without penalty.")
         turn.condition = replace(turn.condition.with_wound(wound, turn.day), pain_eased=pain_eased)
-        return turn.finish(f"Set to {wound.label}")
+        return turn.finish(f"Set to {wound.label}", reported=True)
 
 
 def shake_off_stuns(character: Character, *, by: User) -> Move:
     with turn_of(character, by) as turn:
         turn.condition = replace(turn.condition, stuns=(), knocked_out=False)
-        return turn.finish("Shook off all stuns")
+        return turn.finish("Shook off all stuns", reported=True)
 
 
 def come_round(character: Character, *, by: User) -> Move:
     with turn_of(character, by) as turn:
         turn.condition = replace(turn.condition, knocked_out=False)
-        return turn.finish("Came round")
+        return turn.finish("Came round", reported=True)
 
 
 def death_roll(character: Character, *, by: User, total: int | None = None, dice: Random = DICE) -> Move:
@@ -78,14 +82,14 @@ def death_roll(character: Character, *, by: User, total: int | None = None, dice
         if total < rounds:
             turn.condition = turn.condition.with_wound(Wound.KILLED, turn.day)
         turn.say(f"{total} after {counted(rounds, 'round')}: {character} {'dies' if total < rounds else 'holds on'}.")
-        return turn.finish("Made a death roll")
+        return _finish(turn, "Made a death roll", total)
 
 
 def stabilize(character: Character, *, by: User) -> Move:
     with turn_of(character, by) as turn:
         turn.condition = replace(turn.condition, dying_since=None)
         turn.say("The death rolls stop.")
-        return turn.finish("Stabilized")
+        return turn.finish("Stabilized", reported=True)
 
 
 def heal_naturally(character: Character, *, by: User, total: int | None = None, dice: Random = DICE) -> Move:
@@ -96,15 +100,14 @@ def heal_naturally(character: Character, *, by: User, total: int | None = None, 
         if left and not hastened and not turn.member.is_gm:
             raise Refusal(f"{character} needs {counted(left, 'more day')} of rest first. The GM may allow it sooner.")
         total = turn.roll(HEALING).total if total is None else total
-        for active, _, _ in hastened:
-            used = replace(active, healing_rolls=active.healing_rolls + 1)
-            spent = used.healing_rolls >= HEALING_ROLLS
-            condition = condition.without(active.power) if spent else condition.with_power(used)
+        condition = replace(condition, hastened_rolls=condition.hastened_rolls + bool(hastened))
+        for active, _, _ in hastened if condition.hastened_rolls >= HEALING_ROLLS else ():
+            condition = condition.without(active.power)
         # Rest beyond what this roll needed counts towards the next.
         since = condition.resting_since if hastened else min(condition.resting_since + care.rest, turn.day)
         turn.condition = replace(condition, resting_since=since)
         stakes.settle(turn, stakes.Healing(since), [total])
-        return turn.finish("Made a natural healing roll")
+        return _finish(turn, "Made a natural healing roll", total)
 
 
 def apply_medpac(character: Character, *, by: User, total: int | None = None, dice: Random = DICE) -> Move:
@@ -117,7 +120,7 @@ def apply_medpac(character: Character, *, by: User, total: int | None = None, di
             total = turn.roll(Check.of(FIRST_AID), difficulty=difficulty).total
             end_concentration(turn)
         stakes.settle(turn, stakes.Medpac(difficulty), [total])
-        return turn.finish("Treated with a medpac")
+        return _finish(turn, "Treated with a medpac", total)
 
 
 def enter_bacta(character: Character, *, by: User, total: int | None = None, dice: Random = DICE) -> Move:
@@ -131,7 +134,11 @@ def enter_bacta(character: Character, *, by: User, total: int | None = None, dic
         else:
             turn.condition = turn.condition.with_wound(Wound.UNHURT, turn.day)
             turn.say(f"Healed after {counted(total, 'hour')}.")
-        return turn.finish("Went into bacta")
+        return _finish(turn, "Went into bacta", total)
+
+
+def _finish(turn: Turn, summary: str, total: int) -> Move:
+    return turn.finish(summary) if turn.rolls else turn.finish(f"{summary}, with {total} on real dice", reported=True)
 
 
 def _care(turn: Turn) -> Care:

@@ -21,7 +21,7 @@ MOST_COMBATANTS = 100
 def start(campaign: Campaign, *, by: User) -> Fight:
     with campaign.locked():
         campaign.require_gm(by)
-        fight, is_new = Fight.objects.get_or_create(campaign=campaign, defaults={"own_rounds": _own_rounds(campaign)})
+        fight, is_new = Fight.objects.get_or_create(campaign=campaign)
         if not is_new:
             raise Refusal("A fight is under way already.")
         Combatant.objects.bulk_create(Combatant(fight=fight, character=each) for each in campaign.characters.party())
@@ -31,6 +31,10 @@ def start(campaign: Campaign, *, by: User) -> Fight:
 def end(campaign: Campaign, *, by: User) -> None:
     """Its last round ends with it, so that no Force Point goes on working."""
     with _running(campaign, by) as fight:
+        doubled = [
+            state.pk for state in State.objects.filter(character__campaign=campaign) if state.condition.on_force_point
+        ]
+        fight.endings.remove(*fight.endings.filter(character__in=doubled))
         _end_own_rounds(fight, by)
         fight.delete()
 
@@ -67,8 +71,9 @@ def take_initiative(combatant: Combatant, *, by: User, total: int | None = None,
     with _changing(combatant, by) as member:
         if combatant.initiative is not None and not member.is_gm:
             raise Refusal(f"{combatant} has an initiative already. The GM can change it.")
-        combatant.initiative = _roll(combatant, by, dice).total if total is None else total
-        combatant.save(update_fields=["initiative"])
+        combatant.roll = _roll(combatant, by, dice) if total is None else None
+        combatant.initiative = combatant.roll.total if combatant.roll else total
+        combatant.save(update_fields=["initiative", "roll"])
 
 
 def roll_for_the_rest(campaign: Campaign, *, by: User, dice: Random = DICE) -> None:
@@ -82,7 +87,7 @@ def roll_for_the_rest(campaign: Campaign, *, by: User, dice: Random = DICE) -> N
 
 def clear_initiative(campaign: Campaign, *, by: User) -> None:
     with _running(campaign, by) as fight:
-        fight.combatants.update(initiative=None, acted=False)
+        fight.combatants.update(initiative=None, roll=None, acted=False)
 
 
 def whose_turn(order: Iterable[Combatant]) -> Combatant | None:
@@ -102,7 +107,7 @@ def end_round(campaign: Campaign, number: int, *, by: User) -> Fight:
         if number != fight.round:
             raise Refusal(f"Round {number} is over already. This is round {fight.round}.")
         _end_own_rounds(fight, by)
-        fight.round, fight.own_rounds = number + 1, _own_rounds(campaign)
+        fight.round = number + 1
         fight.save()
         fight.combatants.update(acted=False)
         return fight
@@ -110,12 +115,11 @@ def end_round(campaign: Campaign, number: int, *, by: User) -> Fight:
 
 def _end_own_rounds(fight: Fight, by: User) -> None:
     """Whoever ended the round on their own sheet doesn't lose a second one."""
-    ahead = [int(pk) for pk, now in _own_rounds(fight.campaign).items() if now > fight.own_rounds.get(pk, 1)]
-    end_round_for_all(fight.campaign, by=by, but=ahead)
-
-
-def _own_rounds(campaign: Campaign) -> dict[str, int]:
-    return {str(state.pk): state.condition.round for state in State.objects.filter(character__campaign=campaign)}
+    ahead = fight.endings.filter(taken_back=False)
+    end_round_for_all(fight.campaign, by=by, but=[move.character_id for move in ahead])
+    # Taking that back now would leave them in a round that is over.
+    State.objects.filter(last_move__in=ahead).update(last_move=None)
+    fight.endings.clear()
 
 
 def _roll(combatant: Combatant, by: User, dice: Random) -> Roll:

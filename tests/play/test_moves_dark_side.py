@@ -167,3 +167,35 @@ def test_a_campaign_that_has_been_played_in_can_be_erased(table):
     use(ana, "Resist Stun", lure=Lure.ACCEPTED)
     table.campaign.erase(by=table.gm)
     assert (Entry.objects.count(), Question.objects.count()) == (0, 0)
+
+
+def test_the_gm_is_asked_about_each_acceptance_of_the_lure(table):
+    ana = jedi(table, 1)
+    for _ in range(2):
+        use(ana, "Resist Stun", lure=Lure.ACCEPTED)
+    assert Question.objects.open().count() == 2
+
+
+@pytest.mark.parametrize(("levels", "difficulty"), [(1, 18), (2, 25)])
+def test_refusing_the_lure_raises_a_difficulty_that_was_typed_in(table, levels, difficulty):
+    move = use(jedi(table, 2), "Resist Stun", lure=Lure.REFUSED, refusal_levels=levels, numbers={"control": 13})
+    assert move.rolls.get().difficulty == difficulty
+
+
+def test_the_gm_sees_the_real_die_that_kept_someone_from_falling(table):
+    darken(table, jedi(table, 4))
+    Question.objects.get().roll_to_fall(by=table.player, face=6)
+    assert table.news(table.gm)[0] == "Ana entered a real die's 6 for the roll to fall at 5 DSP, and holds on."
+
+
+def test_a_fall_stops_atonement_unless_it_is_undone(table):
+    ana = jedi(table, 6)
+    dark_side.atone(ana, by=table.player)
+    dark_side.declare_fallen(ana, by=table.gm)
+    ana.entries.last().undo(by=table.gm)
+    assert condition(ana).atoning_since is not None
+    dark_side.declare_fallen(ana, by=table.gm)
+    table.downtime(200)
+    dark_side.redeem(ana, by=table.gm)
+    table.downtime(41)
+    assert (points(ana)[2], condition(ana).atoning_since) == (5, None)

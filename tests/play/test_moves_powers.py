@@ -1,6 +1,7 @@
 import pytest
 
 from campaigns.refusal import Refusal
+from d6.checks import Check
 from d6.circumstances import Opposed
 from d6.dark_side import Lure
 from d6.pools import Pool
@@ -199,10 +200,44 @@ def test_damage_that_a_bought_die_brought_about_goes_back_with_it(table):
     assert [each.taken_back for each in Roll.objects.all()] == [True, False, False]
 
 
-def test_a_conditional_dark_side_point_is_put_to_the_gm_once(table, ana):
+def test_a_conditional_dark_side_point_is_put_to_the_gm_for_each_use(table, ana):
     answers = {"Weight": "Up to 10 kg", "Its path": "Straight", "Proximity": "In sight"}
     assert "Damage: 2D." in use(ana, "Telekinesis", answers=answers).outcome
     use(ana, "Telekinesis", answers=answers)
     assert points(ana)[2] == 0
-    Question.objects.open().get().answer(True, by=table.gm)
-    assert (points(ana)[2], Question.objects.open().count()) == (1, 0)
+    for question in Question.objects.open():
+        question.answer(True, by=table.gm)
+    assert points(ana)[2] == 2
+
+
+@pytest.mark.parametrize(("slowly", "dice"), [(False, [4, 4]), (True, [9, 6])])
+def test_concentration_serves_one_skill_of_a_power_and_is_an_action_itself(ana, slowly, dice):
+    use(ana, "Concentration", answers={"Your state of mind": "Calm"})
+    assert [each.pool.dice for each in use(ana, "Lightsaber Combat", slowly=slowly).rolls.order_by("id")] == dice
+
+
+@pytest.mark.parametrize("name", ["Lesser Force Shield", "Greater Force Shield"])
+def test_a_force_shield_stops_only_what_armor_does(table, ana, name):
+    use(ana, name, totals={})
+    physical, other = (rolling.roll(ana, Check.resisting(kind), by=table.player).pool for kind in ("physical", ""))
+    assert physical.dice > other.dice == 3
+
+
+def test_a_power_lost_in_the_round_that_raised_it_has_still_taken_its_actions(table, ana):
+    use(ana, "Lightsaber Combat", totals={})
+    powers.drop_power(ana, POWERS["Lightsaber Combat"], by=table.player)
+    assert roll(ana, "dodge").pool == Pool(1)
+    use(ana, "Lightsaber Combat", totals={})
+    end_rounds(table, ana)
+    powers.drop_power(ana, POWERS["Lightsaber Combat"], by=table.player)
+    assert roll(ana, "dodge").pool == Pool(3)
+
+
+def test_rage_ends_on_a_failed_roll_to_stay_and_a_second_one_brings_the_first_ones_backlash(table):
+    sith, stay = table.character(powers=["Rage"], fallen=True, **JEDI), "Every four hours, to stay in the trance"
+    use(sith, "Rage", hours=12)
+    use(sith, "Rage", purpose=stay)
+    assert condition(sith).powers[0].in_trance
+    assert "The trance ends." in use(sith, "Rage", *ONES, purpose=stay).outcome
+    assert not condition(sith).powers[0].in_trance
+    assert "As Rage fades, take 6D of damage." in use(sith, "Rage", hours=1).outcome

@@ -124,3 +124,36 @@ def test_eased_pain_lasts_until_the_next_hit(table, ana):
     assert roll(ana, "dodge").pool == Pool(5)
     hurt(table, ana, Harm.WOUNDED)
     assert roll(ana, "dodge").pool == Pool(3)
+
+
+def test_accelerate_healing_gives_two_rolls_a_day_however_often_it_is_used(table, ana):
+    hurt(table, ana, Harm.WOUNDED)
+    for _ in range(2):
+        use(ana, "Accelerate Healing", answers={"Your injury": "Wounded"})
+        wounds.heal_naturally(ana, by=table.player, total=5)
+    assert up(ana) == []
+    with pytest.raises(Refusal, match="again tomorrow"):
+        use(ana, "Accelerate Healing", answers={"Your injury": "Wounded"})
+    table.downtime(1)
+    use(ana, "Accelerate Healing", answers={"Your injury": "Wounded"})
+    assert up(ana) == ["Accelerate Healing"]
+
+
+def test_the_gm_hears_of_whatever_a_player_mends_on_their_own_word(table, ana):
+    by, earlier = {"by": table.player}, len(table.news(table.gm))
+    rounds.take_back(ana, hurt(table, ana, Harm.KILLED).pk, **by)
+    hurt(table, ana, Harm.MORTALLY_WOUNDED)
+    rounds.end_round(ana, **by)
+    wounds.death_roll(ana, total=12, **by)
+    wounds.stabilize(ana, **by)
+    wounds.apply_medpac(ana, total=30, **by)
+    wounds.shake_off_stuns(ana, **by)
+    wounds.set_wound(ana, Wound.UNHURT, **by)
+    assert table.news(table.gm)[::-1][earlier:] == [
+        "Ana: Took back “Marked as killed”.",
+        "Ana: Made a death roll, with 12 on real dice. 12 after 1 round: Ana holds on.",
+        "Ana: Stabilized. The death rolls stop.",
+        "Ana: Treated with a medpac, with 30 on real dice. Better: now incapacitated.",
+        "Ana: Shook off all stuns.",
+        "Ana: Set to unhurt. It was incapacitated.",
+    ]

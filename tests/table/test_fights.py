@@ -14,6 +14,8 @@ from play.table import fights
 from play.table.rolls import roll_freely
 from play.table.screen import Screen
 from tests.cast import fresh
+from tests.loaded_dice import Loaded
+from tests.playing import JEDI, condition, use
 from tests.table.scenes import freighter
 
 
@@ -134,3 +136,35 @@ def test_a_fuller_screen_takes_no_more_queries(table, fight, signed_in):
             assert name in gm.get(reverse("screen", args=[table.campaign.pk])).text
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_only_ending_ones_own_round_keeps_the_gm_from_ending_it(table, fight):
+    slow, rested, hasty = (table.character(name, powers=["Lightsaber Combat"], **JEDI) for name in ("Bo", "Cy", "Di"))
+    rounds.end_round(rested, by=table.player)
+    table.downtime(1)
+    use(slow, "Lightsaber Combat", slowly=True)
+    rounds.take_back(hasty, rounds.end_round(hasty, by=table.player).pk, by=table.player)
+    for each in (slow, rested, hasty):
+        rolling.spend_force_point(each, by=table.player)
+    fights.end_round(table.campaign, 1, by=table.gm)
+    assert [condition(each).on_force_point for each in (slow, rested, hasty)] == [False] * 3
+
+
+def test_no_force_point_outlasts_the_fight(table, fight, ana):
+    rounds.end_round(ana, by=table.player)
+    rolling.spend_force_point(ana, by=table.player)
+    fights.end(table.campaign, by=table.gm)
+    assert not condition(ana).on_force_point
+
+
+def test_an_initiative_follows_its_roll(table):
+    bo = table.character("Bo", cp=1)
+    place = fights.start(table.campaign, by=table.gm).combatants.get()
+    fights.take_initiative(place, by=table.player, dice=Loaded())
+    made = Roll.objects.get()
+    bought = rolling.buy_a_die(bo, made.pk, by=table.player, dice=Loaded(4))
+    assert fresh(place).initiative == made.total + 4
+    rounds.take_back(bo, bought.pk, by=table.player)
+    assert fresh(place).initiative == made.total
+    rounds.take_back(bo, made.move_id, by=table.player)
+    assert fresh(place).initiative is None
