@@ -20,6 +20,10 @@ def only_takes_a_form(request: HttpRequest) -> HttpResponse:
     return error(request, 405, "Nothing to see at this address", "It only takes a form. Go back to the page before.")
 
 
+def too_large(request: HttpRequest, megabytes: int) -> HttpResponse:
+    return error(request, 413, "That is too large", f"An upload can be at most {megabytes} MB. Nothing was saved.")
+
+
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     text = "Nothing was saved. Go back to find what you typed, copy it, and reload that page. Cookies must be on."
     return error(request, 403, "That form has expired", text)

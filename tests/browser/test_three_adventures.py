@@ -71,7 +71,7 @@ def test_a_smuggler_and_a_young_jedi_grow_through_three_adventures(transactional
 
     play_adventure(gm, points=6, downtime=272)
     jedi.reload()
-    follow(jedi, re.compile("Rush, change"))
+    follow(jedi, "Change or cancel")
     gm.goto(jedi.url)
     fill(gm, **{"The player's total": 7, "The GM's total": 12})
     press(gm, "Enter the totals")
