@@ -71,7 +71,7 @@ class Calendar:
         spent = standing.filter(kind=Entry.Kind.PLAY, lines__currency=Currency.FP, lines__amount__lt=0)
         settled = standing.filter(kind=Entry.Kind.SETTLEMENT).values("cause")
         party = self.campaign.characters.party()
-        return list(spent.filter(character__in=party).exclude(pk__in=settled).select_related("character"))
+        return list(spent.filter(character__in=party).exclude(pk__in=settled).select_related("character", "adventure"))
 
     def end_adventure(
         self, *, by: User, awards: Awards | None = None, deeds: Deeds | None = None, took: int = 0, downtime: int = 0

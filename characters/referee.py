@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from campaigns.models import Event
+from campaigns.models import Campaign, Event
 
 if TYPE_CHECKING:
     from characters.models import Entry
 
 
 class Referee(Protocol):
-    """Each of these is called under the campaign's lock."""
+    """Those that write are called under the campaign's lock."""
 
     def darkened(self, entry: "Entry", gained: int, total: int) -> None:
         """This entry gave Dark Side Points to someone who has not fallen."""
@@ -20,6 +20,12 @@ class Referee(Protocol):
 
     def time_passed(self, event: Event) -> None:
         """An adventure has ended, or downtime has gone by."""
+
+    def open_judgments(self, campaign: Campaign) -> Sequence[object]:
+        """What waits for the GM's word, or for a roll to fall."""
+
+    def rolls_under(self, spendings: Sequence["Entry"]) -> dict[int, list[str]]:
+        """By each entry's id, the rolls that its Force Point doubled or paid for."""
 
 
 _referee: Referee

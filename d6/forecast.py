@@ -21,6 +21,11 @@ class Forecast:
     difficulty: int | None
     chance: Fraction | None
     levels: dict[Level, Fraction]
+    numbers: dict[Level, int]  # what each level stands for, made this way
+
+    @property
+    def fault(self) -> str:
+        return self.working.pool.fault
 
 
 def ways(tempted: bool) -> tuple[Lure | None, ...]:
@@ -33,12 +38,12 @@ def forecasts(check: Check, actor: Actor, difficulty: int | None) -> list[Foreca
         working, harder = replace(check, lure=lure).working(actor), int(lure is Lure.REFUSED)
         number = a_level_harder(difficulty, rules.pick) if difficulty and harder else difficulty
         if working.pool.fault:
-            made.append(Forecast(lure, working, number, None, {}))
+            made.append(Forecast(lure, working, number, None, {}, {}))
         else:
             odds = chance(working.pool, number, rules.wild) if number else None
-            made.append(
-                Forecast(lure, working, number, odds, against_levels(working.pool, rules.pick, rules.wild, harder))
-            )
+            levels = against_levels(working.pool, rules.pick, rules.wild, harder)
+            numbers = {level: level.number(rules.pick, harder) for level in levels}
+            made.append(Forecast(lure, working, number, odds, levels, numbers))
     return made
 
 

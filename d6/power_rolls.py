@@ -19,8 +19,6 @@ from d6.difficulty import (
 
 # Asked only once a row that says "GM sets" has been chosen.
 GM_NUMBER = Question(ask="The GM's number")
-# A further roll whose purpose says this ends the trance when it fails.
-TO_STAY = "to stay in the trance"
 
 
 @dataclass(frozen=True)
@@ -42,10 +40,8 @@ class Roll:
     opposed: Opposed | None = None
     actions: int = 1  # the fewest that a round with this roll can have
     wakes: bool = False  # whether success ends the power's trance
-
-    @property
-    def sustains(self) -> bool:
-        return TO_STAY in self.purpose.lower()
+    sustains: bool = False  # whether failure does
+    while_up: bool = False  # whether it can be made only while the power is up
 
     @property
     def questions(self) -> tuple[Question, ...]:

@@ -14,7 +14,7 @@ from d6.effects import HEALING_ROLLS, Does, reached
 from d6.odds import HIGHEST_DIFFICULTY, chance
 from d6.pools import Pool, Working
 from d6.power_rolls import Difficulty, Roll, questions_of, set_by_the_gm
-from d6.powers import Power, UsableBy
+from d6.powers import DarkSideRisk, Power, UsableBy
 from d6.stats import Kind, Stat
 from d6.wounds import Wound
 
@@ -70,6 +70,10 @@ class Use:
             return max(roll.actions for roll in self.rolls)
         return (1 if self.slowly else len(self.rolls)) + self.power.has(Does.ADDS_TO_ONE_ACTION)
 
+    @property
+    def risks(self) -> list[DarkSideRisk]:
+        return [risk for risk in self.power.dark_side_risks if self.purpose in risk.purposes]
+
     def tempts(self, actor: Actor) -> bool:
         return actor.is_lured and any(roll.skill in actor.book.force_skills for roll in self.rolls)
 
@@ -85,6 +89,9 @@ class Use:
         for roll in self.rolls:
             if roll.skill in actor.book.force_skills and not sheet.force(roll.skill):
                 yield f"{power.name} uses {roll.skill}, which {sheet.name} hasn't learned."
+        can_be_up = power.kept_up or power.is_trance  # a campaign may have changed that
+        if can_be_up and any(roll.while_up for roll in self.rolls) and not actor.condition.active(power.name):
+            yield f"{power.name} is not up. Use it first."
         if power.has(Does.SPEEDS_HEALING) and not self.purpose and actor.condition.hastened_rolls >= HEALING_ROLLS:
             yield f"{sheet.name} has made today's {HEALING_ROLLS} healing rolls. Use {power.name} again tomorrow."
         if actor.helplessness and not self._works_while_helpless(actor):
@@ -182,7 +189,12 @@ def chance_of_all(steps: Sequence[Step]) -> Fraction:
 
 
 def helpless(actor: Actor) -> str:
-    way_out = "Come out of it first." if actor.trance else "If they can act all the same, say so under Wounds."
+    if actor.trance:
+        way_out = "Come out of it first."
+    elif actor.helplessness == "unconscious":
+        way_out = "When they wake, tap “Come round”, on the sheet or under “Damage and healing”."
+    else:
+        way_out = "If they can act all the same, say so under “Damage and healing”."
     return f"{actor.sheet.name} is {actor.helplessness}, and cannot act. {way_out}"
 
 

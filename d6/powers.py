@@ -42,6 +42,7 @@ class DarkSideRisk:
 
     condition: str
     points: int
+    purposes: tuple[str, ...] = ("",)  # of the rolls that run it; the blank one raises the power
 
 
 @dataclass(frozen=True, kw_only=True)

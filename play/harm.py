@@ -12,7 +12,8 @@ def suffer(turn: Turn, harm: Harm) -> None:
         turn.say("It makes no difference.")
     if now.knocked_out and not was.knocked_out:
         why = f"That is {counted(len(now.stuns), 'stun')}: unconscious" if harm is Harm.STUNNED else "Unconscious"
-        turn.say(f"{why} for {KNOCKED_OUT_FOR} minutes.")
+        spared = "" if turn.actor.feels_pain else ", but only if the power that holds off the pain drops"
+        turn.say(f"{why} for {KNOCKED_OUT_FOR} minutes{spared}.")
     if now.wound is not was.wound and now.wound.label != harm.label:
         turn.say(f"With the earlier injury, that is {now.wound.label}.")
     if now.wound is Wound.MORTALLY_WOUNDED and now.wound is not was.wound:

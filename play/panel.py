@@ -17,7 +17,8 @@ from d6.rulebook import Rulebook
 from d6.words import counted
 from play.actors import actor_of, rulebook_of
 from play.choices import check_named
-from play.models import Move, Question, Roll, State
+from play.models import Combatant, Move, Question, Roll, State
+from play.table.fights import whose_turn
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,20 @@ class Panel:
             upkeep and f"costs {upkeep}D",
         )
         return [note for note in notes if note]
+
+    @cached_property
+    def _order(self) -> list[Combatant]:
+        order = Combatant.objects.visible_to(self.member.user).filter(fight__campaign=self.character.campaign_id)
+        return list(order.select_related("fight"))
+
+    @property
+    def place(self) -> Combatant | None:
+        """The character's, in the fight that is running."""
+        return next((each for each in self._order if each.character_id == self.character.pk), None)
+
+    @property
+    def is_to_act(self) -> bool:
+        return self.place is not None and self.place == whose_turn(self._order)
 
     @property
     def slip(self) -> Move | None:

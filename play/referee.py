@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from campaigns.models import Event
+from django.db.models import Q
+
+from campaigns.models import Campaign, Event
 from characters.models import Character, Currency, Entry
 from d6.wounds import CARE, Wound
 from play.actors import actor_of, rulebook_of
-from play.models import Fight, Move, Question, State
+from play.models import Fight, Move, Question, Roll, State
+from play.models.state import restored
 from play.moves.rounds import reverse
 
 
@@ -24,14 +27,41 @@ class TableReferee:
         return list(dict.fromkeys(caveat for move in moves for caveat in reverse(move)))
 
     def time_passed(self, event: Event) -> None:
-        if fight := Fight.objects.filter(campaign=event.campaign).first():
-            fight.endings.clear()  # every sheet begins a new round
+        Fight.objects.filter(campaign=event.campaign).delete()
         for state in State.objects.filter(character__in=event.campaign.characters.active()):
             character = state.character
             character.campaign = event.campaign
             _rest(character, state, event)
-            if state.condition.atoning_since is not None:
+            if state.condition.atoning_since is not None and not may_yet_fall(character):
                 _atone(character, state.condition.atoning_since, event)
+
+    def open_judgments(self, campaign: Campaign) -> list[Question]:
+        return list(Question.objects.open().filter(character__campaign=campaign).select_related("character"))
+
+    def rolls_under(self, spendings: Sequence[Entry]) -> dict[int, list[str]]:
+        moves = list(Move.objects.filter(entry__in=spendings))
+        wanted = Q(move__in=[move.adds_to_id or move.pk for move in moves])
+        for move in moves:
+            wanted |= Q(move__character=move.character_id, move__before__round=move.after["round"])
+        rolls = list(Roll.objects.filter(wanted, taken_back=False).select_related("move").order_by("id"))
+        return {
+            move.entry_id: [f"{roll.label} {roll.total}" for roll in rolls if roll.move and _served(move, roll.move)]
+            for move in moves
+            if move.entry_id
+        }
+
+
+def _served(spending: Move, move: Move) -> bool:
+    """Whether the Force Point that one move spent was at work in the other."""
+    if spending.stake or spending.adds_to_id:  # it was a power's price
+        return move.pk == (spending.adds_to_id or spending.pk)
+    before, after = restored(move.before), restored(spending.after)
+    return move.character_id == spending.character_id and before.on_force_point and before.round == after.round
+
+
+def may_yet_fall(character: Character) -> bool:
+    """Atonement waits for the answer, and catches up afterwards if they hold on."""
+    return character.questions.open().filter(kind=Question.Kind.FALL).exists()
 
 
 def _rest(character: Character, state: State, event: Event) -> None:

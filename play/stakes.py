@@ -112,7 +112,11 @@ class PowerUse(Stake):
 
 def take_costs_of_success(turn: Turn, use: Use) -> None:
     turn.amounts[Currency.FP] -= use.power.force_points
-    for risk in use.power.dark_side_risks:
+    ask_about_risks(turn, use)
+
+
+def ask_about_risks(turn: Turn, use: Use) -> None:
+    for risk in use.risks:
         text = f"used {use.title}, which brings {risk.points} DSP on this condition: “{risk.condition}”."
         turn.ask_the_gm(Question.Kind.CONDITION, text, risk.points)
 

@@ -24,7 +24,6 @@ def read_power(values: Mapping[str, object], source: str, modifiers: Mapping[str
     fields = Fields(values)
     fields.allow(*_KEYS)
     skills = _skills(fields)
-    risks = fields.table("dark_side_if")
     power = Power(
         name=fields.text("name"),
         skills=skills,
@@ -42,7 +41,7 @@ def read_power(values: Mapping[str, object], source: str, modifiers: Mapping[str
         dropped_by=fields.choice("dropped_by", DroppedBy, Power.dropped_by),
         force_points=fields.number("force_points", 0),
         dark_side_points=fields.number("dark_side_points", 0),
-        dark_side_risks=tuple(DarkSideRisk(condition, risks.number(condition)) for condition in risks),
+        dark_side_risks=_risks(fields),
         rolls=tuple(read_roll(fields.table(skill), skill, modifiers) for skill in skills),
         further_rolls=tuple(read_further_roll(roll, modifiers) for roll in fields.tables("further_rolls")),
         results=tuple(map(_result_table, fields.tables("results"))),
@@ -66,6 +65,16 @@ def _skills(fields: Fields) -> tuple[str, ...]:
         if skill in fields and skill not in skills:
             raise fields.fault(skill, "has a difficulty, but is not in `skills`")
     return skills
+
+
+def _risks(fields: Fields) -> tuple[DarkSideRisk, ...]:
+    """A condition that several rolls state is one risk."""
+    purposes: dict[tuple[str, int], list[str]] = {}
+    for purpose, holder in [("", fields), *((roll.text("purpose"), roll) for roll in fields.tables("further_rolls"))]:
+        risks = holder.table("dark_side_if")
+        for condition in risks:
+            purposes.setdefault((condition, risks.number(condition)), []).append(purpose)
+    return tuple(DarkSideRisk(*risk, tuple(rolls)) for risk, rolls in purposes.items())
 
 
 def _paragraphs(text: str) -> tuple[str, ...]:

@@ -17,9 +17,15 @@ def read_roll(fields: Fields, skill: str, modifiers: Mapping[str, Table]) -> Rol
 
 
 def read_further_roll(fields: Fields, modifiers: Mapping[str, Table]) -> Roll:
-    fields.allow("skill", "purpose", "actions", "wakes", *_ROLL_KEYS)
+    fields.allow("skill", "purpose", "actions", "wakes", "sustains", "while_up", "dark_side_if", *_ROLL_KEYS)
     roll = _roll(fields, fields.text("skill"), fields.text("purpose"), modifiers)
-    return replace(roll, actions=fields.number("actions", 1), wakes=fields.flag("wakes"))
+    return replace(
+        roll,
+        actions=fields.number("actions", 1),
+        wakes=fields.flag("wakes"),
+        sustains=fields.flag("sustains"),
+        while_up=fields.flag("while_up"),
+    )
 
 
 def read_table(fields: Fields) -> Table:

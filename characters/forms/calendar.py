@@ -2,11 +2,13 @@ from typing import Any
 
 from django import forms
 
-from campaigns.models import Campaign
+from campaigns.models import Adventure, Campaign
+from characters import referee
 from characters.calendar import Calendar
 from characters.forms.fields import CountField, DaysField, ReasonField
 from characters.models import Character, Currency, Entry
 from d6.dark_side import Deed
+from d6.words import listed
 
 
 class StartAdventureForm(forms.Form):
@@ -49,10 +51,11 @@ class EndAdventureForm(PartyAwardForm):
     def __init__(self, *args: Any, campaign: Campaign) -> None:
         super().__init__(*args, campaign=campaign)
         self.spendings = {f"deed_{entry.pk}": entry for entry in Calendar(campaign).unsettled_force_points()}
+        rolls, running = referee.appointed().rolls_under([*self.spendings.values()]), campaign.running_adventure()
         for name, entry in self.spendings.items():
             self.fields[name] = forms.TypedChoiceField(
                 label=f"{entry.character}: {entry}",
-                help_text=f"Entry #{entry.sequence} on their ledger.",
+                help_text=_occasion(entry, running, rolls.get(entry.pk, [])),
                 choices=[(deed, deed.label) for deed in Deed],
                 coerce=Deed,
                 initial=Deed.HEROIC,
@@ -62,6 +65,14 @@ class EndAdventureForm(PartyAwardForm):
     @property
     def deeds(self) -> dict[Entry, Deed]:
         return {entry: self.cleaned_data[name] for name, entry in self.spendings.items()}
+
+
+def _occasion(spending: Entry, running: Adventure | None, rolls: list[str]) -> str:
+    """Enough to tell one spent Force Point from another."""
+    when = f"{spending.adventure or 'Before the first adventure'}, day {spending.day}"
+    old = "" if spending.adventure == running else "An old one, still unsettled. "
+    rolled = f"Rolled under it: {listed(rolls)}." if rolls else "No roll in the log was made under it."
+    return f"{old}{when}. {rolled} Entry #{spending.sequence} on their ledger."
 
 
 class DowntimeForm(forms.Form):

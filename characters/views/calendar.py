@@ -2,6 +2,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 
 from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on
+from characters import referee
 from characters.calendar import Calendar
 from characters.forms.calendar import AwardForm, DowntimeForm, EndAdventureForm, StartAdventureForm
 from characters.models import Training
@@ -38,6 +39,7 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
         member=member,
         form=form,
         adventure=campaign.running_adventure(),
+        judgments=referee.appointed().open_judgments(campaign),
         unused_picks=Inbox(member).unused_picks(),
     )
 

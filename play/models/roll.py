@@ -11,6 +11,7 @@ from campaigns.refusal import Refusal
 from d6.dark_side import Lure
 from d6.pools import Pool, Term, Working
 from d6.rolls import Throw, WildDie, exploding, throw
+from play.models.initiative import Fight
 
 DICE: Random = SystemRandom()
 
@@ -47,6 +48,7 @@ class RollQuerySet(models.QuerySet["Roll"]):
             removes=thrown.removes,
             secret=secret,
             actor=by,
+            round=Fight.objects.filter(campaign=campaign).values_list("round", flat=True).first(),
             **details,
         )
         roll.publish()
@@ -58,6 +60,7 @@ class Roll(models.Model):
     move = models.ForeignKey("play.Move", models.SET_NULL, null=True, related_name="rolls")
     actor = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    round = models.PositiveIntegerField(null=True, help_text="Of the fight that was running.")
     who = models.TextField(help_text="A character's name, a ship's, or the GM's.")
     label = models.TextField()
     secret = models.BooleanField(default=False, help_text="Only GMs see it.")

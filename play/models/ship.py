@@ -42,6 +42,7 @@ class Ship(models.Model):
     shields = models.PositiveSmallIntegerField(default=0)
     notes = models.TextField(blank=True)
     raw_wear = models.JSONField(default=dict, db_column="wear")
+    last_hit = models.JSONField(null=True, help_text="Its margin and the wear before it, while it can be taken back.")
 
     objects = ShipQuerySet.as_manager()
 
@@ -77,14 +78,23 @@ class Ship(models.Model):
 
     def take_hit(self, margin: int, *, by: User) -> None:
         with self.changing(by):
+            self.last_hit = {"margin": margin, "before": self.raw_wear}
             self.raw_wear = asdict(self.wear.after_hit(margin, self.shields))
-            self.save(update_fields=["raw_wear"])
+            self.save(update_fields=["raw_wear", "last_hit"])
+
+    def take_back_hit(self, seen: str, *, by: User) -> None:
+        """`seen` is the wear that the page showed, so that a crewmate's later hit isn't the one to go."""
+        with self.changing(by):
+            if not self.last_hit or seen != str(self.wear):
+                raise Refusal(f"{self} has changed since that hit. Put it right under “Repair, or set its state”.")
+            self.raw_wear, self.last_hit = self.last_hit["before"], None
+            self.save(update_fields=["raw_wear", "last_hit"])
 
     def mark_wear(self, values: Mapping[str, int], *, by: User) -> None:
         """For repairs, and for whatever else the GM rules that a hit has done."""
         with self.changing(by):
-            self.raw_wear |= values
-            self.save(update_fields=["raw_wear"])
+            self.raw_wear, self.last_hit = self.raw_wear | values, None
+            self.save(update_fields=["raw_wear", "last_hit"])
 
     def remove(self, *, by: User) -> None:
         with self.changing(by) as member:

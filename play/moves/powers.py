@@ -100,6 +100,7 @@ def _begin(turn: Turn, use: Use) -> None:
     if obstacles := list(use.obstacles(turn.actor)):
         raise Refusal(*obstacles)
     if use.purpose:
+        stakes.ask_about_risks(turn, use)  # an attack that misses is an attack all the same
         return
     if power.has(Does.ADDS_TO_ATTRIBUTE) and use.attribute not in ATTRIBUTES:
         raise Refusal("Choose the attribute to raise.", field="attribute")

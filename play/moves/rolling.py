@@ -6,7 +6,7 @@ from random import Random
 from campaigns.models import User
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency
-from d6.checks import Check
+from d6.checks import Check, Purpose
 from d6.condition import MOST_ACTIONS
 from d6.dark_side import Lure
 from d6.difficulty import a_level_harder
@@ -14,7 +14,7 @@ from d6.effects import Does
 from d6.power_use import helpless
 from d6.words import counted
 from play import stakes
-from play.models import DICE, Move, Roll
+from play.models import DICE, Combatant, Move, Roll
 from play.turn import Turn, turn_of
 
 
@@ -32,8 +32,11 @@ def roll(
     with turn_of(character, by, dice) as turn:
         if secret:
             turn.member.require_gm()
+        place = Combatant.objects.filter(character=character).first() if check.purpose is Purpose.INITIATIVE else None
         if secret is not None:
             turn.secret = secret
+        elif place:
+            turn.secret = place.hidden
         if actions:
             declare(turn, actions)
         if check.purpose.is_action and turn.actor.helplessness:
@@ -45,10 +48,24 @@ def roll(
             elif check.lure is Lure.REFUSED and difficulty:
                 difficulty = a_level_harder(difficulty, turn.actor.book.rules.pick)
         made = turn.roll(check, difficulty=difficulty)
+        if place:
+            _enter_initiative(turn, place, made)
         if check.purpose.is_action:
             end_concentration(turn)
         made.move = turn.finish(f"Rolled {check.label}")
         return made
+
+
+def _enter_initiative(turn: Turn, place: Combatant, made: Roll) -> None:
+    """Only a GM has a second go, and the order must not give a secret roll away."""
+    if made.secret and not place.hidden:
+        turn.say("A secret roll stays out of the fight's order.")
+    elif place.initiative is not None and not turn.member.is_gm:
+        turn.say(f"In the fight's order {place} stays at {place.initiative}. The GM can change it.")
+    else:
+        place.initiative, place.roll = made.total, made
+        place.save(update_fields=["initiative", "roll"])
+        turn.say("It goes into the fight's order.")
 
 
 def end_concentration(turn: Turn) -> None:

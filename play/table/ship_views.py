@@ -1,6 +1,7 @@
 from typing import Any
 from urllib.parse import urlencode
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404
@@ -30,6 +31,9 @@ def ship(request: Request, ship_id: int) -> HttpResponse:
                 f"{request.path}?{urlencode({name: form.data[name] for name in form.fields if form.data.get(name)})}"
             )
             return shown(roll.move, again) if roll.move else done(request, f"{roll}.", again)
+    if request.method == "POST":
+        # The card's own note of it is at the top, which on a phone is far from the button.
+        messages.error(request, " ".join(str(error) for errors in form.errors.values() for error in errors))
     return _card(request, ship, member, form=form)
 
 
@@ -40,8 +44,16 @@ def take_hit(request: Request, ship_id: int) -> HttpResponse:
     form = HitForm(request.POST)
     if form.is_valid():
         ship.take_hit(form.cleaned_data["margin"], by=request.user)
-        return done(request, f"{ship}: {ship.wear}.", ship.get_absolute_url())
+        return done(request, f"{ship}: {ship.wear}.", f"{ship.get_absolute_url()}#upkeep")
     return _card(request, ship, member, hit_form=form)
+
+
+@login_required
+@require_POST
+def take_back_hit(request: Request, ship_id: int) -> HttpResponse:
+    ship, _ = _visible_ship(request, ship_id)
+    ship.take_back_hit(request.POST.get("seen", ""), by=request.user)
+    return done(request, f"The hit is taken back. {ship}: {ship.wear}.", f"{ship.get_absolute_url()}#upkeep")
 
 
 @login_required

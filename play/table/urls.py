@@ -32,6 +32,7 @@ ship = [
     path("edit/", ship_views.edit_ship, name="edit_ship"),
     path("remove/", ship_views.remove_ship, name="remove_ship"),
     path("hit/", ship_views.take_hit, name="ship_hit"),
+    path("hit/take-back/", ship_views.take_back_hit, name="take_back_ship_hit"),
     path("wear/", ship_views.mark_wear, name="ship_wear"),
     path("weapons/new/", ship_views.ship_weapon, name="new_ship_weapon"),
     path("weapons/<int:ship_weapon_id>/", ship_views.ship_weapon, name="ship_weapon"),

@@ -25,6 +25,11 @@ class Way:
     steps: list[Step]
     chance: Fraction | None
 
+    @property
+    def fault(self) -> str:
+        """Why the server can't roll it, if it can't."""
+        return next(filter(None, (step.working.pool.fault for step in self.steps if step.difficulty.number)), "")
+
 
 @login_required
 def use_power(request: Request, character_id: int, power_slug: str) -> HttpResponse:

@@ -50,8 +50,10 @@ def with_a_power(move: Callable[..., Move]) -> View:
 
 
 @tap
-def declare_actions(request: Request, character: Character) -> None:
-    rolling.declare_actions(character, by=request.user, **sent(ActionsForm(request.POST)))
+def declare_actions(request: Request, character: Character) -> Move | None:
+    """The tray stays open only for someone who tapped in it."""
+    move = rolling.declare_actions(character, by=request.user, **sent(ActionsForm(request.POST)))
+    return move if "tray" in request.GET else None
 
 
 @tap

@@ -56,6 +56,7 @@ def power_from(values: Values, original: Power) -> Power:
     before = {roll.skill: roll for roll in original.rolls}
     rolls = tuple(_roll(values["rolls"][skill], before.get(skill, Roll(skill=skill))) for skill in skills)
     check(rolls + original.further_rolls)
+    purposes = {risk.condition: risk.purposes for risk in original.dark_side_risks}
     return replace(
         original,
         **{key: values[key] for key in PLAIN},
@@ -63,7 +64,10 @@ def power_from(values: Values, original: Power) -> Power:
         usable_by=UsableBy(values["usable_by"]),
         dropped_by=DroppedBy(values["dropped_by"]),
         requires=tuple(values["requires"]),
-        dark_side_risks=tuple(DarkSideRisk(*risk) for risk in values["dark_side_if"].items()),
+        dark_side_risks=tuple(
+            DarkSideRisk(condition, points, purposes.get(condition, DarkSideRisk.purposes))
+            for condition, points in values["dark_side_if"].items()
+        ),
         skills=skills,
         rolls=rolls,
         results=tuple(table for table in original.results if table.purpose or table.skill in skills),

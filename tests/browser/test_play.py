@@ -11,8 +11,10 @@ from characters.models import Currency
 from d6.dark_side import Lure
 from d6.wounds import Harm
 from play.moves import wounds
+from play.table import fights
 from tests.browser.steps import fill, follow, press, told
 from tests.playing import JEDI, put_up, use
+from tests.table.scenes import freighter
 
 POWERS = ["Lightsaber Combat", "Affect Mind", "Telekinesis", "Resist Stun"]
 
@@ -93,3 +95,27 @@ def test_no_page_of_play_breaks_wcag_or_scrolls_sideways(table, visitor, live_se
         violations = Axe().run(page).response["violations"]
         faults += [f"{url}: {found['id']} at {found['nodes'][0]['target']}" for found in violations]
     assert faults == []
+
+
+def test_a_round_is_played_from_the_tray_and_a_roll_does_not_shift_the_sheet(table, visitor):
+    ana = table.character(powers=POWERS, skills={"dodge": "5D"}, **JEDI)
+    fights.start(table.campaign, by=table.gm)
+    page = visitor(table.player, phone=True)
+    page.goto(ana.get_absolute_url())
+    tray, panel = page.locator("#tray"), page.locator("#at-table")
+    height = panel.bounding_box()["height"]
+    panel.get_by_role("button", name="Roll initiative").click()
+    expect(panel).to_contain_text("to act")
+    assert panel.bounding_box()["height"] == height
+    tray.get_by_role("button", name="One action more").click()
+    expect(tray).to_contain_text("Declared 2 actions")
+    tray.get_by_role("button", name="End round").click()
+    expect(tray).to_contain_text("1 action")
+
+
+def test_a_refused_roll_aboard_a_ship_is_said_within_sight(table, visitor):
+    wounds.mark_harm(table.character(), Harm.KNOCKED_OUT, by=table.player)
+    page = visitor(table.player, phone=True)
+    page.goto(freighter(table).get_absolute_url())
+    press(page, "Fire Laser cannon")
+    expect(page.locator("#toasts").get_by_text("cannot act")).to_be_in_viewport(ratio=1)

@@ -133,6 +133,7 @@ def test_a_new_point_restarts_atonement_and_undoing_downtime_takes_it_back(table
     dark_side.atone(ana, by=table.player)
     table.downtime(39)
     darken(table, ana)
+    Question.objects.get().roll_to_fall(by=table.player, face=6)
     table.downtime(39)
     assert points(ana)[2] == 2
     table.downtime(1).entries.first().undo(by=table.gm)

@@ -37,6 +37,9 @@ def test_every_power_and_each_of_its_further_rolls_can_be_used(table):
         actor = actor_of(user, rulebook_of(user))
         for purpose in ("", *(further.purpose for further in power.further_rolls)):
             blank = Use(power, purpose=purpose)
+            if any(each.while_up for each in blank.rolls):
+                raised = usual_answers(Use(power), actor, {})
+                use(user, power.name, answers=raised, hours=2, numbers=dict.fromkeys(power.skills, 1))
             answers = {question.ask: 10 for question in blank.questions if isinstance(question, Opposed)}
             answers = usual_answers(blank, actor, answers | {GM_NUMBER.ask: 10})
             move = use(user, power.name, answers=answers, purpose=purpose, attribute="strength", hours=2)
@@ -203,7 +206,8 @@ def test_damage_that_a_bought_die_brought_about_goes_back_with_it(table):
 def test_a_conditional_dark_side_point_is_put_to_the_gm_for_each_use(table, ana):
     answers = {"Weight": "Up to 10 kg", "Its path": "Straight", "Proximity": "In sight"}
     assert "Damage: 2D." in use(ana, "Telekinesis", answers=answers).outcome
-    use(ana, "Telekinesis", answers=answers)
+    for _ in range(2):
+        use(ana, "Telekinesis", purpose="To hit someone with the object")
     assert points(ana)[2] == 0
     for question in Question.objects.open():
         question.answer(True, by=table.gm)

@@ -76,7 +76,7 @@ def test_every_powers_page_opens_with_its_odds_or_asks_for_the_other_sides_roll(
     for power in built_in().values():
         for purpose in ("", *(further.purpose for further in power.further_rolls)):
             page = player.get(at("use_power", ana, power.slug), {"purpose": purpose}).text
-            assert "Roll for it · " in page or "Give a total for" in page, (power.name, purpose)
+            assert 'class="rows steps"' in page or "Give a total for" in page, (power.name, purpose)
 
 
 def test_a_power_remembers_its_circumstances_and_says_what_is_missing(ana, player):

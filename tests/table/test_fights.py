@@ -139,15 +139,13 @@ def test_a_fuller_screen_takes_no_more_queries(table, fight, signed_in):
 
 
 def test_only_ending_ones_own_round_keeps_the_gm_from_ending_it(table, fight):
-    slow, rested, hasty = (table.character(name, powers=["Lightsaber Combat"], **JEDI) for name in ("Bo", "Cy", "Di"))
-    rounds.end_round(rested, by=table.player)
-    table.downtime(1)
+    slow, hasty = (table.character(name, powers=["Lightsaber Combat"], **JEDI) for name in ("Bo", "Di"))
     use(slow, "Lightsaber Combat", slowly=True)
     rounds.take_back(hasty, rounds.end_round(hasty, by=table.player).pk, by=table.player)
-    for each in (slow, rested, hasty):
+    for each in (slow, hasty):
         rolling.spend_force_point(each, by=table.player)
     fights.end_round(table.campaign, 1, by=table.gm)
-    assert [condition(each).on_force_point for each in (slow, rested, hasty)] == [False] * 3
+    assert [condition(each).on_force_point for each in (slow, hasty)] == [False] * 2
 
 
 def test_no_force_point_outlasts_the_fight(table, fight, ana):

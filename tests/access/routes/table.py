@@ -4,7 +4,7 @@ from tests.table.scenes import freighter
 
 ROUTES = {
     **dict.fromkeys(["frame", "screen", "roll_log", "free_roll"], MEMBERS),
-    **dict.fromkeys(["new_ship", "ship", "edit_ship", "ship_hit", "ship_wear"], MEMBERS),
+    **dict.fromkeys(["new_ship", "ship", "edit_ship", "ship_hit", "take_back_ship_hit", "ship_wear"], MEMBERS),
     **dict.fromkeys(["new_ship_weapon", "ship_weapon", "remove_ship_weapon"], MEMBERS),
     **dict.fromkeys(["take_initiative", "mark_acted"], MANAGERS),
     **dict.fromkeys(["start_fight", "join_fight", "roll_for_the_rest", "clear_initiative", "end_round"], GM),

@@ -1,0 +1,148 @@
+"""What one part of play sets off in another: the sheet, the fight, the ships and the adventure's end."""
+
+import pytest
+from django.urls import reverse
+
+from campaigns.refusal import Refusal
+from characters.models import Currency, Entry
+from d6.checks import INITIATIVE
+from d6.dark_side import Deed
+from d6.wounds import Harm
+from play.models import Fight, Question
+from play.moves import dark_side, rolling, rounds, wounds
+from play.table import fights
+from powers.catalogue import built_in
+from tests.cast import fresh
+from tests.loaded_dice import Loaded
+from tests.playing import JEDI, points, put_up, roll, use
+from tests.table.scenes import freighter
+
+HIT = "To hit someone with the object"
+
+
+@pytest.fixture
+def ana(table):
+    return table.character(powers=["Telekinesis", "Control Pain"], strength="2D", **JEDI)
+
+
+@pytest.fixture
+def read(table, client):
+    client.force_login(table.gm)
+    return lambda route, *args, **query: client.get(reverse(route, args=args, query=query)).text
+
+
+def test_telekinesis_warns_and_asks_on_the_attack_even_if_it_misses_and_not_on_the_lift(ana, read):
+    with pytest.raises(Refusal, match="Telekinesis is not up"):
+        use(ana, "Telekinesis", purpose=HIT)
+    put_up(ana, "Telekinesis")
+    lift, attack = (read("use_power", ana.pk, "telekinesis", purpose=purpose) for purpose in ("", HIT))
+    assert ["GM will be asked" in page for page in (lift, attack)] == [False, True]
+    assert "is up already" in lift
+    assert not Question.objects.exists()
+    use(ana, "Telekinesis", purpose=HIT, totals={"control": 1})
+    assert "You attack someone" in Question.objects.get().text
+
+
+def test_a_condition_can_belong_to_several_rolls():
+    (risk,) = built_in().find("Feed on the Dark Side").dark_side_risks
+    assert risk.purposes == ("", "Each round after the first")
+
+
+def test_initiative_from_the_sheet_enters_the_fight_once_and_never_in_secret(table, ana, client):
+    place = fights.start(table.campaign, by=table.gm).combatants.get()
+    client.force_login(table.player)
+    rolling.roll(ana, INITIATIVE, by=table.gm, secret=True)
+    assert "Fight: round 1" in client.get(ana.get_absolute_url()).text
+    assert fresh(place).initiative is None
+    for face in (2, 5):
+        made = rolling.roll(ana, INITIATIVE, by=table.player, dice=Loaded(face, face, face))
+    assert (fresh(place).initiative, made.round) == (6, 1)
+    assert "to act" in client.get(ana.get_absolute_url()).text
+
+
+def test_a_fight_and_the_price_of_calling_again_end_with_the_adventure(table, ana):
+    table.calendar.start_adventure(by=table.gm)
+    fights.start(table.campaign, by=table.gm)
+    dark_side.call_on_the_dark_side(ana, by=table.player, using="control", means_harm=True)
+    table.calendar.end_adventure(by=table.gm)
+    assert not Fight.objects.exists()
+    assert dark_side.difficulties_of_a_call(ana, ana.sheet())[True] == 8
+
+
+@pytest.mark.parametrize("rolled", [False, True])
+def test_an_open_fall_is_listed_at_the_adventures_end_and_holds_atonement_up(table, ana, read, rolled):
+    table.calendar.start_adventure(by=table.gm)
+    ana.adjust({Currency.DSP: 2}, by=table.gm, reason="Anger.")
+    dark_side.atone(ana, by=table.player)
+    if rolled:
+        Question.objects.get().roll_to_fall(by=table.player, face=1)
+    assert "Ana reached 2 DSP" in read("end_adventure", table.campaign.pk)
+    table.calendar.end_adventure(by=table.gm, downtime=45)
+    assert points(ana)[2] == 2
+    Question.objects.get().answer(False, by=table.gm)
+    table.downtime(1)
+    assert points(ana)[2] == 1
+
+
+def test_each_spent_force_point_shows_its_adventure_its_day_and_its_rolls(table, ana, read):
+    table.calendar.start_adventure(by=table.gm)
+    old = rolling.spend_force_point(ana, by=table.player).entry
+    dodge = roll(ana, "dodge")
+    table.calendar.end_adventure(by=table.gm, deeds={old: Deed.HEROIC}, took=3)
+    ana.entries.get(kind=Entry.Kind.SETTLEMENT).undo(by=table.gm)
+    table.calendar.start_adventure(by=table.gm)
+    roll(ana, "search")
+    rolling.spend_force_point(ana, by=table.player)
+    shot = roll(ana, "blaster")
+    rounds.end_round(ana, by=table.player)
+    roll(ana, "search")
+    page = read("end_adventure", table.campaign.pk)
+    assert f"An old one, still unsettled. Adventure 1, day {old.day}. Rolled under it: dodge {dodge.total}." in page
+    assert f">Adventure 2, day {old.day + 3}. Rolled under it: blaster {shot.total}." in page
+
+
+def test_a_ships_last_hit_can_be_taken_back_unless_its_state_has_moved_on(table, read):
+    ship = freighter(table)
+    ship.change({"shields": 2}, by=table.player)
+    ship.take_hit(5, by=table.player)
+    ship.take_hit(16, by=table.player)
+    page = read("ship", ship.pk)
+    assert ("The last hit, by 16" in page, "<dd>+2</dd>" in page) == (True, True)
+    with pytest.raises(Refusal, match="has changed since"):
+        ship.take_back_hit("lightly damaged", by=table.other)
+    ship.take_back_hit("destroyed", by=table.other)
+    assert (str(ship.wear), ship.last_hit) == ("lightly damaged", None)
+
+
+def test_a_pool_under_one_die_has_its_reason_in_place_of_the_button(ana, read):
+    page = read("use_power", ana.pk, "telekinesis", actions=9, ask_0="Up to 1 kg", ask_1="Straight", ask_2="In sight")
+    assert ("cannot be rolled" in page, "Roll for it" in page) == (True, False)
+    assert "Roll −" not in read("roll", ana.pk, what="skill:dodge", actions=9)
+
+
+def test_the_unconscious_are_told_where_to_come_round(table, ana, read):
+    wounds.mark_harm(ana, Harm.KNOCKED_OUT, by=table.player)
+    with pytest.raises(Refusal, match=r"Come round.*Damage and healing"):
+        roll(ana, "dodge")
+    assert "Come round" in read("wounds", ana.pk)
+
+
+def test_control_pain_keeps_its_user_awake_through_stuns_and_says_so(table, ana, read):
+    put_up(ana, "Control Pain")
+    rounds.end_round(ana, by=table.player)
+    for _ in range(2):
+        move = wounds.mark_harm(ana, Harm.STUNNED, by=table.player)
+    assert "only if the power that holds off the pain drops" in move.outcome[0]
+    assert "awake while the pain is held off" in read("wounds", ana.pk)
+    use(ana, "Control Pain", answers={"Your injury": "Stunned"}, totals={"control": 1})
+    assert ">unconscious<" in read("wounds", ana.pk)
+
+
+def test_the_odds_of_refusing_show_the_raised_numbers(table, read):
+    page = read("roll", table.character(dsp=1, **JEDI).pk, what="force:control")
+    assert [f"<dt>Easy <strong>{number}<" in page for number in (8, 13)] == [True, True]
+
+
+def test_a_conditional_point_of_the_power_itself_is_asked_when_it_is_raised(table):
+    use(table.character(powers=["Life Bond"], **JEDI), "Life Bond", numbers={"sense": 1})
+    assert "Your partner" in Question.objects.get().text
