@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from django.db.models import Exists, OuterRef
+
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters import referee
@@ -70,6 +72,9 @@ class Calendar:
         standing = Entry.objects.standing()
         spent = standing.filter(kind=Entry.Kind.PLAY, lines__currency=Currency.FP, lines__amount__lt=0)
         settled = standing.filter(kind=Entry.Kind.SETTLEMENT).values("cause")
+        # Redemption takes every Force Point, those still to come back too.
+        redeemed = standing.filter(kind=Entry.Kind.REDEMPTION, character=OuterRef("character"), pk__gt=OuterRef("pk"))
+        spent = spent.exclude(Exists(redeemed))
         party = self.campaign.characters.party()
         return list(spent.filter(character__in=party).exclude(pk__in=settled).select_related("character", "adventure"))
 

@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from campaigns.refusal import Refusal
-from characters.models import Currency
+from characters.models import Character, Currency
 from d6.circumstances import Answers
 from d6.pools import Term, Working
 from d6.power_use import Use, succeeds
+from d6.powers import Power
 from d6.words import sentence
 from d6.wounds import Wound, harm_from, healed_naturally
 from play.harm import suffer
@@ -73,6 +74,9 @@ class PowerUse(Stake):
         if not (power := actor.book.powers.get(self.power)):
             raise Refusal(f"{self.power} is no longer in this campaign.")
         use = Use(power, self.answers, self.purpose, self.slowly, self.attribute, self.hours)
+        if any(roll.while_up for roll in use.rolls):
+            # What is thrown is what was lifted: the roll goes on from the power's own circumstances.
+            use = replace(use, answers={**last_answers(turn.character, power), **self.answers})
         totals = self._by_skill(totals)
         made = succeeds(totals, self.difficulties)
         margin = totals[-1] - self.difficulties[-1]
@@ -87,7 +91,10 @@ class PowerUse(Stake):
         for column, cell in use.results(totals, self.difficulties).items():
             turn.say(f"{column}: {cell.rstrip('.')}.")
         if turn.condition.wound is not actor.condition.wound:
-            turn.say(f"Now {turn.condition.wound.label}.")
+            lasting = ", with a lasting injury to choose" if actor.condition.wound is Wound.KILLED else ""
+            turn.say(f"Now {turn.condition.wound.label}{lasting}.")
+        if made and active and turn.actor.trance:
+            turn.say("In a trance until you come out of it.")
         if made and active and not power.results:
             for running in turn.actor.effects_of(active, power):
                 turn.say(f"{sentence(str(running))}.")
@@ -108,6 +115,11 @@ class PowerUse(Stake):
         damage = use.damage(turn.actor, margin)
         if not self.real_dice and not damage.fault:
             turn.throw(f"{use.title} damage", Working((Term("", damage),)))
+
+
+def last_answers(character: Character, power: Power) -> Answers:
+    last = character.moves.filter(stake__terms__power=power.name, stake__terms__purpose="").last()
+    return last.stake["terms"]["answers"] if last and last.stake else {}
 
 
 def take_costs_of_success(turn: Turn, use: Use) -> None:

@@ -48,5 +48,9 @@ class Combatant(models.Model):
     def __str__(self) -> str:
         return self.character.name if self.character else self.name
 
+    def is_ahead(self) -> bool:
+        """Whether its sheet has ended this round already, and so is in the next."""
+        return bool(self.character) and self.fight.endings.filter(character=self.character, taken_back=False).exists()
+
     def is_managed_by(self, member: Member) -> bool:
         return self.character.is_managed_by(member) if self.character else member.is_gm

@@ -22,6 +22,8 @@ class QuestionQuerySet(models.QuerySet["Question"]):
         return self.filter(closed=False, character__status=Character.Status.ACTIVE)
 
     def put(self, move: Move, kind: "Question.Kind", text: str, points: int = 1) -> None:
+        if kind == Question.Kind.LURE:
+            text = f"{text} ({move.summary}, day {move.character.campaign.day})"
         question = self.create(character=move.character, kind=kind, text=text, move=move, points=points)
         tell_the_gms(move.character, str(question), unless=move.actor)
 

@@ -7,7 +7,7 @@ from random import Random
 from campaigns.models import User
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency
-from d6.circumstances import AnswerError, Answers
+from d6.circumstances import AnswerError
 from d6.condition import Active
 from d6.effects import Does
 from d6.power_use import Use
@@ -88,11 +88,6 @@ def prolong(character: Character, power: Power, *, by: User) -> Move:
         turn.amounts[Currency.CP] -= 1
         turn.condition = turn.condition.with_power(replace(active, bought_rounds=active.bought_rounds + 1))
         return turn.finish(f"Prolonged {power.name} by a round")
-
-
-def last_answers(character: Character, power: Power) -> Answers:
-    last = character.moves.filter(stake__terms__power=power.name, stake__terms__purpose="").last()
-    return last.stake["terms"]["answers"] if last and last.stake else {}
 
 
 def _begin(turn: Turn, use: Use) -> None:

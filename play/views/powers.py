@@ -16,6 +16,7 @@ from d6.powers import Power
 from play.forms.power import PowerForm
 from play.moves import powers
 from play.panel import Panel
+from play.stakes import last_answers
 from play.views.showing import panel_for, shown
 
 
@@ -41,7 +42,7 @@ def use_power(request: Request, character_id: int, power_slug: str) -> HttpRespo
     if not use.rolls:
         raise Http404
     data = request.POST if using else request.GET if "actions" in request.GET else None
-    form = PowerForm(data, use=use, actor=panel.actor, last_time=powers.last_answers(character, power))
+    form = PowerForm(data, use=use, actor=panel.actor, last_time=last_answers(character, power))
     valid = form.is_valid()
     use, actions = form.chosen, form.cleaned_data.get("actions") or panel.condition.actions
     actor = panel.actor.being(replace(panel.condition, actions=actions))

@@ -6,7 +6,7 @@ from django.urls import reverse
 from campaigns.refusal import Refusal
 from characters.models import Currency, Entry
 from d6.checks import INITIATIVE
-from d6.dark_side import Deed
+from d6.dark_side import Deed, Lure
 from d6.wounds import Harm
 from play.models import Fight, Question
 from play.moves import dark_side, rolling, rounds, wounds
@@ -22,7 +22,7 @@ HIT = "To hit someone with the object"
 
 @pytest.fixture
 def ana(table):
-    return table.character(powers=["Telekinesis", "Control Pain"], strength="2D", **JEDI)
+    return table.character(powers=["Telekinesis", "Control Pain", "Resist Stun"], strength="2D", **JEDI)
 
 
 @pytest.fixture
@@ -146,3 +146,31 @@ def test_the_odds_of_refusing_show_the_raised_numbers(table, read):
 def test_a_conditional_point_of_the_power_itself_is_asked_when_it_is_raised(table):
     use(table.character(powers=["Life Bond"], **JEDI), "Life Bond", numbers={"sense": 1})
     assert "Your partner" in Question.objects.get().text
+
+
+def test_a_thrown_object_does_the_damage_of_what_was_lifted(ana):
+    lifted = use(ana, "Telekinesis", answers={"Weight": "Up to 1 tonne"}, numbers={"alter": 18}, totals={"alter": 99})
+    hit = use(ana, "Telekinesis", purpose=HIT, totals={"control": 99})
+    assert {"Damage: 3D.", "Scale: Speeder."} <= set(lifted.outcome) & set(hit.outcome)
+
+
+def test_a_sheet_that_ended_the_round_by_itself_says_that_it_is_ahead(table, ana, signed_in):
+    fights.start(table.campaign, by=table.gm)
+    rounds.end_round(ana, by=table.player)
+    assert "count for round 2" in signed_in(table.player).get(ana.get_absolute_url()).text
+    fights.end_round(table.campaign, 1, by=table.gm)
+    assert "count for round" not in signed_in(table.player).get(ana.get_absolute_url()).text
+
+
+def test_the_gm_is_told_which_roll_the_lure_was_accepted_on(table, ana):
+    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger")
+    use(ana, "Resist Stun", lure=Lure.ACCEPTED)
+    assert "Resist Stun" in Question.objects.get(kind=Question.Kind.LURE).text
+
+
+def test_force_points_spent_before_a_redemption_do_not_come_back(table, ana):
+    rolling.spend_force_point(ana, by=table.player)
+    dark_side.declare_fallen(ana, by=table.gm)
+    assert len(table.calendar.unsettled_force_points()) == 1
+    dark_side.redeem(ana, by=table.gm)
+    assert table.calendar.unsettled_force_points() == []
