@@ -95,6 +95,19 @@ def test_the_training_page_answers_any_query_and_asks_for_none_of_it(ana, master
     assert client.post(url, query).status_code == 422
 
 
+@pytest.mark.parametrize(
+    ("what", "prompt"),
+    [
+        ("power:", "Choose a power."),
+        ("specialization:blaster", "Name the kind of blaster"),
+        ("life_web:", "Name the species."),
+    ],
+)
+def test_a_step_that_is_not_named_yet_says_what_it_lacks(table, ana, master, signed_in, what, prompt):
+    html = signed_in(table.player).get(reverse("train", args=[ana.pk]), {"what": what}).text
+    assert prompt in html.partition('id="quote"')[2]
+
+
 def test_users_text_stays_text(table, signed_in):
     ana = table.character(HOSTILE, species=HOSTILE, control="1D", cp=9)
     training = table.ask(ana, pip("control"), table.teacher(ana, name=HOSTILE), exception=HOSTILE)
