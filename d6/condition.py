@@ -66,6 +66,11 @@ class Condition:
         return sum(self.round - taken < STUN_ROUNDS for taken in self.stuns)
 
     @property
+    def death_roll_can_fail(self) -> bool:
+        """2D shows at least 2."""
+        return (self.death_roll_due or 0) > 2
+
+    @property
     def death_roll_due(self) -> int | None:
         """How many rounds had passed at the first death roll that is still to be made."""
         if self.dying_since is None or self.round - self.dying_since <= self.death_rolls:

@@ -174,3 +174,13 @@ def test_force_points_spent_before_a_redemption_do_not_come_back(table, ana):
     assert len(table.calendar.unsettled_force_points()) == 1
     dark_side.redeem(ana, by=table.gm)
     assert table.calendar.unsettled_force_points() == []
+
+
+def test_a_death_roll_says_whether_it_can_fail_yet(table, ana, read):
+    wounds.mark_harm(ana, Harm.MORTALLY_WOUNDED, by=table.gm)
+    deadly = []
+    for _ in range(3):
+        rounds.end_round(ana, by=table.player)
+        deadly.append("is death" in read("wounds", ana.pk))
+        wounds.death_roll(ana, by=table.player, total=12)
+    assert deadly == [False, False, True]
