@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from campaigns.forms import SignInForm
+from campaigns.forms.accounts import SignInForm
 from campaigns.views import accounts, campaigns, members
 
 urlpatterns = [

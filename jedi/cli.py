@@ -19,7 +19,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # wind down just as for Ctrl-C
     try:
         command = import_module(f"jedi.commands.{options.pop('command')}")
-        return int(command.run(data_folder.locate(options.pop("data_dir")), **options))
+        if "data_dir" in options:
+            options["folder"] = data_folder.locate(options.pop("data_dir"))
+        return int(command.run(**options))
     except SetupError as error:
         print(error, file=sys.stderr)
         return CANNOT_RUN
@@ -43,6 +45,10 @@ def parser() -> argparse.ArgumentParser:
     serve.add_argument("--demo", action="store_true", help="add a campaign to look around, and print its sign-ins")
 
     commands.add_parser("check", parents=[data], help="replay every ledger against its sheet")
+
+    convert = commands.add_parser("convert", help="read a stat block or another tool's file, and print it as JSON")
+    convert.add_argument("file", metavar="FILE", help="or - for standard input")
+    convert.add_argument("--species", help="for a .swd6.json whose species is unknown: the one whose minimums apply")
     return root
 
 

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.forms import PasswordForm, SignUpForm
+from campaigns.forms.accounts import PasswordForm, SignUpForm
 from campaigns.models import Invitation, User
 from campaigns.pages import Request, back, done, page, posted
 from campaigns.refusal import Refusal

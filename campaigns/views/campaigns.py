@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from campaigns.forms import CampaignNameForm, EraseCampaignForm, NewCampaignForm
+from campaigns.forms.campaigns import CampaignNameForm, EraseCampaignForm, NewCampaignForm
 from campaigns.models import Campaign
 from campaigns.pages import Request, done, gm_seat, page, posted, seat
 

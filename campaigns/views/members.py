@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.forms import InvitationForm, RoleForm
+from campaigns.forms.campaigns import InvitationForm, RoleForm
 from campaigns.models import Campaign, Invitation, Member
 from campaigns.pages import Request, back, done, page, posted, seat
 from campaigns.refusal import Refusal

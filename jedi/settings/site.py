@@ -20,7 +20,9 @@ INSTALLED_APPS = [
     "campaigns",
     "powers",
     "characters",
+    "mettle",
     "play",
+    "exchange",
 ]
 
 MIDDLEWARE = [

@@ -1,0 +1,3 @@
+from exchange.urls import archives, importing, sharing
+
+urlpatterns = [*importing.urlpatterns, *sharing.urlpatterns, *archives.urlpatterns]

@@ -1,0 +1,81 @@
+"""What a file says, as it says it. Readers produce these; `exchange.matching` then compares them with a rulebook."""
+
+from dataclasses import dataclass, field
+
+
+class Unreadable(ValueError):
+    """A file that holds nothing to bring in, or is past a limit. The message says what it is, and is fit to show."""
+
+
+@dataclass
+class WrittenSkill:
+    name: str
+    pips: int | None  # the total; None where the file lists the skill with no code
+    attribute: str = ""  # the one that it stood under, in full and in lower case
+    specialization: str = ""  # "blaster rifle", where `name` is "blaster"
+    advanced: bool = False
+
+
+@dataclass
+class WrittenGear:
+    """A weapon if it has damage, armor if it protects, and otherwise an item. Numbers are as `d6.gear` reads them."""
+
+    name: str
+    quantity: int = 1
+    skill: str = ""
+    damage: str = ""
+    ranges: str = ""
+    physical: int = 0
+    energy: int = 0
+    penalties: str = ""
+    notes: str = ""
+
+
+@dataclass
+class WrittenCharacter:
+    """None is a number that the file leaves out. Ratings are pips."""
+
+    name: str = ""
+    species: str = ""
+    template: str = ""  # a stat block's "Type:"
+    is_creature: bool = False
+    attributes: dict[str, int] = field(default_factory=dict)
+    skills: list[WrittenSkill] = field(default_factory=list)
+    force: dict[str, int] = field(default_factory=dict)
+    powers: list[str] = field(default_factory=list)
+    force_sensitive: bool | None = None
+    fallen: bool = False
+    move: int | None = None
+    character_points: int | None = None
+    force_points: int | None = None
+    dark_side_points: int | None = None
+    credits: int | None = None
+    gear: list[WrittenGear] = field(default_factory=list)
+    story: dict[str, str] = field(default_factory=dict)  # by the keys of `characters.sheets.story.OPEN_TO_ALL`
+    assumed: list[str] = field(default_factory=list)  # a sentence for each thing that the reader had to decide
+    unread: list[str] = field(default_factory=list)  # the file's own words, wherever they fitted no field
+
+
+@dataclass
+class WrittenShipWeapon:
+    name: str
+    damage: int
+    skill: str = ""
+    scale: str = ""
+    fire_control: int = 0
+    notes: str = ""
+
+
+@dataclass
+class WrittenShip:
+    name: str = ""
+    craft: str = ""
+    scale: str = ""  # one of `d6.gear.SCALES`
+    skill: str = ""
+    maneuverability: int = 0
+    hull: int = 0
+    shields: int = 0
+    weapons: list[WrittenShipWeapon] = field(default_factory=list)
+    notes: str = ""
+    assumed: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
