@@ -1,0 +1,65 @@
+"""Writes tables for a spreadsheet to open. Whatever users typed stays text there, and never runs as a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
+Cell = str | int | None
+Rows = Iterable[Sequence[Cell]]
+
+CSV = "text/csv; charset=utf-8"
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+# Spreadsheets skip leading spaces, and some take the full-width signs too. Counting the apostrophes that are
+# already there lets `unguarded` give back exactly what was typed.
+_FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_WIDEST_COLUMN = 60
+
+
+def guarded(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def write_csv(rows: Rows) -> bytes:
+    """Numbers stay numbers, negative ones too. The byte order mark tells Excel that this is UTF-8."""
+    file = io.StringIO()
+    # All text is quoted, or a spreadsheet that splits at semicolons would start a new cell, unguarded, inside it.
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return file.getvalue().encode("utf-8-sig")
+
+
+def write_xlsx(rows: Rows, title: str) -> bytes:
+    """One worksheet, whose first row is its header."""
+    from openpyxl import Workbook  # slow to import, and seldom needed
+    from openpyxl.styles import Font
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = title, "B2"
+    for row in rows:
+        sheet.append([_NOT_IN_XML.sub("", guarded(cell)) if isinstance(cell, str) else cell for cell in row])
+    for column in sheet.columns:
+        for cell in column:
+            if isinstance(cell.value, str):
+                cell.data_type = "s"  # or "#N/A" would be stored as an error
+        column[0].font = Font(bold=True)
+        width = max(len(str(cell.value or "")) for cell in column) + 2
+        sheet.column_dimensions[column[0].coordinate.rstrip("1")].width = min(width, _WIDEST_COLUMN)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def download(content: bytes, filename: str, content_type: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, filename) or "attachment"}
+    return HttpResponse(content, content_type=content_type, headers=headers)
