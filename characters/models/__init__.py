@@ -10,6 +10,7 @@ from characters.models.own_skill import OwnSkill
 from characters.models.plan import PinnedPlan
 from characters.models.portrait import Portrait
 from characters.models.profile import PrivateNote, Profile
+from characters.models.share_link import ShareLink
 from characters.models.training import Training
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Portrait",
     "PrivateNote",
     "Profile",
+    "ShareLink",
     "StatValue",
     "Training",
     "Weapon",
