@@ -1,3 +1,4 @@
+import campaigns.models.invitation
 import django.db.models.deletion
 import django.db.models.functions.text
 import pgtrigger.compiler
@@ -211,6 +212,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='ShareLink',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('token', models.CharField(default=campaigns.models.invitation.new_token, max_length=64, unique=True)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('character', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='share_links', to='characters.character')),
+                ('maker', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.member')),
+                ('owner', models.ForeignKey(help_text='Leaving hands the character to the GM.', null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.member')),
+            ],
+        ),
+        migrations.CreateModel(
             name='StatValue',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -342,6 +354,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='privatenote',
             constraint=models.UniqueConstraint(fields=('character', 'author'), name='one_private_note_each'),
+        ),
+        migrations.AddConstraint(
+            model_name='sharelink',
+            constraint=models.UniqueConstraint(fields=('character',), name='one_share_link_each'),
         ),
         migrations.AddConstraint(
             model_name='statvalue',
