@@ -4,7 +4,7 @@ from django.shortcuts import render
 
 def error(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:
     if request.path.startswith("/api/"):
-        return JsonResponse({"detail": title}, status=status)
+        return JsonResponse({"detail": text}, status=status)
     return render(request, "error.html", {"title": title, "text": text}, status=status)
 
 
@@ -21,7 +21,7 @@ def only_takes_a_form(request: HttpRequest) -> HttpResponse:
 
 
 def too_large(request: HttpRequest, megabytes: int) -> HttpResponse:
-    return error(request, 413, "That is too large", f"An upload can be at most {megabytes} MB. Nothing was saved.")
+    return error(request, 413, "That is too large", f"This page takes at most {megabytes} MB. Nothing was saved.")
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -3,12 +3,10 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from characters.sheets.pictures import MOST_BYTES, MOST_MEGABYTES
-from jedi.errors import only_takes_a_form, too_large
+from jedi.errors import only_takes_a_form
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-LARGEST_REQUEST = MOST_BYTES + 1_000_000  # a portrait, and the form around it
 POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 
@@ -17,18 +15,6 @@ def content_security_policy(get_response: Handler) -> Handler:
         response = get_response(request)
         response.setdefault("Content-Security-Policy", POLICY)
         return response
-
-    return middleware
-
-
-def size_limit(get_response: Handler) -> Handler:
-    """Refuse by the stated length, before anything is read: Django would first spool a file of any size to disk."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        length = request.headers.get("Content-Length", "")
-        if length.isdecimal() and int(length[:20]) > LARGEST_REQUEST:
-            return too_large(request, MOST_MEGABYTES)
-        return get_response(request)
 
     return middleware
 

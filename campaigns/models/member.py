@@ -23,7 +23,7 @@ class Member(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_each")]
 
     def __str__(self) -> str:
-        return self.user.username
+        return str(self.user)
 
     @property
     def is_gm(self) -> bool:

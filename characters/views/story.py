@@ -9,8 +9,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
 from campaigns.pages import Request, done, page, posted, refusals_on
+from campaigns.sizes import takes_up_to
 from characters.forms.story import PassageForm, PortraitForm
 from characters.models import Character, Portrait
+from characters.sheets.pictures import MOST_MEGABYTES
 from characters.sheets.story import PASSAGES, ChangedMeanwhile, Reading, Story
 from characters.views.loading import gms_character, managed_character, visible_character
 
@@ -89,6 +91,7 @@ def portrait(request: Request, character_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
+@takes_up_to(megabytes=MOST_MEGABYTES)
 def hang_portrait(request: Request, character_id: int) -> HttpResponse:
     character, member = managed_character(request, character_id)
     form = PortraitForm(request.POST, request.FILES)

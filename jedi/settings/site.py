@@ -29,7 +29,6 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "jedi.middleware.content_security_policy",
-    "jedi.middleware.size_limit",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -37,6 +36,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "jedi.middleware.expired_sign_in",
+    "jedi.guards.sizes.size_limit",
     "jedi.middleware.form_addresses",
     "campaigns.once.OnceMiddleware",
     "campaigns.pages.RefusalMiddleware",
@@ -57,6 +57,9 @@ FORM_RENDERER = "django.forms.renderers.Jinja2"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
+
+# Of what is typed or pasted, which unlike a file is held in memory. Most views take less: see jedi.guards.sizes.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024 * 1024
 
 AUTH_USER_MODEL = "campaigns.User"
 CSRF_FAILURE_VIEW = "jedi.errors.stale_form"

@@ -1,0 +1,23 @@
+"""A view that takes files says how large they may be. `jedi.guards.sizes` holds requests to it."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+View = TypeVar("View", bound=Callable[..., object])
+
+MEGABYTE = 1024 * 1024
+USUAL_MEGABYTES = 2
+
+
+def takes_up_to(*, megabytes: int) -> Callable[[View], View]:
+    """Let a signed-in user send this view more than the usual. The form around the upload is not counted."""
+
+    def mark(view: View) -> View:
+        view.most_megabytes = megabytes  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
+def allowance(view: Callable[..., object]) -> int:
+    return max(getattr(view, "most_megabytes", 0), USUAL_MEGABYTES)
