@@ -1,6 +1,8 @@
 """The web server: uvicorn, with Django in a pool of threads behind it, and the streams of live updates beside it."""
 
 import errno
+import ipaddress
+import os
 import socket
 
 import uvicorn
@@ -31,6 +33,18 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def trusted_proxies() -> list[str]:
+    """Only these are believed about who the client is, and whether it came by HTTPS."""
+    entries = (os.environ.get("TRUSTED_PROXIES") or "127.0.0.1, ::1").replace(",", " ").split()
+    try:
+        networks = [ipaddress.ip_network(entry, strict=False) for entry in entries]
+    except ValueError as error:
+        raise SetupError(f"TRUSTED_PROXIES takes addresses and networks, such as 10.0.0.0/24: {error}.") from None
+    # A socket on "::" sees an IPv4 proxy by its mapped address.
+    mapped = [f"::ffff:{each.network_address}/{96 + each.prefixlen}" for each in networks if each.version == 4]
+    return [*map(str, networks), *mapped]
+
+
 def build() -> uvicorn.Server:
     # These import models, and this module is loaded before Django is set up.
     from jedi.live.hub import Hub
@@ -46,6 +60,7 @@ def build() -> uvicorn.Server:
         log_config=None,
         access_log=False,  # invitation links are secrets
         server_header=False,
+        forwarded_allow_ips=trusted_proxies(),
         timeout_graceful_shutdown=GRACE,
     )
     return LiveServer(config, hub)

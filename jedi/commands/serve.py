@@ -1,26 +1,54 @@
 import os
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django
+from django.conf import settings
 from django.db import connection
 
 from jedi import schema, server, startup
-from jedi.addresses import addresses, allowed_hosts
+from jedi.addresses import addresses, allowed_hosts, in_url
+from jedi.greeting import greet
+from jedi.setup_error import SetupError
+from jedi.workers import Workers
 
 
-def run(folder: Path, *, host: str, port: int, demo: bool) -> int:
+def run(folder: Path, *, host: str, port: int, url: str | None, workers: int, demo: bool) -> int:
     # The port comes first, so that one in use is reported before any slow work.
     with suppress(KeyboardInterrupt), server.listen(host, port) as listener, startup.environment(folder):
-        os.environ["ALLOWED_HOSTS"] = ",".join([os.environ.get("ALLOWED_HOSTS", ""), *allowed_hosts(host)])
+        names = [*allowed_hosts(host), in_url(urlsplit(url or "").hostname or "")]
+        os.environ["ALLOWED_HOSTS"] = ",".join([os.environ.get("ALLOWED_HOSTS", ""), *names])
         django.setup()
-        url, *others = (f"http://{address}:{listener.getsockname()[1]}" for address in addresses(host))
-        notes = prepare(url, demo=demo)
-        web = server.build()
-        also = f" (also {', '.join(others)})" if others else ""
-        print(f"Jedi Tracker is at {url}/{also}", *notes, "Press Ctrl-C to stop.", sep="\n\n", flush=True)
-        web.run([listener])
+        server.trusted_proxies()  # so that a mistake is reported once, and not by every worker
+        require_connections(workers)
+        given = getattr(settings, "PUBLIC_URL", "") or url
+        urls = [given] if given else [f"http://{address}:{listener.getsockname()[1]}" for address in addresses(host)]
+        notes = prepare(urls[0], demo=demo)
+        if workers == 1:
+            web = server.build()
+            greet(urls, notes)
+            web.run([listener])
+        else:
+            with Workers(listener, workers) as crew:
+                greet(urls, notes)
+                crew.supervise()
     return 0
+
+
+def require_connections(workers: int) -> None:
+    """Otherwise all would be well until the first busy evening."""
+    each = settings.REQUEST_THREADS + 2  # its pool, and the one on which it listens
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT current_setting('max_connections')::int - current_setting('superuser_reserved_connections')::int"
+        )
+        [allowed] = cursor.fetchone()
+    if workers > (most := max(1, (allowed - 2) // each)):  # the parent keeps two
+        raise SetupError(
+            f"The database allows {allowed} connections, and a worker uses up to {each}. "
+            f"Give --workers {most} or fewer, or raise PostgreSQL's max_connections."
+        )
 
 
 def prepare(url: str, *, demo: bool) -> list[str]:

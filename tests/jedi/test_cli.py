@@ -1,11 +1,9 @@
 """`jedi-tracker`, run as a host runs it."""
 
-import http.client
 import re
 import signal
 import socket
 import zipfile
-from contextlib import closing
 from types import SimpleNamespace
 from urllib.parse import quote
 
@@ -15,40 +13,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 from jedi import __version__, cli
 from jedi.commands import check
-
-
-class Site:
-    """A `serve` that has finished starting."""
-
-    def __init__(self, process):
-        self.process = process
-        self.greeting = ""
-        while "Ctrl-C" not in self.greeting:
-            line = process.stdout.readline()
-            assert line, self.greeting
-            self.greeting += line
-        self.port = int(re.search(r"is at http://127.0.0.1:(\d+)/", self.greeting)[1])
-        self.host_link = (link := re.search(r"one-time link:\s+http://[^/]+(\S+)", self.greeting)) and link[1]
-        self.demo = self.greeting.partition("demo campaign:")[2]
-
-    def status(self, path, **headers):
-        with closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
-            connection.request("GET", path, headers=headers)
-            return connection.getresponse().status
-
-    def stop(self, how=signal.SIGTERM):
-        self.process.send_signal(how)
-        return self.process.stdout.read(), self.process.wait()
-
-
-def finish(process):
-    return process.communicate()[0], process.returncode
-
-
-def complaint(process):
-    output, status = finish(process)
-    assert (status, output.count("\n")) == (2, 1), output
-    return output
+from tests.jedi.processes import Site, complaint, finish
 
 
 def test_a_wheel_serves_the_demo_away_from_the_checkout_and_keeps_it(jedi_tracker, pytestconfig, tmp_path):
@@ -160,7 +125,18 @@ def test_the_version_is_printed(jedi_tracker):
     assert finish(jedi_tracker("--version")) == (f"jedi-tracker {__version__}\n", 0)
 
 
-@pytest.mark.parametrize("option", ["--port=65536", "--port=-1", "--port=eighty", "--host="])
+@pytest.mark.parametrize(
+    "option",
+    [
+        "--port=65536",
+        "--port=-1",
+        "--port=eighty",
+        "--host=",
+        "--workers=0",
+        "--url=falcon",
+        "--url=http://falcon/jedi",
+    ],
+)
 def test_a_senseless_option_says_what_to_give(option, capsys):
     with pytest.raises(SystemExit):
         cli.parser().parse_args(["serve", option])

@@ -1,0 +1,34 @@
+"""What `serve` prints once it is ready."""
+
+import io
+import ipaddress
+import sys
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+import segno
+
+WHITE_ON_BLACK, PLAIN = "\x1b[97;40m", "\x1b[0m"
+
+
+def greet(urls: Sequence[str], notes: Sequence[str]) -> None:
+    url, *others = urls
+    also = f" (also {', '.join(others)})" if others else ""
+    code = [] if is_for_this_machine(url) else [qr_code(f"{url}/")]
+    print(f"Jedi Tracker is at {url}/{also}", *code, *notes, "Press Ctrl-C to stop.", sep="\n\n", flush=True)
+
+
+def is_for_this_machine(url: str) -> bool:
+    name = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return name == "localhost"
+
+
+def qr_code(url: str) -> str:
+    """Half blocks draw the light squares, so a terminal is told which colour is which, whatever its theme."""
+    drawing = io.StringIO()
+    segno.make_qr(url).terminal(drawing, compact=sys.stdout.encoding.lower().startswith("utf"))
+    before, after = (WHITE_ON_BLACK, PLAIN) if sys.stdout.isatty() else ("", "")
+    return "\n".join(f"  {before}{line}{after}" for line in drawing.getvalue().splitlines())
