@@ -29,6 +29,10 @@ class WrittenGear:
     energy: int = 0
     penalties: str = ""
     notes: str = ""
+    kind: str = ""  # "weapon", "armor" or "item", where the file says which
+    ammo: int | None = None
+    price: int | None = None
+    worn: bool = True
 
 
 @dataclass
@@ -43,6 +47,8 @@ class WrittenCharacter:
     skills: list[WrittenSkill] = field(default_factory=list)
     force: dict[str, int] = field(default_factory=dict)
     powers: list[str] = field(default_factory=list)
+    power_skills: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of the heading that a power stood under
+    power_notes: dict[str, str] = field(default_factory=dict)  # what the file says that a power does
     force_sensitive: bool | None = None
     fallen: bool = False
     move: int | None = None
@@ -54,6 +60,9 @@ class WrittenCharacter:
     story: dict[str, str] = field(default_factory=dict)  # by the keys of `characters.sheets.story.OPEN_TO_ALL`
     assumed: list[str] = field(default_factory=list)  # a sentence for each thing that the reader had to decide
     unread: list[str] = field(default_factory=list)  # the file's own words, wherever they fitted no field
+    # Attributes, and the skills that grow from them, are then pips above the species' minimum, which isn't given.
+    above_species_minimum: bool = False
+    points_history: str = ""  # what a file that keeps no balance of Character Points says of them
 
 
 @dataclass
@@ -79,3 +88,25 @@ class WrittenShip:
     notes: str = ""
     assumed: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """One of several things in a file, which is neither a character nor a ship."""
+
+    name: str
+    reason: str  # a sentence
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.reason}"
+
+
+@dataclass
+class Sheets:
+    """The characters and ships of one file."""
+
+    format: str  # as a person would name it
+    characters: list[WrittenCharacter] = field(default_factory=list)
+    ships: list[WrittenShip] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # about the file as a whole

@@ -1,0 +1,111 @@
+"""Turns written gear into the values of weapons, armor and items. Numbers that can't be read go to its notes."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+from characters.forms.fields import MOST_CREDITS
+from characters.forms.gear import MOST_OF_A_THING
+from characters.models.gear import MOST_OF_A_KIND
+from characters.rules import gear_tables
+from d6.gear import Damage, parse_damage, parse_penalties, parse_ranges
+from d6.rulebook import Rulebook
+from d6.skills import skill_name
+from d6.words import listed
+from exchange.matching import index
+from exchange.matching.remarks import Remarks
+from exchange.matching.results import Belonging
+from exchange.words import one_line, quoted
+from exchange.written import WrittenGear
+
+LONGEST_NAME = 100
+LONGEST_NOTES = 5_000
+LONGEST_NOTATION = 200
+
+Value = TypeVar("Value")
+
+
+def belongings(gear: Iterable[WrittenGear], book: Rulebook, remarks: Remarks) -> Iterator[Belonging]:
+    counts, no_room = Counter[str](), []
+    for written in gear:
+        piece = _Piece(written, book, remarks)
+        counts[piece.kind] += 1
+        if counts[piece.kind] > MOST_OF_A_KIND:
+            no_room.append(piece.name)
+        else:
+            yield Belonging(piece.kind, piece.values())
+    if no_room:
+        remarks.unread(f"Left out, since a sheet has {MOST_OF_A_KIND} lines for each kind of gear: {listed(no_room)}.")
+
+
+class _Piece:
+    def __init__(self, written: WrittenGear, book: Rulebook, remarks: Remarks) -> None:
+        self.written, self.book, self.remarks = written, book, remarks
+        protects = written.physical or written.energy or written.penalties
+        self.kind = written.kind or ("weapon" if written.damage else "armor" if protects else "item")
+        self.name = remarks.line("a piece of gear's name", written.name, LONGEST_NAME) or f"Unnamed {self.kind}"
+        self.notes: list[str] = []
+
+    def values(self) -> dict[str, Any]:
+        written = self.written
+        quantity = self.remarks.count(f"{self.name}'s quantity", written.quantity, MOST_OF_A_THING)
+        if self.kind == "item":
+            numbers: dict[str, Any] = {"quantity": 1 if quantity is None else quantity}
+        else:
+            numbers = self._weapon() if self.kind == "weapon" else self._armor()
+            self.notes += [f"Carries {quantity:,}."] if quantity not in (None, 1) else []
+        notes = "\n".join((*self.notes, written.notes))
+        return {
+            "name": self.name,
+            "notes": self.remarks.passage(f"the notes on {self.name}", notes, LONGEST_NOTES),
+            "price": self.remarks.count(f"{self.name}'s price", written.price, MOST_CREDITS),
+            **numbers,
+        }
+
+    def _weapon(self) -> dict[str, Any]:
+        match = index.weapon_names().find(self.name)
+        listing = gear_tables.weapons()[match.name] if match else {}
+        damage = self._read("Damage", self.written.damage, parse_damage)
+        return {
+            "skill": self._skill(listing.get("skill", ""), damage),
+            "damage": damage,
+            "ranges": self._read("Ranges", self.written.ranges, parse_ranges),
+            "difficulty": listing.get("difficulty"),
+            "ammo": self.remarks.count(f"{self.name}'s ammo", self.written.ammo, MOST_OF_A_THING),
+        }
+
+    def _skill(self, listed_skill: str, damage: Damage | None) -> str:
+        name, colon, speciality = skill_name(one_line(self.written.skill)).partition(":")
+        if name:
+            match = index.skill_names(self.book).find(name)
+            if match and not match.exact:
+                self.remarks.matched(name, match.name)
+            return self.remarks.line(f"{self.name}'s skill", f"{match.name if match else name}{colon}{speciality}", 120)
+        words = self.name.lower()
+        if skill := listed_skill or next(
+            (skill for skill in ("grenade", "lightsaber", "blaster") if skill in words), ""
+        ):
+            return skill
+        skill = "melee combat" if damage and damage.adds_strength else "blaster"
+        self.remarks.assumed(f"The file gives no skill for {quoted(self.name)}, so it is used with {skill}.")
+        return skill
+
+    def _armor(self) -> dict[str, Any]:
+        return {
+            "physical": self.remarks.rating(f"{self.name}'s protection", self.written.physical),
+            "energy": self.remarks.rating(f"{self.name}'s protection", self.written.energy),
+            "penalties": self._read("Penalty", self.written.penalties, parse_penalties) or {},
+            "worn": self.written.worn,
+        }
+
+    def _read(self, label: str, text: str, parse: Callable[[str], Value]) -> Value | None:
+        if not (text := one_line(text)):
+            return None
+        try:
+            if len(text) <= LONGEST_NOTATION:
+                return parse(text)
+        except ValueError:
+            pass
+        self.notes.append(f"{label}: {text}")
+        self.remarks.unread(f"Not read as {self.name}'s {label.lower()}, and so put in its notes: {quoted(text)}.")
+        return None

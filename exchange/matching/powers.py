@@ -1,0 +1,74 @@
+"""Finds each written power in the catalogue, or keeps it as the campaign's own."""
+
+import re
+
+from characters.sheets.story import LONGEST_TEXT
+from d6.powers import Power, slugify
+from d6.rulebook import Rulebook
+from d6.stats import Kind, Stat
+from exchange.matching import index
+from exchange.matching.remarks import Remarks
+from exchange.matching.results import OwnPower
+from exchange.words import one_line, quoted
+from exchange.written import WrittenCharacter
+
+LONGEST_POWER = 80
+LONGEST_SPECIES = 50
+
+
+class Powers:
+    def __init__(self, book: Rulebook, remarks: Remarks) -> None:
+        self.book, self.remarks = book, remarks
+        self.names = index.power_names(book)
+        self.stats: dict[Stat, int] = {}
+        self.own: dict[str, OwnPower] = {}
+
+    def read(self, written: WrittenCharacter) -> None:
+        for text in written.powers:
+            skills = tuple(skill for skill in self.book.force_skills if skill in written.power_skills.get(text, ()))
+            if not slugify(name := one_line(text)):
+                if name:
+                    self.remarks.unread(f"Left out: {quoted(name)}, which is no name for a power.")
+            elif not self._known(name, skills) and not self._known_with_aside(name):
+                self._keep(name, skills, written.power_notes.get(text, ""))
+
+    def _known(self, text: str, skills: tuple[str, ...]) -> bool:
+        if not (match := self.names.find(text)):
+            return False
+        power = self.book.powers[match.name]
+        # Instinctive Astrogation is two powers, which a stat block tells apart only by their headings.
+        if skills and power.skills != skills and (twin := self.book.powers.find(" ".join((power.name, *skills)))):
+            power = twin
+        if not match.exact or power.name != match.name:
+            self.remarks.matched(text, power.name)
+        if power.per_species:
+            self.remarks.assumed(f"The file names no species for {power.name}.")
+        self.stats[Stat(Kind.POWER, power.name)] = 1
+        return True
+
+    def _known_with_aside(self, text: str) -> bool:
+        """`Life Web (Wookiee)`, or `Concentration (kept up)`."""
+        name, *aside = re.split(r"[(:\[]| [-–—] ", text, maxsplit=1)
+        if not aside or not (match := self.names.find(name)):
+            return False
+        power = self.book.powers[match.name]
+        if not (match.exact and power.per_species):
+            self.remarks.matched(text, power.name)
+        if power.per_species:
+            self._web(power, aside[0])
+        self.stats[Stat(Kind.POWER, power.name)] = 1
+        return True
+
+    def _web(self, power: Power, aside: str) -> None:
+        for text in filter(None, (part.strip(" ()[].") for part in re.split("[,;/&]| and ", aside))):
+            match = index.species_names(self.book).find(text)
+            if match and not match.exact:
+                self.remarks.matched(text, match.name)
+            species = match.name if match else self.remarks.line(f"a species of {power.name}", text, LONGEST_SPECIES)
+            self.stats[Stat(Kind.LIFE_WEB, species)] = 1
+
+    def _keep(self, text: str, skills: tuple[str, ...], notes: str) -> None:
+        name = self.remarks.line("a power's name", text, LONGEST_POWER)
+        if (key := slugify(name).replace("-", "")) and key not in self.own:
+            self.own[key] = OwnPower(name, skills, self.remarks.passage(f"the text of {name}", notes, LONGEST_TEXT))
+            self.remarks.own(name, "power", self.names.nearest(name))

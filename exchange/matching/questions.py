@@ -1,0 +1,62 @@
+"""The two things that a .swd6.json leaves to its owner: an unknown species' minimums, and the points left to spend."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from characters.calendar import MOST_POINTS
+from d6.rulebook import Rulebook
+from exchange.matching import index
+from exchange.matching.remarks import Remarks
+from exchange.matching.results import Question
+from exchange.words import quoted
+from exchange.written import WrittenCharacter, WrittenSkill
+
+SPECIES = "species"
+CHARACTER_POINTS = "character_points"
+
+
+def with_answers(
+    written: WrittenCharacter, book: Rulebook, answers: Mapping[str, str], remarks: Remarks
+) -> WrittenCharacter:
+    """An answer that is missing, or is none of those on offer, leaves its question open."""
+    if written.above_species_minimum:
+        written = _with_minimums(written, book, answers.get(SPECIES, ""), remarks)
+    if written.points_history:
+        written = _with_points(written, answers.get(CHARACTER_POINTS, "").strip(), remarks)
+    return written
+
+
+def _with_minimums(written: WrittenCharacter, book: Rulebook, answer: str, remarks: Remarks) -> WrittenCharacter:
+    # Only the very name will do: with a near one, every number on the sheet would be a guess.
+    match = index.species_names(book).find(answer.strip() or written.species)
+    if not match or not match.exact:
+        name = answer.strip() or written.species
+        unknown = f"{quoted(name)} is not a species here" if name else "it names no species"
+        hint = f" Perhaps {match.name}'s." if match else ""
+        text = f"The file counts attributes from the species' minimums, and {unknown}. Whose minimums apply?{hint}"
+        remarks.ask(Question(SPECIES, text, tuple(sorted(book.species)), blocks=True))
+        return replace(written, attributes={}, skills=[skill for skill in written.skills if skill.advanced])
+    species = book.species[match.name]
+    if answer.strip():
+        remarks.assumed(f"Attributes are counted from the minimums of {species.name}, as answered.")
+    least = {attribute: span.low for attribute, span in species.attributes.items()}
+
+    def in_full(skill: WrittenSkill) -> WrittenSkill:
+        if skill.advanced or skill.pips is None:
+            return skill
+        return replace(skill, pips=skill.pips + least.get(skill.attribute, 0))
+
+    return replace(
+        written,
+        species=written.species or species.name,
+        attributes={attribute: pips + written.attributes.get(attribute, 0) for attribute, pips in least.items()},
+        skills=list(map(in_full, written.skills)),
+        move=species.move.low if written.move is None else written.move,
+    )
+
+
+def _with_points(written: WrittenCharacter, answer: str, remarks: Remarks) -> WrittenCharacter:
+    if answer.isascii() and answer.isdecimal() and len(answer) < 10 and int(answer) <= MOST_POINTS:
+        return replace(written, character_points=int(answer))
+    remarks.ask(Question(CHARACTER_POINTS, f"How many Character Points are left to spend? {written.points_history}"))
+    return written
