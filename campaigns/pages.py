@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.middleware import HtmxDetails
 
+from campaigns.games import require_game
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal
 
@@ -23,8 +24,10 @@ class Request(HttpRequest):
 
 
 def seat(request: Request, campaign_id: int) -> Member:
-    """The user's seat in a campaign. To an outsider, the campaign does not exist."""
-    return get_object_or_404(request.user.seats.select_related("campaign"), campaign_id=campaign_id)
+    """The user's seat in a campaign. To an outsider, the campaign does not exist, nor do another game's routes."""
+    member = get_object_or_404(request.user.seats.select_related("campaign"), campaign_id=campaign_id)
+    require_game(request, member.campaign.game)
+    return member
 
 
 def gm_seat(request: Request, campaign_id: int) -> Member:

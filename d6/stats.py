@@ -25,6 +25,7 @@ class Kind(StrEnum):
 
 
 RATINGS = frozenset({Kind.ATTRIBUTE, Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED, Kind.FORCE})
+HELD = frozenset({Kind.POWER, Kind.LIFE_WEB, Kind.MARK})
 
 
 class Stat(NamedTuple):

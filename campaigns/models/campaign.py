@@ -7,7 +7,8 @@ from django.core.exceptions import PermissionDenied
 from django.db import models, transaction
 from django.urls import reverse
 
-from campaigns import live
+from campaigns import games, live
+from campaigns.games import GameName
 from campaigns.models.chronicle import Adventure, Event
 from campaigns.models.member import Member, Role
 from campaigns.models.user import User
@@ -20,17 +21,22 @@ class CampaignQuerySet(models.QuerySet["Campaign"]):
         return self.filter(members__user=user)
 
     @transaction.atomic
-    def start(self, *, by: User, name: str, rules: HouseRules | None = None, solo: bool = False) -> "Campaign":
+    def start(
+        self, *, by: User, name: str, game: str = GameName.D6, rules: HouseRules | None = None, solo: bool = False
+    ) -> "Campaign":
+        """`rules` are D6's. Another game keeps its own."""
         rules = rules or HouseRules()
         if solo:
             rules = replace(rules, automatic_approval=True)
-        campaign = self.create(name=name, solo=solo, house_rules=asdict(rules))
+        house_rules = asdict(rules) if game == GameName.D6 else {}
+        campaign = self.create(name=name, game=game, solo=solo, house_rules=house_rules)
         campaign.members.create(user=by, role=Role.GM)
         return campaign
 
 
 class Campaign(models.Model):
     name = models.CharField(max_length=100)
+    game = models.CharField(max_length=20, choices=GameName, default=GameName.D6)
     solo = models.BooleanField(default=False, help_text="One player tracks their own character, as their own GM.")
     day = models.PositiveIntegerField(default=1)
     # Stored whole, so that a later change of default leaves a running campaign as it was.
@@ -51,6 +57,10 @@ class Campaign(models.Model):
     @property
     def rules(self) -> HouseRules:
         return HouseRules(**self.house_rules)
+
+    def offers(self, route: str) -> bool:
+        """Whether its game has the page of this name."""
+        return games.offers(self.game, route)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

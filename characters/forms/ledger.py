@@ -6,17 +6,22 @@ from django.db.models import Q
 from campaigns.models import Campaign
 from characters.calendar import MOST_DAYS, MOST_POINTS
 from characters.forms.fields import MOST_CREDITS, CountField, ReasonField
-from characters.models import Currency, Entry
+from characters.game import game_of
+from characters.models import Currency
 from characters.models.ledger import EntryQuerySet
 
 
 class LedgerFilter(forms.Form):
     q = forms.CharField(label="Search", max_length=100, required=False, widget=forms.SearchInput)
-    currency = forms.ChoiceField(label="Moves", choices=[("", "Anything"), *Currency.choices], required=False)
-    kind = forms.ChoiceField(choices=[("", "Every kind"), *Entry.Kind.choices], required=False)
 
     def __init__(self, *args: Any, campaign: Campaign) -> None:
         super().__init__(*args)
+        game = game_of(campaign)
+        currencies, kinds = ([(each, each.label) for each in some] for some in (game.currencies, game.entry_kinds))
+        self.fields["currency"] = forms.ChoiceField(
+            label="Moves", choices=[("", "Anything"), *currencies], required=False
+        )
+        self.fields["kind"] = forms.ChoiceField(choices=[("", "Every kind"), *kinds], required=False)
         self.fields["adventure"] = forms.ModelChoiceField(
             campaign.adventures.all(), label="In and after", empty_label="Any adventure", required=False
         )
@@ -33,15 +38,16 @@ class LedgerFilter(forms.Form):
 class AdjustmentForm(forms.Form):
     reason = ReasonField(help_text="It goes on the ledger, and the player is told.")
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for currency in Currency:
+        self.currencies = game_of(campaign).currencies
+        for currency in self.currencies:
             most = {Currency.CREDITS: MOST_CREDITS, Currency.DAYS: MOST_DAYS}.get(currency, MOST_POINTS)
             self.fields[currency.value] = CountField(currency.label, least=-most, most=most)
 
     @property
     def amounts(self) -> dict[Currency, int]:
-        return {currency: self.cleaned_data[currency.value] for currency in Currency}
+        return {currency: self.cleaned_data[currency.value] for currency in self.currencies}
 
 
 class UndoForm(forms.Form):

@@ -4,11 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from campaigns.refusal import Refusal
+from characters.game import game_of
 from characters.models import Currency, Entry, Training
-from characters.rules.rulebook import rulebook
 from d6.sheet import Sheet
-from d6.training import Rule, quote
-from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER
 
 OUTCOMES = (Entry.Kind.GAIN, Entry.Kind.FAILED_ROLL, Entry.Kind.TEACHERS_DSP)
 # Tied to a step, but able to go without it.
@@ -20,7 +18,7 @@ class Dependents:
 
     def __init__(self, entry: Entry) -> None:
         campaign = entry.character.campaign
-        self._book = rulebook(campaign, with_secrets=True)
+        self._footing = game_of(campaign).footing(campaign)
         self._characters = campaign.characters.in_bulk()
         standing = Entry.objects.standing().filter(character__campaign=campaign)
         self._history = list(standing.select_related("training").prefetch_related("lines"))
@@ -38,13 +36,8 @@ class Dependents:
         while dependent := self._consequence() or self._overspent_days() or self._lost_footing() or self._overdrawn():
             self._take(dependent, whole=dependent.kind != Entry.Kind.DAYS)
         self.entries = [entry for entry in self._history if entry in self._gone]
-        self._require_listed_skills()
-
-    def _require_listed_skills(self) -> None:
-        """A skill that came back after leaving the campaign's list would be on the sheet and nowhere to be seen."""
-        for stat in (change.stat for entry in self.entries for change in entry.changes if change.before):
-            if not self._book.lists(stat):
-                raise Refusal(f"That would bring back {stat}, which this campaign no longer lists. Add it again first.")
+        for change in (change for entry in self.entries for change in entry.changes if change.before):
+            self._footing.require_restorable(change.stat)
 
     def _take(self, entry: Entry, *, whole: bool = True) -> None:
         self._gone.add(entry)
@@ -79,25 +72,13 @@ class Dependents:
             if entry not in self._gone:
                 if any(would_be[pk][change.stat] != change.before for change in changes):
                     return entry
-                if entry.kind == Entry.Kind.GAIN and self._is_worse(entry, was, would_be):
+                if self._footing.is_lost(entry, was, would_be):
                     return entry
             if changes:
                 was[pk] = was[pk].with_values(values)
                 if entry not in self._gone:
                     would_be[pk] = would_be[pk].with_values(values)
         return None
-
-    def _is_worse(self, entry: Entry, was: dict[int, Sheet], would_be: dict[int, Sheet]) -> bool:
-        assert entry.training
-        training = entry.training
-
-        def footing(sheets: dict[int, Sheet]) -> tuple[int, set[Rule]]:
-            teacher = sheets[training.teacher_id] if training.teacher_id else None
-            quoted = quote(training.step, sheets[training.character_id], teacher, self._book)
-            return quoted.start, {reason.rule for reason in quoted.reasons} & (ABOUT_THE_STUDENT | ABOUT_THE_TEACHER)
-
-        (old_start, old_faults), (new_start, new_faults) = footing(was), footing(would_be)
-        return old_start != new_start or bool(new_faults - old_faults)
 
     def _overspent_days(self) -> Entry | None:
         """The first entry that used days which it would not have had. Days lapse, so later ones can't stand in."""

@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from characters.game import stored_stat
 from d6.stats import Stat
 from d6.words import counted
 
@@ -13,6 +14,7 @@ class Currency(models.TextChoices):
     DSP = "dsp", "Dark Side Points"
     CREDITS = "credits", "Credits"
     OWED = "owed", "CP owed from the next award"
+    XP = "xp", "Experience points"
 
     def amount(self, number: int) -> str:
         match self:
@@ -51,4 +53,4 @@ class StatValue(models.Model):
 
     @property
     def stat(self) -> Stat:
-        return Stat(self.kind, self.name)
+        return stored_stat(self.kind, self.name)

@@ -11,9 +11,10 @@ from django.db.models import Max
 from campaigns.models import Event, User
 from campaigns.refusal import Refusal
 from characters import referee
+from characters.game import game_of, stored_stat
 from characters.models.holdings import Balance, Currency, StatValue
 from d6.dark_side import MOST_FORCE_POINTS, room_for_force_points
-from d6.stats import RATINGS, Kind, Stat
+from d6.stats import HELD, Stat
 
 if TYPE_CHECKING:
     from characters.models import Character, Training
@@ -32,7 +33,7 @@ class Change(NamedTuple):
 
     def __str__(self) -> str:
         stat = self.stat
-        if stat.kind not in (*RATINGS, Kind.MOVE, Kind.PICKS):
+        if stat.kind in HELD:
             return f"{'+' if self.after else '−'} {stat}"
         if not self.before:
             return f"{stat} {stat.show(self.after)}"
@@ -112,6 +113,7 @@ class Entry(models.Model):
         DOWNTIME = "downtime"
         LAPSE = "lapse", "Lapsed days"
         PAYMENT = "payment"
+        PURCHASE = "purchase", "Bought with XP"
         RUSH = "rush"
         REFUND = "refund"
         DAYS = "days", "Days trained"
@@ -161,7 +163,7 @@ class Entry(models.Model):
 
     @property
     def changes(self) -> list[Change]:
-        return [Change(Stat(kind, name), before, after) for kind, name, before, after in self.raw_changes]
+        return [Change(stored_stat(kind, name), before, after) for kind, name, before, after in self.raw_changes]
 
     @property
     def amounts(self) -> dict[Currency, int]:
@@ -214,6 +216,8 @@ def _lines(character: "Character", amounts: Amounts) -> list[Line]:
     moved = {currency: amount for currency, amount in amounts.items() if amount}
     balances = character.balances() if moved else {}
     for currency, amount in moved.items():
+        if currency not in game_of(character.campaign).currencies:
+            raise Refusal(f"{character.campaign.get_game_display()} has no {currency.label}.")
         if balances[currency] + amount < 0:
             has = currency.amount(balances[currency])
             raise Refusal(f"{character} has {has}, and this takes {-amount}.", field=currency.value)

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 
 from campaigns.models import Member
 from campaigns.refusal import Refusal
+from characters.game import game_of
 from characters.models import Apprenticeship, Character, Training
 from characters.rules.rulebook import rulebook_for
 from characters.training.queue import Place, Queue
@@ -40,7 +41,7 @@ class Inbox:
         """The badge: decisions that wait for this member, and news that they haven't seen."""
         waiting: list[QuerySet[Any]] = [self.member.notices.filter(seen=False), self.consents]
         if self.member.is_gm:
-            waiting += [self._steps.filter(state=Training.State.PENDING), self._steps.stuck(), self.sheets, self.claims]
+            waiting += [*game_of(self.member.campaign).waiting(self.member.campaign_id), self.sheets, self.claims]
         first, *others = (queryset.order_by().values("pk") for queryset in waiting)
         return first.union(*others, all=True).count()
 

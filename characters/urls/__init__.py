@@ -1,11 +1,18 @@
-from characters.urls import creation, history, house_rules, own_powers, plan, profile, training
+from campaigns.games import GameName, only_in
+from characters.urls import creation, history, house_rules, own_powers, plan, profile, shared, training
 
 urlpatterns = [
-    *training.urlpatterns,
-    *creation.urlpatterns,
-    *profile.urlpatterns,
-    *history.urlpatterns,
-    *house_rules.urlpatterns,
-    *plan.urlpatterns,
-    *own_powers.urlpatterns,
+    *shared.urlpatterns,
+    *only_in(
+        GameName.D6,
+        [
+            *training.urlpatterns,
+            *creation.urlpatterns,
+            *profile.urlpatterns,
+            *history.urlpatterns,
+            *house_rules.urlpatterns,
+            *plan.urlpatterns,
+            *own_powers.urlpatterns,
+        ],
+    ),
 ]

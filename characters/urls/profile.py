@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from characters.views import gear, ownership, skills, story
+from characters.views import gear, skills
 
 character = [
     path("skills/", skills.skills, name="skills"),
@@ -12,14 +12,6 @@ character = [
     path("gear/<slug:gear_kind>/add/", gear.add_gear, name="add_gear"),
     path("gear/<slug:gear_kind>/<int:gear_id>/", gear.edit_gear, name="edit_gear"),
     path("gear/<slug:gear_kind>/<int:gear_id>/remove/", gear.remove_gear, name="remove_gear"),
-    path("story/", story.story, name="story"),
-    path("story/secret-count/", story.keep_count_secret, name="keep_count_secret"),
-    path("story/<slug:passage_key>/", story.passage, name="passage"),
-    path("story/<slug:passage_key>/edit/", story.edit_passage, name="edit_passage"),
-    path("portrait/", story.portrait, name="portrait"),
-    path("portrait/upload/", story.hang_portrait, name="hang_portrait"),
-    path("portrait/remove/", story.take_portrait_down, name="take_portrait_down"),
-    path("copy/", ownership.copy, name="copy_character"),
 ]
 
 urlpatterns = [path("characters/<int:character_id>/", include(character))]

@@ -33,7 +33,7 @@ def ledger(request: Request, character_id: int) -> HttpResponse:
 @login_required
 def adjust(request: Request, character_id: int) -> HttpResponse:
     character, member = gms_character(request, character_id)
-    form = AdjustmentForm(posted(request), initial=request.GET.dict())
+    form = AdjustmentForm(posted(request), campaign=member.campaign, initial=request.GET.dict())
     if form.is_valid():
         with refusals_on(form):
             character.adjust(form.amounts, by=request.user, reason=form.cleaned_data["reason"])

@@ -100,6 +100,10 @@ class Roll(models.Model):
         return self.working.pool
 
     @property
+    def in_brief(self) -> str:
+        return str(self.pool)
+
+    @property
     def throw(self) -> Throw:
         return Throw(tuple(self.plain), tuple(self.wild), self.pool.pips, self.removes)
 

@@ -1,14 +1,18 @@
 from django.urls import include, path
 
+from campaigns.games import GameName, only_in
 from play.table import discord, fights, frame, screen_views, ship_views
 from play.table.screen_views import for_a_combatant, for_the_fight
 
-campaign = [
+in_every_game = [
     path("frame/", frame.frame, name="frame"),
     path("discord/", discord.discord, name="discord"),
     path("discord/disconnect/", discord.disconnect, name="disconnect_discord"),
-    path("play/", screen_views.screen, name="screen"),
     path("rolls/", screen_views.roll_log, name="roll_log"),
+]
+
+campaign = [
+    path("play/", screen_views.screen, name="screen"),
     path("rolls/new/", screen_views.free_roll, name="free_roll"),
     path("fight/start/", for_the_fight(fights.start), name="start_fight"),
     path("fight/join/", screen_views.join_fight, name="join_fight"),
@@ -39,9 +43,11 @@ ship = [
     path("weapons/<int:ship_weapon_id>/remove/", ship_views.remove_ship_weapon, name="remove_ship_weapon"),
 ]
 
-urlpatterns = [
+routes = [
     path("campaigns/<int:campaign_id>/", include(campaign)),
     path("combatants/<int:combatant_id>/", include(combatant)),
     path("ships/<int:ship_id>/", include(ship)),
     path("characters/<int:character_id>/roll/by-the-gm/", screen_views.gm_roll, name="gm_roll"),
 ]
+
+urlpatterns = [path("campaigns/<int:campaign_id>/", include(in_every_game)), *only_in(GameName.D6, routes)]

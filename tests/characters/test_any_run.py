@@ -7,8 +7,9 @@ from random import Random
 import pytest
 
 from campaigns.refusal import Refusal
+from characters.d6_game import D6
 from characters.ledger.audit import audit
-from characters.models import Apprenticeship, Currency, Entry, Training
+from characters.models import Apprenticeship, Entry, Training
 from characters.training.queue import Queue
 from characters.training.requests import Override
 from d6.training import Advance, Step
@@ -73,7 +74,7 @@ class Season:
                 lambda: self.step().change_teacher(self.one_of([self.master, self.ana, None]), by=gm),
                 lambda: self.step(kind="attribute").roll_for_attribute(by=gm, dice=self.random),
                 lambda: self.one_of([self.master.retire, self.master.bring_back, self.master.bring_back])(by=gm),
-                lambda: who.adjust({self.one_of(Currency): count(-4, 4)}, by=gm, reason="Because"),
+                lambda: who.adjust({self.one_of(D6.currencies): count(-4, 4)}, by=gm, reason="Because"),
                 lambda: who.correct(numbers(control="2D", sense="3D", dexterity="1D"), {}, by=gm, reason="Misread"),
                 lambda: table.house_rules(**{rule: self.one_of(RULES[rule])}),
             ]

@@ -1,0 +1,56 @@
+"""Star Wars D6's side of `characters.game`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from campaigns.games import GameName
+from campaigns.models import Campaign
+from campaigns.refusal import Refusal
+from characters.game import Sheets
+from characters.models import Currency, Entry, Training
+from characters.rules.rulebook import rulebook
+from d6.stats import Kind, Stat
+from d6.training import Rule, quote
+from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER
+
+
+class D6:
+    name: str = GameName.D6
+    points = Currency.CP
+    usual_award = "An adventure usually brings 3 to 15."
+    currencies: Sequence[Currency] = tuple(currency for currency in Currency if currency != Currency.XP)
+    entry_kinds: Sequence[Entry.Kind] = tuple(kind for kind in Entry.Kind if kind != Entry.Kind.PURCHASE)
+    stat_types: Mapping[str, type[Stat]] = dict.fromkeys(Kind, Stat)
+    lore: Sequence[str] = ("kin", "midichlorians")
+
+    def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
+        steps = Training.objects.filter(character__campaign=campaign_id, character__status="active")
+        return [steps.filter(state=Training.State.PENDING), steps.stuck()]
+
+    def footing(self, campaign: Campaign) -> "TrainingFooting":
+        return TrainingFooting(campaign)
+
+
+class TrainingFooting:
+    def __init__(self, campaign: Campaign) -> None:
+        self._book = rulebook(campaign, with_secrets=True)
+
+    def is_lost(self, entry: Entry, was: Sheets, would_be: Sheets) -> bool:
+        if entry.kind != Entry.Kind.GAIN:
+            return False
+        assert entry.training
+        old_start, old_faults = self._under(entry.training, was)
+        new_start, new_faults = self._under(entry.training, would_be)
+        return old_start != new_start or bool(new_faults - old_faults)
+
+    def require_restorable(self, stat: Stat) -> None:
+        """A skill that came back after leaving the campaign's list would be on the sheet and nowhere to be seen."""
+        if not self._book.lists(stat):
+            raise Refusal(f"That would bring back {stat}, which this campaign no longer lists. Add it again first.")
+
+    def _under(self, training: Training, sheets: Sheets) -> tuple[int, set[Rule]]:
+        teacher = sheets[training.teacher_id] if training.teacher_id else None
+        quoted = quote(training.step, sheets[training.character_id], teacher, self._book)
+        return quoted.start, {reason.rule for reason in quoted.reasons} & (ABOUT_THE_STUDENT | ABOUT_THE_TEACHER)
