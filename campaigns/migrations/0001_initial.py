@@ -22,6 +22,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=100)),
+                ('game', models.CharField(choices=[('d6', 'Star Wars D6'), ('mettle', 'Mettle')], default='d6', max_length=20)),
                 ('solo', models.BooleanField(default=False, help_text='One player tracks their own character, as their own GM.')),
                 ('day', models.PositiveIntegerField(default=1)),
                 ('house_rules', models.JSONField(default=dict)),

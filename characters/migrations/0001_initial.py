@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('sequence', models.PositiveIntegerField()),
-                ('kind', models.CharField(choices=[('opening', 'Opening sheet'), ('correction', 'Correction'), ('adjustment', 'Adjustment'), ('award', 'Award'), ('downtime', 'Downtime'), ('lapse', 'Lapsed days'), ('payment', 'Payment'), ('rush', 'Rush'), ('refund', 'Refund'), ('days', 'Days trained'), ('gain', 'Finished training'), ('failed_roll', 'Failed attribute roll'), ('teachers_dsp', "Teacher's Dark Side Point"), ('credits', 'Credits spent or received'), ('play', 'Spent or gained in play'), ('call', 'Called on the dark side'), ('dark_side', 'Dark Side Point from the GM'), ('settlement', 'Force Point settled'), ('atonement', 'Atonement'), ('fall', 'Fall to the dark side'), ('redemption', 'Redemption'), ('override', 'Override'), ('undo', 'Undo')], max_length=20)),
+                ('kind', models.CharField(choices=[('opening', 'Opening sheet'), ('correction', 'Correction'), ('adjustment', 'Adjustment'), ('award', 'Award'), ('downtime', 'Downtime'), ('lapse', 'Lapsed days'), ('payment', 'Payment'), ('purchase', 'Bought with XP'), ('rush', 'Rush'), ('refund', 'Refund'), ('days', 'Days trained'), ('gain', 'Finished training'), ('failed_roll', 'Failed attribute roll'), ('teachers_dsp', "Teacher's Dark Side Point"), ('credits', 'Credits spent or received'), ('play', 'Spent or gained in play'), ('call', 'Called on the dark side'), ('dark_side', 'Dark Side Point from the GM'), ('settlement', 'Force Point settled'), ('atonement', 'Atonement'), ('fall', 'Fall to the dark side'), ('redemption', 'Redemption'), ('override', 'Override'), ('undo', 'Undo')], max_length=20)),
                 ('summary', models.TextField()),
                 ('reason', models.TextField(blank=True, help_text="In the actor's own words.")),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
@@ -298,7 +298,7 @@ class Migration(migrations.Migration):
             name='Balance',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('currency', models.CharField(choices=[('cp', 'Character Points'), ('days', 'Training days'), ('fp', 'Force Points'), ('dsp', 'Dark Side Points'), ('credits', 'Credits'), ('owed', 'CP owed from the next award')], max_length=10)),
+                ('currency', models.CharField(choices=[('cp', 'Character Points'), ('days', 'Training days'), ('fp', 'Force Points'), ('dsp', 'Dark Side Points'), ('credits', 'Credits'), ('owed', 'CP owed from the next award'), ('xp', 'Experience points')], max_length=10)),
                 ('amount', models.PositiveBigIntegerField()),
                 ('character', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='balance_rows', to='characters.character')),
             ],
@@ -325,7 +325,7 @@ class Migration(migrations.Migration):
             name='Line',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('currency', models.CharField(choices=[('cp', 'Character Points'), ('days', 'Training days'), ('fp', 'Force Points'), ('dsp', 'Dark Side Points'), ('credits', 'Credits'), ('owed', 'CP owed from the next award')], max_length=10)),
+                ('currency', models.CharField(choices=[('cp', 'Character Points'), ('days', 'Training days'), ('fp', 'Force Points'), ('dsp', 'Dark Side Points'), ('credits', 'Credits'), ('owed', 'CP owed from the next award'), ('xp', 'Experience points')], max_length=10)),
                 ('amount', models.BigIntegerField()),
                 ('balance', models.PositiveBigIntegerField(help_text='After the entry. The database refuses one below zero.')),
                 ('entry', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='lines', to='characters.entry')),
