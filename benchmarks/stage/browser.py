@@ -1,0 +1,48 @@
+"""Asks as a browser with htmx does: on one kept connection, with compression, following redirects."""
+
+import json
+import secrets
+from http.client import HTTPConnection
+from urllib.parse import urlencode
+
+from benchmarks.stage.host import Seat
+
+CSRF = "c" * 32
+
+
+class Browser:
+    def __init__(self, port: int, seat: Seat) -> None:
+        self.seat, self.connection = seat, HTTPConnection("127.0.0.1", port, timeout=30)
+        self.sheet = f"/characters/{seat.character}/"
+        self.headers = {
+            "Accept-Encoding": "gzip",
+            "Cookie": f"sessionid={seat.session}; csrftoken={CSRF}",
+            "Referer": f"http://127.0.0.1:{port}{self.sheet}",
+        }
+
+    def get(self, path: str, **headers: str) -> bytes:
+        return self._ask("GET", path, None, headers)
+
+    def htmx(self, path: str, **fields: str) -> bytes:
+        """Get with these fields or, given `once`, post them."""
+        if "once" not in fields:
+            return self._ask("GET", f"{path}?{urlencode(fields)}", None, {"HX-Request": "true"})
+        body = urlencode({"csrfmiddlewaretoken": CSRF, **fields})
+        headers = {"HX-Request": "true", "Content-Type": "application/x-www-form-urlencoded"}
+        return self._ask("POST", path, body, headers)
+
+    def api(self, path: str, body: object) -> bytes:
+        return self._ask("POST", f"/api/v1{path}", json.dumps(body), {"Content-Type": "application/json"})
+
+    def roll(self, what: str = "attribute:dexterity") -> bytes:
+        return self.htmx(f"{self.sheet}roll/now/", what=what, once=secrets.token_hex(8))
+
+    def _ask(self, method: str, path: str, body: str | None, headers: dict[str, str]) -> bytes:
+        self.connection.request(method, path, body and body.encode(), self.headers | headers)
+        response = self.connection.getresponse()
+        content = response.read()
+        if response.status == 302 and not response.headers["Location"].startswith("/sign-in/"):
+            return self._ask("GET", response.headers["Location"], None, headers)
+        if response.status != 200:
+            raise RuntimeError(f"{method} {path}: {response.status}")
+        return content

@@ -1,0 +1,47 @@
+"""A site in a throwaway folder, on its private database, with every commit synced to disk."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple
+
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "DEBUG")}
+
+
+class Seat(NamedTuple):
+    session: str
+    campaign: int
+    character: int  # a GM looks at the master
+
+
+@dataclass(frozen=True)
+class Host:
+    pid: int
+    port: int
+    tables: list[list[Seat]]  # the master's player first, and the GM last
+
+
+@contextmanager
+def hosted(*, entries: int = 1000, tables: int = 1, campaigns: int = 1, workers: int = 1) -> Iterator[Host]:
+    with tempfile.TemporaryDirectory(prefix="jedi-benchmark-") as folder:
+        scene = [folder, f"--entries={entries}", f"--tables={tables}", f"--campaigns={max(campaigns, tables)}"]
+        seats = json.loads(subprocess.check_output(_python("scene", *scene), env=ENVIRONMENT))
+        serve = _python("floor", "serve", "--port=0", f"--data-dir={folder}")
+        serve += [f"--workers={workers}"] if workers > 1 else []
+        with subprocess.Popen(serve, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                assert server.stdout
+                port = next(int(found[1]) for line in server.stdout if (found := re.search(r":(\d+)/", line)))
+                yield Host(server.pid, port, [[Seat(**seat) for seat in table] for table in seats])
+            finally:
+                server.terminate()
+
+
+def _python(module: str, *arguments: str) -> list[str]:
+    return [sys.executable, "-m", f"benchmarks.stage.{module}", *arguments]
