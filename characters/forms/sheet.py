@@ -8,10 +8,11 @@ from django import forms
 from campaigns.models import Member
 from characters.forms.fields import MOST_CREDITS, CountField, DiceField, ReasonField
 from characters.forms.force import ForceForm
+from characters.forms.power_lines import read_new_powers, write_new_powers
 from characters.forms.skill_lines import SkillLine, read_lines, write_lines
 from characters.models import Character, Currency
 from characters.models.character import DETAILS
-from characters.sheets.numbers import Numbers
+from characters.sheets.numbers import NewPower, Numbers
 from d6.dice import code
 from d6.sheet import Sheet
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
@@ -32,6 +33,13 @@ class SheetForm(ForceForm):
         required=False,
         help_text="Each with its picks so far, like “Lightsaber Combat 1, Affect Mind 2”.",
     )
+    own_powers = forms.CharField(
+        label="Powers that are new to the campaign",
+        max_length=10_000,
+        required=False,
+        widget=forms.Textarea({"rows": 2, "spellcheck": "false"}),
+        help_text="One a line, with the skills that it uses, like “Force Wave: control, alter”.",
+    )
     past_teachers = forms.CharField(
         max_length=300, required=False, help_text="With commas between them. They head the lineage."
     )
@@ -46,11 +54,14 @@ class SheetForm(ForceForm):
         member: Member,
         character: Character | None = None,
         numbers: Numbers | None = None,
+        new_powers: bool = False,
         **kwargs: Any,
     ) -> None:
-        sheet = Sheet("", numbers.stats) if numbers else None
+        own_powers = numbers.own_powers if numbers else ()
+        unlisted = {Stat(Kind.POWER, power.name): 0 for power in own_powers}
+        sheet = Sheet("", numbers.stats).with_values(unlisted) if numbers else None
         super().__init__(*args, member=member, sheet=sheet, **kwargs)
-        self.character = character
+        self.character, self.own_powers = character, own_powers
         self.lines: list[SkillLine] = []
         for attribute in ATTRIBUTES:
             self.fields[attribute] = DiceField(label=attribute.title(), required=False)
@@ -65,6 +76,9 @@ class SheetForm(ForceForm):
             del self.fields["player_name"]
         if not (self.book.rules.pick_per_skill or (sheet and sheet.all(Kind.PICKS))):
             del self.fields["picks"]
+        if not (own_powers or new_powers):
+            del self.fields["own_powers"]
+        self.initial["own_powers"] = write_new_powers(own_powers)
         if character:
             self.initial.update({field: getattr(character, field) for field in DETAILS})
         if numbers and sheet:
@@ -103,6 +117,12 @@ class SheetForm(ForceForm):
             picks[power.name] = int(match[2])
         return picks
 
+    def clean_own_powers(self) -> tuple[NewPower, ...]:
+        try:
+            return read_new_powers(self.cleaned_data["own_powers"], self.book, self.own_powers)
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
     def clean(self) -> None:
         for attribute in ATTRIBUTES:
             if self.kind == Character.Kind.PLAYER and self.cleaned_data.get(attribute, 1) in (None, 0):
@@ -133,7 +153,10 @@ class SheetForm(ForceForm):
         stats |= {Stat(Kind.LIFE_WEB, species): 1 for species in data["life_web"]}
         stats |= {Stat(Kind.PICKS, name): n for name, n in data.get("picks", {}).items() if name not in data["powers"]}
         own = {line.skill.name: line.skill for line in self.lines if line.skill.name not in self.book.skills}
-        return Numbers(stats, {currency: data[currency.value] for currency in ON_THE_SHEET}, tuple(own.values()))
+        typed = {power: self.book.powers.find(power.name) for power in data.get("own_powers", ())}
+        stats |= {Stat(Kind.POWER, (known or power).name): 1 for power, known in typed.items()}
+        balances = {currency: data[currency.value] for currency in ON_THE_SHEET}
+        return Numbers(stats, balances, tuple(own.values()), tuple(power for power in typed if not typed[power]))
 
 
 class CorrectionForm(SheetForm):

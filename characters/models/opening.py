@@ -1,8 +1,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from django.db import models
+from django.urls import reverse
 
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal, require_reason
@@ -11,14 +13,16 @@ from characters.models.character import Character
 from characters.models.holdings import Currency
 from characters.models.ledger import Entry
 from characters.models.training import Training
+from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook
 from characters.sheets.numbers import Numbers
 from characters.training import transitions
 from characters.training.queue import Queue
 from characters.training.under_way import UnderWay
+from d6.powers import Catalogue, slugify
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
-from d6.stats import Kind
+from d6.stats import Kind, Stat
 from d6.training.limits import darkens_teacher
 from d6.training.steps import ABOUT_THE_STUDENT, BEYOND_OVERRIDE, title
 from d6.words import counted, listed
@@ -37,6 +41,7 @@ class OpeningManager(models.Manager["Opening"]):
         under_way: UnderWay | None = None,
         broken_limits: Sequence[str] = (),
         students: Iterable[Character] = (),
+        remarks: Sequence[str] = (),
     ) -> Character:
         """Bring in a character as it stands today. A player's waits for the GM; a GM's is accepted at once.
 
@@ -49,7 +54,7 @@ class OpeningManager(models.Manager["Opening"]):
             owner = member if kind == Character.Kind.PLAYER and not kept else None
             character = Character(campaign=campaign, kind=kind, owner=owner)
             character.describe({**details, "player_name": str(owner)} if owner else details)
-            opening = self.create(character=character)
+            opening = self.create(character=character, remarks=list(remarks))
             opening.submit(numbers, {}, by=by, under_way=under_way, broken_limits=broken_limits)
             for student in students:
                 Apprenticeship.objects.arrange(teacher=character, student=student, by=by)
@@ -63,6 +68,7 @@ class Opening(models.Model):
     raw_numbers = models.JSONField(default=dict, db_column="numbers")
     raw_under_way = models.JSONField(null=True, db_column="under_way")
     broken_limits = models.JSONField(default=list, help_text="The limits on a new character that it goes past.")
+    remarks = models.JSONField(default=list, help_text="What was matched, assumed or not read, if it was imported.")
     revision = models.PositiveIntegerField(default=0, help_text="Counts changes, so that a GM accepts what they saw.")
     note = models.TextField(blank=True, help_text="Why it was sent back.")
 
@@ -84,8 +90,8 @@ class Opening(models.Model):
 
     def flags(self, book: Rulebook) -> list[str]:
         """What the GM should see before accepting. None of it is a refusal."""
+        flags = [*self.broken_limits, *(_fate(power.name, book) for power in self.numbers.own_powers)]
         sheet, book = self.sheet(), self.numbers.extend(book)
-        flags = list(self.broken_limits)
         for power, missing in book.missing_prerequisites(sheet).items():
             flags.append(f"Knows {power} without {listed(missing)}, which it requires.")
         for name in filter(book.powers.__contains__, sheet.powers):
@@ -189,9 +195,10 @@ class Opening(models.Model):
             raise Refusal(text, field="days_done")
 
     def _accept(self, by: User) -> None:
-        character, numbers, under_way = self.character, self.numbers, self.under_way
+        character, under_way = self.character, self.under_way
         self._check_under_way()
-        numbers.add_own_skills(character.campaign)
+        self.numbers.add_own_skills(character.campaign)
+        numbers = self._with_own_powers_added(by)
         book = rulebook(character.campaign)
         teacher = self.named_teacher()
         character.status = Character.Status.ACTIVE
@@ -212,6 +219,31 @@ class Opening(models.Model):
         if under_way:
             self._carry_on(under_way, teacher, book, by)
 
+    def _with_own_powers_added(self, by: User) -> Numbers:
+        """One that the campaign has after all, secret or added since, goes on the sheet by its right name."""
+        from characters.rules.own_powers import Rewrite, TablePowers  # which imports this
+
+        numbers, campaign = self.numbers, self.character.campaign
+        if not numbers.own_powers:
+            return numbers
+        edition, in_the_party = lore(campaign).edition, self.character.kind == Character.Kind.PLAYER
+        stats, existing, new = dict(numbers.stats), Catalogue(edition.powers.values()), []
+        for power in numbers.own_powers:
+            if found := existing.find(power.name):
+                if in_the_party and found.name not in edition.catalogue:
+                    text = f"{found.name} is hidden or switched off here. Bring it back, or take it off the sheet."
+                    raise Refusal(text, field="own_powers")
+                stats[Stat(Kind.POWER, found.name)] = stats.pop(Stat(Kind.POWER, power.name), 1)
+            else:
+                # What only one of the GM's characters knows is not yet the party's to see.
+                new.append(Rewrite(power.name, power.values, secret=not in_the_party))
+        if new:
+            TablePowers(campaign).load(new, by=by)
+        for power_name, *_ in new:
+            news = f"{self.character} brought a new power, {power_name}. Write its rules."
+            campaign.member(by).tell(news, url=reverse("edit_power", args=[campaign.pk, slugify(power_name)]))
+        return replace(numbers, stats=stats)
+
     def _carry_on(self, under_way: UnderWay, teacher: Character | None, book: Rulebook, by: User) -> None:
         character, sheet = self.character, self.sheet()
         if not teacher and (least := under_way.least_teacher(sheet, book)):
@@ -231,3 +263,10 @@ class Opening(models.Model):
         transitions.pay(training, Queue(character, book), by)
         if under_way.days_done:
             transitions.spend_days(training, under_way.days_done, by)
+
+
+def _fate(power: str, book: Rulebook) -> str:
+    """A player's rulebook has no secrets, so to a player a secret power reads as any unknown one does."""
+    if known := book.powers.find(power):
+        return f"“{power}” is this campaign's {known.name}. If that is secret, accepting reveals it to the party."
+    return f"“{power}” becomes one of this campaign's own powers."

@@ -1,8 +1,9 @@
 """The GM's changes to the campaign's powers. They reach into sheets and queues, which is why they are here."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from django.db.models import Q
 
@@ -26,14 +27,21 @@ MOST_OWN_POWERS = 200
 HELD = (Kind.POWER, Kind.PICKS)
 
 
+class Rewrite(NamedTuple):
+    """A power as it is to be, whether or not the campaign has one of that name."""
+
+    name: str
+    values: Values
+    secret: bool = False
+
+
 class TablePowers:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
 
     def add(self, name: str, values: Values, *, by: User, secret: bool = False) -> None:
         with self._changing(by) as edition:
-            if self.campaign.own_powers.filter(is_own=True).count() >= MOST_OWN_POWERS:
-                raise Refusal(f"A campaign has at most {MOST_OWN_POWERS} powers of its own. Delete one first.")
+            self._require_room(1)
             self._require_free(name, edition)
             row = OwnPower(campaign=self.campaign, name=name, is_own=True, secret=secret)
             self._write(row, blank(name), values, edition)
@@ -45,6 +53,27 @@ class TablePowers:
             self._write(row, edition.original(name), values, edition)
             if new_name not in ("", name):
                 self._rename(row, new_name, edition)
+
+    def load(self, rewrites: Sequence[Rewrite], *, by: User) -> None:
+        """Add and change many as one: all or none. They may require one another, in any order."""
+        with self._changing(by) as edition:
+            new = [rewrite.name for rewrite in rewrites if rewrite.name not in edition.powers]
+            self._require_room(len(new))
+            if len(set(map(spelling, new))) < len(new):
+                raise Refusal("Two of these powers have the same name.")
+            links = _links(edition) | {name: tuple(values["requires"]) for name, values, _ in rewrites}
+            for name, requires in links.items():
+                if absent := [required for required in requires if required not in links]:
+                    raise Refusal(f"{name} requires {absent[0]}, which is left out. Take both, or neither.")
+            skills = rulebook(self.campaign).force_skills
+            for name, values, secret in rewrites:
+                if name in new:
+                    self._require_free(name, edition)
+                    row, original = OwnPower(campaign=self.campaign, name=name, is_own=True), blank(name)
+                else:
+                    row, original = self._row(name, edition), edition.original(name)
+                row.secret = secret
+                self._write(row, original, values, edition, links, skills)
 
     def restore(self, name: str, *, by: User) -> None:
         """Go back to the built-in rules. A secret stays one."""
@@ -103,16 +132,25 @@ class TablePowers:
             return self.campaign.own_powers.get(name=amendment.name)
         return OwnPower(campaign=self.campaign, name=name, is_own=False)
 
-    def _write(self, row: OwnPower, original: Power, values: Values, edition: Edition) -> None:
+    def _write(
+        self,
+        row: OwnPower,
+        original: Power,
+        values: Values,
+        edition: Edition,
+        links: Mapping[str, Iterable[str]] | None = None,
+        force_skills: Collection[str] = (),
+    ) -> None:
         try:
             power = power_from(values, original)
         except ValueError as error:
             raise Refusal(f"{sentence(str(error))}.") from None
         # A skill that the campaign has since dropped may stay.
-        allowed = {*rulebook(self.campaign).force_skills, *edition.powers.get(power.name, original).skills}
+        allowed = {*edition.powers.get(power.name, original).skills}
+        allowed.update(force_skills or rulebook(self.campaign).force_skills)
         if strange := [skill for skill in power.skills if skill not in allowed]:
             raise Refusal(f"“{strange[0]}” is not a Force skill in this campaign.")
-        requires = {name: each.requires for name, each in edition.powers.items()}
+        requires = links or _links(edition)
         for required in power.requires:
             if required not in requires:
                 raise Refusal(f"There is no power called “{required}” any more.", field="requires")
@@ -146,6 +184,11 @@ class TablePowers:
                 patch["requires"] |= {new: True} if new else {}
                 row.patch = json.dumps({key: value for key, value in patch.items() if value != {}})
                 self._store(row)
+
+    def _require_room(self, more: int) -> None:
+        if more and (over := self.campaign.own_powers.filter(is_own=True).count() + more - MOST_OWN_POWERS) > 0:
+            way_out = "Delete one first" if more == 1 else f"Leave out or delete {over} first"
+            raise Refusal(f"A campaign has at most {MOST_OWN_POWERS} powers of its own. {way_out}.")
 
     def _require_free(self, name: str, edition: Edition) -> None:
         if not spelling(name):
@@ -184,6 +227,10 @@ class TablePowers:
             | Q(pk__in=entered)
         )
         return [character.name for character in self.campaign.characters.filter(holds, **which)]
+
+
+def _links(edition: Edition) -> dict[str, tuple[str, ...]]:
+    return {name: power.requires for name, power in edition.powers.items()}
 
 
 def _news(before: Catalogue, after: Catalogue, unspoken: frozenset[str]) -> Iterator[str]:

@@ -75,10 +75,11 @@ class PowerForm(forms.Form):
         skills = dict.fromkeys((*book.force_skills, *power.skills))
         self.rolls = [RollForm(data, skill, values["rolls"].get(skill)) for skill in skills]
         self.skill_names = sorted({*book.skills, *(effect.skill for effect in power.effects if effect.skill)})
-        effects: list[Values] = [*values["effects"], {}][:MOST_EFFECTS]
+        effects: list[Values] = [*values["effects"], *[{}] * MOST_EFFECTS][:MOST_EFFECTS]
         self.effects = [
             EffectForm(data, index, effect, self.skill_names, trance=power.is_trance)
             for index, effect in enumerate(effects)
+            if index <= len(power.effects) or f"effect-{index}-does" in self.data
         ]
 
     def clean_name(self) -> str:

@@ -19,6 +19,7 @@ from powers.own.values import as_set
 
 MOST_TABLES = 8
 SHARED = ("proximity", "relationship")
+_TABLE = ("ask", "rows")
 _LEVELS = [level.label for level in Level]
 _SPANS = [str(Base(low, high)) for low in Level for high in Level if low < high]
 
@@ -69,8 +70,11 @@ class RollForm(forms.Form):
             self.initial[kind] = next((name for name in names if name in roll["modified_by"]), "")
 
         self.tables = []
-        for index, (ask, rows) in enumerate([*roll["tables"].items(), ("", [])][:MOST_TABLES]):
-            self.tables.append(names := [f"ask{index}", f"rows{index}"])
+        for index, (ask, rows) in enumerate([*roll["tables"].items(), *[("", [])] * MOST_TABLES][:MOST_TABLES]):
+            # A page has one spare table. A spreadsheet's row may bring more.
+            if index > len(roll["tables"]) and not any(self.add_prefix(f"{k}{index}") in self.data for k in _TABLE):
+                continue
+            self.tables.append(names := [f"{key}{index}" for key in _TABLE])
             self.fields[names[0]] = forms.CharField(
                 label="What to ask",
                 max_length=100,
