@@ -1,0 +1,29 @@
+"""What a browser would send for a form, so that one can be checked and saved without being shown."""
+
+from collections.abc import Iterable, Mapping
+
+from django.forms import BaseForm
+from django.http import QueryDict
+
+Typed = dict[str, list[str]]
+
+
+def untouched(*forms: BaseForm) -> Typed:
+    typed: Typed = {}
+    for bound in (bound for form in forms for bound in form):
+        value = bound.value()
+        if isinstance(value, bool):
+            typed[bound.html_name] = ["on"] if value else []
+        elif isinstance(value, list | tuple):
+            typed[bound.html_name] = list(map(str, value))
+        else:
+            typed[bound.html_name] = ["" if value is None else str(value)]
+    return typed
+
+
+def sent(typed: Mapping[str, Iterable[str]]) -> QueryDict:
+    data = QueryDict(mutable=True)
+    for name, values in typed.items():
+        if values := list(values):
+            data.setlist(name, values)
+    return data

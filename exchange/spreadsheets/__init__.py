@@ -1,0 +1,1 @@
+"""A GM's spreadsheet of powers, in and out. `reading` needs no database."""

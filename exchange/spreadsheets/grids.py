@@ -1,0 +1,78 @@
+"""From a workbook or from delimited text to lines of cells, each with its number. Blank lines are left out."""
+
+import csv
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+
+from exchange.cells import unguarded
+from exchange.words import printable
+from exchange.written import Unreadable
+
+DELIMITERS = ",;\t|"
+MOST_LINES = 20_000
+MOST_CELLS = 500_000
+MOST_WORKSHEETS = 100
+MOST_UNPACKED_MEGABYTES = 10
+
+Line = tuple[int, list[str]]
+
+_WAY_OUT = "Copy the powers into a new spreadsheet, and bring that in."
+
+
+def delimited(text: str, delimiter: str) -> Iterator[Line]:
+    lines = io.StringIO(text, newline=None).readlines()
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    while (number := reader.line_num + 1) <= len(lines):
+        if number > MOST_LINES:
+            raise Unreadable(f"This goes on past line {MOST_LINES:,}. {_WAY_OUT}")
+        try:
+            cells = next(reader)
+        except csv.Error:
+            # Read leniently, a quotation that is left open would swallow the rows below it.
+            if reader.line_num > number or len(lines[number - 1]) > csv.field_size_limit():
+                raise Unreadable(f"Line {number} has a cell that never ends. Close its quotation mark.") from None
+            cells = next(csv.reader([lines[number - 1]], delimiter=delimiter, skipinitialspace=True))
+        if any(texts := list(map(_text, cells))):
+            yield number, texts
+
+
+def worksheets(content: bytes) -> dict[str, list[Line]]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which don't matter here
+            return dict(_worksheets(content))
+    except Unreadable:
+        raise
+    except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
+        raise Unreadable("This workbook is damaged, or is not an xlsx file. Save it again as xlsx or CSV.") from error
+
+
+def _worksheets(content: bytes) -> Iterator[tuple[str, list[Line]]]:
+    from openpyxl import load_workbook  # slow to import, and seldom needed
+
+    # No part is ever unpacked past the size that it states.
+    if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MOST_UNPACKED_MEGABYTES * 1e6:
+        raise Unreadable(f"This workbook unpacks to more than {MOST_UNPACKED_MEGABYTES} MB. {_WAY_OUT}")
+    book, cells = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False), 0
+    if len(book.worksheets) > MOST_WORKSHEETS:
+        raise Unreadable(f"This workbook has more than {MOST_WORKSHEETS} worksheets. {_WAY_OUT}")
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # what a file says of its own size may be wrong either way
+        lines = []
+        for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
+            cells += len(row)
+            if number > MOST_LINES or cells > MOST_CELLS:
+                limit = f"row {MOST_LINES:,}" if number > MOST_LINES else f"{MOST_CELLS:,} cells"
+                raise Unreadable(f"The worksheet “{sheet.title}” goes on past {limit}. {_WAY_OUT}")
+            if any(texts := list(map(_text, row))):
+                lines.append((number, texts))
+        yield sheet.title, lines
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else unguarded(printable(str(value)).replace("\xa0", " ").strip()).strip()
