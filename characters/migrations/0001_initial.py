@@ -103,6 +103,7 @@ class Migration(migrations.Migration):
                 ('raw_numbers', models.JSONField(db_column='numbers', default=dict)),
                 ('raw_under_way', models.JSONField(db_column='under_way', null=True)),
                 ('broken_limits', models.JSONField(default=list, help_text='The limits on a new character that it goes past.')),
+                ('remarks', models.JSONField(default=list, help_text='What was matched, assumed or not read, if it was imported.')),
                 ('revision', models.PositiveIntegerField(default=0, help_text='Counts changes, so that a GM accepts what they saw.')),
                 ('note', models.TextField(blank=True, help_text='Why it was sent back.')),
                 ('character', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='opening', to='characters.character')),
