@@ -1,0 +1,10 @@
+"""Text stat blocks, in and out.
+
+Reading goes by stages: `verbatim` sets quoted words aside, `markup` leaves plain lines, `fields` cuts them at their
+labels, `blocks` groups the fields, and `characters` or `ships` reads each group.
+"""
+
+from exchange.statblocks.reading import read
+from exchange.statblocks.writing import write
+
+__all__ = ["read", "write"]

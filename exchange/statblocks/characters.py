@@ -1,0 +1,85 @@
+"""One block's fields, read as a character."""
+
+from d6.stats import ATTRIBUTES
+from d6.words import listed
+from exchange.statblocks import gear, particulars, skills
+from exchange.statblocks.blocks import STATS
+from exchange.statblocks.draft import Draft
+from exchange.statblocks.fields import RATED, Field
+from exchange.statblocks.force import Force
+from exchange.statblocks.labels import Kind
+from exchange.statblocks.phrases import tidy
+from exchange.written import WrittenCharacter
+
+CREATURE_ATTRIBUTES = {"dexterity", "perception", "strength"}
+_FORCE = (Kind.FORCE, Kind.FORCE_SKILL, Kind.POWERS)
+
+
+def title_of(fields: list[Field]) -> Field | None:
+    """The heading nearest above the stats, unless a label gives the name."""
+    title = None
+    if any(field.key == "name" and tidy(field.text) for field in fields):
+        return None
+    for field in fields:
+        if field.kind in STATS or (title and field.kind is not Kind.TITLE):
+            break
+        if field.kind is Kind.TITLE:
+            title = field
+    return title
+
+
+def read(fields: list[Field]) -> WrittenCharacter:
+    draft, title = Draft(), title_of(fields)
+    force = Force(draft)
+    skills.read(fields, draft)
+    for field, following in zip(fields, [*fields[1:], None], strict=True):
+        draft.skip(field.remark)
+        draft.in_abilities = (field.kind, field.key) == (Kind.STORY, "abilities") or (
+            draft.in_abilities and field.kind in _FORCE
+        )
+        if field.kind in _FORCE:
+            force.read(field)
+        elif field.kind is Kind.NAMING:
+            particulars.read_naming(field, draft, before_stats=following is not None and following.kind in STATS)
+        elif field is not title and field.kind not in RATED:
+            _read_field(field, draft)
+    if title:
+        particulars.read_title(title, draft)
+    _report_gaps(draft, has_none=any(field.key == "none" for field in fields))
+    return draft.finish()
+
+
+def _read_field(field: Field, draft: Draft) -> None:
+    match field.kind:
+        case Kind.STORY:
+            if tidy(field.text).lower() != "none":
+                draft.tell(field.key, field.text.lstrip(" |"), gap="\n\n")
+        case Kind.DETAIL:
+            value, rest = particulars.first_line(field.text)
+            if tidy(value):
+                draft.tell(field.key, f"{tidy(field.label)}: {value}")
+            particulars.read_remainder(rest, draft)
+        case Kind.GEAR:
+            gear.read(field.text, draft, field.key)
+        case Kind.NUMBER:
+            particulars.read_number(field, draft)
+        case Kind.ANSWER:
+            particulars.read_answer(field, draft)
+        case Kind.STATEMENT:
+            particulars.read_statement(field, draft)
+        case _ if tidy(field.text):
+            draft.skip(field.written)
+
+
+def _report_gaps(draft: Draft, *, has_none: bool) -> None:
+    character = draft.character
+    if "is_creature" not in draft.stated and set(character.attributes) == CREATURE_ATTRIBUTES:
+        character.is_creature = True
+        draft.assume("With only Dexterity, Perception and Strength, this was read as a creature.")
+    needed = [name for name in ATTRIBUTES if name in CREATURE_ATTRIBUTES or not character.is_creature]
+    if not has_none and (missing := [name.title() for name in needed if name not in character.attributes]):
+        draft.assume(f"There is no code for {listed(missing, 'or') if character.attributes else 'any attribute'}.")
+    if not character.name:
+        draft.assume("The block gives no name.")
+    if character.force_sensitive is False and any(character.force.values()):
+        draft.assume("The block has Force skills, though it says that the character is not Force-sensitive.")

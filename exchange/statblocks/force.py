@@ -1,0 +1,88 @@
+"""Force skills, and lists of powers."""
+
+import re
+
+from d6.dice import code
+from exchange.statblocks import gear, phrases, vocabulary
+from exchange.statblocks.codes import CODE, leading_code, rating
+from exchange.statblocks.draft import Draft
+from exchange.statblocks.fields import Field
+from exchange.statblocks.labels import Kind
+from exchange.statblocks.phrases import Line, tidy
+
+MOST_WORDS = 6
+_QUALIFIED = re.compile(r"([^:(]+)[:(](.*)")
+_NOTHING = re.compile(r"none|n/a|and|", re.I)
+
+
+class Force:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.known: set[str] = set()
+
+    def read(self, field: Field) -> None:
+        text = self._read_skill(field) if field.kind is Kind.FORCE_SKILL else field.text
+        for line in phrases.lines(text, _runs_on):
+            listing, _, rest = line.text.partition(". ")
+            if not gear.has_weapon(rest):
+                listing, rest = line.text, ""
+            names = [name for phrase in phrases.split(listing) for name in _names(phrase)]
+            if self._is_list(names, expected=field.kind is Kind.POWERS):
+                for name in names:
+                    self._read_power(name)
+            elif names:
+                self.draft.skip_or_tell(listing)
+            gear.read(rest, self.draft)
+
+    def _read_skill(self, field: Field) -> str:
+        written, rest = leading_code(field.text)
+        name = field.key.title()
+        if (pips := rating(written, name, self.draft.assumed)) is not None:
+            first = self.draft.character.force.setdefault(field.key, pips)
+            if first != pips:
+                self.draft.assume(f"{name} is given as both {code(first)} and {code(pips)}. The first was kept.")
+        return rest
+
+    def _is_list(self, names: list[str], *, expected: bool) -> bool:
+        if any(vocabulary.power(_bare(name)) for name in names):
+            return True
+        return expected and all(_is_name(name) and ":" not in name for name in names)
+
+    def _read_power(self, name: str) -> None:
+        power = vocabulary.power(_bare(name))
+        if power and _bare(name) != name and not power.per_species:
+            self.draft.skip(name)
+            name = _bare(name)
+        if not power and not _is_name(name):
+            self.draft.skip(name)
+        elif name.casefold() in self.known:
+            self.draft.assume(f"“{name}” is listed twice, and was read once.")
+        else:
+            self.known.add(name.casefold())
+            self.draft.character.powers.append(name)
+
+
+def _names(phrase: str) -> list[str]:
+    name = re.sub("^and ", "", tidy(tidy(phrase).strip("*†‡")))
+    pair = name.split(" and ")
+    return [] if _NOTHING.fullmatch(name) else pair if all(map(vocabulary.power, pair)) else [name]
+
+
+def _bare(name: str) -> str:
+    return tidy(parts[1]) if (parts := _QUALIFIED.fullmatch(name)) else name
+
+
+def _is_name(name: str) -> bool:
+    sentence = re.match(r"(?:you|he|she|they|this|these|see|any|all)\b|[(\[0-9]", name, re.I)
+    return len(name.split()) <= MOST_WORDS and not sentence and not CODE.search(name)
+
+
+def _runs_on(above: Line, below: Line) -> bool:
+    end, start = phrases.edges(above, below)
+    if not end or end.endswith("."):
+        return False
+    if vocabulary.power(f"{end} {start}"):
+        return True
+    if vocabulary.power(end) or vocabulary.power(_bare(start)):
+        return False
+    return start[:1].islower() and (end != above.text or len(end.split()) > MOST_WORDS)

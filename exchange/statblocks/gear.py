@@ -1,0 +1,116 @@
+"""Lists of equipment."""
+
+import re
+
+from exchange.statblocks import gear_numbers, phrases
+from exchange.statblocks.codes import CODE, DICE
+from exchange.statblocks.draft import Draft, shortened
+from exchange.statblocks.phrases import HIDDEN, Line, tidy
+from exchange.written import WrittenGear
+
+LONGEST_NAME = 100
+MOST_WORDS = 12
+
+_NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
+_UNITS = r"(?:m|cm|kg|met(?:er|re)s?|kilo\w*|lit(?:er|re)s?|feet|foot|days?|weeks?|months?|years?|handed)\b"
+_COUNT_FIRST = re.compile(rf"([1-9][0-9]{{0,5}}|{'|'.join(_NUMBERS)})(?: ?[x×])? (?!{_UNITS})(.+)", re.I)
+_COUNT_LAST = re.compile(r"(.+) [x×] ?([0-9]{1,10})", re.I)
+_CREDITS = re.compile(
+    r"([0-9]{1,3}(?:[, .][0-9]{3}){1,4}|[0-9]{1,15}) ?(?:standard )?(?:credits?|cr)(?: standard)?", re.I
+)
+_DETAILS = re.compile(rf"[(\[]|: | [—–-] |(?<= )(?:damage:? )?(?:{DICE}|str ?\+)", re.I)
+_BRACKETED = re.compile(rf"[(\[]({HIDDEN}*)[)\]]?")
+_WEAPON = re.compile(rf"\w \((?:damage:? )?(?:{DICE}|str\b)", re.I)
+_FULL_STOP = re.compile(r"(?<=[)\]])\. (?=[^()]{1,60}\()")
+
+
+def has_weapon(text: str) -> bool:
+    return _WEAPON.search(text) is not None
+
+
+def read(text: str, draft: Draft, heading: str = "equipment") -> None:
+    lines = list(phrases.lines(text, _runs_on))
+    for line in lines:
+        pieces = [piece for phrase in phrases.split(line.text) for piece in phrases.split(phrase, _FULL_STOP)]
+        # A bullet among others is one thing, though it has commas, unless more than one part has numbers.
+        if line.bulleted and len(lines) > 1 and sum("(" in piece for piece in pieces) < 2:
+            pieces = [line.text]
+        label, colon, details = phrases.masked(line.text).partition(": ")
+        if colon and "," not in label:
+            is_gear = gear_numbers.damage_in(details.partition(",")[0]) or gear_numbers.ARMOR.search(label)
+            if not (is_gear or line.bulleted):
+                draft.skip(line.text)
+                continue
+            pieces = [line.text]
+        if _is_prose(line.text, pieces):
+            draft.skip(line.text)
+            continue
+        for piece in pieces:
+            _read_piece(piece, draft, heading)
+
+
+def _is_prose(line: str, pieces: list[str]) -> bool:
+    lengths = [len(_DETAILS.split(piece, 1)[0].split()) for piece in pieces]
+    return not has_weapon(line) and (
+        max(lengths, default=0) > MOST_WORDS or bool(re.match(r"[^(]*[a-z]{3}\. [A-Z]", line))
+    )
+
+
+def _runs_on(above: Line, below: Line) -> bool:
+    end, start = phrases.edges(above, below)
+    if start.startswith("("):
+        return True
+    if not end or end.endswith((".", ")")):
+        return False
+    listing = end != above.text
+    return (start[:1].islower() and (above.bulleted or listing)) or (
+        listing and above.text.isupper() and "," in below.text
+    )
+
+
+def _read_piece(written: str, draft: Draft, heading: str) -> None:
+    text = re.sub("^and ", "", tidy(written))
+    if credits := _CREDITS.fullmatch(text):
+        draft.state("credits", int(re.sub("[, .]", "", credits[1])))
+        return
+    cut = details.start() if (details := _DETAILS.search(text)) else len(text)
+    name, rest = tidy(text[:cut]), text[cut:]
+    if inside := re.match(r"(\([^()]*\)) ([a-z][^()]*)$", rest):  # "Small (20 cm) cargo area"
+        name, rest = (name, rest) if CODE.search(rest) else (text, "") if inside else (name, rest)
+    if name.lower() in ("none", "n/a") and not rest:
+        return
+    if not name or name.isdecimal() or len(name) > LONGEST_NAME or len(name.split()) > MOST_WORDS:
+        draft.skip(written)
+        return
+    piece = _counted(name if name.count(")") <= name.count("(") else name.rstrip(")"))
+    is_armor = heading == "armor" or bool(gear_numbers.ARMOR.search(name))
+    notes = []
+    for part in _parts(rest):
+        if count := re.fullmatch(r"[x×] ?([1-9][0-9]{0,5})|([1-9][0-9]?)", part):
+            piece.quantity = int(count[1] or count[2])
+        elif more := gear_numbers.read(piece, part, is_armor=is_armor):
+            notes.append(part if len(more) > 1 and piece == _counted(name) else ", ".join(more))
+    piece.notes = "; ".join(notes)
+    draft.character.gear.append(piece)
+    if phrases.brackets(text)[1]:
+        draft.assume(f"The bracket after “{piece.name}” is never closed. It was ended at “{shortened(text[-20:])}”.")
+    if not (piece.damage or piece.physical or piece.energy) and CODE.search(piece.notes):
+        if is_armor or heading == "weapons" or "damage" in piece.notes.lower():
+            draft.assume(f"The numbers of “{piece.name}” fit no weapon or armor, and were kept in its notes.")
+
+
+def _counted(name: str) -> WrittenGear:
+    if count := _COUNT_LAST.fullmatch(name):
+        return WrittenGear(count[1], int(count[2]))
+    if count := _COUNT_FIRST.fullmatch(name):
+        return WrittenGear(count[2], _NUMBERS.get(count[1].casefold()) or int(count[1]))
+    return WrittenGear(name)
+
+
+def _parts(details: str) -> list[str]:
+    """What is in each pair of brackets, and what is between them."""
+    parts, end = [], 0
+    for bracketed in _BRACKETED.finditer(phrases.masked(details)):
+        parts += [tidy(details[end : bracketed.start()]), details[bracketed.start(1) : bracketed.end(1)].strip()]
+        end = bracketed.end()
+    return [part for part in (*parts, tidy(details[end:])) if part]

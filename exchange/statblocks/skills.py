@@ -1,0 +1,188 @@
+"""Attributes, and the skills that stand under them."""
+
+import re
+from dataclasses import replace
+
+from d6.dice import code
+from d6.stats import ATTRIBUTES
+from d6.words import listed
+from exchange.statblocks import gear, vocabulary
+from exchange.statblocks.codes import CODE, DICE, leading_code, rating
+from exchange.statblocks.draft import Draft
+from exchange.statblocks.fields import RATED, Field
+from exchange.statblocks.labels import Kind
+from exchange.statblocks.phrases import masked, tidy
+from exchange.statblocks.skill_lists import ADVANCED, Entry, base, entries
+from exchange.statblocks.verbatim import is_verbatim
+from exchange.written import WrittenSkill
+
+_SPECIALIZED = re.compile(r"([^:(\[]+)(?::(.+)|[(\[](.+)[)\]])")
+_MARKED_SPECIAL = re.compile(r"^(?:\((?:s|sp|spec)\)|(?:s|spec|specialization):) ?| ?\((?:s|sp|spec)\)$", re.I)
+_ENDS_A_SKILL = re.compile(r"\b(?:repair|engineering|operation|ops?|parry|combat|piloting|gunnery|prog\w*)\b", re.I)
+_FULL_STOP = re.compile(rf"{DICE}\.\s")
+
+
+def read(fields: list[Field], draft: Draft) -> None:
+    rated = [field for field in fields if field.kind in RATED]
+    lists = [_read_attribute(field, draft) for field in rated]
+    _fill_in(rated, draft)
+    reader = _Skills(draft, coded=any(CODE.search(text) for text in lists))
+    some_left_out = any(field.key == "all" for field in rated)
+    for place, (field, text) in enumerate(zip(rated, lists, strict=True)):
+        side_by_side = not field.starts_line and place > 0 and not tidy(lists[place - 1])
+        under = field.key if field.kind is Kind.ATTRIBUTE else ""
+        reader.read(_without_gear(text, draft), under, loosely=some_left_out or side_by_side)
+    reader.report()
+
+
+def _read_attribute(field: Field, draft: Draft) -> str:
+    """Returns the rest of the field."""
+    written, rest = leading_code(field.text)
+    if field.kind is Kind.ALL_STATS:
+        return re.sub(r"^[ ,]*(?:except(?: for)?|but)\b", "", rest, flags=re.I)
+    if field.kind is Kind.SKILLS or not written:
+        return field.text
+    name = field.key.title()
+    if (pips := rating(written, name, draft.assumed)) is not None:
+        first = draft.character.attributes.setdefault(field.key, pips)
+        if first != pips:
+            draft.assume(f"{name} is given as both {code(first)} and {code(pips)}. The first was kept.")
+    if remark := re.match(r" ?(?:\([^()]{2,80}\)|/ ?[0-9][^\s,]*)", rest):
+        draft.skip(f"{field.label} {written}{remark[0]}")
+        return rest[remark.end() :]
+    return rest
+
+
+def _fill_in(rated: list[Field], draft: Draft) -> None:
+    attributes = draft.character.attributes
+    labels = {tidy(field.label): field.key for field in rated if field.kind is Kind.ATTRIBUTE}
+    if odd := {label: name for label, name in labels.items() if not label.lower().startswith(name)}:
+        were = "was" if len(odd) == 1 else "were"
+        draft.assume(f"{listed(odd)} {were} read as {listed(name.title() for name in odd.values())}.")
+    for field in rated:
+        if field.key == "all" and (pips := rating(leading_code(field.text)[0], "all stats", draft.assumed)) is not None:
+            attributes |= {name: pips for name in ATTRIBUTES if name not in attributes}
+    draft.character.attributes = {name: attributes[name] for name in ATTRIBUTES if name in attributes}
+
+
+def _without_gear(text: str, draft: Draft) -> str:
+    """In a paragraph, equipment may follow the last skill's full stop with no label."""
+    stop = _FULL_STOP.search(masked(text))
+    if stop and gear.has_weapon(rest := text[stop.end() :]):
+        gear.read(rest, draft)
+        return text[: stop.end()]
+    return text
+
+
+class _Skills:
+    def __init__(self, draft: Draft, *, coded: bool) -> None:
+        self.draft, self.coded = draft, coded
+        self.found: dict[tuple[str, str], WrittenSkill] = {}
+        self.relative = False
+        self.by_indent: list[str] = []
+
+    def read(self, text: str, attribute: str, *, loosely: bool) -> None:
+        """Where a block lists skills `loosely`, the attribute before one says little about it."""
+        parent: WrittenSkill | None = None
+        margin: int | None = None
+        for entry in entries(text):
+            if isinstance(entry, str) or self._is_stray(entry):
+                self.draft.skip(entry if isinstance(entry, str) else entry.written)
+                continue
+            indented = margin is not None and entry.indent is not None and entry.indent > margin
+            skill = self._named(entry, parent, indented)
+            known = vocabulary.skill(skill.name)
+            skill.attribute = known.attribute if known and loosely else attribute
+            below = parent if parent and skill.specialization and parent.name.lower() == skill.name.lower() else None
+            if below is None or not (indented or _MARKED_SPECIAL.search(entry.name)):
+                parent, margin = skill, entry.indent
+            if self._rate(skill, entry.code, below):
+                self._add(skill)
+                self._read_remark(entry, skill)
+
+    def _is_stray(self, entry: Entry) -> bool:
+        if entry.code or is_verbatim(entry.name) or vocabulary.resembles_skill(base(entry.name)):
+            return False
+        return self.coded or bool(re.search(r"[0-9]|^none$", entry.name, re.I)) or len(entry.name.split()) > 3
+
+    def _named(self, entry: Entry, parent: WrittenSkill | None, indented: bool) -> WrittenSkill:
+        name, advanced = ADVANCED.subn("", entry.name)
+        name, marked = _MARKED_SPECIAL.subn("", tidy(name))
+        skill = WrittenSkill(name, None, advanced=bool(advanced or ADVANCED.fullmatch(f"({entry.remark})")))
+        if parent and (marked or indented) and not skill.advanced and not vocabulary.skill(base(name)):
+            self.by_indent += [] if marked else [name]
+            return replace(parent, pips=None, specialization=name)
+        if parts := _SPECIALIZED.fullmatch(name):
+            return replace(skill, name=tidy(parts[1]), specialization=tidy(parts[2] or parts[3]))
+        words = name.split()
+        for length in () if vocabulary.resembles_skill(name) else range(len(words) - 1, 0, -1):
+            general, special = tidy(" ".join(words[:length])), tidy(" ".join(words[length:]))
+            if vocabulary.skill(general) and not _ENDS_A_SKILL.search(special) and "/" not in name[len(general) :][:2]:
+                self.draft.assume(f"“{name}” was read as a specialization of {general}.")
+                return replace(skill, name=general, specialization=special)
+        return skill
+
+    def _rate(self, skill: WrittenSkill, written: str, parent: WrittenSkill | None) -> bool:
+        """False for a skill that has to be left out."""
+        if not written:
+            return True
+        start: int | None = 0
+        if written.startswith("+") and not skill.advanced:
+            self.relative = True
+            start = parent.pips if parent and parent.pips else self._attribute_of(skill)
+        if start is None:
+            self.draft.assume(f"{written} for {_title(skill)} has no attribute to be added to, so it has no rating.")
+            return True
+        skill.pips = rating(written, _title(skill), self.draft.assumed, start)
+        return skill.pips is not None
+
+    def _attribute_of(self, skill: WrittenSkill) -> int | None:
+        known = vocabulary.skill(skill.name)
+        return self.draft.character.attributes.get(skill.attribute or (known.attribute if known else ""))
+
+    def _add(self, skill: WrittenSkill) -> None:
+        first = self.found.setdefault((skill.name.casefold(), skill.specialization.casefold()), skill)
+        if first is not skill:
+            if first.pips is None or skill.pips is None or first.pips == skill.pips:
+                first.pips = skill.pips if first.pips is None else first.pips
+                self.draft.assume(f"“{_title(skill)}” is listed twice, and was read once.")
+            else:
+                both = f"{code(first.pips)} and {code(skill.pips)}"
+                self.draft.assume(f"“{_title(skill)}” is given as both {both}. The first was kept.")
+            return
+        self.draft.character.skills.append(skill)
+        known, floor = vocabulary.skill(skill.name), self._attribute_of(skill)
+        if (
+            skill.pips is not None
+            and floor
+            and skill.pips < floor
+            and not (skill.advanced or (known and known.advanced))
+        ):
+            self.draft.assume(f"“{_title(skill)}” is {code(skill.pips)}, which is below its attribute's {code(floor)}.")
+
+    def _read_remark(self, entry: Entry, skill: WrittenSkill) -> None:
+        """Brackets after a code hold specializations, as in "blaster 4D (blaster rifle 5D)", or a comment."""
+        if not entry.remark or ADVANCED.fullmatch(f"({entry.remark})"):
+            return
+        inner = [item for item in entries(entry.remark) if isinstance(item, Entry) and item.code and not item.remark]
+        comment = re.search(r"\b(?:to|in|with|without|when|if|at|from|for|max\w*|was|vs)\b", entry.remark, re.I)
+        if comment or len(inner) != entry.remark.count(",") + 1:
+            self.draft.skip(entry.written)
+            return
+        for item in inner:
+            special = replace(skill, pips=None, specialization=_MARKED_SPECIAL.sub("", item.name))
+            self.draft.assume(f"“{special.specialization}” was read as a specialization of {skill.name}.")
+            if self._rate(special, item.code, skill):
+                self._add(special)
+
+    def report(self) -> None:
+        if self.relative:
+            self.draft.assume("A code with a plus was added to its attribute, or for a specialization to its skill.")
+        if self.by_indent:
+            self.draft.assume(f"Indented lines were read as specializations: {listed(self.by_indent)}.")
+        if uncoded := [_title(skill) for skill in self.draft.character.skills if skill.pips is None]:
+            self.draft.assume(f"There is no code for {listed(uncoded)}." if self.coded else "No skill has a code.")
+
+
+def _title(skill: WrittenSkill) -> str:
+    return f"{skill.name}: {skill.specialization}" if skill.specialization else skill.name

@@ -1,0 +1,136 @@
+"""A character as a plain stat block, in the order that the books use."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from d6.dice import code
+from d6.gear import bonus
+from d6.stats import ATTRIBUTES
+from exchange.statblocks import vocabulary
+from exchange.statblocks.characters import CREATURE_ATTRIBUTES
+from exchange.statblocks.fields import scan
+from exchange.statblocks.labels import NO_ATTRIBUTES, STATEMENTS
+from exchange.statblocks.markup import BULLET, plain
+from exchange.statblocks.phrases import prose
+from exchange.statblocks.reading import read
+from exchange.statblocks.verbatim import quoted
+from exchange.written import Unreadable, WrittenCharacter, WrittenGear, WrittenShip, WrittenSkill
+
+_NUMBERS = {
+    "force_points": "Force Points",
+    "dark_side_points": "Dark Side Points",
+    "character_points": "Character Points",
+    "move": "Move",
+    "credits": "Credits",
+}
+_STORY = {
+    "abilities": "Special Abilities",
+    "description": "Description",
+    "personality": "Personality",
+    "background": "Background",
+    "objectives": "Objectives",
+    "connections": "Connections",
+    "kin": "Force-sensitive Kin",
+    "quote": "Quote",
+}
+_SENTENCES = {meaning: sentence for sentence, meaning in STATEMENTS.items()}
+
+
+def write(character: WrittenCharacter) -> str:
+    """The block reads back as the same character. Words are put between ‹ and › only where it otherwise would not."""
+    exact = _Writer(character, quoted, quoted).block()
+    meant = _read_back(exact)
+    for name, passage in ((str, str), (str, _passage), (_name, _passage)):
+        block = _Writer(character, name, passage).block()
+        if _read_back(block) == meant:
+            return block
+    return exact
+
+
+def _read_back(block: str) -> list[WrittenCharacter | WrittenShip]:
+    try:
+        return [replace(each, assumed=[]) for each in read(block)]
+    except Unreadable:
+        return []
+
+
+def _passage(text: str) -> str:
+    is_safe = "‹" not in text and prose(plain(text)) == text and len(scan(text)) == 1
+    return text if is_safe else quoted(text)
+
+
+def _name(text: str) -> str:
+    is_safe = (
+        vocabulary.skill(text) or vocabulary.power(text) or re.fullmatch(r"[^\W\d_]+(?:[ '’/-][^\W\d_]+){0,3}", text)
+    )
+    return _passage(text) if is_safe else quoted(text)
+
+
+class _Writer:
+    def __init__(self, character: WrittenCharacter, name: Callable[[str], str], passage: Callable[[str], str]) -> None:
+        self.character, self.name, self.passage = character, name, passage
+
+    def block(self) -> str:
+        story = self.character.story
+        passages = [[f"{label}: {self.passage(story[key])}"] for key, label in _STORY.items() if story.get(key)]
+        parts = [self._heading(), self._attributes(), self._force(), self._numbers(), self._equipment(), *passages]
+        return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
+
+    def _heading(self) -> Iterator[str]:
+        character = self.character
+        for label, value in (("", character.name), ("Type: ", character.template), ("Species: ", character.species)):
+            if value:
+                yield label + self.name(value)
+        if character.is_creature or set(character.attributes) == CREATURE_ATTRIBUTES:
+            yield _SENTENCES["is_creature", character.is_creature]
+
+    def _attributes(self) -> Iterator[str]:
+        attributes, skills = self.character.attributes, self.character.skills
+        if not attributes:
+            yield NO_ATTRIBUTES
+        for name in ATTRIBUTES:
+            under = [self._skill(skill) for skill in skills if skill.attribute == name]
+            if name in attributes or under:
+                yield f"{name.upper()} {code(attributes[name])}" if name in attributes else name.upper()
+            if under:
+                yield f"  {', '.join(under)}"
+        if others := [self._skill(skill) for skill in skills if skill.attribute not in ATTRIBUTES]:
+            yield f"Skills: {', '.join(others)}"
+
+    def _skill(self, skill: WrittenSkill) -> str:
+        name = ": ".join(map(self.name, filter(None, (skill.name, skill.specialization))))
+        return f"{'(A) ' if skill.advanced else ''}{name}{'' if skill.pips is None else f' {code(skill.pips)}'}"
+
+    def _force(self) -> Iterator[str]:
+        character = self.character
+        if rated := [name for name in vocabulary.FORCE_SKILLS if name in character.force]:
+            yield f"Force Skills: {', '.join(f'{name.title()} {code(character.force[name])}' for name in rated)}"
+        if character.powers:
+            yield f"Force Powers: {', '.join(map(self.name, character.powers))}"
+        if character.force_sensitive is not None:
+            yield _SENTENCES["force_sensitive", character.force_sensitive]
+        if character.fallen:
+            yield _SENTENCES["fallen", True]
+
+    def _numbers(self) -> Iterator[str]:
+        for field, label in _NUMBERS.items():
+            if (number := getattr(self.character, field)) is not None:
+                yield f"{label}: {number:,}"
+
+    def _equipment(self) -> Iterator[str]:
+        if self.character.gear:
+            yield "Equipment:"
+        for piece in self.character.gear:
+            count = f" ×{piece.quantity}" if piece.quantity != 1 else ""
+            details = ", ".join(self._details(piece))
+            yield f"{BULLET} {self.name(piece.name)}{count}{f' ({details})' if details else ''}"
+
+    def _details(self, piece: WrittenGear) -> Iterator[str]:
+        yield from filter(None, (piece.damage, piece.ranges and f"range {piece.ranges}"))
+        if piece.skill:
+            yield f"skill: {self.name(piece.skill)}"
+        for pips, kind in ((piece.physical, "physical"), (piece.energy, "energy")):
+            if pips:
+                yield f"{bonus(pips)} {kind}"
+        yield from filter(None, (piece.penalties, piece.notes and self.name(piece.notes)))
