@@ -15,5 +15,6 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
 ]
 
+handler400 = "jedi.errors.bad_request"
 handler403 = "jedi.errors.forbidden"
 handler404 = "jedi.errors.not_found"

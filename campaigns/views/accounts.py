@@ -58,5 +58,5 @@ def invite_to_account(request: Request) -> HttpResponse:
 def switch_theme(request: HttpRequest) -> HttpResponse:
     response = HttpResponseRedirect(back(request))
     theme = "light" if request.POST.get("theme") == "light" else "dark"
-    response.set_cookie("theme", theme, max_age=A_YEAR, samesite="Lax")
+    response.set_cookie("theme", theme, max_age=A_YEAR, samesite="Lax", secure=request.is_secure())
     return response

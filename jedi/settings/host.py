@@ -6,10 +6,13 @@ Reading them starts nothing and writes nothing: `jedi.startup` has filled in the
 import os
 
 from jedi import database_url
+from jedi.settings.public import PUBLIC_NAME
 
 SECRET_KEY = os.environ.get("SECRET_KEY", "")
 DEBUG = os.environ.get("DEBUG") == "1"
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *os.environ.get("ALLOWED_HOSTS", "").replace(",", " ").split()]
+if PUBLIC_NAME:
+    ALLOWED_HOSTS.append(PUBLIC_NAME)
 
 REQUEST_THREADS = 10
 

@@ -26,9 +26,12 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "jedi.middleware.content_security_policy",
+    "jedi.guards.proxy.untrusted_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "jedi.middleware.content_security_policy",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "jedi.guards.text.OnlyText",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -37,6 +40,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "jedi.middleware.expired_sign_in",
     "jedi.guards.sizes.size_limit",
+    "jedi.guards.rates.RateLimits",
     "jedi.middleware.form_addresses",
     "campaigns.once.OnceMiddleware",
     "campaigns.pages.RefusalMiddleware",
@@ -62,6 +66,7 @@ WHITENOISE_USE_FINDERS = True
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024 * 1024
 
 AUTH_USER_MODEL = "campaigns.User"
+SECURE_REFERRER_POLICY = "same-origin"  # some addresses are secrets, and a lone button goes back by the referrer
 CSRF_FAILURE_VIEW = "jedi.errors.stale_form"
 # A phone at the table stays signed in from one game to the next.
 SESSION_COOKIE_AGE = 180 * 24 * 60 * 60

@@ -1,0 +1,35 @@
+"""How often each thing may be asked for. docs/security.md states the same figures, and a test holds it to them."""
+
+from typing import NamedTuple
+
+MINUTE, HOUR = 60, 3600
+
+
+class Limit(NamedTuple):
+    what: str
+    most: int
+    seconds: int
+    routes: tuple[str, ...] = ()
+    """By name. They share one count."""
+    posts_only: bool = True
+    by_address: bool = False
+    """Otherwise by account, and by address only for those who are not signed in."""
+
+    @property
+    def rate(self) -> str:
+        return f"{self.most:,} {'a minute' if self.seconds == MINUTE else 'an hour'}"
+
+
+CALCULATORS = Limit("calculations", 6000, MINUTE, ("plan_calculator",), posts_only=False, by_address=True)
+"""Also every route of the API."""
+CHANGES = Limit("rolls and other changes", 1200, MINUTE)
+"""Every POST that no other limit names."""
+
+LIMITS = (
+    CALCULATORS,
+    CHANGES,
+    Limit("portraits", 120, HOUR, ("hang_portrait",)),
+)
+
+PLANNERS = frozenset({"plan_calculator", "api:plan_path"})
+"""The routes on which a stranger can ask for a long search. See `jedi.guards.planning`."""

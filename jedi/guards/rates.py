@@ -1,0 +1,48 @@
+"""Hold requests to `limits`. Each worker counts for itself, in memory, so that a request pays no query for it."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.clients import address_of
+from campaigns.waiting import wait_in_words
+from jedi.errors import too_many
+from jedi.guards.limits import CALCULATORS, CHANGES, LIMITS, PLANNERS, Limit
+from jedi.guards.meter import Meter
+from jedi.guards.planning import Planners
+from jedi.middleware import Handler
+
+BY_ROUTE = {route: limit for limit in LIMITS for route in limit.routes}
+
+
+class RateLimits:
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+        self.meters = {limit.what: Meter(limit.most, limit.seconds) for limit in LIMITS}
+        self.planners = Planners()
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        try:
+            return self.get_response(request)
+        finally:
+            self.planners.finish()
+
+    def process_view(self, request: HttpRequest, view: Callable[..., object], *_: object) -> HttpResponse | None:
+        route = request.resolver_match.view_name if request.resolver_match else ""
+        if not (limit := limit_on(route, posting=request.method == "POST")):
+            return None
+        account = None if limit.by_address else request.user.pk
+        if wait := self.meters[limit.what].take(account or address_of(request)):
+            text = f"The limit on {limit.what} is {limit.rate} from one {'account' if account else 'address'}."
+            return too_many(request, f"{text} Nothing was done. Try again in {wait_in_words(wait)}.", wait)
+        if route in PLANNERS and not self.planners.start(address_of(request)):
+            return too_many(request, "The planner is busy with long searches. Ask for one plan at a time.", 1)
+        return None
+
+
+def limit_on(route: str, *, posting: bool) -> Limit | None:
+    if (limit := BY_ROUTE.get(route)) and (posting or not limit.posts_only):
+        return limit
+    if route.startswith("api:"):
+        return CALCULATORS
+    return CHANGES if posting else None
