@@ -1,13 +1,22 @@
-"""Says what a file or a paste holds. Its bytes decide, and its name only breaks a tie."""
+"""Says what a file or a paste holds. Its content decides, and its name only chooses the words of a refusal."""
 
-import json
+import re
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Any
 
-from characters.rules.csv_table import _decode
-from exchange import limits
-from exchange.written import Sheets, Unreadable
+from characters.rules.decoding import Decoded, decode, plain_lines
+from exchange import limits, readers, signatures, statblocks
+from exchange.readers.json_text import BrokenJson, documents
+from exchange.spreadsheets.reading import NoPowers, read_powers
+from exchange.written import Sheets, Unreadable, WrittenCharacter, WrittenShip
+
+OUR_FORMAT = "jedi-tracker"
+
+_FENCED = re.compile(r"\s*+```(?:json)?\n(?=\s*+[\[{])(.*)```\s*+", re.DOTALL | re.IGNORECASE)
+_MAY_BE_JSON = re.compile(r"\s*+[\[{]")
+# BBCode and wiki markup start with brackets too.
+_MEANT_AS_JSON = re.compile(r"""[\[\s]*+\{\s*+(?:["'“/]|\w++\s*+:|\Z)""")
+_HEAD = 100_000  # characters, in which a spreadsheet's headings are looked for
 
 
 @dataclass(frozen=True)
@@ -24,18 +33,66 @@ class Archive:
     """Our own export, for `exchange.archive` to read."""
 
     document: dict[str, Any]
+    warnings: tuple[str, ...] = ()
 
 
 def detect(content: bytes | str, name: str = "") -> Sheets | Spreadsheet | Archive:
     """Raises Unreadable, and nothing else. `Sheets` has at least one character or ship."""
     limits.require_size(len(content))
-    if isinstance(content, bytes) and content.startswith(b"PK"):
-        return Spreadsheet(workbook=content)
-    text = _decode(content) if isinstance(content, bytes) else content
-    if name.lower().endswith(".csv"):
-        return Spreadsheet(text=text)
-    if text.lstrip().startswith("{"):
-        if (document := json.loads(text)).get("format") == "jedi-tracker":
-            return Archive(document)
-        raise Unreadable("This JSON is not a character.")
-    return Sheets("Text stat block", import_module("exchange.statblocks").read(text))
+    if isinstance(content, bytes):
+        if signatures.is_workbook(content):
+            return Spreadsheet(workbook=content)
+        signatures.refuse_other_kinds(content)
+    text, warning = decode(content) if isinstance(content, bytes) else Decoded(plain_lines(content))
+    signatures.require_text(text)
+    if not text.strip():
+        raise Unreadable("This file is empty." if isinstance(content, bytes) else "There is no text to read.")
+    warnings, extension = (warning,) if warning else (), name.lower().rpartition(".")[2]
+    match _json(text, extension):
+        case None:
+            found = _text(text, extension)
+        case [{"format": str(label)} as document] if label == OUR_FORMAT:
+            return Archive(document, warnings)
+        case [{"format": "jedi-tracker-backup"}]:
+            raise Unreadable(f"This is the list of contents from a backup of a whole site. {signatures.RESTORE}")
+        case parsed:
+            found = readers.read(parsed)
+    if found is None:
+        return Spreadsheet(text=text, warnings=warnings)
+    found.warnings[:0] = warnings
+    return found
+
+
+def _json(text: str, extension: str) -> list[Any] | None:
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
+    if not _MAY_BE_JSON.match(text):
+        return None
+    try:
+        return documents(text)
+    except BrokenJson:
+        if extension in ("json", "db") or _MEANT_AS_JSON.match(text):
+            raise
+        return None
+
+
+def _text(text: str, extension: str) -> Sheets | None:
+    """None for a table of powers."""
+    if _has_headings_of_powers(text):
+        return None
+    try:
+        blocks = statblocks.read(text)
+    except Unreadable:
+        if extension in ("csv", "tsv"):
+            raise NoPowers from None
+        raise
+    characters = [block for block in blocks if isinstance(block, WrittenCharacter)]
+    return Sheets("Text stat block", characters, [block for block in blocks if isinstance(block, WrittenShip)])
+
+
+def _has_headings_of_powers(text: str) -> bool:
+    try:
+        read_powers(text[:_HEAD])
+    except Unreadable as error:
+        return not isinstance(error, NoPowers)
+    return True

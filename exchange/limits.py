@@ -6,13 +6,15 @@ MEGABYTE = 1024 * 1024
 
 LARGEST_FILE = 50 * MEGABYTE
 LONGEST_TEXT = 2_000_000  # characters of stat blocks
+MOST_LINES = 60_000  # of stat blocks
 DEEPEST_NESTING = 100
-MOST_CONTAINERS = 2_000_000  # lists and objects: parsed, an empty one takes twenty times its bytes
+MOST_VALUES = 5_000_000  # in JSON: parsed, a small one takes twenty times its bytes
 MOST_DOCUMENTS = 20_000  # in a compendium, whatever they are
 MOST_SHEETS = 2_000  # characters and ships
 MOST_ENTRIES = 2_000  # skills, powers and gear on one sheet
 MOST_FIELDS = 50_000  # on a Roll20 sheet
 MOST_DIGITS = 15
+LONGEST_FIELD = 200_000  # characters of one name or description, with its markup
 
 
 def require_size(size: int) -> None:

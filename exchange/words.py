@@ -23,6 +23,10 @@ def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def quoted(text: str, longest: int = 80) -> str:
+def shortened(text: str, longest: int) -> str:
     line = one_line(text)
-    return f"“{line[:longest].rstrip()}…”" if len(line) > longest else f"“{line}”"
+    return f"{line[:longest].rstrip()}…" if len(line) > longest else line
+
+
+def quoted(text: str, longest: int = 80) -> str:
+    return f"“{shortened(text, longest)}”"

@@ -60,9 +60,11 @@ class WrittenCharacter:
     story: dict[str, str] = field(default_factory=dict)  # by the keys of `characters.sheets.story.OPEN_TO_ALL`
     assumed: list[str] = field(default_factory=list)  # a sentence for each thing that the reader had to decide
     unread: list[str] = field(default_factory=list)  # the file's own words, wherever they fitted no field
-    # Attributes, and the skills that grow from them, are then pips above the species' minimum, which isn't given.
+    left_out: list[str] = field(default_factory=list)  # a phrase for each thing that a sheet has no place for
+    # Move, attributes and the skills that grow from them then count from the species' minimum, which isn't given.
     above_species_minimum: bool = False
     points_history: str = ""  # what a file that keeps no balance of Character Points says of them
+    source: str = field(default="", compare=False, repr=False)  # its own part of the file, for whoever brought it
 
 
 @dataclass
@@ -88,6 +90,16 @@ class WrittenShip:
     notes: str = ""
     assumed: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    source: str = field(default="", compare=False, repr=False)
+
+
+class NoSheet(Unreadable):
+    """A document that is neither a character nor a ship. `what` is a noun phrase: "a Foundry journal entry"."""
+
+    def __init__(self, what: str, name: str = "", advice: str = "") -> None:
+        super().__init__(f"This is {what}{f' (“{name}”)' if name else ''}, not a character or a ship. {advice}".strip())
+        self.what = what
 
 
 @dataclass(frozen=True)

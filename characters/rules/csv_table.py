@@ -1,17 +1,18 @@
 """Reads one of the game's tables, however the editor or spreadsheet that last had it saved it."""
 
-import codecs
 import csv
 import io
 import re
 from pathlib import Path
+
+from characters.rules.decoding import decode
 
 _HEADER = re.compile(r'^\W*name[" ]*([,;\t])', re.IGNORECASE | re.MULTILINE)
 
 
 def read_table(file: Path) -> list[dict[str, str]]:
     """The rows below the header, which is the first line that starts with a column `name`."""
-    text = _decode(file.read_bytes())
+    text = decode(file.read_bytes()).text
     if not (header := _HEADER.search(text)):
         raise ValueError(f"{file.name} has no header. Its first column must be called “name”.")
     start = text.rfind("\n", 0, header.start(1)) + 1
@@ -28,12 +29,3 @@ def read_table(file: Path) -> list[dict[str, str]]:
     if not rows:
         raise ValueError(f"{file.name} has no rows.")
     return rows
-
-
-def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")

@@ -24,7 +24,7 @@ USUAL_MOVE = 10
 
 def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, str] | None = None) -> Recognised:
     """Never raises: what a sheet can't hold becomes a remark. `answers` are to the questions of an earlier call."""
-    remarks = Remarks(assumed=written.assumed, unread=written.unread)
+    remarks = Remarks(written)
     written = with_answers(written, book, answers or {}, remarks)
     if not (name := remarks.line("the name", written.name, NAME.longest)):
         remarks.add(Verdict.ASSUMED, "The file gives no name.")

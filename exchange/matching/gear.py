@@ -41,8 +41,8 @@ def belongings(gear: Iterable[WrittenGear], book: Rulebook, remarks: Remarks) ->
 class _Piece:
     def __init__(self, written: WrittenGear, book: Rulebook, remarks: Remarks) -> None:
         self.written, self.book, self.remarks = written, book, remarks
-        protects = written.physical or written.energy or written.penalties
-        self.kind = written.kind or ("weapon" if written.damage else "armor" if protects else "item")
+        self.protects = written.physical or written.energy or written.penalties
+        self.kind = written.kind or ("weapon" if written.damage else "armor" if self.protects else "item")
         self.name = remarks.line("a piece of gear's name", written.name, LONGEST_NAME) or f"Unnamed {self.kind}"
         self.notes: list[str] = []
 
@@ -66,10 +66,14 @@ class _Piece:
         match = index.weapon_names().find(self.name)
         listing = gear_tables.weapons()[match.name] if match else {}
         damage = self._read("Damage", self.written.damage, parse_damage)
+        ranges = self._read("Ranges", self.written.ranges, parse_ranges)
+        if match and listing["damage"] and not self.written.damage:
+            damage, ranges = listing["damage"], ranges or listing["ranges"]
+            self._took_numbers_of(match.name)
         return {
             "skill": self._skill(listing.get("skill", ""), damage),
             "damage": damage,
-            "ranges": self._read("Ranges", self.written.ranges, parse_ranges),
+            "ranges": ranges,
             "difficulty": listing.get("difficulty"),
             "ammo": self.remarks.count(f"{self.name}'s ammo", self.written.ammo, MOST_OF_A_THING),
         }
@@ -91,12 +95,21 @@ class _Piece:
         return skill
 
     def _armor(self) -> dict[str, Any]:
+        if not self.protects and (match := index.armor_names().find(self.name)):
+            self._took_numbers_of(match.name)
+            listing = gear_tables.armor()[match.name]
+            return {key: listing[key] for key in ("physical", "energy", "penalties")} | {"worn": self.written.worn}
         return {
             "physical": self.remarks.rating(f"{self.name}'s protection", self.written.physical),
             "energy": self.remarks.rating(f"{self.name}'s protection", self.written.energy),
             "penalties": self._read("Penalty", self.written.penalties, parse_penalties) or {},
             "worn": self.written.worn,
         }
+
+    def _took_numbers_of(self, listed_name: str) -> None:
+        self.remarks.assumed(
+            f"The file has no numbers for {quoted(self.name)}, so it has the rules' for {listed_name}."
+        )
 
     def _read(self, label: str, text: str, parse: Callable[[str], Value]) -> Value | None:
         if not (text := one_line(text)):

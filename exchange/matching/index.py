@@ -25,6 +25,11 @@ def weapon_names() -> Names:
     return Names(gear_tables.weapons())
 
 
+@cache
+def armor_names() -> Names:
+    return Names(gear_tables.armor())
+
+
 @lru_cache(maxsize=8)
 def _skill_names(names: tuple[str, ...]) -> Names:
     return Names(names, SKILL_ALIASES, SHORT_WORDS)

@@ -1,7 +1,7 @@
 """Finds the name that a file's spelling means.
 
 A likeness score can't tell a slip from a neighbour: `control pain` and `control mind` are closer than most
-misspellings. So a score only draws up a shortlist, and a name is taken only if every word is there, give or take a slip.
+misspellings. So a score only draws up a shortlist, and a name is taken only if each of its words is there.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

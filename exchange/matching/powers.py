@@ -2,7 +2,6 @@
 
 import re
 
-from characters.sheets.story import LONGEST_TEXT
 from d6.powers import Power, slugify
 from d6.rulebook import Rulebook
 from d6.stats import Kind, Stat
@@ -12,7 +11,8 @@ from exchange.matching.results import OwnPower
 from exchange.words import one_line, quoted
 from exchange.written import WrittenCharacter
 
-LONGEST_POWER = 80
+LONGEST_POWER = 60
+LONGEST_DESCRIPTION = 10_000
 LONGEST_SPECIES = 50
 
 
@@ -68,7 +68,9 @@ class Powers:
             self.stats[Stat(Kind.LIFE_WEB, species)] = 1
 
     def _keep(self, text: str, skills: tuple[str, ...], notes: str) -> None:
-        name = self.remarks.line("a power's name", text, LONGEST_POWER)
+        name = self.remarks.line("a power's name", text.replace(",", " "), LONGEST_POWER)
         if (key := slugify(name).replace("-", "")) and key not in self.own:
-            self.own[key] = OwnPower(name, skills, self.remarks.passage(f"the text of {name}", notes, LONGEST_TEXT))
+            self.own[key] = OwnPower(
+                name, skills, self.remarks.passage(f"the text of {name}", notes, LONGEST_DESCRIPTION)
+            )
             self.remarks.own(name, "power", self.names.nearest(name))

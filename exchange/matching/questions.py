@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import groupby
 
 from characters.calendar import MOST_POINTS
+from d6.powers import slugify
 from d6.rulebook import Rulebook
 from exchange.matching import index
 from exchange.matching.remarks import Remarks
@@ -27,18 +29,20 @@ def with_answers(
 
 
 def _with_minimums(written: WrittenCharacter, book: Rulebook, answer: str, remarks: Remarks) -> WrittenCharacter:
-    # Only the very name will do: with a near one, every number on the sheet would be a guess.
-    match = index.species_names(book).find(answer.strip() or written.species)
-    if not match or not match.exact:
-        name = answer.strip() or written.species
+    name = answer.strip() or written.species
+    match = index.species_names(book).find(name)
+    # A near name won't do, since every number on the sheet would then be a guess.
+    if not match or _as_spoken(match.name) != _as_spoken(name):
         unknown = f"{quoted(name)} is not a species here" if name else "it names no species"
         hint = f" Perhaps {match.name}'s." if match else ""
         text = f"The file counts attributes from the species' minimums, and {unknown}. Whose minimums apply?{hint}"
         remarks.ask(Question(SPECIES, text, tuple(sorted(book.species)), blocks=True))
-        return replace(written, attributes={}, skills=[skill for skill in written.skills if skill.advanced])
+        return replace(written, attributes={}, move=None, skills=[skill for skill in written.skills if skill.advanced])
     species = book.species[match.name]
     if answer.strip():
         remarks.assumed(f"Attributes are counted from the minimums of {species.name}, as answered.")
+    elif not match.exact:
+        remarks.matched(name, species.name)
     least = {attribute: span.low for attribute, span in species.attributes.items()}
 
     def in_full(skill: WrittenSkill) -> WrittenSkill:
@@ -48,11 +52,16 @@ def _with_minimums(written: WrittenCharacter, book: Rulebook, answer: str, remar
 
     return replace(
         written,
-        species=written.species or species.name,
-        attributes={attribute: pips + written.attributes.get(attribute, 0) for attribute, pips in least.items()},
+        species=written.species if answer.strip() and written.species else species.name,
+        attributes={attribute: least.get(attribute, 0) + pips for attribute, pips in written.attributes.items()},
         skills=list(map(in_full, written.skills)),
-        move=species.move.low if written.move is None else written.move,
+        move=species.move.low + (written.move or 0),
     )
+
+
+def _as_spoken(species: str) -> str:
+    """To the generator itself, Wookie, Wookiee and Wookiees are one name."""
+    return "".join(letter for letter, _ in groupby(slugify(species).replace("-", ""))).removesuffix("s")
 
 
 def _with_points(written: WrittenCharacter, answer: str, remarks: Remarks) -> WrittenCharacter:

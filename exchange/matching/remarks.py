@@ -1,22 +1,23 @@
 """Collects the remarks on one sheet, and makes one for whatever a sheet can't hold."""
 
-from collections.abc import Iterable
-
 from d6.dice import HIGHEST_RATING, code
 from exchange.matching.results import Question, Remark, Verdict
-from exchange.words import one_line, printable, quoted
+from exchange.words import one_line, printable, quoted, shortened
+from exchange.written import WrittenCharacter, WrittenShip
 
 LONGEST_UNREAD = 2_000
 
 
 class Remarks:
-    def __init__(self, *, assumed: Iterable[str] = (), unread: Iterable[str] = ()) -> None:
+    def __init__(self, written: WrittenCharacter | WrittenShip) -> None:
         self._remarks: dict[Remark, None] = {}
         self.questions: list[Question] = []
-        for sentence in assumed:
+        for sentence in written.assumed:
             self.assumed(sentence)
-        for words in unread:
+        for words in written.unread:
             self.unread(f"Not read: {quoted(words, LONGEST_UNREAD)}")
+        for phrase in written.left_out:
+            self.unread(f"Left out: {shortened(phrase, LONGEST_UNREAD)}.")
 
     def in_order(self) -> tuple[Remark, ...]:
         return tuple(remark for verdict in Verdict for remark in self._remarks if remark.verdict == verdict)
@@ -35,7 +36,7 @@ class Remarks:
         self.add(Verdict.ASSUMED, text)
 
     def matched(self, written: str, meant: str) -> None:
-        self.add(Verdict.MATCHED, f"Matched {quoted(written)} as {meant}.")
+        self._remarks[Remark(Verdict.MATCHED, f"Matched {quoted(written)} as {meant}.", written.strip(), meant)] = None
 
     def own(self, written: str, thing: str, nearest: str | None) -> None:
         hint = f" The nearest in the rules is {nearest}." if nearest else ""

@@ -19,6 +19,8 @@ class Verdict(StrEnum):
 class Remark:
     verdict: Verdict
     text: str  # whole sentences, which make sense without the verdict
+    written: str = ""  # of a match: the file's spelling, and the rulebook's
+    meant: str = ""
 
     def __str__(self) -> str:
         return self.text

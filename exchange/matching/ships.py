@@ -24,7 +24,7 @@ _USUAL_SKILLS = {
 
 
 def recognise_ship(written: WrittenShip, book: Rulebook) -> RecognisedShip:
-    remarks = Remarks(assumed=written.assumed, unread=written.unread)
+    remarks = Remarks(written)
     scale = written.scale if written.scale in SCALES else "starfighter"
     if scale != written.scale:
         remarks.assumed("The file gives no scale that the rules know, so it is starfighter scale.")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from characters.forms.skill_lines import LONGEST_SKILL, LONGEST_SPECIALIZATION
 from characters.rules import gear_tables
@@ -18,6 +19,8 @@ from exchange.written import WrittenSkill
 # The longest that the sheet's form takes back, once it has "(new)" before it and a code after.
 LONGEST_LINE = LONGEST_SPECIALIZATION - len("(new)  100D+2")
 
+_MARK = re.compile(r"\((?:a|s|new)\) ?:?", re.IGNORECASE)
+
 
 class Skills:
     def __init__(self, book: Rulebook, attributes: Mapping[str, int], remarks: Remarks) -> None:
@@ -30,12 +33,10 @@ class Skills:
         without_code = []
         for written in skills:
             label = one_line(f"{written.name}: {written.specialization}" if written.specialization else written.name)
-            if written.pips is None:
+            if not written.pips:
                 without_code.append(label)
             elif not any(map(str.isalnum, written.name)):
                 self.remarks.unread(f"Left out: a skill with no name, {quoted(f'{label} {code(written.pips)}')}.")
-            elif written.pips == 0:
-                without_code.append(label)
             elif rating := self.remarks.rating(quoted(label), written.pips):
                 self._hold(self._place(written), rating)
         if without_code:
@@ -50,8 +51,8 @@ class Skills:
                 self.read([WrittenSkill(name, pips)])
 
     def _place(self, written: WrittenSkill) -> Stat:
-        name, _, narrower = one_line(written.name).partition(":")
-        speciality = _plain(f"{narrower} {written.specialization}")
+        written = _taken_apart(written)
+        name, speciality = written.name, _plain(written.specialization)
         if match := self.names.find(name):
             if not match.exact:
                 self.remarks.matched(name, match.name)
@@ -100,6 +101,18 @@ class Skills:
         if skill and not skill.advanced and rating < (least := self.attributes.get(skill.attribute, 0)):
             below = f"below its attribute, {skill.attribute.title()} {code(least)}"
             self.remarks.assumed(f"Kept {stat} {code(rating)} as written, though it is {below}.")
+
+
+def _taken_apart(written: WrittenSkill) -> WrittenSkill:
+    """Where a name is free text, it may be `(A) medicine`, `blaster: blaster rifle` or `blaster (blaster rifle)`."""
+    text = one_line(written.name)
+    name, *narrower = re.split("[:(]", _MARK.sub("", text), maxsplit=1)
+    if not any(map(str.isalnum, name)):
+        name, narrower = text, []
+    speciality = " ".join((*narrower, written.specialization))
+    return replace(
+        written, name=name.strip(), specialization=speciality, advanced=written.advanced or "(a)" in text.lower()
+    )
 
 
 def _plain(name: str) -> str:

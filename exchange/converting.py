@@ -1,0 +1,133 @@
+"""What `jedi-tracker convert` prints. Other programs rely on these keys, so they may only be added to."""
+
+from collections.abc import Callable
+from typing import Any
+
+from characters.models import Currency
+from characters.rules.rulebook import default_rulebook
+from d6.dice import code
+from d6.gear import bonus, show_penalties
+from d6.powers import FORCE_SKILLS
+from d6.stats import FALLEN, FORCE_SENSITIVE, MOVE, Kind
+from exchange.detect import Archive, Spreadsheet, detect
+from exchange.matching import Belonging, Recognised, RecognisedShip, recognise, recognise_ship
+from exchange.matching.questions import CHARACTER_POINTS, SPECIES
+from exchange.spreadsheets import notation
+from exchange.spreadsheets.columns import OVERFLOW, roll_column
+from exchange.spreadsheets.reading import WrittenPower, read_powers
+from exchange.words import quoted
+from exchange.written import Sheets, Unreadable
+
+Json = dict[str, Any]
+
+
+def convert(content: bytes, name: str = "", species: str = "") -> Json:
+    """Raises Unreadable. `species` answers the question that a .swd6.json may leave open."""
+    powers: list[Json] = []
+    match detect(content, name):
+        case Spreadsheet(workbook, text, warnings):
+            listing = read_powers(workbook or text)
+            powers = list(map(_power, listing.powers))
+            sheets = Sheets("Spreadsheet of powers", warnings=[*warnings, *(f"Not read: {u}" for u in listing.unread)])
+        case Archive(document, warnings):
+            from exchange.archive.written import characters_in  # it loads every model, which no other file needs
+
+            sheets = Sheets("Jedi Tracker", characters_in(document), warnings=list(warnings))
+        case Sheets() as sheets:
+            pass
+    book = default_rulebook()
+    characters = [recognise(written, book, {SPECIES: species}) for written in sheets.characters]
+    for question in (question for character in characters for question in character.questions if question.blocks):
+        raise Unreadable(f"{question.text} Answer with --species and one of: {', '.join(question.choices)}.")
+    if species and not any(written.above_species_minimum for written in sheets.characters):
+        sheets.warnings.append("--species was not used: nothing in this file counts from a species' minimums.")
+    return {
+        "characters": list(map(_character, characters)),
+        "ships": [_ship(recognise_ship(written, book)) for written in sheets.ships],
+        "powers": powers,
+        "format": sheets.format,
+        "skipped": [{"name": skipped.name, "reason": skipped.reason} for skipped in sheets.skipped],
+        "warnings": sheets.warnings,
+    }
+
+
+def _character(character: Recognised) -> Json:
+    stats, balances = character.numbers.stats, character.numbers.balances
+
+    def codes(*kinds: Kind) -> dict[str, str]:
+        return {stat.name: code(value) for stat, value in stats.items() if stat.kind in kinds}
+
+    own_powers = [power.name for power in character.own_powers]
+    points_unknown = any(question.key == CHARACTER_POINTS for question in character.questions)
+    return {
+        "name": character.name,
+        "species": character.species,
+        "type": character.template,
+        "attributes": codes(Kind.ATTRIBUTE),
+        "skills": codes(Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED),
+        "advanced_skills": list(codes(Kind.ADVANCED)),
+        "own_skills": {skill.name: skill.attribute for skill in character.numbers.own_skills},
+        "force": codes(Kind.FORCE),
+        "powers": [*codes(Kind.POWER), *own_powers],
+        "own_powers": own_powers,
+        "life_web": list(codes(Kind.LIFE_WEB)),
+        "force_sensitive": FORCE_SENSITIVE in stats,
+        "fallen": FALLEN in stats,
+        "character_points": None if points_unknown else balances[Currency.CP],
+        "force_points": balances[Currency.FP],
+        "dark_side_points": balances[Currency.DSP],
+        "credits": balances[Currency.CREDITS],
+        "move": stats.get(MOVE, 0),
+        "gear": list(map(_belonging, character.gear)),
+        "story": character.story,
+        "warnings": list(map(str, character.remarks)),
+    }
+
+
+def _belonging(belonging: Belonging) -> Json:
+    """A value that the piece lacks is left out."""
+    notations: dict[str, Any] = {"damage": str, "ranges": str, "physical": bonus, "energy": bonus}
+    notations["penalties"] = lambda penalties: show_penalties(penalties).replace("−", "-")
+    values = {key: value for key, value in belonging.values.items() if value or key in ("quantity", "worn")}
+    return (
+        {"kind": belonging.kind} | values | {key: show(values[key]) for key, show in notations.items() if key in values}
+    )
+
+
+def _ship(ship: RecognisedShip) -> Json:
+    def with_codes(values: Json, *ratings: str) -> Json:
+        return values | {key: code(values[key]) for key in ratings}
+
+    return with_codes(ship.values, "maneuverability", "hull", "shields") | {
+        "weapons": [with_codes(weapon, "fire_control", "damage") for weapon in ship.weapons],
+        "warnings": list(map(str, ship.remarks)),
+    }
+
+
+def _power(power: WrittenPower) -> Json:
+    cells, warnings = power.cells, []
+    difficulties = {skill: cells.get(roll_column(skill), "") for skill in FORCE_SKILLS}
+    difficulties = {skill: text for skill, text in difficulties.items() if not notation.is_nothing(text)}
+
+    def read(column: str, parse: Callable[[str], Any]) -> Any:
+        try:
+            return parse(cells.get(column, ""))
+        except ValueError as error:
+            warnings.append(f"In {power.place}: {error}")
+            return None
+
+    skills = list(difficulties) or read("skills", lambda text: notation.read_skills(text, FORCE_SKILLS)) or []
+    if not difficulties and cells.get("difficulty"):
+        difficulties = dict.fromkeys(skills, cells["difficulty"])
+    if overflow := cells.get(OVERFLOW):
+        warnings.append(f"In {power.place}, past the last column and not read: {quoted(overflow)}")
+    return {
+        "name": cells["name"],
+        "skills": [skill for skill in FORCE_SKILLS if skill in skills],
+        "difficulties": difficulties,
+        "requires": notation.read_names(cells.get("requires", "")),
+        "kept_up": read("kept_up", notation.read_yes),
+        "dark_side_points": read("dark_side_points", notation.read_count),
+        "description": cells.get("description") or cells.get("summary", ""),
+        "warnings": warnings,
+    }

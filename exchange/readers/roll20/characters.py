@@ -1,0 +1,110 @@
+import re
+from urllib.parse import unquote
+
+from d6.dice import code
+from d6.powers import FORCE_SKILLS
+from d6.stats import ATTRIBUTES
+from d6.words import counted
+from exchange import limits
+from exchange.readers.node import Node, labelled, paragraphs
+from exchange.readers.roll20.fields import Fields
+from exchange.readers.roll20.powers import read_powers
+from exchange.written import WrittenCharacter, WrittenGear, WrittenSkill
+
+# Perception's is misspelt on the sheet itself.
+SKILL_SECTIONS = {
+    "dexskills": "dexterity",
+    "knowskills": "knowledge",
+    "mechskills": "mechanical",
+    "perckills": "perception",
+    "percskills": "perception",
+    "strskills": "strength",
+    "techskills": "technical",
+}
+UNTOUCHED_DICE = 3
+
+
+def read_character(name: str, bio: Node, fields: Fields) -> WrittenCharacter:
+    character = WrittenCharacter(
+        name=fields["charactername"].line() or name,
+        species=fields["species"].line(),
+        template=fields["type"].line(),
+        force_sensitive=fields["forcesensitive"].flag(),
+        move=fields.number("move", 10),
+        force_points=fields.number("forcepoints", 1),
+        dark_side_points=fields.number("darksidepoints"),
+        story=_story(bio, fields),
+    )
+    character.character_points = _balance(character, fields, "characterpoints", "cp", "Character Point")
+    character.credits = _balance(character, fields, "credits", "credit", "credit")
+    for attribute in ATTRIBUTES:
+        if (pips := fields.rating(attribute, f"{attribute}pip", UNTOUCHED_DICE)) is not None:
+            character.attributes[attribute] = pips
+    if untouched := [attribute.title() for attribute in ATTRIBUTES if fields[attribute].value is None]:
+        character.assumed.append(f"Never changed in Roll20, and so at its {UNTOUCHED_DICE}D: {', '.join(untouched)}.")
+    character.force = {skill: pips for skill in FORCE_SKILLS if (pips := fields.rating(skill, f"{skill}pip"))}
+    for section, attribute in SKILL_SECTIONS.items():
+        prefix = section.removesuffix("s")
+        for row in fields.rows(section):
+            skill = WrittenSkill(
+                row[f"{prefix}name"].line(), row.rating(f"{prefix}dice", f"{prefix}pip", None), attribute
+            )
+            if skill.name or skill.pips:
+                character.skills.append(skill)
+    read_powers(character, fields)
+    character.gear = _weapons(fields) + _equipment(fields)
+    return character
+
+
+def _balance(character: WrittenCharacter, fields: Fields, name: str, prefix: str, noun: str) -> int | None:
+    """The sheet shows either a typed number or, by a switch, the sum of a log."""
+    typed, log = fields.number(name), fields.rows(f"{prefix}table")
+    if not log:
+        return typed
+    lines = [(row[f"{prefix}_desc"].line(), row.number(f"{prefix}_amount") or 0) for row in log]
+    summed = sum(amount for _, amount in lines)
+    character.left_out.append(f"the {noun} log: {'; '.join(f'{words} {amount:+}' for words, amount in lines)}")
+    if typed is None or fields[f"{prefix}totalswitch"]:
+        character.assumed.append(f"The balance of {counted(summed, noun)} is the sum of the log.")
+        return summed
+    return typed
+
+
+def _weapons(fields: Fields) -> list[WrittenGear]:
+    weapons = []
+    for row in fields.rows("weapons"):
+        name, pips = row["weapon"].line(), row.rating("damagedice", "damagepip")
+        if name or pips:
+            weapons.append(WrittenGear(name, kind="weapon", damage=code(pips) if pips else "", notes=row.rest()))
+    if pips := fields.rating("lightsaberdamagedice", "lightsaberdamagepip"):
+        weapons.append(WrittenGear("Lightsaber", skill="lightsaber", damage=code(pips)))
+    return weapons
+
+
+def _equipment(fields: Fields) -> list[WrittenGear]:
+    lines = [line for box in range(1, 7) for line in fields[f"geartext{box}"].text().splitlines()]
+    names = [name for line in lines if (name := line.strip(" \t-*•"))]
+    limits.require_at_most(limits.MOST_ENTRIES, len(names), "lines of equipment", "This sheet")
+    return [WrittenGear(name) if len(name) <= 100 else WrittenGear(f"{name[:60]}…", notes=name) for name in names]
+
+
+def _story(bio: Node, fields: Fields) -> dict[str, str]:
+    looks = labelled({key.title(): fields[key].line() for key in ("gender", "age", "height", "weight")})
+    return {
+        "quote": fields["quotes"].text(),
+        "description": paragraphs(looks, fields["physical_description"].text()),
+        "personality": fields["personality"].text(),
+        "background": paragraphs(fields["background"].text(), _bio(bio), fields["notes"].text()),
+        "objectives": fields["objectives"].text(),
+        "connections": fields["connections"].text(),
+        "abilities": fields["specialabilities"].text(),
+    }
+
+
+def _bio(bio: Node) -> str:
+    """Roll20 may keep it as JavaScript's escape() leaves it: `%3Cp%3ECaf%E9%u2026`."""
+    if isinstance(bio.value, str) and " " not in bio.value and re.search("%(?:3C|20)", bio.value):
+        text = re.sub("%u([0-9A-Fa-f]{4})", lambda unit: chr(int(unit[1], 16)), bio.value)
+        text = unquote(text, "latin-1").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return bio.holding(text).prose()
+    return bio.prose()
