@@ -1,7 +1,5 @@
 """One block's fields, read as a character."""
 
-from d6.stats import ATTRIBUTES
-from d6.words import listed
 from exchange.statblocks import gear, particulars, skills
 from exchange.statblocks.blocks import STATS
 from exchange.statblocks.draft import Draft
@@ -45,7 +43,7 @@ def read(fields: list[Field]) -> WrittenCharacter:
             _read_field(field, draft)
     if title:
         particulars.read_title(title, draft)
-    _report_gaps(draft, has_none=any(field.key == "none" for field in fields))
+    _conclude(draft)
     return draft.finish()
 
 
@@ -71,15 +69,10 @@ def _read_field(field: Field, draft: Draft) -> None:
             draft.skip(field.written)
 
 
-def _report_gaps(draft: Draft, *, has_none: bool) -> None:
+def _conclude(draft: Draft) -> None:
     character = draft.character
     if "is_creature" not in draft.stated and set(character.attributes) == CREATURE_ATTRIBUTES:
         character.is_creature = True
         draft.assume("With only Dexterity, Perception and Strength, this was read as a creature.")
-    needed = [name for name in ATTRIBUTES if name in CREATURE_ATTRIBUTES or not character.is_creature]
-    if not has_none and (missing := [name.title() for name in needed if name not in character.attributes]):
-        draft.assume(f"There is no code for {listed(missing, 'or') if character.attributes else 'any attribute'}.")
     if not character.name:
         draft.assume("The block gives no name.")
-    if character.force_sensitive is False and any(character.force.values()):
-        draft.assume("The block has Force skills, though it says that the character is not Force-sensitive.")

@@ -3,11 +3,8 @@
 from collections import defaultdict
 
 from exchange.statblocks.phrases import PUNCTUATION, prose
+from exchange.words import quoted
 from exchange.written import WrittenCharacter
-
-
-def shortened(text: str, longest: int = 60) -> str:
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
 class Draft:
@@ -55,4 +52,4 @@ class Draft:
 def _shown(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return f"“{shortened(value)}”" if isinstance(value, str) else str(value)
+    return quoted(value) if isinstance(value, str) else str(value)

@@ -7,7 +7,7 @@ from exchange.statblocks import vocabulary
 from exchange.statblocks.codes import CODE, DICE, GAP
 from exchange.statblocks.labels import LABEL, MEANINGS, NO_ATTRIBUTES, Kind, squeezed
 from exchange.statblocks.markup import BULLET, HEADING
-from exchange.statblocks.phrases import HIDDEN, masked
+from exchange.statblocks.phrases import HIDDEN, masked, tidy
 
 NEARBY = 120
 RATED = (Kind.ATTRIBUTE, Kind.ALL_STATS, Kind.SKILLS)
@@ -69,15 +69,10 @@ class _Scanner:
 
     def _run_in_name(self, at: int, before: str) -> str:
         """The "Stormtrooper: " that a block in one paragraph begins with."""
-        if len(before) == NEARBY or len(before) > at - self.start:
+        if len(before) == NEARBY or len(before) > at - self.start:  # the line has more on it than a name
             found = self.fields[-1].kind in (Kind.GEAR, Kind.NUMBER) and _RUN_IN_NAME.search(before)
-            return found[0] if found and found.start() > 0 and len(found[0]) < at - self.start else ""
-        named = before.strip(f" {BULLET}") and not CODE.search(before) and not before.rstrip().endswith((",", ";"))
-        return (
-            before
-            if (named and self.fields[-1].kind is not Kind.TITLE) or (named and len(before) < at - self.start)
-            else ""
-        )
+            return found[0] if found and found.start() and len(found[0]) < at - self.start else ""
+        return before if tidy(before) and not CODE.search(before) and not before.endswith((", ", "; ")) else ""
 
     def _is_label(self, field: Field, match: re.Match[str], before: str) -> bool:
         current = self.fields[-1]
@@ -101,14 +96,18 @@ class _Scanner:
                 return set_off or current.kind not in FREE_TEXT or current.key == "abilities"
         if not (match["colon"] or match["points"]):
             return self._is_label_without_colon(field, match, set_off)
+        if current.key == "description" and match.start() == self.start + 1 and current.kind is Kind.STORY:
+            return field.kind not in (Kind.NAMING, Kind.DETAIL)  # "Description: Age: 19"
         if field.key == "note" and current.kind is Kind.STORY:
             return False
-        if field.key in ("armor", "weapons", "skills") and current.key == "abilities" and not field.label.isupper():
+        if field.key in ("armor", "weapon", "skills") and current.key == "abilities" and not field.label.isupper():
             return False  # a creature's hide or claws
         if field.label[0].islower() and (current.kind in FREE_TEXT or not field.starts_line):
             return field.kind is Kind.NUMBER and set_off
         if current.kind in FREE_TEXT and not field.starts_line and field.kind is not Kind.NUMBER:
-            return set_off or (current.kind is not Kind.STORY and field.kind is Kind.STORY) or self._follows_a_list(field)
+            return (
+                set_off or (current.kind is not Kind.STORY and field.kind is Kind.STORY) or self._follows_a_list(field)
+            )
         return set_off or (current.kind not in RATED and len(before) >= match.start() - self.start)
 
     def _follows_a_list(self, field: Field) -> bool:
@@ -153,4 +152,4 @@ def _meaning(match: re.Match[str]) -> tuple[Kind, str] | None:
         return Kind.FORCE_SKILL, match[0].lower()
     if match["points"] or match["statement"]:
         return Kind.NUMBER if match["points"] else Kind.STATEMENT, squeezed(match["points"] or match["statement"])
-    return (Kind.POWERS, "powers") if match["powers"] else (Kind.TITLE, "heading")
+    return (Kind.POWERS, "group") if match["powers"] else (Kind.TITLE, "heading")

@@ -22,6 +22,8 @@ class Force:
 
     def read(self, field: Field) -> None:
         text = self._read_skill(field) if field.kind is Kind.FORCE_SKILL else field.text
+        heading = field.label.removesuffix(f"{field.remark}:").lower() if field.kind is Kind.POWERS else ""
+        skills = tuple(skill for skill in vocabulary.FORCE_SKILLS if skill in heading)
         for line in phrases.lines(text, _runs_on):
             listing, _, rest = line.text.partition(". ")
             if not gear.has_weapon(rest):
@@ -29,7 +31,7 @@ class Force:
             names = [name for phrase in phrases.split(listing) for name in _names(phrase)]
             if self._is_list(names, expected=field.kind is Kind.POWERS):
                 for name in names:
-                    self._read_power(name)
+                    self._read_power(name, skills)
             elif names:
                 self.draft.skip_or_tell(listing)
             gear.read(rest, self.draft)
@@ -48,7 +50,7 @@ class Force:
             return True
         return expected and all(_is_name(name) and ":" not in name for name in names)
 
-    def _read_power(self, name: str) -> None:
+    def _read_power(self, name: str, skills: tuple[str, ...]) -> None:
         power = vocabulary.power(_bare(name))
         if power and _bare(name) != name and not power.per_species:
             self.draft.skip(name)
@@ -60,6 +62,8 @@ class Force:
         else:
             self.known.add(name.casefold())
             self.draft.character.powers.append(name)
+            if skills:
+                self.draft.character.power_skills[name] = skills
 
 
 def _names(phrase: str) -> list[str]:

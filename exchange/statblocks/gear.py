@@ -1,11 +1,13 @@
 """Lists of equipment."""
 
 import re
+from dataclasses import replace
 
 from exchange.statblocks import gear_numbers, phrases
 from exchange.statblocks.codes import CODE, DICE
-from exchange.statblocks.draft import Draft, shortened
+from exchange.statblocks.draft import Draft
 from exchange.statblocks.phrases import HIDDEN, Line, tidy
+from exchange.words import quoted
 from exchange.written import WrittenGear
 
 LONGEST_NAME = 100
@@ -21,6 +23,9 @@ _CREDITS = re.compile(
 _DETAILS = re.compile(rf"[(\[]|: | [—–-] |(?<= )(?:damage:? )?(?:{DICE}|str ?\+)", re.I)
 _BRACKETED = re.compile(rf"[(\[]({HIDDEN}*)[)\]]?")
 _WEAPON = re.compile(rf"\w \((?:damage:? )?(?:{DICE}|str\b)", re.I)
+_COUNT_ALONE = re.compile(r"[x×] ?([1-9][0-9]{0,5})|([1-9][0-9]?)")
+_WITHIN_A_NAME = re.compile(r"\([^()]*\) [a-z][^()]*")  # "small (20 cm) cargo area"
+_SHOULD_COUNT = re.compile(rf"\b(?:damage|physical|energy)\b|^(?:{DICE}|str\b)", re.I)
 _FULL_STOP = re.compile(r"(?<=[)\]])\. (?=[^()]{1,60}\()")
 
 
@@ -69,34 +74,46 @@ def _runs_on(above: Line, below: Line) -> bool:
 
 
 def _read_piece(written: str, draft: Draft, heading: str) -> None:
-    text = re.sub("^and ", "", tidy(written))
+    text = tidy(written).removeprefix("and ")
+    name, details = _name_and_details(text)
     if credits := _CREDITS.fullmatch(text):
         draft.state("credits", int(re.sub("[, .]", "", credits[1])))
-        return
-    cut = details.start() if (details := _DETAILS.search(text)) else len(text)
-    name, rest = tidy(text[:cut]), text[cut:]
-    if inside := re.match(r"(\([^()]*\)) ([a-z][^()]*)$", rest):  # "Small (20 cm) cargo area"
-        name, rest = (name, rest) if CODE.search(rest) else (text, "") if inside else (name, rest)
-    if name.lower() in ("none", "n/a") and not rest:
-        return
-    if not name or name.isdecimal() or len(name) > LONGEST_NAME or len(name.split()) > MOST_WORDS:
+    elif not name or name.isdecimal() or len(name) > LONGEST_NAME or len(name.split()) > MOST_WORDS:
         draft.skip(written)
-        return
-    piece = _counted(name if name.count(")") <= name.count("(") else name.rstrip(")"))
-    is_armor = heading == "armor" or bool(gear_numbers.ARMOR.search(name))
+    elif text.lower() not in ("none", "n/a"):
+        piece = _counted(name)
+        _read_details(piece, details, heading)
+        draft.character.gear.append(piece)
+        if phrases.brackets(text)[1]:
+            draft.assume(f"The bracket after {quoted(piece.name)} is never closed, so it was ended with that item.")
+        if not _has_numbers(piece) and _SHOULD_COUNT.search(piece.notes) and CODE.search(piece.notes):
+            draft.assume(f"The dice of {quoted(piece.name)} were not understood, and are kept in its notes.")
+
+
+def _name_and_details(text: str) -> tuple[str, str]:
+    details = _DETAILS.search(text)
+    if not details or (_WITHIN_A_NAME.fullmatch(text, details.start()) and not CODE.search(text)):
+        return text.removesuffix(")") if "(" not in text else text, ""
+    return tidy(text[: details.start()]), text[details.start() :]
+
+
+def _read_details(piece: WrittenGear, details: str, heading: str) -> None:
+    is_armor = heading == "armor" or bool(gear_numbers.ARMOR.search(piece.name))
     notes = []
-    for part in _parts(rest):
-        if count := re.fullmatch(r"[x×] ?([1-9][0-9]{0,5})|([1-9][0-9]?)", part):
+    for part in _parts(details):
+        before = replace(piece)
+        if piece.quantity == 1 and (count := _COUNT_ALONE.fullmatch(part)):
             piece.quantity = int(count[1] or count[2])
         elif more := gear_numbers.read(piece, part, is_armor=is_armor):
-            notes.append(part if len(more) > 1 and piece == _counted(name) else ", ".join(more))
+            notes.append(part if piece == before else ", ".join(more))
     piece.notes = "; ".join(notes)
-    draft.character.gear.append(piece)
-    if phrases.brackets(text)[1]:
-        draft.assume(f"The bracket after “{piece.name}” is never closed. It was ended at “{shortened(text[-20:])}”.")
-    if not (piece.damage or piece.physical or piece.energy) and CODE.search(piece.notes):
-        if is_armor or heading == "weapons" or "damage" in piece.notes.lower():
-            draft.assume(f"The numbers of “{piece.name}” fit no weapon or armor, and were kept in its notes.")
+    # Its numbers outweigh the heading: "Armor:" is often followed by the rest of the equipment.
+    fits = {"weapon": not (piece.physical or piece.energy), "armor": not piece.damage, "item": not _has_numbers(piece)}
+    piece.kind = heading if fits.get(heading) else ""
+
+
+def _has_numbers(piece: WrittenGear) -> bool:
+    return bool(piece.damage or piece.physical or piece.energy)
 
 
 def _counted(name: str) -> WrittenGear:

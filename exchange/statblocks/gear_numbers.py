@@ -15,14 +15,16 @@ _KINDS = {"physical": r"phys(?:ical)?\b", "energy": r"(?:energy|eng?)\b"}
 _KIND = "|".join(_KINDS.values())
 _AMOUNT = rf"(?<![\w+−–-])(?:{BONUS}|{DICE})"
 _PROTECTION = re.compile(
-    rf"(?P<amount>{_AMOUNT}) (?:(?:to|vs\.?|versus|against|from|for) )?(?P<kind>(?:{_KIND})(?:(?: and |/| & )(?:{_KIND}))?)"
-    rf"(?: attacks| damage)?|(?P<kind_first>{_KIND}):? (?P<amount_last>{_AMOUNT})(?! (?:{_KIND}))",
+    rf"(?P<amount>{_AMOUNT}) (?:(?:to|vs\.?|versus|against|from|for) )?"
+    rf"(?P<kind>(?:{_KIND})(?:(?: and |/| & )(?:{_KIND}))?)(?: attacks| damage)?"
+    rf"|(?P<kind_first>{_KIND}):? (?P<amount_last>{_AMOUNT})(?! (?:{_KIND}))",
     re.I,
 )
 _RESISTS = re.compile(rf"({BONUS})(?: to (?:str|strength))? (?:to resist|against|vs\.?) (?:all )?damage", re.I)
 _BARE_ARMOR = re.compile(rf"({_AMOUNT})(?: ?/ ?({BONUS}|{DICE}))?(?: to (?:str|strength))?", re.I)
 _RELATED = re.compile(r" (?:and|&) (?:all )?(?:related|dexterity) (?:skills?|actions)(?: rolls)?$| penalty$", re.I)
 _SKILL = re.compile(r"skill: ?(.+)|([a-z: ]+) skill", re.I)
+_COUNT = re.compile(r"(?:(?P<ammo>ammo)|cost|price):? ?(?P<number>[0-9][0-9,]{0,25})(?: credits)?", re.I)
 _ADDITION = re.compile(rf"max(?:imum)?\b.*|(?:{'|'.join(EFFECTS)})|[a-z ]+[- ]scale", re.I)
 
 
@@ -52,6 +54,12 @@ def _read_clause(piece: WrittenGear, clause: str, is_armor: bool) -> bool:
         return True
     if not piece.skill and (skill := _SKILL.fullmatch(clause)):
         piece.skill = skill[1] or skill[2]
+        return True
+    if (count := _COUNT.fullmatch(clause)) and getattr(piece, field := "ammo" if count["ammo"] else "price") is None:
+        setattr(piece, field, int(count["number"].replace(",", "")))
+        return True
+    if clause.lower() == "not worn":
+        piece.worn = False
         return True
     if not protects and (resists := _RESISTS.fullmatch(clause)):
         return _protect(piece, "physical", resists[1]) and _protect(piece, "energy", resists[1])

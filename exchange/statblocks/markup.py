@@ -3,18 +3,19 @@
 import html
 import re
 import unicodedata
+from itertools import pairwise
 
 from exchange.statblocks import vocabulary
 from exchange.statblocks.codes import CODE, DICE
+from exchange.words import printable
 
 HEADING = "\x01"  # begins a line that the markup made a heading
 BULLET = "•"
 
 _CHARACTERS = (
-    dict.fromkeys([*range(0x09), *range(0x0E, 0x20), *range(0x7F, 0xA0), 0x200B, 0x2060, 0xFEFF, 0x200E, 0x200F], "")
+    dict.fromkeys([0x200E, 0x200F], "")
     | dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x3000], " ")
-    | dict.fromkeys([0x0B, 0x0C, 0x85, 0x2028, 0x2029], "\n")
-    | dict.fromkeys(map(ord, "●▪■◦‣∙\uf0b7\uf0a7"), BULLET)
+    | dict.fromkeys([*map(ord, "●▪■◦‣∙"), *range(0xF000, 0xF100)], BULLET)  # a PDF's symbol fonts use the latter
     | dict.fromkeys([0x2010, 0x2011], "-")
     | {point: unicodedata.normalize("NFKC", chr(point)) for point in (*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F))}
     | {0x09: "    "}
@@ -44,9 +45,9 @@ _STYLES = (
 
 
 def plain(text: str) -> str:
-    text = _without_tags(_UNSEEN.sub("", text.translate(_CHARACTERS)))
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).translate(_CHARACTERS), text)
-    text = unicodedata.normalize("NFC", re.sub(r"\xad\s*", "", text))
+    text = _without_tags(_UNSEEN.sub("", text))
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = printable(re.sub(r"\xad\s*", "", text)).translate(_CHARACTERS)
     lines = _with_tables_turned([_plain_line(line) for line in text.split("\n")])
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
 
@@ -97,7 +98,7 @@ def _plain_line(line: str) -> str:
 def _with_tables_turned(lines: list[str]) -> list[str]:
     """A row of attributes over a row of codes becomes one line of pairs."""
     filled = [number for number, line in enumerate(lines) if line]
-    for above, below in zip(filled, filled[1:], strict=False):
+    for above, below in pairwise(filled):
         names, codes = (lines[number].replace("|", " ").split() for number in (above, below))
         if len(names) == len(codes) > 1 and all(map(CODE.fullmatch, codes)) and all(map(vocabulary.attribute, names)):
             lines[above], lines[below] = ", ".join(map(" ".join, zip(names, codes, strict=True))), ""

@@ -3,14 +3,15 @@
 import re
 
 from exchange.statblocks import gear, vocabulary
-from exchange.statblocks.draft import Draft, shortened
+from exchange.statblocks.draft import Draft
 from exchange.statblocks.fields import Field
 from exchange.statblocks.labels import MEANINGS, STATED
 from exchange.statblocks.phrases import PUNCTUATION, masked, tidy
+from exchange.words import quoted
 
 _NUMBERING = re.compile(r"(?:[A-Z]?[0-9.]{1,8} [—–-]|[0-9]{1,3}[.)]) ")
 _SUBTITLE = re.compile(r"(.+?)(?: [—–|-] (.+)| \((.+)\))")
-_NUMBER = re.compile(r"[\s:=|–—]*(?:- )?([0-9]{1,3}(?:[,. ][0-9]{3}){1,6}|[0-9]{1,19})(?![0-9dD]|[.,][0-9])")
+_NUMBER = re.compile(r"[\s:=|–—]*(?:- )?(-?[0-9]{1,3}(?:[,. ][0-9]{3}){1,6}|-?[0-9]{1,19})(?![0-9dD]|[.,][0-9])")
 _UNIT = re.compile(r" ?(?:m|met(?:er|re)s|cr|credits?)?", re.I)
 _ANSWERS = {"yes": True, "y": True, "true": True, "x": True, "no": False, "n": False, "false": False}
 _GENDER = re.compile(r"male|female|m|f|man|woman|n/a|none", re.I)
@@ -18,7 +19,7 @@ _GENDER = re.compile(r"male|female|m|f|man|woman|n/a|none", re.I)
 
 def first_line(text: str) -> tuple[str, str]:
     line, _, rest = text.lstrip(" \n|").partition("\n")
-    return line.strip(" ,;|•"), rest
+    return line.strip(" ,;|•·"), rest
 
 
 def read_title(title: Field, draft: Draft) -> None:
@@ -35,7 +36,7 @@ def read_title(title: Field, draft: Draft) -> None:
     if parts:
         _read_subtitle(parts[2] or parts[3], draft)
     if name != heading:
-        draft.assume(f"The name “{shortened(name)}” was taken from the heading “{shortened(heading, 120)}”.")
+        draft.assume(f"The name {quoted(name)} was taken from the heading {quoted(heading, 120)}.")
 
 
 def _read_subtitle(subtitle: str, draft: Draft) -> None:
@@ -52,7 +53,7 @@ def read_naming(field: Field, draft: Draft, *, before_stats: bool) -> None:
     value, rest = first_line(field.text)
     if value and field.key == "template" and before_stats and 0 < len(rest.split()) <= 4 and ":" not in rest:
         value, rest = f"{value} {tidy(rest)}", ""
-        draft.assume(f"The type was joined from more than one line: “{shortened(value)}”.")
+        draft.assume(f"The type was joined from more than one line: {quoted(value)}.")
     draft.skip(rest)
     value = value.removesuffix(".") if not field.text.rstrip(" ").endswith("\n") else value
     if field.key == "gender and species":
@@ -92,7 +93,7 @@ def read_number(field: Field, draft: Draft) -> None:
         line = tidy(field.written[: len(field.written) - len(text)] + more)
         if field.key == "move":
             draft.tell("abilities", line)
-            draft.assume(f"Move is {value}. “{shortened(line)}” was kept under special abilities.")
+            draft.assume(f"Move is {value}. {quoted(line)} was kept under special abilities.")
         else:
             draft.skip(line)
     read_remainder(text[stop.end() :], draft, same_line=stop[0] == ". ")

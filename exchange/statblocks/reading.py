@@ -1,5 +1,6 @@
 """From pasted text to the characters and ships in it."""
 
+from exchange.limits import LONGEST_TEXT, MOST_LINES, MOST_SHEETS, require_at_most
 from exchange.statblocks import blocks, characters, refusals, ships
 from exchange.statblocks.codes import leading_code
 from exchange.statblocks.fields import Field, scan
@@ -9,20 +10,17 @@ from exchange.statblocks.phrases import prose
 from exchange.statblocks.verbatim import Verbatim
 from exchange.written import Unreadable, WrittenCharacter, WrittenShip
 
-LONGEST_TEXT = 1_000_000
-MOST_LINES = 30_000
-MOST_BLOCKS = 500
-
 
 def read(text: str) -> list[WrittenCharacter | WrittenShip]:
     """Every stat block in the text, in order. Raises `Unreadable` if there is none, or the text is past a limit."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    _require_at_most(len(text), LONGEST_TEXT, "characters")
-    _require_at_most(text.count("\n") + 1, MOST_LINES, "lines")
+    require_at_most(LONGEST_TEXT, len(text), "characters", "This text")
+    require_at_most(MOST_LINES, text.count("\n") + 1, "lines", "This text")
     verbatim = Verbatim()
     text = plain(verbatim.lift(text))
+    require_at_most(MOST_LINES, text.count("\n") + 1, "lines", "This page")
     found = list(blocks.split(scan(text)))
-    _require_at_most(len(found), MOST_BLOCKS, "stat blocks")
+    require_at_most(MOST_SHEETS, len(found), "stat blocks", "This text")
     written: list[WrittenCharacter | WrittenShip] = []
     strays: list[str] = []
     for fields in found:
@@ -42,8 +40,3 @@ def _is_character(fields: list[Field]) -> bool:
     ranges = sum(field.kind is Kind.ATTRIBUTE and bool(refusals.SPECIES.match(field.written)) for field in fields)
     rated = (field for field in fields if field.kind in blocks.STATS)
     return ranges < 3 and any(field.key == "none" or leading_code(field.text)[0] for field in rated)
-
-
-def _require_at_most(count: int, most: int, things: str) -> None:
-    if count > most:
-        raise Unreadable(f"This text has {count:,} {things}, and the limit is {most:,}. Bring it in a part at a time.")

@@ -34,8 +34,8 @@ def entries(text: str) -> Iterator[Entry | str]:
         if len(found) == 1 and own_line:
             found[0].indent = line.indent
         own_line = True
-        strays = [entry for entry in found if not _is_name(entry.name)]
-        if (strays and not any(entry.code and _is_name(entry.name) for entry in found)) or _is_sentence(line.text, found):
+        named = [entry for entry in found if _is_name(entry.name)]
+        if (named != found and not any(entry.code for entry in named)) or _is_sentence(line.text, found):
             yield line.text
         else:
             yield from (entry if _is_name(entry.name) else entry.written for entry in found)

@@ -151,14 +151,6 @@ class _Skills:
                 self.draft.assume(f"“{_title(skill)}” is given as both {both}. The first was kept.")
             return
         self.draft.character.skills.append(skill)
-        known, floor = vocabulary.skill(skill.name), self._attribute_of(skill)
-        if (
-            skill.pips is not None
-            and floor
-            and skill.pips < floor
-            and not (skill.advanced or (known and known.advanced))
-        ):
-            self.draft.assume(f"“{_title(skill)}” is {code(skill.pips)}, which is below its attribute's {code(floor)}.")
 
     def _read_remark(self, entry: Entry, skill: WrittenSkill) -> None:
         """Brackets after a code hold specializations, as in "blaster 4D (blaster rifle 5D)", or a comment."""
@@ -180,8 +172,6 @@ class _Skills:
             self.draft.assume("A code with a plus was added to its attribute, or for a specialization to its skill.")
         if self.by_indent:
             self.draft.assume(f"Indented lines were read as specializations: {listed(self.by_indent)}.")
-        if uncoded := [_title(skill) for skill in self.draft.character.skills if skill.pips is None]:
-            self.draft.assume(f"There is no code for {listed(uncoded)}." if self.coded else "No skill has a code.")
 
 
 def _title(skill: WrittenSkill) -> str:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import combinations
 
 from d6.dice import code
 from d6.gear import bonus
 from d6.stats import ATTRIBUTES
+from d6.words import listed
 from exchange.statblocks import vocabulary
 from exchange.statblocks.characters import CREATURE_ATTRIBUTES
 from exchange.statblocks.fields import scan
@@ -34,6 +36,8 @@ _STORY = {
     "kin": "Force-sensitive Kin",
     "quote": "Quote",
 }
+_GEAR = {"weapon": "Weapons", "armor": "Armor", "item": "Items", "": "Equipment"}
+_POWER_GROUPS = [skills for size in range(4) for skills in combinations(vocabulary.FORCE_SKILLS, size)]
 _SENTENCES = {meaning: sentence for sentence, meaning in STATEMENTS.items()}
 
 
@@ -106,12 +110,23 @@ class _Writer:
         character = self.character
         if rated := [name for name in vocabulary.FORCE_SKILLS if name in character.force]:
             yield f"Force Skills: {', '.join(f'{name.title()} {code(character.force[name])}' for name in rated)}"
-        if character.powers:
-            yield f"Force Powers: {', '.join(map(self.name, character.powers))}"
+        yield from self._powers()
         if character.force_sensitive is not None:
             yield _SENTENCES["force_sensitive", character.force_sensitive]
         if character.fallen:
             yield _SENTENCES["fallen", True]
+
+    def _powers(self) -> Iterator[str]:
+        character = self.character
+        groups: dict[tuple[str, ...], list[str]] = {skills: [] for skills in _POWER_GROUPS}
+        for power in character.powers:
+            uses = character.power_skills.get(power, ())
+            groups[tuple(skill for skill in vocabulary.FORCE_SKILLS if skill in uses)].append(self.name(power))
+        if character.powers:
+            yield f"Force Powers: {', '.join(groups.pop(()))}".rstrip()
+        for skills, powers in groups.items():
+            if powers:
+                yield f"  {listed(map(str.title, skills))}: {', '.join(powers)}"
 
     def _numbers(self) -> Iterator[str]:
         for field, label in _NUMBERS.items():
@@ -119,12 +134,15 @@ class _Writer:
                 yield f"{label}: {number:,}"
 
     def _equipment(self) -> Iterator[str]:
-        if self.character.gear:
-            yield "Equipment:"
-        for piece in self.character.gear:
-            count = f" ×{piece.quantity}" if piece.quantity != 1 else ""
-            details = ", ".join(self._details(piece))
-            yield f"{BULLET} {self.name(piece.name)}{count}{f' ({details})' if details else ''}"
+        for kind, label in _GEAR.items():
+            if pieces := [piece for piece in self.character.gear if piece.kind == kind]:
+                yield f"{label}:"
+                yield from map(self._piece, pieces)
+
+    def _piece(self, piece: WrittenGear) -> str:
+        count = f" ×{piece.quantity}" if piece.quantity != 1 else ""
+        details = ", ".join(self._details(piece))
+        return f"{BULLET} {self.name(piece.name)}{count}{f' ({details})' if details else ''}"
 
     def _details(self, piece: WrittenGear) -> Iterator[str]:
         yield from filter(None, (piece.damage, piece.ranges and f"range {piece.ranges}"))
@@ -133,4 +151,13 @@ class _Writer:
         for pips, kind in ((piece.physical, "physical"), (piece.energy, "energy")):
             if pips:
                 yield f"{bonus(pips)} {kind}"
-        yield from filter(None, (piece.penalties, piece.notes and self.name(piece.notes)))
+        if piece.penalties:
+            yield piece.penalties
+        if not piece.worn:
+            yield "not worn"
+        if piece.ammo is not None:
+            yield f"ammo {piece.ammo}"
+        if piece.price is not None:
+            yield f"cost {piece.price:,}"
+        if piece.notes:
+            yield self.name(piece.notes)
