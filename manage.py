@@ -3,6 +3,7 @@
 
 import os
 import sys
+from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -13,15 +14,23 @@ def main() -> None:
         python = Path(__file__).resolve().parent / "scripts/python"
         os.execv(python, [python, "run", *sys.argv])
 
+    import django
     from django.core.management import execute_from_command_line
 
-    from jedi import data_folder, startup
+    from jedi import data_folder, schema, startup
+    from jedi.backups import Backups
     from jedi.setup_error import SetupError
 
     if sys.argv[1:2] == ["runserver"]:
         os.environ.setdefault("DEBUG", "1")
     try:
-        with startup.environment(data_folder.locate()):
+        backups = Backups.configured(folder := data_folder.locate())
+        with startup.environment(folder), ExitStack() as stack:
+            if sys.argv[1:2] == ["migrate"]:
+                django.setup()
+                stack.enter_context(schema.setup_lock())
+                if copy := backups.before_upgrade():
+                    print(f"A backup from before is in {copy}.")
             execute_from_command_line()
     except SetupError as error:
         sys.exit(str(error))

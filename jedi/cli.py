@@ -49,6 +49,13 @@ def parser() -> argparse.ArgumentParser:
 
     commands.add_parser("check", parents=[data], help="replay every ledger against its sheet")
 
+    backup = commands.add_parser("backup", parents=[data], help="write the whole site to one file, even while it runs")
+    backup.add_argument("file", metavar="FILE", help="a zip; or - for standard output")
+
+    restore = commands.add_parser("restore", parents=[data], help="load a backup, and check it")
+    restore.add_argument("file", metavar="FILE", help="or - for standard input")
+    restore.add_argument("--overwrite", action="store_true", help="replace the data that is there, keeping a copy")
+
     convert = commands.add_parser("convert", help="read a stat block or another tool's file, and print it as JSON")
     convert.add_argument("file", metavar="FILE", help="or - for standard input")
     convert.add_argument("--species", help="for a .swd6.json whose species is unknown: the one whose minimums apply")

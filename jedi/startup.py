@@ -13,6 +13,8 @@ from jedi.postgres.cluster import Cluster
 from jedi.postgres.sharing import private_database
 from jedi.setup_error import SetupError
 
+SERVING = "jedi-tracker serve"  # how the names of a running site's connections begin
+
 
 @contextmanager
 def environment(folder: Path, *, create: bool = True) -> Iterator[None]:

@@ -1,6 +1,9 @@
 import os
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from socket import socket
 from urllib.parse import urlsplit
 
 import django
@@ -9,31 +12,39 @@ from django.db import connection
 
 from jedi import schema, server, startup
 from jedi.addresses import addresses, allowed_hosts, in_url
+from jedi.backups import Backups
 from jedi.greeting import greet
 from jedi.setup_error import SetupError
 from jedi.workers import Workers
 
 
 def run(folder: Path, *, host: str, port: int, url: str | None, workers: int, demo: bool) -> int:
+    backups = Backups.configured(folder)
     # The port comes first, so that one in use is reported before any slow work.
     with suppress(KeyboardInterrupt), server.listen(host, port) as listener, startup.environment(folder):
         names = [*allowed_hosts(host), in_url(urlsplit(url or "").hostname or "")]
         os.environ["ALLOWED_HOSTS"] = ",".join([os.environ.get("ALLOWED_HOSTS", ""), *names])
+        os.environ["PGAPPNAME"] = startup.SERVING
         django.setup()
         server.trusted_proxies()  # so that a mistake is reported once, and not by every worker
         require_connections(workers)
         given = getattr(settings, "PUBLIC_URL", "") or url
         urls = [given] if given else [f"http://{address}:{listener.getsockname()[1]}" for address in addresses(host)]
-        notes = prepare(urls[0], demo=demo)
-        if workers == 1:
-            web = server.build()
-            greet(urls, notes)
-            web.run([listener])
-        else:
-            with Workers(listener, workers) as crew:
-                greet(urls, notes)
-                crew.supervise()
+        notes = prepare(urls[0], backups, demo=demo)
+        with backups.on_schedule():
+            serve(listener, workers, on_ready=partial(greet, urls, notes))
     return 0
+
+
+def serve(listener: socket, workers: int, *, on_ready: Callable[[], None]) -> None:
+    if workers == 1:
+        web = server.build()
+        on_ready()
+        web.run([listener])
+    else:
+        with Workers(listener, workers) as crew:
+            on_ready()
+            crew.supervise()
 
 
 def require_connections(workers: int) -> None:
@@ -51,7 +62,7 @@ def require_connections(workers: int) -> None:
         )
 
 
-def prepare(url: str, *, demo: bool) -> list[str]:
+def prepare(url: str, backups: Backups, *, demo: bool) -> list[str]:
     """Get the data ready, and return what the host needs to be told."""
     from campaigns.models import Invitation
     from powers.catalogue import built_in
@@ -59,7 +70,11 @@ def prepare(url: str, *, demo: bool) -> list[str]:
     built_in()  # a mistake in its files should stop the start, not a player's page
     notes = []
     with schema.setup_lock():
+        if copy := backups.before_upgrade():
+            print(f"Upgrading the data. A backup from before is in {copy}.", flush=True)
         schema.migrate()
+        if backups.are_scheduled:
+            notes.append(f"Backups go to {backups.shelf.folder}. Keep copies on another machine.")
         if invitation := Invitation.objects.for_first_host():
             notes.append(f"Create the host's account with this one-time link:\n  {url}{invitation.get_absolute_url()}")
         if demo:

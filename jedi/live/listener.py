@@ -8,9 +8,10 @@ from django.db import connection
 
 from campaigns.live import CHANNEL
 from jedi.live.hub import RETRY, Hub
+from jedi.startup import SERVING
 
 SWEEP = 20  # seconds between looks at every stream, which is how a sign-out is noticed at a quiet table
-NAME = "jedi-tracker live updates"
+NAME = f"{SERVING}: live updates"
 
 logger = logging.getLogger(__name__)
 

@@ -1,0 +1,25 @@
+import sys
+from pathlib import Path
+
+import django
+
+from exchange.backup import writing
+from jedi import __version__, schema, startup
+from jedi.backups import explained
+from jedi.setup_error import SetupError
+
+
+def run(folder: Path, *, file: str) -> int:
+    if file == "-" and sys.stdout.isatty():
+        raise SetupError("A backup is not text. Name a file, or redirect standard output to one.")
+    with startup.environment(folder, create=False):
+        django.setup()
+        with explained(f"Couldn't write {file}"), schema.setup_lock(), writing.snapshot():
+            schema.require_tables()
+            if file == "-":
+                writing.stream(sys.stdout.buffer, __version__)
+            else:
+                manifest = writing.save(Path(file), __version__)
+                rows = sum(table.rows for table in manifest.tables)
+                print(f"Backed up {rows:,} rows to {file} ({Path(file).stat().st_size:,} bytes).")
+    return 0

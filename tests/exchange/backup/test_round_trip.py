@@ -1,0 +1,140 @@
+"""What goes into a backup comes out of it."""
+
+import errno
+import os
+from io import BytesIO
+from threading import Thread
+from zipfile import ZipFile
+
+import pytest
+from django.apps import apps
+from django.core.management import call_command
+from django.db import DatabaseError, connection, transaction
+from PIL import Image
+
+from campaigns.models import Campaign
+from characters.ledger.audit import audit
+from characters.models import Entry, Portrait
+from exchange.backup import BackupError, tables, writing
+from jedi import demo, schema
+from tests.backups import every_row, restore
+
+AWKWARD = "tab\t, line\n\\.\n, return\r, \\N, back\\slash, 'quote\", É, 光剣, 🗡"
+
+
+def test_every_row_comes_back_portraits_and_awkward_text_too(table, tmp_path):
+    demo.build()
+    ana = table.character()
+    ana.adjust({"cp": 1}, by=table.gm, reason=AWKWARD)
+    Image.effect_noise((300, 300), 90).save(picture := BytesIO(), "PNG")
+    Portrait.objects.hang(ana, picture, by=table.player)
+    before = every_row()
+    tables.run("SET LOCAL DateStyle = 'ISO, DMY'; SET LOCAL bytea_output = escape")
+    writing.save(tmp_path / "site.zip", "1")
+    table.campaign.erase(by=table.gm)
+
+    restore(tmp_path / "site.zip", tmp_path)
+    assert every_row() == before
+    with pytest.raises(DatabaseError, match="Cannot update or delete"), transaction.atomic():
+        Entry.objects.update(reason="The ledger is open to changes")
+
+
+def test_no_model_s_table_is_left_out(db):
+    stored = {model._meta.db_table for model in apps.get_models(include_auto_created=True) if model._meta.managed}
+    assert stored - set(tables.copied()) == {"django_session"}
+
+
+def test_the_id_of_something_deleted_is_not_given_out_again(table, tmp_path):
+    gone = Campaign.objects.start(by=table.gm, name="Gone")
+    last = gone.pk
+    gone.erase(by=table.gm)
+    writing.save(tmp_path / "site.zip", "1")
+    restore(tmp_path / "site.zip", tmp_path)
+    assert Campaign.objects.start(by=table.gm, name="New").pk == last + 1
+
+
+def test_a_backup_holds_no_way_to_sign_in_without_a_password(table, signed_in, settings, tmp_path):
+    key = signed_in(table.gm).session.session_key
+    writing.save(tmp_path / "site.zip", "1")
+    with ZipFile(tmp_path / "site.zip") as archive:
+        text = b"".join(map(archive.read, archive.namelist())).decode()
+    assert key not in text
+    assert settings.SECRET_KEY not in text
+
+
+def test_an_earlier_release_s_backup_is_brought_up_to_date(table, tmp_path):
+    ana = table.character(cp=5)
+    connection.check_constraints()
+    call_command("migrate", "play", "zero", verbosity=0)
+    assert "play_roll" not in [each.name for each in writing.save(tmp_path / "old.zip", "0").tables]
+    restore(tmp_path / "old.zip", tmp_path)
+    assert not schema.is_behind()
+    assert "play_roll" in tables.names()
+    assert ana.balances()["cp"] == 5
+
+
+def test_a_newer_release_s_data_is_not_served_but_can_be_rolled_back(saved, tmp_path):
+    tables.run("CREATE TABLE droids_droid AS SELECT 'R2' AS name")
+    tables.run("INSERT INTO django_migrations (app, name, applied) VALUES ('droids', '0001_initial', now())")
+    with pytest.raises(schema.SetupError, match="from a newer Jedi Tracker"):
+        schema.migrate()
+    restore(saved, tmp_path)
+    schema.require_current()
+    assert "droids_droid" not in every_row()
+    [copy] = (tmp_path / "backups").iterdir()
+    with ZipFile(copy) as archive:
+        assert archive.read("tables/droids_droid.tsv") == b"R2\n"
+
+
+def test_another_program_s_table_is_neither_copied_nor_dropped(table, tmp_path):
+    tables.run("CREATE TABLE recipes AS SELECT 'blue milk' AS name")
+    assert "recipes" not in [each.name for each in writing.save(tmp_path / "site.zip", "1").tables]
+    restore(tmp_path / "site.zip", tmp_path)
+    assert tables.value("SELECT count(*) FROM recipes") == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_writes_made_during_a_backup_neither_wait_nor_get_half_in(table, tmp_path, monkeypatch):
+    ana = table.character(cp=5)
+    before, columns = every_row(), tables.columns
+
+    def award():
+        ana.adjust({"cp": 1}, by=table.gm, reason="Meanwhile")
+        connection.close()
+
+    def columns_after_a_write(name):
+        if name.startswith("characters_"):
+            (writer := Thread(target=award)).start()
+            writer.join()
+        return columns(name)
+
+    with monkeypatch.context() as patch, writing.snapshot():
+        patch.setattr(tables, "columns", columns_after_a_write)
+        writing.save(tmp_path / "site.zip", "1")
+    assert ana.balances()["cp"] > 10
+    restore(tmp_path / "site.zip", tmp_path)
+    assert every_row() == before
+    assert audit().mismatches == []
+
+
+def test_a_backup_is_private_and_replaces_the_last_only_once_it_is_whole(saved, monkeypatch):
+    assert saved.stat().st_mode & 0o777 == 0o600
+    writing.save(saved, "2")
+    last = saved.read_bytes()
+
+    def full_disk(file):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(OSError, match="No space"):
+        writing.save(saved, "3")
+    assert [file.read_bytes() for file in saved.parent.iterdir()] == [last]
+
+
+def test_a_backup_takes_the_place_of_nothing_else(db, tmp_path):
+    (tmp_path / "notes").write_text("Session 12")
+    os.mkfifo(tmp_path / "pipe")
+    for name, complaint in [("notes", "is not a backup"), ("pipe", "a device"), (".", "a folder")]:
+        with pytest.raises(BackupError, match=complaint):
+            writing.save(tmp_path / name, "1")
+    assert (tmp_path / "notes").read_text() == "Session 12"
