@@ -9,6 +9,7 @@ from django.db.models import Exists, OuterRef
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters import referee
+from characters.game import game_of
 from characters.models import Character, Currency, Entry, Training
 from characters.training.progress import settle
 from d6.dark_side import MOST_FORCE_POINTS, Deed, room_for_force_points
@@ -33,6 +34,7 @@ class UnusedDays:
 class Calendar:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
+        self.points = game_of(campaign).points
 
     @contextmanager
     def _changing(self, by: User) -> Iterator[None]:
@@ -107,12 +109,12 @@ class Calendar:
     def award(self, awards: Awards, *, by: User, reason: str = "") -> Event:
         with self._changing(by):
             given = self._checked(awards)
-            who = listed(f"{character} {points} CP" for character, points in given.items())
+            who = listed(f"{character} {self.points.amount(points)}" for character, points in given.items())
             event = self.campaign.chronicle(Event.Kind.AWARD, f"Awarded {who}.", by=by)
             for character, points in given.items():
                 repaid = min(points, character.balances()[Currency.OWED])
-                summary = f"Awarded {points} CP, less {repaid} owed" if repaid else f"Awarded {points} CP"
-                amounts = {Currency.CP: points - repaid, Currency.OWED: -repaid}
+                summary = f"Awarded {self.points.amount(points)}" + (f", less {repaid} owed" if repaid else "")
+                amounts = {self.points: points - repaid, Currency.OWED: -repaid}
                 Entry.objects.record(
                     character, Entry.Kind.AWARD, summary, by=by, amounts=amounts, reason=reason, event=event
                 )
@@ -165,14 +167,15 @@ class Calendar:
         party = {character.pk: character for character in self.campaign.characters.party()}
         for character, points in awards.items():
             if not 0 <= points <= MOST_POINTS:
-                raise Refusal(f"An award is between 0 and {MOST_POINTS} CP. To take points away, adjust the ledger.")
+                most = self.points.amount(MOST_POINTS)
+                raise Refusal(f"An award is between 0 and {most}. To take points away, adjust the ledger.")
             if points and character.pk not in party:
                 raise Refusal(f"{character} is not in the party.")
             if points and party[character.pk].sheet().fallen:
                 rule = "The fallen get no award, only 1 CP for each Dark Side Point that they gain"
                 raise Refusal(f"{character} has fallen. {rule}. Give them 0, or adjust their ledger.")
         if not any(awards.values()):
-            raise Refusal("Give at least one character some CP.")
+            raise Refusal(f"Give at least one character some {self.points.name}.")
         return {party[character.pk]: points for character, points in awards.items() if points}
 
     def _lapse(self, unused: UnusedDays, event: Event, by: User) -> None:

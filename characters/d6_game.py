@@ -6,11 +6,12 @@ from typing import Any
 from django.db.models import QuerySet
 
 from campaigns.games import GameName
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Member
 from campaigns.refusal import Refusal
 from characters.game import Sheets
-from characters.models import Currency, Entry, Training
-from characters.rules.rulebook import rulebook
+from characters.models import Currency, Entry, Opening, Training
+from characters.rules.rulebook import rulebook, rulebook_for
+from characters.sheets.layout import Layout
 from d6.stats import Kind, Stat
 from d6.training import Rule, quote
 from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER
@@ -28,6 +29,16 @@ class D6:
     def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
         steps = Training.objects.filter(character__campaign=campaign_id, character__status="active")
         return [steps.filter(state=Training.State.PENDING), steps.stuck()]
+
+    def review(self, opening: Opening, member: Member) -> dict[str, Any]:
+        book = rulebook_for(member)
+        return {
+            "draft": getattr(opening, "draft", None),
+            "flags": opening.flags(book),
+            "under_way": opening.describe_under_way(book),
+            "balances": dict.fromkeys(Currency, 0) | dict(opening.numbers.balances),
+            "layout": Layout(opening.sheet(), opening.numbers.extend(book)),
+        }
 
     def footing(self, campaign: Campaign) -> "TrainingFooting":
         return TrainingFooting(campaign)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from django.db.models import QuerySet
 
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Member
 from d6.sheet import Sheet
 from d6.stats import Stat
 
 if TYPE_CHECKING:
-    from characters.models import Currency, Entry
+    from characters.models import Currency, Entry, Opening
 
 Sheets = Mapping[int, Sheet]  # by character
 
@@ -39,6 +39,9 @@ class Game(Protocol):
 
     def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
         """What waits for a GM's decision, for the inbox to count."""
+
+    def review(self, opening: "Opening", member: Member) -> dict[str, Any]:
+        """What its `opening.html` shows of a sheet that has yet to be accepted."""
 
     def footing(self, campaign: Campaign) -> Footing: ...
 

@@ -4,6 +4,7 @@ from ninja.errors import HttpError
 
 from characters.api.plans import router as planner
 from characters.api.quotes import router as training
+from mettle.api import router as mettle
 from play.api import router as dice
 from powers.api import router as powers
 
@@ -12,6 +13,7 @@ api.add_router("", powers)
 api.add_router("", training)
 api.add_router("", planner)
 api.add_router("", dice)
+api.add_router("", mettle)
 
 
 @api.exception_handler(HttpError)

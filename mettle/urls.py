@@ -1,3 +1,31 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from campaigns.games import GameName, only_in, stand_in
+from mettle.views import creation, learning, table
+
+stand_in(
+    GameName.METTLE,
+    new_character=creation.new_character,
+    edit_opening=creation.edit_opening,
+    new_teacher=creation.new_gm_character,
+    correct=creation.correct,
+    sheet=table.sheet,
+    screen=table.screen,
+    train=learning.learn,
+    approve=learning.approve,
+    house_rules=learning.house_rules,
+)
+
+campaign, character = "campaigns/<int:campaign_id>", "characters/<int:character_id>"
+
+urlpatterns = only_in(
+    GameName.METTLE,
+    [
+        path(f"{campaign}/creatures/new/", creation.new_gm_character, {"kind": "creature"}, name="new_creature"),
+        path(f"{campaign}/creatures/octoid/", creation.add_octoid, name="add_octoid"),
+        path(f"{campaign}/contest/", table.contest, name="contest"),
+        path(f"{character}/test/", table.test, name="mettle_test"),
+        path(f"{character}/purchases/decline/", learning.decline, name="decline_purchase"),
+        path(f"{character}/purchases/withdraw/", learning.withdraw, name="withdraw_purchase"),
+    ],
+)

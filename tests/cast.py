@@ -79,11 +79,11 @@ def fresh(instance):
 class Table:
     """A campaign with its GM, a player and another player. The outsider has an account and no seat."""
 
-    def __init__(self):
+    def __init__(self, game="d6"):
         self.gm, self.player, self.other, self.outsider = (
             User.objects.create_user(name, password=PASSWORD) for name in ("gm", "player", "other", "outsider")
         )
-        self.campaign = Campaign.objects.start(by=self.gm, name="Outer Rim")
+        self.campaign = Campaign.objects.start(by=self.gm, name="Outer Rim", game=game)
         for user in (self.player, self.other):
             self.campaign.members.create(user=user, role=Role.PLAYER)
         self.calendar = Calendar(self.campaign)

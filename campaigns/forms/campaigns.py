@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from campaigns.games import GameName
 from campaigns.models import Campaign, Invitation, Role
 from campaigns.models.invitation import USUAL_DAYS
 from d6.house_rules import PRESETS, HouseRules
@@ -9,6 +10,13 @@ from d6.house_rules import PRESETS, HouseRules
 
 class NewCampaignForm(forms.Form):
     name = forms.CharField(max_length=100, label="Campaign name")
+    game = forms.ChoiceField(
+        help_text="It can't be changed later.",
+        choices=GameName.choices,
+        initial=GameName.D6,
+        required=False,
+        widget=forms.RadioSelect,
+    )
     preset = forms.ChoiceField(
         label="House rules to start from",
         help_text="Every rule can be changed later.",
@@ -16,6 +24,9 @@ class NewCampaignForm(forms.Form):
         initial="default",
         widget=forms.RadioSelect,
     )
+
+    def clean_game(self) -> str:
+        return self.cleaned_data["game"] or GameName.D6
 
     @property
     def rules(self) -> HouseRules:

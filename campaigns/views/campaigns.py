@@ -15,7 +15,8 @@ EVENTS_A_PAGE = 50
 def new_campaign(request: Request, solo: bool = False) -> HttpResponse:
     form = NewCampaignForm(posted(request), initial={"name": f"{request.user}'s game"} if solo else None)
     if form.is_valid():
-        campaign = Campaign.objects.start(by=request.user, name=form.cleaned_data["name"], rules=form.rules, solo=solo)
+        name, game = form.cleaned_data["name"], form.cleaned_data["game"]
+        campaign = Campaign.objects.start(by=request.user, name=name, game=game, rules=form.rules, solo=solo)
         return redirect("new_character" if solo else "campaign", campaign.pk)
     return page(request, "campaigns/new.html", form=form, solo=solo)
 

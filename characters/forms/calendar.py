@@ -6,6 +6,7 @@ from campaigns.models import Adventure, Campaign
 from characters import referee
 from characters.calendar import Calendar
 from characters.forms.fields import CountField, DaysField, ReasonField
+from characters.game import game_of
 from characters.models import Character, Currency, Entry
 from d6.dark_side import Deed
 from d6.words import listed
@@ -16,10 +17,11 @@ class StartAdventureForm(forms.Form):
 
 
 class PartyAwardForm(forms.Form):
-    everyone = CountField("CP for everyone", help_text="An adventure usually brings 3 to 15.")
-
     def __init__(self, *args: Any, campaign: Campaign) -> None:
         super().__init__(*args)
+        game = game_of(campaign)
+        self.points = game.points
+        self.fields["everyone"] = CountField(f"{game.points.name} for everyone", help_text=game.usual_award)
         party = campaign.characters.party().prefetch_related("stat_rows", "balance_rows")
         self.party = {f"character_{character.pk}": character for character in party}
         for name, character in self.party.items():
@@ -50,6 +52,8 @@ class EndAdventureForm(PartyAwardForm):
 
     def __init__(self, *args: Any, campaign: Campaign) -> None:
         super().__init__(*args, campaign=campaign)
+        if not campaign.offers("downtime"):
+            del self.fields["downtime"]
         self.spendings = {f"deed_{entry.pk}": entry for entry in Calendar(campaign).unsettled_force_points()}
         rolls, running = referee.appointed().rolls_under([*self.spendings.values()]), campaign.running_adventure()
         for name, entry in self.spendings.items():

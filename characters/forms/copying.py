@@ -12,5 +12,5 @@ class CopyForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, *, character: Character, member: Member) -> None:
         super().__init__(data, initial={"name": character.name, "into": character.campaign_id})
-        campaigns = Campaign.objects.visible_to(member.user).order_by(Lower("name"))
+        campaigns = Campaign.objects.visible_to(member.user).filter(game=member.campaign.game).order_by(Lower("name"))
         self.fields["into"] = forms.ModelChoiceField(campaigns, label="Into the campaign", empty_label=None)

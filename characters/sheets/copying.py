@@ -22,6 +22,8 @@ def copy_character(original: Character, into: Campaign, *, name: str, by: User) 
         here, there = locks.enter_context(original.changing(by)), into.member(by)
         original.require_manager(here)
         original.require_accepted()
+        if into.game != original.campaign.game:
+            raise Refusal(f"{into} plays another game.", field="into")
         if original.kind != Character.Kind.PLAYER and not there.is_gm:
             raise Refusal(f"No player has {original}'s sheet, so only a GM of {into} can bring it in.", field="into")
         copy = Opening.objects.enter(

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaigns.models import Member
 from campaigns.refusal import Refusal
+from characters.game import game_of
 from characters.models import Character, PrivateNote, Profile
 
 Words = str | int | None  # a count is the one passage that is a number
@@ -25,17 +26,19 @@ class Passage:
 
 NAME = Passage("name", "Name", longest=100, one_line=True)
 COUNT = Passage("midichlorians", "Midi-chlorian count", "If anyone has ever tested them.", one_line=True)
+KIN = Passage("kin", "Force-sensitive kin", "Anyone in the family who has it too.")
+LORE = (KIN, COUNT)  # not every game has these
 PRIVATE_NOTES = Passage("private_notes", "Private notes", "Plans, suspicions, debts.")
 GM_NOTES = Passage("gm_notes", "GM's notes", "What the player doesn't know yet.")
 OPEN_TO_ALL = (
     Passage("quote", "Quote", "Something that only they would say.", longest=1_000),
     Passage("description", "Description", "Age, height, looks, and what people notice first."),
-    Passage("personality", "Personality", "What they are like to share a ship with."),
+    Passage("personality", "Personality", "What they are like to travel with."),
     Passage("background", "Background", "Where they come from, and why they left."),
     Passage("objectives", "Objectives", "What they want."),
     Passage("connections", "Connections", "How they know the others, and whom else they know."),
-    Passage("abilities", "Special abilities", "Talents, implants, or anything else that bends a rule."),
-    Passage("kin", "Force-sensitive kin", "Anyone in the family who has it too."),
+    Passage("abilities", "Special abilities", "Gifts, quirks, or anything else that bends a rule."),
+    KIN,
 )
 PASSAGES = {passage.key: passage for passage in (NAME, *OPEN_TO_ALL, COUNT, PRIVATE_NOTES, GM_NOTES)}
 
@@ -93,7 +96,12 @@ class Story:
     def count_is_secret(self) -> bool:
         return self._profile.count_is_secret
 
+    def has(self, key: str) -> bool:
+        return key in PASSAGES and (PASSAGES[key] not in LORE or key in game_of(self.member.campaign).lore)
+
     def may_read(self, passage: Passage) -> bool:
+        if not self.has(passage.key):
+            return False
         if passage == PRIVATE_NOTES:
             return self.character.is_managed_by(self.member) or self._note.pk is not None
         return self.member.is_gm or not (passage == GM_NOTES or (passage == COUNT and self.count_is_secret))

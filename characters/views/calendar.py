@@ -28,9 +28,9 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
     form = EndAdventureForm(posted(request), campaign=campaign)
     if form.is_valid():
         with refusals_on(form):
-            data = form.cleaned_data
+            took, downtime = form.cleaned_data["took"], form.cleaned_data.get("downtime", 0)
             Calendar(campaign).end_adventure(
-                by=request.user, awards=form.awards, deeds=form.deeds, took=data["took"], downtime=data["downtime"]
+                by=request.user, awards=form.awards, deeds=form.deeds, took=took, downtime=downtime
             )
             return done(request, f"{campaign.latest_adventure()} has ended.", campaign.get_absolute_url())
     return page(

@@ -12,9 +12,9 @@ from campaigns.refusal import Refusal
 from characters.forms.opening import OpeningForm
 from characters.forms.powers import PowerPicker
 from characters.forms.training import ApprovalForm, ReasonForm
-from characters.models import Character, Currency, Opening
+from characters.game import game_of
+from characters.models import Character, Opening
 from characters.rules.rulebook import rulebook_for
-from characters.sheets.layout import Layout
 from characters.views.loading import gms_character, managed_character
 
 
@@ -62,20 +62,9 @@ def entered(request: Request, character: Character) -> HttpResponse:
 def opening_page(
     request: Request, character: Character, member: Member, form: ReasonForm | None = None
 ) -> HttpResponse:
-    opening, book = character.opening, rulebook_for(member)
-    return page(
-        request,
-        "characters/opening.html",
-        member=member,
-        character=character,
-        opening=opening,
-        draft=getattr(opening, "draft", None),
-        flags=opening.flags(book),
-        under_way=opening.describe_under_way(book),
-        balances=dict.fromkeys(Currency, 0) | dict(opening.numbers.balances),
-        layout=Layout(opening.sheet(), opening.numbers.extend(book)),
-        form=form or ReasonForm(),
-    )
+    campaign, opening = member.campaign, character.opening
+    shown = {"member": member, "character": character, "opening": opening, "form": form or ReasonForm()}
+    return page(request, f"{campaign.game}/opening.html", **shown, **game_of(campaign).review(opening, member))
 
 
 @login_required

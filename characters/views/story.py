@@ -13,7 +13,7 @@ from campaigns.sizes import takes_up_to
 from characters.forms.story import PassageForm, PortraitForm
 from characters.models import Character, Portrait
 from characters.sheets.pictures import MOST_MEGABYTES
-from characters.sheets.story import PASSAGES, ChangedMeanwhile, Reading, Story
+from characters.sheets.story import ChangedMeanwhile, Reading, Story
 from characters.views.loading import gms_character, managed_character, visible_character
 
 A_YEAR = 365 * 24 * 60 * 60
@@ -59,9 +59,10 @@ def edit_passage(request: Request, character_id: int, passage_key: str) -> HttpR
 
 
 def _reading(character: Character, member: Member, key: str) -> Reading:
-    if key not in PASSAGES:
+    story = Story(character, member)
+    if not story.has(key):
         raise Http404
-    return Story(character, member)[key]
+    return story[key]
 
 
 def _show(request: Request, character: Character, reading: Reading) -> HttpResponse:

@@ -4,9 +4,9 @@ from random import Random, SystemRandom
 from typing import Any
 
 from django.db import models
-from django.db.models import Q
 
-from campaigns.models import Campaign, Role, User
+from campaigns.models import Campaign, User
+from campaigns.models.logged_roll import LoggedRoll, LogQuerySet
 from campaigns.refusal import Refusal
 from d6.dark_side import Lure
 from d6.pools import Pool, Term, Working
@@ -16,11 +16,7 @@ from play.models.initiative import Fight
 DICE: Random = SystemRandom()
 
 
-class RollQuerySet(models.QuerySet["Roll"]):
-    def visible_to(self, user: User) -> "RollQuerySet":
-        run_by_user = Q(campaign__in=user.seats.filter(role=Role.GM).values("campaign"))
-        return self.filter(run_by_user | Q(campaign__in=user.seats.values("campaign"), secret=False))
-
+class RollQuerySet(LogQuerySet["Roll"]):
     def record(
         self,
         campaign: Campaign,
@@ -55,16 +51,10 @@ class RollQuerySet(models.QuerySet["Roll"]):
         return roll
 
 
-class Roll(models.Model):
+class Roll(LoggedRoll):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="rolls")
     move = models.ForeignKey("play.Move", models.SET_NULL, null=True, related_name="rolls")
-    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
-    created_at = models.DateTimeField(auto_now_add=True)
     round = models.PositiveIntegerField(null=True, help_text="Of the fight that was running.")
-    who = models.TextField(help_text="A character's name, a ship's, or the GM's.")
-    label = models.TextField()
-    secret = models.BooleanField(default=False, help_text="Only GMs see it.")
-    taken_back = models.BooleanField(default=False)
 
     terms = models.JSONField(help_text="[cause, dice, pips] each.")
     difficulty = models.PositiveIntegerField(null=True)
@@ -140,9 +130,3 @@ class Roll(models.Model):
     def _save_dice(self) -> None:
         self.save(update_fields=["bought", "returned"])
         self.combatants.update(initiative=self.total)
-
-    def publish(self) -> None:
-        if self.secret:
-            self.campaign.keep_secret()
-        else:
-            self.campaign.announce(str(self))

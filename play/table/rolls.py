@@ -2,23 +2,29 @@
 
 from datetime import timedelta
 from random import Random
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
+import mettle.models
+from campaigns.games import GameName
 from campaigns.models import Campaign, Member, User
+from campaigns.models.logged_roll import LoggedRoll, LogQuerySet
 from d6.pools import Pool, Term, Working
 from play.models import DICE, Roll
 
 FRESH_FOR = timedelta(seconds=20)
 MOST_FRESH = 3
+LOGS: dict[str, Any] = {GameName.D6: Roll, GameName.METTLE: mettle.models.Roll}
 
 
-def log(member: Member) -> QuerySet[Roll]:
-    return Roll.objects.visible_to(member.user).filter(campaign=member.campaign_id)
+def log(member: Member) -> QuerySet[Any]:
+    rolls: LogQuerySet[Any] = LOGS[member.campaign.game].objects.all()
+    return rolls.visible_to(member.user).filter(campaign=member.campaign_id)
 
 
-def fresh_rolls(member: Member, *, within: timedelta) -> list[Roll]:
+def fresh_rolls(member: Member, *, within: timedelta) -> list[LoggedRoll]:
     """What the others have just rolled, to show for a moment on any page."""
     since = timezone.now() - min(within, FRESH_FOR)
     latest = log(member)[:MOST_FRESH]

@@ -10,6 +10,7 @@ MEMBERS = frozenset({"other", "player", "gm"})
 MANAGERS = frozenset({"player", "gm"})
 GM = frozenset({"gm"})
 NOBODY = frozenset()
+ABSENT = frozenset({"the players of another game"})
 
 
 class Split(NamedTuple):

@@ -10,7 +10,7 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
-from tests.access.roles import ANYONE, MEMBERS, ROLES, Split
+from tests.access.roles import ABSENT, ANYONE, MEMBERS, ROLES, Split
 
 AREAS = [import_module(f"tests.access.routes.{file.stem}") for file in Path(__file__).parent.glob("routes/*.py")]
 ALLOWED = {name: who for area in AREAS for name, who in area.ROUTES.items()}
@@ -62,6 +62,8 @@ def expected(role, who, route):
         return "let in"
     if role == "stranger":
         return "sign in"
+    if who == ABSENT:
+        return "hidden"
     return "forbidden" if role in MEMBERS or not ARGUMENT.search(route) else "hidden"
 
 

@@ -1,0 +1,39 @@
+"""What a roll of any game has, so that one log, one flash and one Discord channel serve them all."""
+
+from typing import Self, TypeVar
+
+from django.db import models
+from django.db.models import Q
+
+from campaigns.models.campaign import Campaign
+from campaigns.models.member import Role
+from campaigns.models.user import User
+
+R = TypeVar("R", bound="LoggedRoll")
+
+
+class LogQuerySet(models.QuerySet[R]):
+    def visible_to(self, user: User) -> Self:
+        run_by_user = Q(campaign__in=user.seats.filter(role=Role.GM).values("campaign"))
+        return self.filter(run_by_user | Q(campaign__in=user.seats.values("campaign"), secret=False))
+
+
+class LoggedRoll(models.Model):
+    """A game's own model adds the dice, and for the flash a `total` and the rest `in_brief`."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="%(app_label)s_rolls")
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    who = models.TextField(help_text="A character's name, a ship's, or the GM's.")
+    label = models.TextField()
+    secret = models.BooleanField(default=False, help_text="Only GMs see it.")
+    taken_back = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    def publish(self) -> None:
+        if self.secret:
+            self.campaign.keep_secret()
+        else:
+            self.campaign.announce(str(self))

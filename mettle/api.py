@@ -1,0 +1,26 @@
+"""Mettle's odds calculator. It needs no account."""
+
+from typing import Literal
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema
+
+from mettle.dice import MULTIPLIERS, chance
+
+router = Router(tags=["Mettle"])
+
+
+class MettleOddsIn(Schema):
+    test: Literal["trait", "talent", "skill", "unskilled"]
+    target: int = Field(ge=0, le=100, description="The trait, with the Talent's or the Skill's bonus added.")
+
+
+class MettleOddsOut(Schema):
+    probability: float
+    fraction: str = Field(description="The same chance exactly, in lowest terms.", examples=["2/3"])
+
+
+@router.get("/mettle/odds", summary="The exact chance of passing a test")
+def mettle_odds(request: HttpRequest, query: Query[MettleOddsIn]) -> MettleOddsOut:
+    exact = chance(MULTIPLIERS[query.test], query.target)
+    return MettleOddsOut(probability=float(exact), fraction=str(exact))

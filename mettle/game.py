@@ -1,0 +1,63 @@
+"""Mettle's side of `characters.game`, and what its parts of the shared pages show."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from campaigns.games import GameName
+from campaigns.models import Campaign, Member
+from characters.game import Sheets
+from characters.models import Currency, Entry, Opening
+from d6.stats import Stat
+from mettle.limits import against_sheet, against_step
+from mettle.models import Purchase
+from mettle.sheet import Ability, Kind, Sheet, Trait
+
+
+class Mettle:
+    name: str = GameName.METTLE
+    points = Currency.XP
+    usual_award = "The house rules say what a step of a Talent or a Skill costs."
+    currencies: Sequence[Currency] = (Currency.XP,)
+    entry_kinds: Sequence[Entry.Kind] = tuple(
+        map(Entry.Kind, ("opening", "correction", "adjustment", "award", "purchase", "undo"))
+    )
+    stat_types: Mapping[str, type[Stat]] = {kind: Trait if kind == Kind.TRAIT else Ability for kind in Kind}
+    lore: Sequence[str] = ()
+
+    sheet = staticmethod(Sheet.of)
+
+    def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
+        return [Purchase.objects.before_the_gm(campaign_id)]
+
+    def requests(self, member: Member) -> list[Purchase]:
+        waiting = Purchase.objects.before_the_gm(member.campaign_id).select_related("character", "teacher")
+        return list(waiting.prefetch_related("character__stat_rows", "character__balance_rows")) if member.is_gm else []
+
+    def review(self, opening: Opening, member: Member) -> dict[str, Any]:
+        return {"sheet": Sheet.of(opening.character)}
+
+    def footing(self, campaign: Campaign) -> "PurchaseFooting":
+        return PurchaseFooting(campaign)
+
+
+class PurchaseFooting:
+    def __init__(self, campaign: Campaign) -> None:
+        self._purchases = {each.entry_id: each for each in Purchase.objects.filter(character__campaign=campaign)}
+
+    def is_lost(self, entry: Entry, was: Sheets, would_be: Sheets) -> bool:
+        return bool(entry.raw_changes and self._against(entry, would_be) - self._against(entry, was))
+
+    def require_restorable(self, stat: Stat) -> None:
+        """Skills and Spells are named freely, so any of them can come back."""
+
+    def _against(self, entry: Entry, sheets: Sheets) -> set[str]:
+        def sheet(pk: int) -> Sheet:
+            return Sheet(sheets[pk].name, sheets[pk].stats)
+
+        student = sheet(entry.character_id)
+        if bought := self._purchases.get(entry.pk):
+            teacher = sheet(bought.teacher_id) if bought.teacher_id else None
+            return set(against_step(bought.ability, bought.rank, student, teacher))
+        return set(against_sheet(student.with_ranks({change.stat: change.after for change in entry.changes})))

@@ -1,0 +1,10 @@
+import pytest
+
+from tests.mettle_cast import MettleTable
+
+
+@pytest.fixture
+def table(db):
+    table = MettleTable()
+    yield table
+    table.assert_books_balance()

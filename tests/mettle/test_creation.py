@@ -1,0 +1,114 @@
+import pytest
+from django.core.exceptions import PermissionDenied
+from django.urls import reverse
+
+from campaigns.models import Campaign
+from campaigns.refusal import Refusal
+from characters.models import Character, Currency
+from characters.sheets.copying import copy_character
+from mettle.creation import create, send_again
+from mettle.octoid import add_octoid
+from mettle.sheet import Sheet, skill, spell, talent, trait
+from tests.cast import fresh
+from tests.mettle_cast import MELEE, SUBTERFUGE, TRAPS, ranks, sheet
+
+TYPED = {"name": "Bill", "Strength": 7, "Dexterity": 11, "Intelligence": 8, "Mettle": 6}
+
+
+@pytest.mark.parametrize(
+    ("made", "reason"),
+    [
+        (sheet(scores=(7, 12, 8, 6)), "8 points for traits, and this uses 9. Take 1 back"),
+        (sheet(scores=(6, 6, 6, 6)), "Spend 8 more"),
+        (sheet(scores=(5, 15, 6, 6)), "Strength starts at 6"),
+        (sheet(ranks={MELEE: 2, TRAPS: 2, spell("Glow"): 1}), "4 points for Talents, Skills and Spells.*1 back"),
+        (sheet(ranks={MELEE: 3}), "Spend 1 more"),
+        (sheet(ranks={talent("Cookery"): 4}), "not one of the five Talents"),
+        (sheet(ranks={skill("Soup", "Cookery"): 4}), "nor a Skill that narrows one"),
+        (sheet(ranks={TRAPS: 2, skill("traps", "Survival"): 2}), "two called “Traps”"),
+    ],
+)
+def test_the_budgets_bind_the_partys_characters_whoever_makes_them(table, made, reason):
+    for by in (table.player, table.gm):
+        with pytest.raises(Refusal, match=reason):
+            create(table.campaign, made, by=by)
+    assert not Character.objects.exists()
+
+
+def test_a_sheet_sent_back_is_changed_within_the_budgets_and_becomes_the_first_entry(table):
+    bill = table.submitted()
+    bill.opening.send_back(by=table.gm, reason="No thieves")
+    with pytest.raises(Refusal, match="Take 1 back"):
+        send_again(bill, sheet(ranks={MELEE: 4, TRAPS: 1}), by=table.player)
+    send_again(bill, sheet(ranks={MELEE: 2, TRAPS: 1, spell("Glow"): 1}), by=table.player)
+    bill.opening.accept(by=table.gm)
+    assert ", ".join(map(str, bill.entries.get().changes)) == (
+        "Strength 7, Dexterity 11, Intelligence 8, Mettle 6, Melee +2, Traps +1, Glow rank 1"
+    )
+
+
+def test_no_budget_binds_a_creature_but_the_cap_binds_the_gm(table):
+    troll = create(table.campaign, sheet("Troll", {MELEE: 4}, (20, 4, 2, 9)), by=table.gm, kind="creature")
+    assert Sheet.of(troll).traits["Strength"] == 20
+    with pytest.raises(Refusal, match=r"Melee can't go past \+4"):
+        table.correct(troll, {MELEE: 5})
+    assert str(*table.correct(troll, {trait("Strength"): 18}).changes) == "Strength 20 → 18"
+
+
+def test_the_octoid_is_the_gms_to_add_and_says_that_it_is_an_example(table, signed_in):
+    with pytest.raises(PermissionDenied):
+        add_octoid(table.campaign, by=table.player)
+    url = add_octoid(table.campaign, by=table.gm).get_absolute_url()
+    assert "These are an example" in signed_in(table.gm).get(url).text
+    assert signed_in(table.player).get(url).status_code == 404
+
+
+def test_the_form_reads_skills_and_spells_from_any_row(table, signed_in):
+    rows = {"skill_9": "  Ropes:  knots ", "skill_9_narrows": "Survival", "skill_9_rank": 2, "spell_2": "Glów"}
+    signed_in(table.player).post(reverse("new_character", args=[table.campaign.pk]), TYPED | rows | {"Melee": 1})
+    held = ranks(Character.objects.get())
+    assert [(ability.at(rank), ability.narrows) for ability, rank in held.items()] == [
+        ("Melee +1", ""),
+        ("Ropes: knots +2", "Survival"),
+        ("Glów rank 1", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "error"),
+    [
+        ({"skill_0": "Traps"}, "Choose the Talent that it narrows"),
+        ({"spell_0": "Glow", "spell_1": "glow"}, "listed twice"),
+        ({"Melee": 5}, "up to +4"),
+        ({"Strength": "lots"}, "Enter a whole number"),
+        ({"spell_0": "a\0b"}, "Null characters"),
+    ],
+)
+def test_a_slip_on_the_form_is_named_and_what_was_typed_is_kept(table, signed_in, typed, error):
+    response = signed_in(table.player).post(reverse("new_character", args=[table.campaign.pk]), TYPED | typed)
+    assert response.status_code == 422
+    assert error in response.text
+    assert 'value="Bill"' in response.text
+
+
+def test_a_correction_from_a_stale_page_does_not_reverse_what_was_learned(table, signed_in):
+    bill = table.character(xp=1)
+    sent = TYPED | {"Subterfuge": 3, "Melee": 1, "reason": "A slip", "version": bill.ledger_version()}
+    table.approved(bill, SUBTERFUGE)
+    assert "changed while this form was open" in signed_in(table.gm).post(reverse("correct", args=[bill.pk]), sent).text
+    assert ranks(bill)[SUBTERFUGE] == 4
+
+
+def test_a_character_is_copied_only_within_its_game(table):
+    bill = table.character(xp=2)
+    twin = fresh(copy_character(bill, table.campaign, name="Will", by=table.gm))
+    assert (ranks(twin), twin.balances()) == (ranks(bill), bill.balances())
+    with pytest.raises(Refusal, match="plays another game"):
+        copy_character(bill, Campaign.objects.start(by=table.gm, name="Far away"), name="Will", by=table.gm)
+
+
+def test_the_ledger_takes_no_currency_of_another_game(table):
+    bill = table.character()
+    for write in (lambda: bill.adjust({Currency.CP: 1}, by=table.gm, reason="Why not"), lambda: table.downtime(3)):
+        with pytest.raises(Refusal, match="Mettle has no"):
+            write()

@@ -1,0 +1,112 @@
+"""Every route again, in a campaign that plays Mettle. And a D6 campaign, for any word of Mettle."""
+
+import re
+from collections import defaultdict
+from html import unescape
+
+import pytest
+from django.urls import resolve
+
+from campaigns.games import offers
+from characters.models import Apprenticeship
+from mettle.models import Roll
+from mettle.models.roll import Attempt
+from mettle.sheet import spell
+from tests.access.roles import GM, MANAGERS, MEMBERS, ROLES, Split
+from tests.access.test_every_url import ALLOWED, AREAS, ARGUMENT, ROUTES, expected, faults, outcome, visit  # noqa: F401
+from tests.cast import Table
+from tests.mettle_cast import MELEE, SUBTERFUGE, TRAPS
+
+OWN = {
+    **dict.fromkeys(["new_creature", "add_octoid", "decline_purchase"], GM),
+    **dict.fromkeys(["mettle_test", "withdraw_purchase"], MANAGERS),
+    "contest": MEMBERS,
+}
+D6_WORDS = re.compile(
+    r"\b(Force|[CF]P|DSP|Character Points?|\d+D(\+\d)?|[Pp]owers?|pips?|[Dd]ark [Ss]ide|[Dd]owntime|[Cc]redits|holocron"
+    r"|[Ss]pecies|Midi-chlorian|Jedi(?! Tracker)|Star Wars|D6|wild die|dice code)\b"
+)
+METTLE_WORDS = re.compile(r"\b(Mettle|XP|Experience points|Talents?|Spells?|[Oo]ctoid)\b")
+IN_A_CAMPAIGN = re.compile(r"<int:(campaign|character|entry|apprenticeship)_id>")
+
+
+def words(response):
+    """What is read or heard, without the markup."""
+    return unescape(
+        re.sub(r"<[^>]*>", lambda tag: " ".join(["", *re.findall(r'label="(.*?)"', tag[0]), ""]), response.text)
+    )
+
+
+def pages(arguments):
+    for name, route in ROUTES.items():
+        if IN_A_CAMPAIGN.search(route):
+            yield name, route, ARGUMENT.sub(lambda match: str(arguments[match[1]]), route)
+
+
+@pytest.fixture
+def arguments(table):
+    bill = table.character(ranks={SUBTERFUGE: 3, spell("Glow"): 1}, xp=5)
+    ted = table.character("Ted", by=table.other)
+    table.submitted("Rufus")
+    table.calendar.start_adventure(by=table.gm)
+    bought = table.approved(bill, TRAPS, table.teacher(bill))
+    table.ask(bill, MELEE)
+    Roll.objects.test(Attempt(bill, "Dexterity", TRAPS), by=table.player)
+    Roll.objects.contest(Attempt(bill, "Strength"), Attempt(ted, "Strength"), by=table.player)
+    return defaultdict(
+        lambda: 1,
+        campaign_id=table.campaign.pk,
+        character_id=bill.pk,
+        entry_id=bought.entry_id,
+        apprenticeship_id=Apprenticeship.objects.arrange(teacher=bill, student=ted, by=table.gm).pk,
+        passage_key="description",
+    )
+
+
+def read(name, response):
+    if response.status_code >= 500:
+        yield f"{name}: {response.status_code}"
+    if response.status_code not in (302, 404, 405) and response.get("Content-Type", "").startswith("text/"):
+        yield from (f"{name} says {match[0]}" for match in D6_WORDS.finditer(words(response)))
+        yield from (f"{name}: {fault}" for fault in faults(response.text))
+        for link in re.findall(r'(?:href|action|hx-get)="(/(?!static)[^"?#]*)', response.text):
+            if not offers("mettle", resolve(link).url_name):
+                yield f"{name} leads to {link}"
+
+
+def test_each_role_gets_as_far_as_it_may_and_meets_nothing_of_d6(visit, arguments):  # noqa: F811
+    wrong = []
+    for name, route, url in pages(arguments):
+        for method in ("get", "post"):
+            who = (ALLOWED | OWN)[name]
+            who = getattr(who, method) if isinstance(who, Split) else who
+            for role in ROLES if offers("mettle", name) else ("player", "gm"):
+                response = visit(role, method, url)
+                due = expected(role, who, route) if offers("mettle", name) else "hidden"
+                if response.status_code != 405 and outcome(response) != due:
+                    wrong.append(f"{role} {method} {name}: {outcome(response)}")
+                wrong += read(name, response)
+    assert sorted(set(wrong)) == []
+
+
+@pytest.mark.parametrize("whose", ["teacher", "submitted"])
+def test_a_gms_character_and_an_unaccepted_sheet_are_as_plain_and_as_hidden(table, visit, arguments, whose):  # noqa: F811
+    arguments["character_id"] = getattr(table, whose)(name="Secret Sam").pk
+    wrong = []
+    for name, route, url in pages(arguments):
+        if offers("mettle", name):
+            assert b"Secret Sam" not in b"".join(visit("other", "get", url)), name
+            for method in ("get", "post") if "character_id" in route else ():
+                wrong += read(name, visit("gm", method, url))
+    assert sorted(set(wrong)) == []
+
+
+def test_a_d6_campaign_has_no_word_of_mettle(db, signed_in):
+    table = Table()
+    character = table.character(control="3D+1", cp=20)
+    arguments = {name: value for area in AREAS for name, value in area.arguments(table, character).items()}
+    gm = signed_in(table.gm)
+    for name, _, url in pages(arguments):
+        response = gm.get(url)
+        if response.get("Content-Type", "").startswith("text/"):
+            assert not METTLE_WORDS.findall(words(response)), name

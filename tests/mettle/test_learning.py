@@ -1,0 +1,194 @@
+from contextlib import suppress
+from random import Random
+
+import pytest
+from django.core.exceptions import PermissionDenied
+from django.urls import reverse
+
+from campaigns.models import Campaign
+from campaigns.refusal import Refusal
+from characters.models import Apprenticeship, Currency, Entry
+from characters.training.inbox import Inbox
+from mettle import learning
+from mettle.limits import against_sheet
+from mettle.models import HouseRules, Purchase
+from mettle.sheet import Sheet, skill, spell
+from tests.mettle_cast import MELEE, SUBTERFUGE, SURVIVAL, TRAPS, ranks, xp
+
+
+def set_rules(table, xp_price=1, automatic_approval=False):
+    HouseRules.objects.change(table.campaign, by=table.gm, xp_price=xp_price, automatic_approval=automatic_approval)
+
+
+def test_a_talent_needs_no_teacher_and_is_paid_for_when_the_gm_approves(table):
+    bill = table.character(xp=2)
+    purchase = table.ask(bill, SURVIVAL)
+    assert (xp(bill), Inbox(table.campaign.member(table.gm)).count()) == (2, 1)
+    with pytest.raises(PermissionDenied):
+        purchase.approve(by=table.player)
+    purchase.approve(by=table.gm)
+    assert (xp(bill), ranks(bill)[SURVIVAL]) == (1, 1)
+    assert table.news(table.player)[0] == "Bill learned Survival +1, for 1 XP."
+    with pytest.raises(Refusal, match="no longer waiting"):
+        purchase.approve(by=table.gm)
+
+
+def test_a_new_skill_needs_a_teacher_who_knows_it_and_its_next_step_does_not(table):
+    bill = table.character(xp=3)
+    for teacher, reason in [
+        (None, "needs a willing teacher"),
+        (table.teacher(bill, ranks={SUBTERFUGE: 4}), "doesn't know Traps"),
+        (table.teacher(name="A stranger"), "^That is not one of Bill's teachers"),
+    ]:
+        with pytest.raises(Refusal, match=reason):
+            table.ask(bill, TRAPS, teacher)
+    table.approved(bill, TRAPS, table.teacher(bill, ranks={TRAPS: 1}))
+    table.approved(bill, TRAPS)
+    assert ranks(bill) == {MELEE: 1, SUBTERFUGE: 3, TRAPS: 2}
+
+
+def test_a_players_character_teaches_only_while_its_player_is_willing(table):
+    bill, ted = table.character(xp=1), table.character("Ted", {TRAPS: 4}, by=table.other)
+    bond = Apprenticeship.objects.arrange(teacher=ted, student=bill, by=table.gm)
+    with pytest.raises(Refusal, match="not one of Bill's teachers"):
+        table.ask(bill, TRAPS, ted)
+    bond.consent(by=table.other)
+    purchase = table.ask(bill, TRAPS, ted)
+    bond.end(by=table.other)
+    with pytest.raises(Refusal, match="Ted no longer teaches Bill"):
+        purchase.approve(by=table.gm)
+
+
+def test_the_cap_counts_what_is_asked_for_and_what_was_corrected_meanwhile(table):
+    bill = table.character(xp=5)
+    purchase = table.ask(bill, SUBTERFUGE)
+    with pytest.raises(Refusal, match=r"can't go past \+4"):
+        table.ask(bill, SUBTERFUGE)
+    table.correct(bill, {SUBTERFUGE: 4})
+    with pytest.raises(Refusal, match=r"Bill has \+4"):
+        purchase.approve(by=table.gm)
+
+
+def test_a_spell_is_self_taught_and_goes_past_four(table):
+    bill = table.character(ranks={spell("Glow"): 4}, xp=2)
+    table.approved(bill, spell("Glow"))
+    assert ranks(bill) == {spell("Glow"): 5}
+    with pytest.raises(Refusal, match="two called"):
+        table.ask(bill, spell("GLOW"))
+
+
+def test_xp_that_is_promised_cannot_be_asked_for_twice(table):
+    bill = table.character(xp=1)
+    table.ask(bill, MELEE)
+    with pytest.raises(Refusal, match="has 0 beyond what is asked for"):
+        table.ask(bill, SURVIVAL)
+
+
+def test_a_request_keeps_its_price_and_a_stale_page_is_told_the_new_one(table):
+    bill = table.character(xp=9)
+    early = table.ask(bill, MELEE)
+    set_rules(table, xp_price=5)
+    with pytest.raises(Refusal, match="for 5 XP"):
+        table.ask(bill, SURVIVAL, price=1)
+    table.approved(bill, SURVIVAL)
+    early.approve(by=table.gm)
+    assert xp(bill) == 3
+    assert str(table.campaign.events.first()) == "House rule changed. Price of a step: 1 XP → 5 XP."
+
+
+def test_a_gms_own_request_and_an_automatic_one_wait_for_nobody(table):
+    bill = table.character(xp=2)
+    assert learning.ask(bill, MELEE, by=table.gm).entry
+    set_rules(table, automatic_approval=True)
+    assert table.ask(bill, MELEE).entry
+
+
+def test_declining_a_step_drops_those_built_on_it(table):
+    bill = table.character(xp=3)
+    first, _, other = (table.ask(bill, ability) for ability in (MELEE, MELEE, SURVIVAL))
+    first.decline(by=table.gm, reason="Not yet")
+    assert list(Purchase.objects.all()) == [other]
+    assert table.news(table.player)[0] == "Declined: Melee +2, and then Melee +3. Not yet"
+
+
+def test_approving_all_takes_only_what_was_shown(table, signed_in):
+    bill = table.character(xp=3)
+    *shown, late = (table.ask(bill, ability) for ability in (MELEE, MELEE, SURVIVAL))
+    sent = {"purchases": " ".join(str(purchase.pk) for purchase in shown)}
+    signed_in(table.gm).post(reverse("approve", args=[table.campaign.pk]), sent)
+    assert (ranks(bill)[MELEE], list(Purchase.objects.waiting())) == (3, [late])
+
+
+def test_undoing_a_step_takes_the_later_ones_of_that_talent_and_no_other(table):
+    bill = table.character(xp=3)
+    first, *_ = (table.approved(bill, ability) for ability in (MELEE, SURVIVAL, MELEE))
+    first.entry.undo(by=table.gm)
+    assert (xp(bill), ranks(bill)) == (2, {MELEE: 1, SUBTERFUGE: 3, SURVIVAL: 1})
+
+
+def test_undoing_an_award_undoes_what_it_bought_and_what_was_taught_from_that(table):
+    bill, ted = table.character(), table.character("Ted", by=table.other, xp=2)
+    award = table.award({bill: 1}).entries.get()
+    table.approved(bill, TRAPS, table.teacher(bill))
+    Apprenticeship.objects.arrange(teacher=bill, student=ted, by=table.gm).consent(by=table.player)
+    table.approved(ted, TRAPS, bill)
+    table.approved(ted, TRAPS)
+    assert [str(entry) for entry in award.undo(by=table.gm)] == [
+        "Awarded 1 XP",
+        "Learned Traps +1 from Old Marta",
+        "Learned Traps +1 from Bill",
+        "Learned Traps +2",
+    ]
+    assert (xp(bill), xp(ted), TRAPS in ranks(bill) | ranks(ted)) == (0, 2, False)
+
+
+def test_undoing_a_teachers_later_step_leaves_what_they_taught(table):
+    bill = table.character(xp=1)
+    marta = table.teacher(bill)
+    raised = table.correct(marta, {TRAPS: 3})
+    table.approved(bill, TRAPS, marta)
+    assert raised.undo(by=table.gm) == [raised]
+
+
+def test_an_undo_never_leaves_a_talent_past_the_cap_or_a_skill_on_the_sheet_twice(table):
+    snares = skill("Traps", "Survival")
+    bill = table.character(ranks={SUBTERFUGE: 3, snares: 1}, xp=4)
+    table.approved(bill, SUBTERFUGE)
+    lowered = table.correct(bill, {SUBTERFUGE: 3, snares: 0})
+    table.approved(bill, SUBTERFUGE)
+    table.approved(bill, TRAPS, table.teacher(bill))
+    lowered.undo(by=table.gm)
+    assert (ranks(bill), xp(bill)) == ({SUBTERFUGE: 4, snares: 1}, 3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_run_keeps_the_limits_and_the_books(table, seed):
+    pick = Random(seed).choice
+    party = [table.character(xp=2), table.character("Ted", by=table.other, xp=2)]
+    marta = table.teacher(*party)
+
+    def undo():
+        pick(Entry.objects.standing()).undo(by=table.gm)
+
+    def buy():
+        table.approved(pick(party), pick([SUBTERFUGE, TRAPS, TRAPS]), marta)
+
+    moves = [
+        *(buy, buy, buy, undo, undo),
+        lambda: table.award({pick(party): 2}),
+        lambda: pick(party).adjust({Currency.XP: -1}, by=table.gm, reason="A fine"),
+        lambda: table.correct(pick([*party, marta]), {pick([SUBTERFUGE, TRAPS]): pick(range(5))}),
+    ]
+    for _ in range(40):
+        with suppress(Refusal):
+            pick(moves)()
+        assert not [fault for character in party for fault in against_sheet(Sheet.of(character))]
+    assert Entry.objects.exclude(undoes=None).exists()
+    assert Purchase.objects.exclude(entry=None).exists()
+
+
+def test_a_campaign_can_be_deleted_with_all_that_was_learned_in_it(table):
+    bill = table.character(xp=1)
+    table.approved(bill, TRAPS, table.teacher(bill))
+    table.campaign.erase(by=table.gm)
+    assert not Campaign.objects.exists()
