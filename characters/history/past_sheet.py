@@ -26,7 +26,7 @@ class PastSheet:
         self.character, self.adventure, self.book = character, adventure, book
         by_then = Q(sequence__lte=_opening_entries(character))
         if adventure:
-            by_then |= Q(adventure=None) | Q(adventure__number__lt=adventure.number)
+            by_then |= ~Q(elsewhere="") | Q(adventure=None) | Q(adventure__number__lt=adventure.number)
             by_then |= Q(adventure=adventure, event__kind=Event.Kind.ADVENTURE_STARTED)  # the days that lapsed
         self._entries = character.entries.standing().filter(by_then)
 

@@ -24,14 +24,20 @@ def audit() -> Audit:
         with campaign.locked():
             result.campaigns += 1
             for character in campaign.characters.all():
-                entries = list(character.entries.order_by("sequence").prefetch_related("lines"))
                 result.characters += 1
-                result.entries += len(entries)
-                faults = [*_balances(character, entries), *_stats(character, entries), *_steps(character, entries)]
-                if [entry.sequence for entry in entries] != list(range(1, len(entries) + 1)):
-                    faults.append("entries are missing from the ledger")
-                result.mismatches += [f"{campaign}, {character} (#{character.pk}): {fault}" for fault in faults]
+                result.entries += character.entries.count()
+                result.mismatches += [
+                    f"{campaign}, {character} (#{character.pk}): {each}" for each in faults(character)
+                ]
     return result
+
+
+def faults(character: Character) -> list[str]:
+    entries = list(character.entries.order_by("sequence").prefetch_related("lines"))
+    found = [*_balances(character, entries), *_stats(character, entries), *_steps(character, entries)]
+    if [entry.sequence for entry in entries] != list(range(1, len(entries) + 1)):
+        found.append("entries are missing from the ledger")
+    return found
 
 
 def _balances(character: Character, entries: list[Entry]) -> Iterator[str]:

@@ -270,6 +270,8 @@ class Character(models.Model):
             if owner and not owner.is_gm and owner != self.owner:
                 # The new player has yet to agree to teach.
                 self.mentorships.filter(state="active").update(state="offered")
+            if owner != self.owner:
+                self.share_links.all().delete()  # whether the sheet is public is for its new player to say
             self.owner, self.claimant = owner, None
             if owner:
                 self.kind, self.player_name = Character.Kind.PLAYER, str(owner)

@@ -142,6 +142,9 @@ class Entry(models.Model):
     adventure = models.ForeignKey(
         "campaigns.Adventure", models.RESTRICT, null=True, related_name="entries", help_text="The last one begun."
     )
+    elsewhere = models.CharField(
+        max_length=300, blank=True, help_text="Where and when it was written, if that was in another campaign."
+    )
     raw_changes = models.JSONField(default=list, db_column="changes", help_text="[kind, name, before, after] each.")
     training = models.ForeignKey("characters.Training", models.RESTRICT, null=True, related_name="entries")
     event = models.ForeignKey(Event, models.RESTRICT, null=True, related_name="entries")
