@@ -46,6 +46,7 @@ class Migration(migrations.Migration):
                 ('reason', models.TextField(blank=True, help_text="In the actor's own words.")),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('day', models.PositiveIntegerField(help_text="A day of the campaign's calendar.")),
+                ('elsewhere', models.CharField(blank=True, help_text='Where and when it was written, if that was in another campaign.', max_length=300)),
                 ('raw_changes', models.JSONField(db_column='changes', default=list, help_text='[kind, name, before, after] each.')),
                 ('actor', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('adventure', models.ForeignKey(help_text='The last one begun.', null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='entries', to='campaigns.adventure')),

@@ -65,11 +65,11 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('round', models.PositiveIntegerField(help_text='Of the fight that was running.', null=True)),
                 ('who', models.TextField(help_text="A character's name, a ship's, or the GM's.")),
                 ('label', models.TextField()),
                 ('secret', models.BooleanField(default=False, help_text='Only GMs see it.')),
                 ('taken_back', models.BooleanField(default=False)),
+                ('round', models.PositiveIntegerField(help_text='Of the fight that was running.', null=True)),
                 ('terms', models.JSONField(help_text='[cause, dice, pips] each.')),
                 ('difficulty', models.PositiveIntegerField(null=True)),
                 ('lure', models.CharField(blank=True, choices=[('accepted', 'accepted'), ('refused', 'refused')], max_length=10)),
