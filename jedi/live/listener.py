@@ -22,12 +22,13 @@ async def listen(hub: Hub) -> None:
         try:
             async with await _connect() as database:
                 if was_lost:
-                    await asyncio.to_thread(_discard_dead_connections)
+                    await asyncio.to_thread(_renew_pool)
                 was_lost = False
                 await _relay(database, hub)
         except psycopg.Error as error:
             if not was_lost:
                 logger.warning("Live updates lost the database, and will keep trying: %s", error)
+                await asyncio.to_thread(_renew_pool)
             was_lost = True
             await asyncio.sleep(RETRY)
 
@@ -35,13 +36,12 @@ async def listen(hub: Hub) -> None:
 async def _connect() -> psycopg.AsyncConnection:
     django_only = ("cursor_factory", "context")
     params = {name: value for name, value in connection.get_connection_params().items() if name not in django_only}
-    # Without the timeouts, a database that vanished from the network would be waited on for a quarter of an hour.
-    params.update(application_name=NAME, autocommit=True, connect_timeout=10, tcp_user_timeout=20_000)
+    params.update(application_name=NAME, autocommit=True)
     return await psycopg.AsyncConnection.connect(**params)
 
 
-def _discard_dead_connections() -> None:
-    """Left to itself, the pool finds them one by one, and after each makes a request wait twice as long."""
+def _renew_pool() -> None:
+    """Left to itself, it finds dead connections one by one, and after each makes a request wait twice as long."""
     if pool := connection.pool:  # type: ignore[attr-defined]
         pool.check()
 

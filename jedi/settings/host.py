@@ -21,6 +21,11 @@ _database = database_url.parse(os.environ.get("DATABASE_URL") or "postgres://%2F
 _database["CONN_HEALTH_CHECKS"] = True  # so that no request gets a connection from before a restart
 # One more than the threads, so that a busy server's live updates don't queue behind its pages.
 _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": REQUEST_THREADS + 1, "timeout": 10}
+# The pool doubles its wait between tries, so after a long outage it would stay away for as long again. This has it
+# give up early, and the next request makes it try afresh.
+_database["OPTIONS"]["pool"]["reconnect_timeout"] = 2
+# Without these, a database that vanished from the network would be waited on for a quarter of an hour.
+_database["OPTIONS"] = {"connect_timeout": 10, "tcp_user_timeout": 20_000} | _database["OPTIONS"]
 DATABASES = {"default": _database}
 
 # Django's own logging shows errors only with DEBUG on, and otherwise mails them.
