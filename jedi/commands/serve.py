@@ -28,7 +28,7 @@ def run(folder: Path, *, host: str, port: int, url: str | None, workers: int, de
         django.setup()
         server.trusted_proxies()  # so that a mistake is reported once, and not by every worker
         require_connections(workers)
-        given = getattr(settings, "PUBLIC_URL", "") or url
+        given = settings.PUBLIC_URL or url
         urls = [given] if given else [f"http://{address}:{listener.getsockname()[1]}" for address in addresses(host)]
         notes = prepare(urls[0], backups, demo=demo)
         with backups.on_schedule():

@@ -14,11 +14,17 @@ from django.db import Error as DatabaseError
 
 from jedi.live.hub import Hub, Stream
 from jedi.live.tickets import admit
+from jedi.middleware import POLICY
 
 PATH = re.compile(r"/live/([0-9]{1,18})")
 HEARTBEAT = 20  # seconds; it keeps proxies from hanging up, and lets a page tell a quiet table from a dead line
 CHANGED, STILL_HERE = b"data: changed\n\n", b":\n\n"
-HEADERS = [(b"content-type", b"text/event-stream"), (b"cache-control", b"no-store"), (b"x-accel-buffering", b"no")]
+GUARDS = [
+    (b"cache-control", b"no-store"),
+    (b"content-security-policy", POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+]
+HEADERS = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no"), *GUARDS]
 
 
 class WithStreams:
@@ -50,7 +56,7 @@ class WithStreams:
 
 
 async def refuse(send: Send, status: HTTPStatus) -> None:
-    await send({"type": "http.response.start", "status": status, "headers": [(b"cache-control", b"no-store")]})
+    await send({"type": "http.response.start", "status": status, "headers": GUARDS})
     await send({"type": "http.response.body", "body": b""})
 
 
