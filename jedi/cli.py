@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = vars(parser().parse_args(argv))
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # wind down just as for Ctrl-C
     try:
-        command = import_module(f"jedi.commands.{options.pop('command')}")
+        command = import_module(f"jedi.commands.{options.pop('command').replace('-', '_')}")
         if "data_dir" in options:
             options["folder"] = data_folder.locate(options.pop("data_dir"))
         return int(command.run(**options))
@@ -55,6 +55,12 @@ def parser() -> argparse.ArgumentParser:
     restore = commands.add_parser("restore", parents=[data], help="load a backup, and check it")
     restore.add_argument("file", metavar="FILE", help="or - for standard input")
     restore.add_argument("--overwrite", action="store_true", help="replace the data that is there, keeping a copy")
+
+    reset = commands.add_parser("reset-password", parents=[data], help="print a one-time link for a new password")
+    reset.add_argument("name", metavar="NAME", help="the account's name")
+
+    remove_demo = commands.add_parser("remove-demo", parents=[data], help="delete the demo's accounts and campaign")
+    remove_demo.add_argument("--force", action="store_true", help="also other campaigns that only they are in")
 
     convert = commands.add_parser("convert", help="read a stat block or another tool's file, and print it as JSON")
     convert.add_argument("file", metavar="FILE", help="or - for standard input")

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from jedi.api import api
+from jedi.departure.views import depart
 from jedi.health import healthz
 
 urlpatterns = [
@@ -11,6 +12,7 @@ urlpatterns = [
     path("", include("characters.urls")),
     path("", include("powers.urls")),
     path("", include("campaigns.urls")),
+    path("account/delete/", depart, name="delete_account"),
     path("api/v1/", api.urls),
     path("healthz", healthz, name="healthz"),
 ]

@@ -1,7 +1,6 @@
 import secrets
 from datetime import timedelta
 
-from django.core.exceptions import PermissionDenied
 from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -32,13 +31,13 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
             return self._issue(Invitation.Grants(role), days, campaign=campaign)
 
     def to_account(self, *, by: User) -> "Invitation":
-        require_host(by)
+        by.require_host()
         return self._issue(Invitation.Grants.ACCOUNT, USUAL_DAYS)
 
     def for_first_host(self) -> "Invitation | None":
         """The link that creates the host's account, for as long as there is no host."""
         unused = self.open().filter(grants=Invitation.Grants.HOST)
-        if User.objects.filter(is_superuser=True).exists():
+        if User.objects.hosts().exists():
             unused.close()
             return None
         return unused.first() or self._issue(Invitation.Grants.HOST, USUAL_DAYS)
@@ -93,7 +92,7 @@ class Invitation(models.Model):
         if self.campaign:
             self.campaign.require_gm(by)
         else:
-            require_host(by)
+            by.require_host()
         self.closed = True
         self.save(update_fields=["closed"])
 
@@ -102,8 +101,11 @@ class Invitation(models.Model):
         self.refresh_from_db(from_queryset=Invitation.objects.select_for_update())
         self.require_open()
         if self.grants == self.Grants.HOST:
+            user.require_real()
             user.is_superuser = True
-        user.save()
+            user.save(update_fields=["is_superuser"] if user.pk else None)
+        elif not user.pk:
+            user.save()
         self.closed = self.grants != self.Grants.PLAYER
         self.save(update_fields=["closed"])
 
@@ -116,10 +118,5 @@ class Invitation(models.Model):
             campaign.solo = False
             campaign.house_rules["automatic_approval"] = False
             campaign.save(update_fields=["solo", "house_rules"])
-            text = f"{user} joined a lone player's game, so the GM approves training from now on."
+            text = "A second person joined a lone player's game, so the GM approves training from now on."
             campaign.chronicle(Event.Kind.RULES_CHANGED, text, by=user)
-
-
-def require_host(user: User) -> None:
-    if not user.is_host:
-        raise PermissionDenied("Only this site's host can do that.")

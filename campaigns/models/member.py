@@ -59,6 +59,7 @@ class Member(models.Model):
                 # Or they could walk back in through the link that brought them.
                 self.campaign.invitations.close()
             self._require_another_gm()
+            self.user.past_campaigns.add(self.campaign)
             self.delete()
 
     def _require_another_gm(self) -> None:

@@ -1,9 +1,13 @@
 import secrets
 from typing import ClassVar
 
+from django.conf import settings
 from django.contrib.auth import models as auth
-from django.db import models
+from django.core.exceptions import PermissionDenied
+from django.db import models, transaction
 from django.db.models.functions import Upper
+
+from campaigns.refusal import Refusal
 
 LONGEST_NAME = 150
 NAMELESS = "a former member"
@@ -13,6 +17,15 @@ class UserManager(auth.UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         # A phone's keyboard capitalizes the first letter unasked.
         return self.get(username__iexact=username)
+
+    def accounts(self) -> "models.QuerySet[User]":
+        return self.filter(stands_in_for="").order_by(Upper("username"))
+
+    def named(self, name: str) -> "User | None":
+        return self.accounts().filter(username__iexact=User.normalize_username(name.strip())).first()
+
+    def hosts(self) -> "models.QuerySet[User]":
+        return self.filter(is_superuser=True, is_active=True).order_by("id")
 
     def stand_in(self, name: str) -> "User":
         """Someone for an imported ledger to name, who has no account here. The name stays free for anyone to take."""
@@ -29,6 +42,10 @@ class User(auth.AbstractUser):
 
     stands_in_for = models.CharField(
         max_length=LONGEST_NAME, blank=True, help_text="The name to show, where this is no account but a stand-in."
+    )
+    is_demo = models.BooleanField(default=False)
+    past_campaigns = models.ManyToManyField(
+        "campaigns.Campaign", related_name="+", help_text="Those it has left, where its name may still be written."
     )
 
     objects: ClassVar[UserManager] = UserManager()
@@ -50,3 +67,63 @@ class User(auth.AbstractUser):
     def is_host(self) -> bool:
         """The host looks after accounts, and has no say in other people's campaigns."""
         return self.is_superuser
+
+    @property
+    def may_sign_in(self) -> bool:
+        return self.is_active and not (self.is_demo and settings.PUBLIC_URL and not settings.PUBLIC_DEMO)
+
+    def require_host(self) -> None:
+        if not self.is_host:
+            raise PermissionDenied("Only this site's host can do that.")
+
+    def require_real(self) -> None:
+        if self.is_demo:
+            raise Refusal(f"{self} is one of the demo's accounts, and can't be used for that.")
+
+    @transaction.atomic
+    def change_password(self, password: str) -> None:
+        """Every session and known browser is tied to the old one, and ends with it."""
+        self.set_password(password)
+        self.save(update_fields=["password"])
+        self.reset_links.all().delete()
+
+    @transaction.atomic
+    def change_email(self, address: str) -> None:
+        self.email = address
+        self.save(update_fields=["email"])
+        self.reset_links.filter(by_mail=True).delete()
+
+    @transaction.atomic
+    def set_host(self, is_host: bool, *, by: "User") -> None:
+        self._require_a_host_remains(by, losing=not is_host)
+        self.require_real()
+        self.is_superuser = is_host
+        self.save(update_fields=["is_superuser"])
+
+    @transaction.atomic
+    def set_suspended(self, suspended: bool, *, by: "User") -> None:
+        """Keep someone out, and leave all that is theirs as it is."""
+        if self == by:
+            raise Refusal("You can't suspend yourself.")
+        self._require_a_host_remains(by, losing=suspended)
+        self.is_active = not suspended
+        self.save(update_fields=["is_active"])
+        self.reset_links.all().delete()
+
+    def _require_a_host_remains(self, by: "User", *, losing: bool) -> None:
+        # Locked, so that two hosts can't each step down in favour of the other.
+        hosts = list(User.objects.hosts().select_for_update(no_key=True))
+        if by not in hosts:
+            raise PermissionDenied("Only this site's host can do that.")
+        if losing and hosts == [self]:
+            raise Refusal("This site needs a host. Make someone else a host first.")
+
+    def become_nameless(self) -> None:
+        """Delete the account, but for a bare row for ledgers to point at. What would cascade from the row goes."""
+        for relation in self._meta.get_fields(include_hidden=True):
+            if isinstance(relation, models.ManyToOneRel) and relation.on_delete is models.CASCADE:
+                relation.related_model._base_manager.filter(**{relation.field.name: self}).delete()
+        blank = User(pk=self.pk, username=unclaimable_username(), stands_in_for=NAMELESS, is_active=False)
+        blank.set_unusable_password()
+        blank.save()
+        self.refresh_from_db()

@@ -1,62 +1,63 @@
-from django.contrib.auth import login, update_session_auth_hash
+"""One's own account."""
+
+from django.conf import settings
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.forms.accounts import PasswordForm, SignUpForm
-from campaigns.models import Invitation, User
-from campaigns.pages import Request, back, done, page, posted
+from campaigns import browsers, mail
+from campaigns.forms.accounts import EmailForm, PasswordForm
+from campaigns.pages import Request, back, done, page, posted, refusals_on
 from campaigns.refusal import Refusal
-
-A_YEAR = 365 * 24 * 60 * 60
-
-
-def invitation(request: HttpRequest, token: str) -> HttpResponse:
-    invitation = get_object_or_404(Invitation, token=token)
-    campaign = invitation.campaign
-    destination = campaign.get_absolute_url() if campaign else reverse("home")
-    user = request.user if isinstance(request.user, User) else None
-    member = user.seats.filter(campaign=campaign).first() if user and campaign else None
-    if member and (member.is_gm or invitation.grants == member.role):
-        return done(request, f"You are in {campaign} already. The link is for someone new.", destination)
-    try:
-        invitation.require_open()
-    except Refusal as refusal:
-        response = page(request, "error.html", title="This link no longer works", text=str(refusal))
-        response.status_code = 410
-        return response
-
-    form = SignUpForm(None if user else posted(request))
-    if request.method == "POST" and (user or form.is_valid()):
-        invitation.accept(newcomer := user or form.save(commit=False))
-        if not user:
-            login(request, newcomer)
-        return done(request, f"Welcome to {campaign or 'Jedi Tracker'}, {newcomer}.", destination)
-    return page(request, "campaigns/invitation.html", invitation=invitation, form=form)
+from campaigns.views.signing_in import dead_link
 
 
 @login_required
 def account(request: Request) -> HttpResponse:
-    form = PasswordForm(request.user, posted(request))
+    form = PasswordForm(user := request.user, posted(request))
     if form.is_valid():
-        update_session_auth_hash(request, form.save())
-        return done(request, "Your password is changed.", reverse("account"))
-    invitations = Invitation.objects.open().filter(grants=Invitation.Grants.ACCOUNT)
-    return page(request, "campaigns/account.html", form=form, invitations=invitations)
+        user.change_password(form.cleaned_data["new_password1"])
+        update_session_auth_hash(request, user)
+        response = done(request, "Your password is changed, and you are signed out elsewhere.", reverse("account"))
+        return browsers.remember(request, user, response)
+    return account_page(request, form=form)
 
 
 @login_required
 @require_POST
-def invite_to_account(request: Request) -> HttpResponse:
-    Invitation.objects.to_account(by=request.user)
-    return done(request, "The link is ready to send.", reverse("account"))
+def change_email(request: Request) -> HttpResponse:
+    form = EmailForm(request.user, request.POST)
+    if form.is_valid():
+        if not (address := form.cleaned_data["email"]):
+            request.user.change_email("")
+            return done(request, "Your account has no mail address now.", reverse("account"))
+        if not settings.SENDS_MAIL:
+            raise Refusal("This site sends no mail, so it has no use for an address.")
+        with refusals_on(form):
+            mail.ask_to_confirm(request.user, address)
+            return done(request, f"A link is on its way to {address}. Open it to finish.", reverse("account"))
+    return account_page(request, email_form=form)
+
+
+@login_required
+def confirm_email(request: Request, email_token: str) -> HttpResponse:
+    if not (address := mail.confirmed_address(request.user, email_token)):
+        return dead_link(request, f"It has been used, has expired, or is not for {request.user}. Ask for a new one.")
+    request.user.change_email(address)
+    return done(request, f"If you forget your password, a link will go to {address}.", reverse("account"))
+
+
+def account_page(request: Request, **sent_back: object) -> HttpResponse:
+    user = request.user
+    forms = {"form": PasswordForm(user), "email_form": EmailForm(user, initial={"email": user.email})}
+    return page(request, "campaigns/account.html", sends_mail=settings.SENDS_MAIL, **forms | sent_back)
 
 
 @require_POST
 def switch_theme(request: HttpRequest) -> HttpResponse:
     response = HttpResponseRedirect(back(request))
     theme = "light" if request.POST.get("theme") == "light" else "dark"
-    response.set_cookie("theme", theme, max_age=A_YEAR, samesite="Lax", secure=request.is_secure())
+    response.set_cookie("theme", theme, max_age=browsers.A_YEAR, samesite="Lax", secure=request.is_secure())
     return response

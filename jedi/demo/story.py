@@ -8,9 +8,11 @@ from d6.training import Advance, Step
 from jedi.demo import cast, table
 from jedi.demo.belongings import furnish
 
+CAMPAIGN = "Embers of the Outer Rim"
+
 
 def play(gm: User, *players: User) -> None:
-    campaign = Campaign.objects.start(by=gm, name="Embers of the Outer Rim")
+    campaign = Campaign.objects.start(by=gm, name=CAMPAIGN)
     invitation = Invitation.objects.to_campaign(campaign, by=gm, role=Role.PLAYER)
     for player in players:
         invitation.accept(player)

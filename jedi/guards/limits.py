@@ -28,6 +28,9 @@ CHANGES = Limit("rolls and other changes", 1200, MINUTE)
 LIMITS = (
     CALCULATORS,
     CHANGES,
+    Limit("sign-ups", 60, HOUR, ("sign_up", "invitation"), by_address=True),
+    Limit("requests for mail", 30, HOUR, ("forgotten_password", "change_email"), by_address=True),
+    Limit("tries of your password", 30, HOUR, ("account", "delete_account")),
     Limit("portraits", 120, HOUR, ("hang_portrait",)),
 )
 

@@ -66,6 +66,7 @@ WHITENOISE_USE_FINDERS = True
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024 * 1024
 
 AUTH_USER_MODEL = "campaigns.User"
+AUTHENTICATION_BACKENDS = ["campaigns.backend.Accounts"]
 SECURE_REFERRER_POLICY = "same-origin"  # some addresses are secrets, and a lone button goes back by the referrer
 CSRF_FAILURE_VIEW = "jedi.errors.stale_form"
 # A phone at the table stays signed in from one game to the next.

@@ -1,0 +1,91 @@
+"""The ways in: a password, an invitation, or a site that is open to all."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from math import ceil
+
+from django.conf import settings
+from django.contrib.auth import login
+from django.contrib.auth.views import LoginView
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from campaigns import browsers
+from campaigns.forms.accounts import TAKEN, SignInForm, SignUpForm
+from campaigns.models import Invitation, User
+from campaigns.pages import done, page, posted
+from campaigns.refusal import Refusal
+
+
+class SignIn(LoginView):
+    template_name = "campaigns/sign_in.html"
+    form_class = SignInForm
+    # Also because a signed-in user's refused form is rolled back, and its wrong guess would go uncounted.
+    redirect_authenticated_user = True
+
+    def form_valid(self, form: SignInForm) -> HttpResponse:  # type: ignore[override]
+        return browsers.remember(self.request, form.get_user(), super().form_valid(form))
+
+    def form_invalid(self, form: SignInForm) -> HttpResponse:  # type: ignore[override]
+        response = super().form_invalid(form)
+        if form.locked_for:
+            response.status_code, response["Retry-After"] = 429, ceil(form.locked_for)
+        return response
+
+    def get_context_data(self, **kwargs: object) -> dict[str, object]:
+        return super().get_context_data(open_sign_up=settings.OPEN_SIGN_UP, **kwargs)
+
+
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        return redirect("home")
+    form = SignUpForm(posted(request))
+    if settings.OPEN_SIGN_UP and form.is_valid():
+        with claiming_the_name(form):
+            return signed_in(request, user := form.save(), f"Welcome to Jedi Tracker, {user}.", reverse("home"))
+    return page(request, "campaigns/sign_up.html", form=form if settings.OPEN_SIGN_UP else None)
+
+
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = get_object_or_404(Invitation, token=token)
+    campaign = invitation.campaign
+    destination = campaign.get_absolute_url() if campaign else reverse("home")
+    user = request.user if isinstance(request.user, User) else None
+    member = user.seats.filter(campaign=campaign).first() if user and campaign else None
+    if member and (member.is_gm or invitation.grants == member.role):
+        return done(request, f"You are in {campaign} already. The link is for someone new.", destination)
+    try:
+        invitation.require_open()
+    except Refusal as refusal:
+        return dead_link(request, str(refusal))
+
+    form, welcome = SignUpForm(None if user else posted(request)), f"Welcome to {campaign or 'Jedi Tracker'}"
+    if user and request.method == "POST":
+        invitation.accept(user)
+        return done(request, f"{welcome}, {user}.", destination)
+    if form.is_valid():
+        with claiming_the_name(form):
+            invitation.accept(newcomer := form.save(commit=False))
+            return signed_in(request, newcomer, f"{welcome}, {newcomer}.", destination)
+    return page(request, "campaigns/invitation.html", invitation=invitation, form=form)
+
+
+@contextmanager
+def claiming_the_name(form: SignUpForm) -> Iterator[None]:
+    """A double click sends two forms, and both find the name free."""
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError:
+        form.add_error("username", TAKEN)
+
+
+def signed_in(request: HttpRequest, user: User, message: str, destination: str) -> HttpResponse:
+    login(request, user)
+    return browsers.remember(request, user, done(request, message, destination))
+
+
+def dead_link(request: HttpRequest, text: str) -> HttpResponse:
+    return render(request, "error.html", {"title": "This link no longer works", "text": text}, status=410)

@@ -1,0 +1,32 @@
+from pathlib import Path
+
+import django
+from django.conf import settings
+
+from campaigns.refusal import Refusal
+from jedi import schema, startup
+from jedi.setup_error import SetupError
+
+
+def run(folder: Path, *, name: str) -> int:
+    with startup.environment(folder, create=False):
+        django.setup()
+        schema.require_current()
+        print(link_for(name))
+    return 0
+
+
+def link_for(name: str) -> str:
+    from campaigns.models import ResetLink, User
+
+    if not (user := User.objects.named(name)):
+        hosts = ", ".join(map(str, User.objects.hosts())) or "nobody yet"
+        raise SetupError(f"No account is named {name}. This site is hosted by {hosts}.")
+    try:
+        link = ResetLink.objects.hand_over(user)
+    except Refusal as refusal:
+        raise SetupError(str(refusal)) from None
+    said = f"A new password for {user} can be chosen here, once, within 48 hours:"
+    if settings.PUBLIC_URL:
+        return f"{said}\n  {settings.PUBLIC_URL}{link.get_absolute_url()}"
+    return f"{said}\n  http://127.0.0.1:8000{link.get_absolute_url()}\nIf the site is at another address, use that."

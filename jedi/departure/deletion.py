@@ -1,0 +1,83 @@
+"""Every ledger stays whole, and says "a former member" where it gave the name."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Q
+
+from campaigns.models import Campaign, Role, User
+from campaigns.models.user import NAMELESS
+from campaigns.refusal import Refusal
+from characters.models import Draft
+from d6.words import listed, sentence
+
+
+@dataclass
+class Departure:
+    """What deleting an account would do to each of its campaigns."""
+
+    user: User
+    erased: list[Campaign]
+    """Nobody else is in these, so nobody could ever open them again."""
+    left: list[Campaign]
+    stranded: list[Campaign]
+    """These would have players and no GM."""
+
+    @classmethod
+    def of(cls, user: User) -> "Departure":
+        departure = cls(user, [], [], [])
+        for campaign in Campaign.objects.visible_to(user).prefetch_related("members").order_by("id"):
+            others = {member.role for member in campaign.members.all() if member.user_id != user.pk}
+            fate = departure.left if Role.GM in others else departure.stranded if others else departure.erased
+            fate.append(campaign)
+        return departure
+
+    @property
+    def is_last_host(self) -> bool:
+        others = User.objects.accounts().filter(is_demo=False).exclude(pk=self.user.pk)
+        return list(User.objects.hosts()) == [self.user] and others.exists()
+
+    def require_free(self) -> None:
+        if self.stranded:
+            names = listed(map(str, self.stranded))
+            raise Refusal(f"You are the only GM of {names}. Make someone else a GM first, or delete the campaign.")
+        if self.is_last_host:
+            raise Refusal("You are this site's only host. Make someone else a host first.")
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    ever_in = Q(pk__in=user.seats.values("campaign")) | Q(pk__in=user.past_campaigns.values("pk"))
+    # Locked before they are judged, so that two GMs, or two hosts, can't each leave it to the other.
+    campaigns = list(Campaign.objects.filter(ever_in).order_by("id").select_for_update(no_key=True))
+    list(User.objects.hosts().select_for_update(no_key=True))
+    departure = Departure.of(user)
+    departure.require_free()
+    for campaign in campaigns:
+        if campaign in departure.erased:
+            campaign.erase(by=user)
+            continue
+        with campaign.locked():
+            _rub_out_name(user, campaign)
+            if campaign in departure.left:
+                _leave(user, campaign)
+    user.become_nameless()
+
+
+def _rub_out_name(user: User, campaign: Campaign) -> None:
+    """Wherever it was copied to. What people wrote in their own words is theirs, and stays."""
+    name = user.username
+    campaign.characters.filter(player_name__iexact=name).update(player_name="")
+    Draft.objects.filter(author__campaign=campaign, player_name__iexact=name).update(player_name="")
+    campaign.rolls.filter(actor=user, who=name, move=None).update(who=sentence(NAMELESS))
+    Campaign.objects.filter(pk=campaign.pk, name=f"{name}'s game").update(name=sentence(f"{NAMELESS}'s game"))
+
+
+def _leave(user: User, campaign: Campaign) -> None:
+    member = campaign.member(user)
+    characters = list(member.characters.all())
+    member.remove(by=user)
+    for gm in campaign.members.filter(role=Role.GM):
+        for character in characters:
+            news = f"{character}'s player has deleted their account, so the sheet is in your keeping."
+            gm.tell(news, url=character.get_absolute_url())

@@ -1,0 +1,19 @@
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.urls import reverse
+
+from campaigns.forms.accounts import ItIsMeForm
+from campaigns.pages import Request, done, page, posted, refusals_on
+from jedi.departure.deletion import Departure, delete_account
+
+
+@login_required
+def depart(request: Request) -> HttpResponse:
+    form = ItIsMeForm(request.user, posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            delete_account(request.user)
+            logout(request)
+            return done(request, "Your account is deleted.", reverse("sign_in"))
+    return page(request, "campaigns/departure.html", form=form, departure=Departure.of(request.user))

@@ -1,0 +1,16 @@
+from campaigns.models import ResetLink
+from tests.access.roles import ACCOUNTS, ANYONE, NOBODY
+
+THE_HOSTS = [
+    *("accounts", "make_reset_link", "revoke_reset_link"),
+    *("make_host", "unmake_host", "suspend_account", "reinstate_account"),
+]
+ROUTES = {
+    **dict.fromkeys(["sign_up", "forgotten_password", "reset_password"], ANYONE),
+    **dict.fromkeys(["change_email", "confirm_email", "delete_account"], ACCOUNTS),
+    **dict.fromkeys(THE_HOSTS, NOBODY),  # none of the cast is the host
+}
+
+
+def arguments(table, character):
+    return {"reset_token": ResetLink.objects.hand_over(table.other).token, "email_token": "lapsed"}
