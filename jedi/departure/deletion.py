@@ -10,6 +10,7 @@ from campaigns.models.user import NAMELESS
 from campaigns.refusal import Refusal
 from characters.models import Draft
 from d6.words import listed, sentence
+from play.models import Roll
 
 
 @dataclass
@@ -69,7 +70,7 @@ def _rub_out_name(user: User, campaign: Campaign) -> None:
     name = user.username
     campaign.characters.filter(player_name__iexact=name).update(player_name="")
     Draft.objects.filter(author__campaign=campaign, player_name__iexact=name).update(player_name="")
-    campaign.rolls.filter(actor=user, who=name, move=None).update(who=sentence(NAMELESS))
+    Roll.objects.filter(campaign=campaign, actor=user, who=name, move=None).update(who=sentence(NAMELESS))
     Campaign.objects.filter(pk=campaign.pk, name=f"{name}'s game").update(name=sentence(f"{NAMELESS}'s game"))
 
 
