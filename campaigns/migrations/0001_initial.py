@@ -32,6 +32,15 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Guess',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('target', models.CharField(db_index=True, max_length=64)),
+                ('address', models.CharField(blank=True, db_index=True, help_text='Blank for a known browser.', max_length=50)),
+                ('made_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Submission',
             fields=[
                 ('fingerprint', models.CharField(max_length=64, primary_key=True, serialize=False)),
@@ -54,26 +63,14 @@ class Migration(migrations.Migration):
                 ('is_active', models.BooleanField(default=True, help_text='Designates whether this user should be treated as active. Unselect this instead of deleting accounts.', verbose_name='active')),
                 ('date_joined', models.DateTimeField(default=django.utils.timezone.now, verbose_name='date joined')),
                 ('stands_in_for', models.CharField(blank=True, help_text='The name to show, where this is no account but a stand-in.', max_length=150)),
+                ('is_demo', models.BooleanField(default=False)),
                 ('groups', models.ManyToManyField(blank=True, help_text='The groups this user belongs to. A user will get all permissions granted to each of their groups.', related_name='user_set', related_query_name='user', to='auth.group', verbose_name='groups')),
                 ('user_permissions', models.ManyToManyField(blank=True, help_text='Specific permissions for this user.', related_name='user_set', related_query_name='user', to='auth.permission', verbose_name='user permissions')),
+                ('past_campaigns', models.ManyToManyField(help_text='Those it has left, where its name may still be written.', related_name='+', to='campaigns.campaign')),
             ],
             managers=[
                 ('objects', campaigns.models.user.UserManager()),
             ],
-        ),
-        migrations.CreateModel(
-            name='Adventure',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('title', models.CharField(blank=True, max_length=100)),
-                ('started_on', models.PositiveIntegerField(help_text="A day of the campaign's calendar.")),
-                ('ended_on', models.PositiveIntegerField(null=True)),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='adventures', to='campaigns.campaign')),
-            ],
-            options={
-                'ordering': ['number'],
-            },
         ),
         migrations.CreateModel(
             name='Event',
@@ -133,6 +130,16 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='ResetLink',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('token', models.CharField(default=campaigns.models.invitation.new_token, max_length=64, unique=True)),
+                ('by_mail', models.BooleanField()),
+                ('expires_at', models.DateTimeField()),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reset_links', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Webhook',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -143,6 +150,21 @@ class Migration(migrations.Migration):
                 ('campaign', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.campaign')),
             ],
         ),
+        migrations.CreateModel(
+            name='Adventure',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('title', models.CharField(blank=True, max_length=100)),
+                ('started_on', models.PositiveIntegerField(help_text="A day of the campaign's calendar.")),
+                ('ended_on', models.PositiveIntegerField(null=True)),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='adventures', to='campaigns.campaign')),
+            ],
+            options={
+                'ordering': ['number'],
+                'constraints': [models.UniqueConstraint(fields=('campaign', 'number'), name='adventures_are_numbered'), models.UniqueConstraint(condition=models.Q(('ended_on', None)), fields=('campaign',), name='one_adventure_at_a_time')],
+            },
+        ),
         migrations.AddConstraint(
             model_name='user',
             constraint=models.UniqueConstraint(django.db.models.functions.text.Upper('username'), name='username_ignores_case', violation_error_message='That name is taken.'),
@@ -150,14 +172,6 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='user',
             constraint=models.CheckConstraint(condition=models.Q(('stands_in_for', ''), ('is_active', False), _connector='OR'), name='stand_ins_never_sign_in'),
-        ),
-        migrations.AddConstraint(
-            model_name='adventure',
-            constraint=models.UniqueConstraint(fields=('campaign', 'number'), name='adventures_are_numbered'),
-        ),
-        migrations.AddConstraint(
-            model_name='adventure',
-            constraint=models.UniqueConstraint(condition=models.Q(('ended_on', None)), fields=('campaign',), name='one_adventure_at_a_time'),
         ),
         migrations.AddConstraint(
             model_name='member',
