@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from exchange.statblocks.codes import CODE
+from exchange.statblocks.codes import CODE, leading_code
 from exchange.statblocks.fields import RATED, Field
 from exchange.statblocks.labels import Kind
 from exchange.statblocks.markup import BULLET
@@ -46,7 +46,7 @@ class _Block:
         if field.kind is Kind.FORCE_SKILL:
             return field.key in self.keys and len(self.fields) - 1 in self.repeats
         if Kind.SHIP in self.kinds or "none" in self.keys:
-            return True
+            return field.kind is Kind.ALL_STATS or bool(leading_code(field.text)[0])
         moved_on = self.fields[-1].kind not in RATED
         if field.kind is Kind.ALL_STATS:
             return self.last_attribute >= 0 and (moved_on or "other" not in field.label.lower())

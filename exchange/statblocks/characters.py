@@ -1,6 +1,6 @@
 """One block's fields, read as a character."""
 
-from exchange.statblocks import gear, particulars, skills
+from exchange.statblocks import attributes, gear, particulars
 from exchange.statblocks.blocks import STATS
 from exchange.statblocks.draft import Draft
 from exchange.statblocks.fields import RATED, Field
@@ -19,7 +19,7 @@ def title_of(fields: list[Field]) -> Field | None:
     if any(field.key == "name" and tidy(field.text) for field in fields):
         return None
     for field in fields:
-        if field.kind in STATS or (title and field.kind is not Kind.TITLE):
+        if field.kind in STATS or (title and field.kind in (Kind.NAMING, Kind.NUMBER)):
             break
         if field.kind is Kind.TITLE:
             title = field
@@ -29,7 +29,7 @@ def title_of(fields: list[Field]) -> Field | None:
 def read(fields: list[Field]) -> WrittenCharacter:
     draft, title = Draft(), title_of(fields)
     force = Force(draft)
-    skills.read(fields, draft)
+    attributes.read(fields, draft)
     for field, following in zip(fields, [*fields[1:], None], strict=True):
         draft.skip(field.remark)
         draft.in_abilities = (field.kind, field.key) == (Kind.STORY, "abilities") or (
@@ -43,7 +43,7 @@ def read(fields: list[Field]) -> WrittenCharacter:
             _read_field(field, draft)
     if title:
         particulars.read_title(title, draft)
-    _conclude(draft)
+    _recognise_creature(draft)
     return draft.finish()
 
 
@@ -69,10 +69,8 @@ def _read_field(field: Field, draft: Draft) -> None:
             draft.skip(field.written)
 
 
-def _conclude(draft: Draft) -> None:
+def _recognise_creature(draft: Draft) -> None:
     character = draft.character
     if "is_creature" not in draft.stated and set(character.attributes) == CREATURE_ATTRIBUTES:
         character.is_creature = True
         draft.assume("With only Dexterity, Perception and Strength, this was read as a creature.")
-    if not character.name:
-        draft.assume("The block gives no name.")

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from d6.dice import code
+from d6.words import sentence
 from exchange.statblocks.phrases import PUNCTUATION, prose
 from exchange.words import quoted
 from exchange.written import WrittenCharacter
@@ -15,8 +17,8 @@ class Draft:
         self.in_abilities = False  # the Force often stands among the special abilities, and more of them follow it
         self._story: defaultdict[str, list[str]] = defaultdict(list)
 
-    def assume(self, sentence: str) -> None:
-        self.assumed.append(sentence)
+    def assume(self, decision: str) -> None:
+        self.assumed.append(decision)
 
     def skip(self, words: str) -> None:
         if words.strip(f"{PUNCTUATION}*()"):
@@ -40,6 +42,10 @@ class Draft:
         if first != value:
             what = "the type" if field == "template" else field.removeprefix("is_").replace("_", " ")
             self.assume(f"There are two values for {what}: {_shown(first)} was kept, and {_shown(value)} was not.")
+
+    def rate(self, ratings: dict[str, int], name: str, pips: int) -> None:
+        if (first := ratings.setdefault(name, pips)) != pips:
+            self.assume(f"{sentence(name)} is given as both {code(first)} and {code(pips)}. The first was kept.")
 
     def finish(self) -> WrittenCharacter:
         character = self.character

@@ -84,20 +84,21 @@ class _Scanner:
             case Kind.ATTRIBUTE | Kind.ALL_STATS:
                 return self._is_attribute(field, match, before, set_off)
             case Kind.FORCE_SKILL | Kind.POWERS if not match["word"]:
+                if field.kind is Kind.POWERS and not field.label.endswith(":"):
+                    return field.starts_line and field.label[0].isupper()
                 in_story = current.kind in FREE_TEXT and current.key != "abilities"
                 return (field.starts_line or (set_off and not in_story)) or self._follows_a_list(field)
             case Kind.SHIP:
-                return (
-                    self.has_ship
-                    and (bool(match["colon"]) or field.key == "hull")
-                    and (set_off or not field.label.islower())
-                )
+                labelled = bool(match["colon"]) or field.key == "hull"
+                return self.has_ship and labelled and (set_off or not field.label.islower())
             case Kind.STATEMENT:
                 return set_off or current.kind not in FREE_TEXT or current.key == "abilities"
         if not (match["colon"] or match["points"]):
             return self._is_label_without_colon(field, match, set_off)
-        if current.key == "description" and match.start() == self.start + 1 and current.kind is Kind.STORY:
-            return field.kind not in (Kind.NAMING, Kind.DETAIL)  # "Description: Age: 19"
+        if (current.kind, current.key) == (Kind.STORY, "description") and (
+            (field.kind, field.key) == (Kind.DETAIL, "description") or match.start() == self.start + 1
+        ):
+            return False  # "Description: Type: Scout", and "Age: 19" below it
         if field.key == "note" and current.kind is Kind.STORY:
             return False
         if field.key in ("armor", "weapon", "skills") and current.key == "abilities" and not field.label.isupper():
@@ -108,10 +109,12 @@ class _Scanner:
             return (
                 set_off or (current.kind is not Kind.STORY and field.kind is Kind.STORY) or self._follows_a_list(field)
             )
-        return set_off or (current.kind not in RATED and len(before) >= match.start() - self.start)
+        return set_off or (current.kind not in (*RATED, Kind.TITLE) and len(before) >= match.start() - self.start)
 
     def _follows_a_list(self, field: Field) -> bool:
         """A PDF runs "…resist stun Sense: life detection" together."""
+        if field.kind is Kind.FORCE_SKILL:
+            return self.fields[-1].kind in (Kind.NUMBER, Kind.ANSWER)
         in_force = self.fields[-1].kind in (Kind.POWERS, Kind.FORCE_SKILL)
         return in_force and field.kind is Kind.POWERS and field.label[0].isupper() and field.label.endswith(":")
 

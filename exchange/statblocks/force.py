@@ -2,9 +2,10 @@
 
 import re
 
-from d6.dice import code
+from d6.powers import FORCE_SKILLS
+from d6.words import sentence
 from exchange.statblocks import gear, phrases, vocabulary
-from exchange.statblocks.codes import CODE, leading_code, rating
+from exchange.statblocks.codes import DICE, leading_code, rating
 from exchange.statblocks.draft import Draft
 from exchange.statblocks.fields import Field
 from exchange.statblocks.labels import Kind
@@ -12,6 +13,10 @@ from exchange.statblocks.phrases import Line, tidy
 
 MOST_WORDS = 6
 _QUALIFIED = re.compile(r"([^:(]+)[:(](.*)")
+_OWN_SKILL = re.compile(
+    rf"[ ,;]*+(?P<name>[^\s,;:.()]++(?: [^\s,;:.()]++){{0,3}}?):? (?P<code>{DICE})(?=[,;.]|$)", re.M
+)
+_USES = re.compile(r"(.+) \(uses ([^()]+)\)")
 _NOTHING = re.compile(r"none|n/a|and|", re.I)
 
 
@@ -21,9 +26,9 @@ class Force:
         self.known: set[str] = set()
 
     def read(self, field: Field) -> None:
-        text = self._read_skill(field) if field.kind is Kind.FORCE_SKILL else field.text
+        text = field.text if field.kind is Kind.POWERS else self._read_skills(field)
         heading = field.label.removesuffix(f"{field.remark}:").lower() if field.kind is Kind.POWERS else ""
-        skills = tuple(skill for skill in vocabulary.FORCE_SKILLS if skill in heading)
+        skills = tuple(skill for skill in FORCE_SKILLS if skill in heading)
         for line in phrases.lines(text, _runs_on):
             listing, _, rest = line.text.partition(". ")
             if not gear.has_weapon(rest):
@@ -36,14 +41,21 @@ class Force:
                 self.draft.skip_or_tell(listing)
             gear.read(rest, self.draft)
 
-    def _read_skill(self, field: Field) -> str:
-        written, rest = leading_code(field.text)
-        name = field.key.title()
-        if (pips := rating(written, name, self.draft.assumed)) is not None:
-            first = self.draft.character.force.setdefault(field.key, pips)
-            if first != pips:
-                self.draft.assume(f"{name} is given as both {code(first)} and {code(pips)}. The first was kept.")
-        return rest
+    def _read_skills(self, field: Field) -> str:
+        """Returns what follows them. Beside a Force skill, any other name with a code is one too."""
+        rest = field.text
+        if field.kind is Kind.FORCE_SKILL:
+            written, rest = leading_code(rest)
+            self._rate(field.key, written)
+        end = 0
+        while (own := _OWN_SKILL.match(rest, end)) and not vocabulary.skill(own["name"]):
+            self._rate(own["name"], own["code"])
+            end = own.end()
+        return rest[end:]
+
+    def _rate(self, skill: str, written: str) -> None:
+        if (pips := rating(written, sentence(skill), self.draft.assumed)) is not None:
+            self.draft.rate(self.draft.character.force, skill, pips)
 
     def _is_list(self, names: list[str], *, expected: bool) -> bool:
         if any(vocabulary.power(_bare(name)) for name in names):
@@ -51,6 +63,8 @@ class Force:
         return expected and all(_is_name(name) and ":" not in name for name in names)
 
     def _read_power(self, name: str, skills: tuple[str, ...]) -> None:
+        if uses := _USES.fullmatch(name):
+            name, skills = uses[1], tuple(uses[2].split(", "))
         power = vocabulary.power(_bare(name))
         if power and _bare(name) != name and not power.per_species:
             self.draft.skip(name)
@@ -77,8 +91,8 @@ def _bare(name: str) -> str:
 
 
 def _is_name(name: str) -> bool:
-    sentence = re.match(r"(?:you|he|she|they|this|these|see|any|all)\b|[(\[0-9]", name, re.I)
-    return len(name.split()) <= MOST_WORDS and not sentence and not CODE.search(name)
+    is_prose = re.search(r"^(?:you|he|she|they|this|these|see|any|all|described)\b|^[(\[]|\b[0-9]", name, re.I)
+    return len(_bare(name).split()) <= MOST_WORDS and not is_prose
 
 
 def _runs_on(above: Line, below: Line) -> bool:

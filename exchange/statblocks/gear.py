@@ -25,7 +25,8 @@ _BRACKETED = re.compile(rf"[(\[]({HIDDEN}*)[)\]]?")
 _WEAPON = re.compile(rf"\w \((?:damage:? )?(?:{DICE}|str\b)", re.I)
 _COUNT_ALONE = re.compile(r"[x×] ?([1-9][0-9]{0,5})|([1-9][0-9]?)")
 _WITHIN_A_NAME = re.compile(r"\([^()]*\) [a-z][^()]*")  # "small (20 cm) cargo area"
-_SHOULD_COUNT = re.compile(rf"\b(?:damage|physical|energy)\b|^(?:{DICE}|str\b)", re.I)
+_SHOULD_COUNT = re.compile(rf"\b(?:damage|physical|energy)\b|(?:^|: )(?:{DICE}|str\b)", re.I)
+_SENTENCE = re.compile(r"(?:He|She|They|It|This|These|You) |[^(]*[a-z]{4}\. [A-Z]")
 _FULL_STOP = re.compile(r"(?<=[)\]])\. (?=[^()]{1,60}\()")
 
 
@@ -35,6 +36,7 @@ def has_weapon(text: str) -> bool:
 
 def read(text: str, draft: Draft, heading: str = "equipment") -> None:
     lines = list(phrases.lines(text, _runs_on))
+    ended = False  # by a full stop, after which a page goes on with other things
     for line in lines:
         pieces = [piece for phrase in phrases.split(line.text) for piece in phrases.split(phrase, _FULL_STOP)]
         # A bullet among others is one thing, though it has commas, unless more than one part has numbers.
@@ -47,18 +49,16 @@ def read(text: str, draft: Draft, heading: str = "equipment") -> None:
                 draft.skip(line.text)
                 continue
             pieces = [line.text]
-        if _is_prose(line.text, pieces):
+        if not has_weapon(line.text) and (ended or _is_prose(line.text, pieces)):
             draft.skip(line.text)
             continue
+        ended = line.text.endswith(".") and len(pieces) > 1 and not line.bulleted
         for piece in pieces:
             _read_piece(piece, draft, heading)
 
 
 def _is_prose(line: str, pieces: list[str]) -> bool:
-    lengths = [len(_DETAILS.split(piece, 1)[0].split()) for piece in pieces]
-    return not has_weapon(line) and (
-        max(lengths, default=0) > MOST_WORDS or bool(re.match(r"[^(]*[a-z]{3}\. [A-Z]", line))
-    )
+    return bool(_SENTENCE.match(line)) or any(len(_DETAILS.split(piece, 1)[0].split()) > MOST_WORDS for piece in pieces)
 
 
 def _runs_on(above: Line, below: Line) -> bool:

@@ -49,7 +49,7 @@ _WORDS = {
     (Kind.ASIDE, "note"): "note, notes, game notes, gm notes",
     (Kind.SKILLS, "skills"): "skills, stats, statistics, attributes, attributes and skills, other skills, "
     "specializations, advanced skills",
-    (Kind.FORCE, "force"): "force skills, force skill, the force, force",
+    (Kind.FORCE, "force"): "force skills, force skill, the force",
     (Kind.POWERS, "powers"): "force powers, force power, powers, known powers, powers known, force abilities",
     (Kind.NUMBER, "move"): "move, movement",
     (Kind.NUMBER, "character_points"): "character points, character point, character pts, char points, cp, cps",
@@ -95,7 +95,7 @@ LABEL = re.compile(
     rf"|{NO_ATTRIBUTES}$)"
     rf"|(?P<statement>{_either([sentence.rstrip('.') for sentence in STATEMENTS])})(?:\.|$)"
     rf"|(?P<force_skill>{_FORCE})(?={GAP}(?:{DICE}|(?=\+ ?[0-9]{{1,3}}d){BONUS}))"
-    rf"|(?P<powers>{_FORCE}(?:(?:,? (?:and|&) |, ?| ?[+&/] ?){_FORCE}){{0,2}}(?: powers?)?)"
+    rf"|(?P<powers>{_FORCE}(?:(?:,?\s(?:and|&)\s{{1,2}}|, ?| ?[+&/] ?){_FORCE}){{0,2}}(?: powers?)?)"
     rf"(?: (?P<remark>{_ASIDE}))?(?: ?:|$)"
     rf"|(?P<points>{_POINTS}(?: ?/ ?{_POINTS}){{1,2}}) ?:?"
     rf"|(?P<word>{_either([word for words in _WORDS.values() for word in words.split(', ')])})"

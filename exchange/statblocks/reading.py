@@ -1,11 +1,13 @@
 """From pasted text to the characters and ships in it."""
 
+from dataclasses import replace
+
 from exchange.limits import LONGEST_TEXT, MOST_LINES, MOST_SHEETS, require_at_most
 from exchange.statblocks import blocks, characters, refusals, ships
 from exchange.statblocks.codes import leading_code
 from exchange.statblocks.fields import Field, scan
 from exchange.statblocks.labels import Kind
-from exchange.statblocks.markup import plain
+from exchange.statblocks.markup import HEADING, plain
 from exchange.statblocks.phrases import prose
 from exchange.statblocks.verbatim import Verbatim
 from exchange.written import Unreadable, WrittenCharacter, WrittenShip
@@ -24,19 +26,24 @@ def read(text: str) -> list[WrittenCharacter | WrittenShip]:
     written: list[WrittenCharacter | WrittenShip] = []
     strays: list[str] = []
     for fields in found:
-        if any(field.key == "hull" for field in fields):
-            written.append(ships.read(fields))
-        elif _is_character(fields):
-            written.append(characters.read(fields))
+        lines = "".join(field.written for field in fields)
+        is_ship = any(field.key == "hull" for field in fields)
+        if is_ship or _is_character(fields):
+            each = verbatim.restore(ships.read(fields) if is_ship else characters.read(fields))
+            written.append(replace(each, source=verbatim.with_marks(lines.replace(HEADING, "# ").strip())))
         else:
-            (written[-1].unread if written else strays).append(prose("".join(field.written for field in fields)))
+            (written[-1].unread if written else strays).append(verbatim.restore(prose(lines)))
     if not written:
         raise Unreadable(refusals.explain(text))
     written[0].unread[:0] = strays
-    return [verbatim.restore(each) for each in written]
+    return written
 
 
 def _is_character(fields: list[Field]) -> bool:
-    ranges = sum(field.kind is Kind.ATTRIBUTE and bool(refusals.SPECIES.match(field.written)) for field in fields)
-    rated = (field for field in fields if field.kind in blocks.STATS)
-    return ranges < 3 and any(field.key == "none" or leading_code(field.text)[0] for field in rated)
+    """A species' entry and a power's have dice codes too."""
+    stats = [
+        field for field in fields if field.kind in blocks.STATS and (field.key == "none" or leading_code(field.text)[0])
+    ]
+    if all(field.kind is Kind.FORCE_SKILL for field in stats):
+        return bool(stats) and not refusals.POWER.search("".join(field.written for field in fields))
+    return sum(bool(refusals.SPECIES.match(field.written)) for field in stats) < 3

@@ -6,9 +6,11 @@ from exchange.statblocks.codes import CODE, DICE, GAP
 
 SPECIES = re.compile(rf"(?:dex|per|str)[a-z]{{0,7}}{GAP}{DICE} ?/ ?{DICE}", re.I)
 
+POWER = re.compile(r"\b(?:control|sense|alter) difficulty\b|\brequired powers? ?:", re.I)
+
 _EXAMPLE = "A stat block has lines such as “DEXTERITY 3D” and “blaster 4D+1”."
 _OTHER_THINGS = {
-    r"\b(?:control|sense|alter) difficulty\b|\brequired powers? ?:": "a Force power's entry",
+    POWER.pattern: "a Force power's entry",
     rf"\battribute dice ?:|{SPECIES.pattern}": "a species' entry, with a range for each attribute",
     r"\b(?:hydrosphere|length of day|starport) ?:": "a planet's entry",
     r"\b(?:craft|hyperdrive multiplier|maneuverability) ?:": "part of a ship's block, with no hull code",

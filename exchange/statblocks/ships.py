@@ -15,7 +15,7 @@ _LABELS = (
     "name|craft|type|scale|length|crew skill|skill|crew|passengers|cargo capacity|consumables|cost|cover|"
     "hyperdrive multiplier|hyperdrive backup|nav computer|man(?:eu|oeu)v(?:e)?rability|space range|atmosphere range|"
     "altitude range|space|atmosphere|move|hull|body strength|shields|sensors|passive|scan|search|focus|weapons?|"
-    "fire arc|fire control|fire rate|range|ammo|damage|capsule|description"
+    "fire arc|fire control|fire rate|range|ammo|damage|capsule|description|game notes|notes?|source"
 )
 _LABEL = re.compile(rf"\b({_LABELS}) ?(?::|(?<=hull )(?=[0-9]))", re.I | re.A)
 _RATINGS = {"hull": "hull", "body strength": "hull", "shields": "shields"}
@@ -38,8 +38,6 @@ def read(fields: list[Field]) -> WrittenShip:
             notes.append(f"{name}: {_joined(entries)}")
             ship.assumed.append(f"“{name}” has no damage code, and was kept in the notes.")
     ship.notes, ship.name = "\n".join(notes), ship.name or ship.craft
-    if not ship.scale:
-        ship.assumed.append("The block gives no scale.")
     return ship
 
 

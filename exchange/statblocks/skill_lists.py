@@ -11,7 +11,9 @@ from exchange.statblocks.phrases import Line, tidy
 MOST_WORDS = 8
 ADVANCED = re.compile(r"[(\[](?:a|adv|advanced)\.?[)\]]", re.I)
 _BRACKETED = re.compile(r" ?[(\[](\x02*)[)\]]")
-_NOT_A_NAME = re.compile(r"^[+\d]|[=!?<>{}]|\. [A-Z][a-z]* [a-z]")
+_NOT_A_NAME = re.compile(
+    r"^[+\d]|^(?:any|all|adds?|gains?|has|gets?)\b|\b(?:to|by|of)$|[=!?<>{}]|\. [A-Z][a-z]* [a-z]", re.I
+)
 
 
 @dataclass
@@ -83,14 +85,16 @@ def _in_line(line: str) -> list[Entry]:
 
 def _name(text: str) -> str:
     name = tidy(tidy(text).strip("*†_="))
-    return name[4:] if name.startswith("and ") else name
+    return re.sub(r"^and\b ?| at$", "", name)
 
 
 def _runs_on(above: Line, below: Line) -> bool:
     end, start = phrases.edges(above, below)
     if not end or CODE.search(end[-12:]):
         return False
-    if end.endswith((":", "/", "-")) or CODE.match(start) or ADVANCED.fullmatch(end) or start.startswith("/"):
+    if CODE.match(start):
+        return end == above.text or bool(CODE.search(above.text))
+    if end.endswith((":", "/", "-")) or ADVANCED.fullmatch(end) or start.startswith("/"):
         return True
     if vocabulary.skill(base(f"{end} {start}")) and base(end) != base(f"{end} {start}"):
         return True

@@ -1,17 +1,14 @@
-"""Attributes, and the skills that stand under them."""
+"""Skills and their specializations, with their totals."""
 
 import re
 from dataclasses import replace
 
 from d6.dice import code
-from d6.stats import ATTRIBUTES
 from d6.words import listed
-from exchange.statblocks import gear, vocabulary
-from exchange.statblocks.codes import CODE, DICE, leading_code, rating
+from exchange.statblocks import vocabulary
+from exchange.statblocks.codes import rating
 from exchange.statblocks.draft import Draft
-from exchange.statblocks.fields import RATED, Field
-from exchange.statblocks.labels import Kind
-from exchange.statblocks.phrases import masked, tidy
+from exchange.statblocks.phrases import tidy
 from exchange.statblocks.skill_lists import ADVANCED, Entry, base, entries
 from exchange.statblocks.verbatim import is_verbatim
 from exchange.written import WrittenSkill
@@ -19,62 +16,9 @@ from exchange.written import WrittenSkill
 _SPECIALIZED = re.compile(r"([^:(\[]+)(?::(.+)|[(\[](.+)[)\]])")
 _MARKED_SPECIAL = re.compile(r"^(?:\((?:s|sp|spec)\)|(?:s|spec|specialization):) ?| ?\((?:s|sp|spec)\)$", re.I)
 _ENDS_A_SKILL = re.compile(r"\b(?:repair|engineering|operation|ops?|parry|combat|piloting|gunnery|prog\w*)\b", re.I)
-_FULL_STOP = re.compile(rf"{DICE}\.\s")
 
 
-def read(fields: list[Field], draft: Draft) -> None:
-    rated = [field for field in fields if field.kind in RATED]
-    lists = [_read_attribute(field, draft) for field in rated]
-    _fill_in(rated, draft)
-    reader = _Skills(draft, coded=any(CODE.search(text) for text in lists))
-    some_left_out = any(field.key == "all" for field in rated)
-    for place, (field, text) in enumerate(zip(rated, lists, strict=True)):
-        side_by_side = not field.starts_line and place > 0 and not tidy(lists[place - 1])
-        under = field.key if field.kind is Kind.ATTRIBUTE else ""
-        reader.read(_without_gear(text, draft), under, loosely=some_left_out or side_by_side)
-    reader.report()
-
-
-def _read_attribute(field: Field, draft: Draft) -> str:
-    """Returns the rest of the field."""
-    written, rest = leading_code(field.text)
-    if field.kind is Kind.ALL_STATS:
-        return re.sub(r"^[ ,]*(?:except(?: for)?|but)\b", "", rest, flags=re.I)
-    if field.kind is Kind.SKILLS or not written:
-        return field.text
-    name = field.key.title()
-    if (pips := rating(written, name, draft.assumed)) is not None:
-        first = draft.character.attributes.setdefault(field.key, pips)
-        if first != pips:
-            draft.assume(f"{name} is given as both {code(first)} and {code(pips)}. The first was kept.")
-    if remark := re.match(r" ?(?:\([^()]{2,80}\)|/ ?[0-9][^\s,]*)", rest):
-        draft.skip(f"{field.label} {written}{remark[0]}")
-        return rest[remark.end() :]
-    return rest
-
-
-def _fill_in(rated: list[Field], draft: Draft) -> None:
-    attributes = draft.character.attributes
-    labels = {tidy(field.label): field.key for field in rated if field.kind is Kind.ATTRIBUTE}
-    if odd := {label: name for label, name in labels.items() if not label.lower().startswith(name)}:
-        were = "was" if len(odd) == 1 else "were"
-        draft.assume(f"{listed(odd)} {were} read as {listed(name.title() for name in odd.values())}.")
-    for field in rated:
-        if field.key == "all" and (pips := rating(leading_code(field.text)[0], "all stats", draft.assumed)) is not None:
-            attributes |= {name: pips for name in ATTRIBUTES if name not in attributes}
-    draft.character.attributes = {name: attributes[name] for name in ATTRIBUTES if name in attributes}
-
-
-def _without_gear(text: str, draft: Draft) -> str:
-    """In a paragraph, equipment may follow the last skill's full stop with no label."""
-    stop = _FULL_STOP.search(masked(text))
-    if stop and gear.has_weapon(rest := text[stop.end() :]):
-        gear.read(rest, draft)
-        return text[: stop.end()]
-    return text
-
-
-class _Skills:
+class Skills:
     def __init__(self, draft: Draft, *, coded: bool) -> None:
         self.draft, self.coded = draft, coded
         self.found: dict[tuple[str, str], WrittenSkill] = {}

@@ -7,14 +7,16 @@ import re
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
-_FIRST, _LAST = 0xF0000, 0x10FFFD
-STAND_INS = f"{chr(_FIRST)}-{chr(_LAST)}"
+from exchange.limits import require_at_most
 
-_STAND_IN = re.compile(f"[{STAND_INS}]")
-_PASSAGE = re.compile(f"‹((?:[^‹›]++|‹‹|››)*+)›|[{STAND_INS}]")
+_FIRST, _LAST = 0xF0000, 0xFFFFD
+MOST_PASSAGES = _LAST - _FIRST
+_STAND_IN = re.compile(f"[{chr(_FIRST)}-{chr(_LAST)}]")
+# A passage that nothing closes is matched too, so that it is not tried again from each mark within it.
+_PASSAGE = re.compile(f"‹(?P<words>(?:[^‹›]++|‹‹|››)*+)(?P<closed>›)?|{_STAND_IN.pattern}")
 
 
-def quoted(text: str) -> str:
+def marked(text: str) -> str:
     return f"‹{text.replace('‹', '‹‹').replace('›', '››')}›"
 
 
@@ -28,26 +30,32 @@ class Verbatim:
         self._passages: dict[int, str] = {}
 
     def lift(self, text: str) -> str:
-        # A run of opening marks that nothing closes is passed over whole, and so is not tried again from each one.
-        return re.sub(f"{_PASSAGE.pattern}|(?P<unclosed>‹(?:[^‹›]++|‹‹|››)*+)", self._stand_in, text)
+        return _PASSAGE.sub(self._stand_in, text)
 
     def _stand_in(self, match: re.Match[str]) -> str:
-        passage = match[0] if match[1] is None else match[1].replace("‹‹", "‹").replace("››", "›")
-        point = self._stand_ins.setdefault(passage, _FIRST + len(self._stand_ins)) if not match["unclosed"] else None
-        if point is None or point > _LAST:
-            return _STAND_IN.sub("\N{REPLACEMENT CHARACTER}", match[0])
+        if not match["closed"]:
+            return _STAND_IN.sub(lambda own: self._keep(own[0]), match[0])
+        return self._keep(match["words"].replace("‹‹", "‹").replace("››", "›"))
+
+    def _keep(self, passage: str) -> str:
+        point = self._stand_ins.setdefault(passage, _FIRST + len(self._stand_ins))
+        require_at_most(MOST_PASSAGES, len(self._stand_ins), "passages between ‹ and ›", "This text")
         self._passages[point] = passage
         return chr(point)
+
+    def with_marks(self, text: str) -> str:
+        """The text with its passages back in place, and between their marks."""
+        return _STAND_IN.sub(lambda stand_in: marked(self.restore(stand_in[0])), text)
 
     def restore(self, value: Any) -> Any:
         """A copy of what was read, with the passages back in place."""
         match value:
             case str():
                 return value.translate(self._passages)
-            case list():
-                return [self.restore(item) for item in value]
+            case list() | tuple():
+                return type(value)(map(self.restore, value))
             case dict():
-                return {key: self.restore(item) for key, item in value.items()}
+                return {self.restore(key): self.restore(item) for key, item in value.items()}
         if is_dataclass(value) and not isinstance(value, type):
             return replace(value, **{field.name: self.restore(getattr(value, field.name)) for field in fields(value)})
         return value

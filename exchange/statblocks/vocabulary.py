@@ -14,8 +14,6 @@ from d6.stats import ATTRIBUTES
 from exchange.statblocks.verbatim import is_verbatim
 from powers.catalogue import built_in
 
-FORCE_SKILLS = ("control", "sense", "alter")
-
 _SHORT = {name[:length]: name for name in ATTRIBUTES for length in (3, 4)} | {"agility": "dexterity"}
 _PUNCTUATION = re.compile(r"[\s/'’.&-]")
 

@@ -1,23 +1,24 @@
 """A character as a plain stat block, in the order that the books use."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
 from d6.dice import code
 from d6.gear import bonus
+from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES
 from d6.words import listed
-from exchange.statblocks import vocabulary
 from exchange.statblocks.characters import CREATURE_ATTRIBUTES
-from exchange.statblocks.fields import scan
 from exchange.statblocks.labels import NO_ATTRIBUTES, STATEMENTS
-from exchange.statblocks.markup import BULLET, plain
-from exchange.statblocks.phrases import prose
+from exchange.statblocks.markup import BULLET
 from exchange.statblocks.reading import read
-from exchange.statblocks.verbatim import quoted
+from exchange.statblocks.verbatim import marked
 from exchange.written import Unreadable, WrittenCharacter, WrittenGear, WrittenShip, WrittenSkill
+
+MOST_TRIES = 60
+MOST_REREAD = 500_000  # characters, over all the tries
 
 _NUMBERS = {
     "force_points": "Force Points",
@@ -37,19 +38,29 @@ _STORY = {
     "quote": "Quote",
 }
 _GEAR = {"weapon": "Weapons", "armor": "Armor", "item": "Items", "": "Equipment"}
-_POWER_GROUPS = [skills for size in range(4) for skills in combinations(vocabulary.FORCE_SKILLS, size)]
+_POWER_GROUPS = [skills for size in range(4) for skills in combinations(FORCE_SKILLS, size)]
 _SENTENCES = {meaning: sentence for sentence, meaning in STATEMENTS.items()}
 
 
 def write(character: WrittenCharacter) -> str:
-    """The block reads back as the same character. Words are put between ‹ and › only where it otherwise would not."""
-    exact = _Writer(character, quoted, quoted).block()
-    meant = _read_back(exact)
-    for name, passage in ((str, str), (str, _passage), (_name, _passage)):
-        block = _Writer(character, name, passage).block()
-        if _read_back(block) == meant:
-            return block
-    return exact
+    """The block reads back as the same character. Words are put between ‹ and › only where it otherwise would not.
+
+    The reader is the judge of that: words lose their marks by halves, for as long as it reads the same.
+    """
+    exact = _Writer(character, bare=set())
+    block = exact.block()
+    meant = _read_back(block)
+    bare: set[str] = set()
+    waiting = deque([sorted(exact.texts, key=lambda text: (not text.isalpha(), len(text), text))])
+    for _ in range(min(max(MOST_REREAD // len(block), 3), MOST_TRIES)):
+        if not waiting:
+            break
+        texts = waiting.popleft()
+        if _read_back(plainer := _Writer(character, bare | set(texts)).block()) == meant:
+            block, bare = plainer, bare | set(texts)
+        elif half := len(texts) // 2:
+            waiting += [texts[:half], texts[half:]]
+    return block
 
 
 def _read_back(block: str) -> list[WrittenCharacter | WrittenShip]:
@@ -59,25 +70,18 @@ def _read_back(block: str) -> list[WrittenCharacter | WrittenShip]:
         return []
 
 
-def _passage(text: str) -> str:
-    is_safe = "‹" not in text and prose(plain(text)) == text and len(scan(text)) == 1
-    return text if is_safe else quoted(text)
-
-
-def _name(text: str) -> str:
-    is_safe = (
-        vocabulary.skill(text) or vocabulary.power(text) or re.fullmatch(r"[^\W\d_]+(?:[ '’/-][^\W\d_]+){0,3}", text)
-    )
-    return _passage(text) if is_safe else quoted(text)
-
-
 class _Writer:
-    def __init__(self, character: WrittenCharacter, name: Callable[[str], str], passage: Callable[[str], str]) -> None:
-        self.character, self.name, self.passage = character, name, passage
+    def __init__(self, character: WrittenCharacter, bare: set[str]) -> None:
+        self.character, self.bare = character, bare
+        self.texts: set[str] = set()
+
+    def words(self, text: str) -> str:
+        self.texts.add(text)
+        return text if text in self.bare else marked(text)
 
     def block(self) -> str:
         story = self.character.story
-        passages = [[f"{label}: {self.passage(story[key])}"] for key, label in _STORY.items() if story.get(key)]
+        passages = [[f"{label}: {self.words(story[key])}"] for key, label in _STORY.items() if story.get(key)]
         parts = [self._heading(), self._attributes(), self._force(), self._numbers(), self._equipment(), *passages]
         return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 
@@ -85,7 +89,7 @@ class _Writer:
         character = self.character
         for label, value in (("", character.name), ("Type: ", character.template), ("Species: ", character.species)):
             if value:
-                yield label + self.name(value)
+                yield label + self.words(value)
         if character.is_creature or set(character.attributes) == CREATURE_ATTRIBUTES:
             yield _SENTENCES["is_creature", character.is_creature]
 
@@ -103,13 +107,17 @@ class _Writer:
             yield f"Skills: {', '.join(others)}"
 
     def _skill(self, skill: WrittenSkill) -> str:
-        name = ": ".join(map(self.name, filter(None, (skill.name, skill.specialization))))
+        name = ": ".join(map(self.words, filter(None, (skill.name, skill.specialization))))
         return f"{'(A) ' if skill.advanced else ''}{name}{'' if skill.pips is None else f' {code(skill.pips)}'}"
 
     def _force(self) -> Iterator[str]:
         character = self.character
-        if rated := [name for name in vocabulary.FORCE_SKILLS if name in character.force]:
-            yield f"Force Skills: {', '.join(f'{name.title()} {code(character.force[name])}' for name in rated)}"
+        rated = [f"{name.title()} {code(character.force[name])}" for name in FORCE_SKILLS if name in character.force]
+        rated += [
+            f"{self.words(name)} {code(pips)}" for name, pips in character.force.items() if name not in FORCE_SKILLS
+        ]
+        if rated:
+            yield f"Force Skills: {', '.join(rated)}"
         yield from self._powers()
         if character.force_sensitive is not None:
             yield _SENTENCES["force_sensitive", character.force_sensitive]
@@ -121,7 +129,10 @@ class _Writer:
         groups: dict[tuple[str, ...], list[str]] = {skills: [] for skills in _POWER_GROUPS}
         for power in character.powers:
             uses = character.power_skills.get(power, ())
-            groups[tuple(skill for skill in vocabulary.FORCE_SKILLS if skill in uses)].append(self.name(power))
+            if uses in groups:
+                groups[uses].append(self.words(power))
+            else:
+                groups[()].append(f"{self.words(power)} (uses {', '.join(map(self.words, uses))})")
         if character.powers:
             yield f"Force Powers: {', '.join(groups.pop(()))}".rstrip()
         for skills, powers in groups.items():
@@ -142,12 +153,12 @@ class _Writer:
     def _piece(self, piece: WrittenGear) -> str:
         count = f" ×{piece.quantity}" if piece.quantity != 1 else ""
         details = ", ".join(self._details(piece))
-        return f"{BULLET} {self.name(piece.name)}{count}{f' ({details})' if details else ''}"
+        return f"{BULLET} {self.words(piece.name)}{count}{f' ({details})' if details else ''}"
 
     def _details(self, piece: WrittenGear) -> Iterator[str]:
         yield from filter(None, (piece.damage, piece.ranges and f"range {piece.ranges}"))
         if piece.skill:
-            yield f"skill: {self.name(piece.skill)}"
+            yield f"skill: {self.words(piece.skill)}"
         for pips, kind in ((piece.physical, "physical"), (piece.energy, "energy")):
             if pips:
                 yield f"{bonus(pips)} {kind}"
@@ -160,4 +171,4 @@ class _Writer:
         if piece.price is not None:
             yield f"cost {piece.price:,}"
         if piece.notes:
-            yield self.name(piece.notes)
+            yield self.words(piece.notes)
