@@ -65,6 +65,7 @@ def require_connections(workers: int) -> None:
 def prepare(url: str, backups: Backups, *, demo: bool) -> list[str]:
     """Get the data ready, and return what the host needs to be told."""
     from campaigns.models import Invitation
+    from jedi.demo import warning
     from powers.catalogue import built_in
 
     built_in()  # a mistake in its files should stop the start, not a player's page
@@ -79,6 +80,8 @@ def prepare(url: str, backups: Backups, *, demo: bool) -> list[str]:
             notes.append(f"Create the host's account with this one-time link:\n  {url}{invitation.get_absolute_url()}")
         if demo:
             notes.append(build_demo())
+        if left_over := warning():
+            notes.append(left_over)
     connection.close()  # the request threads need the whole pool
     return notes
 
