@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.middleware import HtmxDetails
 
-from campaigns.games import require_game
+from campaigns.games import offers, require_game
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal
 
@@ -34,6 +34,13 @@ def gm_seat(request: Request, campaign_id: int) -> Member:
     member = seat(request, campaign_id)
     member.require_gm()
     return member
+
+
+def is_of_use(request: HttpRequest, route: str) -> bool:
+    """Outside any campaign: whether one of the visitor's games has this route, or they have yet to join one."""
+    user = getattr(request, "user", None)
+    played = user.seats.values_list("campaign__game", flat=True) if user and user.is_authenticated else []
+    return not played or any(offers(game, route) for game in played)
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

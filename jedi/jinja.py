@@ -10,6 +10,7 @@ from jinja2 import Environment, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
+from campaigns.pages import is_of_use
 from characters.game import game_of
 from characters.training.inbox import inbox_count
 from d6 import words
@@ -24,7 +25,7 @@ def environment(**options: Any) -> Environment:
     env = Environment(**options)
     env.globals.update(static=static, url=url, get_messages=get_messages, form_keys=form_keys, with_query=with_query)
     env.globals.update(inbox_count=inbox_count, at_table=Panel, pip_gain=what_a_pip_buys)
-    env.globals.update(game_of=game_of)
+    env.globals.update(game_of=game_of, is_of_use=is_of_use)
     env.filters.update(
         code=code, counted=words.counted, listed=words.listed, signed=words.signed, sentence=words.sentence
     )

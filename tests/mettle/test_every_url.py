@@ -86,7 +86,7 @@ def test_each_role_gets_as_far_as_it_may_and_meets_nothing_of_d6(visit, argument
                 if response.status_code != 405 and outcome(response) != due:
                     wrong.append(f"{role} {method} {name}: {outcome(response)}")
                 wrong += read(name, response)
-    assert sorted(set(wrong)) == []
+    assert not wrong, "\n".join(sorted(set(wrong)))
 
 
 @pytest.mark.parametrize("whose", ["teacher", "submitted"])
@@ -98,7 +98,7 @@ def test_a_gms_character_and_an_unaccepted_sheet_are_as_plain_and_as_hidden(tabl
             assert b"Secret Sam" not in b"".join(visit("other", "get", url)), name
             for method in ("get", "post") if "character_id" in route else ():
                 wrong += read(name, visit("gm", method, url))
-    assert sorted(set(wrong)) == []
+    assert not wrong, "\n".join(sorted(set(wrong)))
 
 
 def test_a_d6_campaign_has_no_word_of_mettle(db, signed_in):
