@@ -6,6 +6,7 @@ from typing import Any
 from characters.models import Currency
 from characters.rules.rulebook import default_rulebook
 from d6.dice import code
+from d6.difficulty import Level
 from d6.gear import bonus, show_penalties
 from d6.powers import FORCE_SKILLS
 from d6.stats import FALLEN, FORCE_SENSITIVE, MOVE, Kind
@@ -87,6 +88,7 @@ def _character(character: Recognised) -> Json:
 def _belonging(belonging: Belonging) -> Json:
     """A value that the piece lacks is left out."""
     notations: dict[str, Any] = {"damage": str, "ranges": str, "physical": bonus, "energy": bonus}
+    notations["difficulty"] = lambda level: Level(level).label
     notations["penalties"] = lambda penalties: show_penalties(penalties).replace("−", "-")
     values = {key: value for key, value in belonging.values.items() if value or key in ("quantity", "worn")}
     return (

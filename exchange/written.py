@@ -30,6 +30,7 @@ class WrittenGear:
     penalties: str = ""
     notes: str = ""
     kind: str = ""  # "weapon", "armor" or "item", where the file says which
+    difficulty: str = ""  # in melee, as a `d6.difficulty.Level` is labelled
     ammo: int | None = None
     price: int | None = None
     worn: bool = True

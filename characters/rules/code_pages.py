@@ -36,8 +36,13 @@ PAGES = (
 )
 _WORD = re.compile(rb"[A-Za-z]{0,2}+[\x80-\xff][A-Za-z\x80-\xff]{0,30}")
 _MOST_WORDS = 300
-_BETWEEN_LETTERS = "’–—…\xa0\xad"
-_BESIDE_WORDS = _BETWEEN_LETTERS + "‘“”„«»•·°×½¼¾©®™€£§¿¡±²³"
+# How well a sign fits, by how many of its two neighbours are letters.
+_SIGNS = (
+    dict.fromkeys("’‘“”„«»–—…•·°×½¼¾©®™€£§¿¡±²³\xa0", 1.0),
+    dict.fromkeys("’‘“”«»–—…\xa0", 1.0) | dict.fromkeys("„•°×½©®™¿¡²³", 0.5),
+    dict.fromkeys("–—…\xa0\xad", 0.5) | {"’": 1.75},
+)
+_HEAD_START = 0.4
 _CLEAR_LEAD = 1
 
 
@@ -46,9 +51,13 @@ def likeliest(data: bytes) -> tuple[str, str]:
     words = [match[0] for match in islice(_WORD.finditer(data), _MOST_WORDS)]
     readings = {page: [word.decode(page.codec, "replace") for word in words] for page in PAGES}
     scores = {page: _score(page, reading) for page, reading in readings.items()}
+    # Most such files are from Windows, unless their lines end as an old Mac's did.
+    from_mac = b"\r" in data and b"\n" not in data
+    for page in PAGES:
+        scores[page] += _HEAD_START * (page.codec == ("mac_roman" if from_mac else WESTERN))
     best = max(PAGES, key=scores.__getitem__)
     rivals = [page for page in PAGES if readings[page] != readings[best] and scores[best] - scores[page] < _CLEAR_LEAD]
-    if best.codec == WESTERN and not rivals and scores[best] > 0:
+    if best.codec == WESTERN and not rivals and scores[best] > _HEAD_START:
         return best.codec, ""
     warning = f"This file doesn't say its encoding, and was read as {best.name}. If “{_example(data, best)}” is wrong,"
     return best.codec, f"{warning} save it as UTF-8 and try again."
@@ -75,8 +84,7 @@ def _shape(word: str) -> float:
     score = 0.0
     for before, sign, after in zip(f" {word}", word, f"{word[1:]} ", strict=False):
         if not sign.isalpha():
-            fitting = _BETWEEN_LETTERS if before.isalpha() and after.isalpha() else _BESIDE_WORDS
-            score += 1 if sign in fitting and sign not in (before, after) else -3
+            score += -3 if sign in (before, after) else _SIGNS[before.isalpha() + after.isalpha()].get(sign, -3)
     for one, other in pairwise(word):
         if not (one.isalpha() and other.isalpha()) or (one + other).isascii():
             continue

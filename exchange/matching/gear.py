@@ -8,6 +8,7 @@ from characters.forms.fields import MOST_CREDITS
 from characters.forms.gear import MOST_OF_A_THING
 from characters.models.gear import MOST_OF_A_KIND
 from characters.rules import gear_tables
+from d6.difficulty import Level
 from d6.gear import Damage, parse_damage, parse_penalties, parse_ranges
 from d6.rulebook import Rulebook
 from d6.skills import skill_name
@@ -74,7 +75,7 @@ class _Piece:
             "skill": self._skill(listing.get("skill", ""), damage),
             "damage": damage,
             "ranges": ranges,
-            "difficulty": listing.get("difficulty"),
+            "difficulty": self._read("Difficulty", self.written.difficulty, _level) or listing.get("difficulty"),
             "ammo": self.remarks.count(f"{self.name}'s ammo", self.written.ammo, MOST_OF_A_THING),
         }
 
@@ -122,3 +123,9 @@ class _Piece:
         self.notes.append(f"{label}: {text}")
         self.remarks.unread(f"Not read as {self.name}'s {label.lower()}, and so put in its notes: {quoted(text)}.")
         return None
+
+
+def _level(text: str) -> int:
+    if (value := {level.label.lower(): level.value for level in Level}.get(text.lower())) is None:
+        raise ValueError(text)
+    return value

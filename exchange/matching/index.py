@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from characters.rules import gear_tables
 from d6.rulebook import Rulebook
 from exchange.matching.names import Names
-from exchange.matching.spellings import POWER_ALIASES, SHORT_WORDS, SKILL_ALIASES
+from exchange.matching.spellings import PAIRS, POWER_ALIASES, SHORT_WORDS, SKILL_ALIASES
 
 
 def skill_names(book: Rulebook) -> Names:
@@ -18,6 +18,11 @@ def power_names(book: Rulebook) -> Names:
 
 def species_names(book: Rulebook) -> Names:
     return _plain_names(tuple(book.species))
+
+
+@cache
+def pair_names() -> Names:
+    return Names(PAIRS, short=SHORT_WORDS)
 
 
 @cache

@@ -51,7 +51,7 @@ class Names:
         """A name worth a second look, for text that matched none."""
         phrase = " ".join(self._words(text[:LONGEST_NAME]))
         best = process.extractOne(phrase, self._shortlist, scorer=fuzz.token_sort_ratio, score_cutoff=75)
-        return self._phrases[best[0]] if best and phrase else None
+        return self._phrases[best[0]] if best and phrase and (phrase[0] == best[0][0] or " " in phrase) else None
 
     def _words(self, text: str) -> list[str]:
         words = (word for part in slugify(text).split("-") for word in self._short.get(part, part).split())

@@ -14,6 +14,7 @@ from exchange.written import WrittenCharacter
 LONGEST_POWER = 60
 LONGEST_DESCRIPTION = 10_000
 LONGEST_SPECIES = 50
+LONGEST_WEB = 1_000
 
 
 class Powers:
@@ -60,6 +61,7 @@ class Powers:
         return True
 
     def _web(self, power: Power, aside: str) -> None:
+        aside = self.remarks.line(f"the species of {power.name}", aside, LONGEST_WEB)
         for text in filter(None, (part.strip(" ()[].") for part in re.split("[,;/&]| and ", aside))):
             match = index.species_names(self.book).find(text)
             if match and not match.exact:

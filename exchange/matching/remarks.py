@@ -35,8 +35,9 @@ class Remarks:
     def assumed(self, text: str) -> None:
         self.add(Verdict.ASSUMED, text)
 
-    def matched(self, written: str, meant: str) -> None:
-        self._remarks[Remark(Verdict.MATCHED, f"Matched {quoted(written)} as {meant}.", written.strip(), meant)] = None
+    def matched(self, written: str, meant: str, aside: str = "") -> None:
+        text = f"Matched {quoted(written)} as {meant}. {aside}".strip()
+        self._remarks[Remark(Verdict.MATCHED, text, written.strip(), meant)] = None
 
     def own(self, written: str, thing: str, nearest: str | None) -> None:
         hint = f" The nearest in the rules is {nearest}." if nearest else ""

@@ -13,6 +13,7 @@ from d6.stats import ATTRIBUTES, Kind, Stat
 from d6.words import listed
 from exchange.matching import index
 from exchange.matching.remarks import Remarks
+from exchange.matching.spellings import OTHER_HEIRS, PAIRS
 from exchange.words import one_line, quoted
 from exchange.written import WrittenSkill
 
@@ -38,7 +39,8 @@ class Skills:
             elif not any(map(str.isalnum, written.name)):
                 self.remarks.unread(f"Left out: a skill with no name, {quoted(f'{label} {code(written.pips)}')}.")
             elif rating := self.remarks.rating(quoted(label), written.pips):
-                self._hold(self._place(written), rating)
+                for each in self._unpaired(_taken_apart(written)):
+                    self._hold(self._place(each), rating)
         if without_code:
             self.remarks.assumed(f"Listed with no code, and so left untrained: {listed(without_code)}.")
 
@@ -50,12 +52,18 @@ class Skills:
             elif pips:
                 self.read([WrittenSkill(name, pips)])
 
+    def _unpaired(self, written: WrittenSkill) -> list[WrittenSkill]:
+        if not (pair := index.pair_names().find(written.name)) or pair.name in self.book.skills:
+            return [written]
+        self.remarks.matched(written.name, f"both {listed(PAIRS[pair.name])}")
+        return [replace(written, name=name) for name in PAIRS[pair.name]]
+
     def _place(self, written: WrittenSkill) -> Stat:
-        written = _taken_apart(written)
         name, speciality = written.name, _plain(written.specialization)
         if match := self.names.find(name):
             if not match.exact:
-                self.remarks.matched(name, match.name)
+                heirs = listed(OTHER_HEIRS.get(name.lower(), ()))
+                self.remarks.matched(name, match.name, heirs and f"In the first edition it also covered {heirs}.")
             if match.name in self.book.force_skills:
                 if speciality:
                     self.remarks.unread(f"Left out: {quoted(speciality)}, since {match.name} has no specializations.")

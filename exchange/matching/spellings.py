@@ -26,7 +26,6 @@ SHORT_WORDS = {
     "wpns": "weapons",
 }
 
-# A first-edition skill that was later split goes to its first heir. Like any inexact match, that is shown.
 _SKILLS = {
     "alien species": ("alien races", "aliens"),
     "armor repair": ("armour repair",),
@@ -38,9 +37,7 @@ _SKILLS = {
     "capital ship piloting": ("capital ships",),
     "climbing/jumping": ("climbing", "jumping", "climb/jump", "jumping/climbing"),
     "computer programming/repair": ("computer programming", "computer repair", "computers"),
-    "droid programming": ("droid programming/repair",),
     "gambling": ("gamble",),
-    "hide": ("hide/sneak",),
     "intimidation": ("intimidate",),
     "investigation": ("investigate",),
     "lifting": ("lift",),
@@ -57,6 +54,18 @@ _SKILLS = {
     "thrown weapons": ("throwing", "throwing weapons"),
 }
 SKILL_ALIASES = {alias: name for name, aliases in _SKILLS.items() for alias in aliases}
+
+# First-edition skills that name two of today's. Each gets the code.
+PAIRS = {
+    "hide/sneak": ("hide", "sneak"),
+    "droid programming/repair": ("droid programming", "droid repair"),
+}
+# First-edition skills that were split further. Only one heir gets the code, so the others are worth a word.
+OTHER_HEIRS = {
+    "heavy weapons": ("vehicle blasters",),
+    "starship piloting": ("space transports", "capital ship piloting"),
+    "starship repair": ("starfighter repair", "capital ship repair"),
+}
 
 POWER_ALIASES = {
     "Absorb Energy": "Absorb/Dissipate Energy",

@@ -20,6 +20,7 @@ def read(documents: list[Any]) -> Sheets:
     entries = [entry for document in documents for entry in _entries(document)]
     limits.require_at_most(limits.MOST_DOCUMENTS, len(entries), "entries")
     sheets, formats, others = Sheets(""), dict[str, None](), Counter[str]()
+    size = 0
     for number, entry in foundry.current(entries, sheets.skipped):
         try:
             name, sheet = _sheet(entry)
@@ -35,6 +36,10 @@ def read(documents: list[Any]) -> Sheets:
             sheets.ships.append(sheet)
         else:
             sheets.characters.append(sheet)
+        if (size := size + _size(sheet)) > limits.MOST_ENTRIES_IN_ALL:
+            raise Unreadable(
+                f"This file has more than the limit of {limits.MOST_ENTRIES_IN_ALL:,} skills, powers and gear."
+            )
         if len(sheets.characters) + len(sheets.ships) > limits.MOST_SHEETS:
             raise Unreadable(f"This file has more than the limit of {limits.MOST_SHEETS:,} characters and ships.")
     if not formats:
@@ -66,6 +71,10 @@ def _sheet(entry: Any) -> tuple[str, WrittenCharacter | WrittenShip]:
             raise Unreadable("This is a list of characters as “convert” prints it. Bring in the file that it read.")
     advice = "The JSON that can be read is Foundry's (od6s), Roll20's, a .swd6.json, or this site's own export."
     raise NoSheet("JSON of an unknown kind", advice=advice)
+
+
+def _size(sheet: WrittenCharacter | WrittenShip) -> int:
+    return sum(len(part) for part in vars(sheet).values() if isinstance(part, list))
 
 
 def _summary(others: Counter[str], skipped: list[Skipped]) -> str:

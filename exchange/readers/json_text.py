@@ -27,7 +27,7 @@ class BrokenLine:
 
 
 def documents(text: str) -> list[Any]:
-    if sum(map(text.count, ",[{")) > limits.MOST_VALUES:
+    if sum(map(text.count, ",[{<")) > limits.MOST_VALUES:
         raise Unreadable(f"This JSON has more than the limit of {limits.MOST_VALUES:,} values. Export less at a time.")
     try:
         parsed = _in_a_row(text)

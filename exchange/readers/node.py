@@ -124,7 +124,7 @@ class Node:
         return {}
 
     def _child(self, value: Any, key: str) -> "Node":
-        return Node(value, one_line(f"{self.path}.{key[:100]}") if self.path else one_line(key[:100]), self._notes)
+        return Node(value, f"{self.path}.{key[:100]}" if self.path else key[:100], self._notes)
 
 
 def total(*parts: Node) -> int | None:

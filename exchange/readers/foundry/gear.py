@@ -26,6 +26,8 @@ def read_gear(character: WrittenCharacter, item: Item, specializations: set[str]
         gear.damage, gear.ammo = _damage(character, item), fields.number(stats["ammo"]) or None
         if any(reaches := [stats["range"][band] for band in ("short", "medium", "long")]):
             gear.ranges = "/".join(reach.line() for reach in reaches)
+        if "melee" in stats["subtype"].line().lower():
+            gear.difficulty = stats["difficulty"].line().removeprefix("OD6S.DIFFICULTY_").replace("_", " ")
         gear.notes = paragraphs(_extras(stats), gear.notes)
     penalties = []
     for path, value in fields.changes(item.effects):

@@ -65,10 +65,11 @@ def _own(row: Node, key: str) -> WrittenGear:
         skill=row["skill"].line() or {"customMelee": "melee combat", "customExplosives": "grenade"}.get(key, ""),
         damage=row["dmg"].line(),
         ranges=re.sub(r"^([0-9]+)/(?=[0-9]+/[0-9]+/[0-9]+$)", r"\1-", row["ranges"].line()),
+        difficulty=row["diff"].line(),
         ammo=row["ammo"].number(),
         physical=row["phys"].pips() or 0,
         energy=row["energy"].pips() or 0,
         penalties=f"-{bonus(penalty)[1:]} dexterity" if penalty else "",
         worn=row["active"].flag() is not False,
-        notes=paragraphs(labelled({"Difficulty": row["diff"].line(), "Covers": row["loc"].line()}), row["note"].text()),
+        notes=paragraphs(labelled({"Covers": row["loc"].line()}), row["note"].text()),
     )
