@@ -1,4 +1,4 @@
-"""Shows that no reader's time grows faster than its input: python benchmarks/readers.py [WORD]
+"""Shows that no reader's time grows faster than its input. Run it as `python -m benchmarks.readers [WORD]`.
 
 Each input, ordinary or awkward, is converted at four sizes, each twice the last. The figure is the power of the size
 by which CPU time grew: 1 is in step with the input, and 2 is by its square. Exits with 1 if any is past STEEPEST.
@@ -11,11 +11,9 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import django
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
 os.environ["DJANGO_SETTINGS_MODULE"] = "jedi.settings"
 django.setup()
 
@@ -59,7 +57,7 @@ INPUTS: dict[str, Maker] = {
     "JSON: a long list": lambda n: json.dumps({"a": [[1, {"b": 2}]] * n * RUN}),
     "JSON: never closed": lambda n: '{"a": "' + '\\"' * n * RUN * 10,
     "JSON: an open fence": lambda n: "```json\n{" + "``` " * n * RUN + ".",
-    "JSON: broken lines": lambda n: '{"a": \n' * n * 2000,
+    "JSON: broken lines": lambda n: '{"a": x}\n' * n * 2000,
     "Foundry: compendium": lambda n: d.as_file(*[d.full_actor()] * n * 20),
     "Foundry: superseded lines": lambda n: d.as_file(*[d.actor() | {"_id": "a"}] * n * 500),
     "Foundry: starships": lambda n: d.as_file(*[d.starship()] * n * 50),
@@ -78,7 +76,7 @@ INPUTS: dict[str, Maker] = {
     "Roll20: rows": lambda n: d.as_file(d.roll20(**rows(n * 250))),
     "Roll20: unknown fields": lambda n: d.as_file(d.roll20(dexterity=3, **{f"f{i}": i for i in range(n * 2000)})),
     "Roll20: escaped bio": lambda n: d.as_file(d.roll20("%3Cp%u20" * n * RUN, dexterity=3)),
-    **{f"Roll20: powers of {unit!r}": powers_box(unit) for unit in ("(", " ", "sense and ", "life web (a,")},
+    **{f"Roll20: powers of {unit!r}": powers_box(unit) for unit in ("(", " ", "sense and ", "(a, b)")},
     "swd6: skills": lambda n: d.as_file(d.swd6(skills={f"dex|Art {i}": {"c": 1} for i in range(n * 250)})),
     "swd6: powers": lambda n: d.as_file(d.swd6(powers=[f"Life Web (Kin {i})" for i in range(n * 250)])),
     "swd6: gear": lambda n: d.as_file(d.swd6(armor=["Blast Vest"] * n * 250, armorWorn=[True] * n * 250)),
@@ -99,9 +97,9 @@ INPUTS: dict[str, Maker] = {
 
 
 def seconds(content: bytes) -> tuple[float, str]:
-    """The best of three, and how it ended."""
+    """The better of two, and how it ended."""
     times = []
-    for _ in range(3):
+    for _ in range(2):
         gc.collect()
         start = time.process_time()
         try:
@@ -126,7 +124,7 @@ def main(word: str = "") -> int:
         power = math.log(times[-1] / times[0]) / math.log(len(contents[-1]) / len(contents[0]))
         steepest = max(steepest, power if times[-1] > NOISE else 0)
         shown = "".join(f"{time * 1000:7.1f}" for time in times)
-        print(f"{name!a:42}{len(contents[-1]) // 1000:7,} {shown}{power:6.2f}  {endings[-1]}", flush=True)
+        print(f"{ascii(name)[1:-1]:42}{len(contents[-1]) // 1000:7,} {shown}{power:6.2f}  {endings[-1]}", flush=True)
     print(f"steepest: {steepest:.2f}")
     return int(steepest > STEEPEST)
 

@@ -90,7 +90,7 @@ def _belonging(belonging: Belonging) -> Json:
     notations: dict[str, Any] = {"damage": str, "ranges": str, "physical": bonus, "energy": bonus}
     notations["difficulty"] = lambda level: Level(level).label
     notations["penalties"] = lambda penalties: show_penalties(penalties).replace("−", "-")
-    values = {key: value for key, value in belonging.values.items() if value or key in ("quantity", "worn")}
+    values = {key: value for key, value in belonging.values.items() if value not in (None, "", {})}
     return (
         {"kind": belonging.kind} | values | {key: show(values[key]) for key, show in notations.items() if key in values}
     )

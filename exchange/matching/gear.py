@@ -68,6 +68,7 @@ class _Piece:
         listing = gear_tables.weapons()[match.name] if match else {}
         damage = self._read("Damage", self.written.damage, parse_damage)
         ranges = self._read("Ranges", self.written.ranges, parse_ranges)
+        difficulty = self._read("Difficulty", self.written.difficulty, _level)
         if match and listing["damage"] and not self.written.damage:
             damage, ranges = listing["damage"], ranges or listing["ranges"]
             self._took_numbers_of(match.name)
@@ -75,7 +76,7 @@ class _Piece:
             "skill": self._skill(listing.get("skill", ""), damage),
             "damage": damage,
             "ranges": ranges,
-            "difficulty": self._read("Difficulty", self.written.difficulty, _level) or listing.get("difficulty"),
+            "difficulty": listing.get("difficulty") if difficulty is None else difficulty,
             "ammo": self.remarks.count(f"{self.name}'s ammo", self.written.ammo, MOST_OF_A_THING),
         }
 

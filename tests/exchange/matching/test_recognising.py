@@ -4,6 +4,7 @@ import pytest
 
 from characters.models import Armor, Item, Opening, Weapon
 from characters.rules.rulebook import default_rulebook
+from d6.difficulty import Level
 from d6.skills import Skill
 from d6.stats import ATTRIBUTES, FORCE_SENSITIVE, MOVE, Kind, Stat
 from exchange.matching import Verdict, recognise, recognise_ship
@@ -102,7 +103,12 @@ def test_gear_whose_numbers_cant_be_read_keeps_them_in_its_notes():
     assert [remark.verdict for remark in ysa.remarks] == [Verdict.UNREAD]
 
 
-def test_values_past_what_the_models_hold_are_named_and_the_rest_saves(cast):
+def test_a_files_melee_difficulty_wins_over_the_tables():
+    ysa = read(gear=[WrittenGear("Lightsaber", damage="5D", difficulty=level) for level in ("very easy", "")])
+    assert [piece.values["difficulty"] for piece in ysa.gear] == [Level.VERY_EASY, Level.DIFFICULT]
+
+
+def test_values_past_what_the_models_hold_are_named_and_the_rest_saves(table):
     long = "x\x00\ud800y " * 20_000
     ysa = read(
         WrittenSkill(long, 9, "strength", specialization=long),
@@ -120,13 +126,13 @@ def test_values_past_what_the_models_hold_are_named_and_the_rest_saves(cast):
     for words in ("Cut the name", "below 0D", "Move 1,000", "Points -3", "Credits 100,", "Pebble 300", "protection"):
         assert words in unread
     details = {"name": ysa.name, "species": ysa.species}
-    character = Opening.objects.enter(cast.campaign, ysa.numbers, details, by=cast.gm)
+    character = Opening.objects.enter(table.campaign, ysa.numbers, details, by=table.gm)
     for piece in ysa.gear[:3]:
         {model.kind: model for model in (Weapon, Armor, Item)}[piece.kind](character=character, **piece.values).save()
     assert character.sheet()[Stat(Kind.ATTRIBUTE, "strength")] == 6
 
     guns = [WrittenShipWeapon(long, 10**9, long, notes=long), *[WrittenShipWeapon("Gun", 9)] * 50]
     card = recognise_ship(WrittenShip(long, long, hull=10**9, weapons=guns, notes=long), BOOK)
-    Ship.objects.launch(cast.campaign, card.values, by=cast.gm).mount(card.weapons[0], by=cast.gm)
+    Ship.objects.launch(table.campaign, card.values, by=table.gm).mount(card.weapons[0], by=table.gm)
     assert len(card.weapons) == 50
     assert any("50 lines for weapons: Gun" in remark.text for remark in card.remarks)
