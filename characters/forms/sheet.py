@@ -61,7 +61,7 @@ class SheetForm(ForceForm):
         unlisted = {Stat(Kind.POWER, power.name): 0 for power in own_powers}
         sheet = Sheet("", numbers.stats).with_values(unlisted) if numbers else None
         super().__init__(*args, member=member, sheet=sheet, **kwargs)
-        self.character, self.own_powers = character, own_powers
+        self.character, self._new_powers = character, own_powers
         self.lines: list[SkillLine] = []
         for attribute in ATTRIBUTES:
             self.fields[attribute] = DiceField(label=attribute.title(), required=False)
@@ -119,7 +119,7 @@ class SheetForm(ForceForm):
 
     def clean_own_powers(self) -> tuple[NewPower, ...]:
         try:
-            return read_new_powers(self.cleaned_data["own_powers"], self.book, self.own_powers)
+            return read_new_powers(self.cleaned_data["own_powers"], self.book, self._new_powers)
         except ValueError as error:
             raise forms.ValidationError(str(error)) from None
 

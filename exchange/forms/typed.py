@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from django.forms import BaseForm
+from django.forms import BaseForm, ModelMultipleChoiceField, MultipleChoiceField
 from django.http import QueryDict
 
 Typed = dict[str, list[str]]
@@ -14,8 +14,8 @@ def untouched(*forms: BaseForm) -> Typed:
         value = bound.value()
         if isinstance(value, bool):
             typed[bound.html_name] = ["on"] if value else []
-        elif isinstance(value, list | tuple):
-            typed[bound.html_name] = list(map(str, value))
+        elif isinstance(bound.field, MultipleChoiceField | ModelMultipleChoiceField):
+            typed[bound.html_name] = list(map(str, value or ()))
         else:
             typed[bound.html_name] = ["" if value is None else str(value)]
     return typed

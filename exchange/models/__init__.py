@@ -1,0 +1,3 @@
+from exchange.models.importing import Import, ImportedItem
+
+__all__ = ["Import", "ImportedItem"]

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from characters.rules.own_powers import Rewrite
 from d6.powers import Power
 from d6.rulebook import Rulebook
-from d6.words import sentence
+from d6.words import listed, sentence
 from exchange.matching.names import Names
 from exchange.matching.spellings import POWER_ALIASES
 from exchange.spreadsheets.columns import Cells
 from exchange.spreadsheets.filling import Filling
-from exchange.spreadsheets.notation import read_names
+from exchange.spreadsheets.notation import VARIES, read_names
 from exchange.spreadsheets.writing import cells_of
 from exchange.words import one_line
 from powers.own import SOURCE
@@ -63,6 +63,21 @@ class Row:
     def is_suggested(self) -> bool:
         """A built-in power has tables that one cell can't match, so changing it is for the GM to ask."""
         return self.can_be_taken and not self.guessed and (not self.existing or self.existing.source == SOURCE)
+
+    @property
+    def gist(self) -> str:
+        """What was read of a new power."""
+        if self.outcome != Outcome.NEW:
+            return ""
+        rolls = [f"{skill} {roll['base'] or VARIES.lower()}" for skill, roll in self.values["rolls"].items()]
+        requires = [f"requires {listed(self.values['requires'])}"] if self.values["requires"] else []
+        marks = {"kept up": self.values["kept_up"], "dark": self.values["dark_side_points"]}
+        return " · ".join((*rolls, *requires, *filter(marks.get, marks)))
+
+    @property
+    def changed(self) -> list[str]:
+        """The headings of what changes, with a roll's details under its skill."""
+        return list(dict.fromkeys(change.heading.partition(":")[0] for change in self.changes))
 
     @property
     def rewrite(self) -> Rewrite:

@@ -6,6 +6,7 @@ from textwrap import shorten
 
 from d6.circumstances import Counts
 from d6.difficulty import Level
+from d6.effects import Does
 from d6.powers import Power
 from d6.rulebook import Rulebook
 from d6.words import counted
@@ -18,6 +19,7 @@ from powers.own.forms import PowerForm
 from powers.own.part_forms import MOST_TABLES
 
 _CHOICES = ("usable_by", "dropped_by", "proximity", "relationship", "counts", "does", "starts")
+_SPELLED = {does.lower(): does.value for does in Does}
 _LONGEST_SUMMARY = 200
 
 
@@ -52,7 +54,7 @@ class Filling:
     def _details(self) -> None:
         for column in detail_columns(self.book.force_skills):
             if text := self.cells.get(column, ""):
-                self.fields[column] = text.lower() if column.endswith(_CHOICES) else text
+                self.fields[column] = _SPELLED.get(text.lower(), text.lower()) if column.endswith(_CHOICES) else text
             elif column in self.cells and column in self.fields and not column.endswith("_by"):
                 self.fields[column] = ""
 
@@ -87,7 +89,10 @@ class Filling:
         ]
         if fields[f"{roll}-rolls"] and fields[f"{roll}-counts"] in ("", Counts.INSTEAD):
             starts += [] if fields[f"{roll}-only_if"] else [f"{roll}-rolls"]
-        if difficulty.base:
+        needed = {q.when.ask for each in self.power.rolls + self.power.further_rolls for q in each.questions if q.when}
+        if difficulty.base and (ask := next((fields[field] for field in starts if fields.get(field) in needed), None)):
+            self.remarks.append(f"Its {skill} difficulty stays: “{ask}” sets it, and its other rules depend on that.")
+        elif difficulty.base:
             fields[f"{roll}-base"] = str(difficulty.base)
             if not self.before[f"{roll}-base"]:
                 fields.update({field: "" for field in starts if field not in self.cells})

@@ -1,0 +1,125 @@
+"""The small forms of an import: what is pasted or dropped, the questions that it raises, and a spreadsheet's row."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.http import QueryDict
+
+from characters.forms.fields import CountField
+from characters.forms.story import WordsField
+from characters.models import Character
+from exchange import limits
+from exchange.forms.importing_sheet import whose_choices
+from exchange.importing.staging import Source
+from exchange.matching import Question
+from exchange.models import Import, ImportedItem
+from exchange.spreadsheets.columns import Cells, all_columns, main_columns
+from exchange.spreadsheets.comparing import AS_WRITTEN, Row
+from exchange.words import printable
+
+MOST_MEGABYTES = limits.LARGEST_FILE // limits.MEGABYTE
+MOST_FILES = 100
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    def clean(self, data: Any, initial: Any = None) -> list["UploadedFile[bytes]"]:
+        return [super(FilesField, self).clean(file) for file in data or ()]
+
+
+class PasteForm(forms.Form):
+    text = forms.Field(
+        label="Paste it here",
+        required=False,
+        widget=forms.Textarea(
+            {
+                "rows": 12,
+                "spellcheck": "false",
+                "placeholder": "Master Oren\nType: Jedi Master\nDEXTERITY 3D\nDodge 5D, lightsaber 7D+1\n…",
+            }
+        ),
+    )
+    file = FilesField(
+        label="Or choose files, or drop them anywhere on this page",
+        required=False,
+        allow_empty_file=True,
+        help_text=f"Up to {MOST_FILES} files, and {MOST_MEGABYTES} MB in all.",
+        widget=FilesInput({"data-most-files": MOST_FILES, "data-most-in-all": limits.LARGEST_FILE}),
+    )
+
+    def clean(self) -> None:
+        if not self.errors and not self.cleaned_data["file"] and not self.cleaned_data["text"].strip():
+            self.add_error(None, "Paste some text, or choose a file.")
+
+    def clean_text(self) -> str:
+        return self.cleaned_data["text"] or ""
+
+    def sources(self) -> list[Source]:
+        text = self.cleaned_data["text"]
+        files = [Source(file.read(), file.name) for file in self.cleaned_data["file"]]
+        return [Source(text), *files] if text.strip() else files
+
+
+class TakingForm(forms.Form):
+    """The ticks on an import's list. One of its buttons opens an item, and keeps the ticks on the way."""
+
+    def __init__(self, data: QueryDict | None, *, batch: Import) -> None:
+        super().__init__(data, initial={"whose": batch.whose or Character.Kind.GM})
+        posted = data or QueryDict()
+        self.offered = _numbers(posted.get("offered", "").split())
+        self.ticked = _numbers(posted.getlist("ticked"))
+        self.opened = next(iter(_numbers(posted.getlist("open"))), None)
+        if (choices := whose_choices(batch.member)) and batch.items.filter(kind=ImportedItem.Kind.CHARACTER).exists():
+            self.fields["whose"] = forms.ChoiceField(
+                label="Each character is to be",
+                choices=choices,
+                help_text="Unless you chose otherwise on its own page. Among GM characters, a creature stays one.",
+            )
+
+
+def _numbers(texts: Iterable[str]) -> list[int]:
+    return [int(text) for text in texts if text.isdecimal() and len(text) < 7]
+
+
+class QuestionsForm(forms.Form):
+    def __init__(self, data: QueryDict | None, *, questions: Iterable[Question]) -> None:
+        super().__init__(data)
+        for question in questions:
+            choices = [("", "Choose…"), *((choice, choice) for choice in question.choices)]
+            self.fields[question.key] = (
+                forms.ChoiceField(label=question.text, choices=choices)
+                if question.choices
+                else CountField(question.text, required=True)
+            )
+
+    @property
+    def answers(self) -> dict[str, str]:
+        return {key: str(answer) for key, answer in self.cleaned_data.items()}
+
+
+class RowForm(forms.Form):
+    """A row's cells as text. What they mean is judged as for any other row."""
+
+    def __init__(self, data: QueryDict | None, *, row: Row, force_skills: Sequence[str]) -> None:
+        super().__init__(data, initial=row.cells)
+        self.row = row
+        usual = main_columns(force_skills)
+        for column, (heading, *_) in all_columns(force_skills).items():
+            if row.cells.get(column) or (column in usual and (column in row.cells or not row.existing)):
+                is_long = column == "description" or "\n" in row.cells.get(column, "")
+                widget = forms.Textarea({"rows": 5}) if is_long else forms.TextInput()
+                self.fields[column] = WordsField(label=heading, required=False, widget=widget)
+        if row.guessed or row.cells.get(AS_WRITTEN):
+            label = "The name is no misspelling: this is a power of its own"
+            self.fields[AS_WRITTEN] = forms.BooleanField(label=label, required=False)
+
+    @property
+    def cells(self) -> Cells:
+        data = self.cleaned_data | {AS_WRITTEN: "yes" if self.cleaned_data.get(AS_WRITTEN) else ""}
+        # A column that the spreadsheet lacks stays absent while it is blank, and so changes nothing.
+        return {column: printable(text) for column, text in data.items() if text or column in self.row.cells}

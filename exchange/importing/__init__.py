@@ -1,0 +1,1 @@
+"""The way from a paste or a file, through its preview, into a campaign."""

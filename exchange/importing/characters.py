@@ -1,0 +1,104 @@
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from django.http import QueryDict
+from pydantic import TypeAdapter
+
+from characters.models import Character, Opening, Profile
+from characters.sheets.numbers import NewPower
+from characters.sheets.story import Story
+from d6.dice import code
+from d6.sheet import Sheet
+from d6.stats import Kind
+from d6.words import counted
+from exchange.forms.importing_sheet import ImportedSheetForm, whose_choices
+from exchange.importing import unmatching
+from exchange.importing.reviews import Review
+from exchange.matching import Question, Recognised, Remark, Verdict, recognise
+from exchange.words import quoted
+from exchange.written import WrittenCharacter
+
+_WRITTEN = TypeAdapter(WrittenCharacter)
+
+
+class CharacterReview(Review[ImportedSheetForm]):
+    @cached_property
+    def read(self) -> Recognised:
+        written = replace(_WRITTEN.validate_python(self.item.written), unread=[])
+        read = recognise(written, self.book, self.item.answers)
+        # A power can't be without a skill. Failing the file's word, it takes one that the character has.
+        likely = next(
+            (skill for skill in self.book.force_skills if Sheet("", read.numbers.stats).force(skill)), "alter"
+        )
+        own = tuple(NewPower(each.name, each.skills or (likely,), each.description) for each in read.own_powers)
+        assumed = [
+            Remark(Verdict.ASSUMED, f"The file gives no skill for {quoted(each.name)}, so it uses {likely}.")
+            for each in read.own_powers
+            if not each.skills
+        ]
+        return replace(read, numbers=replace(read.numbers, own_powers=own), remarks=(*read.remarks, *assumed))
+
+    @property
+    def questions(self) -> Sequence[Question]:
+        return self.read.questions
+
+    @property
+    def summary(self) -> str:
+        read, sheet = self.read, Sheet("", self.read.numbers.stats)
+        counts = {
+            "skill": sum(len(sheet.all(kind)) for kind in (Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED)),
+            "power": len(sheet.powers) + len(read.own_powers),
+            "item": len(read.gear),
+        }
+        force = [f"{skill} {code(sheet.force(skill))}" for skill in self.book.force_skills if sheet.force(skill)]
+        held = [counted(count, thing) for thing, count in counts.items() if count]
+        return " · ".join(
+            filter(None, ("Creature" if read.is_creature else read.species, read.template, *force, *held))
+        )
+
+    @property
+    def whose(self) -> str:
+        asked = self.item.batch.whose
+        if asked not in whose_choices(self.member):
+            asked = Character.Kind.GM.value
+        return Character.Kind.CREATURE.value if self.read.is_creature and asked == Character.Kind.GM else asked
+
+    def _remarks(self) -> Sequence[Remark]:
+        return [
+            Remark(Verdict.OWN, f"Kept {quoted(remark.written)} as written, and not as {remark.meant}.")
+            if remark.written in self.item.unmatched
+            else remark
+            for remark in self.read.remarks
+        ]
+
+    def can_unmatch(self, remark: Remark) -> bool:
+        return unmatching.unmatched(remark, self.typed, self.book) is not None
+
+    def unmatch(self, written: str) -> None:
+        for remark in self.remarks:
+            if remark.written == written and (typed := unmatching.unmatched(remark, self.typed, self.book)):
+                self.item.keep(typed=self.item.typed | typed, unmatched=[*self.item.unmatched, written])
+
+    def _form(self, data: QueryDict | None) -> ImportedSheetForm:
+        return ImportedSheetForm(data, member=self.member, read=self.read, unread=self.unread, whose=self.whose)
+
+    def _create(self, form: ImportedSheetForm) -> str:
+        data = form.cleaned_data
+        character = Opening.objects.enter(
+            self.member.campaign,
+            form.numbers,
+            form.details,
+            by=self.member.user,
+            kind=form.kind,
+            kept=data.get("whose") == "kept",
+            students=data.get("students", ()),
+            remarks=[remark.text for remark in self.remarks],
+        )
+        Profile.objects.create(character=character, **{passage.name: data[passage.name] for passage in form.passages})
+        if data["unread"]:
+            Story(character, self.member).write(form.notes, data["unread"])
+        for part in form.parts:
+            if part.is_taken:
+                part.piece_for(character).save()
+        return character.get_absolute_url()

@@ -1,0 +1,37 @@
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from django.http import QueryDict
+from pydantic import TypeAdapter
+
+from exchange.forms.importing_ship import ImportedShipForm
+from exchange.importing.reviews import Review
+from exchange.matching import RecognisedShip, Remark, recognise_ship
+from exchange.written import WrittenShip
+from play.models import Ship
+
+_WRITTEN = TypeAdapter(WrittenShip)
+
+
+class ShipReview(Review[ImportedShipForm]):
+    @cached_property
+    def read(self) -> RecognisedShip:
+        return recognise_ship(replace(_WRITTEN.validate_python(self.item.written), unread=[]), self.book)
+
+    @property
+    def summary(self) -> str:
+        return f"A ship's card · {self.read.values['scale']} scale"
+
+    def _remarks(self) -> Sequence[Remark]:
+        return self.read.remarks
+
+    def _form(self, data: QueryDict | None) -> ImportedShipForm:
+        return ImportedShipForm(data, book=self.book, read=self.read, unread=self.unread)
+
+    def _create(self, form: ImportedShipForm) -> str:
+        ship = Ship.objects.launch(self.member.campaign, form.cleaned_data, by=self.member.user)
+        for weapon in form.parts:
+            if weapon.is_taken:
+                ship.mount(weapon.values, by=self.member.user)
+        return ship.get_absolute_url()

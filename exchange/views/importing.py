@@ -1,0 +1,141 @@
+"""Pasting or dropping anything, and the list of what was found in it."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaigns.models import Campaign
+from campaigns.pages import Request, done, page, posted, refusals_on, seat
+from campaigns.refusal import Refusal
+from campaigns.sizes import takes_up_to
+from d6.words import counted
+from exchange.detect import Archive
+from exchange.forms.importing import MOST_MEGABYTES, PasteForm, TakingForm
+from exchange.forms.importing_sheet import WHOSE
+from exchange.importing import batches
+from exchange.importing.staging import stage
+from exchange.models import Import
+from exchange.spreadsheets.comparing import Outcome
+from exchange.written import Unreadable
+
+PAGE = 200
+
+
+@login_required
+@takes_up_to(megabytes=MOST_MEGABYTES)
+def bring_in(request: Request, campaign_id: int) -> HttpResponse:
+    member = seat(request, campaign_id)
+    again = request.GET.get("again", "")
+    earlier = member.imports.filter(pk=again).first() if again.isdecimal() else None
+    form = PasteForm(posted(request), request.FILES or None, initial={"text": earlier.text if earlier else ""})
+    if form.is_valid():
+        with refusals_on(form):
+            whose = request.GET.get("whose", earlier.whose if earlier else "")
+            batch = stage(form.sources(), member, whose=whose if whose in WHOSE else "")
+            if isinstance(batch, Archive):
+                return _hand_over(request, batch, member.campaign)
+            if earlier and not earlier.items.exclude(saved_as="", typed={}).exists():
+                earlier.delete()
+            return redirect(batch)
+    return page(request, "exchange/bring_in.html", member=member, form=form, unfinished=member.imports.unfinished())
+
+
+def _hand_over(request: Request, archive: Archive, campaign: Campaign) -> HttpResponse:
+    from exchange.views import archives
+
+    try:
+        return archives.receive(request, archive.document, campaign)
+    except Unreadable as error:
+        raise Refusal(str(error)) from None
+
+
+@login_required
+def review_import(request: Request, import_id: int) -> HttpResponse:
+    batch = own_import(request, import_id)
+    if batch.of_powers:
+        return _powers(request, batch)
+    if batch.items.count() == 1:
+        return redirect(batch.items.get())
+    member, waiting = batch.member, batch.items.filter(saved_as="").defer("source")
+    form = TakingForm(posted(request), batch=batch)
+    if form.is_valid():
+        batches.tick(batch, form.offered, form.ticked)
+        if form.opened:
+            return redirect("review_item", batch.pk, form.opened)
+        with refusals_on(form):
+            return _take(request, batch, form)
+    shown = Paginator(waiting, PAGE).get_page(request.GET.get("page"))
+    return page(
+        request,
+        "exchange/import_list.html",
+        member=member,
+        batch=batch,
+        form=form,
+        shown=shown,
+        reviews=batches.reviews_of(batch, shown),
+        saved=batch.items.exclude(saved_as="").defer("source"),
+    )
+
+
+def _take(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
+    items = list(batch.items.filter(saved_as="", number__in=form.ticked).defer("source"))
+    if not items:
+        raise Refusal("Tick at least one to take.")
+    if whose := form.cleaned_data.get("whose"):
+        batch.give_to(whose)
+    if saved := batches.save_sheets(batch, items):
+        news = "Added to the campaign" if batch.member.is_gm else "Sent"
+        messages.success(request, f"{news}: {counted(saved, 'sheet')}.")
+    if saved < len(items):
+        messages.error(request, f"Not saved: {counted(len(items) - saved, 'sheet')}. The list says why.")
+    return redirect(batch)
+
+
+def _powers(request: Request, batch: Import) -> HttpResponse:
+    powers = reverse("campaign_powers", args=[batch.member.campaign_id])
+    if batch.finished:
+        return HttpResponseRedirect(powers)
+    form = TakingForm(posted(request), batch=batch)
+    if form.is_valid():
+        batches.tick(batch, form.offered, form.ticked)
+        if form.opened:
+            return redirect("review_item", batch.pk, form.opened)
+        with refusals_on(form):
+            rows = batches.save_powers(batch)
+            new = sum(row.outcome == Outcome.NEW for row in rows)
+            return done(request, f"Added {counted(new, 'power')}, and changed {len(rows) - new}.", powers)
+    by_row = batches.rows_of(batch).items()
+    groups = {outcome: [(item, row) for item, row in by_row if row.outcome == outcome] for outcome in Outcome}
+    return page(request, "exchange/import_powers.html", member=batch.member, batch=batch, form=form, groups=groups)
+
+
+@login_required
+@require_POST
+def keep_ticks(request: Request, import_id: int) -> HttpResponse:
+    batch = own_import(request, import_id)
+    form = TakingForm(request.POST, batch=batch)
+    batches.tick(batch, form.offered, form.ticked)
+    return HttpResponse(status=204)
+
+
+@login_required
+@require_POST
+def discard_import(request: Request, import_id: int) -> HttpResponse:
+    batch = own_import(request, import_id, to_discard=True)
+    batch.delete()
+    return done(request, "What wasn't saved is discarded.", reverse("bring_in", args=[batch.member.campaign_id]))
+
+
+def own_import(request: Request, import_id: int, *, to_discard: bool = False) -> Import:
+    at_their_tables = Import.objects.filter(member__campaign__members__user=request.user)
+    batch = get_object_or_404(at_their_tables.select_related("member__campaign", "member__user"), pk=import_id)
+    if batch.member.user != request.user:
+        raise PermissionDenied("Until it is saved, an import is only for whoever began it.")
+    if batch.of_powers and not to_discard:
+        batch.member.require_gm()
+    return batch
