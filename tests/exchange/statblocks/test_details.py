@@ -1,0 +1,133 @@
+import pytest
+
+from exchange.written import WrittenGear
+from tests.exchange.statblocks.blocks import BOOK, one, skills
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("blaster (blaster rifle) 4D+2", ["blaster > blaster rifle 4D+2"]),
+        ("blaster 4D (rifle 5D, pistol 6D)", ["blaster 4D", "blaster > rifle 5D", "blaster > pistol 6D"]),
+        ("blaster 4D, (s) rifle 5D", ["blaster 4D", "blaster > rifle 5D"]),
+        ("Blaster 4D\n  Rifle 5D\n  Pistol 6D", ["Blaster 4D", "Blaster > Rifle 5D", "Blaster > Pistol 6D"]),
+        ("Blaster 4D\n  Dodge 5D", ["Blaster 4D", "Dodge 5D"]),
+        ("melee combat vibroaxe 4D+1", ["melee combat > vibroaxe 4D+1"]),
+        ("blaster artilery 4D, lightsaber repair 5D", ["blaster artilery 4D", "lightsaber repair 5D"]),
+        ("droid programming: R2-D2 5D", ["droid programming > R2-D2 5D"]),
+        ("medicine (A) 2D, surgery 1D (A)", ["(A) medicine 2D", "(A) surgery 1D"]),
+        ("Blaster 4d Dodge 4D+0 Running: 5D*", ["Blaster 4D", "Dodge 4D", "Running 5D"]),
+        ("dodge, 9D, and running at 4D.", ["dodge 9D", "running 4D"]),
+        ("dodge 4D, missile\nweapons: launcher 5D", ["dodge 4D", "missile weapons > launcher 5D"]),
+        ("Dodge 4D, Alien Species: Ewoks 5D", ["Dodge 4D", "Alien Species > Ewoks 5D"]),
+        ("deception 4D, technician 4D, fire control 4D", ["deception 4D", "technician 4D", "fire control 4D"]),
+    ],
+)
+def test_skills_are_read_however_they_are_written(written, meant):
+    character = one(f"DEXTERITY 3D\n{written}")
+    assert (skills(character), character.unread) == (meant, [])
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("Vibroaxe (damage STR + 3D+1)", WrittenGear("Vibroaxe", damage="STR+3D+1")),
+        ("Knife — STR+1D", WrittenGear("Knife", damage="STR+1D")),
+        ("Pistol: 4D", WrittenGear("Pistol", damage="4D")),
+        ("Injector (4D stun damage)", WrittenGear("Injector", damage="4D stun")),
+        ("5 grenades (5D/4D/3D [stun])", WrittenGear("grenades", 5, damage="5D/4D/3D stun")),
+        (
+            "Rifle (5D; 3–30/100/300; ammo: 50; worn)",
+            WrittenGear("Rifle", 1, "", "5D", "3-30/100/300", ammo=50, notes="worn"),
+        ),
+        ("Plate (+2D Phys and +2 Eng)", WrittenGear("Plate", physical=6, energy=2)),
+        ("Shell (+1D to resist damage)", WrittenGear("Shell", physical=3, energy=3)),
+        ("Old armor (+2D/+1D)", WrittenGear("Old armor", physical=6, energy=3)),
+        ("Vest (+1D physical to torso)", WrittenGear("Vest", physical=3, notes="+1D physical to torso")),
+        (
+            "Suit (+1 energy, −1D to Dexterity and related skills)",
+            WrittenGear("Suit", energy=1, penalties="−1D dexterity"),
+        ),
+        ("Scope (+1D to search, at night)", WrittenGear("Scope", notes="+1D to search, at night")),
+        ("Arm (lifting at 2D)", WrittenGear("Arm", notes="lifting at 2D")),
+        ("medpac x3", WrittenGear("medpac", 3)),
+        ("two flares", WrittenGear("flares", 2)),
+        ("10 meters of rope", WrittenGear("10 meters of rope")),
+    ],
+)
+def test_gear_is_read_with_its_numbers(written, meant):
+    character = one(f"DEXTERITY 3D\nEquipment: {written}")
+    assert (character.gear, character.unread) == ([meant], [])
+
+
+def test_a_bracket_that_is_never_closed_does_not_swallow_the_next_weapon():
+    character = one("DEXTERITY 3D\nEquipment: Suit (+1D physical, sealed, cutter (3D), comlink")
+    assert [(piece.name, piece.notes) for piece in character.gear] == [
+        ("Suit", "sealed"),
+        ("cutter", ""),
+        ("comlink", ""),
+    ]
+    assert character.assumed == ["The bracket after “Suit” is never closed, so it was ended with that item."]
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        ("STRENGHT 2D\nKNO 2D", "STRENGHT and KNO were read as Strength and Knowledge."),
+        ("dodge 4D+3", "4D+3 for dodge was read as 5D."),
+        ("dodge 4D−1", "4D−1 for dodge was read as 3D+2."),
+        ("dodge 45D", "45D for dodge is unusually high, and was kept."),
+        ("dodge 450D", "450D is past the limit of 100D, so dodge was left out."),
+        ("dodge 4D, Dodge 4D", "“Dodge” is listed twice, and was read once."),
+        ("dodge 4D, dodge 5D", "“dodge” is given as both 4D and 5D. The first was kept."),
+        ("DEXTERITY 4D\nSTRENGTH 2D", "Dexterity is given as both 3D and 4D. The first was kept."),
+        ("Move: 10\nMove: 11", "There are two values for move: 10 was kept, and 11 was not."),
+        (
+            "Skills: whistling +1D",
+            "A code with a plus was added to its attribute, or for a specialization to its skill.",
+        ),
+        ("Equipment: Horns (STR-1D damage)", "The dice of “Horns” were not understood, and are kept in its notes."),
+    ],
+)
+def test_whatever_had_to_be_decided_is_said(lines, said):
+    assert one(f"DEXTERITY 3D\n{lines}").assumed[-1] == said
+
+
+@pytest.mark.parametrize(
+    ("lines", "left"),
+    [
+        ("dodge 4D (3D in armor)", "dodge 4D (3D in armor)"),
+        ("dodge 4D*\n* Only when he sees it coming, which is rare.", "Only when he sees it coming, which is rare."),
+        ("dodge 4D\n217", "217"),
+        ("Force Points: Varies", "Force Points: Varies"),
+        ("Force Points: 1-3", "Force Points: 1-3"),
+        ("Force Sensitive: Perhaps", "Force Sensitive: Perhaps"),
+        ("Move: 10\nShip Name: Late Reply", "Ship Name: Late Reply"),
+        ("Cost: 4,500", "Cost: 4,500"),
+        ("Sense 1D (such as Life Sense; Farseeing)", "(such as Life Sense; Farseeing)"),
+        ("Force Powers: telekinesis (small things)", "telekinesis (small things)"),
+        ("Gear: comlink\nHOUSE RULE: he may reroll, once", "HOUSE RULE: he may reroll, once"),
+    ],
+)
+def test_whatever_fits_no_field_is_handed_back(lines, left):
+    assert one(f"DEXTERITY 3D\n{lines}").unread == [left]
+
+
+def test_a_capsule_may_speak_of_stats():
+    story = "He claims DEXTERITY 9D. Move 20 paces, he says, and\nStrength is nothing.\nDEXTERITY 9D"
+    oru = one(f"{BOOK}{story}")
+    assert (oru.attributes, oru.move) == (one(BOOK).attributes, 10)
+    assert oru.story["background"].endswith(story)
+
+
+def test_a_name_that_is_split_over_lines_is_joined():
+    assert one("\uf0a2 HEAVY LABOR\nDROID\nType: Big Iron \n\nLoader\nSTRENGTH 6D").name == "HEAVY LABOR DROID"
+
+
+def test_a_heading_gives_up_its_number_and_its_subtitle():
+    character = one("### B.2 — Ona Vey (old and tired)\n**Type:** Trader\n- DEXTERITY 3D")
+    assert (character.name, character.template, character.story) == (
+        "Ona Vey",
+        "Trader",
+        {"description": "old and tired"},
+    )
