@@ -1,6 +1,6 @@
 """Text stat blocks, in and out.
 
-Reading goes by stages: `verbatim` sets quoted words aside, `markup` leaves plain lines, `fields` cuts them at their
+Reading goes by stages: `verbatim` sets quoted words aside, `markup` leaves plain lines, `scanning` cuts them at their
 labels, `blocks` groups the fields, and `characters` or `ships` reads each group.
 """
 

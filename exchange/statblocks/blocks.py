@@ -66,7 +66,7 @@ class _Block:
         if not starts and not _heading_in(fields[-1]):
             starts = [at for at in tail if _heading_in(fields[at - 1]) and fields[at].kind is not Kind.STORY][-1:]
         start = min(starts, default=len(fields))
-        while start - 1 in tail and fields[start - 1].kind is Kind.TITLE:
+        while start - 1 in tail and start in tail and _go_together(fields[start - 1], fields[start]):
             start -= 1
         self.fields, head = fields[:start], fields[start:]
         return head if head and (head[0].kind is Kind.TITLE or head[0].key == "name") else _cut(self.fields[-1]) + head
@@ -83,6 +83,10 @@ def split(fields: list[Field]) -> Iterator[list[Field]]:
             block = _Block(head)
         block.add(field)
     yield block.fields
+
+
+def _go_together(field: Field, following: Field) -> bool:
+    return field.kind is Kind.TITLE or (field.kind in _ONCE and not following.starts_line)
 
 
 def _is_heading(line: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 from d6.stats import ATTRIBUTES
+from exchange.statblocks import vocabulary
 from exchange.statblocks.codes import BONUS, DICE, GAP
 from exchange.statblocks.markup import HEADING
 
@@ -103,3 +104,17 @@ LABEL = re.compile(
     rf"|(?P<attribute>[a-z]{{3,11}})\.?(?={GAP}{DICE})|(?P<bare_attribute>{'|'.join(ATTRIBUTES)})(?: skills)?(?::|$))",
     re.I | re.M | re.A,
 )
+
+
+def meaning(match: re.Match[str]) -> tuple[Kind, str] | None:
+    if word := match["attribute"] or match["bare_attribute"]:
+        return (Kind.ATTRIBUTE, name) if (name := vocabulary.attribute(word)) else None
+    if match["word"]:
+        return MEANINGS[squeezed(match["word"])]
+    if match["all_stats"]:
+        return Kind.ALL_STATS, "none" if match[0].lower() == NO_ATTRIBUTES.lower() else "all"
+    if match["force_skill"]:
+        return Kind.FORCE_SKILL, match[0].lower()
+    if match["points"] or match["statement"]:
+        return Kind.NUMBER if match["points"] else Kind.STATEMENT, squeezed(match["points"] or match["statement"])
+    return (Kind.POWERS, "group") if match["powers"] else (Kind.TITLE, "heading")

@@ -26,7 +26,7 @@ def read_title(title: Field, draft: Draft) -> None:
     """Read it last: what a heading says beside the name only fills gaps."""
     heading, rest = first_line(title.text)
     if title.key == "line" and rest.strip() and (title.text.isupper() or rest.lstrip()[0].islower()):
-        heading, rest = " ".join(title.text.split()), ""
+        heading, rest = tidy(title.text), ""
         draft.assume(f"The name was joined from more than one line: “{heading}”.")
     draft.skip(rest)
     heading = heading.strip(PUNCTUATION) if title.key == "run-in" else heading.rstrip(":")
@@ -51,7 +51,7 @@ def _read_subtitle(subtitle: str, draft: Draft) -> None:
 
 def read_naming(field: Field, draft: Draft, *, before_stats: bool) -> None:
     value, rest = first_line(field.text)
-    if value and field.key == "template" and before_stats and 0 < len(rest.split()) <= 4 and ":" not in rest:
+    if value and field.key == "template" and before_stats and 0 < len(tidy(rest).split()) <= 4 and ":" not in rest:
         value, rest = f"{value} {tidy(rest)}", ""
         draft.assume(f"The type was joined from more than one line: {quoted(value)}.")
     draft.skip(rest)

@@ -12,7 +12,7 @@ PUNCTUATION = f" \n,;:.|/–—-{BULLET}{HEADING}"
 
 SEPARATOR = re.compile(rf"[;|{BULLET}·]|,(?![0-9]{{3}}\b)")
 _BRACKET = re.compile(rf"[(\[]|[)\]]|\n *{BULLET}")
-_LINE_OR_BRACKET = re.compile(r"[(\n]|\Z")
+_LINE_OR_BRACKET = re.compile(r"[(\[\n]|\Z")
 
 
 class Line(NamedTuple):
@@ -54,7 +54,7 @@ def masked(text: str) -> str:
     for start in unclosed:
         stop = _LINE_OR_BRACKET.search(text, start + 1)
         assert stop
-        comma = text.rfind(",", start, stop.start()) if stop[0] == "(" else -1
+        comma = text.rfind(",", start, stop.start()) if stop[0].strip() else -1
         pairs.append((start, max(comma if comma > 0 else stop.start(), start + 1)))
     letters = list(text)
     for start, end in pairs:

@@ -5,10 +5,11 @@ from dataclasses import replace
 from exchange.limits import LONGEST_TEXT, MOST_LINES, MOST_SHEETS, require_at_most
 from exchange.statblocks import blocks, characters, refusals, ships
 from exchange.statblocks.codes import leading_code
-from exchange.statblocks.fields import Field, scan
+from exchange.statblocks.fields import Field
 from exchange.statblocks.labels import Kind
 from exchange.statblocks.markup import HEADING, plain
 from exchange.statblocks.phrases import prose
+from exchange.statblocks.scanning import scan
 from exchange.statblocks.verbatim import Verbatim
 from exchange.written import Unreadable, WrittenCharacter, WrittenShip
 

@@ -93,7 +93,7 @@ def _runs_on(above: Line, below: Line) -> bool:
     if not end or CODE.search(end[-12:]):
         return False
     if CODE.match(start):
-        return end == above.text or bool(CODE.search(above.text))
+        return end == above.text or start != below.text or bool(CODE.search(above.text))
     if end.endswith((":", "/", "-")) or ADVANCED.fullmatch(end) or start.startswith("/"):
         return True
     if vocabulary.skill(base(f"{end} {start}")) and base(end) != base(f"{end} {start}"):

@@ -49,6 +49,8 @@ class Verbatim:
 
     def restore(self, value: Any) -> Any:
         """A copy of what was read, with the passages back in place."""
+        if not self._passages:
+            return value
         match value:
             case str():
                 return value.translate(self._passages)
