@@ -32,7 +32,7 @@ def _read_attribute(field: Field, draft: Draft) -> str:
     """Returns the rest of the field."""
     written, rest = leading_code(field.text)
     if field.kind is Kind.ALL_STATS:
-        return re.sub(r"^[ ,]*(?:except(?: for)?|but)\b", "", rest, flags=re.I)
+        return re.sub(r"^[\s,]*(?:except(?: for)?|but)\b", "", rest, flags=re.I)
     if field.kind is Kind.SKILLS or not written:
         return field.text
     if (pips := rating(written, field.key.title(), draft.assumed)) is not None:

@@ -49,7 +49,7 @@ class Force:
             self._rate(field.key, written)
         end = 0
         while (own := _OWN_SKILL.match(rest, end)) and not vocabulary.skill(own["name"]):
-            self._rate(own["name"], own["code"])
+            self._rate(own["name"].lower(), own["code"])
             end = own.end()
         return rest[end:]
 

@@ -67,10 +67,10 @@ def _runs_on(above: Line, below: Line) -> bool:
         return True
     if not end or end.endswith((".", ")")):
         return False
-    listing = end != above.text
-    return (start[:1].islower() and (above.bulleted or listing)) or (
-        listing and above.text.isupper() and "," in below.text
-    )
+    listing = end != above.text or start != below.text
+    if above.text.isupper():
+        return end != above.text and start != below.text
+    return start[:1].islower() and (above.bulleted or listing)
 
 
 def _read_piece(written: str, draft: Draft, heading: str) -> None:

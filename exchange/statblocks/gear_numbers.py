@@ -3,6 +3,7 @@
 import re
 
 from d6.dice import HIGHEST_RATING, DiceCodeError
+from d6.difficulty import Level
 from d6.gear import EFFECTS, NotationError, parse_damage, parse_penalties, parse_ranges, show_penalties
 from exchange.statblocks import phrases
 from exchange.statblocks.codes import BONUS, DICE, pips
@@ -25,6 +26,7 @@ _BARE_ARMOR = re.compile(rf"({_AMOUNT})(?: ?/ ?({BONUS}|{DICE}))?(?: to (?:str|s
 _RELATED = re.compile(r" (?:and|&) (?:all )?(?:related|dexterity) (?:skills?|actions)(?: rolls)?$| penalty$", re.I)
 _SKILL = re.compile(r"skill: ?(.+)|([a-z: ]+) skill", re.I)
 _COUNT = re.compile(r"(?:(?P<ammo>ammo)|cost|price):? ?(?P<number>[0-9][0-9,]{0,25})(?: credits)?", re.I)
+_LEVELS = {level.label.lower(): level.label for level in Level}
 _ADDITION = re.compile(rf"max(?:imum)?\b.*|(?:{'|'.join(EFFECTS)})|[a-z ]+[- ]scale", re.I)
 
 
@@ -57,6 +59,9 @@ def _read_clause(piece: WrittenGear, clause: str, is_armor: bool) -> bool:
         return True
     if (count := _COUNT.fullmatch(clause)) and getattr(piece, field := "ammo" if count["ammo"] else "price") is None:
         setattr(piece, field, int(count["number"].replace(",", "")))
+        return True
+    if not piece.difficulty and (level := _LEVELS.get(re.sub(r":|\bdifficulty\b", "", clause.lower()).strip())):
+        piece.difficulty = level
         return True
     if clause.lower() == "not worn":
         piece.worn = False

@@ -26,9 +26,11 @@ _LISTS = {"ul", "ol", "list"}
 _INLINE = "a|b|i|u|s|em|strong|span|font|small|big|sup|sub|img|url|color|size|html|meta|link|tbody|thead|dl|o:p"
 _NAMES = "|".join([*_BREAKS, *_PARAGRAPHS, *_LISTS, _INLINE, "li|td|th|h[1-6]|left|right|indent|main|header|footer"])
 _TAG = re.compile(
-    rf"<(/?)({_NAMES}|!doctype)(?:[\s/][^<>]*+)?>|\[(/?)((?![as]\])(?:{_NAMES})|\*)(?:=[^\[\]\n]*+)?\]", re.I
+    rf"<(/?)({_NAMES}|!doctype(?: [^<>]*+)?)(?:\s[^<>=]*+=[^<>]*+|[\s/]*+)>"
+    rf"|\[(/?)((?![as]\])(?:{_NAMES})|\*)(?:=[^\[\]\n]*+)?\]",  # "[A]" marks an advanced skill
+    re.I,
 )
-_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|head)\b.*?(?:</\1>|\Z)", re.I | re.S)
+_UNSEEN = re.compile(r"(?:<!--|<(script|style|head)\b).*?(?:(?P<closed>(?(1)</\1>|-->))|\Z)", re.I | re.S)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,10}|#[0-9]{1,5}|#[xX][0-9a-fA-F]{1,4});")
 
 _RULE = re.compile(r"[-=_*~|:+─━═ ]{3,}|(?:```|~~~)\w*")
@@ -45,7 +47,7 @@ _STYLES = (
 
 
 def plain(text: str) -> str:
-    text = _without_tags(_UNSEEN.sub("", text))
+    text = _without_tags(_UNSEEN.sub(lambda unseen: "" if unseen["closed"] else unseen[0], text))
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     text = printable(re.sub(r"\xad\s*", "", text)).translate(_CHARACTERS)
     lines = _with_tables_turned([_plain_line(line) for line in text.split("\n")])

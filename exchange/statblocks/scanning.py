@@ -100,7 +100,8 @@ class _Scanner:
             case Kind.FORCE_SKILL | Kind.POWERS if not match["word"]:
                 return field.starts_line or (found.set_off and not in_story) or self._is_run_together(found)
             case Kind.SHIP:
-                return self.has_ship and bool(match["colon"] or field.key == "hull") and not found.is_lower
+                is_labelled = bool(match["colon"]) or field.key == "hull"
+                return self.has_ship and is_labelled and (found.set_off or not found.is_lower)
         return self._is_label_with_colon(found) if match["colon"] or match["points"] else self._is_bare_label(found)
 
     def _is_run_together(self, found: _Candidate) -> bool:

@@ -98,7 +98,8 @@ def _read_weapon(ship: WrittenShip, name: str, entries: Entries) -> bool:
 
 
 def _scale(text: str) -> str:
-    return next((scale for scale in SCALES if tidy(text).lower().startswith(scale)), "")
+    scale = re.sub(r"[ -](?:ship|scale)$", "", tidy(text).lower())
+    return scale if scale in SCALES else ""
 
 
 def _joined(entries: Entries) -> str:

@@ -9,7 +9,7 @@ from d6.dice import code
 from d6.gear import bonus
 from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES
-from d6.words import listed
+from d6.words import listed, sentence
 from exchange.statblocks.characters import CREATURE_ATTRIBUTES
 from exchange.statblocks.labels import NO_ATTRIBUTES, STATEMENTS
 from exchange.statblocks.markup import BULLET
@@ -114,7 +114,9 @@ class _Writer:
         character = self.character
         rated = [f"{name.title()} {code(character.force[name])}" for name in FORCE_SKILLS if name in character.force]
         rated += [
-            f"{self.words(name)} {code(pips)}" for name, pips in character.force.items() if name not in FORCE_SKILLS
+            f"{sentence(self.words(name))} {code(pips)}"
+            for name, pips in character.force.items()
+            if name not in FORCE_SKILLS
         ]
         if rated:
             yield f"Force Skills: {', '.join(rated)}"
@@ -157,6 +159,8 @@ class _Writer:
 
     def _details(self, piece: WrittenGear) -> Iterator[str]:
         yield from filter(None, (piece.damage, piece.ranges and f"range {piece.ranges}"))
+        if piece.difficulty:
+            yield piece.difficulty
         if piece.skill:
             yield f"skill: {self.words(piece.skill)}"
         for pips, kind in ((piece.physical, "physical"), (piece.energy, "energy")):

@@ -32,6 +32,7 @@ def test_skills_are_read_however_they_are_written(written, meant):
     ("written", "meant"),
     [
         ("Vibroaxe (damage STR + 3D+1)", WrittenGear("Vibroaxe", damage="STR+3D+1")),
+        ("Blade (STR+3D, difficulty: moderate)", WrittenGear("Blade", damage="STR+3D", difficulty="Moderate")),
         ("Knife — STR+1D", WrittenGear("Knife", damage="STR+1D")),
         ("Pistol: 4D", WrittenGear("Pistol", damage="4D")),
         ("Injector (4D stun damage)", WrittenGear("Injector", damage="4D stun")),
@@ -104,6 +105,7 @@ def test_whatever_had_to_be_decided_is_said(lines, said):
         ("Force Sensitive: Perhaps", "Force Sensitive: Perhaps"),
         ("Move: 10\nShip Name: Late Reply", "Ship Name: Late Reply"),
         ("Cost: 4,500", "Cost: 4,500"),
+        ("Move: 10\n<head of the guard> <a big man> <!-- so", "<head of the guard> <a big man> <!-- so"),
         ("Sense 1D (such as Life Sense; Farseeing)", "(such as Life Sense; Farseeing)"),
         ("Force Powers: telekinesis (small things)", "telekinesis (small things)"),
         ("Gear: comlink\nHOUSE RULE: he may reroll, once", "HOUSE RULE: he may reroll, once"),

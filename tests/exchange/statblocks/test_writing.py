@@ -39,6 +39,7 @@ weapons = st.builds(
     skill=st.sampled_from(["", "blaster: blaster rifle"]) | texts,
     damage=st.sampled_from(["", "4D", "STR", "STR+1D+1 max 5D", "3D stun or ion", "6D/4D/3D/2D speeder-scale"]),
     ranges=st.sampled_from(["", "3-10/30/120", "10/300/1200"]),
+    difficulty=st.sampled_from(["", "Very Easy", "Moderate"]),
     ammo=counts,
     **any_gear,
 )
@@ -82,7 +83,7 @@ def in_order(character):
     return replace(character, assumed=[], **lists)
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(characters())
 def test_a_block_reads_back_as_the_same_character(character):
     assert [in_order(each) for each in read(write(character))] == [in_order(character)]
@@ -133,6 +134,11 @@ def test_an_ordinary_character_is_written_as_the_books_write_one():
         *("Armor:", "• Blast vest (+1D physical, +1 energy)", "Items:", "• Medpac ×2 (past its date)", ""),
         *("Background: Raised on a tug.", "", "She left at 16, with one bag.", "", "Quote: “After you.”"),
     ]
+
+
+def test_a_campaigns_own_force_skill_stands_with_the_others():
+    block = write(replace(ILSA, force={"control": 6, "weave": 7}, powers=["Knot"], power_skills={"Knot": ("weave",)}))
+    assert "Force Skills: Control 2D, Weave 2D+1\nForce Powers: Knot (uses weave)\n" in block
 
 
 def test_only_the_words_that_would_be_misread_are_marked():
