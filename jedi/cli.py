@@ -1,7 +1,6 @@
 """The `jedi-tracker` command."""
 
 import argparse
-import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -43,7 +42,6 @@ def parser() -> argparse.ArgumentParser:
     serve.add_argument(
         "--host", type=host, default="127.0.0.1", metavar="H", help="default 127.0.0.1; 0.0.0.0 lets your network in"
     )
-    serve.add_argument("--url", type=url, metavar="U", help="the address that people use, if it isn't this machine's")
     serve.add_argument("--workers", type=count, default=1, metavar="N", help="processes that serve; default 1")
     serve.add_argument("--demo", action="store_true", help="add a campaign to look around, and print its sign-ins")
 
@@ -78,12 +76,6 @@ def count(text: str) -> int:
     if not (text.isdecimal() and int(text) >= 1):
         raise argparse.ArgumentTypeError("give a whole number, 1 or more")
     return int(text)
-
-
-def url(text: str) -> str:
-    if not (match := re.fullmatch(r"(https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?)/?", text.strip().lower())):
-        raise argparse.ArgumentTypeError("give an address with no path, such as http://192.168.1.20:8000")
-    return match[1]
 
 
 def host(text: str) -> str:

@@ -40,6 +40,8 @@ def trusted_proxies() -> list[str]:
         networks = [ipaddress.ip_network(entry, strict=False) for entry in entries]
     except ValueError as error:
         raise SetupError(f"TRUSTED_PROXIES takes addresses and networks, such as 10.0.0.0/24: {error}.") from None
+    if any(network.prefixlen == 0 for network in networks):
+        raise SetupError("TRUSTED_PROXIES takes in everyone, so anyone could forge an address. Name the proxy alone.")
     # A socket on "::" sees an IPv4 proxy by its mapped address.
     mapped = [f"::ffff:{each.network_address}/{96 + each.prefixlen}" for each in networks if each.version == 4]
     return [*map(str, networks), *mapped]

@@ -4,32 +4,30 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from socket import socket
-from urllib.parse import urlsplit
 
 import django
 from django.conf import settings
 from django.db import connection
 
 from jedi import schema, server, startup
-from jedi.addresses import addresses, allowed_hosts, in_url
+from jedi.addresses import addresses, allowed_hosts
 from jedi.backups import Backups
 from jedi.greeting import greet
 from jedi.setup_error import SetupError
 from jedi.workers import Workers
 
 
-def run(folder: Path, *, host: str, port: int, url: str | None, workers: int, demo: bool) -> int:
+def run(folder: Path, *, host: str, port: int, workers: int, demo: bool) -> int:
     backups = Backups.configured(folder)
     # The port comes first, so that one in use is reported before any slow work.
     with suppress(KeyboardInterrupt), server.listen(host, port) as listener, startup.environment(folder):
-        names = [*allowed_hosts(host), in_url(urlsplit(url or "").hostname or "")]
-        os.environ["ALLOWED_HOSTS"] = ",".join([os.environ.get("ALLOWED_HOSTS", ""), *names])
+        os.environ["ALLOWED_HOSTS"] = ",".join([os.environ.get("ALLOWED_HOSTS", ""), *allowed_hosts(host)])
         os.environ["PGAPPNAME"] = startup.SERVING
         django.setup()
         server.trusted_proxies()  # so that a mistake is reported once, and not by every worker
         require_connections(workers)
-        given = settings.PUBLIC_URL or url
-        urls = [given] if given else [f"http://{address}:{listener.getsockname()[1]}" for address in addresses(host)]
+        own = [f"http://{address}:{listener.getsockname()[1]}" for address in addresses(host)]
+        urls = [settings.PUBLIC_URL] if settings.PUBLIC_URL else own
         notes = prepare(urls[0], backups, demo=demo)
         with backups.on_schedule():
             serve(listener, workers, on_ready=partial(greet, urls, notes))

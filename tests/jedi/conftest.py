@@ -9,7 +9,9 @@ import uuid
 import psycopg
 import pytest
 
-HOST_SETTINGS = {"DATABASE_URL", "SECRET_KEY", "DEBUG", "ALLOWED_HOSTS", "DJANGO_SETTINGS_MODULE", "JEDI_VENV"}
+from tests.jedi.processes import documented_variables
+
+HOST_SETTINGS = {*documented_variables(), "DJANGO_SETTINGS_MODULE"}
 
 
 @pytest.fixture

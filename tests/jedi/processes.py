@@ -3,21 +3,30 @@
 import http.client
 import re
 import signal
+import socket
 from contextlib import closing
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def documented_variables():
+    settings = (CHECKOUT / "docs/hosting.md").read_text().partition("## Settings")[2].partition("\n## ")[0]
+    return set(re.findall(r"^\| `([A-Z_]+)` \|", settings, re.MULTILINE))
 
 
 class Site:
     """A `serve` that has finished starting."""
 
-    def __init__(self, process):
+    def __init__(self, process, port=None):
         self.process = process
         self.greeting = ""
         while "Ctrl-C" not in self.greeting:
             line = process.stdout.readline()
             assert line, self.greeting
             self.greeting += line
-        self.port = int(re.search(r"is at http://127.0.0.1:(\d+)/", self.greeting)[1])
-        self.host_link = (link := re.search(r"one-time link:\s+http://[^/]+(\S+)", self.greeting)) and link[1]
+        self.port = port or int(re.search(r"is at http://127.0.0.1:(\d+)/", self.greeting)[1])
+        self.host_link = (link := re.search(r"one-time link:\s+https?://[^/]+(\S+)", self.greeting)) and link[1]
         self.demo = self.greeting.partition("demo campaign:")[2]
 
     def status(self, path, **headers):
@@ -28,6 +37,11 @@ class Site:
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
         return self.process.stdout.read(), self.process.wait()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        return taken.getsockname()[1]
 
 
 def finish(process):

@@ -133,8 +133,6 @@ def test_the_version_is_printed(jedi_tracker):
         "--port=eighty",
         "--host=",
         "--workers=0",
-        "--url=falcon",
-        "--url=http://falcon/jedi",
     ],
 )
 def test_a_senseless_option_says_what_to_give(option, capsys):

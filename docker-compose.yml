@@ -1,0 +1,114 @@
+# `docker compose up -d`, with `--profile https` for a public site. Settings go in .env: see docs/hosting.md.
+name: jedi-tracker
+
+services:
+  app:
+    build: .
+    command: [serve, --host=0.0.0.0, --port=8000, "--workers=${WORKERS:-1}"]
+    env_file:
+      - path: .env
+        required: false
+    environment:
+      DATABASE_URL: postgres://jedi@database/jedi
+      PGPASSFILE: /secrets/pgpass
+      PUBLIC_URL: ${PUBLIC_URL:-http://127.0.0.1:8000}
+      TRUSTED_PROXIES: ${TRUSTED_PROXIES:-172.30.66.2}
+    ports:
+      - ${LISTEN:-127.0.0.1:8000}:8000
+    volumes:
+      - data:/data
+      - backups:/backups
+      - secrets:/secrets:ro
+    depends_on:
+      database:
+        condition: service_healthy
+    init: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    stop_grace_period: 15s
+    restart: unless-stopped
+    logging: &rotated
+      driver: local
+
+  database:
+    image: &postgres postgres:17
+    environment:
+      POSTGRES_USER: jedi
+      POSTGRES_PASSWORD_FILE: /secrets/password
+      POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C --lc-ctype=C.UTF-8 --data-checksums
+    volumes:
+      - database:/var/lib/postgresql/data
+      - secrets:/secrets:ro
+    healthcheck:
+      # Over TCP, on which the server that sets up a new database doesn't listen.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=jedi]
+      interval: 5s
+      start_period: 2m
+    depends_on:
+      secrets:
+        condition: service_completed_successfully
+    shm_size: 256mb
+    stop_grace_period: 1m
+    restart: unless-stopped
+    logging: *rotated
+
+  # Makes the database's password, once. The app makes its own secret key, in /data.
+  secrets:
+    image: *postgres
+    entrypoint:
+      - sh
+      - -euc
+      - |
+        cd /secrets
+        umask 077
+        if [ ! -s password ]; then
+          od -An -N32 -tx1 /dev/urandom | tr -d ' \n' > draft
+          mv draft password
+        fi
+        echo "*:*:*:jedi:$$(cat password)" > draft
+        chown 10001 draft
+        mv draft pgpass
+        sync password pgpass
+    volumes:
+      - secrets:/secrets
+    network_mode: none
+
+  proxy:
+    profiles: [https]
+    image: caddy:2
+    command:
+      - sh
+      - -euc
+      - |
+        : "$${PUBLIC_URL:?set it in .env, as in PUBLIC_URL=https://jedi.example.org}"
+        # With a slash at the end, Caddy would pass on the front page and no other.
+        PUBLIC_URL=$${PUBLIC_URL%/} exec caddy run --config /etc/caddy/Caddyfile
+    environment:
+      PUBLIC_URL: ${PUBLIC_URL:-}
+    ports: ["80:80", "443:443"]
+    volumes:
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    networks:
+      default:
+        ipv4_address: 172.30.66.2 # fixed, so that the app can believe it and no one else
+    depends_on:
+      app:
+        condition: service_healthy
+    restart: unless-stopped
+    logging: *rotated
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: 172.30.66.0/24
+          gateway: 172.30.66.1
+          ip_range: 172.30.66.128/25
+
+volumes:
+  backups:
+  certificates:
+  data:
+  database:
+  secrets:

@@ -1,0 +1,105 @@
+"""No image is built here. What the container would run is read from its files, and run on this machine."""
+
+import json
+import os
+import re
+import sys
+import tomllib
+from pathlib import Path
+
+import psycopg
+import pytest
+import yaml
+
+from tests.jedi.processes import CHECKOUT, Site, finish, free_port
+
+DOCKERFILE = (CHECKOUT / "Dockerfile").read_text().rpartition("FROM ")[2]
+SERVICES = yaml.safe_load((CHECKOUT / "docker-compose.yml").read_text())["services"]
+PYPROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
+[USER] = re.findall(r"^USER (\d+)$", DOCKERFILE, re.MULTILINE)
+
+
+def instruction(start):
+    return json.loads(re.search(rf"^{start} (\[.*\])$", DOCKERFILE, re.MULTILINE)[1])
+
+
+@pytest.fixture
+def here(tmp_path):
+    """Compose's defaults filled in, with the volumes, the user and the port moved to ones that a test may use."""
+    port = free_port()
+    for volume in ("data", "backups", "secrets"):
+        (tmp_path / volume).mkdir()
+
+    def here(text):
+        text = re.sub(r"(?<!\$)\$\{\w+:-(.*?)\}", r"\1", text).replace("$$", "$")
+        moved = {"8000": port, USER: os.geteuid()} | {f"/{each.name}": each for each in tmp_path.iterdir()}
+        return re.sub("|".join(map(re.escape, moved)), lambda match: str(moved[match[0]]), text)
+
+    return here
+
+
+@pytest.fixture
+def database_with_password(postgres, outside_database):
+    """As the database's container sets itself up. Gives its URL, which has no password."""
+    rules = postgres.cluster.path / "pg_hba.conf"
+    usual, name = rules.read_text(), outside_database.rpartition("/")[2]
+    with psycopg.connect(postgres.url, autocommit=True) as admin:
+
+        def set_up(user, password):
+            admin.execute(f"ALTER USER {user} PASSWORD '{password}'")
+            rules.write_text(f"local {name} {user} scram-sha-256\n{usual}")
+            admin.execute("SELECT pg_reload_conf()")
+            return outside_database
+
+        yield set_up
+        rules.write_text(usual)
+        admin.execute("SELECT pg_reload_conf()")
+
+
+def test_the_container_s_own_commands_make_its_secrets_and_serve(spawn, here, database_with_password, tmp_path):
+    def make_secrets():
+        assert finish(spawn(*map(here, SERVICES["secrets"]["entrypoint"]))) == ("", 0)
+        return Path(here(SERVICES["database"]["environment"]["POSTGRES_PASSWORD_FILE"])).read_text()
+
+    password = make_secrets()
+    assert len(password) == 64
+    assert make_secrets() == password
+
+    variables = dict(re.findall(r"(JEDI_\w+)=(\S+)", DOCKERFILE)) | SERVICES["app"]["environment"]
+    variables = {name: here(value) for name, value in variables.items()}
+    user = SERVICES["database"]["environment"]["POSTGRES_USER"]
+    assert variables["DATABASE_URL"] == f"postgres://{user}@database/{user}"
+    variables["DATABASE_URL"] = database_with_password(user, password)
+    variables["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+    def run(*arguments, **changes):
+        [program] = instruction("ENTRYPOINT")
+        module, function = PYPROJECT["project"]["scripts"][program].split(":")
+        script = f"import sys, {module}; sys.exit({module}.{function}())"
+        return spawn(sys.executable, "-c", script, *map(here, arguments), **variables | changes)
+
+    assert "password" in finish(run("check", PGPASSFILE=tmp_path / "none"))[0]
+    assert SERVICES["app"]["command"][:-1] == instruction("CMD")
+    site = Site(run(*SERVICES["app"]["command"]))
+    health_check = [here(part) for part in instruction("    CMD")]
+    assert finish(spawn(*health_check, **variables)) == ("", 0)
+    assert site.status(site.host_link) == 200
+    assert f"Backups go to {tmp_path / 'backups'}" in site.greeting
+    assert site.stop() == ("", 0)
+    assert finish(spawn(*health_check, **variables))[1] == 1
+    assert [file.name for file in (tmp_path / "data").iterdir()] == ["secret_key"]
+
+
+def test_the_app_is_not_root_and_believes_only_the_proxy(here):
+    assert int(USER) > 0
+    assert f"useradd --uid {USER} " in DOCKERFILE
+    assert (
+        here(SERVICES["app"]["environment"]["TRUSTED_PROXIES"])
+        == SERVICES["proxy"]["networks"]["default"]["ipv4_address"]
+    )
+
+
+def test_the_build_is_given_all_that_goes_into_the_wheel():
+    wheel = PYPROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]
+    let_in = set(re.findall(r"^!(.+)$", (CHECKOUT / ".dockerignore").read_text(), re.MULTILINE))
+    assert let_in >= {*wheel["packages"], *wheel["force-include"], PYPROJECT["project"]["readme"], "pyproject.toml"}
