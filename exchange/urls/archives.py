@@ -1,3 +1,14 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from exchange.views import archives
+
+urlpatterns = [
+    path("characters/<int:character_id>/export/", archives.export_character, name="export_character"),
+    path("campaigns/<int:campaign_id>/export/", archives.export_campaign, name="export_campaign"),
+    path("campaigns/<int:campaign_id>/move-in/", archives.upload, name="import_character"),
+    path("campaigns/<int:campaign_id>/moved/", archives.moved, name="moved"),
+    path("move-in/", archives.upload, name="import_campaign"),
+    path("move-in/<int:arrival_id>/", archives.arrival, name="arrival"),
+    path("move-in/<int:arrival_id>/decline/", archives.decline, name="decline_arrival"),
+    path("move-in/<int:arrival_id>/discard/", archives.discard, name="discard_arrival"),
+]

@@ -1,0 +1,5 @@
+"""Our own JSON of a campaign or a character, as docs/archive.md describes it."""
+
+FORMAT = "jedi-tracker"
+VERSION = 1
+MOST_MEGABYTES = 150

@@ -1,0 +1,75 @@
+"""A file's content, and how it is laid out as text."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from exchange.archive import FORMAT, VERSION
+from exchange.archive.table import REQUIRED, Kind, Row, Table
+from exchange.archive.tables import CAMPAIGN, OWN_RULES, TABLES
+from exchange.written import Unreadable
+
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def tables_of(kind: Kind) -> list[Table]:
+    return [table for table in TABLES if kind == Kind.CAMPAIGN or table.to_character or table in OWN_RULES]
+
+
+@dataclass
+class Archive:
+    """Here every row has all of its keys. In the text, a value is left out if it is both empty and the default."""
+
+    kind: Kind
+    campaign: Row
+    members: list[Row] = field(default_factory=list)
+    people: list[Row] = field(default_factory=list)
+    rows: dict[str, list[Row]] = field(default_factory=dict)
+    warning: str = ""  # where the file's encoding had to be guessed
+
+    def __getitem__(self, table: str) -> list[Row]:
+        return self.rows.get(table, [])
+
+    def by_id(self, table: str) -> dict[int, Row]:
+        return {row["id"]: row for row in self[table]}
+
+    def of(self, character: Row, table: str) -> list[Row]:
+        return [row for row in self[table] if row["character"] == character["id"]]
+
+    @property
+    def subject(self) -> Row:
+        """What the file is of. In a character's, any others are the teachers that its ledger names."""
+        return self.campaign if self.kind == Kind.CAMPAIGN else self["characters"][0]
+
+    def to_bytes(self) -> bytes:
+        """A row to a line, so that it can be read, searched and compared with ordinary tools."""
+        campaign = self._terse(CAMPAIGN, [self.campaign])[0]
+        head = {"format": FORMAT, "version": VERSION, "kind": self.kind, "campaign": campaign}
+        lists = {"members": self.members, "people": self.people}
+        lists |= {table.name: self._terse(table, self[table.name]) for table in tables_of(self.kind)}
+        parts = [f'  "{key}": {_encode(value)}' for key, value in head.items()]
+        for key, rows in lists.items():
+            if lines := ",\n    ".join(map(_encode, rows)):
+                parts.append(f'  "{key}": [\n    {lines}\n  ]')
+        return ("{\n" + ",\n".join(parts) + "\n}\n").encode()
+
+    def _terse(self, table: Table, rows: list[Row]) -> list[Row]:
+        empty = {slot.key: slot.default for slot in table.slots(self.kind) if not slot.default}
+        return [
+            {key: value for key, value in row.items() if value or value != empty.get(key, REQUIRED)} for row in rows
+        ]
+
+
+class Damaged(Unreadable):
+    """A fault at one place in a file of ours."""
+
+    def __init__(self, fault: str, table: str = "", row: Row | int | None = None, *path: Any) -> None:
+        """`row` is the row itself, or its position where it has no id to trust."""
+        which = f"id {row['id']}" if isinstance(row, dict) else f"row {row}" if row else ""
+        place = ", ".join(filter(None, (table, which, ".".join(_printable(step) for step in path))))
+        at = f" at {place}" if place else ""
+        super().__init__(f"This file is damaged{at}: {fault}. Export it again, or put that right in a text editor.")
+
+
+def _printable(key: object) -> str:
+    return "".join(letter if letter.isprintable() else "?" for letter in str(key)[:40])

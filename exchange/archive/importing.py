@@ -1,0 +1,70 @@
+"""Makes a new campaign of a file, or brings a file's character into one. Either is all or nothing."""
+
+from dataclasses import replace
+
+from django.db import transaction
+
+from campaigns.models import Campaign, Member, User
+from campaigns.refusal import Refusal
+from characters.models import Character, Entry, Opening
+from d6.house_rules import HouseRules
+from exchange.archive.document import Archive
+from exchange.archive.exporting import withhold_secrets
+from exchange.archive.newcomer import new_rules, require_a_place_for_each_skill
+from exchange.archive.storing import audit, store
+from exchange.archive.table import Row
+
+
+@transaction.atomic
+def import_campaign(archive: Archive, *, by: User) -> Campaign:
+    """The importer is its GM and only member."""
+    values = dict(archive.campaign)
+    rules = HouseRules(**values.pop("house_rules"))
+    campaign = Campaign.objects.start(by=by, name=values["name"], game=values["game"], rules=rules)
+    Campaign.objects.filter(pk=campaign.pk).update(**values)
+    campaign.refresh_from_db()
+    characters = [row | {"player_name": str(by)} if row["yours"] else row for row in archive["characters"]]
+    archive = replace(archive, rows=archive.rows | {"characters": characters})
+    audit(store(archive, campaign.member(by)), archive)
+    return campaign
+
+
+def place_character(archive: Archive, member: Member, *, kept: bool = False) -> Character:
+    """Store it as the member's, or as a sheet that the GM keeps. The caller holds the lock, and has a GM's leave.
+
+    Its history happened on another calendar, so here all of it is dated today.
+    """
+    campaign = member.campaign
+    require_same_game(archive, campaign)
+    subject, *teachers = archive["characters"]
+    if not member.is_gm:
+        withhold_secrets(archive)
+        if subject["kind"] != Character.Kind.PLAYER:
+            raise Refusal(f"{subject['name']} is not a player's character, so only a GM can bring it in.")
+    owned = subject["kind"] == Character.Kind.PLAYER and not kept
+    subject = subject | {"yours": owned} | ({"player_name": str(member)} if owned else {})
+    rows = {"characters": [subject, *map(_in_name_only, teachers)], **new_rules(archive, campaign)}
+    archive = replace(archive, rows=archive.rows | rows)
+
+    adventure = campaign.latest_adventure()
+    dating = {"entries": {"day": campaign.day, "adventure": adventure.pk if adventure else None}}
+    character, *stand_ins = stored = store(archive, member, dating)
+    for teacher in stand_ins:
+        Opening.objects.create(character=teacher)
+        reason = f"Taught {character} in {archive.campaign['name']}, and is here in name only."
+        Entry.objects.record(teacher, Entry.Kind.OPENING, "Opening sheet", by=member.user, reason=reason)
+    audit(stored, archive)
+    require_a_place_for_each_skill(character)
+    return character
+
+
+def require_same_game(archive: Archive, campaign: Campaign) -> None:
+    if archive.campaign["game"] != campaign.game:
+        theirs = Campaign(game=archive.campaign["game"]).get_game_display()
+        raise Refusal(f"{archive.subject['name']} is made for {theirs}, and {campaign} plays another game.")
+
+
+def _in_name_only(teacher: Row) -> Row:
+    """Retired, so that a step which needs them waits for its student to choose how to go on."""
+    kind = Character.Kind.GM if teacher["kind"] == Character.Kind.PLAYER else teacher["kind"]
+    return teacher | {"kind": kind, "status": Character.Status.RETIRED, "yours": False}

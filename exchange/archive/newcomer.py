@@ -1,0 +1,97 @@
+"""How a character from elsewhere fits this campaign's rules. Where both have a rule by one name, ours stands."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from campaigns.models import Campaign
+from campaigns.refusal import Refusal
+from characters.game import game_of
+from characters.models import Character
+from characters.rules.lore import lore
+from characters.rules.own_powers import MOST_OWN_POWERS
+from characters.rules.own_tables import MOST_FORCE_SKILLS
+from characters.rules.rulebook import rulebook
+from d6.powers import slugify
+from d6.stats import HELD
+from d6.words import listed
+from exchange.archive.document import Archive
+from exchange.archive.table import Row
+from powers.own.edition import spelling
+
+NOUNS = {"own_skills": "skills", "own_species": "species", "own_powers": "powers"}
+
+
+class Trial(NamedTuple):
+    """A character that is stored for as long as it takes to show it to a GM."""
+
+    character: Character
+    remarks: list[str]
+
+    @property
+    def stats(self) -> list[list[str]]:
+        """A list for each kind, in the game's order."""
+        stats = sorted(self.character.sheet().stats.items())
+        by_kind = (
+            [str(stat) if kind in HELD else f"{stat} {stat.show(value)}" for stat, value in stats if stat.kind == kind]
+            for kind in game_of(self.character.campaign).stat_types
+        )
+        return list(filter(None, by_kind))
+
+    @property
+    def gear(self) -> list[str]:
+        character = self.character
+        return [str(piece) for piece in (*character.weapons.all(), *character.armors.all(), *character.items.all())]
+
+
+def new_rules(archive: Archive, campaign: Campaign) -> dict[str, list[Row]]:
+    """The file's own skills, species and powers that the campaign lacks, by table."""
+    book = rulebook(campaign)
+    skills, species = (set(map(slugify, names)) for names in ((*book.skills, *book.force_skills), book.species))
+    every_power = lore(campaign).edition.powers.values()
+    powers = {spelling(name) for power in every_power for name in (power.name, *power.aliases)}
+    new = {
+        "own_skills": [row for row in archive["own_skills"] if slugify(row["name"]) not in skills],
+        "own_species": [row for row in archive["own_species"] if slugify(row["name"]) not in species],
+        "own_powers": [row for row in archive["own_powers"] if row["is_own"] and spelling(row["name"]) not in powers],
+    }
+    if new["own_powers"] and campaign.own_powers.filter(is_own=True).count() + len(new["own_powers"]) > MOST_OWN_POWERS:
+        raise Refusal(f"That would take {campaign} past its limit of {MOST_OWN_POWERS} powers of its own.")
+    if len(book.force_skills) + sum(row["attribute"] == "force" for row in new["own_skills"]) > MOST_FORCE_SKILLS:
+        raise Refusal(f"That would take {campaign} past its limit of {MOST_FORCE_SKILLS} Force skills.")
+    return new
+
+
+def require_a_place_for_each_skill(character: Character) -> None:
+    book = rulebook(character.campaign)
+    if strays := sorted(str(stat) for stat in character.sheet().stats if not book.lists(stat)):
+        raise Refusal(
+            f"{character} has {listed(strays[:5])}, which this campaign lacks, or has as another kind of skill.",
+            "Its GM can put that right under “Species and skills”.",
+        )
+
+
+def remarks_on_rules(archive: Archive, campaign: Campaign) -> Iterator[str]:
+    """For a GM, before the character is stored: these speak of secret powers too."""
+    for table, new in new_rules(archive, campaign).items():
+        added = [row["name"] for row in new]
+        if added:
+            yield f"Added to this campaign's own {NOUNS[table]}: {listed(added)}."
+        if twins := [row["name"] for row in archive[table] if row["name"] not in added]:
+            yield f"This campaign has {listed(twins)} too. Its rules apply, and not those in the file."
+    held = {row["name"] for row in archive["stats"] if row["kind"] in ("power", "picks")}
+    held |= {step["power"] for step in archive["training"] if step["power"]}
+    if secrets := sorted(held & lore(campaign).unfound):
+        yield f"As the party's, this character would give away the secret of {listed(secrets)}."
+
+
+def remarks_on_sheet(character: Character) -> Iterator[str]:
+    """For a GM, once it is stored."""
+    book = rulebook(character.campaign, with_secrets=True)
+    if missing := [name for name in character.sheet().powers if name not in book.powers]:
+        yield f"Not among this campaign's powers, so on the sheet but of no use: {listed(missing)}."
+    for step in character.trainings.open().select_related("teacher"):
+        stage = (
+            f"paid for, at day {step.days_done} of {step.days}" if step.is_approved else "asked for, and not approved"
+        )
+        wait = " It will wait for another teacher, or for its student to go on alone." if step.teacher else ""
+        yield f"Training under way: {step}, {stage}.{wait}"

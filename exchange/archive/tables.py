@@ -1,0 +1,132 @@
+"""What a file carries, and what it leaves out. A test fails on any model or field that is in neither list.
+
+A table's name and its fields' names (less `raw_`) are the format's. See `upgrades` before changing either.
+"""
+
+from django.db.models import Q
+
+from campaigns import models as campaigns
+from campaigns.games import GameName
+from characters import models as characters
+from d6.training import Advance, Rule
+from exchange.archive import rule_values, values
+from exchange.archive.columns import BoughtDice, Link, Patch, Picture, Standing, Yours
+from exchange.archive.shapes import keyed, many, number, one_of, text
+from exchange.archive.table import Table, only_in
+from exchange.archive.values import DAY, FACES, NAME, RATING, SCALE
+from mettle import models as mettle
+from mettle.models.house_rules import HIGHEST_PRICE
+from play import models as play
+from powers.models import OwnPower
+
+LONG = 500_000  # rows of a table that grows with every tap
+GEAR = "character name notes price purchase"
+
+# fmt: off
+CAMPAIGN = Table(
+    "campaign", campaigns.Campaign, "name game solo created_at", day=number(values.LAST_DAY, least=1),
+    house_rules=rule_values.HOUSE_RULES, campaign="pk", stays="solo created_at day house_rules",
+)
+
+# A character takes along those of these rows that it needs.
+OWN_RULES = (
+    Table("own_skills", characters.OwnSkill, "name attribute advanced", needs=values.NEEDS,
+          campaign="campaign", most=2000),
+    Table("own_species", characters.OwnSpecies, "name", row=rule_values.SPECIES, campaign="campaign", most=1000),
+    Table("own_powers", OwnPower, "name is_own secret hidden", patch=Patch(), campaign="campaign", most=1000),
+)
+
+SHARED = (
+    Table("adventures", campaigns.Adventure, "number title", started_on=DAY, ended_on=DAY,
+          campaign="campaign", most=10_000),
+    Table("chronicle", campaigns.Event, "kind text actor day days created_at",
+          day=DAY, days=number(values.LAST_DAY, least=-values.LAST_DAY), campaign="campaign"),
+    Table("characters", characters.Character, "name kind status species past_teachers player_name",
+          owner=Yours(), used_skills=many(NAME), campaign="campaign", character="pk", most=5000),
+    Table("stats", characters.StatValue, "character kind name", kind=values.STAT_KIND, value=number(10_000, least=1),
+          character="character", most=LONG),
+    Table("balances", characters.Balance, "character currency amount", character="character"),
+    Table("profiles", characters.Profile, "character quote description personality background objectives connections"
+          " abilities kin midichlorians count_is_secret gm_notes", character="character"),
+    Table("private_notes", characters.PrivateNote, "character text", character="character",
+          only=lambda member: Q(author=member.user), importers="author"),
+    Table("openings", characters.Opening, "character revision note", raw_numbers=values.NUMBERS,
+          raw_under_way=values.UNDER_WAY, broken_limits=many(text()), remarks=many(text(), 10_000),
+          character="character"),
+    Table("apprenticeships", characters.Apprenticeship, "teacher student state", began_on=DAY, ended_on=DAY,
+          campaign="student__campaign"),
+    Table("entries", characters.Entry, "character sequence kind summary reason actor created_at day adventure"
+          " elsewhere training event undoes cause", day=DAY, raw_changes=values.CHANGES,
+          character="character", stays="day adventure event", most=LONG),
+    Table("lines", characters.Line, "entry currency amount balance", character="entry__character", most=2 * LONG),
+    Table("notices", campaigns.Notice, "text seen created_at", url=Link(), campaign="member__campaign",
+          only=lambda member: Q(member=member), importers="member", most=LONG),
+    Table("portraits", characters.Portrait, "character digest", image=Picture(), character="character", most=5000),
+)
+
+D6 = only_in(
+    GameName.D6,
+    *OWN_RULES,
+    Table("own_templates", characters.OwnTemplate, "name", row=rule_values.TEMPLATE, campaign="campaign", most=1000),
+    Table("weapons", characters.Weapon, f"{GEAR} skill ammo", raw_damage=values.DAMAGE, raw_ranges=values.RANGES,
+          difficulty=values.LEVEL, character="character"),
+    Table("armor", characters.Armor, f"{GEAR} physical energy worn", penalties=keyed(values.ATTRIBUTE, RATING),
+          character="character"),
+    Table("items", characters.Item, f"{GEAR} quantity", character="character"),
+    Table("drafts", characters.Draft, "name player_name template whose opening", raw_build=values.BUILD,
+          campaign="author__campaign", only=lambda member: Q(author=member) | ~Q(opening=None), importers="author"),
+    Table("plans", characters.PinnedPlan, "character needed", powers=many(NAME), skills=keyed(NAME, number(300)),
+          character="character"),
+    Table("training", characters.Training, "character teacher state kind subject power rush used pick_chosen plea"
+          " position revision character_points days shortest start end inherited note darkens_teacher paused"
+          " days_done held_days finished_in created_at", kind=one_of(Advance), start=RATING, end=RATING,
+          inherited=RATING, paid_under=values.PAID_UNDER, waived=many(one_of(Rule)),
+          character="character", stays="finished_in"),
+    Table("moves", play.Move, "character actor summary entry adds_to taken_back", outcome=many(text()),
+          before=Standing(), after=Standing(), stake=values.STAKE, campaign="character__campaign", most=LONG),
+    Table("rolls", play.Roll, "who label move actor created_at round secret taken_back difficulty lure"
+          " most_character_points removes", terms=values.TERMS, plain=FACES, wild=FACES, bought=BoughtDice(),
+          returned=many(FACES), campaign="campaign", most=LONG),
+    Table("states", play.State, "character last_move", raw_condition=Standing(), campaign="character__campaign"),
+    Table("questions", play.Question, "character kind text points move cause die closed",
+          campaign="character__campaign"),
+    Table("fights", play.Fight, "round", campaign="campaign", most=1),
+    Table("round_endings", play.Fight.endings.through, "fight move", campaign="fight__campaign"),
+    Table("combatants", play.Combatant, "fight character name perception initiative roll acted hidden",
+          campaign="fight__campaign", most=5000),
+    Table("ships", play.Ship, "name craft scale skill maneuverability hull shields notes", scale=SCALE,
+          raw_wear=values.WEAR, last_hit=values.LAST_HIT, campaign="campaign", most=1000),
+    Table("ship_weapons", play.ShipWeapon, "ship name skill scale fire_control damage notes working",
+          scale=one_of(["", *values.SCALES]), campaign="ship__campaign"),
+)
+
+METTLE = only_in(
+    GameName.METTLE,
+    Table("mettle_rules", mettle.HouseRules, "automatic_approval", xp_price=number(HIGHEST_PRICE, least=1),
+          campaign="campaign", most=1),
+    Table("mettle_purchases", mettle.Purchase, "character teacher kind name rank price entry created_at",
+          kind=one_of(["talent", "speciality", "spell"]), rank=RATING, character="character"),
+    Table("mettle_rolls", mettle.Roll, "who label actor created_at secret taken_back", sides=values.SIDES,
+          campaign="campaign", most=LONG),
+)
+# fmt: on
+
+TABLES = (*SHARED, *D6, *METTLE)
+
+LEFT_OUT = {
+    "campaigns.User": "An account is its installation's. `people` has the names that the history needs.",
+    "campaigns.Member": "Nobody gets a seat by name. `members` says whom to invite again.",
+    "campaigns.Invitation": "A secret of the installation.",
+    "campaigns.Webhook": "A secret of the installation.",
+    "campaigns.ResetLink": "A secret of the installation.",
+    "campaigns.Guess": "It only guards sign-in.",
+    "campaigns.Submission": "It only guards against a form that is sent twice.",
+    "campaigns.Campaign.revision": "It only tells open pages to reload.",
+    "campaigns.Campaign.gm_revision": "It only tells open pages to reload.",
+    "characters.Character.claimant": "A claim is a seat's.",
+    "characters.ShareLink": "A secret of the installation.",
+    "exchange.Import": "One member's preview, of which nothing is saved yet.",
+    "exchange.ImportedItem": "One member's preview, of which nothing is saved yet.",
+    "exchange.Arrival": "A file that is not imported yet.",
+    "exchange.FormerMember": "A reminder of whom to invite, for the last move only.",
+}

@@ -1,0 +1,148 @@
+"""The shapes of what sheets and play keep as JSON."""
+
+from collections.abc import Container
+from typing import Any
+
+from characters.models import Currency
+from d6.build import MOST_PIPS
+from d6.condition import MOST_ACTIONS
+from d6.creation import POINTS
+from d6.difficulty import Level
+from d6.gear import EFFECTS, MOST_BANDS, SCALES
+from d6.ships import Damage
+from d6.skills import parse_needs
+from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind
+from d6.training import Advance
+from d6.wounds import Wound
+from exchange.archive.shapes import (
+    FLAG,
+    LARGEST,
+    by_kind,
+    checked,
+    in_order,
+    keyed,
+    many,
+    maybe,
+    number,
+    one_of,
+    record,
+    text,
+)
+from mettle import sheet as mettle
+
+LARGEST_AMOUNT = 10**17
+LAST_DAY = 2_000_000
+
+NAME = text(120, shortest=1)
+DAY = number(LAST_DAY)
+RATING = number(10_000)
+SIGNED = number(least=-LARGEST)
+ATTRIBUTE = one_of(ATTRIBUTES)
+SCALE = one_of(SCALES)
+LEVEL = checked(number(), Level)
+
+# Sheets
+
+STAT_KIND = text(20)  # which ones there are depends on the game
+_ONLY_NAMES: dict[str, Container[str]] = {
+    Kind.ATTRIBUTE: ATTRIBUTES,
+    Kind.MOVE: [MOVE.name],
+    Kind.MARK: [FORCE_SENSITIVE.name, FALLEN.name],
+    mettle.Kind.TRAIT: mettle.TRAITS,
+    mettle.Kind.TALENT: mettle.TALENTS,
+}
+
+
+def _require_a_stat(values: tuple[Any, ...]) -> None:
+    kind, name, *_ = values
+    if name not in _ONLY_NAMES.get(kind, [name]):
+        raise ValueError(f"no sheet has the {kind} “{name}”")
+
+
+CHANGES = many(checked(in_order(STAT_KIND, NAME, RATING, RATING), _require_a_stat), 5000)
+NEEDS = checked(text(1000), parse_needs)
+NUMBERS = record(
+    stats=many(checked(in_order(STAT_KIND, NAME, RATING), _require_a_stat), 5000),
+    balances=keyed(one_of(Currency), number(LARGEST_AMOUNT)),
+    own_skills=many(in_order(text(50, shortest=1), one_of([*ATTRIBUTES, "force"]), FLAG, NEEDS)),
+    own_powers=many(in_order(text(60, shortest=1), many(NAME, 20, least=1), text())),
+)
+UNDER_WAY = record(
+    {"kind": one_of(Advance), "subject": text(120), "power": text(120), "teacher": text(100), "days_done": DAY}
+)
+BUILD = record(
+    {"attributes": keyed(ATTRIBUTE, number(MOST_PIPS), least=len(ATTRIBUTES))},
+    species=text(50),
+    force_sensitive=FLAG,
+    force_skills=many(NAME),
+    skills=keyed(NAME, number(MOST_PIPS)),
+    specializations=many(NAME),
+    powers=many(NAME),
+    points=keyed(one_of(POINTS), number(LARGEST_AMOUNT)),
+)
+PAID_UNDER = record(pick_per_skill=FLAG, attribute_roll=FLAG)
+
+# Gear
+
+DAMAGE = record(
+    {"bands": many(RATING, MOST_BANDS, least=1), "effects": many(one_of(EFFECTS))},
+    adds_strength=FLAG,
+    cap=maybe(RATING),
+    scale=SCALE,
+)
+RANGES = record(dict.fromkeys(("nearest", "short", "medium", "long"), number()))
+WEAR = record(damage=number(max(Damage)), shields_blown=RATING, maneuverability_lost=RATING, controls_ionized=RATING)
+LAST_HIT = record({"margin": SIGNED, "before": WEAR})
+
+# Play
+
+FACES = many(number(6, least=1), 200)
+TERMS = many(in_order(text(1000), SIGNED, SIGNED), 100, least=1)
+ACTIVE_POWER = record(
+    {"power": NAME, "since": number()},
+    **dict.fromkeys(("rounds", "bought_rounds", "hours", "actions"), number()),
+    margin=SIGNED,
+    attribute=one_of(["", *ATTRIBUTES]),
+    in_trance=FLAG,
+    shaken=FLAG,
+)
+CONDITION = record(
+    **dict.fromkeys(("round", "death_rolls", "hastened_rolls"), number()),
+    **dict.fromkeys(("character_points", "force_points", "stuns"), many(number())),
+    **dict.fromkeys(("knocked_out", "pain_eased"), FLAG),
+    **dict.fromkeys(("in_bacta_until", "atoning_since"), maybe(DAY)),
+    actions=number(MOST_ACTIONS),
+    wound=number(max(Wound)),
+    dying_since=maybe(number()),
+    powers=many(ACTIVE_POWER),
+    resting_since=DAY,
+)
+
+
+STAKE_TERMS = {
+    "hit": {"damage": SIGNED, "on_stun": FLAG},
+    "healing": {"resting_since": DAY},
+    "medpac": {"difficulty": SIGNED},
+    "power": {
+        "power": NAME,
+        "purpose": text(200),
+        "answers": keyed(text(1000), text(3000) | SIGNED | FLAG),
+        "slowly": FLAG,
+        "attribute": one_of(["", *ATTRIBUTES]),
+        "hours": number(),
+        "difficulties": many(SIGNED, least=1),
+        "real_dice": FLAG,
+    },
+}
+STAKE = by_kind(
+    record({"kind": one_of([kind]), "terms": record(terms), "condition": CONDITION})
+    for kind, terms in STAKE_TERMS.items()
+)
+
+# Mettle
+
+SIDE = record(
+    {"who": text(), "what": text(), "score": RATING, "multiplier": number(10, least=1)}
+    | {"dice": many(number(6, least=1), least=1)}
+)
+SIDES = many(SIDE, 2, least=1)

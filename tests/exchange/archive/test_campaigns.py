@@ -1,0 +1,153 @@
+import json
+from contextlib import suppress
+from random import Random
+
+import pytest
+from django.core.exceptions import PermissionDenied
+
+from campaigns.models import Campaign, Invitation, Role, User
+from campaigns.models.webhook import Webhook
+from campaigns.refusal import Refusal
+from characters.calendar import Calendar
+from characters.models import Entry, Item, Opening
+from exchange.archive.document import Damaged
+from exchange.archive.tables import D6, SHARED
+from play.models import Roll, State
+from play.moves import rounds
+from tests.cast import cp, fresh, numbers, rating
+from tests.characters.test_any_run import Season
+from tests.exchange.archive.scenes import ODD_TEXT, content, exported, moved, tap_at_random
+
+
+def test_the_scene_has_a_row_in_every_table(table, jedi):
+    assert json.loads(exported(table.campaign, table.gm)).keys() >= {each.name for each in (*SHARED, *D6)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_campaign_comes_out_the_same_after_a_move_and_goes_on_the_same(table, jedi, seed):
+    season, dice = Season(table, seed), Random(seed)
+    table.calendar.end_adventure(by=table.gm)
+    for _ in range(30):
+        with suppress(Refusal):
+            season.play()
+        tap_at_random(table, jedi, dice)
+    before = exported(table.campaign, table.gm)
+
+    copy = moved(before, table.gm)
+    assert content(exported(copy, table.gm)) == content(before)
+
+    for _ in range(3):
+        index = dice.randrange(standing(table.campaign).count())
+        assert outcome_of_undo(copy, index, table.gm) == outcome_of_undo(table.campaign, index, table.gm)
+
+
+def standing(campaign):
+    return Entry.objects.standing().filter(character__campaign=campaign)
+
+
+def outcome_of_undo(campaign, index, gm):
+    try:
+        standing(campaign)[index].undo(by=gm)
+    except Refusal as refusal:
+        return str(refusal)
+    file = content(exported(campaign, gm))
+    # What is written from here on has its own time, and the account itself in place of its stand-in.
+    rows = (row for name in ("entries", "lines", "training", "states", "moves", "rolls") for row in file[name])
+    return file["campaign"], sorted(json.dumps(row | {"created_at": None, "actor": None}) for row in rows)
+
+
+def test_a_file_depends_on_neither_the_ids_nor_the_moment(table, jedi):
+    first = moved(exported(table.campaign, table.gm), table.gm)
+    second = moved(exported(first, table.gm), table.gm)
+    assert exported(first, table.gm) == exported(first, table.gm) == exported(second, table.gm)
+
+
+def test_history_keeps_its_times_its_names_and_its_words(table, jedi):
+    copy = moved(exported(table.campaign, table.gm), table.outsider).characters.get(name=jedi.name)
+
+    def history(character):
+        return [(entry.created_at, str(entry.actor), entry.summary, entry.day) for entry in character.entries.all()]
+
+    assert history(copy) == history(jedi)
+    assert (copy.sheet(), copy.balances()) == (jedi.sheet(), jedi.balances())
+    assert copy.profile.background == ODD_TEXT
+    assert bytes(copy.portrait.image) == bytes(fresh(jedi).portrait.image)
+    assert [str(item) for item in Item.objects.filter(character=copy)] == ["Glow rod ×3"]
+
+
+def test_the_queue_goes_on_after_a_move(table, jedi):
+    campaign = moved(exported(table.campaign, table.gm), table.outsider)
+    Calendar(campaign).end_adventure(by=table.outsider, downtime=30)
+    assert (rating(campaign.characters.get(name=jedi.name), "control"), rating(jedi, "control")) == ("4D+1", "4D")
+
+
+def test_a_die_bought_before_the_move_can_be_taken_back_after_it(table, jedi):
+    campaign = moved(exported(table.campaign, table.gm), table.outsider)
+    copy, roll = campaign.characters.get(name=jedi.name), Roll.objects.filter(campaign=campaign).first()
+    assert len(roll.bought) == 1
+    rounds.take_back(copy, State.of(copy).last_move_id, by=table.outsider)
+    assert (fresh(roll).bought, cp(copy)) == ([], cp(jedi) + 1)
+
+
+def test_the_importers_news_links_into_the_new_campaign(table, jedi):
+    table.campaign.member(table.gm).tell("Look at this step.", url=jedi.trainings.first().get_absolute_url())
+    campaign = moved(exported(table.campaign, table.gm), table.outsider)
+    step = campaign.characters.get(name=jedi.name).trainings.first()
+    assert campaign.member(table.outsider).notices.first().url == step.get_absolute_url()
+
+
+def test_nobody_is_impersonated_or_seated_by_name(table, jedi):
+    campaign = moved(exported(table.campaign, table.gm), table.outsider)
+    assert [(member.user, member.role) for member in campaign.members.all()] == [(table.outsider, Role.GM)]
+    actors = {entry.actor for entry in Entry.objects.filter(character__campaign=campaign)}
+    assert {str(actor) for actor in actors} == {"gm", "player"}
+    assert not any(actor.is_active or actor.has_usable_password() for actor in actors)
+    assert User.objects.get_by_natural_key("player") == table.player
+    copy = campaign.characters.get(name=jedi.name)
+    assert (copy.owner, copy.player_name) == (None, "player")
+
+
+def test_a_player_who_is_invited_again_claims_their_sheet(table, jedi):
+    campaign = moved(exported(table.campaign, table.gm), table.outsider)
+    Invitation.objects.to_campaign(campaign, by=table.outsider, role=Role.PLAYER).accept(table.player)
+    copy = campaign.characters.get(name=jedi.name)
+    copy.claim(by=table.player)
+    copy.hand_to(copy.claimant, by=table.outsider)
+    assert copy.move_credits(-5, by=table.player).actor == table.player
+
+
+def test_a_lone_players_character_is_the_importers(table):
+    campaign = Campaign.objects.start(by=table.player, name="Alone", solo=True)
+    Opening.objects.enter(campaign, numbers(), {"name": "Rue"}, by=table.player)
+    copy = moved(exported(campaign, table.player), table.other)
+    rue = copy.characters.get()
+    assert (copy.solo, copy.rules, rue.owner.user, rue.player_name) == (True, campaign.rules, table.other, "other")
+
+
+def test_secrets_of_the_site_and_of_other_people_stay_behind(table, jedi):
+    invitation = Invitation.objects.to_campaign(table.campaign, by=table.gm, role=Role.PLAYER)
+    Webhook.objects.create(campaign=table.campaign, address="https://discord.com/api/webhooks/1/webhook-token")
+    User.objects.update(email="someone@example.org")
+    text = exported(table.campaign, table.gm).decode()
+    behind = (invitation.token, "webhook-token", "example.org", table.gm.password, "own suspicion", "Unsent")
+    assert [secret for secret in behind if secret in text] == []
+    assert all(carried in text for carried in ("The GM's twist", "The GM's own reminder", "Night Step", "an ambush"))
+
+
+def test_only_a_gm_exports_a_campaign(table):
+    with pytest.raises(PermissionDenied):
+        exported(table.campaign, table.player)
+
+
+def test_a_ledger_that_does_not_add_up_leaves_nothing_behind(table, jedi):
+    file = json.loads(exported(table.campaign, table.gm))
+    file["balances"][0]["amount"] += 100
+    counts = Campaign.objects.count(), User.objects.count(), Entry.objects.count()
+    with pytest.raises(Damaged, match=r"at characters, id 1: Kira Sunward's ledger doesn't add up: .*the sheet has"):
+        moved(json.dumps(file).encode(), table.outsider)
+    assert (Campaign.objects.count(), User.objects.count(), Entry.objects.count()) == counts
+
+
+def test_an_imported_campaign_can_be_deleted(table, jedi):
+    moved(exported(table.campaign, table.gm), table.outsider).erase(by=table.outsider)
+    assert list(Campaign.objects.all()) == [table.campaign]

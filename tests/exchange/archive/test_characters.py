@@ -1,0 +1,167 @@
+import json
+
+import pytest
+from django.core.exceptions import PermissionDenied
+
+from campaigns.refusal import Refusal
+from characters.calendar import Calendar
+from characters.history.almanac import Almanac
+from characters.history.lineage import Lineage
+from characters.history.past_sheet import PastSheet
+from characters.models import Character, Entry, PrivateNote
+from characters.rules.own_powers import TablePowers
+from characters.rules.own_tables import OwnTables
+from characters.rules.rulebook import rulebook
+from characters.training.queue import Hold, Queue
+from exchange.archive.reading import read
+from exchange.models import Arrival
+from tests.cast import cp, fresh, pip, rating
+from tests.exchange.archive.scenes import brought_in, exported_character
+from tests.own_powers import add_power, values
+
+
+@pytest.fixture
+def file(table, jedi):
+    return exported_character(jedi, table.player)
+
+
+@pytest.fixture
+def bring(table, file, core):
+    return lambda data=file: brought_in(data, core, by=table.player, gm=table.outsider)
+
+
+@pytest.fixture
+def waiting(table, file, core):
+    arrival = Arrival.objects.receive(read(file), by=table.player, campaign=core)
+    arrival.ask(by=table.player)
+    return arrival
+
+
+def test_a_character_comes_out_the_same_after_a_move(table, file, bring):
+    before, after = json.loads(file), json.loads(exported_character(bring(), table.player))
+    assert (before.pop("campaign")["name"], after.pop("campaign")["name"]) == ("Outer Rim", "Core Worlds")
+    assert after == before
+
+
+def test_a_players_file_has_only_what_the_player_sees(table, jedi, file):
+    secrets = ("The GM's twist", "The GM's own reminder", "12345", "Night Step", "an ambush", "Pell", "Affect Mind")
+    assert [secret for secret in secrets if secret in file.decode()] == []
+    assert "own suspicion" in file.decode()
+    gms = exported_character(jedi, table.gm).decode()
+    assert [secret in gms for secret in ("The GM's twist", "12345", "own suspicion")] == [True, True, False]
+
+
+def test_a_power_that_was_found_does_not_give_away_the_secret_that_it_requires(table):
+    add_power(table, "Night Leap", "Night Step", secret=True)
+    file = exported_character(table.character(control="2D", powers=["Night Leap"]), table.player)
+    assert [power["name"] for power in json.loads(file)["own_powers"]] == ["Night Leap"]
+    assert b"Night Step" not in file
+
+
+def test_only_its_player_or_a_gm_exports_a_character(table):
+    with pytest.raises(PermissionDenied):
+        exported_character(table.character(), table.other)
+    with pytest.raises(Refusal, match="hasn't been accepted"):
+        exported_character(table.submitted(), table.player)
+
+
+def test_it_brings_the_own_rules_that_it_needs_and_no_house_rule(core, bring):
+    bring()
+    assert [skill.name for skill in core.own_skills.all()] == ["pod design", "pod repair", "podracing"]
+    assert [power.name for power in core.own_powers.all()] == ["Kindle", "Quench"]
+    assert [species.name for species in core.own_species.all()] == ["Vodran Drifter"]
+
+
+def test_where_both_campaigns_have_a_rule_the_new_ones_stands(table, core, waiting):
+    TablePowers(core).add("Quench", values(summary="Ours."), by=table.outsider, secret=True)
+    with waiting.trial() as trial:
+        assert "This campaign has Quench too. Its rules apply, and not those in the file." in trial.remarks
+        assert "As the party's, this character would give away the secret of Quench." in trial.remarks
+    waiting.accept(by=table.outsider)
+    assert rulebook(core).powers["Quench"].summary == "Ours."
+
+
+def test_a_skill_that_is_of_another_kind_here_is_refused(table, core, bring):
+    OwnTables(core).save_skill("podracing", "mechanical", advanced=True, by=table.outsider)
+    with pytest.raises(Refusal, match="has podracing, which this campaign lacks, or has as another kind"):
+        bring()
+
+
+def test_a_players_import_changes_nothing_until_the_gm_accepts(table, core, waiting):
+    assert (core.characters.count(), core.own_powers.count(), core.member(table.outsider).notices.count()) == (0, 0, 1)
+    with pytest.raises(PermissionDenied):
+        waiting.accept(by=table.player)
+    character = Arrival.objects.get().accept(by=table.outsider)
+    assert (character.owner.user, character.is_active) == (table.player, True)
+    assert [note.author for note in PrivateNote.objects.filter(character=character)] == [table.player]
+    with pytest.raises(Refusal, match="dealt with meanwhile"):
+        waiting.accept(by=table.outsider)
+
+
+def test_a_declined_character_is_gone_and_its_player_hears_why(table, core, waiting):
+    waiting.decline(by=table.outsider, reason="Too strong.")
+    assert str(core.member(table.player).notices.get()) == "The GM declined to bring in Kira Sunward: Too strong."
+    assert not Arrival.objects.exists()
+
+
+def test_a_player_brings_in_no_gm_notes_and_no_gm_character(table, jedi, bring):
+    profile = bring(exported_character(jedi, table.gm)).profile
+    assert (profile.gm_notes, profile.midichlorians, profile.count_is_secret) == ("", None, False)
+    with pytest.raises(Refusal, match="only a GM can bring it in"):
+        bring(exported_character(table.campaign.characters.get(name="Master Ilse"), table.gm))
+
+
+def test_a_gm_can_keep_an_imported_sheet_for_its_player(table, file, core):
+    character = brought_in(file, core, by=table.outsider, gm=table.outsider, kept=True)
+    assert (character.owner, character.player_name) == (None, "player")
+
+
+def test_its_entries_are_dated_on_arrival_and_say_when_they_were_written(table, jedi, core, bring):
+    Calendar(core).grant_downtime(3, by=table.outsider)
+    adventure = Calendar(core).start_adventure(by=table.outsider)
+    copy = bring()
+    assert {(entry.day, entry.adventure) for entry in copy.entries.all()} == {(4, adventure)}
+    assert copy.entries.first().elsewhere == "Outer Rim, day 1"
+    assert copy.entries.last().elsewhere == "Outer Rim, adventure 2, day 14"
+    assert [entry.created_at for entry in copy.entries.all()] == [entry.created_at for entry in jedi.entries.all()]
+    assert PastSheet(copy, adventure, rulebook(core)).sheet == jedi.sheet()
+
+
+def test_its_teacher_comes_in_name_only_and_stays_in_its_lineage(table, core, bring):
+    copy = bring()
+    teacher = core.characters.get(name="Master Ilse")
+    assert (teacher.status, teacher.sheet().stats) == (Character.Status.RETIRED, {})
+    lineage = Lineage(copy, core.member(table.player), Almanac(core))
+    assert [(tie.teacher.name, tie.powers) for tie in lineage.teachers[0]] == [
+        ("Maru", []),
+        ("Master Ilse", ["Life Detection"]),
+    ]
+
+
+def test_training_under_way_waits_for_a_new_teacher_and_keeps_its_days(table, core, bring):
+    copy = bring()
+    step = copy.trainings.get(state="approved")
+    done = step.days_done
+    assert done
+    assert Queue(copy).hold_on(step) == Hold.TEACHER
+    table.campaign, table.gm = core, table.outsider
+    step.change_teacher(table.teacher(copy), by=table.player)
+    Calendar(core).grant_downtime(step.days - done, by=table.outsider)
+    assert rating(copy, "control") == "4D+1"
+
+
+def test_a_dark_side_point_for_teaching_someone_who_stays_behind_comes_along(table, core):
+    ana, bo = table.character(control="4D", powers=["Concentration"]), table.character("Bo", by=table.gm, cp=30, dsp=1)
+    ana.mentorships.arrange(teacher=ana, student=bo, by=table.gm).consent(by=table.player)
+    table.ask(bo, pip("control", "Concentration"), ana)
+    table.calendar.end_adventure(by=table.gm, downtime=30)
+    copy = brought_in(exported_character(ana, table.player), core, by=table.player, gm=table.outsider)
+    copy.entries.get(kind=Entry.Kind.TEACHERS_DSP).undo(by=table.outsider)
+    assert (ana.balances()["dsp"], copy.balances()["dsp"]) == (1, 0)
+
+
+def test_imported_entries_can_be_undone_and_leave_this_calendar_alone(table, jedi, core, bring):
+    copy = bring()
+    while entry := copy.entries.standing().exclude(kind=Entry.Kind.OPENING).first():
+        entry.undo(by=table.outsider)
+    assert (rating(copy, "sense"), cp(copy), fresh(core).day) == ("3D", 90, 1)

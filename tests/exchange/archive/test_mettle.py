@@ -1,0 +1,50 @@
+import json
+from random import Random
+
+import pytest
+
+from campaigns.models import Campaign
+from campaigns.refusal import Refusal
+from exchange.archive.tables import METTLE
+from mettle.models import HouseRules, Roll
+from mettle.models.roll import Attempt
+from tests.exchange.archive.scenes import brought_in, content, exported, exported_character, moved
+from tests.mettle_cast import MELEE, TRAPS, MettleTable, ranks, xp
+
+
+@pytest.fixture
+def table(db):
+    table = MettleTable()
+    yield table
+    table.assert_books_balance()
+
+
+@pytest.fixture
+def bill(table):
+    HouseRules.objects.change(table.campaign, by=table.gm, xp_price=2, automatic_approval=False)
+    bill = table.character(xp=9)
+    marta = table.teacher(bill)
+    table.ask(bill, TRAPS, marta).approve(by=table.gm)
+    table.ask(bill, MELEE)
+    Roll.objects.contest(Attempt(bill, "Strength", MELEE), Attempt(marta, "Mettle"), by=table.gm, dice=Random(1))
+    return bill
+
+
+def test_a_mettle_campaign_comes_out_the_same_and_its_purchases_go_on(table, bill):
+    before = exported(table.campaign, table.gm)
+    assert json.loads(before).keys() >= {each.name for each in METTLE}
+    campaign = moved(before, table.gm)
+    assert content(exported(campaign, table.gm)) == content(before)
+
+    copy = campaign.characters.get(name="Bill")
+    copy.entries.get(kind="purchase").undo(by=table.gm)
+    copy.purchases.waiting().get().approve(by=table.gm)
+    assert (xp(copy), ranks(copy)[MELEE], TRAPS in ranks(copy)) == (7, 2, False)
+
+
+def test_a_mettle_character_moves_to_a_mettle_campaign_and_to_no_other(table, bill):
+    file, gm = exported_character(bill, table.player), table.outsider
+    copy = brought_in(file, Campaign.objects.start(by=gm, name="Fens", game="mettle"), by=gm, gm=gm)
+    assert (ranks(copy), xp(copy), str(copy.purchases.first().teacher)) == (ranks(bill), 7, "Old Marta")
+    with pytest.raises(Refusal, match="Bill is made for Mettle, and Core plays another game"):
+        brought_in(file, Campaign.objects.start(by=gm, name="Core"), by=gm, gm=gm)
