@@ -8,7 +8,7 @@ import pytest
 from django.urls import resolve
 
 from campaigns.games import offers
-from characters.models import Apprenticeship
+from characters.models import Apprenticeship, Portrait
 from mettle.models import Roll
 from mettle.models.roll import Attempt
 from mettle.sheet import spell
@@ -47,6 +47,7 @@ def pages(arguments):
 def arguments(table):
     bill = table.character(ranks={SUBTERFUGE: 3, spell("Glow"): 1}, xp=5)
     ted = table.character("Ted", by=table.other)
+    Portrait.objects.create(character=bill, image=b"", digest="none")
     table.submitted("Rufus")
     table.calendar.start_adventure(by=table.gm)
     bought = table.approved(bill, TRAPS, table.teacher(bill))
