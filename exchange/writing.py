@@ -55,7 +55,10 @@ def _power(name: str, sheet: Sheet, book: Rulebook) -> str:
 def _gear(character: Character) -> Iterator[WrittenGear]:
     for weapon in character.weapons.all():
         damage, ranges = str(weapon.damage or ""), str(weapon.ranges or "")
-        yield replace(_piece(weapon), skill=weapon.skill, damage=damage, ranges=ranges, ammo=weapon.ammo)
+        level = "" if weapon.difficulty is None else weapon.get_difficulty_display()
+        yield replace(
+            _piece(weapon), skill=weapon.skill, damage=damage, ranges=ranges, difficulty=level, ammo=weapon.ammo
+        )
     for armor in character.armors.all():
         yield replace(
             _piece(armor), physical=armor.physical, energy=armor.energy, penalties=armor.hindrance, worn=armor.worn

@@ -10,33 +10,28 @@ from characters.sheets.layout import Layout
 from characters.training.queue import Place, Queue
 from d6.dice import code
 from d6.stats import Kind
-from d6.words import counted, listed, sentence
+from d6.words import counted, sentence
 from d6.wounds import Wound
 from exchange.printout.cards import card, common_tables
 from exchange.printout.parts import Block, Body, Box, Figure, Line, Panel, Passage, Row, Table, Track
 from play.models import State
 
 
-def body(character: Character, *, with_secrets: bool) -> Body:
+def body(character: Character, in_full: bool) -> Body:
     queue = Queue(character)
-    # The party knows all that its own members hold, and nothing of how the GM's characters train.
-    in_full = with_secrets or character.kind == Character.Kind.PLAYER
     layout = Layout(queue.sheet, queue.book if in_full else rulebook(character.campaign))
     known = [each for each in layout.powers if in_full or each.power]
     powers = [each.power for each in known if each.power and layout.sheet.knows(each.name)]
     changed = lore(character.campaign).edition.changed
     tables = [*_gear(character, layout), *([_training(queue)] if in_full else [])]
-    notes = [
-        Passage(f"{character.species} abilities", " · ".join(layout.species_abilities)),
-        *(_teachers(character, queue) if in_full else ()),
-    ]
+    abilities = " · ".join(layout.species_abilities)
     return Body(
         figures=_points(queue, layout) if character.is_living else (),
         tracks=[_wounds(character)] if character.is_living else (),
         blocks=[Block(b.attribute.label, b.attribute.shown, [_skill(row) for row in b.skills]) for b in layout.blocks],
         panels=[_force(layout, known)] if layout.has_force else (),
         tables=[table for table in tables if table.rows],
-        notes=[note for note in notes if note.text],
+        notes=[Passage(f"{character.species} abilities", abilities)] if abilities else (),
         cards=[card(power, changed=power.name in changed) for power in powers],
         card_tables=common_tables(powers) if powers else (),
     )
@@ -77,7 +72,7 @@ def _force(layout: Layout, known: list[layouts.KnownPower]) -> Panel:
 
 def _gear(character: Character, layout: Layout) -> Iterator[Table]:
     weapons = [_weapon(weapon, layout) for weapon in character.weapons.all()]
-    yield Table(["Weapons", "Skill", "Damage", "Range", "Ammo"], weapons)
+    yield Table(["Weapons", "Skill", "Damage", "Range or difficulty", "Ammo"], weapons)
     armors = [
         Row(armor.name, [armor.protection, armor.hindrance, "yes" if armor.worn else "no"], armor.notes)
         for armor in character.armors.all()
@@ -90,7 +85,7 @@ def _weapon(weapon: Weapon, layout: Layout) -> Row:
     skill = layout.weapon_skill(weapon.name, weapon.skill)
     reach = [f"{weapon.ranges} m"] if weapon.ranges else []
     if weapon.difficulty is not None:
-        reach.append(f"to hit: {weapon.get_difficulty_display()}")
+        reach.append(weapon.get_difficulty_display())
     cells = [
         f"{skill.stat} {skill.shown} {_bonuses(skill)}".strip() if skill else weapon.skill,
         str(weapon.damage or ""),
@@ -113,8 +108,3 @@ def _step(place: Place) -> Row:
         progress = f"{step.days_done} of {counted(step.days, 'day')}{', paused' if step.paused else ''}"
     pick = f"with {step.power}" if step.power and step.power != place.title else ""
     return Row(sentence(place.title), [str(step.teacher or "alone"), price, progress], pick)
-
-
-def _teachers(character: Character, queue: Queue) -> Iterator[Passage]:
-    yield Passage("Studies with", listed(map(str, queue.teachers)))
-    yield Passage("Past teachers", character.past_teachers)

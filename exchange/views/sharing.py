@@ -35,7 +35,7 @@ def share(request: Request, character_id: int) -> HttpResponse:
         character=character,
         manages=manages,
         link=character.share_links.first() if manages else None,
-        has_cards=bool(printout(character, member).body.cards),
+        has_cards=bool(character.sheet().powers),
         stat_block=write(written(character)) if member.campaign.offers("stat_block") else "",
     )
 
