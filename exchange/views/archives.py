@@ -68,7 +68,7 @@ def upload(request: Request, campaign_id: int | None = None) -> HttpResponse:
             if archive.warning:
                 messages.warning(request, archive.warning)
             return redirect(arrival)
-    return page(request, "exchange/archives/upload.html", member=member, form=form)
+    return page(request, "exchange/archives/upload.html", form=form, **({"member": member} if member else {}))
 
 
 def receive(request: Request, document: dict[str, Any], campaign: Campaign) -> HttpResponse:

@@ -26,6 +26,9 @@ from exchange.archive.exporting import export_campaign, export_character
 from exchange.archive.importing import import_campaign
 from exchange.archive.reading import read
 from exchange.models import Arrival
+from mettle.models import HouseRules
+from mettle.models import Roll as MettleRoll
+from mettle.models.roll import Attempt
 from play.actors import actor_of, rulebook_of
 from play.models import Combatant, Question, Roll, Ship, State
 from play.moves import dark_side, powers, rolling, rounds, wounds
@@ -34,6 +37,7 @@ from play.table.rolls import roll_freely
 from powers.catalogue import built_in
 from powers.own.values import values_of
 from tests.cast import numbers, pip, skill, skill_stat, stats
+from tests.mettle_cast import MELEE, TRAPS
 from tests.own_powers import add_power
 
 ODD_TEXT = 'Tabs\tand "quotes", a back\\slash, \\N, {braces},\r\n\\.\nΩμέγα, Люк, \u2028 and 🌌'
@@ -85,6 +89,16 @@ def lived_in(table):
     _newcomers(table)
     _fight(table, jedi)
     return jedi
+
+
+def lived_in_mettle(table):
+    HouseRules.objects.change(table.campaign, by=table.gm, xp_price=2, automatic_approval=False)
+    bill = table.character(xp=9)
+    marta = table.teacher(bill)
+    table.ask(bill, TRAPS, marta).approve(by=table.gm)
+    table.ask(bill, MELEE)
+    MettleRoll.objects.contest(Attempt(bill, "Strength", MELEE), Attempt(marta, "Mettle"), by=table.gm, dice=Random(1))
+    return bill
 
 
 def _own_rules(table):

@@ -1,14 +1,11 @@
 import json
-from random import Random
 
 import pytest
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from exchange.archive.tables import METTLE
-from mettle.models import HouseRules, Roll
-from mettle.models.roll import Attempt
-from tests.exchange.archive.scenes import brought_in, content, exported, exported_character, moved
+from tests.exchange.archive.scenes import brought_in, content, exported, exported_character, lived_in_mettle, moved
 from tests.mettle_cast import MELEE, TRAPS, MettleTable, ranks, xp
 
 
@@ -21,13 +18,7 @@ def table(db):
 
 @pytest.fixture
 def bill(table):
-    HouseRules.objects.change(table.campaign, by=table.gm, xp_price=2, automatic_approval=False)
-    bill = table.character(xp=9)
-    marta = table.teacher(bill)
-    table.ask(bill, TRAPS, marta).approve(by=table.gm)
-    table.ask(bill, MELEE)
-    Roll.objects.contest(Attempt(bill, "Strength", MELEE), Attempt(marta, "Mettle"), by=table.gm, dice=Random(1))
-    return bill
+    return lived_in_mettle(table)
 
 
 def test_a_mettle_campaign_comes_out_the_same_and_its_purchases_go_on(table, bill):
