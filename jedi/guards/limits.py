@@ -32,6 +32,9 @@ LIMITS = (
     Limit("requests for mail", 30, HOUR, ("forgotten_password", "change_email"), by_address=True),
     Limit("tries of your password", 30, HOUR, ("account", "delete_account")),
     Limit("portraits", 120, HOUR, ("hang_portrait",)),
+    Limit("PDFs", 30, MINUTE, ("sheet_pdf", "shared_pdf"), posts_only=False),
+    Limit("exports", 60, MINUTE, ("ledger_csv",), posts_only=False),
+    Limit("visits to shared sheets", 600, MINUTE, ("shared_sheet", "shared_portrait"), posts_only=False),
 )
 
 PLANNERS = frozenset({"plan_calculator", "api:plan_path"})

@@ -1,3 +1,4 @@
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -126,3 +127,10 @@ def test_a_busy_planner_answers_429(client, monkeypatch):
     for refused in (client.get("/planner/"), client.post("/api/v1/plan", {}, content_type="application/json")):
         assert (refused.status_code, refused["Retry-After"]) == (429, "1")
     assert client.get(ODDS).status_code == 200
+
+
+def test_the_manual_states_every_limit(pytestconfig):
+    manual = (pytestconfig.rootpath / "docs/security.md").read_text().lower()
+    for limit in LIMITS:
+        each = "address" if limit.by_address else "account"
+        assert re.search(rf"\| {limit.what.lower()}[^|]*\| {limit.rate} \| {each} \|", manual), limit.what

@@ -1,0 +1,59 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from campaigns.models import User
+from jedi.guards.meter import Meter
+from tests.browser.steps import fill, follow, press, told
+from tests.cast import PASSWORD
+
+NEW = "another long password"
+
+
+def is_sound(page):
+    narrow = page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    return narrow and Axe().run(page).response["violations"] == []
+
+
+def test_a_player_gets_a_new_password_from_the_host_and_later_deletes_the_account(visitor, table):
+    table.character()
+    host, player = visitor(User.objects.create_superuser("Mara", password=PASSWORD), phone=True), visitor(phone=True)
+    player.goto("/sign-in/")
+    follow(player, "Forgotten it?")
+    expect(player.get_by_text("Ask whoever runs this site")).to_be_visible()
+
+    follow(host, "your account")
+    follow(host, "Accounts")
+    host.get_by_role("listitem").filter(has_text="player").get_by_role("button", name="Reset password").click()
+    player.goto(host.get_by_label("For player, until").input_value())
+    assert is_sound(host)
+    fill(player, New_password=NEW, The_same_again=NEW)
+    press(player, "Save and sign in")
+    told(player, "Your password is changed")
+
+    follow(player, "your account")
+    follow(player, "Delete your account")
+    fill(player, Your_password=NEW)
+    assert is_sound(player)
+    press(player, "Delete my account for good")
+    told(player, "Your account is deleted.")
+
+
+def test_the_apis_documentation_works_under_the_policy(visitor):
+    page = visitor()
+    page.goto("/api/v1/docs")
+    page.get_by_text("The exact chance that a pool reaches a difficulty").click()
+    press(page, "Try it out")
+    page.get_by_placeholder("code").fill("1D")
+    page.get_by_placeholder("difficulty").fill("4")
+    press(page, "Execute")
+    expect(page.locator(".live-responses-table")).to_contain_text('"1/2"')
+    page.get_by_text("Find the cheapest way").click()
+    expect(page.get_by_text('"student"')).to_be_visible()
+
+
+def test_a_limit_is_shown_where_htmx_meets_it(visitor, monkeypatch):
+    page = visitor()
+    page.goto("/planner/")
+    monkeypatch.setattr(Meter, "take", lambda *_: 2.5)
+    page.locator("form[hx-get] input:visible[type=text]").first.fill("3D")
+    told(page, "Try again in 3 seconds.")
