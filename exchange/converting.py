@@ -10,6 +10,7 @@ from d6.difficulty import Level
 from d6.gear import bonus, show_penalties
 from d6.powers import FORCE_SKILLS
 from d6.stats import FALLEN, FORCE_SENSITIVE, MOVE, Kind
+from exchange.archive.written import characters_in
 from exchange.detect import Archive, Spreadsheet, detect
 from exchange.matching import Belonging, Recognised, RecognisedShip, recognise, recognise_ship
 from exchange.matching.questions import CHARACTER_POINTS, SPECIES
@@ -31,8 +32,6 @@ def convert(content: bytes, name: str = "", species: str = "") -> Json:
             powers = list(map(_power, listing.powers))
             sheets = Sheets("Spreadsheet of powers", warnings=[*warnings, *(f"Not read: {u}" for u in listing.unread)])
         case Archive(document, warnings):
-            from exchange.archive.written import characters_in  # it loads every model, which no other file needs
-
             sheets = Sheets("Jedi Tracker", characters_in(document), warnings=list(warnings))
         case Sheets() as sheets:
             pass

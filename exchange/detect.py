@@ -8,11 +8,12 @@ from characters.rules.decoding import Decoded, decode, plain_lines
 from exchange import limits, readers, signatures, statblocks
 from exchange.readers.json_text import BrokenJson, documents
 from exchange.spreadsheets.reading import NoPowers, read_powers
+from exchange.words import TERMINAL_COLOURS
 from exchange.written import Sheets, Unreadable, WrittenCharacter, WrittenShip
 
 OUR_FORMAT = "jedi-tracker"
 
-_FENCED = re.compile(r"\s*+```(?:json)?\n(?=\s*+[\[{])(.*)```\s*+", re.DOTALL | re.IGNORECASE)
+_FENCED = re.compile(r"\s*+```[a-z]{0,10}\n(?=\s*+[\[{])(.*)```\s*+", re.DOTALL | re.IGNORECASE)
 _MAY_BE_JSON = re.compile(r"\s*+[\[{]")
 # BBCode and wiki markup start with brackets too.
 _MEANT_AS_JSON = re.compile(r"""[\[\s]*+\{\s*+(?:["'“/]|\w++\s*+:|\Z)""")
@@ -81,10 +82,12 @@ def _text(text: str, extension: str) -> Sheets | None:
     if _has_headings_of_powers(text):
         return None
     try:
-        blocks = statblocks.read(text)
+        blocks = statblocks.read(TERMINAL_COLOURS.sub("", text))
     except Unreadable:
         if extension in ("csv", "tsv"):
             raise NoPowers from None
+        if extension == "json":
+            documents(text)  # which says where it breaks
         raise
     characters = [block for block in blocks if isinstance(block, WrittenCharacter)]
     return Sheets("Text stat block", characters, [block for block in blocks if isinstance(block, WrittenShip)])

@@ -5,12 +5,13 @@ import unicodedata
 
 # PostgreSQL refuses NUL, UTF-8 has no lone surrogates, and the rest are invisible or steer a terminal.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2060\ud800-\udfff\ufeff\ufffe\uffff]")
+TERMINAL_COLOURS = re.compile(r"\x1b\[[0-9;]{0,40}m")
 _LINE_END = re.compile("\r\n?|[\x0b\x0c\u2028\u2029]")
 _PILE_OF_ACCENTS = re.compile(r"[^\w\s\x00-\x7f]{30}(?=.)")
 
 
 def printable(text: str) -> str:
-    text = _UNPRINTABLE.sub("", _LINE_END.sub("\n", text))
+    text = _UNPRINTABLE.sub("", _LINE_END.sub("\n", TERMINAL_COLOURS.sub("", text)))
     # Composing takes time by the square of a run of accents, so a long run is broken up, as Unicode advises.
     return unicodedata.normalize("NFC", _PILE_OF_ACCENTS.sub(_break_up, text))
 

@@ -39,6 +39,8 @@ def recognise_ship(written: WrittenShip, book: Rulebook) -> RecognisedShip:
         "shields": remarks.rating("shields", written.shields),
         "notes": remarks.passage("the notes", written.notes, LONGEST_TEXT),
     }
+    if not one_line(written.name):
+        remarks.assumed("The file gives no name.")
     if not values["hull"]:
         remarks.assumed("It has no hull code, so its hull is 0D.")
     weapons = tuple(_weapon(weapon, scale, gunnery, book, remarks) for weapon in written.weapons[:MOST_WEAPONS])

@@ -40,7 +40,8 @@ class Skills:
                 self.remarks.unread(f"Left out: a skill with no name, {quoted(f'{label} {code(written.pips)}')}.")
             elif rating := self.remarks.rating(quoted(label), written.pips):
                 for each in self._unpaired(_taken_apart(written)):
-                    self._hold(self._place(each), rating)
+                    if stat := self._place(each):
+                        self._hold(stat, rating)
         if without_code:
             self.remarks.assumed(f"Listed with no code, and so left untrained: {listed(without_code)}.")
 
@@ -58,16 +59,14 @@ class Skills:
         self.remarks.matched(written.name, f"both {listed(PAIRS[pair.name])}")
         return [replace(written, name=name) for name in PAIRS[pair.name]]
 
-    def _place(self, written: WrittenSkill) -> Stat:
+    def _place(self, written: WrittenSkill) -> Stat | None:
         name, speciality = written.name, _plain(written.specialization)
         if match := self.names.find(name):
             if not match.exact:
                 heirs = listed(OTHER_HEIRS.get(name.lower(), ()))
                 self.remarks.matched(name, match.name, heirs and f"In the first edition it also covered {heirs}.")
             if match.name in self.book.force_skills:
-                if speciality:
-                    self.remarks.unread(f"Left out: {quoted(speciality)}, since {match.name} has no specializations.")
-                return Stat(Kind.FORCE, match.name)
+                return self._force_skill(match.name, written)
             skill = self.book.skills[match.name]
             if written.advanced and not skill.advanced:
                 self.remarks.assumed(f"The file marks {skill.name} as advanced. Here it is an ordinary skill.")
@@ -80,6 +79,15 @@ class Skills:
             return skill.stat
         full = self.remarks.line("a specialization's name", f"{skill.name}: {speciality}", LONGEST_LINE)
         return Stat(Kind.SPECIALIZATION, full)
+
+    def _force_skill(self, name: str, written: WrittenSkill) -> Stat | None:
+        if speciality := _plain(written.specialization):
+            line = f"{name}: {speciality} {code(written.pips or 0)}"
+            self.remarks.unread(f"Left out: {quoted(line)}, since a Force skill has no specializations.")
+            return None
+        if written.attribute:
+            self.remarks.assumed(f"Read {name} as the Force skill, though it stood under {written.attribute.title()}.")
+        return Stat(Kind.FORCE, name)
 
     def _weapon(self, name: str) -> tuple[Skill, str] | None:
         """`blaster rifle 5D` is a specialization that lacks its skill's name."""

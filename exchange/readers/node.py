@@ -16,7 +16,7 @@ _FOUNDRY_LINK = re.compile(r"@[A-Za-z]{1,20}\[[^\[\]]*+\]\{([^{}]*+)\}")
 
 class Node:
     def __init__(self, value: Any, path: str = "", notes: dict[str, None] | None = None) -> None:
-        self.value = None if isinstance(value, str) and not value.strip() else value
+        self.value: Any = None if isinstance(value, str) and not value.strip() else value
         self.path = path
         self._notes = {} if notes is None else notes
 

@@ -122,6 +122,17 @@ def test_a_file_converts_the_same_however_it_was_saved(text, encoding):
     assert convert(text.replace("\n", "\r\n").encode(encoding)) == convert(text.encode())
 
 
+def test_a_terminals_colours_are_no_part_of_a_name():
+    coloured = "\x1b[1;32mYsa Corvane\x1b[0m"
+    for content in (STAT_BLOCK.replace("Ysa Corvane", coloured), json.dumps(actor(name=coloured))):
+        assert detect(content).characters[0].name == "Ysa Corvane"
+
+
+def test_a_json_file_that_starts_with_a_comment_is_told_where():
+    with pytest.raises(Unreadable, match="broken at line 1, column 1"):
+        detect(b"// Ysa\n{}", "ysa.json")
+
+
 def test_a_guessed_encoding_is_a_warning_on_the_file():
     sheets = detect(STAT_BLOCK.replace("Ysa Corvane", "Мара Джейд").encode("cp1251"))
     assert (sheets.characters[0].name, "Windows-1251" in sheets.warnings[0]) == ("Мара Джейд", True)

@@ -1,5 +1,7 @@
 """An actor's weapons, armor and equipment."""
 
+from operator import itemgetter
+
 from d6.dice import DIE, code
 from d6.gear import bonus
 from exchange.readers.foundry import fields
@@ -74,8 +76,13 @@ def _adds_strength(item: Item) -> bool:
     return "lightsab" not in f"{item.name} {item.stats['stats']['skill'].line()}".lower()
 
 
+def _zones(stats: Node) -> list[Node]:
+    """From the centre out."""
+    return [zone for _, zone in sorted(stats["blast_radius"].pairs(), key=itemgetter(0))]
+
+
 def _blast(character: WrittenCharacter, stats: Node) -> list[int]:
-    zones = [damage for _, zone in stats["blast_radius"].pairs() if (damage := zone["damage"].pips())]
+    zones = [damage for zone in _zones(stats) if (damage := zone["damage"].pips())]
     # Compendiums write a grenade's 5D/4D/3D/2D as 5, 4, 3, 2, which as pips would be a firework.
     if zones and max(zones) <= 12 and any(damage % DIE for damage in zones):
         character.assumed.append("The damage in a blast's zones is too small to be pips, so it is read as dice.")
@@ -84,7 +91,7 @@ def _blast(character: WrittenCharacter, stats: Node) -> list[int]:
 
 
 def _extras(stats: Node) -> str:
-    radius = "/".join(zone["range"].line() for _, zone in stats["blast_radius"].pairs() if zone["range"])
+    radius = "/".join(zone["range"].line() for zone in _zones(stats) if zone["range"])
     stun = fields.pips(stats["stun"])
     mods = {f"Modifier to {name}": value.line() for name, value in stats["mods"].pairs() if value}
     return labelled({"Blast radius": radius, "Stun damage": code(stun) if stun else "", **mods})

@@ -99,7 +99,7 @@ def _crew_skill(stats: Node, items: list[Item], ship: WrittenShip) -> str:
     crew = WrittenCharacter()
     read_skills(crew, stats["attributes"], items)
     ship.left_out += crew.left_out
-    attributes = [f"{name.title()} {code(pips)}" for name, pips in crew.attributes.items() if pips]
+    attributes = [f"{name.title()} {code(pips)}" for name, pips in sorted(crew.attributes.items()) if pips]
     skills = [
         f"{': '.join(filter(None, (skill.name, skill.specialization))).lower()} {code(skill.pips)}"
         for skill in crew.skills

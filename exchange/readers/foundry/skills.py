@@ -12,7 +12,7 @@ MOST_UNRAISED = 15
 
 def read_skills(character: WrittenCharacter, attributes: Node, items: list[Item]) -> None:
     bases = _attributes(character, attributes)
-    unraised = []
+    unraised: list[WrittenSkill] = []
     for item in items:
         if item.kind not in ("skill", "specialization"):
             continue

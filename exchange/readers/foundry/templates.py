@@ -57,7 +57,7 @@ def read_template(document: Node) -> WrittenCharacter:
         character,
         **taken,
         story=block.story | character.story,
-        assumed=character.assumed + [words for words in block.assumed if "no name" not in words],
+        assumed=character.assumed + block.assumed,
         unread=block.unread,
     )
 
@@ -65,7 +65,9 @@ def read_template(document: Node) -> WrittenCharacter:
 def _stat_block(description: str, character: WrittenCharacter) -> WrittenCharacter | None:
     """The description's own account of the template, if it is one and has the same attributes."""
     try:
-        blocks = statblocks.read(description)
+        block, *others = statblocks.read(description)
     except Unreadable:
         return None
-    return blocks[0] if len(blocks) == 1 and blocks[0].attributes == character.attributes else None
+    if others or not isinstance(block, WrittenCharacter):
+        return None
+    return block if block.attributes == character.attributes else None

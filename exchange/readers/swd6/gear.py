@@ -13,6 +13,7 @@ _OWN = {
     "customArmor": "armor",
     "customEquipment": "item",
 }
+_FILLED_IN = ("name", "dmg", "phys", "energy", "cost", "note")  # a row with none of these was added and left blank
 
 
 def read_gear(character: WrittenCharacter, document: Node) -> None:
@@ -31,7 +32,7 @@ def read_gear(character: WrittenCharacter, document: Node) -> None:
             if (quantity := count.number())
         ),
     ]
-    own = [_own(row, key) for key in _OWN for row in document[key].each() if row["name"] or row["dmg"]]
+    own = [_own(row, key) for key in _OWN for row in document[key].each() if any(row[part] for part in _FILLED_IN)]
     character.gear = from_catalogue + own
     credits = document["credits"]
     if earned := credits["earned"].number():

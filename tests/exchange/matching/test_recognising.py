@@ -68,6 +68,11 @@ def test_a_campaigns_own_names_come_before_any_other_spelling():
     assert (held(ysa), held(ysa, Kind.FORCE), ysa.remarks) == ({"melee": 9}, {"weave": 4}, ())
 
 
+def test_a_narrowed_skill_never_becomes_a_force_skill():
+    ysa = read(WrittenSkill("Sense (motive)", 12, "perception"))
+    assert (held(ysa, Kind.FORCE), [remark.verdict for remark in ysa.remarks]) == ({}, [Verdict.UNREAD])
+
+
 def test_life_web_keeps_its_species():
     ysa = read(powers=["Life Web (wookiee and Squib)", "life web: Human"])
     assert list(held(ysa, Kind.LIFE_WEB)) == ["Life Web: Wookiee", "Life Web: Squib", "Life Web: Human"]

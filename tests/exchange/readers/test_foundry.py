@@ -60,7 +60,7 @@ def test_force_skills_add_to_the_force_attribute_under_either_name():
         (weapon("Spear", 0, "Thrown", "Thrown Weapons", damage={"score": 4, "muscle": True}), "STR+1D+1"),
         (weapon("Stunner", 0, stun={"stun_only": True, "score": 9}), "3D stun"),
         (weapon("Cannon", 12, scale={"score": 6}), "4D speeder-scale"),
-        (weapon("Mine", 0, blast_radius={"1": {"damage": 15}, "2": {"damage": 10}}), "5D/3D+1"),
+        (weapon("Mine", 0, blast_radius={"2": {"damage": 10}, "1": {"damage": 15}}), "5D/3D+1"),
     ],
 )
 def test_a_weapons_damage(piece, damage):
@@ -116,6 +116,10 @@ def test_a_template_with_other_prose_keeps_it_and_names_its_force_dice():
     read = converted(template("<p>Eager.</p>"))
     assert (read["force"], read["story"]["description"]) == ({}, "Type: Young Jedi\n\nEager.")
     assert read["warnings"] == ["Left out: 1D in the Force, with no control, sense or alter to go with it."]
+
+
+def test_a_template_that_describes_a_ship_keeps_that_as_prose():
+    assert "Hull: 4D" in converted(template("Craft: Courier<br>Scale: Starfighter<br>Hull: 4D"))["story"]["description"]
 
 
 def test_a_starship_becomes_a_card():
