@@ -8,8 +8,10 @@ from django.db.models import Q
 from campaigns.models import Campaign, Role, User
 from campaigns.models.user import NAMELESS
 from campaigns.refusal import Refusal
-from characters.models import Draft
+from characters.models import Draft, Entry
 from d6.words import listed, sentence
+from exchange.models import FormerMember
+from mettle.models import Roll as MettleRoll
 from play.models import Roll
 
 
@@ -70,8 +72,23 @@ def _rub_out_name(user: User, campaign: Campaign) -> None:
     name = user.username
     campaign.characters.filter(player_name__iexact=name).update(player_name="")
     Draft.objects.filter(author__campaign=campaign, player_name__iexact=name).update(player_name="")
-    Roll.objects.filter(campaign=campaign, actor=user, who=name, move=None).update(who=sentence(NAMELESS))
+    # Where a campaign or a character was moved in from a file, a stand-in has the name that it had there.
+    selves = [user, *_stand_ins(name, campaign)]
+    Roll.objects.filter(campaign=campaign, actor__in=selves, who__iexact=name, move=None).update(who=sentence(NAMELESS))
+    User.objects.filter(pk__in=[stand_in.pk for stand_in in selves[1:]]).update(stands_in_for=NAMELESS)
+    FormerMember.objects.filter(campaign=campaign, name__iexact=name).delete()
     Campaign.objects.filter(pk=campaign.pk, name=f"{name}'s game").update(name=sentence(f"{NAMELESS}'s game"))
+
+
+def _stand_ins(name: str, campaign: Campaign) -> list[User]:
+    records = [
+        Entry.objects.filter(character__campaign=campaign),
+        campaign.events.all(),
+        Roll.objects.filter(campaign=campaign),
+        MettleRoll.objects.filter(campaign=campaign),
+    ]
+    namesakes = User.objects.filter(stands_in_for__iexact=name)
+    return [user for user in namesakes if any(rows.filter(actor=user).exists() for rows in records)]
 
 
 def _leave(user: User, campaign: Campaign) -> None:

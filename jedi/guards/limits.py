@@ -25,6 +25,8 @@ CALCULATORS = Limit("calculations", 6000, MINUTE, ("plan_calculator",), posts_on
 CHANGES = Limit("rolls and other changes", 1200, MINUTE)
 """Every POST that no other limit names."""
 
+EXPORTS = ("export_campaign", "export_character", "ledger_csv", "powers_csv", "powers_xlsx")
+
 LIMITS = (
     CALCULATORS,
     CHANGES,
@@ -32,8 +34,10 @@ LIMITS = (
     Limit("requests for mail", 30, HOUR, ("forgotten_password", "change_email"), by_address=True),
     Limit("tries of your password", 30, HOUR, ("account", "delete_account")),
     Limit("portraits", 120, HOUR, ("hang_portrait",)),
-    Limit("PDFs", 30, MINUTE, ("sheet_pdf", "shared_pdf"), posts_only=False),
-    Limit("exports", 60, MINUTE, ("ledger_csv",), posts_only=False),
+    Limit("imports", 600, HOUR, ("bring_in",)),
+    Limit("uploaded exports", 120, HOUR, ("import_campaign", "import_character")),
+    Limit("PDFs", 60, MINUTE, ("sheet_pdf", "shared_pdf"), posts_only=False),
+    Limit("exports", 300, HOUR, EXPORTS, posts_only=False),
     Limit("visits to shared sheets", 600, MINUTE, ("shared_sheet", "shared_portrait"), posts_only=False),
 )
 

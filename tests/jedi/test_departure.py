@@ -6,6 +6,8 @@ from campaigns.models import Campaign, Invitation, ResetLink, Role, User
 from campaigns.refusal import Refusal
 from characters.models import Draft, Entry, PrivateNote
 from d6.pools import Pool
+from exchange.archive.exporting import export_campaign
+from exchange.models import Arrival
 from jedi.departure.deletion import delete_account
 from play.table.rolls import roll_freely
 from tests.cast import PASSWORD, fresh, pip
@@ -60,6 +62,16 @@ def test_a_lone_game_that_became_a_group_forgets_who_began_it_and_who_joined(tab
     Invitation.objects.to_campaign(theirs, by=table.other, role=Role.PLAYER).accept(leaver)
     delete_account(leaver)
     assert (tables_that_hold(NAME), fresh(mine).name) == ([], "A former member's game")
+
+
+def test_the_name_goes_from_a_campaign_that_was_moved_in_from_a_file(table, leaver):
+    table.character(by=leaver, credits=50).move_credits(-10, by=leaver, note="Lunch")
+    roll_freely(table.campaign, Pool(3, 0), by=leaver)
+    arrival = Arrival.objects.receive(export_campaign(table.campaign, by=table.gm), by=table.gm)
+    arrival.start_campaign(by=table.gm).members.create(user=leaver, role=Role.PLAYER)
+    assert User.objects.filter(stands_in_for=NAME).exists()
+    delete_account(leaver)
+    assert tables_that_hold(NAME) == []
 
 
 def test_a_campaign_with_nobody_else_goes_too_after_a_warning(table, signed_in):
