@@ -120,4 +120,7 @@ def _cut(field: Field) -> list[Field]:
         return []
     lines = field.text.rstrip(f" \n{BULLET}").split("\n")
     field.text = "\n".join(lines[:-count])
-    return [Field(Kind.TITLE, "line", text="\n".join(lines[-count:]) + "\n")]
+    in_list = (
+        field.kind in (Kind.GEAR, Kind.POWERS) and lines[-count - 1].strip() and not {",", BULLET} & set(field.text)
+    )
+    return [Field(Kind.TITLE, "last of a list" if in_list else "line", text="\n".join(lines[-count:]) + "\n")]

@@ -27,6 +27,7 @@ _COUNT_ALONE = re.compile(r"[x×] ?([1-9][0-9]{0,5})|([1-9][0-9]?)")
 _WITHIN_A_NAME = re.compile(r"\([^()]*\) [a-z][^()]*")  # "small (20 cm) cargo area"
 _SHOULD_COUNT = re.compile(rf"\b(?:damage|physical|energy)\b|(?:^|: )(?:{DICE}|str\b)", re.I)
 _SENTENCE = re.compile(r"(?:He|She|They|It|This|These|You) |[^(]*[a-z]{4}\. [A-Z]")
+_NEXT_SENTENCE = re.compile(r"(?:\)|[a-z]{4})\. ")
 _FULL_STOP = re.compile(r"(?<=[)\]])\. (?=[^()]{1,60}\()")
 
 
@@ -38,23 +39,31 @@ def read(text: str, draft: Draft, heading: str = "equipment") -> None:
     lines = list(phrases.lines(text, _runs_on))
     ended = False  # by a full stop, after which a page goes on with other things
     for line in lines:
-        pieces = [piece for phrase in phrases.split(line.text) for piece in phrases.split(phrase, _FULL_STOP)]
-        # A bullet among others is one thing, though it has commas, unless more than one part has numbers.
-        if line.bulleted and len(lines) > 1 and sum("(" in piece for piece in pieces) < 2:
-            pieces = [line.text]
-        label, colon, details = phrases.masked(line.text).partition(": ")
-        if colon and "," not in label:
-            is_gear = gear_numbers.damage_in(details.partition(",")[0]) or gear_numbers.ARMOR.search(label)
-            if not (is_gear or line.bulleted):
-                draft.skip(line.text)
-                continue
-            pieces = [line.text]
-        if not has_weapon(line.text) and (ended or _is_prose(line.text, pieces)):
+        listing, afterthought = (line.text, "") if line.bulleted else _before_next_sentence(line.text)
+        pieces = _pieces(listing, is_one_of_several=line.bulleted and len(lines) > 1)
+        if not pieces or (not has_weapon(listing) and (ended or _is_prose(line.text, pieces))):
             draft.skip(line.text)
             continue
         ended = line.text.endswith(".") and len(pieces) > 1 and not line.bulleted
         for piece in pieces:
             _read_piece(piece, draft, heading)
+        draft.skip(afterthought)
+
+
+def _before_next_sentence(line: str) -> tuple[str, str]:
+    stop = _NEXT_SENTENCE.search(phrases.masked(line))
+    return (line[: stop.end()], line[stop.end() :]) if stop and "(" not in line[stop.end() :] else (line, "")
+
+
+def _pieces(line: str, *, is_one_of_several: bool) -> list[str]:
+    """Empty for a line under some other label, such as "House rule: …"."""
+    label, colon, details = phrases.masked(line).partition(": ")
+    if colon and "," not in label:
+        is_gear = gear_numbers.damage_in(details.partition(",")[0]) or gear_numbers.ARMOR.search(label)
+        return [line] if is_gear or is_one_of_several else []
+    pieces = [piece for phrase in phrases.split(line) for piece in phrases.split(phrase, _FULL_STOP)]
+    # A bullet among others is one thing, though it has commas, unless more than one part has numbers.
+    return [line] if is_one_of_several and sum("(" in piece for piece in pieces) < 2 else pieces
 
 
 def _is_prose(line: str, pieces: list[str]) -> bool:

@@ -31,6 +31,7 @@ _TAG = re.compile(
     re.I,
 )
 _UNSEEN = re.compile(r"(?:<!--|<(script|style|head)\b).*?(?:(?P<closed>(?(1)</\1>|-->))|\Z)", re.I | re.S)
+_TERMINAL_COLOR = re.compile(r"\x1b\[[0-9;]*+m")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,10}|#[0-9]{1,5}|#[xX][0-9a-fA-F]{1,4});")
 
 _RULE = re.compile(r"[-=_*~|:+─━═ ]{3,}|(?:```|~~~)\w*")
@@ -47,6 +48,7 @@ _STYLES = (
 
 
 def plain(text: str) -> str:
+    text = _TERMINAL_COLOR.sub("", text)
     text = _without_tags(_UNSEEN.sub(lambda unseen: "" if unseen["closed"] else unseen[0], text))
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     text = printable(re.sub(r"\xad\s*", "", text)).translate(_CHARACTERS)

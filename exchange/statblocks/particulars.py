@@ -10,7 +10,7 @@ from exchange.statblocks.phrases import PUNCTUATION, masked, tidy
 from exchange.words import quoted
 
 _NUMBERING = re.compile(r"(?:[A-Z]?[0-9.]{1,8} [—–-]|[0-9]{1,3}[.)]) ")
-_SUBTITLE = re.compile(r"(.+?)(?: [—–|-] (.+)| \((.+)\))")
+_SUBTITLE = re.compile(r"([^(]+?)(?: [—–|-] (.+)| \((.+)\))")
 _NUMBER = re.compile(r"[\s:=|–—]*(?:- )?(-?[0-9]{1,3}(?:[,. ][0-9]{3}){1,6}|-?[0-9]{1,19})(?![0-9dD]|[.,][0-9])")
 _UNIT = re.compile(r" ?(?:m|met(?:er|re)s|cr|credits?)?", re.I)
 _ANSWERS = {"yes": True, "y": True, "true": True, "x": True, "no": False, "n": False, "false": False}
@@ -28,6 +28,8 @@ def read_title(title: Field, draft: Draft) -> None:
     if title.key == "line" and rest.strip() and (title.text.isupper() or rest.lstrip()[0].islower()):
         heading, rest = tidy(title.text), ""
         draft.assume(f"The name was joined from more than one line: “{heading}”.")
+    elif title.key == "last of a list" or (title.key == "line" and rest.strip()):
+        draft.assume(f"The line {quoted(heading)} was taken for the name.")
     draft.skip(rest)
     heading = heading.strip(PUNCTUATION) if title.key == "run-in" else heading.rstrip(":")
     name = heading[numbering.end() :] if (numbering := _NUMBERING.match(heading)) else heading

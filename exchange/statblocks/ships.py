@@ -6,7 +6,7 @@ from d6.gear import SCALES
 from exchange.statblocks.characters import title_of
 from exchange.statblocks.codes import leading_code, rating
 from exchange.statblocks.fields import Field
-from exchange.statblocks.markup import BULLET
+from exchange.statblocks.markup import BULLET, HEADING
 from exchange.statblocks.particulars import first_line
 from exchange.statblocks.phrases import prose, tidy
 from exchange.written import WrittenShip, WrittenShipWeapon
@@ -29,7 +29,9 @@ def read(fields: list[Field]) -> WrittenShip:
     if title:
         ship.name, rest = first_line(title.text)
         ship.unread += [prose(rest)] if tidy(rest) else []
-    opening, *parts = _LABEL.split("".join(field.written for field in fields if field is not title))
+    opening, *parts = _LABEL.split(
+        "".join(field.written for field in fields if field is not title).replace(HEADING, "")
+    )
     ship.unread += [prose(opening)] if tidy(opening) else []
     own, weapons = _sorted(list(zip(parts[::2], parts[1::2], strict=True)))
     notes = [f"{label}: {prose(text)}".strip() for label, text in own if not _read_entry(ship, label.lower(), text)]

@@ -74,6 +74,14 @@ class Skills:
         if written.startswith("+") and not skill.advanced:
             self.relative = True
             start = parent.pips if parent and parent.pips else self._attribute_of(skill)
+        if (
+            not parent
+            and start
+            and (known := vocabulary.skill(skill.name))
+            and skill.attribute not in ("", known.attribute)
+        ):
+            under, own = skill.attribute.title(), known.attribute.title()
+            self.draft.assume(f"{written} for {_title(skill)} was added to {under}, though it is a skill of {own}.")
         if start is None:
             self.draft.assume(f"{written} for {_title(skill)} has no attribute to be added to, so it has no rating.")
             return True

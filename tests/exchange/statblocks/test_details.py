@@ -1,5 +1,6 @@
 import pytest
 
+from exchange.statblocks import read
 from exchange.written import WrittenGear
 from tests.exchange.statblocks.blocks import BOOK, one, skills
 
@@ -105,6 +106,7 @@ def test_whatever_had_to_be_decided_is_said(lines, said):
         ("Force Sensitive: Perhaps", "Force Sensitive: Perhaps"),
         ("Move: 10\nShip Name: Late Reply", "Ship Name: Late Reply"),
         ("Cost: 4,500", "Cost: 4,500"),
+        ("Gear: Club (2D), rope. Often seen in bars, drunk.", "Often seen in bars, drunk."),
         ("Move: 10\n<head of the guard> <a big man> <!-- so", "<head of the guard> <a big man> <!-- so"),
         ("Sense 1D (such as Life Sense; Farseeing)", "(such as Life Sense; Farseeing)"),
         ("Force Powers: telekinesis (small things)", "telekinesis (small things)"),
@@ -124,6 +126,17 @@ def test_a_capsule_may_speak_of_stats():
 
 def test_a_name_that_is_split_over_lines_is_joined():
     assert one("\uf0a2 HEAVY LABOR\nDROID\nType: Big Iron \n\nLoader\nSTRENGTH 6D").name == "HEAVY LABOR DROID"
+
+
+def test_a_name_that_might_be_something_else_is_pointed_out():
+    _, second = read("DEXTERITY 3D\nGear:\nComlink\nRope\nDEXTERITY 2D\nSTRENGTH 2D")
+    assert second.assumed == ["The line “Rope” was taken for the name."]
+
+
+def test_a_relative_skill_under_the_wrong_attribute_is_pointed_out():
+    character = one("KNOWLEDGE 2D\nPERCEPTION 3D\nSurvival +1D")
+    assert skills(character) == ["Survival 4D"]
+    assert "+1D for Survival was added to Perception, though it is a skill of Knowledge." in character.assumed
 
 
 def test_a_heading_gives_up_its_number_and_its_subtitle():

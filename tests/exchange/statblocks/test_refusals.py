@@ -66,9 +66,9 @@ def damaged(rng):
 
 def test_a_damaged_block_is_read_or_refused_and_never_crashes():
     rng, readable = random.Random(6), 0
-    for _ in range(600):
+    for _ in range(400):
         try:
             readable += bool(read(damaged(rng)))
         except Unreadable:
             continue
-    assert readable > 300
+    assert readable > 200

@@ -52,6 +52,7 @@ SAVED = {
     "in Markdown": lambda text: "## " + labelled(text, "**", "**"),
     "as a Markdown list": lambda text: re.sub(r"(?m)^(?=[A-Z])", "- ", text),
     "quoted in a mail": lambda text: textwrap.indent(text, "> "),
+    "in a terminal's colors": lambda text: labelled(text, "\x1b[1;33m", "\x1b[0m"),
     "in a code fence": lambda text: f"```text\n{text}```",
     "in wiki text": lambda text: labelled(text, "'''", "'''"),
     "in BBCode": lambda text: f"[quote=Oru][size=4]{labelled(text, '[b]', '[/b]')}[/size][/quote]",
