@@ -45,7 +45,7 @@ def entries(text: str) -> Iterator[Entry | str]:
 
 def _is_sentence(line: str, found: list[Entry]) -> bool:
     """Whether a line with a code in it goes on like "Adds 2D to sneak at night"."""
-    trails_off = len(found) > 1 and not found[-1].code and len(found[-1].name.split()) > 2
+    trails_off = len(found) > 1 and not found[-1].code and len(base(found[-1].name).split()) > 2
     return trails_off and not any(vocabulary.resembles_skill(base(entry.name)) for entry in found) and len(line) > 20
 
 

@@ -18,6 +18,7 @@ from tests.exchange.statblocks.blocks import BOOK, one, skills
         ("droid programming: R2-D2 5D", ["droid programming > R2-D2 5D"]),
         ("medicine (A) 2D, surgery 1D (A)", ["(A) medicine 2D", "(A) surgery 1D"]),
         ("Blaster 4d Dodge 4D+0 Running: 5D*", ["Blaster 4D", "Dodge 4D", "Running 5D"]),
+        ("whittling 4D, (A) ‹surgery›: ‹eyes›", ["whittling 4D", "(A) surgery > eyes"]),
         ("dodge, 9D, and running at 4D.", ["dodge 9D", "running 4D"]),
         ("dodge 4D, missile\nweapons: launcher 5D", ["dodge 4D", "missile weapons > launcher 5D"]),
         ("Dodge 4D, Alien Species: Ewoks 5D", ["Dodge 4D", "Alien Species > Ewoks 5D"]),

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from characters.rules import tables
@@ -83,7 +83,7 @@ def in_order(character):
     return replace(character, assumed=[], **lists)
 
 
-@settings(max_examples=60)
+@settings(max_examples=60, phases=[Phase.generate])  # shrinking a whole character takes minutes
 @given(characters())
 def test_a_block_reads_back_as_the_same_character(character):
     assert [in_order(each) for each in read(write(character))] == [in_order(character)]
