@@ -3,6 +3,7 @@
 PostgreSQL delivers a NOTIFY on commit and drops it on rollback, to every server on the database. `jedi.live` listens.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,15 +11,28 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import connection
+from django.db.models import Model
+
+from campaigns import memory
 
 CHANNEL = "campaign_changed"
 
 _PUBLISH = """
     WITH moved AS (
-        UPDATE campaigns_campaign SET gm_revision = gm_revision + 1, revision = revision + %s WHERE id = %s
+        UPDATE campaigns_campaign
+        SET gm_revision = gm_revision + %(gms)s, revision = revision + %(players)s,
+            stamp = CASE WHEN %(lasting)s THEN gen_random_uuid() ELSE stamp END
+        WHERE id = %(campaign)s
     )
-    SELECT pg_notify(%s, %s)
+    SELECT pg_notify(%(channel)s, %(campaign)s::text) WHERE %(gms)s > 0
 """
+_WRITE = re.compile(r'\s*(?:INSERT INTO|UPDATE|DELETE FROM) "?(\w+)')
+_passing: set[str] = set()
+
+
+def passing(*models: type[Model]) -> None:
+    """Name models that change by the minute. No queue or remembered page may rest on them, so they keep the stamp."""
+    _passing.update(model._meta.db_table for model in models)
 
 
 @dataclass
@@ -26,12 +40,17 @@ class Turn:
     """What was done while a campaign's lock was held."""
 
     wrote: bool = False
+    lasting: bool = False  # more than what is passing
     secret: bool = False  # from the players
     quiet: bool = False  # no news to anyone
 
     def watch(self, execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]) -> Any:
         result = execute(sql, params, many, context)
-        self.wrote |= sql.startswith(("INSERT", "UPDATE", "DELETE")) and context["cursor"].rowcount != 0
+        if (write := _WRITE.match(sql)) and context["cursor"].rowcount != 0:
+            self.wrote = True
+            if write[1] not in _passing:
+                self.lasting = True
+                memory.distrust()
         return result
 
 
@@ -52,13 +71,14 @@ def publishing(campaign_id: int) -> Iterator[None]:
             yield
     finally:
         _turns.reset(token)
-    if turn.wrote and not turn.quiet and not connection.needs_rollback:
-        publish(campaign_id, secret=turn.secret)
+    if turn.wrote and not connection.needs_rollback:
+        publish(campaign_id, secret=turn.secret, quiet=turn.quiet, lasting=turn.lasting)
 
 
-def publish(campaign_id: int, *, secret: bool) -> None:
+def publish(campaign_id: int, *, secret: bool, quiet: bool = False, lasting: bool = False) -> None:
+    steps = {"gms": int(not quiet), "players": int(not (quiet or secret))}
     with connection.cursor() as cursor:
-        cursor.execute(_PUBLISH, [0 if secret else 1, campaign_id, CHANNEL, str(campaign_id)])
+        cursor.execute(_PUBLISH, {**steps, "lasting": lasting, "campaign": campaign_id, "channel": CHANNEL})
 
 
 def current_turn(campaign_id: int) -> Turn:

@@ -10,13 +10,25 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.contrib import messages
-from django.db import transaction
+from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
 from campaigns.models import Submission
 
 REMEMBERED_FOR = timedelta(days=30)
+
+# One statement, as every tap pays for it. Old rows that another request is clearing are not waited for.
+_CLAIM = """
+    WITH cleared AS (
+        DELETE FROM campaigns_submission WHERE fingerprint IN (
+            SELECT fingerprint FROM campaigns_submission WHERE created_at < %(old)s AND fingerprint <> %(key)s
+            ORDER BY created_at LIMIT 10 FOR UPDATE SKIP LOCKED
+        )
+    )
+    INSERT INTO campaigns_submission (fingerprint, location, created_at) VALUES (%(key)s, '', %(now)s)
+    ON CONFLICT DO NOTHING
+"""
 
 
 class OnceMiddleware:
@@ -27,22 +39,28 @@ class OnceMiddleware:
         is_form = request.method == "POST" and not request.path.startswith("/api/")
         if not is_form or not request.user.is_authenticated or not request.POST.get("once"):
             return self.get_response(request)
-        Submission.objects.filter(created_at__lt=timezone.now() - REMEMBERED_FOR).delete()
+        submission = Submission.objects.filter(fingerprint=(key := fingerprint(request)))
         with transaction.atomic():
-            submission, first = Submission.objects.get_or_create(fingerprint=fingerprint(request))
-            if not first:
+            if not claim(key):
                 messages.info(request, "That was sent twice, and counted once.")
-                return HttpResponseRedirect(submission.location)
+                return HttpResponseRedirect(submission.get().location)
             response = self.get_response(request)
             if response.status_code >= 400 or getattr(response, "refused", False):
                 # Nothing was done, so the same form may be sent again.
                 transaction.set_rollback(True)
-            elif location := response.get("Location"):
-                submission.location = location
-                submission.save(update_fields=["location"])
+            elif location := response.get("Location") or response.get("Content-Location"):
+                submission.update(location=location)
             else:
                 submission.delete()
             return response
+
+
+def claim(key: str) -> bool:
+    """Whether this request is the first with its fingerprint."""
+    now = timezone.now()
+    with connection.cursor() as cursor:
+        cursor.execute(_CLAIM, {"key": key, "now": now, "old": now - REMEMBERED_FOR})
+        return bool(cursor.rowcount)
 
 
 def fingerprint(request: HttpRequest) -> str:

@@ -1,4 +1,6 @@
 import secrets
+from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Any
 
 from django.contrib.messages import get_messages
@@ -6,10 +8,12 @@ from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils.http import urlencode
 from jinja2 import Environment, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
+from campaigns.memory import remembered
 from campaigns.pages import is_of_use
 from characters.game import game_of
 from characters.training.inbox import inbox_count
@@ -23,9 +27,11 @@ from play.panel import Panel
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined)
     env = Environment(**options)
-    env.globals.update(static=static, url=url, get_messages=get_messages, form_keys=form_keys, with_query=with_query)
+    env.globals.update(
+        static=lru_cache(static), url=url, get_messages=get_messages, form_keys=form_keys, with_query=with_query
+    )
     env.globals.update(inbox_count=inbox_count, at_table=Panel, pip_gain=what_a_pip_buys)
-    env.globals.update(game_of=game_of, is_of_use=is_of_use)
+    env.globals.update(game_of=game_of, is_of_use=is_of_use, remember=remember)
     env.filters.update(
         code=code, counted=words.counted, listed=words.listed, signed=words.signed, sentence=words.sentence
     )
@@ -34,7 +40,15 @@ def environment(**options: Any) -> Environment:
 
 
 def url(name: str, *args: object, **query: Any) -> str:
-    return reverse(name, args=args, query={key: value for key, value in query.items() if value is not None})
+    path = _path(name, *map(str, args))
+    given = urlencode({key: value for key, value in query.items() if value is not None}, doseq=True) if query else ""
+    return f"{path}?{given}" if given else path
+
+
+@lru_cache(maxsize=8192)
+def _path(name: str, *args: str) -> str:
+    """A master's sheet has three hundred links, and reversing them took a fifth of its time."""
+    return reverse(name, args=args)
 
 
 def with_query(request: HttpRequest, **changes: object) -> str:
@@ -47,6 +61,21 @@ def with_query(request: HttpRequest, **changes: object) -> str:
 @pass_context
 def form_keys(context: Context) -> Markup:
     """The hidden fields of every form that writes: against forgery, and against counting twice."""
-    return Markup(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><input type="hidden" name="once" value="{}">'
-    ).format(get_token(context["request"]), secrets.token_urlsafe(12))
+    request = context["request"]
+    if not hasattr(request, "form_keys"):
+        request.form_keys = Markup(
+            '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><input type="hidden" name="once" value="{}">'
+        ).format(get_token(request), secrets.token_urlsafe(12))
+    return Markup(request.form_keys)
+
+
+@pass_context
+def remember(context: Context, *subject: Hashable, of: object = None, caller: Callable[[], str]) -> Markup:
+    """`{% call remember(...) %}` draws its body once for each member and stamp. Its forms still get fresh keys."""
+    member, keys = context["member"], form_keys(context).encode()
+
+    def draw() -> list[bytes]:
+        return caller().encode().split(keys)
+
+    pieces = remembered(member.campaign, (member.pk, *subject), draw, of=of, size=lambda pieces: sum(map(len, pieces)))
+    return Markup(keys.join(pieces).decode())

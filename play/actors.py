@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from campaigns.memory import remembered
 from characters.models import Armor, Character, Currency
 from characters.rules.rulebook import rulebook
 from d6.actor import Actor
@@ -22,6 +23,15 @@ def actor_of(character: Character, book: Rulebook, condition: Condition | None =
         condition = character.state.condition if hasattr(character, "state") else State().condition
     protection, hindrance = _worn(character.armors.all())
     return Actor(character.sheet(), book, condition, character.balances()[Currency.DSP], protection, hindrance)
+
+
+def actor_in(character: Character, condition: Condition) -> Actor:
+    """The same from memory, where nothing but the condition has changed since it was last read."""
+
+    def read() -> Actor:
+        return actor_of(character, rulebook_of(character), condition)
+
+    return remembered(character.campaign, ("actor", character.pk), read, size=lambda _: 30_000).being(condition)
 
 
 def _worn(armors: Iterable[Armor]) -> tuple[Counter[str], Counter[str]]:

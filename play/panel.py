@@ -3,21 +3,23 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Q, prefetch_related_objects
+from django.db.models import Q
 
+from campaigns.bundle import Bundle, Parts, Slot, attach
 from campaigns.models import Member
 from characters.models import Character, Weapon
+from d6.actor import Actor
 from d6.checks import Check
 from d6.condition import Active, Condition
 from d6.effects import Does, Starts
 from d6.pools import Pool, Working
 from d6.power_rolls import Roll as PowerRoll
 from d6.powers import Power
-from d6.rulebook import Rulebook
 from d6.words import counted
-from play.actors import actor_of, rulebook_of
+from play.actors import actor_in
 from play.choices import check_named
-from play.models import Combatant, Move, Question, Roll, State
+from play.models import Combatant, Fight, Move, Question, Roll, State
+from play.models.state import state_parts
 from play.table.fights import whose_turn
 
 
@@ -72,15 +74,31 @@ class Result:
     is_last: bool
 
 
+@Bundle
+def _table(character: Slot, campaign: Slot) -> Parts:
+    return {
+        **state_parts(character),
+        "questions": Question.objects.filter(character=character, closed=False),
+        "fight": Fight.objects.filter(campaign=campaign),
+        "order": Combatant.objects.filter(fight__campaign=campaign),
+    }
+
+
 class Panel:
-    def __init__(self, character: Character, member: Member, book: Rulebook | None = None) -> None:
-        prefetch_related_objects([character], "stat_rows", "balance_rows", "armors", "weapons")
+    def __init__(self, character: Character, member: Member) -> None:
         self.character, self.member = character, member
-        self.state = State.of(character)
+        self._rows = _table(character=character.pk, campaign=character.campaign_id)
+        self.state = State.from_rows(character, self._rows)
         self.condition = self.state.condition
-        self.actor = actor_of(character, book or rulebook_of(character), self.condition)
-        self._at_rest = self.actor.being(Condition())
         self.plays = character.is_managed_by(member) and character.is_active and character.is_living
+
+    @cached_property
+    def actor(self) -> Actor:
+        return actor_in(self.character, self.condition)
+
+    @cached_property
+    def _at_rest(self) -> Actor:
+        return self.actor.being(Condition())
 
     def offer(self, key: str) -> Offer | None:
         check = check_named(key, self.character, self.actor) if self.plays else None
@@ -110,8 +128,12 @@ class Panel:
 
     @cached_property
     def _order(self) -> list[Combatant]:
-        order = Combatant.objects.visible_to(self.member.user).filter(fight__campaign=self.character.campaign_id)
-        return list(order.select_related("fight"))
+        order = [place for place in self._rows["order"] if self.member.is_gm or not place.hidden]
+        for place in order:
+            attach(place, fight=self._rows["fight"])
+            if place.character_id == self.character.pk:
+                place.character = self.character
+        return order
 
     @property
     def place(self) -> Combatant | None:
@@ -130,10 +152,10 @@ class Panel:
 
     @cached_property
     def questions(self) -> list[Question]:
-        if not self.plays:
-            return []
-        questions = self.character.questions.open()
-        return list(questions if self.member.is_gm else questions.filter(kind=Question.Kind.FALL))
+        asked = self._rows["questions"] if self.plays else []
+        for question in asked:
+            question.character = self.character
+        return [question for question in asked if self.member.is_gm or question.kind == Question.Kind.FALL]
 
     def result(self, move_id: str) -> Result | None:
         """What came of one of the member's own moves."""

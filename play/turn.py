@@ -12,7 +12,7 @@ from d6.actor import Actor
 from d6.checks import Check
 from d6.dark_side import Lure
 from d6.pools import Pool, Term, Working
-from play.actors import actor_of, rulebook_of
+from play.actors import actor_in
 from play.models import DICE, Move, Question, Roll, State
 from play.models.question import tell_the_gms
 from play.models.state import stored
@@ -26,7 +26,7 @@ class Turn:
         self.by, self.day = member.user, character.campaign.day
         self.state = State.of(character)
         self.condition = self.state.condition
-        self._actor = actor_of(character, rulebook_of(character), self.condition)
+        self._actor = actor_in(character, self.condition)
         self.secret = character.kind != Character.Kind.PLAYER
         self.move = Move(character=character, actor=self.by, before=stored(self.condition))
         self.amounts: Counter[Currency] = Counter()

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "DEBUG")}
+ENVIRONMENT["JEDI_BACKUP_HOURS"] = "0"
 
 
 class Seat(NamedTuple):

@@ -4,6 +4,7 @@ import django.contrib.auth.validators
 import django.db.models.deletion
 import django.db.models.functions.text
 import django.utils.timezone
+import uuid
 from django.conf import settings
 from django.db import migrations, models
 
@@ -29,6 +30,7 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('revision', models.PositiveBigIntegerField(default=0)),
                 ('gm_revision', models.PositiveBigIntegerField(default=0)),
+                ('stamp', models.UUIDField(default=uuid.uuid4, help_text='New with each lasting change. See `campaigns.memory`.')),
             ],
         ),
         migrations.CreateModel(

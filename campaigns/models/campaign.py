@@ -1,13 +1,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from uuid import uuid4
 
 import pgtrigger
 from django.core.exceptions import PermissionDenied
 from django.db import models, transaction
 from django.urls import reverse
 
-from campaigns import games, live
+from campaigns import games, live, memory
 from campaigns.games import GameName
 from campaigns.models.chronicle import Adventure, Event
 from campaigns.models.member import Member, Role
@@ -45,6 +46,7 @@ class Campaign(models.Model):
     # Two counts of its changes, so that a secret roll leaves the players' count as it was.
     revision = models.PositiveBigIntegerField(default=0)
     gm_revision = models.PositiveBigIntegerField(default=0)
+    stamp = models.UUIDField(default=uuid4, help_text="New with each lasting change. See `campaigns.memory`.")
 
     objects = CampaignQuerySet.as_manager()
 
@@ -69,13 +71,19 @@ class Campaign(models.Model):
         Read whatever else the write rests on inside the block: a statement that began before the lock was won
         sees the balance from before the winner spent it.
         """
+        memory.note_stamp(self)
         with transaction.atomic():
             try:
                 self.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
             except Campaign.DoesNotExist:
                 raise PermissionDenied("This campaign has been deleted.") from None
+            memory.note_stamp(self)
             with live.publishing(self.pk):
                 yield
+
+    def has_changed(self) -> bool:
+        """Whether this turn has written anything that outlasts a fight. Hold the lock."""
+        return live.current_turn(self.pk).lasting
 
     def keep_secret(self) -> None:
         """Let only the GMs' pages hear of what this turn writes. Hold the lock."""
@@ -96,9 +104,11 @@ class Campaign(models.Model):
 
     def member(self, user: User) -> Member:
         try:
-            return self.members.get(user=user)
+            member = self.members.get(user=user)
         except Member.DoesNotExist:
             raise PermissionDenied("You are not in this campaign.") from None
+        member.user = user
+        return member
 
     def require_gm(self, user: User) -> Member:
         member = self.member(user)

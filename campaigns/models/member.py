@@ -40,7 +40,10 @@ class Member(models.Model):
         """The latest news, with all that is unseen. From now on it counts as seen."""
         unseen = self.notices.filter(seen=False)
         notices = list(self.notices.all()[: max(at_least, unseen.count())])
-        unseen.filter(pk__in=[notice.pk for notice in notices]).update(seen=True)
+        if read := [notice.pk for notice in notices if not notice.seen]:
+            with self.campaign.locked():  # for the stamp: the badge is remembered
+                self.campaign.keep_quiet()
+                unseen.filter(pk__in=read).update(seen=True)
         return notices
 
     def change_role(self, role: Role, *, by: User) -> None:

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING
 
 from django.core.exceptions import PermissionDenied
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.db.models.functions import Lower
 from django.urls import reverse
 
+from campaigns.bundle import Slot
 from campaigns.models import Campaign, Member, Role, User
 from campaigns.refusal import Refusal, require_reason
 from characters.models.holdings import Currency
@@ -26,11 +27,11 @@ if TYPE_CHECKING:
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):
-    def visible_to(self, user: User) -> "CharacterQuerySet":
+    def visible_to(self, user: User | Slot) -> "CharacterQuerySet":
         """A GM sees every sheet. A player sees their own, and the party's once they are accepted."""
-        run_by_user = Q(campaign__in=user.seats.filter(role=Role.GM).values("campaign"))
-        in_the_party = Q(campaign__in=user.seats.values("campaign"), kind=Character.Kind.PLAYER, status__in=ACCEPTED)
-        return self.filter(run_by_user | in_the_party | Q(owner__user=user))
+        runs_it, owns_it = Q(campaign__members__role=Role.GM), Q(owner=F("campaign__members"))
+        in_the_party = Q(kind=Character.Kind.PLAYER, status__in=ACCEPTED)
+        return self.filter(runs_it | owns_it | in_the_party, campaign__members__user=user)
 
     def active(self) -> "CharacterQuerySet":
         return self.filter(status=Character.Status.ACTIVE)
@@ -123,7 +124,8 @@ class Character(models.Model):
                 raise Refusal(f"{self} has been discarded.") from None
             self.campaign = campaign
             yield campaign.member(by)
-            settle(campaign, by)
+            if campaign.has_changed():
+                settle(campaign, by)
 
     def require_manager(self, member: Member) -> None:
         if not self.is_managed_by(member):

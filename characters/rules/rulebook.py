@@ -3,6 +3,7 @@
 from campaigns.models import Campaign, Member
 from characters.rules import tables
 from characters.rules.lore import lore
+from characters.rules.own_rules import own_rules
 from d6.powers import FORCE_SKILLS
 from d6.rulebook import Rulebook
 from d6.templates import Template
@@ -15,17 +16,17 @@ def default_rulebook() -> Rulebook:
 
 def rulebook(campaign: Campaign, *, with_secrets: bool = False) -> Rulebook:
     """The built-in tables, with the campaign's own additions and corrections laid over them."""
-    known = lore(campaign)
-    own_skills = list(campaign.own_skills.all())
+    own = own_rules(campaign)
+    known = lore(campaign, own)
     return Rulebook(
         powers=known.edition.catalogue if with_secrets else known.common,
         rules=campaign.rules,
         skills={
             **tables.skills(),
-            **{skill.name: skill.as_skill() for skill in own_skills if not skill.is_force_skill},
+            **{skill.name: skill.as_skill() for skill in own.skills if not skill.is_force_skill},
         },
-        species={**tables.species(), **{own.name: tables.read_species(own.row) for own in campaign.own_species.all()}},
-        force_skills=(*FORCE_SKILLS, *(skill.name for skill in own_skills if skill.is_force_skill)),
+        species={**tables.species(), **{species.name: tables.read_species(species.row) for species in own.species}},
+        force_skills=(*FORCE_SKILLS, *(skill.name for skill in own.skills if skill.is_force_skill)),
     )
 
 

@@ -71,7 +71,7 @@ class Story:
 
     @cached_property
     def _profile(self) -> Profile:
-        return Profile.objects.filter(character=self.character).first() or Profile(character=self.character)
+        return getattr(self.character, "profile", None) or Profile(character=self.character)
 
     @cached_property
     def _note(self) -> PrivateNote:

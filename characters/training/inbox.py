@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from campaigns.memory import remembered
 from campaigns.models import Member
 from campaigns.refusal import Refusal
 from characters.game import game_of
@@ -115,4 +116,4 @@ class Inbox:
 
 
 def inbox_count(member: Member) -> int:
-    return Inbox(member).count()
+    return remembered(member.campaign, ("inbox", member.pk), lambda: Inbox(member).count(), size=lambda _: 500)

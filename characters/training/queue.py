@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from characters.models.holdings import Currency
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook
+from characters.training.studies import studies_of
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind, Stat
@@ -73,11 +74,10 @@ class Queue:
         self.character = character
         self.sheet = character.sheet()
         self.balances = character.balances()
+        steps, self.teachers, finished = studies_of(character)
         # Approved steps come first: nothing that is paid for may rest on something that is not.
-        self.steps = sorted(
-            character.trainings.open().select_related("teacher__owner__user"),
-            key=lambda training: (not training.is_approved, training.position),
-        )
+        self.steps = sorted(steps, key=lambda training: (not training.is_approved, training.position))
+        self._raised = {training.step.stat for training in finished}  # since the last adventure ended
         self.book = self._with_own_secrets(book or rulebook(character.campaign))
         self._teacher_sheets: dict[int, Sheet] = {}
 
@@ -89,12 +89,6 @@ class Queue:
         return replace(book, powers=lore(self.character.campaign).common_and({*held, *book.powers}))
 
     # Quoting
-
-    @cached_property
-    def teachers(self) -> list["Character"]:
-        """Those that the character can study with today."""
-        bonds = self.character.apprenticeships.open_for_study().select_related("teacher")
-        return [bond.teacher for bond in bonds.prefetch_related("teacher__stat_rows")]
 
     def teacher_sheet(self, teacher: "Character") -> Sheet:
         """Without the powers that are not in the book, so that no page can let a secret slip."""
@@ -251,9 +245,3 @@ class Queue:
             for power in self.teacher_sheet(teacher).powers
         }
         return [power for power, quoted in quotes.items() if all(r.about != "power" for r in quoted.reasons)]
-
-    @cached_property
-    def _raised(self) -> set[object]:
-        """The stats that have risen since the last adventure ended."""
-        finished = self.character.trainings.filter(finished_in=self.character.campaign.interval())
-        return {training.step.stat for training in finished}

@@ -1,5 +1,4 @@
 from django.contrib.auth.decorators import login_required
-from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -10,9 +9,7 @@ from characters.calendar import Calendar
 from characters.forms.calendar import SessionForm
 from characters.forms.sheet import CorrectionForm
 from characters.models import Character
-from characters.sheets.layout import Layout
-from characters.sheets.story import Story
-from characters.training.queue import Queue
+from characters.sheets.reading import SheetReading
 from characters.views.loading import gms_character, visible_character
 from characters.views.opening import opening_page
 
@@ -22,35 +19,17 @@ def sheet(request: Request, character_id: int) -> HttpResponse:
     character, member = visible_character(request, character_id)
     if not character.is_accepted:
         return opening_page(request, character, member)
-    return sheet_page(request, character, member, SessionForm())
+    return sheet_page(request, character, member)
 
 
-def sheet_page(request: Request, character: Character, member: Member, session_form: SessionForm) -> HttpResponse:
-    prefetch_related_objects([character], "stat_rows", "balance_rows")
-    queue = Queue(character)
-    teachers = [*queue.teachers, *(step.teacher for step in queue.steps if step.teacher)]
-    prefetch_related_objects(teachers, "stat_rows")
-    layout = layout_for(member, queue)
+def sheet_page(request: Request, character: Character, member: Member, form: SessionForm | None = None) -> HttpResponse:
+    """Only a lone player's sheet has the form, unless it comes back with errors."""
+    reading = SheetReading(character, member)
+    if not form and member.campaign.solo and member.is_gm and reading.trains and character.kind == "player":
+        form = SessionForm()
     return page(
-        request,
-        "characters/sheet.html",
-        member=member,
-        character=character,
-        manages=character.is_managed_by(member),
-        trains=layout.queue is not None,
-        queue=queue,
-        balances=queue.balances,
-        layout=layout,
-        story=Story(character, member),
-        session_form=session_form,
+        request, "characters/sheet.html", member=member, character=character, reading=reading, session_form=form
     )
-
-
-def layout_for(member: Member, queue: Queue) -> Layout:
-    """With prices, for a member who can ask for training."""
-    character = queue.character
-    trains = character.is_managed_by(member) and character.is_active and character.is_living
-    return Layout(queue.sheet, queue.book, queue if trains else None)
 
 
 @login_required

@@ -5,9 +5,8 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.pages import Request, page
-from characters.training.queue import Queue
+from characters.sheets.reading import SheetReading
 from characters.views.loading import managed_character, visible_character
-from characters.views.sheet import layout_for
 
 LONGEST_QUERY = 120
 
@@ -28,7 +27,7 @@ def find_skills(request: Request, character_id: int) -> HttpResponse:
 def _search(request: Request, character_id: int, template: str, *, blank_finds_all: bool) -> HttpResponse:
     character, member = visible_character(request, character_id)
     character.require_accepted()
-    layout, query = layout_for(member, Queue(character)), request.GET.get("q", "")[:LONGEST_QUERY].strip()
+    layout, query = SheetReading(character, member).layout, request.GET.get("q", "")[:LONGEST_QUERY].strip()
     found = layout.find_skills(query) if query or blank_finds_all else []
     return page(request, template, member=member, character=character, layout=layout, query=query, found=found)
 

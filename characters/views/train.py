@@ -9,6 +9,7 @@ from characters.forms.fields import step_key
 from characters.forms.training import RequestForm, TeacherField, first_step
 from characters.models import Training
 from characters.rules.rulebook import rulebook_for
+from characters.sheets.reading import remembered_queue
 from characters.training.options import Options, best_teacher
 from characters.training.queue import Queue
 from characters.views.loading import managed_character
@@ -18,8 +19,8 @@ from characters.views.loading import managed_character
 def train(request: Request, character_id: int) -> HttpResponse:
     character, member = managed_character(request, character_id)
     character.require_active()
-    queue = Queue(character, rulebook_for(member))
     asking = request.method == "POST"
+    queue = Queue(character, rulebook_for(member)) if asking else remembered_queue(character, with_secrets=member.is_gm)
     sent = request.POST if asking else with_defaults(request.GET, queue, member)
     form = RequestForm(sent, queue=queue, member=member, asking=asking)
     valid = form.is_valid()

@@ -29,6 +29,7 @@ MIDDLEWARE = [
     "jedi.middleware.content_security_policy",
     "jedi.guards.proxy.untrusted_proxy",
     "django.middleware.security.SecurityMiddleware",
+    "jedi.compression.Compression",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "jedi.guards.text.OnlyText",
@@ -42,6 +43,7 @@ MIDDLEWARE = [
     "jedi.guards.sizes.size_limit",
     "jedi.guards.rates.RateLimits",
     "jedi.middleware.form_addresses",
+    "campaigns.memory.remembering",
     "campaigns.once.OnceMiddleware",
     "campaigns.pages.RefusalMiddleware",
 ]

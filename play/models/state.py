@@ -4,7 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import models
+from django.db.models import Subquery
 
+from campaigns.bundle import Bundle, Parts, Rows, Slot, attach
 from campaigns.models import User
 from characters.models import Character, Entry
 from d6.condition import Active, Condition
@@ -86,5 +88,18 @@ class State(models.Model):
 
     @classmethod
     def of(cls, character: Character) -> "State":
-        states = cls.objects.select_related("last_move__adds_to")
-        return states.filter(character=character).first() or cls(character_id=character.pk)
+        return cls.from_rows(character, _state(character=character.pk))
+
+    @classmethod
+    def from_rows(cls, character: Character, rows: Rows) -> "State":
+        state: State = rows["state"][0] if rows["state"] else cls(character_id=character.pk)
+        attach(state, last_move=rows["last_move"])
+        return state
+
+
+def state_parts(character: Slot) -> Parts:
+    state = State.objects.filter(character=character)
+    return {"state": state, "last_move": Move.objects.filter(pk=Subquery(state.values("last_move"))).order_by()}
+
+
+_state = Bundle(state_parts)

@@ -1,0 +1,92 @@
+"""Several querysets, compiled once and fetched in one statement.
+
+For a small query Django spends longer on writing the SQL than PostgreSQL does on running it, and a sheet needs twenty.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from inspect import signature
+from typing import Any
+
+from django.db import connection, models
+from django.db.models import Expression, Model, QuerySet
+
+Parts = Mapping[str, QuerySet[Any]]
+Rows = dict[str, list[Any]]
+
+
+class Slot(Expression):
+    """Where an id will go."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(models.BigIntegerField())
+        self.name = name
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+@dataclass(frozen=True)
+class Part:
+    model: type[Model]
+    fields: Sequence["models.Field[Any, Any]"]
+    annotations: Sequence[str]
+    sql: str
+    parameters: Sequence[Any]
+
+    @classmethod
+    def of(cls, queryset: QuerySet[Any]) -> "Part":
+        query = queryset.query
+        chosen = query.get_select_mask()  # type: ignore[attr-defined]
+        fields = [field for field in queryset.model._meta.concrete_fields if not chosen or field in chosen]
+        return cls(queryset.model, fields, list(query.annotation_select), *query.sql_with_params())
+
+    def instances(self, rows: list[dict[str, Any]] | None) -> list[Model]:
+        names = [field.attname for field in self.fields]
+        as_text = [field for field in self.fields if isinstance(field, models.DateField | models.UUIDField)]
+        found = []
+        for row in rows or ():
+            row.update((field.column, field.to_python(row[field.column])) for field in as_text)
+            instance = self.model.from_db(connection.alias, names, [row[field.column] for field in self.fields])
+            vars(instance).update((name, row[name]) for name in self.annotations)
+            found.append(instance)
+        return found
+
+
+class Bundle:
+    """Decorates a function of ids that names querysets. Called with the ids, it gives each one's instances.
+
+    The function runs only once, so its querysets can rest on nothing else. `select_related` is not followed.
+    """
+
+    def __init__(self, querysets: Callable[..., Parts]) -> None:
+        self._querysets = querysets
+
+    @cached_property
+    def _parts(self) -> dict[str, Part]:
+        slots = map(Slot, signature(self._querysets).parameters)
+        return {name: Part.of(queryset) for name, queryset in self._querysets(*slots).items()}
+
+    def __call__(self, **ids: int) -> Rows:
+        parts = self._parts.values()
+        sql = ", ".join(f"(SELECT json_agg(part) FROM ({part.sql}) part)" for part in parts)
+        values = [ids[each.name] if isinstance(each, Slot) else each for part in parts for each in part.parameters]
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {sql}", values)
+            fetched = zip(self._parts.items(), cursor.fetchone(), strict=True)
+        return {name: part.instances(rows) for (name, part), rows in fetched}
+
+
+def attach(instance: Model, **relations: list[Any]) -> None:
+    """Leave an instance as `select_related` or `prefetch_related` would have, had they fetched these rows."""
+    for name, rows in relations.items():
+        relation: Any = instance._meta.get_field(name)
+        if relation.one_to_many:
+            queryset = getattr(instance, name).all()
+            queryset._result_cache, queryset._prefetch_done = rows, True
+            vars(instance).setdefault("_prefetched_objects_cache", {})[name] = queryset
+        else:
+            relation.set_cached_value(instance, rows[0] if rows else None)
+        for row in rows if relation.auto_created else ():
+            relation.field.set_cached_value(row, instance)

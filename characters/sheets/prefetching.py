@@ -1,0 +1,36 @@
+"""Everything that hangs from a character, for a page that only reads."""
+
+from campaigns.bundle import Bundle, Parts, Slot, attach
+from campaigns.models import Member, User
+from characters.models import Armor, Balance, Character, Item, PinnedPlan, Portrait, Profile, StatValue, Weapon
+
+RELATIONS = {
+    "stat_rows": StatValue,
+    "balance_rows": Balance,
+    "weapons": Weapon,
+    "armors": Armor,
+    "items": Item,
+    "profile": Profile,
+    "portrait": Portrait,
+    "pinned_plan": PinnedPlan,
+}
+
+
+@Bundle
+def _rows(character: Slot) -> Parts:
+    return {
+        **{name: model._default_manager.filter(character=character) for name, model in RELATIONS.items()},
+        "owner": Member.objects.filter(characters=character),
+        "user": User.objects.filter(seats__characters=character),
+    }
+
+
+def prefetch_sheet(character: Character) -> Character:
+    """One query, and none the second time. Reloading the character, as every write does, drops what it fetched."""
+    if "items" not in getattr(character, "_prefetched_objects_cache", ()):
+        rows = _rows(character=character.pk)
+        users = rows.pop("user")
+        for owner in rows["owner"]:
+            attach(owner, user=users)
+        attach(character, **rows)
+    return character
