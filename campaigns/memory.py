@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from campaigns.models import Campaign
 
 MOST_BYTES = 24_000_000
+OVERHEAD = 500  # bytes, to keep anything at all
 
 Value = TypeVar("Value")
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -61,7 +62,7 @@ def remembered(
     subject: Hashable,
     make: Callable[[], Value],
     *,
-    size: Callable[[Value], int],
+    size: Callable[[Value], int] = lambda _: 0,
     of: object = None,
 ) -> Value:
     """What `make` gives, which nobody may then change: other threads have it too.
@@ -74,7 +75,7 @@ def remembered(
     subject, version = (campaign.pk, subject), (campaign.stamp, of)
     if not (kept := _memory.get(subject)) or kept.version != version:
         value = make()
-        _memory.put(subject, kept := Kept(version, value, size(value)))
+        _memory.put(subject, kept := Kept(version, value, OVERHEAD + size(value)))
     return kept.value  # type: ignore[no-any-return]
 
 

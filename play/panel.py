@@ -6,8 +6,9 @@ from functools import cached_property
 from django.db.models import Q
 
 from campaigns.bundle import Bundle, Parts, Slot, attach
+from campaigns.memory import remembered
 from campaigns.models import Member
-from characters.models import Character, Weapon
+from characters.models import Character, Currency, Weapon
 from d6.actor import Actor
 from d6.checks import Check
 from d6.condition import Active, Condition
@@ -99,6 +100,15 @@ class Panel:
     @cached_property
     def _at_rest(self) -> Actor:
         return self.actor.being(Condition())
+
+    @property
+    def can_buy_a_die(self) -> bool:
+        character = self.character
+        return remembered(
+            character.campaign,
+            ("has CP", character.pk),
+            lambda: character.balances()[Currency.CP] > 0,
+        )
 
     def offer(self, key: str) -> Offer | None:
         check = check_named(key, self.character, self.actor) if self.plays else None

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from benchmarks.stage.host import Seat
 
 CSRF = "c" * 32
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
 
 class Browser:
@@ -28,14 +29,22 @@ class Browser:
         if "once" not in fields:
             return self._ask("GET", f"{path}?{urlencode(fields)}", None, {"HX-Request": "true"})
         body = urlencode({"csrfmiddlewaretoken": CSRF, **fields})
-        headers = {"HX-Request": "true", "Content-Type": "application/x-www-form-urlencoded"}
-        return self._ask("POST", path, body, headers)
+        return self._ask("POST", path, body, {"HX-Request": "true", **FORM})
 
     def api(self, path: str, body: object) -> bytes:
         return self._ask("POST", f"/api/v1{path}", json.dumps(body), {"Content-Type": "application/json"})
 
     def roll(self, what: str = "attribute:dexterity") -> bytes:
         return self.htmx(f"{self.sheet}roll/now/", what=what, once=secrets.token_hex(8))
+
+    def receive_a_credit(self) -> None:
+        """A small change that lasts, unlike a roll."""
+        fields = {"csrfmiddlewaretoken": CSRF, "once": secrets.token_hex(8), "credits": "1", "way": "1"}
+        self._ask("POST", f"{self.sheet}gear/credits/", urlencode(fields), FORM)
+
+    def refetch(self) -> bytes:
+        """As an open sheet does on hearing of a change."""
+        return self.get(self.sheet, **{"X-Live": "60000"})
 
     def _ask(self, method: str, path: str, body: str | None, headers: dict[str, str]) -> bytes:
         self.connection.request(method, path, body and body.encode(), self.headers | headers)

@@ -25,9 +25,13 @@ def _rows(character: Slot) -> Parts:
     }
 
 
+def is_prefetched(character: Character) -> bool:
+    return getattr(character, "_prefetched_objects_cache", {}).keys() >= {"stat_rows", "items"}
+
+
 def prefetch_sheet(character: Character) -> Character:
     """One query, and none the second time. Reloading the character, as every write does, drops what it fetched."""
-    if "items" not in getattr(character, "_prefetched_objects_cache", ()):
+    if not is_prefetched(character):
         rows = _rows(character=character.pk)
         users = rows.pop("user")
         for owner in rows["owner"]:

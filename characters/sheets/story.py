@@ -10,6 +10,7 @@ from campaigns.models import Member
 from campaigns.refusal import Refusal
 from characters.game import game_of
 from characters.models import Character, PrivateNote, Profile
+from characters.sheets.prefetching import is_prefetched
 
 Words = str | int | None  # a count is the one passage that is a number
 LONGEST_TEXT = 50_000
@@ -71,7 +72,10 @@ class Story:
 
     @cached_property
     def _profile(self) -> Profile:
-        return getattr(self.character, "profile", None) or Profile(character=self.character)
+        character = self.character
+        if is_prefetched(character):
+            return getattr(character, "profile", None) or Profile(character_id=character.pk)
+        return Profile.objects.filter(character=character).first() or Profile(character=character)
 
     @cached_property
     def _note(self) -> PrivateNote:

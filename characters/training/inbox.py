@@ -116,4 +116,4 @@ class Inbox:
 
 
 def inbox_count(member: Member) -> int:
-    return remembered(member.campaign, ("inbox", member.pk), lambda: Inbox(member).count(), size=lambda _: 500)
+    return remembered(member.campaign, ("inbox", member.pk), lambda: Inbox(member).count())

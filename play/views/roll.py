@@ -8,13 +8,18 @@ from django.views.decorators.http import require_POST
 
 from campaigns.pages import Request, page, refusals_on
 from campaigns.refusal import Refusal
+from characters.models import Character
+from characters.views.loading import managed_character
+from d6.actor import Actor
 from d6.checks import Check
+from d6.condition import Condition
 from d6.forecast import forecasts
+from play.actors import actor_in
 from play.choices import check_named
 from play.forms.roll import RollForm
 from play.moves import rolling
-from play.panel import Panel
-from play.views.showing import panel_for, shown, shown_in_place
+from play.turn import require_in_play
+from play.views.showing import panel_for, roll_shown, shown
 
 
 @login_required
@@ -23,7 +28,7 @@ def roll(request: Request, character_id: int) -> HttpResponse:
     character, rolling_now = panel.character, request.method == "POST"
     data = request.POST if rolling_now else request.GET
     key = data.get("what", "attribute:dexterity")
-    form = RollForm(data, check=_check(key, panel), panel=panel)
+    form = RollForm(data, check=_check(key, character, panel.actor), panel=panel)
     if form.is_valid() and rolling_now:
         with refusals_on(form):
             made = rolling.roll(
@@ -52,12 +57,13 @@ def roll(request: Request, character_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def roll_at_once(request: Request, character_id: int) -> HttpResponse:
-    panel = panel_for(request, character_id)
-    made = rolling.roll(panel.character, _check(request.POST.get("what", ""), panel), by=request.user)
-    return shown_in_place(request, panel.character, made.move)
+    character, member = managed_character(request, character_id)
+    require_in_play(character)
+    check = _check(request.POST.get("what", ""), character, actor_in(character, Condition()))
+    return roll_shown(request, character, member, rolling.roll(character, check, by=request.user))
 
 
-def _check(key: str, panel: Panel) -> Check:
-    if not (check := check_named(key, panel.character, panel.actor)):
-        raise Refusal(f"That is not on {panel.character}'s sheet to roll. Reload the sheet, and tap a dice code.")
+def _check(key: str, character: Character, actor: Actor) -> Check:
+    if not (check := check_named(key, character, actor)):
+        raise Refusal(f"That is not on {character}'s sheet to roll. Reload the sheet, and tap a dice code.")
     return check

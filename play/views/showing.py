@@ -5,13 +5,15 @@ from urllib.parse import urlsplit
 
 from django.forms import Form
 from django.http import HttpResponse, HttpResponseRedirect, QueryDict
+from django.shortcuts import render
 
+from campaigns.models import Member
 from campaigns.pages import Request, back
 from campaigns.refusal import Refusal
 from characters.models import Character
 from characters.views.loading import managed_character
-from play.models import Move
-from play.panel import Panel
+from play.models import Move, Roll
+from play.panel import Panel, Result
 from play.turn import require_in_play
 
 
@@ -33,6 +35,21 @@ def shown(move: Move | None, url: str) -> HttpResponse:
 
 def shown_in_place(request: Request, character: Character, move: Move | None) -> HttpResponse:
     return shown(move, back(request, character.get_absolute_url()))
+
+
+def roll_shown(request: Request, character: Character, member: Member, roll: Roll) -> HttpResponse:
+    """Most rolls change nothing on the sheet, and htmx is then sent the result alone, with no second request."""
+    move = roll.move
+    assert move
+    whole_page = shown_in_place(request, character, move)
+    if not request.htmx or move.entry or move.before != move.after:
+        return whole_page
+    panel = Panel(character, member)
+    result = Result(move.summary, move.outcome, [roll], taken_back=False, is_last=panel.state.last_move == move)
+    context = {"character": character, "member": member, "play": panel, "result": result}
+    response = render(request, "play/parts/rolled.html", context)
+    response["Content-Location"] = whole_page["Location"]  # where the same tap, sent twice, is pointed
+    return response
 
 
 def sent(form: Form) -> dict[str, Any]:

@@ -1,0 +1,48 @@
+from django.db.models import F
+
+from campaigns.bundle import Bundle, attach
+from campaigns.models import Campaign, Member
+from characters.models import Character, Item, Profile
+from tests.cast import fresh
+
+
+@Bundle
+def rows(campaign):
+    return {
+        "campaign": Campaign.objects.filter(pk=campaign).annotate(tomorrow=F("day") + 1),
+        "members": Member.objects.filter(campaign=campaign).order_by("-id"),
+        "characters": Character.objects.filter(campaign=campaign, name__contains="%").only("name"),
+    }
+
+
+def values(instance):
+    return {field.attname: getattr(instance, field.attname) for field in instance._meta.concrete_fields}
+
+
+def test_a_bundle_gives_in_one_query_what_its_querysets_would(table, django_assert_num_queries):
+    table.character("100% “Ana”\\")
+    with django_assert_num_queries(1):
+        found = rows(campaign=table.campaign.pk)
+    assert [values(each) for each in found["campaign"]] == [values(fresh(table.campaign))]
+    assert [values(each) for each in found["members"]] == [values(m) for m in table.campaign.members.order_by("-id")]
+    assert found["campaign"][0].tomorrow == 2
+    assert [(each.name, "species" in each.get_deferred_fields()) for each in found["characters"]] == [
+        ("100% “Ana”\\", True)
+    ]
+
+
+def test_a_bundle_takes_new_ids_each_time(table):
+    assert rows(campaign=table.campaign.pk)["members"]
+    assert rows(campaign=table.campaign.pk + 1) == {"campaign": [], "members": [], "characters": []}
+
+
+def test_attached_rows_cost_no_query_and_go_when_the_instance_is_reloaded(table, django_assert_num_queries):
+    ana, rope = table.character(), Item(name="Rope")
+    attach(ana, items=[rope], profile=[])
+    with django_assert_num_queries(0):
+        assert [item.name for item in ana.items.all()] == ["Rope"]
+        assert rope.character is ana
+        assert not hasattr(ana, "profile")
+    Profile.objects.create(character_id=ana.pk)
+    assert list(fresh(ana).items.all()) == []
+    assert ana.profile
