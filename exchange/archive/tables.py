@@ -123,6 +123,7 @@ LEFT_OUT = {
     "campaigns.Submission": "It only guards against a form that is sent twice.",
     "campaigns.Campaign.revision": "It only tells open pages to reload.",
     "campaigns.Campaign.gm_revision": "It only tells open pages to reload.",
+    "campaigns.Campaign.stamp": "It only tells a server that what it remembers is still so.",
     "characters.Character.claimant": "A claim is a seat's.",
     "characters.ShareLink": "A secret of the installation.",
     "exchange.Import": "One member's preview, of which nothing is saved yet.",

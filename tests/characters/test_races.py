@@ -8,6 +8,7 @@ import pytest
 from django.db import connection, transaction
 from django.urls import reverse
 
+from campaigns import live
 from campaigns.models import Campaign, Invitation, Role, User
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency, Training
@@ -73,7 +74,7 @@ def test_it_is_the_lock_that_keeps_two_requests_from_promising_the_same_cp(table
 
     @contextmanager
     def no_lock(campaign):
-        with transaction.atomic():
+        with transaction.atomic(), live.publishing(campaign.pk):
             yield
 
     unguarded = table.character("Bo", control="4D", cp=10)
