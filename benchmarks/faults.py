@@ -58,7 +58,7 @@ def trial(host: Host, random: Random, app_kills: int, database_kills: int) -> bo
                     host.kill_app(blow, again_after=random.uniform(0, host.start_took) if is_worse else None)
                 else:
                     host.kill_database(blow, keep_down=LONG_OUTAGE if is_worse else 0)
-                print(f"{kills.total()}/{len(victims)}", end="\r", file=sys.stderr, flush=True)
+                print(f"{kills.total()}/{len(victims)}", end="\r", file=sys.stderr)
                 back = time.monotonic()
                 until(page, lambda: writers.all_answered_since(back))  # noqa: B023
                 waits[f"{victim} back, until every writer is answered"].append(time.monotonic() - back)
@@ -77,7 +77,7 @@ def verdict(host: Host, writers: Writers, gained: int) -> bool:
     found, sent = Counter(reason for reason, _ in entries), writers.acknowledged
     unheard = sum(reason in sent and made < sent[reason] for reason, made in entries)
     print(f"  acknowledged: {len(sent)}, of which {unheard} had been committed by a try whose answer was lost")
-    print(f"  tries that failed: {dict(writers.failures)}")
+    print(f"  tries that failed: {dict(writers.failures)}; starts that found the port in use: {host.waits_for_port}")
     faults = {
         "lost": len(sent.keys() - found.keys()),
         "done twice": sum(times > 1 for times in found.values()),

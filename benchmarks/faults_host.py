@@ -15,6 +15,7 @@ import psycopg
 
 from benchmarks.faults_writers import PATIENCE
 from campaigns.live import CHANNEL
+from jedi.cli import CANNOT_RUN
 from jedi.postgres.locks import holding
 from jedi.postgres.server import Server
 from jedi.postgres.sharing import private_database
@@ -36,6 +37,7 @@ class Host:
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
+        self.waits_for_port = 0
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -115,7 +117,11 @@ class Host:
 
     def _await_app(self) -> None:
         while b"Ctrl-C" not in (said := self.log.read_bytes()[self._logged :]):
-            if self.app.poll() is not None or time.monotonic() > self._launched + PATIENCE:
+            if b"is in use" in said:  # by a worker of the last, that was still starting and has yet to notice
+                self.app.wait()
+                self.waits_for_port += 1
+                self._launch()
+            elif self.app.poll() not in (None, CANNOT_RUN) or time.monotonic() > self._launched + PATIENCE:
                 raise RuntimeError(f"The site didn't start: {said.decode()}")
             time.sleep(0.05)
         self.start_took = time.monotonic() - self._launched

@@ -20,6 +20,7 @@ SERVING = "jedi-tracker serve"  # how the names of a running site's connections 
 def environment(folder: Path, *, create: bool = True) -> Iterator[None]:
     """Both go into `os.environ`, where the settings find them, in this process and in its children."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "jedi.settings"
+    os.environ["PGDATESTYLE"] = "ISO"  # the only one that psycopg reads, whatever an outside server prefers
     with ExitStack() as stack:
         try:
             if url := os.environ.get("DATABASE_URL"):

@@ -28,6 +28,8 @@ def test_a_running_private_site_moves_to_an_outside_database_and_back(jedi_track
     assert site.status("/healthz") == 200
     counts, _ = finish(jedi_tracker("check"))
 
+    with psycopg.connect(outside_database) as outside:
+        outside.execute(f"ALTER DATABASE {outside.info.dbname} SET DateStyle = German")
     output, status = finish(jedi_tracker("restore", "my site.zip", DATABASE_URL=outside_database))
     assert (output.partition("\n")[2], status) == (counts, 0)
     pipe = 'DATABASE_URL=$1 "$0" -m jedi backup - | "$0" -m jedi restore - --data-dir elsewhere'
