@@ -122,7 +122,7 @@ class User(auth.AbstractUser):
         """Delete the account, but for a bare row for ledgers to point at. What would cascade from the row goes."""
         for relation in self._meta.get_fields(include_hidden=True):
             if isinstance(relation, models.ManyToOneRel) and relation.on_delete is models.CASCADE:
-                relation.related_model._base_manager.filter(**{relation.field.name: self}).delete()
+                relation.field.model._base_manager.filter(**{relation.field.name: self}).delete()
         blank = User(pk=self.pk, username=unclaimable_username(), stands_in_for=NAMELESS, is_active=False)
         blank.set_unusable_password()
         blank.save()

@@ -19,7 +19,7 @@ class OnlyText:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         # Django would decode with any codec that the request names. UTF-7 yields surrogates, and "hex" isn't text.
         if request.encoding:
-            request.encoding = None
+            request.encoding = "utf-8"
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:

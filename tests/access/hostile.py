@@ -1,0 +1,103 @@
+"""A site on which every text that anyone can type is out to do harm."""
+
+from django.apps import apps
+from django.db import connection, models
+from django.db.models.functions import Concat
+
+from campaigns.models import Campaign, Role, User
+from campaigns.models.webhook import Webhook
+from characters.calendar import Calendar
+from characters.models import Apprenticeship, Character, Item, PrivateNote, Profile
+from characters.rules import tables
+from characters.rules.own_tables import OwnTables
+from d6.pools import Pool
+from exchange.importing.staging import Source, stage
+from mettle import sheet as mettle
+from mettle.models import Roll
+from mettle.models.roll import Attempt
+from play.table.rolls import roll_freely
+from tests.access.test_every_url import AREAS
+from tests.cast import Table, skill
+from tests.mettle_cast import SUBTERFUGE, MettleTable
+from tests.own_powers import add_power
+from tests.playing import roll
+from tests.servers import WEBHOOK
+
+# A formula, both ends of an attribute, a tag, an entity, a template, a format, Typst, Markdown and a mention.
+HOSTILE = "=1\"' evil <evil>&lt;{{7*7}}%s#[*\\@here"
+
+# The program's own words, and names that other rows are found by. The scenes give those hostile text as people would.
+NOT_OVERWRITTEN = {
+    *("User.password", "Guess", "Submission", "Notice.url", "Webhook.address", "Portrait.digest"),
+    *("Invitation.token", "ResetLink.token", "ShareLink.token", "Import.whose", "ImportedItem.saved_as"),
+    *("OwnPower", "OwnSpecies", "OwnTemplate", "OwnSkill", "StatValue", "Draft.template", "Character.species"),
+    *("Training.kind", "Training.subject", "Training.power", "Weapon.skill", "Purchase.kind", "Purchase.name"),
+    *("Ship.scale", "Ship.skill", "ShipWeapon.scale", "ShipWeapon.skill"),
+}
+
+
+def text_fields():
+    for model in apps.get_models():
+        if not model.__module__.startswith("django.") and model.__name__ not in NOT_OVERWRITTEN:
+            for field in model._meta.fields:
+                is_text = isinstance(field, models.CharField | models.TextField) and not field.choices
+                if is_text and f"{model.__name__}.{field.name}" not in NOT_OVERWRITTEN:
+                    yield model, field
+
+
+def overwrite_every_text():
+    """Returns the fields that the scenes gave no row, so that a new model can't go untried."""
+    untried = []
+    with connection.cursor() as cursor:
+        cursor.execute("SET LOCAL session_replication_role = replica")  # past the ledger's triggers
+        for model, field in text_fields():
+            rows = model.objects.filter(is_active=False) if field.name == "stands_in_for" else model.objects.all()
+            own = Concat(models.Value(HOSTILE), "pk", output_field=models.TextField())
+            if not rows.update(**{field.name: own}):
+                untried.append(f"{model.__name__}.{field.name}")
+        cursor.execute("SET LOCAL session_replication_role = origin")
+    return untried
+
+
+def d6_scene(table: Table):
+    """Returns the routes' arguments, and the characters whose pages differ."""
+    own, gm = OwnTables(table.campaign), table.gm
+    human, kid = (next(iter(tables.rows(name))) for name in ("species", "templates"))
+    own.save_species(human | {"name": HOSTILE, "special_abilities": HOSTILE}, by=gm)
+    own.save_template(kid | {"name": HOSTILE, "species": HOSTILE}, by=gm)
+    own.save_skill(HOSTILE, "knowledge", by=gm)
+    own.save_skill(f"{HOSTILE} way", "force", by=gm)
+    add_power(table, HOSTILE, **dict.fromkeys(["summary", "description", "time_to_use"], HOSTILE))
+    special = f"blaster: {HOSTILE}"
+    ana = table.character(species=HOSTILE, control="3D+1", cp=40, powers=[HOSTILE], skills={special: "5D"})
+    table.approved(ana, skill(special))
+    table.adventure()
+    arguments = {name: value for area in AREAS for name, value in area.arguments(table, ana).items()}
+    pasted = Source(f"{HOSTILE}\nDEXTERITY 3D\n{HOSTILE} 4D\nKNOWLEDGE 2D\nSTRENGTH 2D\nEquipment: {HOSTILE}")
+    arguments["import_id"] = stage([pasted], table.campaign.member(table.player)).pk
+    roll(ana, special, 2, 3, 4, 5, 3)
+    roll_freely(table.campaign, Pool(3, 0), by=table.player)
+    Item.objects.create(character=ana, name="Rope")
+    Profile.objects.get_or_create(character=ana)
+    PrivateNote.objects.create(character=ana, author=table.player, text="Mine")
+    table.campaign.former_members.create(name="Old Ben", role=Role.GM)
+    Webhook.objects.create(campaign=table.campaign, address=WEBHOOK)
+    table.campaign.events.update(actor=User.objects.stand_in("Old Ben"))
+    others = [table.campaign.characters.filter(kind=Character.Kind.GM)[0], table.submitted("Cy")]
+    return arguments, [ana, *others]
+
+
+def mettle_scene(d6: Table, arguments):
+    """The same people, in a campaign of the other game."""
+    table = MettleTable.__new__(MettleTable)
+    vars(table).update(vars(d6))
+    table.campaign = Campaign.objects.start(by=d6.gm, name="Vale", game="mettle")
+    table.campaign.members.create(user=d6.player, role=Role.PLAYER)
+    table.calendar = Calendar(table.campaign)
+    knack = mettle.skill(HOSTILE, "Subterfuge")
+    bill = table.character(ranks={SUBTERFUGE: 3, mettle.spell(HOSTILE): 1}, xp=9)
+    teacher = table.teacher(bill, ranks={knack: 2})
+    bought = table.approved(bill, knack, teacher)
+    Roll.objects.test(Attempt(bill, "Dexterity", knack), by=table.player)
+    ids = {"campaign_id": table.campaign.pk, "entry_id": bought.entry_id}
+    return arguments | ids | {"apprenticeship_id": Apprenticeship.objects.get(student=bill).pk}, [bill, teacher]
