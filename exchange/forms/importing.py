@@ -38,7 +38,7 @@ class PasteForm(forms.Form):
         required=False,
         widget=forms.Textarea(
             {
-                "rows": 12,
+                "rows": 9,
                 "spellcheck": "false",
                 "placeholder": "Master Oren\nType: Jedi Master\nDEXTERITY 3D\nDodge 5D, lightsaber 7D+1\n…",
             }

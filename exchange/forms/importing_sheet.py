@@ -8,6 +8,7 @@ from characters.forms.sheet import SheetForm
 from characters.forms.story import WordsField
 from characters.models import Character
 from characters.sheets.story import GM_NOTES, OPEN_TO_ALL, PRIVATE_NOTES
+from d6.stats import ATTRIBUTES
 from exchange.forms.importing_parts import PieceForm
 from exchange.matching import Recognised
 
@@ -37,6 +38,8 @@ class ImportedSheetForm(SheetForm):
         for passage in OPEN_TO_ALL:
             self.fields[passage.key] = _words(passage.label, passage.longest)
         self.fields["unread"] = _words(f"Not read, and kept in the sheet's “{self.notes.label}”", self.notes.longest)
+        for name in (f"{attribute}_skills" for attribute in ATTRIBUTES):
+            self.fields[name].widget.attrs["rows"] = min(max(self.initial[name].count("\n") + 2, 3), 20)
         if member.campaign.solo:
             self.fields.pop("player_name", None)
         if member.is_gm:

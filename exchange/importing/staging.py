@@ -32,7 +32,7 @@ class Source(NamedTuple):
 def stage(sources: Sequence[Source], member: Member, *, whose: str = "") -> Import | Archive:
     """Of several sources, one that can't be read is noted, and the rest go on. Our own export has its own pages."""
     pasted = next((printable(source.content) for source in sources if isinstance(source.content, str)), "")
-    title = sources[0].label + (f" and {counted(len(sources) - 1, 'other file')}" if sources[1:] else "")
+    title = counted(len(sources), "file") if sources[1:] else sources[0].label
     items: list[ImportedItem] = []
     unread: list[str] = []
     for source in sources:
@@ -54,6 +54,8 @@ def stage(sources: Sequence[Source], member: Member, *, whose: str = "") -> Impo
             raise Refusal(f"Together, these hold more than {limits.MOST_SHEETS:,} sheets. Bring in fewer at a time.")
     if not items:
         raise Refusal(*map(one_line, unread))
+    if pasted and not sources[1:]:
+        title = one_line(str(items[0]))[:_LONGEST_NAME] + (f" and {len(items) - 1} more" if items[1:] else "")
     return Import.objects.begin(member, items, title=title, whose=whose, text=pasted, unread=_storable(unread))
 
 

@@ -21,9 +21,10 @@ from exchange.importing import batches
 from exchange.importing.staging import stage
 from exchange.models import Import
 from exchange.spreadsheets.comparing import Outcome
+from exchange.views import archives
 from exchange.written import Unreadable
 
-PAGE = 200
+PAGE = 100  # and so the most that one request saves, holding the campaign's lock
 
 
 @login_required
@@ -46,8 +47,6 @@ def bring_in(request: Request, campaign_id: int) -> HttpResponse:
 
 
 def _hand_over(request: Request, archive: Archive, campaign: Campaign) -> HttpResponse:
-    from exchange.views import archives
-
     try:
         return archives.receive(request, archive.document, campaign)
     except Unreadable as error:
@@ -89,8 +88,8 @@ def _take(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
     if whose := form.cleaned_data.get("whose"):
         batch.give_to(whose)
     if saved := batches.save_sheets(batch, items):
-        news = "Added to the campaign" if batch.member.is_gm else "Sent"
-        messages.success(request, f"{news}: {counted(saved, 'sheet')}.")
+        waiting = "" if batch.member.is_gm else " A character waits for the GM to accept it."
+        messages.success(request, f"Saved {counted(saved, 'sheet')}.{waiting}")
     if saved < len(items):
         messages.error(request, f"Not saved: {counted(len(items) - saved, 'sheet')}. The list says why.")
     return redirect(batch)

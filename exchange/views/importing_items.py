@@ -12,6 +12,7 @@ from exchange.forms.importing_parts import MOST_SHOWN
 from exchange.importing import batches
 from exchange.importing.characters import CharacterReview
 from exchange.models import ImportedItem
+from exchange.spreadsheets.comparing import Row
 from exchange.views.importing import own_import
 
 
@@ -49,7 +50,7 @@ def review_item(request: Request, import_id: int, item_number: int) -> HttpRespo
 def _row(request: Request, item: ImportedItem) -> HttpResponse:
     batch = item.batch
     row = batches.rows_of(batch)[item]
-    form = RowForm(posted(request), row=row, force_skills=rulebook(batch.member.campaign).force_skills)
+    form = _row_form(request, item, row)
     if form.is_valid():
         item.keep(typed=form.cells, ticked=None)
         if batches.rows_of(batch)[item].faults:
@@ -58,12 +59,20 @@ def _row(request: Request, item: ImportedItem) -> HttpResponse:
     return page(request, "exchange/import_row.html", member=batch.member, item=item, row=row, form=form)
 
 
+def _row_form(request: Request, item: ImportedItem, row: Row) -> RowForm:
+    return RowForm(posted(request), row=row, force_skills=rulebook(item.batch.member.campaign).force_skills)
+
+
 @login_required
 @require_POST
 def keep_item(request: Request, import_id: int, item_number: int) -> HttpResponse:
     """The form saves itself here as it is typed in, so that a reload loses nothing."""
     item = _own_item(request, import_id, item_number)
-    if not item.batch.of_powers:
+    if item.batch.of_powers:
+        form = _row_form(request, item, batches.rows_of(item.batch)[item])
+        if form.is_valid():
+            item.keep(typed=form.cells)
+    else:
         batches.reviews_of(item.batch, [item])[0].keep(request.POST)
     return HttpResponse(status=204)
 

@@ -43,10 +43,13 @@ class CrewedForm(SharedForm):
     name = forms.CharField(max_length=100)
     skill = forms.ChoiceField()
 
-    def __init__(self, data: QueryDict | None, *, book: Rulebook, of: object | None = None) -> None:
+    def __init__(self, data: QueryDict | None, *, book: Rulebook, of: object | None = None, skill: str = "") -> None:
         super().__init__(data, of=of)
         skills = sorted(book.skills.values(), key=lambda skill: skill.name)
         likely = [s.name for s in skills if s.attribute == "mechanical" or s.name == "vehicle blasters"]
+        # An imported card may name a specialization, which stays on offer.
+        if (skill := getattr(of, "skill", skill)) and skill not in book.skills:
+            likely.insert(0, skill)
         groups = {"For ships and vehicles": likely, "Others": [s.name for s in skills if s.name not in likely]}
         field = self.fields["skill"]
         assert isinstance(field, forms.ChoiceField)

@@ -15,6 +15,7 @@ from characters.rules.own_powers import TablePowers
 from characters.rules.rulebook import rulebook
 from exchange.importing.batches import reviews_of
 from exchange.models import Import
+from play.models import Ship
 from tests.cast import cp, fresh, rating
 from tests.own_powers import add_power
 
@@ -187,6 +188,18 @@ def test_of_several_the_ticked_are_taken_and_one_that_cannot_be_says_why(table, 
     ship = table.campaign.ships.get()
     assert (ship.name, ship.hull, ship.weapons.get().damage) == ("Skipjack", 12, 15)
     assert not fresh(gm.batch).finished
+
+
+def test_a_ships_specialization_stays_on_offer_when_its_card_is_edited(table, player):
+    skill = "starfighter piloting: skipjack"
+    ship = Ship.objects.launch(table.campaign, {"name": "Skip", "skill": skill, "hull": 9}, by=table.player)
+    assert f'value="{skill}" selected' in player.client.get(reverse("edit_ship", args=[ship.pk])).text
+
+
+def test_our_own_export_goes_to_its_own_preview(table, gm):
+    export = gm.client.get(reverse("export_character", args=[table.character().pk])).getvalue()
+    assert "Ana" in gm.paste("", **{"ana.json": export})
+    assert (gm.response.resolver_match.url_name, gm.batch) == ("arrival", None)
 
 
 def test_what_a_file_cannot_say_is_asked_first(player):
