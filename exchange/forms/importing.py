@@ -28,7 +28,7 @@ class FilesInput(forms.FileInput):
 
 
 class FilesField(forms.FileField):
-    def clean(self, data: Any, initial: Any = None) -> list["UploadedFile[bytes]"]:
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
         return [super(FilesField, self).clean(file) for file in data or ()]
 
 

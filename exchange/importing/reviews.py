@@ -14,7 +14,7 @@ from exchange.matching import Question, Remark, Verdict
 from exchange.models import ImportedItem
 from exchange.words import printable, quoted
 
-Form = TypeVar("Form", ImportedSheetForm, ImportedShipForm)
+Form = TypeVar("Form", bound=ImportedSheetForm | ImportedShipForm)
 _LONGEST_QUOTATION = 300
 
 

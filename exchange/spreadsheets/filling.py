@@ -1,5 +1,6 @@
 """Fills a power's own form in from a row, so that a spreadsheet can make no power that the form would refuse."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from textwrap import shorten
@@ -130,8 +131,8 @@ class Filling:
         cells, fields = self.cells, self.fields
         fields.update({column: cells[column] for column in ("summary", "description") if cells.get(column)})
         if not notation.is_nothing(time := cells.get("time_to_use", "")):
-            is_count = time.isascii() and time.isdecimal() and len(time) < 7 and time != self.power.time_to_use
-            fields["time_to_use"] = counted(int(time), "round") if is_count else time
+            count = re.fullmatch(r"(\d{1,6})(?:[.,]0)?", time) if time != self.power.time_to_use else None
+            fields["time_to_use"] = counted(int(count[1]), "round") if count else time
         if not fields["summary"]:
             first, stop, _ = fields["description"][: _LONGEST_SUMMARY * 2].partition(". ")
             fields["summary"] = shorten(first + stop, _LONGEST_SUMMARY, placeholder="…") or f"{self.power.name}."

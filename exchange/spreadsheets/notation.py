@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from d6.difficulty import Base, Level
 
@@ -68,7 +69,7 @@ def read_difficulty(text: str) -> WrittenDifficulty | None:
     """None if the skill is not used."""
     if is_nothing(text):
         return None
-    plain = " ".join(text[:_LONGEST_DIFFICULTY].lower().split())
+    plain = " ".join(normalize("NFKC", text[:_LONGEST_DIFFICULTY]).lower().split())
     modified_by, plain = tuple(_MODIFIED.findall(plain)), _MODIFIED.sub("", plain).rstrip(".")
     if plain in _UNRATED:
         return WrittenDifficulty(None, modified_by)

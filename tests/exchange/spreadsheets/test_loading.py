@@ -131,6 +131,11 @@ def test_a_player_is_told_that_a_spreadsheet_is_for_the_gm(table, signed_in):
     assert not Import.objects.exists()
 
 
+def test_a_time_that_is_a_bare_number_is_in_rounds(table, gm):
+    read = rows(drop(gm, table.campaign, "Power,Sense,Time\nAa,5,1\nBb,5,10.0\nCc,5,An hour\n"))
+    assert [row.values["time_to_use"] for row in read] == ["1 round", "10 rounds", "An hour"]
+
+
 def test_a_number_does_not_replace_a_table_that_other_rules_depend_on(table, gm):
     [row] = rows(drop(gm, table.campaign, "Power,Sense\nPostcognition,20\n"))
     assert (row.outcome, "difficulty stays" in row.remarks[0]) == ("no change", True)

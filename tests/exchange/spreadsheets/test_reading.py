@@ -97,6 +97,7 @@ def test_a_refusal_names_its_cause(content, cause):
     ("text", "base", "modified_by"),
     [
         ("15", "Moderate", ()),
+        ("１５", "Moderate", ()),
         ("16,0", "Difficult", ()),
         ("31+", "Heroic", ()),
         ("VERY  EASY", "Very Easy", ()),
