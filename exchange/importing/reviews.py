@@ -63,7 +63,8 @@ class Review(ABC, Generic[Form]):
 
     @property
     def typed(self) -> Typed:
-        return untouched(self._as_read, *self._as_read.parts) | self.item.typed
+        corrections: Typed = self.item.typed
+        return untouched(self._as_read, *self._as_read.parts) | corrections
 
     def form(self) -> Form:
         """Bound to the corrections so far, so that it shows at once what stands in the way of saving."""
