@@ -10,7 +10,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver
 
 View = Callable[..., HttpResponse]
-Route = TypeVar("Route", bound=URLPattern | URLResolver)
+Route = URLPattern | URLResolver
+R = TypeVar("R", bound=Route)
 
 
 class GameName(models.TextChoices):
@@ -26,7 +27,7 @@ class AnotherGame(Http404):
 _views: defaultdict[str, dict[str, View]] = defaultdict(dict)  # by route, then by game
 
 
-def only_in(game: GameName, routes: Sequence[Route]) -> list[Route]:
+def only_in(game: GameName, routes: Sequence[R]) -> list[R]:
     """Make these routes a 404 in the campaigns of any other game, unless that game has a stand-in."""
     for route in routes:
         if isinstance(route, URLResolver):

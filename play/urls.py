@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.games import GameName, only_in
+from campaigns.games import GameName, Route, only_in
 from play.moves import powers, rolling, rounds, wounds
 from play.views import dark_side, roll, taps
 from play.views.powers import use_power
@@ -37,7 +37,7 @@ character = [
     path("dark-side/redeem/", dark_side.redeem, name="redeem"),
 ]
 
-routes = [
+routes: list[Route] = [
     path("characters/<int:character_id>/", include(character)),
     path("questions/<int:question_id>/roll/", dark_side.roll_to_fall, name="roll_to_fall"),
     path("questions/<int:question_id>/answer/", dark_side.answer_question, name="answer_question"),

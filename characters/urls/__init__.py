@@ -1,18 +1,14 @@
-from campaigns.games import GameName, only_in
+from campaigns.games import GameName, Route, only_in
 from characters.urls import creation, history, house_rules, own_powers, plan, profile, shared, training
 
-urlpatterns = [
-    *shared.urlpatterns,
-    *only_in(
-        GameName.D6,
-        [
-            *training.urlpatterns,
-            *creation.urlpatterns,
-            *profile.urlpatterns,
-            *history.urlpatterns,
-            *house_rules.urlpatterns,
-            *plan.urlpatterns,
-            *own_powers.urlpatterns,
-        ],
-    ),
+routes: list[Route] = [
+    *training.urlpatterns,
+    *creation.urlpatterns,
+    *profile.urlpatterns,
+    *history.urlpatterns,
+    *house_rules.urlpatterns,
+    *plan.urlpatterns,
+    *own_powers.urlpatterns,
 ]
+
+urlpatterns = [*shared.urlpatterns, *only_in(GameName.D6, routes)]

@@ -46,15 +46,15 @@ class SheetForm(forms.Form):
         stats |= {talent(each.name): self._value(each, 0) for each in self.talents}
         for name, narrows, rank in self.skills:
             if self._value(name):
-                stats[skill(self._value(name), self._value(narrows, ""))] = self._value(rank, 0)
+                stats[skill(self._value(name), self._value(narrows, ""))] = self._value(rank, 1)
         for name, rank in self.spells:
             if self._value(name):
-                stats[spell(self._value(name))] = self._value(rank, 0)
+                stats[spell(self._value(name))] = self._value(rank, 1)
         return Sheet(self._value(self["name"], ""), stats)
 
     def _value(self, bound: forms.BoundField, otherwise: Any = None) -> Any:
         try:
-            return bound.field.clean(bound.value())
+            return bound.field.clean(bound.value()) or otherwise
         except forms.ValidationError:
             return otherwise
 
@@ -79,7 +79,7 @@ class SheetForm(forms.Form):
 
     def _spell_row(self, n: int, held: Ability | None, rank: int) -> Row:
         ranks = [(each, each) for each in range(1, limits.HIGHEST_SPELL + 1)]
-        field = forms.TypedChoiceField(label="Rank", choices=ranks, coerce=int, required=False, empty_value=1)
+        field = forms.TypedChoiceField(label="Rank", choices=ranks, coerce=int, required=False)
         return [self._add(f"spell_{n}", _name("Spell"), str(held or "")), self._add(f"spell_{n}_rank", field, rank)]
 
 
@@ -94,7 +94,6 @@ def _bonus(label: str, about: str = "", least: int = 0) -> forms.Field:
         choices=[(rank, f"+{rank}" if rank else "none") for rank in range(least, limits.CAP + 1)],
         coerce=int,
         required=False,
-        empty_value=least,
         error_messages={"invalid_choice": f"A bonus goes up to +{limits.CAP}."},
     )
 

@@ -61,9 +61,9 @@ class Purchase(models.Model):
 
     def pay(self, by: User) -> None:
         """The caller holds the campaign's lock, and has found no obstacle."""
-        student, cost, gain = self.character, {Currency.XP: -self.price}, {self.ability: self.rank}
+        student, cost = self.character, {Currency.XP: -self.price}
         self.entry = Entry.objects.record(
-            student, Entry.Kind.PURCHASE, f"Learned {self}", by=by, amounts=cost, values=gain
+            student, Entry.Kind.PURCHASE, f"Learned {self}", by=by, amounts=cost, values={self.ability: self.rank}
         )
         self.save()
         student.tell(f"{student} learned {self}, for {self.price} XP.", unless=by)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.games import GameName, only_in
+from campaigns.games import GameName, Route, only_in
 from play.table import discord, fights, frame, screen_views, ship_views
 from play.table.screen_views import for_a_combatant, for_the_fight
 
@@ -43,7 +43,7 @@ ship = [
     path("weapons/<int:ship_weapon_id>/remove/", ship_views.remove_ship_weapon, name="remove_ship_weapon"),
 ]
 
-routes = [
+routes: list[Route] = [
     path("campaigns/<int:campaign_id>/", include(campaign)),
     path("combatants/<int:combatant_id>/", include(combatant)),
     path("ships/<int:ship_id>/", include(ship)),
