@@ -33,9 +33,6 @@ class Archive:
     def by_id(self, table: str) -> dict[int, Row]:
         return {row["id"]: row for row in self[table]}
 
-    def of(self, character: Row, table: str) -> list[Row]:
-        return [row for row in self[table] if row["character"] == character["id"]]
-
     @property
     def subject(self) -> Row:
         """What the file is of. In a character's, any others are the teachers that its ledger names."""

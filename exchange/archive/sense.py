@@ -10,6 +10,7 @@ from characters.game import game_of
 from characters.models import Character, Currency, Entry
 from characters.models.character import ACCEPTED
 from characters.rules import tables
+from characters.rules.own_powers import MOST_OWN_POWERS
 from characters.rules.own_tables import MOST_FORCE_SKILLS
 from characters.training.queue import MOST_STEPS
 from d6.powers import FORCE_SKILLS
@@ -30,15 +31,15 @@ def _game(archive: Archive) -> None:
     for table in tables_of(archive.kind):
         if archive[table.name] and table.game not in (None, game.name):
             raise Damaged(f"{lacks} table", table.name)
-    for table, key, known in (
+    for name, key, known in (
         ("stats", "kind", game.stat_types),
         ("entries", "kind", game.entry_kinds),
         ("lines", "currency", game.currencies),
         ("balances", "currency", game.currencies),
     ):
-        for row in archive[table]:
+        for row in archive[name]:
             if row[key] not in known:
-                raise Damaged(f"{lacks} {key}", table, row, key)
+                raise Damaged(f"{lacks} {key}", name, row, key)
     for entry in archive["entries"]:
         if any(kind not in game.stat_types for kind, *_ in entry["changes"]):
             raise Damaged(f"{lacks} kind of stat", "entries", entry, "changes")
@@ -61,6 +62,8 @@ def _own_rules(archive: Archive) -> None:
             raise Damaged("that skill is on every sheet already", "own_skills", skill, "name")
     spelled: set[str] = set()
     for power in filter(lambda power: power["is_own"], archive["own_powers"]):
+        if len(spelled) == MOST_OWN_POWERS:
+            raise Damaged(f"a campaign has at most {MOST_OWN_POWERS} powers of its own", "own_powers", power)
         if (name := spelling(power["name"])) in ("", *spelled):
             raise Damaged("a power needs a name of its own, with a letter or a digit", "own_powers", power, "name")
         spelled.add(name)
@@ -96,6 +99,10 @@ def _characters(archive: Archive) -> None:
             for row in rows:
                 if row.get("character", characters[0]["id"]) != characters[0]["id"]:
                     raise Damaged("a character's file has only that character's rows", table, row, "character")
+        teachers = {lesson["teacher"] for lesson in (*archive["training"], *archive["mettle_purchases"])}
+        for other in characters[1:]:
+            if other["id"] not in teachers:
+                raise Damaged("a character's file names nobody else but its teachers", "characters", other)
         characters = characters[:1]
     for character in characters:
         if character["id"] not in with_opening:

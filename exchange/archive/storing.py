@@ -26,6 +26,7 @@ def store(archive: Archive, member: Member, given: Given | None = None) -> list[
     """Returns the characters in the file's order. `given` has values, by table, for fields that the file lacks."""
     tables = [table for table in tables_of(archive.kind) if archive[table.name]]
     crossing = Crossing(member, {table.model: _reserve_ids(table, archive[table.name]) for table in tables})
+    # The campaign's lock sees no COPY. It learns of the change, and stops trusting its memory, from these inserts.
     crossing.ids[User] = {person["id"]: User.objects.stand_in(person["name"]).pk for person in archive.people}
     for table in tables:
         _copy(table, archive.kind, archive[table.name], crossing, (given or {}).get(table.name, {}))

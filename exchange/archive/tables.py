@@ -8,6 +8,7 @@ from django.db.models import Q
 from campaigns import models as campaigns
 from campaigns.games import GameName
 from characters import models as characters
+from d6.gear import SCALES
 from d6.training import Advance, Rule
 from exchange.archive import rule_values, values
 from exchange.archive.columns import BoughtDice, Link, Patch, Picture, Standing, Yours
@@ -97,7 +98,7 @@ D6 = only_in(
     Table("ships", play.Ship, "name craft scale skill maneuverability hull shields notes", scale=SCALE,
           raw_wear=values.WEAR, last_hit=values.LAST_HIT, campaign="campaign", most=1000),
     Table("ship_weapons", play.ShipWeapon, "ship name skill scale fire_control damage notes working",
-          scale=one_of(["", *values.SCALES]), campaign="ship__campaign"),
+          scale=one_of(["", *SCALES]), campaign="ship__campaign"),
 )
 
 METTLE = only_in(

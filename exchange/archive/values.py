@@ -4,11 +4,14 @@ from collections.abc import Container
 from typing import Any
 
 from characters.models import Currency
+from characters.rules.rulebook import default_rulebook
+from characters.sheets.numbers import Numbers
 from d6.build import MOST_PIPS
 from d6.condition import MOST_ACTIONS
 from d6.creation import POINTS
 from d6.difficulty import Level
 from d6.gear import EFFECTS, MOST_BANDS, SCALES
+from d6.powers import slugify
 from d6.ships import Damage
 from d6.skills import parse_needs
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind
@@ -59,14 +62,21 @@ def _require_a_stat(values: tuple[Any, ...]) -> None:
         raise ValueError(f"no sheet has the {kind} “{name}”")
 
 
+def _require_a_spelling(name: str) -> None:
+    if not slugify(name):
+        raise ValueError("a name needs a letter or a digit")
+
+
+POWER_NAME = checked(text(60), _require_a_spelling)
 CHANGES = many(checked(in_order(STAT_KIND, NAME, RATING, RATING), _require_a_stat), 5000)
 NEEDS = checked(text(1000), parse_needs)
-NUMBERS = record(
+_NUMBERS = record(
     stats=many(checked(in_order(STAT_KIND, NAME, RATING), _require_a_stat), 5000),
     balances=keyed(one_of(Currency), number(LARGEST_AMOUNT)),
     own_skills=many(in_order(text(50, shortest=1), one_of([*ATTRIBUTES, "force"]), FLAG, NEEDS)),
-    own_powers=many(in_order(text(60, shortest=1), many(NAME, 20, least=1), text())),
+    own_powers=many(in_order(POWER_NAME, many(NAME, 20, least=1), text()), 200),
 )
+NUMBERS = checked(_NUMBERS, lambda numbers: Numbers.from_json(numbers).extend(default_rulebook()))
 UNDER_WAY = record(
     {"kind": one_of(Advance), "subject": text(120), "power": text(120), "teacher": text(100), "days_done": DAY}
 )

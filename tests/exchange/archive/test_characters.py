@@ -165,3 +165,9 @@ def test_imported_entries_can_be_undone_and_leave_this_calendar_alone(table, jed
     while entry := copy.entries.standing().exclude(kind=Entry.Kind.OPENING).first():
         entry.undo(by=table.outsider)
     assert (rating(copy, "sense"), cp(copy), fresh(core).day) == ("3D", 90, 1)
+
+
+def test_no_imported_entry_can_pass_for_one_of_this_campaigns(file, bring):
+    edited = json.loads(file)
+    del edited["entries"][0]["elsewhere"]
+    assert bring(json.dumps(edited).encode()).entries.first().elsewhere == "Outer Rim"

@@ -121,6 +121,8 @@ def picture(kind, side):
         ("notices", "about", "https://example.org", "about: it should be an object"),
         ("own_powers", "patch", {"summary": "No skill."}, "patch.rolls: a power uses at least one Force skill"),
         ("own_skills", "needs", "luck", "needs: “luck” should be a skill and a code"),
+        ("openings", "numbers", {"own_powers": [["?", ["sense"], ""]]}, "a name needs a letter or a digit"),
+        ("openings", "numbers", {"own_powers": [["Hush", ["sense"], ""]] * 2}, "openings, row 1, numbers: Hush"),
         ("drafts", "template", "Moof Milker", "the campaign has no such template"),
         ("portraits", "image", picture("PNG", 8), "image: it should be a still WebP"),
         ("portraits", "image", picture("WEBP", 641), "image: it should be a still WebP"),

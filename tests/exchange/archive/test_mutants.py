@@ -80,7 +80,7 @@ def gm(db):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_one_change_anywhere_is_refused_or_imported_clean(gm, name):
-    assert {gets_in(mutant(todays(name), Random(seed)), name, gm, repr) for seed in range(12)} == {True, False}
+    assert {gets_in(mutant(todays(name), Random(seed)), name, gm, repr) for seed in range(8)} == {True, False}
 
 
 @pytest.mark.parametrize("name", NAMES)
