@@ -112,3 +112,18 @@ def test_the_ledger_takes_no_currency_of_another_game(table):
     for write in (lambda: bill.adjust({Currency.CP: 1}, by=table.gm, reason="Why not"), lambda: table.downtime(3)):
         with pytest.raises(Refusal, match="Mettle has no"):
             write()
+
+
+def test_a_gm_keeps_a_sheet_for_a_player_who_can_then_claim_it(table, signed_in):
+    sent = TYPED | {"Melee": 4, "whose": "kept", "player_name": "Sam"}
+    url = signed_in(table.gm).post(reverse("new_character", args=[table.campaign.pk]), sent).url
+    bill = Character.objects.get()
+    assert (bill.is_active, bill.owner, bill.player_name) == (True, None, "Sam")
+    assert "This is my character" in signed_in(table.player).get(url).text
+
+
+def test_a_lone_player_starts_a_game_of_mettle_and_waits_for_nobody(table, signed_in):
+    client = signed_in(table.outsider)
+    url = client.post(reverse("new_solo_campaign"), {"name": "Mine", "game": "mettle", "preset": "default"}).url
+    assert "test Dexterity with Melee +4" in client.post(url, TYPED | {"Melee": 4}, follow=True).text
+    assert "Powers" not in client.get("/").text

@@ -192,3 +192,21 @@ def test_a_campaign_can_be_deleted_with_all_that_was_learned_in_it(table):
     table.approved(bill, TRAPS, table.teacher(bill))
     table.campaign.erase(by=table.gm)
     assert not Campaign.objects.exists()
+
+
+def test_an_adventure_ends_with_an_award_of_xp_and_no_days_to_train_in(table, signed_in):
+    bill = table.character()
+    table.calendar.start_adventure(by=table.gm)
+    sent = {"everyone": 2, "took": 3, "downtime": 9}
+    signed_in(table.gm).post(reverse("end_adventure", args=[table.campaign.pk]), sent)
+    assert [(str(event), event.day) for event in table.campaign.events.all()[:1]] == [("Awarded Bill 2 XP.", 4)]
+    assert bill.entries.last().amounts == {Currency.XP: 2}
+
+
+def test_the_pages_ask_for_a_new_spell_decline_it_and_say_when_it_is_gone(table, signed_in):
+    bill, player = table.character(xp=1), signed_in(table.player)
+    player.post(reverse("train", args=[bill.pk]), {"ability": " Cold  fire ", "new_spell": ""})
+    sent = {"purchase": Purchase.objects.get().pk, "reason": "No magic"}
+    signed_in(table.gm).post(reverse("decline_purchase", args=[bill.pk]), sent)
+    assert table.news(table.player)[0] == "Declined: Cold fire rank 1. No magic"
+    assert "no longer waiting" in player.post(reverse("withdraw_purchase", args=[bill.pk]), sent, follow=True).text
