@@ -38,7 +38,7 @@ class Part:
     @classmethod
     def of(cls, queryset: QuerySet[Any]) -> "Part":
         query = queryset.query
-        chosen = query.get_select_mask()  # type: ignore[attr-defined]
+        chosen = query.get_select_mask()
         fields = [field for field in queryset.model._meta.concrete_fields if not chosen or field in chosen]
         return cls(queryset.model, fields, list(query.annotation_select), *query.sql_with_params())
 

@@ -31,7 +31,7 @@ class CharacterQuerySet(models.QuerySet["Character"]):
         """A GM sees every sheet. A player sees their own, and the party's once they are accepted."""
         runs_it, owns_it = Q(campaign__members__role=Role.GM), Q(owner=F("campaign__members"))
         in_the_party = Q(kind=Character.Kind.PLAYER, status__in=ACCEPTED)
-        return self.filter(runs_it | owns_it | in_the_party, campaign__members__user=user)
+        return self.filter(Q(campaign__members__user=user), runs_it | owns_it | in_the_party)
 
     def active(self) -> "CharacterQuerySet":
         return self.filter(status=Character.Status.ACTIVE)

@@ -58,4 +58,4 @@ def _met_by_the_party(campaign: Slot) -> QuerySet[Any]:
 
 def _all(model: str) -> QuerySet[Any]:
     """By name, because these models import the rulebook, which imports this."""
-    return apps.get_model("characters", model)._default_manager.all()
+    return QuerySet(apps.get_model("characters", model))

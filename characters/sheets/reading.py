@@ -19,8 +19,8 @@ def remembered_queue(character: Character, *, with_secrets: bool = False) -> Que
     """Other requests share it, and its character and steps with it: write through none of them."""
 
     def size(queue: Queue) -> int:
-        rows = [queue.sheet.stats, queue.steps, *(teacher.stat_rows.all() for teacher in queue.teachers)]
-        return ROW_BYTES * (50 + sum(map(len, rows)))
+        taught = sum(teacher.stat_rows.count() for teacher in queue.teachers)
+        return ROW_BYTES * (50 + len(queue.sheet.stats) + len(queue.steps) + taught)
 
     def read() -> Queue:
         return Queue(copy(prefetch_sheet(character)), rulebook(character.campaign, with_secrets=with_secrets))
