@@ -71,6 +71,7 @@ def main() -> None:
         gm = User.objects.create_user("gm")
         with timed("read"):
             archive = read(data)
+        del data
         with timed("import"):
             campaign = import_campaign(archive, by=gm)
         del archive

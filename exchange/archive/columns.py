@@ -163,6 +163,20 @@ class Standing(Column):
         return self.FRESH | value
 
 
+class Stake(Column):
+    """It holds a third condition."""
+
+    def __init__(self) -> None:
+        super().__init__(values.STAKE)
+        self._standing = Standing()
+
+    def dump(self, value: dict[str, Any], crossing: Crossing) -> dict[str, Any]:
+        return value | {"condition": self._standing.dump(value["condition"], crossing)}
+
+    def load(self, value: dict[str, Any], crossing: Crossing) -> dict[str, Any]:
+        return value | {"condition": self._standing.load(value["condition"], crossing)}
+
+
 class BoughtDice(Column):
     """Each names the move that bought it."""
 

@@ -1,6 +1,7 @@
 """A file's content, and how it is laid out as text."""
 
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +10,7 @@ from exchange.archive.table import REQUIRED, Kind, Row, Table
 from exchange.archive.tables import CAMPAIGN, OWN_RULES, TABLES
 from exchange.written import Unreadable
 
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 
 def tables_of(kind: Kind) -> list[Table]:
@@ -40,21 +41,25 @@ class Archive:
 
     def to_bytes(self) -> bytes:
         """A row to a line, so that it can be read, searched and compared with ordinary tools."""
-        campaign = self._terse(CAMPAIGN, [self.campaign])[0]
+        (campaign,) = self._terse(CAMPAIGN, [self.campaign])
         head = {"format": FORMAT, "version": VERSION, "kind": self.kind, "campaign": campaign}
-        lists = {"members": self.members, "people": self.people}
+        lists: dict[str, Iterable[Row]] = {"members": self.members, "people": self.people}
         lists |= {table.name: self._terse(table, self[table.name]) for table in tables_of(self.kind)}
-        parts = [f'  "{key}": {_encode(value)}' for key, value in head.items()]
+        parts = [b'  "%s": %s' % (key.encode(), _encode(value)) for key, value in head.items()]
         for key, rows in lists.items():
-            if lines := ",\n    ".join(map(_encode, rows)):
-                parts.append(f'  "{key}": [\n    {lines}\n  ]')
-        return ("{\n" + ",\n".join(parts) + "\n}\n").encode()
+            if lines := b",\n    ".join(map(_encode, rows)):
+                parts.append(b'  "%s": [\n    %s\n  ]' % (key.encode(), lines))
+        return b"{\n%s\n}\n" % b",\n".join(parts)
 
-    def _terse(self, table: Table, rows: list[Row]) -> list[Row]:
+    def _terse(self, table: Table, rows: list[Row]) -> Iterator[Row]:
         empty = {slot.key: slot.default for slot in table.slots(self.kind) if not slot.default}
-        return [
-            {key: value for key, value in row.items() if value or value != empty.get(key, REQUIRED)} for row in rows
-        ]
+        for row in rows:
+            yield {key: value for key, value in row.items() if value or value != empty.get(key, REQUIRED)}
+
+
+def _encode(value: object) -> bytes:
+    """Row by row, because one emoji makes a whole Python string four times as large."""
+    return _ENCODER.encode(value).encode()
 
 
 class Damaged(Unreadable):

@@ -1,9 +1,9 @@
 """Takes a campaign or a character out of the database, as one member may see it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaigns.models import Campaign, Member, User
 from characters.models import Character
@@ -82,31 +82,31 @@ def _date_entries(archive: Archive, character: Character) -> None:
 
 
 def _gather(kind: Kind, member: Member, wanted: Mapping[Table, Q], teachers: list[Character] | None = None) -> Archive:
-    found = {table: _fetch(table, kind, rows & table.only(member)) for table, rows in wanted.items()}
+    found = {table: _rows(table, which & table.only(member)) for table, which in wanted.items()}
     crossing = Crossing(member, {User: {}})
-    for table, records in found.items():
-        crossing.ids[table.model] = {record[0]: number for number, record in enumerate(records, start=1)}
+    for table, rows in found.items():
+        crossing.ids[table.model] = {pk: number for number, pk in enumerate(rows.values_list("pk", flat=True), start=1)}
     crossing.ids[Character] |= {teacher.pk: number for number, teacher in enumerate(teachers or (), start=2)}
 
-    (campaign,) = _dump(CAMPAIGN, kind, _fetch(CAMPAIGN, kind, Q(pk=member.campaign_id)), crossing)
-    del campaign["id"]
+    (campaign,) = _dump(CAMPAIGN, kind, _rows(CAMPAIGN, Q(pk=member.campaign_id)), crossing)
     archive = Archive(kind, campaign)
-    archive.rows = {table.name: _dump(table, kind, records, crossing) for table, records in found.items()}
+    for table, rows in found.items():
+        dumped = enumerate(_dump(table, kind, rows, crossing), start=1)
+        archive.rows[table.name] = [{"id": number} | row for number, row in dumped]
     users = User.objects.in_bulk(crossing.ids[User])
     archive.people = [{"id": number, "name": str(users[pk])} for pk, number in crossing.ids[User].items()]
     return archive
 
 
-def _fetch(table: Table, kind: Kind, which: Q) -> list[tuple[Any, ...]]:
+def _rows(table: Table, which: Q) -> QuerySet[Any]:
     # The base manager, because gear whose purchase was undone is history too.
-    rows = table.model._base_manager.filter(which).order_by("pk")
-    return list(rows.values_list("pk", *(slot.field.attname for slot in table.slots(kind))))
+    return table.model._base_manager.filter(which).order_by("pk")
 
 
-def _dump(table: Table, kind: Kind, records: list[tuple[Any, ...]], crossing: Crossing) -> list[Row]:
-    slots = [(slot.key, slot.column.dump) for slot in table.slots(kind)]
-    return [
-        {"id": number}
-        | {key: None if v is None else dump(v, crossing) for (key, dump), v in zip(slots, values, strict=True)}
-        for number, (_, *values) in enumerate(records, start=1)
-    ]
+def _dump(table: Table, kind: Kind, rows: QuerySet[Any], crossing: Crossing) -> Iterator[Row]:
+    slots = table.slots(kind)
+    for values in rows.values_list(*(slot.field.attname for slot in slots)).iterator():
+        yield {
+            slot.key: None if value is None else slot.column.dump(value, crossing)
+            for slot, value in zip(slots, values, strict=True)
+        }

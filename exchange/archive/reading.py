@@ -66,9 +66,8 @@ def read_document(document: dict[str, Any]) -> Archive:
     archive.people = _rows(document, "people", _PERSON, MOST_PEOPLE)
     for table in tables:
         defaults = {slot.key: slot.default for slot in table.slots(kind)}
-        archive.rows[table.name] = [
-            defaults | row for row in _rows(document, table.name, table.checker(kind), table.most)
-        ]
+        rows = _rows(document, table.name, table.checker(kind), table.most)
+        archive.rows[table.name] = [defaults | row for row in rows]
     _require_references(archive)
     sense.require_sense(archive)
     return archive

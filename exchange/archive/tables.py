@@ -11,7 +11,7 @@ from characters import models as characters
 from d6.gear import SCALES
 from d6.training import Advance, Rule
 from exchange.archive import rule_values, values
-from exchange.archive.columns import BoughtDice, Link, Patch, Picture, Standing, Yours
+from exchange.archive.columns import BoughtDice, Link, Patch, Picture, Stake, Standing, Yours
 from exchange.archive.shapes import keyed, many, number, one_of, text
 from exchange.archive.table import Table, only_in
 from exchange.archive.values import DAY, FACES, NAME, RATING, SCALE
@@ -84,7 +84,7 @@ D6 = only_in(
           inherited=RATING, paid_under=values.PAID_UNDER, waived=many(one_of(Rule)),
           character="character", stays="finished_in"),
     Table("moves", play.Move, "character actor summary entry adds_to taken_back", outcome=many(text()),
-          before=Standing(), after=Standing(), stake=values.STAKE, campaign="character__campaign", most=LONG),
+          before=Standing(), after=Standing(), stake=Stake(), campaign="character__campaign", most=LONG),
     Table("rolls", play.Roll, "who label move actor created_at round secret taken_back difficulty lure"
           " most_character_points removes", terms=values.TERMS, plain=FACES, wild=FACES, bought=BoughtDice(),
           returned=many(FACES), campaign="campaign", most=LONG),
