@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 
 from d6.actor import Actor
 from d6.checks import Check
@@ -47,6 +48,7 @@ def forecasts(check: Check, actor: Actor, difficulty: int | None) -> list[Foreca
     return made
 
 
+@lru_cache(maxsize=1024)
 def what_a_pip_buys(start: int, end: int, rules: HouseRules) -> tuple[Level, Fraction, Fraction] | None:
     """The level at which the step helps most, with the chance before it and after."""
     if Pool.of(start).fault or Pool.of(end).fault:

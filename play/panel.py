@@ -5,7 +5,7 @@ from functools import cached_property
 
 from django.db.models import Q
 
-from campaigns.bundle import Bundle, Parts, Slot, attach
+from campaigns.bundle import Bundle, Parts, Rows, Slot, attach
 from campaigns.memory import remembered
 from campaigns.models import Member
 from characters.models import Character, Currency, Weapon
@@ -88,10 +88,27 @@ def _table(character: Slot, campaign: Slot) -> Parts:
 class Panel:
     def __init__(self, character: Character, member: Member) -> None:
         self.character, self.member = character, member
-        self._rows = _table(character=character.pk, campaign=character.campaign_id)
-        self.state = State.from_rows(character, self._rows)
-        self.condition = self.state.condition
         self.plays = character.is_managed_by(member) and character.is_active and character.is_living
+
+    @cached_property
+    def _rows(self) -> Rows:
+        return _table(character=self.character.pk, campaign=self.character.campaign_id)
+
+    @cached_property
+    def state(self) -> State:
+        return State.from_rows(self.character, self._rows)
+
+    @cached_property
+    def condition(self) -> Condition:
+        return self.state.condition
+
+    def remembered_condition(self) -> Condition:
+        """With no query, unless someone at the table has made a move since. For a request that writes nothing."""
+        campaign = self.character.campaign
+        if "condition" not in vars(self):
+            subject = ("condition", self.character.pk)
+            self.condition = remembered(campaign, subject, lambda: self.state.condition, of=campaign.gm_revision)
+        return self.condition
 
     @cached_property
     def actor(self) -> Actor:

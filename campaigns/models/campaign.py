@@ -99,7 +99,7 @@ class Campaign(models.Model):
 
     def announce(self, text: str) -> None:
         """Post a line to the campaign's Discord channel, if it has one, once this transaction has committed."""
-        if webhook := Webhook.objects.filter(campaign=self).first():
+        if webhook := memory.remembered(self, "webhook", lambda: Webhook.objects.filter(campaign=self).first()):
             webhook.post(text)
 
     def member(self, user: User) -> Member:

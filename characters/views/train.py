@@ -40,7 +40,8 @@ def train(request: Request, character_id: int) -> HttpResponse:
             )
             return done(request, outcome(training), character.get_absolute_url())
     options = Options(queue, step, teacher)
-    return page(request, "characters/train.html", member=member, character=character, form=form, options=options)
+    template = "characters/parts/requote.html" if request.htmx else "characters/train.html"
+    return page(request, template, member=member, character=character, form=form, options=options)
 
 
 def with_defaults(query: QueryDict, queue: Queue, member: Member) -> QueryDict:
