@@ -12,6 +12,10 @@ from tests.access.test_every_url import AREAS, ROUTES
 from tests.access.test_hostile_text import QUERIES, Page, address, attempt
 
 
+def broken(names):
+    return "&".join(f"{quote(name)}=a%00%ED%A0%80" for name in sorted(names) if not re.search(r"\d", name))
+
+
 def test_no_field_query_or_address_fails_on_a_nul_or_half_a_surrogate(table, signed_in):
     ana = table.character(control="3D+1", cp=20)
     arguments = {name: value for area in AREAS for name, value in area.arguments(table, ana).items()}
@@ -19,16 +23,23 @@ def test_no_field_query_or_address_fails_on_a_nul_or_half_a_surrogate(table, sig
     gm = signed_in(table.gm)
     gm.raise_request_exception = False
     routes = {name: route for name, route in ROUTES.items() if name != "sign_out"}
-    pages = (attempt(gm, "get", address(route, arguments)) for route in routes.values())
-    seen = {name for page in pages if "html" in page["Content-Type"] for name in Page(page.text).fields}
-    fields = {name for name in seen if not re.search(r"\d", name)} | {*QUERIES}
+    fields, queries, not_pages = {*QUERIES}, {*QUERIES}, set()
+    for name, route in routes.items():
+        if re.search(r"\.\w+$", route):  # a file, which has no fields
+            continue
+        if (response := attempt(gm, "get", address(route, arguments))).status_code == 405:
+            not_pages.add(name)
+        elif "html" in response["Content-Type"]:
+            page = Page(response.text)
+            fields, queries = fields | page.fields, queries | page.queries
 
-    nul = "&".join(f"{quote(name)}=a%00%ED%A0%80" for name in fields)
-    form = {"content_type": "application/x-www-form-urlencoded"}
+    query, body = broken(queries), broken(fields)
     failed = set()
     for name, route in routes.items():
         url = address(route, arguments)
-        answers = [attempt(gm, "get", f"{url}?{nul}"), attempt(gm, "post", url, nul, **form)]
+        answers = [attempt(gm, "post", url, body, content_type="application/x-www-form-urlencoded")]
+        if name not in not_pages:
+            answers.append(attempt(gm, "get", f"{url}?{query}"))
         for word in re.findall(r"<str:(\w+)>", route):
             answers.append(attempt(gm, "get", address(route, arguments | {word: "a\0"})))
         failed |= {name for answer in answers if answer.status_code >= 500}
