@@ -29,6 +29,8 @@ if SENDS_MAIL:
     _url, EMAIL_PORT = _server(_given)
     EMAIL_HOST = _url.hostname
     EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = unquote(_url.username or ""), unquote(_url.password or "")
+    if not (EMAIL_HOST_USER + EMAIL_HOST_PASSWORD).isascii():  # smtplib would fail, with the password in its error
+        raise SetupError("The name and password in EMAIL_URL can have only ASCII characters.")
     EMAIL_USE_TLS, EMAIL_USE_SSL = _url.scheme == "smtp", _url.scheme == "smtps"
     EMAIL_TIMEOUT = 10
     DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM") or f"Jedi Tracker <jedi-tracker@{PUBLIC_NAME}>"

@@ -22,7 +22,6 @@ def mail_server(settings):
         settings.EMAIL_HOST, settings.EMAIL_PORT = server.server_address
         settings.SENDS_MAIL, settings.PUBLIC_URL = True, "https://jedi.example"
         yield server
-        server.shutdown()
 
 
 @pytest.fixture

@@ -83,6 +83,12 @@ def test_a_mistaken_mail_address_is_refused_without_its_password(read, monkeypat
     assert "hush" not in str(refusal.value)
 
 
+def test_a_mail_password_that_could_never_be_sent_is_refused_at_the_start(read, monkeypatch):
+    monkeypatch.setattr(public, "PUBLIC_URL", "https://jedi.example")
+    with pytest.raises(SetupError, match="only ASCII"):
+        read("mail", EMAIL_URL="smtp://me:h%C3%BCsh@mail.example")
+
+
 def test_mail_needs_the_public_address(read):
     with pytest.raises(SetupError, match="needs PUBLIC_URL"):
         read("mail", EMAIL_URL="smtp://mail.example")
