@@ -1,11 +1,10 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from campaigns.views import accounts, campaigns, host, members, passwords, signing_in
 
 urlpatterns = [
     path("sign-in/", signing_in.SignIn.as_view(), name="sign_in"),
-    path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("sign-out/", signing_in.sign_out, name="sign_out"),
     path("sign-up/", signing_in.sign_up, name="sign_up"),
     path("join/<slug:token>/", signing_in.invitation, name="invitation"),
     path("password/", passwords.forgotten, name="forgotten_password"),

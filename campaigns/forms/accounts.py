@@ -48,7 +48,13 @@ class SignInForm(auth.AuthenticationForm):
         return self.cleaned_data
 
 
-class SignUpForm(auth.UserCreationForm):  # type: ignore[type-arg]
+class TwoPasswords(auth.SetPasswordMixin):
+    def validate_password_for_user(self, user: Any, password_field_name: str = "password2") -> None:
+        """Django would show "too common" beside the second box."""
+        super().validate_password_for_user(user, password_field_name.replace("2", "1"))
+
+
+class SignUpForm(TwoPasswords, auth.UserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username"]
@@ -64,7 +70,7 @@ class SignUpForm(auth.UserCreationForm):  # type: ignore[type-arg]
         reword_passwords(self.fields["password1"], self.fields["password2"])
 
 
-class NewPasswordForm(auth.SetPasswordForm):  # type: ignore[type-arg]
+class NewPasswordForm(TwoPasswords, auth.SetPasswordForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         reword_passwords(self.fields["new_password1"], self.fields["new_password2"])

@@ -1,6 +1,7 @@
 import secrets
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -28,6 +29,8 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
     def to_campaign(self, campaign: Campaign, *, by: User, role: Role, days: int = USUAL_DAYS) -> "Invitation":
         with campaign.locked():
             campaign.require_gm(by)
+            if by.is_demo and settings.PUBLIC_URL and not settings.OPEN_SIGN_UP:
+                raise Refusal("The demo's accounts can't invite anyone to a public site where sign-up is closed.")
             return self._issue(Invitation.Grants(role), days, campaign=campaign)
 
     def to_account(self, *, by: User) -> "Invitation":
@@ -77,6 +80,9 @@ class Invitation(models.Model):
             raise Refusal("This invitation has been used or withdrawn. Ask for a new link.")
         if self.expires_at <= timezone.now():
             raise Refusal("This invitation has expired. Ask for a new link.")
+        # Or someone who is suspended could come back under a new name, by a link of their own.
+        if self.campaign and not self.campaign.members.filter(role=Role.GM, user__is_active=True).exists():
+            raise Refusal("This invitation is on hold. Ask this site's host.")
 
     @transaction.atomic
     def accept(self, user: User) -> None:

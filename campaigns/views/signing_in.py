@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import ceil
+from typing import cast
 
 from django.conf import settings
 from django.contrib.auth import login
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LoginView, LogoutView
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -36,6 +37,17 @@ class SignIn(LoginView):
 
     def get_context_data(self, **kwargs: object) -> dict[str, object]:
         return super().get_context_data(open_sign_up=settings.OPEN_SIGN_UP, **kwargs)
+
+
+def sign_out(request: HttpRequest) -> HttpResponse:
+    return leaving_no_pages(cast(HttpResponse, LogoutView.as_view()(request)))
+
+
+def leaving_no_pages(response: HttpResponse) -> HttpResponse:
+    """Or Back would show the GM's notes to whoever picks the tablet up next."""
+    if response.status_code == 302:
+        response["Clear-Site-Data"] = '"cache"'
+    return response
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:

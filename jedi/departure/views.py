@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from campaigns.forms.accounts import ItIsMeForm
 from campaigns.pages import Request, done, page, posted, refusals_on
+from campaigns.views.signing_in import leaving_no_pages
 from jedi.departure.deletion import Departure, delete_account
 
 
@@ -15,5 +16,5 @@ def depart(request: Request) -> HttpResponse:
         with refusals_on(form):
             delete_account(request.user)
             logout(request)
-            return done(request, "Your account is deleted.", reverse("sign_in"))
+            return leaving_no_pages(done(request, "Your account is deleted.", reverse("sign_in")))
     return page(request, "campaigns/departure.html", form=form, departure=Departure.of(request.user))

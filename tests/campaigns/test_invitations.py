@@ -5,6 +5,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
 from campaigns.models import Campaign, Invitation, Role, User
+from campaigns.refusal import Refusal
 from tests.cast import PASSWORD, fresh
 
 
@@ -88,3 +89,33 @@ def test_a_lone_game_becomes_a_group_when_someone_joins(table):
     Invitation.objects.to_campaign(campaign, by=table.player, role=Role.PLAYER).accept(table.other)
     assert not fresh(campaign).solo
     assert not campaign.rules.automatic_approval
+
+
+def test_a_suspended_gm_cannot_come_back_by_their_own_link(table, client, invitation):
+    host = User.objects.create_superuser("host")
+    table.gm.set_suspended(True, by=host)
+    assert sign_up(client, invitation).status_code == 410
+    table.gm.set_suspended(False, by=host)
+    assert sign_up(client, invitation).status_code == 302
+
+
+def test_a_public_demo_does_not_open_sign_up(table, settings):
+    table.gm.is_demo = True
+    settings.PUBLIC_URL, settings.PUBLIC_DEMO = "https://jedi.example", True
+    with pytest.raises(Refusal, match="sign-up is closed"):
+        Invitation.objects.to_campaign(table.campaign, by=table.gm, role=Role.PLAYER)
+    settings.OPEN_SIGN_UP = True
+    Invitation.objects.to_campaign(table.campaign, by=table.gm, role=Role.PLAYER).require_open()
+
+
+def test_a_weak_password_is_marked_where_it_was_first_typed(client, invitation):
+    typed = {"username": "Ben", "password1": "12345678", "password2": "12345678"}
+    assert (
+        'id="id_password1_error">This password is too common' in client.post(invitation.get_absolute_url(), typed).text
+    )
+
+
+def test_a_link_that_no_other_device_can_open_says_so(table, signed_in, invitation):
+    gm, url = signed_in(table.gm), f"/campaigns/{table.campaign.pk}/members/"
+    warned = ["only on this computer" in gm.get(url, HTTP_HOST=host).text for host in ("127.0.0.1:8000", "testserver")]
+    assert warned == [True, False]

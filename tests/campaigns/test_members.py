@@ -62,3 +62,7 @@ def test_leaving_and_removing_each_say_whom_they_are_about(table, signed_in):
 def test_a_forms_address_opened_as_a_page_says_what_it_is(table, signed_in):
     response = signed_in(table.gm).get(reverse("invite_to_account"))
     assert (response.status_code, "It only takes a form" in response.text) == (405, True)
+
+
+def test_an_id_with_a_leading_zero_still_opens_its_page(table, signed_in):
+    assert signed_in(table.gm).get(f"/campaigns/0{table.campaign.pk}/members/").status_code == 200
