@@ -1,6 +1,6 @@
 from django.urls import path
 
-from campaigns.views import accounts, campaigns, host, members, passwords, signing_in
+from campaigns.views import accounts, campaigns, host, members, passwords, signing_in, tokens
 
 urlpatterns = [
     path("sign-in/", signing_in.SignIn.as_view(), name="sign_in"),
@@ -12,6 +12,8 @@ urlpatterns = [
     path("account/", accounts.account, name="account"),
     path("account/mail/", accounts.change_email, name="change_email"),
     path("account/mail/<str:email_token>/", accounts.confirm_email, name="confirm_email"),
+    path("account/tokens/", tokens.tokens, name="tokens"),
+    path("account/tokens/revoke/", tokens.revoke_token, name="revoke_token"),
     path("accounts/", host.accounts, name="accounts"),
     path("accounts/invite/", host.invite_to_account, name="invite_to_account"),
     path("accounts/reset/", host.make_reset_link, name="make_reset_link"),

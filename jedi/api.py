@@ -1,25 +1,103 @@
-from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI
-from ninja.errors import HttpError
+from collections.abc import Sequence
+from typing import Any
 
-from characters.api.plans import router as planner
-from characters.api.quotes import router as training
-from mettle.api import router as mettle
-from play.api import router as dice
-from powers.api import router as powers
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from ninja import NinjaAPI, Swagger
+from ninja.errors import AuthenticationError, HttpError
+from ninja.operation import Operation
 
-api = NinjaAPI(title="Jedi Tracker", version="1", urls_namespace="api")
-api.add_router("", powers)
-api.add_router("", training)
-api.add_router("", planner)
-api.add_router("", dice)
-api.add_router("", mettle)
+import campaigns.api.me
+import characters.api.ledger
+import characters.api.party
+import characters.api.plans
+import characters.api.quotes
+import characters.api.training
+import mettle.api.odds
+import mettle.api.purchases
+import mettle.api.rolls
+import mettle.api.sheets
+import play.api.log
+import play.api.odds
+import play.api.rolls
+import play.api.sheets
+import powers.api
+from campaigns.games import AnotherGame, GameName
+from campaigns.refusal import Refusal
+
+ABOUT = """
+The calculators need no account. Everything else takes a [personal token](/account/tokens/), sent as
+`Authorization: Bearer jedi_…`, and can see and do what its owner can.
+
+When the rules say no, the answer is a 409 with their `reasons`. Send an `Idempotency-Key` with a write, and it is
+safe to retry. Fields may be added to answers; none is renamed or removed.
+"""
+TAGS = {
+    "Campaigns": "In every game. Start with `/me`.",
+    "Sheets": "A ledger is the same in every game. Mettle's sheet is under Mettle.",
+    "Rolls": "Star Wars D6. The server throws the dice, and the table sees them.",
+    "Training": "Star Wars D6.",
+    "Mettle": "The second game's own sheet, tests and spending.",
+    "Calculators": "No account, and the default house rules.",
+}
+WITH_A_TOKEN = (
+    *(campaigns.api.me, characters.api.party, play.api.log, play.api.sheets, characters.api.ledger, play.api.rolls),
+    *(characters.api.training, mettle.api.sheets, mettle.api.rolls, mettle.api.purchases),
+)
+CALCULATORS = (powers.api, characters.api.quotes, characters.api.plans, play.api.odds, mettle.api.odds)
+
+
+class Api(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        """Generated clients name their methods by it, so it must not follow the code from module to module."""
+        return operation.view_func.__name__
+
+
+api = Api(
+    title="Jedi Tracker",
+    version="1",
+    description=ABOUT,
+    urls_namespace="api",
+    docs=Swagger(settings={"validatorUrl": None, "defaultModelsExpandDepth": 0}),
+    openapi_extra={"tags": [{"name": name, "description": about} for name, about in TAGS.items()]},
+)
+for module in (*WITH_A_TOKEN, *CALCULATORS):
+    api.add_router("", module.router)
+
+
+def problem(status: int, detail: str | Sequence[object], **more: Any) -> HttpResponse:
+    return JsonResponse({"detail": detail, **more}, status=status)
 
 
 @api.exception_handler(HttpError)
 def http_error(request: HttpRequest, error: HttpError) -> HttpResponse:
     if error.status_code != 400:
-        return api.create_response(request, {"detail": str(error)}, status=error.status_code)
+        return problem(error.status_code, str(error))
     # A body that isn't JSON is one more malformed request, and is answered in the same shape.
-    detail = [{"type": "json_invalid", "loc": ["body"], "msg": "The body is not valid JSON."}]
-    return api.create_response(request, {"detail": detail}, status=422)
+    return problem(422, [{"type": "json_invalid", "loc": ["body"], "msg": "The body is not valid JSON."}])
+
+
+@api.exception_handler(AuthenticationError)
+def no_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+    sent = "Authorization" in request.headers
+    fault = "That is not a token of this site, or it no longer works." if sent else "This needs a token."
+    response = problem(401, f"{fault} Make one on your account's page, and send it as Authorization: Bearer jedi_…")
+    response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+@api.exception_handler(PermissionDenied)
+def forbidden(request: HttpRequest, error: PermissionDenied) -> HttpResponse:
+    return problem(403, str(error))
+
+
+@api.exception_handler(Http404)
+def not_found(request: HttpRequest, error: Http404) -> HttpResponse:
+    if isinstance(error, AnotherGame):
+        return problem(404, f"This campaign plays {GameName(error.game).label}, and that route is another game's.")
+    return problem(404, "That doesn't exist, or this token can't see it.")
+
+
+@api.exception_handler(Refusal)
+def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    return problem(409, str(refusal), reasons=refusal.reasons)

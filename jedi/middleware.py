@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 
 from jedi.errors import only_takes_a_form
@@ -44,5 +44,19 @@ def expired_sign_in(get_response: Handler) -> Handler:
         if request.headers.get("HX-Request") and response.get("Location", "").startswith(reverse("sign_in")):
             return HttpResponse(status=401)
         return response
+
+    return middleware
+
+
+def json_errors(get_response: Handler) -> Handler:
+    """The API answers in JSON even where Django or ninja would not."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if not request.path.startswith("/api/") or response.status_code not in (405, 500):
+            return response
+        if allowed := response.get("Allow"):
+            return JsonResponse({"detail": f"This address takes {allowed}."}, status=405, headers={"Allow": allowed})
+        return JsonResponse({"detail": "The server failed. With an Idempotency-Key, it is safe to retry."}, status=500)
 
     return middleware

@@ -4,7 +4,7 @@ from ninja import Field, Router, Schema
 from d6.powers import Power, UsableBy
 from powers.catalogue import built_in
 
-router = Router(tags=["powers"])
+router = Router(tags=["Calculators"])
 
 
 class DarkSideRiskOut(Schema):
@@ -28,7 +28,6 @@ class PowerOut(Schema):
     summary: str
 
 
-@router.get("/powers", response=list[PowerOut])
+@router.get("/powers", response=list[PowerOut], summary="Every built-in power, in name order")
 def list_powers(request: HttpRequest) -> list[Power]:
-    """Every built-in power, in name order."""
     return list(built_in().values())

@@ -5,6 +5,7 @@ from campaigns.models.invitation import Invitation
 from campaigns.models.member import Member, Notice, Role
 from campaigns.models.reset_link import ResetLink
 from campaigns.models.submission import Submission
+from campaigns.models.token import Receipt, Token
 from campaigns.models.user import User
 
 __all__ = [
@@ -15,8 +16,10 @@ __all__ = [
     "Invitation",
     "Member",
     "Notice",
+    "Receipt",
     "ResetLink",
     "Role",
     "Submission",
+    "Token",
     "User",
 ]

@@ -6,13 +6,14 @@ from django.http import HttpRequest
 from ninja import Router
 from pydantic import Field
 
-from characters.api.schemas import MOST_POWERS, Code, Jedi, PowerName, Strict
+from campaigns.api.shapes import Malformed, Strict
+from characters.api.schemas import MOST_POWERS, Code, Jedi, PowerName
 from characters.rules.rulebook import default_rulebook
 from d6.dice import code, parse_rating
 from d6.planner import Goal, Lesson, plan
 from d6.powers import FORCE_SKILLS
 
-router = Router(tags=["Training"])
+router = Router(tags=["Calculators"])
 
 MOST_TEACHERS = 50
 
@@ -67,7 +68,9 @@ class PlanOut(Strict):
     reasons: list[str] = Field(description="What is lacking, where there is no way.")
 
 
-@router.post("/plan", summary="Find the cheapest way to powers and Force skill levels")
+@router.post(
+    "/plan", response={200: PlanOut, 422: Malformed}, summary="Find the cheapest way to powers and Force skill levels"
+)
 def plan_path(request: HttpRequest, body: PlanIn) -> PlanOut:
     teachers = [teacher.sheet(f"teacher {index}") for index, teacher in enumerate(body.teachers)]
     found = plan(body.goal.goal(), body.student.sheet("the student"), teachers, default_rulebook())

@@ -7,14 +7,15 @@ from django.http import HttpRequest
 from ninja import Router
 from pydantic import Field, ValidationInfo, field_validator
 
-from characters.api.schemas import Jedi, PowerName, Rush, Strict
+from campaigns.api.shapes import Malformed, Strict
+from characters.api.schemas import Jedi, PowerName, Rush
 from characters.rules.rulebook import default_rulebook
 from d6.dice import HIGHEST_RATING, parse_rating
 from d6.sheet import Sheet
 from d6.skills import Skill
 from d6.training import Advance, Quote, Step, quote
 
-router = Router(tags=["Training"])
+router = Router(tags=["Calculators"])
 
 FASTEST_MOVE = 1000
 
@@ -54,7 +55,9 @@ class ForceQuoteIn(Strict):
         return power
 
 
-@router.post("/quote/force", summary="Price a Force skill, a pip of one, or a power")
+@router.post(
+    "/quote/force", response={200: QuoteOut, 422: Malformed}, summary="Price a Force skill, a pip of one, or a power"
+)
 def quote_force(request: HttpRequest, body: ForceQuoteIn) -> QuoteOut:
     step = Step(Advance.FORCE if body.skill else Advance.POWER, body.skill or "", body.power or "", body.rush)
     teacher = body.teacher.sheet("the teacher") if body.teacher else None
@@ -98,7 +101,11 @@ SUBJECTS = {
 }
 
 
-@router.post("/quote/ability", summary="Price a pip of a skill or an attribute, or a point of Move")
+@router.post(
+    "/quote/ability",
+    response={200: QuoteOut, 422: Malformed},
+    summary="Price a pip of a skill or an attribute, or a point of Move",
+)
 def quote_ability(request: HttpRequest, body: AbilityQuoteIn) -> QuoteOut:
     # The price depends only on the kind and the code, so a nameless skill stands in for the real one.
     stand_ins = {"skill": Skill("skill", "dexterity"), "advanced": Skill("advanced", "technical", advanced=True)}

@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
+from campaigns.api.shapes import Strict
 from d6.dice import parse_rating
 from d6.powers import FORCE_SKILLS
 from d6.sheet import Sheet
@@ -27,12 +28,6 @@ def _canonical_power(text: str) -> str:
 Code = Annotated[str, Field(max_length=40, examples=["3D+1"]), AfterValidator(_checked_code)]
 PowerName = Annotated[str, Field(max_length=120, examples=["Concentration"]), AfterValidator(_canonical_power)]
 Rush = Annotated[int, Field(ge=0, le=100_000), BeforeValidator(lambda value: 0 if value is None else value)]
-
-
-class Strict(BaseModel):
-    """Numbers and booleans are JSON's own, and a misspelt field is an error instead of a silent default."""
-
-    model_config = ConfigDict(strict=True, extra="forbid")
 
 
 class Jedi(Strict):

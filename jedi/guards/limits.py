@@ -21,7 +21,9 @@ class Limit(NamedTuple):
 
 
 CALCULATORS = Limit("calculations", 6000, MINUTE, ("plan_calculator",), posts_only=False, by_address=True)
-"""Also every route of the API."""
+"""Also every route of the API that needs no token."""
+BOTS = Limit("calls with a token", 1200, MINUTE, posts_only=False)
+"""Every other route of the API. All of an account's tokens share one count, apart from its pages'."""
 CHANGES = Limit("rolls and other changes", 1200, MINUTE)
 """Every POST that no other limit names."""
 
@@ -29,6 +31,7 @@ EXPORTS = ("export_campaign", "export_character", "ledger_csv", "powers_csv", "p
 
 LIMITS = (
     CALCULATORS,
+    BOTS,
     CHANGES,
     Limit("sign-ups", 60, HOUR, ("sign_up", "invitation"), by_address=True),
     Limit("requests for mail", 30, HOUR, ("forgotten_password", "change_email"), by_address=True),

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
+from campaigns.api.bearer import token_of
+from campaigns.api.routes import NAME_PREFIX
 from campaigns.clients import address_of
 from campaigns.waiting import wait_in_words
 from jedi.errors import too_many
-from jedi.guards.limits import CALCULATORS, CHANGES, LIMITS, PLANNERS, Limit
+from jedi.guards.limits import BOTS, CALCULATORS, CHANGES, LIMITS, PLANNERS, Limit
 from jedi.guards.meter import Meter
 from jedi.guards.planning import Planners
 from jedi.middleware import Handler
@@ -31,7 +33,7 @@ class RateLimits:
         route = request.resolver_match.view_name if request.resolver_match else ""
         if not (limit := limit_on(route, posting=request.method == "POST")):
             return None
-        account = None if limit.by_address else request.user.pk
+        account = account_counted(request, limit)
         if wait := self.meters[limit.what].take(account or address_of(request)):
             text = f"The limit on {limit.what} is {limit.rate} from one {'account' if account else 'address'}."
             return too_many(request, f"{text} Nothing was done. Try again in {wait_in_words(wait)}.", wait)
@@ -40,9 +42,15 @@ class RateLimits:
         return None
 
 
+def account_counted(request: HttpRequest, limit: Limit) -> int | None:
+    if limit is BOTS:
+        return token.user_id if (token := token_of(request)) else None
+    return None if limit.by_address else request.user.pk
+
+
 def limit_on(route: str, *, posting: bool) -> Limit | None:
     if (limit := BY_ROUTE.get(route)) and (posting or not limit.posts_only):
         return limit
     if route.startswith("api:"):
-        return CALCULATORS
+        return BOTS if route.startswith(f"api:{NAME_PREFIX}") else CALCULATORS
     return CHANGES if posting else None

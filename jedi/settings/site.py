@@ -42,6 +42,7 @@ MIDDLEWARE = [
     "jedi.middleware.expired_sign_in",
     "jedi.guards.sizes.size_limit",
     "jedi.guards.rates.RateLimits",
+    "jedi.middleware.json_errors",
     "jedi.middleware.form_addresses",
     "campaigns.memory.remembering",
     "campaigns.once.OnceMiddleware",

@@ -34,11 +34,20 @@ def fresh_rolls(member: Member, *, within: timedelta) -> list[LoggedRoll]:
 
 
 def roll_freely(
-    campaign: Campaign, pool: Pool, *, by: User, label: str = "", secret: bool = False, dice: Random = DICE
+    campaign: Campaign,
+    pool: Pool,
+    *,
+    by: User,
+    label: str = "",
+    secret: bool = False,
+    difficulty: int | None = None,
+    dice: Random = DICE,
 ) -> Roll:
     with campaign.locked():
         member = campaign.member(by)
         if secret:
             member.require_gm()
         who, working = "The GM" if member.is_gm else str(member), Working((Term("", pool),))
-        return Roll.objects.record(campaign, who, label, working, by=by, secret=secret, dice=dice)
+        return Roll.objects.record(
+            campaign, who, label, working, by=by, secret=secret, dice=dice, difficulty=difficulty
+        )

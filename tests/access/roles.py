@@ -10,6 +10,7 @@ MEMBERS = frozenset({"other", "player", "gm"})
 MANAGERS = frozenset({"player", "gm"})
 GM = frozenset({"gm"})
 NOBODY = frozenset()
+BOTS = frozenset({"those who send a token"})
 ABSENT = frozenset({"the players of another game"})
 
 

@@ -10,7 +10,7 @@ import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
-from tests.access.roles import ABSENT, ANYONE, MEMBERS, ROLES, Split
+from tests.access.roles import ABSENT, ANYONE, BOTS, MEMBERS, ROLES, Split
 
 AREAS = [import_module(f"tests.access.routes.{file.stem}") for file in Path(__file__).parent.glob("routes/*.py")]
 ALLOWED = {name: who for area in AREAS for name, who in area.ROUTES.items()}
@@ -54,12 +54,14 @@ def visit(table, client, signed_in):
 def outcome(response):
     if response.get("Location", "").startswith("/sign-in/"):
         return "sign in"
-    return {403: "forbidden", 404: "hidden"}.get(response.status_code, "let in")
+    return {401: "no token", 403: "forbidden", 404: "hidden"}.get(response.status_code, "let in")
 
 
 def expected(role, who, route):
     if role in who:
         return "let in"
+    if who == BOTS:
+        return "no token"
     if role == "stranger":
         return "sign in"
     if who == ABSENT:
@@ -104,5 +106,5 @@ def test_a_gms_character_and_an_unaccepted_sheet_do_not_exist_for_other_players(
         url = ARGUMENT.sub(lambda match: str(arguments[match[1]]), route)
         for method in ("get", "post") if "character_id" in route else ("get",):
             response = visit("other", method, url)
-            assert "character_id" not in route or response.status_code in (404, 405), name
+            assert "character_id" not in route or response.status_code in (401, 404, 405), name
             assert b"Darth Secret" not in response.content, name

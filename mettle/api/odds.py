@@ -5,9 +5,10 @@ from typing import Literal
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
+from campaigns.api.shapes import Malformed
 from mettle.dice import MULTIPLIERS, chance
 
-router = Router(tags=["Mettle"])
+router = Router(tags=["Calculators"])
 
 
 class MettleOddsIn(Schema):
@@ -20,7 +21,7 @@ class MettleOddsOut(Schema):
     fraction: str = Field(description="The same chance exactly, in lowest terms.", examples=["2/3"])
 
 
-@router.get("/mettle/odds", summary="The exact chance of passing a test")
+@router.get("/mettle/odds", response={200: MettleOddsOut, 422: Malformed}, summary="The exact chance of passing a test")
 def mettle_odds(request: HttpRequest, query: Query[MettleOddsIn]) -> MettleOddsOut:
     exact = chance(MULTIPLIERS[query.test], query.target)
     return MettleOddsOut(probability=float(exact), fraction=str(exact))

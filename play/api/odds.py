@@ -7,11 +7,12 @@ from django.http import HttpRequest
 from ninja import Query, Router, Schema
 from pydantic import AfterValidator, Field
 
+from campaigns.api.shapes import Malformed
 from d6.odds import HIGHEST_DIFFICULTY, chance
 from d6.pools import parse_pool
 from d6.rolls import WildDie
 
-router = Router(tags=["Dice"])
+router = Router(tags=["Calculators"])
 
 
 def _checked_pool(text: str) -> str:
@@ -32,7 +33,9 @@ class OddsOut(Schema):
     fraction: str = Field(description="The same chance exactly, in lowest terms.", examples=["25/36"])
 
 
-@router.get("/odds", summary="The exact chance that a pool reaches a difficulty")
+@router.get(
+    "/odds", response={200: OddsOut, 422: Malformed}, summary="The exact chance that a pool reaches a difficulty"
+)
 def odds(request: HttpRequest, query: Query[OddsIn]) -> OddsOut:
     exact = chance(parse_pool(query.code), query.difficulty, WildDie(query.wild_one))
     return OddsOut(probability=float(exact), fraction=f"{exact.numerator}/{exact.denominator}")

@@ -1,0 +1,118 @@
+"""A whole D6 sheet. It is here because it says how the character stands at the table."""
+
+from typing import Self
+
+from pydantic import BaseModel, Field
+
+from campaigns.api.bearer import Call
+from campaigns.api.routes import TokenRouter
+from campaigns.api.shapes import Named
+from campaigns.games import GameName
+from characters.api.cast import CharacterOut, visible_character
+from characters.api.gear import GearOut, gear_of
+from characters.api.steps import QueuedOut
+from characters.models import Currency
+from characters.sheets.prefetching import prefetch_sheet
+from characters.sheets.reading import remembered_queue
+from d6.actor import Actor
+from d6.dice import code
+from d6.stats import Kind
+from d6.words import listed
+from play.api.rollable import keys_on_sheet, plain
+from play.panel import Panel
+
+router = TokenRouter("Sheets")
+
+
+class ConditionOut(BaseModel):
+    wound: str = Field(examples=["unhurt", "wounded twice"])
+    stuns: int = Field(description="Taken so far.")
+    stun_penalty: int = Field(description="In dice, this round.")
+    knocked_out: bool
+    can_act: bool
+    on_force_point: bool
+    powers_up: list[str]
+
+    @classmethod
+    def of(cls, actor: Actor) -> Self:
+        condition = actor.condition
+        return cls(
+            wound=condition.wound.label,
+            stuns=len(condition.stuns),
+            stun_penalty=condition.stun_penalty if actor.feels_pain else 0,
+            knocked_out=condition.knocked_out,
+            can_act=not actor.helplessness,
+            on_force_point=condition.on_force_point,
+            powers_up=[power.name for _, power in actor.powers],
+        )
+
+
+class RollableOut(BaseModel):
+    key: str = Field(description="Send it as a roll's `what`.", examples=["skill:blaster"])
+    label: str
+    code: str = Field(description="With wounds, armor, actions and powers as they are now.", examples=["4D+1"])
+    lured: bool = Field(description="Whether the roll must answer the dark side's `lure`.")
+
+
+class SheetOut(CharacterOut):
+    species: str
+    attributes: dict[str, str] = Field(examples=[{"dexterity": "3D+2"}])
+    skills: dict[str, str] = Field(examples=[{"blaster": "4D+2", "blaster: blaster rifle": "5D"}])
+    advanced_skills: list[str]
+    force: dict[str, str] = Field(examples=[{"control": "2D"}])
+    powers: list[str]
+    life_web: list[str]
+    force_sensitive: bool
+    fallen: bool
+    character_points: int
+    force_points: int
+    dark_side_points: int
+    credits: int
+    move: int
+    gear: list[GearOut]
+    warnings: list[str]
+    condition: ConditionOut
+    teachers: list[Named]
+    queue: list[QueuedOut]
+    rolls: list[RollableOut] = Field(description="Empty unless you may roll for it. An untrained skill goes by name.")
+
+
+@router.reads("/characters/{int:character_id}", "A Star Wars D6 sheet")
+def sheet(request: Call, character_id: int) -> SheetOut:
+    character, member = visible_character(request, character_id, GameName.D6)
+    character.require_accepted()
+    queue, panel = remembered_queue(prefetch_sheet(character)), Panel(character, member)
+    stats, held = queue.sheet, queue.balances
+    offers = filter(None, map(panel.offer, keys_on_sheet(character, panel.actor)))
+    lacking = queue.book.missing_prerequisites(stats) if character.is_managed_by(member) else {}
+
+    def codes(*kinds: Kind) -> dict[str, str]:
+        return {name: code(rating) for kind in kinds for name, rating in stats.all(kind).items()}
+
+    return SheetOut.of(
+        character,
+        member,
+        species=character.species,
+        attributes=codes(Kind.ATTRIBUTE),
+        skills=codes(Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED),
+        advanced_skills=list(stats.all(Kind.ADVANCED)),
+        force=codes(Kind.FORCE),
+        powers=stats.powers,
+        life_web=list(stats.all(Kind.LIFE_WEB)),
+        force_sensitive=stats.force_sensitive,
+        fallen=stats.fallen,
+        character_points=held[Currency.CP],
+        force_points=held[Currency.FP],
+        dark_side_points=held[Currency.DSP],
+        credits=held[Currency.CREDITS],
+        move=stats.move,
+        gear=gear_of(character),
+        warnings=[f"{power} is known without {listed(required)}." for power, required in lacking.items()],
+        condition=ConditionOut.of(panel.actor),
+        teachers=list(map(Named.of, queue.teachers)),
+        queue=[QueuedOut.at(place, queue, member) for place in queue.places],
+        rolls=[
+            RollableOut(key=offer.key, label=offer.check.label, code=plain(offer.pool), lured=offer.asks_first)
+            for offer in offers
+        ],
+    )
