@@ -54,11 +54,11 @@ class StepIn(Strict):
         return power
 
     def step_in(self, queue: Queue) -> Step:
-        subject = self.subject or ""
-        if self.kind != Advance.LIFE_WEB:
+        kind, subject = Advance(self.kind), self.subject or ""
+        if kind != Advance.LIFE_WEB:
             subject = skill_name(subject)
         used = subject in queue.character.used_skills if self.used is None else self.used
-        return Step(Advance(self.kind), subject, power_called(self.power or "", queue.book), self.rush, used)
+        return Step(kind, subject, power_called(self.power or "", queue.book), self.rush, used)
 
     def teacher_in(self, queue: Queue) -> Character | None:
         """Any other id is refused in the same words, so that none can be tried for a GM's character."""

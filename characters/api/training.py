@@ -79,7 +79,9 @@ def quote_training(request: Call, character_id: int, body: StepIn) -> OfferOut:
     character, member = managed_character(request, character_id, GameName.D6)
     queue = remembered_queue(character, with_secrets=member.is_gm)
     offer = Options(queue, body.step_in(queue), body.teacher_in(queue))
-    quoted = dict(QuoteOut.of(offer.step, offer.quote)) | ({} if offer.is_priced else {"result": None})
+    quoted = dict(QuoteOut.of(offer.step, offer.quote))
+    if not offer.is_priced:
+        quoted["result"] = None
     affordable = offer.points_left >= 0 or not offer.quote.character_points
     return OfferOut(**quoted, price=offer.quote.price, affordable=affordable)
 
