@@ -13,7 +13,7 @@ from d6.stats import FALLEN, FORCE_SENSITIVE, MOVE, Kind
 from exchange.archive.written import characters_in
 from exchange.detect import Archive, Spreadsheet, detect
 from exchange.matching import Belonging, Recognised, RecognisedShip, recognise, recognise_ship
-from exchange.matching.questions import CHARACTER_POINTS, SPECIES
+from exchange.matching.questions import SPECIES
 from exchange.spreadsheets import notation
 from exchange.spreadsheets.columns import OVERFLOW, roll_column
 from exchange.spreadsheets.reading import WrittenPower, read_powers
@@ -58,7 +58,6 @@ def _character(character: Recognised) -> Json:
         return {stat.name: code(value) for stat, value in stats.items() if stat.kind in kinds}
 
     own_powers = [power.name for power in character.own_powers]
-    points_unknown = any(question.key == CHARACTER_POINTS for question in character.questions)
     return {
         "name": character.name,
         "species": character.species,
@@ -73,13 +72,14 @@ def _character(character: Recognised) -> Json:
         "life_web": list(codes(Kind.LIFE_WEB)),
         "force_sensitive": FORCE_SENSITIVE in stats,
         "fallen": FALLEN in stats,
-        "character_points": None if points_unknown else balances[Currency.CP],
+        "character_points": balances[Currency.CP],
         "force_points": balances[Currency.FP],
         "dark_side_points": balances[Currency.DSP],
         "credits": balances[Currency.CREDITS],
         "move": stats.get(MOVE, 0),
         "gear": list(map(_belonging, character.gear)),
         "story": character.story,
+        "questions": [question.key for question in character.questions],
         "warnings": list(map(str, character.remarks)),
     }
 

@@ -8,7 +8,6 @@ from characters.rules.decoding import Decoded, decode, plain_lines
 from exchange import limits, readers, signatures, statblocks
 from exchange.readers.json_text import BrokenJson, documents
 from exchange.spreadsheets.reading import NoPowers, read_powers
-from exchange.words import TERMINAL_COLOURS
 from exchange.written import Sheets, Unreadable, WrittenCharacter, WrittenShip
 
 OUR_FORMAT = "jedi-tracker"
@@ -82,7 +81,7 @@ def _text(text: str, extension: str) -> Sheets | None:
     if _has_headings_of_powers(text):
         return None
     try:
-        blocks = statblocks.read(TERMINAL_COLOURS.sub("", text))
+        blocks = statblocks.read(text)
     except Unreadable:
         if extension in ("csv", "tsv"):
             raise NoPowers from None

@@ -18,7 +18,7 @@ class WrittenSkill:
 
 @dataclass
 class WrittenGear:
-    """A weapon if it has damage, armor if it protects, and otherwise an item. Numbers are as `d6.gear` reads them."""
+    """A weapon if it has damage, or a skill and ranges; armor if it protects. Numbers are as `d6.gear` reads them."""
 
     name: str
     quantity: int = 1

@@ -78,7 +78,7 @@ class TakingForm(forms.Form):
             self.fields["whose"] = forms.ChoiceField(
                 label="Each character is to be",
                 choices=choices,
-                help_text="Unless you chose otherwise on its own page. Among GM characters, a creature stays one.",
+                help_text="Unless you chose otherwise on its own page. Creatures and holocrons stay so.",
             )
 
 

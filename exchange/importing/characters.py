@@ -53,16 +53,21 @@ class CharacterReview(Review[ImportedSheetForm]):
         }
         force = [f"{skill} {code(sheet.force(skill))}" for skill in self.book.force_skills if sheet.force(skill)]
         held = [counted(count, thing) for thing, count in counts.items() if count]
-        return " · ".join(
-            filter(None, ("Creature" if read.is_creature else read.species, read.template, *force, *held))
-        )
+        kinds = dict.fromkeys(("Creature" if read.is_creature else read.species, read.template))
+        return " · ".join(filter(None, (*kinds, *force, *held)))
 
     @property
     def whose(self) -> str:
         asked = self.item.batch.whose
         if asked not in whose_choices(self.member):
             asked = Character.Kind.GM.value
-        return Character.Kind.CREATURE.value if self.read.is_creature and asked == Character.Kind.GM else asked
+        if asked != Character.Kind.GM:
+            return asked
+        if self.read.is_creature:
+            return Character.Kind.CREATURE.value
+        has_body = any(stat.kind is Kind.ATTRIBUTE for stat in self.read.numbers.stats)
+        is_holocron = not has_body and "holocron" in f"{self.read.name} {self.read.template}".lower()
+        return Character.Kind.HOLOCRON.value if is_holocron else asked
 
     def _remarks(self) -> Sequence[Remark]:
         return [

@@ -1,5 +1,6 @@
 """Reads what was pasted or dropped, and keeps it for its preview. Nothing in the campaign changes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
@@ -74,12 +75,21 @@ def _item(written: WrittenCharacter | WrittenShip, source: Source, format: str, 
     text = values.pop("source", "")
     if alone and not text:
         text = source.content if isinstance(source.content, str) else decode(source.content).text
+    if alone and not (written.name or values.get("template")) and (name := _name_in(source.name)):
+        values["name"] = name
+        values["assumed"].append("The file gives no name, so its own name stands for one.")
     return ImportedItem(
         kind=ImportedItem.Kind.SHIP if isinstance(written, WrittenShip) else ImportedItem.Kind.CHARACTER,
         place=f"{source.label} · {format}",
         source=printable(text[:LONGEST_SOURCE]) + ("\n…" if text[LONGEST_SOURCE:] else ""),
         written=_storable(values),
     )
+
+
+def _name_in(file_name: str) -> str:
+    """From quixotic-jedi.html, Quixotic Jedi."""
+    words = re.findall(r"[^\W\d_][^\W_]*+(?:['’][^\W_]++)*+", file_name.partition(".")[0])
+    return " ".join(word[0].upper() + word[1:] for word in words)[:_LONGEST_NAME]
 
 
 def _storable(value: Any) -> Any:

@@ -13,7 +13,7 @@ from exchange.matching.gear import belongings
 from exchange.matching.powers import LONGEST_SPECIES, Powers
 from exchange.matching.questions import with_answers
 from exchange.matching.remarks import Remarks
-from exchange.matching.results import Recognised, Verdict
+from exchange.matching.results import Recognised
 from exchange.matching.skills import Skills
 from exchange.words import one_line, quoted
 from exchange.written import WrittenCharacter
@@ -26,8 +26,7 @@ def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, s
     """Never raises: what a sheet can't hold becomes a remark. `answers` are to the questions of an earlier call."""
     remarks = Remarks(written)
     written = with_answers(written, book, answers or {}, remarks)
-    if not (name := remarks.line("the name", written.name, NAME.longest)):
-        remarks.add(Verdict.ASSUMED, "The file gives no name.")
+    name = _name(written, remarks)
     species = _species(written, book, remarks)
     attributes = _attributes(written, remarks)
     skills = Skills(book, attributes, remarks)
@@ -42,7 +41,7 @@ def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, s
     stats[FORCE_SENSITIVE] = int(_is_sensitive(written, uses_the_force, remarks))
     stats[FALLEN] = int(written.fallen)
     held = {stat: value for stat, value in stats.items() if value}
-    gear, story = tuple(belongings(written.gear, book, remarks)), _story(written, remarks)
+    gear, story = tuple(belongings(written.gear, book, remarks, skills.specializations)), _story(written, remarks)
     return Recognised(
         name=name,
         species=species,
@@ -55,6 +54,14 @@ def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, s
         remarks=remarks.in_order(),
         questions=tuple(remarks.questions),
     )
+
+
+def _name(written: WrittenCharacter, remarks: Remarks) -> str:
+    if name := remarks.line("the name", written.name, NAME.longest):
+        return name
+    name = one_line(written.template)[: NAME.longest].rstrip()
+    remarks.assumed("The file gives no name, so its type stands for one." if name else "The file gives no name.")
+    return name
 
 
 def _species(written: WrittenCharacter, book: Rulebook, remarks: Remarks) -> str:

@@ -1,7 +1,7 @@
 """Turns written gear into the values of weapons, armor and items. Numbers that can't be read go to its notes."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from characters.forms.fields import MOST_CREDITS
@@ -9,7 +9,7 @@ from characters.forms.gear import MOST_OF_A_THING
 from characters.models.gear import MOST_OF_A_KIND
 from characters.rules import gear_tables
 from d6.difficulty import Level
-from d6.gear import Damage, parse_damage, parse_penalties, parse_ranges
+from d6.gear import Damage, bonus, parse_damage, parse_penalties, parse_ranges
 from d6.rulebook import Rulebook
 from d6.skills import skill_name
 from d6.words import listed
@@ -26,10 +26,12 @@ LONGEST_NOTATION = 200
 Value = TypeVar("Value")
 
 
-def belongings(gear: Iterable[WrittenGear], book: Rulebook, remarks: Remarks) -> Iterator[Belonging]:
+def belongings(
+    gear: Iterable[WrittenGear], book: Rulebook, remarks: Remarks, specializations: Mapping[str, str]
+) -> Iterator[Belonging]:
     counts, no_room = Counter[str](), []
     for written in gear:
-        piece = _Piece(written, book, remarks)
+        piece = _Piece(written, book, remarks, specializations)
         counts[piece.kind] += 1
         if counts[piece.kind] > MOST_OF_A_KIND:
             no_room.append(piece.name)
@@ -40,10 +42,13 @@ def belongings(gear: Iterable[WrittenGear], book: Rulebook, remarks: Remarks) ->
 
 
 class _Piece:
-    def __init__(self, written: WrittenGear, book: Rulebook, remarks: Remarks) -> None:
-        self.written, self.book, self.remarks = written, book, remarks
+    def __init__(
+        self, written: WrittenGear, book: Rulebook, remarks: Remarks, specializations: Mapping[str, str]
+    ) -> None:
+        self.written, self.book, self.remarks, self.specializations = written, book, remarks, specializations
         self.protects = written.physical or written.energy or written.penalties
-        self.kind = written.kind or ("weapon" if written.damage else "armor" if self.protects else "item")
+        is_weapon = written.damage or (written.ranges and written.skill and not self.protects)
+        self.kind = written.kind or ("weapon" if is_weapon else "armor" if self.protects else "item")
         self.name = remarks.line("a piece of gear's name", written.name, LONGEST_NAME) or f"Unnamed {self.kind}"
         self.notes: list[str] = []
 
@@ -55,13 +60,34 @@ class _Piece:
         else:
             numbers = self._weapon() if self.kind == "weapon" else self._armor()
             self.notes += [f"Carries {quantity:,}."] if quantity not in (None, 1) else []
-        notes = "\n".join((*self.notes, written.notes))
+        notes = "\n".join((*self.notes, *self._with_no_field(), written.notes))
         return {
             "name": self.name,
             "notes": self.remarks.passage(f"the notes on {self.name}", notes, LONGEST_NOTES),
             "price": self.remarks.count(f"{self.name}'s price", written.price, MOST_CREDITS),
             **numbers,
         }
+
+    def _with_no_field(self) -> Iterator[str]:
+        """What only another kind of gear has a field for, such as the damage of spiked armor."""
+        written = self.written
+        by_kind: dict[str, dict[str, object]] = {
+            "weapon": {
+                "Skill": written.skill,
+                "Damage": written.damage,
+                "Ranges": written.ranges,
+                "Difficulty": written.difficulty,
+                "Ammo": written.ammo,
+            },
+            "armor": {
+                "Physical": written.physical and bonus(written.physical),
+                "Energy": written.energy and bonus(written.energy),
+                "Penalty": written.penalties,
+            },
+        }
+        for kind, values in by_kind.items():
+            if kind != self.kind:
+                yield from (f"{label}: {value}" for label, value in values.items() if value)
 
     def _weapon(self) -> dict[str, Any]:
         match = index.weapon_names().find(self.name)
@@ -88,6 +114,8 @@ class _Piece:
                 self.remarks.matched(name, match.name)
             return self.remarks.line(f"{self.name}'s skill", f"{match.name if match else name}{colon}{speciality}", 120)
         words = self.name.lower()
+        if not listed_skill and (skill := self.specializations.get(words)):
+            return skill
         if skill := listed_skill or next(
             (skill for skill in ("grenade", "lightsaber", "blaster") if skill in words), ""
         ):

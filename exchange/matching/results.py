@@ -53,7 +53,7 @@ class Belonging:
 
 @dataclass(frozen=True)
 class Recognised:
-    name: str  # blank where the file gives none
+    name: str  # blank where the file gives neither a name nor a type
     species: str
     template: str  # it also heads the story's description, since a sheet has no other place for it
     is_creature: bool

@@ -8,9 +8,11 @@ from d6.words import listed
 from exchange.matching import index
 from exchange.matching.remarks import Remarks
 from exchange.matching.results import RecognisedShip
-from exchange.words import one_line, quoted
+from exchange.words import one_line, quoted, shortened
 from exchange.written import WrittenShip, WrittenShipWeapon
 from play.models.ship import MOST_WEAPONS
+
+LONGEST_WEAPON_NOTES = 199  # and an ellipsis
 
 # What a craft of each scale is piloted with, and fired with, where the file doesn't say.
 _USUAL_SKILLS = {
@@ -37,7 +39,7 @@ def recognise_ship(written: WrittenShip, book: Rulebook) -> RecognisedShip:
         "maneuverability": remarks.rating("maneuverability", written.maneuverability),
         "hull": remarks.rating("hull", written.hull),
         "shields": remarks.rating("shields", written.shields),
-        "notes": remarks.passage("the notes", written.notes, LONGEST_TEXT),
+        "notes": remarks.passage("the notes", _notes(written), LONGEST_TEXT),
     }
     if not one_line(written.name):
         remarks.assumed("The file gives no name.")
@@ -49,6 +51,12 @@ def recognise_ship(written: WrittenShip, book: Rulebook) -> RecognisedShip:
     return RecognisedShip(values, weapons, remarks.in_order())
 
 
+def _notes(written: WrittenShip) -> str:
+    """A weapon's line has room for few words, so longer ones are given in full on the card."""
+    wordy = (weapon for weapon in written.weapons if len(one_line(weapon.notes)) > LONGEST_WEAPON_NOTES)
+    return "\n\n".join((written.notes, *(f"{weapon.name}: {weapon.notes}" for weapon in wordy)))
+
+
 def _weapon(written: WrittenShipWeapon, scale: str, gunnery: str, book: Rulebook, remarks: Remarks) -> dict[str, Any]:
     name = remarks.line("a weapon's name", written.name, 100) or "Unnamed weapon"
     return {
@@ -57,7 +65,7 @@ def _weapon(written: WrittenShipWeapon, scale: str, gunnery: str, book: Rulebook
         "scale": written.scale if written.scale in SCALES and written.scale != scale else "",
         "fire_control": remarks.rating(f"{name}'s fire control", written.fire_control),
         "damage": remarks.rating(f"{name}'s damage", written.damage),
-        "notes": remarks.line(f"the notes on {name}", written.notes, 200),
+        "notes": shortened(written.notes, LONGEST_WEAPON_NOTES),
     }
 
 

@@ -30,8 +30,13 @@ class Skills:
         self.stats: dict[Stat, int] = {}
         self.own: dict[str, Skill] = {}
 
+    @property
+    def specializations(self) -> dict[str, str]:
+        """From "blaster cannon" to "blaster artillery: blaster cannon"."""
+        return {stat.name.partition(": ")[2]: stat.name for stat in self.stats if stat.kind is Kind.SPECIALIZATION}
+
     def read(self, skills: Iterable[WrittenSkill]) -> None:
-        without_code = []
+        without_code, with_code = [], set()
         for written in skills:
             label = one_line(f"{written.name}: {written.specialization}" if written.specialization else written.name)
             if not written.pips:
@@ -39,11 +44,12 @@ class Skills:
             elif not any(map(str.isalnum, written.name)):
                 self.remarks.unread(f"Left out: a skill with no name, {quoted(f'{label} {code(written.pips)}')}.")
             elif rating := self.remarks.rating(quoted(label), written.pips):
+                with_code.add(label.lower())
                 for each in self._unpaired(_taken_apart(written)):
                     if stat := self._place(each):
                         self._hold(stat, rating)
-        if without_code:
-            self.remarks.assumed(f"Listed with no code, and so left untrained: {listed(without_code)}.")
+        if untrained := [label for label in without_code if label.lower() not in with_code]:
+            self.remarks.assumed(f"Listed with no code, and so left untrained: {listed(untrained)}.")
 
     def read_force(self, ratings: Mapping[str, int]) -> None:
         for name, pips in ratings.items():
@@ -70,6 +76,9 @@ class Skills:
             skill = self.book.skills[match.name]
             if written.advanced and not skill.advanced:
                 self.remarks.assumed(f"The file marks {skill.name} as advanced. Here it is an ordinary skill.")
+            elif skill.advanced and not written.advanced:
+                aside = " In the first edition, that name meant first aid." if skill.name == "medicine" else ""
+                self.remarks.assumed(f"Read {skill.name} as the advanced skill, though the file has no (A).{aside}")
         elif not speciality and not written.advanced and (weapon := self._weapon(name)):
             skill, speciality = weapon
             self.remarks.matched(name, f"the specialization {skill.name}: {speciality}")
@@ -109,7 +118,9 @@ class Skills:
         return self.own[name]
 
     def _hold(self, stat: Stat, rating: int) -> None:
-        if (earlier := self.stats.get(stat, rating)) != rating:
+        if (earlier := self.stats.get(stat)) == rating:
+            self.remarks.assumed(f"The file has {stat} {code(rating)} twice. It is on the sheet once.")
+        elif earlier:
             low, rating = sorted((earlier, rating))
             self.remarks.assumed(f"The file has {stat} at both {code(low)} and {code(rating)}. Kept the higher.")
         self.stats[stat] = rating

@@ -94,7 +94,8 @@ class ImportedItem(models.Model):
         constraints = [models.UniqueConstraint(fields=["batch", "number"], name="one_imported_item_a_number")]
 
     def __str__(self) -> str:
-        return "".join(self.typed.get("name", ())) or self.written["name"] or f"Unnamed {self.kind}"
+        name = "".join(self.typed.get("name", ())) or self.written["name"] or self.written.get("template")
+        return name or f"Unnamed {self.kind}"
 
     def get_absolute_url(self) -> str:
         return reverse("review_item", args=[self.batch_id, self.number])

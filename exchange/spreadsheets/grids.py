@@ -54,18 +54,30 @@ def _worksheets(content: bytes) -> Iterator[tuple[str, list[Line]]]:
     # No part is ever unpacked past the size that it states.
     if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MOST_UNPACKED_MEGABYTES * 1e6:
         raise Unreadable(f"This workbook unpacks to more than {MOST_UNPACKED_MEGABYTES} MB. {_WAY_OUT}")
-    book, cells = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False), 0
+    # One reading gives each formula's saved result, and the other tells a formula from a blank.
+    book, formulas = (
+        load_workbook(io.BytesIO(content), read_only=True, data_only=results, keep_links=False)
+        for results in (True, False)
+    )
+    cells = 0
     if len(book.worksheets) > MOST_WORKSHEETS:
         raise Unreadable(f"This workbook has more than {MOST_WORKSHEETS} worksheets. {_WAY_OUT}")
-    for sheet in book.worksheets:
+    for sheet, as_typed in zip(book.worksheets, formulas.worksheets, strict=True):
         sheet.reset_dimensions()  # what a file says of its own size may be wrong either way
+        as_typed.reset_dimensions()
         lines = []
-        for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
+        for number, (row, typed) in enumerate(zip(sheet.iter_rows(), as_typed.iter_rows(), strict=True), start=1):
             cells += len(row)
             if number > MOST_LINES or cells > MOST_CELLS:
                 limit = f"row {MOST_LINES:,}" if number > MOST_LINES else f"{MOST_CELLS:,} cells"
                 raise Unreadable(f"The worksheet “{sheet.title}” goes on past {limit}. {_WAY_OUT}")
-            if any(texts := list(map(_text, row))):
+            for cell, source in zip(row, typed, strict=True):
+                if source.data_type == "f" and cell.value is None and cell.data_type != "str":
+                    raise Unreadable(
+                        f"The formula in {source.coordinate} of “{sheet.title}” has no saved result. "
+                        "Open the workbook in a spreadsheet program, save it, and bring it in again."
+                    )
+            if any(texts := [_text(cell.value) for cell in row]):
                 lines.append((number, texts))
         yield sheet.title, lines
 

@@ -38,7 +38,7 @@ def _read_attribute(field: Field, draft: Draft) -> str:
     if (pips := rating(written, field.key.title(), draft.assumed)) is not None:
         draft.rate(draft.character.attributes, field.key, pips)
     if remark := re.match(r" ?(?:\([^()]{2,80}\)|/ ?[0-9][^\s,]*)", rest):
-        draft.skip(f"{field.label} {written}{remark[0]}")
+        draft.skip_after(f"{field.label} {written}", remark[0])
         return rest[remark.end() :]
     return rest
 
@@ -46,13 +46,18 @@ def _read_attribute(field: Field, draft: Draft) -> str:
 def _fill_in(rated: list[Field], draft: Draft) -> None:
     attributes = draft.character.attributes
     labels = {tidy(field.label): field.key for field in rated if field.kind is Kind.ATTRIBUTE}
-    if odd := {label: name for label, name in labels.items() if not label.lower().startswith(name)}:
+    if odd := {label: name for label, name in labels.items() if not _spells(label.lower(), name)}:
         were = "was" if len(odd) == 1 else "were"
         draft.assume(f"{listed(odd)} {were} read as {listed(name.title() for name in odd.values())}.")
     for field in rated:
         if field.key == "all" and (pips := rating(leading_code(field.text)[0], "all stats", draft.assumed)) is not None:
             attributes |= {name: pips for name in ATTRIBUTES if name not in attributes}
     draft.character.attributes = {name: attributes[name] for name in ATTRIBUTES if name in attributes}
+
+
+def _spells(label: str, attribute: str) -> bool:
+    """In full or cut short, with no slip."""
+    return label.startswith(attribute) or attribute.startswith(label)
 
 
 def _without_gear(text: str, draft: Draft) -> str:

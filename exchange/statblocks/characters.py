@@ -1,5 +1,7 @@
 """One block's fields, read as a character."""
 
+import re
+
 from exchange.statblocks import attributes, gear, particulars
 from exchange.statblocks.blocks import STATS
 from exchange.statblocks.draft import Draft
@@ -10,6 +12,8 @@ from exchange.statblocks.phrases import tidy
 from exchange.written import WrittenCharacter
 
 CREATURE_ATTRIBUTES = {"dexterity", "perception", "strength"}
+# What a blank form prints where a picture or a note would go.
+_UNFILLED = re.compile(r"^ *+(?:(?:character )?(?:picture|portrait|image) here$|notes?:\s*+\Z)", re.I | re.M)
 _FORCE = (Kind.FORCE, Kind.FORCE_SKILL, Kind.POWERS)
 
 
@@ -50,8 +54,8 @@ def read(fields: list[Field]) -> WrittenCharacter:
 def _read_field(field: Field, draft: Draft) -> None:
     match field.kind:
         case Kind.STORY:
-            if tidy(field.text).lower() != "none":
-                draft.tell(field.key, field.text.lstrip(" |"), gap="\n\n")
+            if tidy(text := _UNFILLED.sub("", field.text)).lower() != "none":
+                draft.tell(field.key, text.lstrip(" |"), gap="\n\n")
         case Kind.DETAIL:
             value, rest = particulars.first_line(field.text)
             if tidy(value):

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from d6.dice import code
 from d6.words import sentence
-from exchange.statblocks.phrases import PUNCTUATION, prose
+from exchange.statblocks.phrases import PUNCTUATION, prose, tidy
 from exchange.words import quoted
 from exchange.written import WrittenCharacter
 
@@ -23,6 +23,11 @@ class Draft:
     def skip(self, words: str) -> None:
         if words.strip(f"{PUNCTUATION}*()"):
             self.character.unread.append(prose(words).lstrip(PUNCTUATION).rstrip(" \n,;|•"))
+
+    def skip_after(self, read: str, words: str) -> None:
+        """The words would make no sense alone, so they are reported with what was read before them."""
+        self.skip(whole := tidy(read + words if words[:1] in " /-–," else f"{read} {words}"))
+        self.assume(f"Of {quoted(whole)}, only {quoted(tidy(read))} was read.")
 
     def tell(self, passage: str, words: str, *, gap: str = "\n") -> None:
         if words.strip(PUNCTUATION):
@@ -44,8 +49,11 @@ class Draft:
             self.assume(f"There are two values for {what}: {_shown(first)} was kept, and {_shown(value)} was not.")
 
     def rate(self, ratings: dict[str, int], name: str, pips: int) -> None:
-        if (first := ratings.setdefault(name, pips)) != pips:
-            self.assume(f"{sentence(name)} is given as both {code(first)} and {code(pips)}. The first was kept.")
+        low, ratings[name] = sorted((ratings.get(name, pips), pips))
+        if low != ratings[name]:
+            self.assume(
+                f"The file has {sentence(name)} at both {code(low)} and {code(ratings[name])}. Kept the higher."
+            )
 
     def finish(self) -> WrittenCharacter:
         character = self.character

@@ -53,7 +53,8 @@ _WORDS = {
     (Kind.FORCE, "force"): "force skills, force skill, the force",
     (Kind.POWERS, "powers"): "force powers, force power, powers, known powers, powers known, force abilities",
     (Kind.NUMBER, "move"): "move, movement",
-    (Kind.NUMBER, "character_points"): "character points, character point, character pts, char points, cp, cps",
+    (Kind.NUMBER, "character_points"): "character points, character point, character pts, char points, "
+    "char pts, cp, cps",
     (Kind.NUMBER, "force_points"): "force points, force point, force pts, fp, fps",
     (Kind.NUMBER, "dark_side_points"): "dark side points, dark side point, dark side pts, dsp, dsps",
     (Kind.NUMBER, "credits"): "credits, cash, money",

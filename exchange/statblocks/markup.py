@@ -1,4 +1,7 @@
-"""From HTML, BBCode, Markdown, wiki text or a PDF's text to plain lines. Indents, bullets and headings are kept."""
+"""From HTML, BBCode, Markdown, wiki text or a PDF's text to plain lines. Indents, bullets and headings are kept.
+
+Unlike `exchange.html_text`, this is given text that may not be markup at all, so it takes out only tags that it knows.
+"""
 
 import html
 import re
@@ -7,7 +10,7 @@ from itertools import pairwise
 
 from exchange.statblocks import vocabulary
 from exchange.statblocks.codes import CODE, DICE
-from exchange.words import printable
+from exchange.words import TERMINAL_COLOURS, printable
 
 HEADING = "\x01"  # begins a line that the markup made a heading
 BULLET = "•"
@@ -31,7 +34,6 @@ _TAG = re.compile(
     re.I,
 )
 _UNSEEN = re.compile(r"(?:<!--|<(script|style|head)\b).*?(?:(?P<closed>(?(1)</\1>|-->))|\Z)", re.I | re.S)
-_TERMINAL_COLOR = re.compile(r"\x1b\[[0-9;]*+m")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,10}|#[0-9]{1,5}|#[xX][0-9a-fA-F]{1,4});")
 
 _RULE = re.compile(r"[-=_*~|:+─━═ ]{3,}|(?:```|~~~)\w*")
@@ -48,7 +50,7 @@ _STYLES = (
 
 
 def plain(text: str) -> str:
-    text = _TERMINAL_COLOR.sub("", text)
+    text = TERMINAL_COLOURS.sub("", text)
     text = _without_tags(_UNSEEN.sub(lambda unseen: "" if unseen["closed"] else unseen[0], text))
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     text = printable(re.sub(r"\xad\s*", "", text)).translate(_CHARACTERS)

@@ -9,6 +9,8 @@ from exchange.statblocks.labels import MEANINGS, STATED
 from exchange.statblocks.phrases import PUNCTUATION, masked, tidy
 from exchange.words import quoted
 
+LONGEST_SUBTITLE = 6  # words
+
 _NUMBERING = re.compile(r"(?:[A-Z]?[0-9.]{1,8} [—–-]|[0-9]{1,3}[.)]) ")
 _SUBTITLE = re.compile(r"([^(]+?)(?: [—–|-] (.+)| \((.+)\))")
 _NUMBER = re.compile(r"[\s:=|–—]*(?:- )?(-?[0-9]{1,3}(?:[,. ][0-9]{3}){1,6}|-?[0-9]{1,19})(?![0-9dD]|[.,][0-9])")
@@ -30,6 +32,10 @@ def read_title(title: Field, draft: Draft) -> None:
         draft.assume(f"The name was joined from more than one line: “{heading}”.")
     elif title.key == "last of a list" or (title.key == "line" and rest.strip()):
         draft.assume(f"The line {quoted(heading)} was taken for the name.")
+    below, further = first_line(rest)
+    if vocabulary.leading_species(below) and len(below.split()) <= LONGEST_SUBTITLE:
+        _read_subtitle(below, draft)
+        rest = further
     draft.skip(rest)
     heading = heading.strip(PUNCTUATION) if title.key == "run-in" else heading.rstrip(":")
     name = heading[numbering.end() :] if (numbering := _NUMBERING.match(heading)) else heading
@@ -92,12 +98,12 @@ def read_number(field: Field, draft: Draft) -> None:
     stop = re.search(r"\.(?:\s|$)|\n|$", masked(text))
     assert stop
     if not _UNIT.fullmatch(tidy(more := text[: stop.start()])):
-        line = tidy(field.written[: len(field.written) - len(text)] + more)
+        read = field.written[: len(field.written) - len(text)]
         if field.key == "move":
-            draft.tell("abilities", line)
+            draft.tell("abilities", line := tidy(read + more))
             draft.assume(f"Move is {value}. {quoted(line)} was kept under special abilities.")
         else:
-            draft.skip(line)
+            draft.skip_after(read, more)
     read_remainder(text[stop.end() :], draft, same_line=stop[0] == ". ")
 
 

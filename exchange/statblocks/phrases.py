@@ -99,6 +99,7 @@ def edges(above: Line, below: Line) -> tuple[str, str]:
 def prose(text: str) -> str:
     """A passage with its paragraphs and lists, and without the breaks that fall in mid-sentence."""
     text = "\n".join(line.strip() for line in text.replace(HEADING, "").split("\n")).strip()
+    text = re.sub(r"(?<=\w)\n(?=[.,;] )", "", text)
     return re.sub(r"(?<=[^\n.!?:\"”])\n\n?(?=[a-z])", lambda gap: "" if text[gap.start() - 1] == "-" else " ", text)
 
 

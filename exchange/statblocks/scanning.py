@@ -16,6 +16,7 @@ _AFTER_A_BREAK = re.compile(rf"(?:[,;:.!?|{BULLET}·—–)\"”]| [/-]|{DICE}\*
 _RUN_IN_NAME = re.compile(r"(?<=[.)] )[^\s.:][^.:]*+[:.] $")
 _ANOTHER_ATTRIBUTE = re.compile(rf"\b(?:dex|kno|mec|per|str|tec)[a-z]{{0,7}}{GAP}{DICE}", re.I)
 _LONE_VALUE = re.compile(r"[ :=–—-]*+(?:[0-9,]++|yes|no) ?(?:[.,;(|/•]|$)", re.I | re.M)
+_VALUE = re.compile(r"[\s|]*+(?:[-–—0-9]|none\b|varies\b|\Z)", re.I)
 _HULL = re.compile(rf"(?:hull|body strength){GAP}{DICE}", re.I)
 
 
@@ -131,6 +132,8 @@ class _Scanner:
                 return True
         elif self.current.key == "abilities" and field.key in ("armor", "weapon", "skills"):  # a hide, or claws
             return self.all_capitals or not field.label.isupper()
+        if field.kind is Kind.NUMBER and not field.starts_line:  # "He wants one thing. Money: lots of it."
+            return not _VALUE.match(self.text, found.match.end())
         return field.key == "note"
 
     def _is_bare_label(self, found: _Candidate) -> bool:

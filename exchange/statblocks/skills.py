@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 
-from d6.dice import code
 from d6.words import listed
 from exchange.statblocks import vocabulary
 from exchange.statblocks.codes import rating
@@ -21,7 +20,6 @@ _ENDS_A_SKILL = re.compile(r"\b(?:repair|engineering|operation|ops?|parry|combat
 class Skills:
     def __init__(self, draft: Draft, *, coded: bool) -> None:
         self.draft, self.coded = draft, coded
-        self.found: dict[tuple[str, str], WrittenSkill] = {}
         self.relative = False
         self.by_indent: list[str] = []
 
@@ -35,13 +33,12 @@ class Skills:
                 continue
             indented = margin is not None and entry.indent is not None and entry.indent > margin
             skill = self._named(entry, parent, indented)
-            known = vocabulary.skill(skill.name)
-            skill.attribute = known.attribute if known and loosely else attribute
+            skill.attribute = (loosely and vocabulary.likely_attribute(skill.name)) or attribute
             below = parent if parent and skill.specialization and parent.name.lower() == skill.name.lower() else None
             if below is None or not (indented or _MARKED_SPECIAL.search(entry.name)):
                 parent, margin = skill, entry.indent
             if self._rate(skill, entry.code, below):
-                self._add(skill)
+                self.draft.character.skills.append(skill)
                 self._read_remark(entry, skill)
 
     def _is_stray(self, entry: Entry) -> bool:
@@ -92,18 +89,6 @@ class Skills:
         known = vocabulary.skill(skill.name)
         return self.draft.character.attributes.get(skill.attribute or (known.attribute if known else ""))
 
-    def _add(self, skill: WrittenSkill) -> None:
-        first = self.found.setdefault((skill.name.casefold(), skill.specialization.casefold()), skill)
-        if first is not skill:
-            if first.pips is None or skill.pips is None or first.pips == skill.pips:
-                first.pips = skill.pips if first.pips is None else first.pips
-                self.draft.assume(f"“{_title(skill)}” is listed twice, and was read once.")
-            else:
-                both = f"{code(first.pips)} and {code(skill.pips)}"
-                self.draft.assume(f"“{_title(skill)}” is given as both {both}. The first was kept.")
-            return
-        self.draft.character.skills.append(skill)
-
     def _read_remark(self, entry: Entry, skill: WrittenSkill) -> None:
         """Brackets after a code hold specializations, as in "blaster 4D (blaster rifle 5D)", or a comment."""
         if not entry.remark or ADVANCED.fullmatch(f"({entry.remark})"):
@@ -111,13 +96,13 @@ class Skills:
         inner = [item for item in entries(entry.remark) if isinstance(item, Entry) and item.code and not item.remark]
         comment = re.search(r"\b(?:to|in|with|without|when|if|at|from|for|max\w*|was|vs)\b", entry.remark, re.I)
         if comment or len(inner) != entry.remark.count(",") + 1:
-            self.draft.skip(entry.written)
+            self.draft.skip_after(f"{entry.name} {entry.code}", f"({entry.remark})")
             return
         for item in inner:
             special = replace(skill, pips=None, specialization=_MARKED_SPECIAL.sub("", item.name))
             self.draft.assume(f"“{special.specialization}” was read as a specialization of {skill.name}.")
             if self._rate(special, item.code, skill):
-                self._add(special)
+                self.draft.character.skills.append(special)
 
     def report(self) -> None:
         if self.relative:

@@ -15,6 +15,9 @@ from exchange.statblocks.verbatim import is_verbatim
 from powers.catalogue import built_in
 
 _SHORT = {name[:length]: name for name in ATTRIBUTES for length in (3, 4)} | {"agility": "dexterity"}
+_BY_LAST_WORD = dict.fromkeys(("repair", "engineering", "programming"), "technical") | dict.fromkeys(
+    ("operation", "piloting", "gunnery"), "mechanical"
+)
 _PUNCTUATION = re.compile(r"[\s/'’.&-]")
 
 
@@ -39,6 +42,11 @@ def _skills() -> Mapping[str, Skill]:
 
 def skill(name: str) -> Skill | None:
     return _skills().get(key(name))
+
+
+def likely_attribute(name: str) -> str:
+    """Blank where a skill's name gives no clue."""
+    return known.attribute if (known := skill(name)) else _BY_LAST_WORD.get(name.lower().rpartition(" ")[2], "")
 
 
 def resembles_skill(name: str) -> bool:

@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.http import HttpResponse, HttpResponseRedirect
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -56,23 +56,26 @@ def _hand_over(request: Request, archive: Archive, campaign: Campaign) -> HttpRe
 @login_required
 def review_import(request: Request, import_id: int) -> HttpResponse:
     batch = own_import(request, import_id)
-    if batch.of_powers:
-        return _powers(request, batch)
-    if batch.items.count() == 1:
+    if batch.of_powers and batch.finished:
+        return redirect("campaign_powers", batch.member.campaign_id)
+    if not batch.of_powers and batch.items.count() == 1:
         return redirect(batch.items.get())
-    member, waiting = batch.member, batch.items.filter(saved_as="").defer("source")
     form = TakingForm(posted(request), batch=batch)
     if form.is_valid():
         batches.tick(batch, form.offered, form.ticked)
         if form.opened:
             return redirect("review_item", batch.pk, form.opened)
         with refusals_on(form):
-            return _take(request, batch, form)
-    shown = Paginator(waiting, PAGE).get_page(request.GET.get("page"))
+            return _take_powers(request, batch) if batch.of_powers else _take_sheets(request, batch, form)
+    return (_powers if batch.of_powers else _sheets)(request, batch, form)
+
+
+def _sheets(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
+    shown = Paginator(batch.items.filter(saved_as="").defer("source"), PAGE).get_page(request.GET.get("page"))
     return page(
         request,
         "exchange/import_list.html",
-        member=member,
+        member=batch.member,
         batch=batch,
         form=form,
         shown=shown,
@@ -81,7 +84,7 @@ def review_import(request: Request, import_id: int) -> HttpResponse:
     )
 
 
-def _take(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
+def _take_sheets(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
     items = list(batch.items.filter(saved_as="", number__in=form.ticked).defer("source"))
     if not items:
         raise Refusal("Tick at least one to take.")
@@ -95,19 +98,14 @@ def _take(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
     return redirect(batch)
 
 
-def _powers(request: Request, batch: Import) -> HttpResponse:
+def _take_powers(request: Request, batch: Import) -> HttpResponse:
+    rows = batches.save_powers(batch)
+    new = sum(row.outcome == Outcome.NEW for row in rows)
     powers = reverse("campaign_powers", args=[batch.member.campaign_id])
-    if batch.finished:
-        return HttpResponseRedirect(powers)
-    form = TakingForm(posted(request), batch=batch)
-    if form.is_valid():
-        batches.tick(batch, form.offered, form.ticked)
-        if form.opened:
-            return redirect("review_item", batch.pk, form.opened)
-        with refusals_on(form):
-            rows = batches.save_powers(batch)
-            new = sum(row.outcome == Outcome.NEW for row in rows)
-            return done(request, f"Added {counted(new, 'power')}, and changed {len(rows) - new}.", powers)
+    return done(request, f"Added {counted(new, 'power')}, and changed {len(rows) - new}.", powers)
+
+
+def _powers(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
     by_row = batches.rows_of(batch).items()
     groups = {outcome: [(item, row) for item, row in by_row if row.outcome == outcome] for outcome in Outcome}
     return page(request, "exchange/import_powers.html", member=batch.member, batch=batch, form=form, groups=groups)

@@ -42,17 +42,24 @@ def read_ship(document: Node) -> WrittenShip:
     if (state := fields.line(stats["damage"])) and "NONE" not in state.upper():
         ship.left_out.append(f"its damage: {state.removeprefix('OD6S.DAMAGE_').replace('_', ' ').lower()}")
     ship.weapons = [_weapon(item, ship) for item in items if item.kind.endswith("weapon")]
-    carried = (item for item in items if not item.kind.endswith(("weapon", "skill", "specialization")))
+    carried = [item for item in items if not item.kind.endswith(("weapon", "skill", "specialization"))]
     facts = {
         "Space" if is_starship else "Move": fields.line(stats["move"]),
         "Atmosphere": _atmosphere(stats["atmospheric"]),
         **{label: fields.line(stats[key]) for key, label in _FACTS.items() if stats[key].inner("value")},
         "Sensors": _sensors(stats["sensors"]),
+        "Pilot": stats["embedded_pilot"]["actor"]["name"].line(),
         "Crew skill": _crew_skill(stats, items, ship),
-        "Carries": ", ".join(item.name for item in carried),
+        "Carries": ", ".join(map(_counted, carried)),
     }
-    ship.notes = paragraphs(labelled(facts), fields.prose(stats["description"]))
+    described = labelled({item.name: item.stats["description"].prose() for item in carried})
+    ship.notes = paragraphs(labelled(facts), fields.prose(stats["description"]), described)
     return ship
+
+
+def _counted(item: Item) -> str:
+    quantity = item.stats["quantity"].number()
+    return item.name if quantity in (None, 1) else f"{item.name} ×{quantity}"
 
 
 def _skill(stats: Node) -> str:
@@ -78,7 +85,7 @@ def _weapon(item: Item, ship: WrittenShip) -> WrittenShipWeapon:
         skill=_skill(stats),
         scale=SCALES.get(scale, "") if scale else "",
         fire_control=fields.pips(stats["fire_control"]),
-        notes=labelled(facts, ". "),
+        notes=paragraphs(labelled(facts, ". "), stats["description"].prose()),
     )
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES
 from exchange.readers.node import Node
 from exchange.readers.roll20.characters import SKILL_SECTIONS, read_character
@@ -12,7 +13,20 @@ from exchange.written import NoSheet, WrittenCharacter, WrittenShip
 NAME = "Roll20"
 
 _OTHER_GAMES = {"intelligence", "wisdom", "charisma", "constitution", "brawn", "agility"}
-_THIS_GAME = {*ATTRIBUTES, *(f"{name}pip" for name in ATTRIBUTES), "forcepoints", "characterpoints", "sheettype"}
+# A field that was never touched is absent, so any one of these may be all that there is to go by.
+_THIS_GAME = {
+    *(f"{name}{suffix}" for name in (*ATTRIBUTES, *FORCE_SKILLS) for suffix in ("", "pip")),
+    *(
+        "charactername",
+        "forcesensitive",
+        "forcepoints",
+        "darksidepoints",
+        "characterpoints",
+        "forcepowers",
+        "sheettype",
+    ),
+}
+_ITS_SECTIONS = {*SKILL_SECTIONS, *(f"{skill}powers" for skill in FORCE_SKILLS), "cptable"}
 
 
 def recognises(document: dict[str, Any]) -> bool:
@@ -25,7 +39,7 @@ def read(document: Node) -> WrittenCharacter | WrittenShip:
     if sheet["attribs"].value is None:
         raise NoSheet(f"a Roll20 {document['type'].line()[:30] or 'export'} with no sheet", name[:100])
     fields = Fields.of(sheet["attribs"])
-    is_d6 = fields.names & _THIS_GAME or any(section in fields.sections for section in SKILL_SECTIONS)
+    is_d6 = fields.names & _THIS_GAME or fields.sections.keys() & _ITS_SECTIONS
     if fields.names & _OTHER_GAMES or not is_d6:
         what = "a Roll20 sheet of another game, or a blank one"
         raise NoSheet(what, name[:100], "Only the Star Wars D6 sheet can be read.")

@@ -8,6 +8,8 @@ from exchange.readers.node import Node
 
 # The sheet's own switches and running totals, which say nothing of the character.
 _SETTINGS = re.compile(r"_reporder|version$|wilddie|whisper|options-flag|numactions|force_up|cp_spent|credit_spent")
+# A row's id is usually 20 characters. One that a script made may have underscores, and so may a field's name.
+_IN_A_ROW = re.compile(r"repeating_([^_]*+)_(?:(-[\w-]{19})_(.*)|(.*?)_((?:cp|credit|weapon)_.*|[^_]*+))", re.I)
 
 
 class Fields:
@@ -21,8 +23,8 @@ class Fields:
         sheet = cls()
         for attrib in attribs.each(limits.MOST_FIELDS):
             name, holder = attrib["name"].line(), sheet
-            if name.lower().startswith("repeating_") and name.count("_") >= 3:
-                _, section, row, name = name.split("_", 3)
+            if in_row := _IN_A_ROW.fullmatch(name):
+                section, row, name = (part for part in in_row.groups() if part is not None)
                 rows = sheet.sections.setdefault(section.lower(), {})
                 holder = rows.setdefault(row.lower(), cls())
             holder._put(name, attrib["current"].at(name))

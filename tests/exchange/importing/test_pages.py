@@ -240,3 +240,17 @@ def test_an_old_import_is_forgotten(player):
 def test_a_campaign_of_another_game_is_not_offered_these_readers(table, signed_in):
     campaign = Campaign.objects.start(by=table.gm, name="Keep", game="mettle")
     assert signed_in(table.gm).get(reverse("bring_in", args=[campaign.pk])).status_code == 404
+
+
+def test_a_file_with_no_name_in_it_goes_by_its_own(gm):
+    page = gm.paste("", **{"old-man_o'Dell 2.txt": b"DEXTERITY 3D\nDodge 4D"})
+    assert "its own name stands for one" in page
+    gm.send()
+    assert Character.objects.filter(name="Old Man O'Dell").exists()
+
+
+@pytest.mark.parametrize(("body", "kind"), [("", Character.Kind.HOLOCRON), ("DEXTERITY 3D\n", Character.Kind.GM)])
+def test_a_holocron_is_taken_for_one_but_not_its_keeper(gm, body, kind):
+    gm.paste(f"Tedryn\nType: Holocron gatekeeper\n{body}Force Skills: Control 9D")
+    gm.send()
+    assert Character.objects.get(name="Tedryn").kind == kind

@@ -29,7 +29,7 @@ def said(character):
 
 
 def test_a_clean_sheet_draws_no_remark():
-    ysa = read(WrittenSkill("Blaster", 9), WrittenSkill("Medicine", 3), powers=["life  sense"], species="twi’lek")
+    ysa = read(WrittenSkill("Blaster", 9), WrittenSkill("(A) Medicine", 3), powers=["life  sense"], species="twi’lek")
     assert (held(ysa), ysa.species, ysa.remarks) == ({"blaster": 9, "(A) medicine": 3}, "Twi'lek", ())
 
 
@@ -141,3 +141,10 @@ def test_values_past_what_the_models_hold_are_named_and_the_rest_saves(table):
     Ship.objects.launch(table.campaign, card.values, by=table.gm).mount(card.weapons[0], by=table.gm)
     assert len(card.weapons) == 50
     assert any("50 lines for weapons: Gun" in remark.text for remark in card.remarks)
+
+
+def test_what_a_ships_weapon_has_no_room_for_is_in_the_cards_notes():
+    words = "It jams in the cold. " * 20 + "Kick it."
+    ship = recognise_ship(WrittenShip(notes="Rusty.", weapons=[WrittenShipWeapon("Gun", 12, notes=words)]), BOOK)
+    assert ship.values["notes"] == f"Rusty.\n\nGun: {words}"
+    assert ship.weapons[0]["notes"] == f"{words[:199]}…"

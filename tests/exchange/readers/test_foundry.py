@@ -139,6 +139,17 @@ def test_a_starship_becomes_a_card():
     }
 
 
+def test_a_ship_keeps_its_pilots_name_and_what_is_said_of_its_weapons_and_cargo():
+    document = starship(embedded_pilot={"actor": {"name": "Red Five"}})
+    document["items"] = [
+        item("Torpedoes", "starship-weapon", damage={"score": 27}, description="<p>Three to a tube.</p>"),
+        item("Crate", "starship-gear", quantity=4, description="Spice."),
+    ]
+    (ship,) = convert(as_file(document))["ships"]
+    assert ship["weapons"][0]["notes"] == "Three to a tube."
+    assert {"Pilot: Red Five", "Carries: Crate ×4", "Crate: Spice."} <= set(ship["notes"].splitlines())
+
+
 def test_a_vehicle_at_no_known_scale_is_a_speeder_and_says_so():
     (ship,) = convert(as_file(starship(scale={"score": 3}, armor={"score": 3}) | {"type": "vehicle"}))["ships"]
     assert (ship["scale"], ship["hull"], len(ship["warnings"])) == ("speeder", "5D", 2)

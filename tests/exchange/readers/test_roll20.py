@@ -19,6 +19,21 @@ def test_an_older_export_has_no_wrapper():
     assert converted({"schema_version": 2, **full_roll20()["character"]}) == converted(full_roll20())
 
 
+@pytest.mark.parametrize(
+    "touched",
+    [{"charactername": "Dorn"}, {"forceSensitive": 1}, {"control": 2}, row("sensepowers", "a", sensepowername="Rage")],
+)
+def test_a_sheet_whose_attributes_were_never_touched_is_still_this_games(touched):
+    assert set(converted(roll20(**touched))["attributes"].values()) == {"3D"}
+
+
+@pytest.mark.parametrize("key", ["x_1", "abcdefgh_jklmnopqr", "abcdefghijklmnopqr"])
+def test_a_rows_id_may_have_underscores(key):
+    rows = row("dexskills", key, dexskillname="Dodge", dexskilldice=5) | row("cptable", key, cp_amount=4)
+    read = converted(roll20(**rows))
+    assert (read["skills"], read["character_points"]) == ({"dodge": "5D"}, 4)
+
+
 def test_an_untouched_attribute_is_3d_and_says_so():
     read = converted(roll20(dexterity=4, knowledgepip=1, mechanical=2, perception=2, strength=2, technical=""))
     assert list(read["attributes"].values()) == ["4D", "3D+1", "2D", "2D", "2D", "3D"]

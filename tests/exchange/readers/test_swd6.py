@@ -26,7 +26,11 @@ def test_character_points_are_asked_for_until_answered(answer):
 def test_the_answer_becomes_the_balance():
     answered = recognised(swd6(), {"character_points": " 7 "})
     assert (answered.questions, answered.numbers.balances["cp"]) == ((), 7)
-    assert converted(swd6())["character_points"] is None
+
+
+def test_the_command_line_gives_no_points_and_names_the_open_question():
+    read = converted(swd6())
+    assert (read["character_points"], read["questions"]) == (0, ["character_points"])
 
 
 @pytest.mark.parametrize("species", ["Squib", "Humen", "Near-Human"])

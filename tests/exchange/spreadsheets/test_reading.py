@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 
 import pytest
@@ -82,6 +83,7 @@ def bomb():
         (bomb, "unpacks to more than 10 MB"),
         (lambda: workbook(Far={"A1": "Name", "A1048576": "x"}), "past row 20,000"),
         (lambda: workbook(Wide={f"XFD{row}": "x" for row in range(1, 40)}), "past 500,000 cells"),
+        (lambda: workbook(Ours=[["Name", "Alter"], ["Quench", "=5*3"]]), "formula in B2 of “Ours” has no saved result"),
         (lambda: workbook(Cut=[["Name"]])[:-200], "damaged"),
         (lambda: "Name,Alter\n" + "Quench,5\n" * 501, "more than 500 rows"),
         (lambda: 'Name,Alter,Effect\nQuench,5,"Out\nKindle,5,"In"', "Line 2 has a cell that never ends"),
@@ -91,6 +93,15 @@ def bomb():
 def test_a_refusal_names_its_cause(content, cause):
     with pytest.raises(Unreadable, match=cause):
         read_powers(content())
+
+
+@pytest.mark.parametrize(("saved", "meant"), [("><f>1</f><v>15</v>", "15"), (' t="str"><f>1</f><v></v>', "")])
+def test_a_formula_counts_as_its_saved_result_even_a_blank_one(saved, meant):
+    unsaved = zipfile.ZipFile(io.BytesIO(workbook(Ours=[["Name", "Alter"], ["Quench", "=1"]])))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as book:
+        for part in unsaved.namelist():
+            book.writestr(part, re.sub("><f>1</f><v ?(?:/>|></v>)", saved, unsaved.read(part).decode()))
+    assert read_powers(file.getvalue()).powers[0].cells["roll-alter"] == meant
 
 
 @pytest.mark.parametrize(

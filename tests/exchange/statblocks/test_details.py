@@ -63,6 +63,31 @@ def test_gear_is_read_with_its_numbers(written, meant):
     assert (character.gear, character.unread) == ([meant], [])
 
 
+def test_a_label_in_a_capsules_sentence_does_not_end_it():
+    capsule = "He wants one thing. Money: lots of it. Control 9D was his master's."
+    character = one(f"DEXTERITY 3D\nForce Skills: Control 2D\nCapsule: {capsule} Move: 12")
+    assert (character.story, character.force, character.move) == ({"background": capsule}, {"control": 6}, 12)
+
+
+def test_what_a_blank_form_prints_is_no_part_of_the_story():
+    character = one(
+        "Physical Description:<br>Character Picture here<br>Dexterity 3D<br>Background:<br>Met a Jedi<br>. Left."
+        "<br>Note:<br>Personality: Calm.<br>Note: but not in space."
+    )
+    assert character.story == {"background": "Met a Jedi. Left.", "personality": "Calm.\nNote: but not in space."}
+
+
+def test_a_line_below_the_heading_may_give_the_species_and_type():
+    nym = one("## Nym Adar\n*Rodian Bounty Hunter*\nDEXTERITY 4D\nDark Side Pts: 1   Char Pts: 14")
+    assert (nym.name, nym.species, nym.template, nym.unread) == ("Nym Adar", "Rodian", "Bounty Hunter", [])
+    assert (nym.dark_side_points, nym.character_points) == (1, 14)
+
+
+def test_where_attributes_are_left_out_an_unknown_skills_name_may_place_it():
+    character = one("All stats are 2D except: Perception 3D, holochess 4D, powersuit repair 4D, sled operation 3D")
+    assert [skill.attribute for skill in character.skills] == ["perception", "technical", "mechanical"]
+
+
 def test_a_bracket_that_is_never_closed_does_not_swallow_the_next_weapon():
     character = one("DEXTERITY 3D\nEquipment: Suit (+1D physical, sealed, cutter (3D), comlink")
     assert [(piece.name, piece.notes) for piece in character.gear] == [
@@ -76,14 +101,15 @@ def test_a_bracket_that_is_never_closed_does_not_swallow_the_next_weapon():
 @pytest.mark.parametrize(
     ("lines", "said"),
     [
-        ("STRENGHT 2D\nKNO 2D", "STRENGHT and KNO were read as Strength and Knowledge."),
+        ("STRENGHT 2D\nMEC 2D\nKnowlege 2D", "STRENGHT and Knowlege were read as Strength and Knowledge."),
         ("dodge 4D+3", "4D+3 for dodge was read as 5D."),
         ("dodge 4D−1", "4D−1 for dodge was read as 3D+2."),
         ("dodge 45D", "45D for dodge is unusually high, and was kept."),
         ("dodge 450D", "450D is past the limit of 100D, so dodge was left out."),
-        ("dodge 4D, Dodge 4D", "“Dodge” is listed twice, and was read once."),
-        ("dodge 4D, dodge 5D", "“dodge” is given as both 4D and 5D. The first was kept."),
-        ("DEXTERITY 4D\nSTRENGTH 2D", "Dexterity is given as both 3D and 4D. The first was kept."),
+        ("dodge 4D (3D in armor)", "Of “dodge 4D (3D in armor)”, only “dodge 4D” was read."),
+        ("STRENGTH 2D (3D in armor)", "Of “STRENGTH 2D (3D in armor)”, only “STRENGTH 2D” was read."),
+        ("Character Points: 2-4", "Of “Character Points: 2-4”, only “Character Points: 2” was read."),
+        ("DEXTERITY 4D\nSTRENGTH 2D", "The file has Dexterity at both 3D and 4D. Kept the higher."),
         ("Move: 10\nMove: 11", "There are two values for move: 10 was kept, and 11 was not."),
         (
             "Skills: whistling +1D",
