@@ -49,6 +49,7 @@ def trusted_proxies() -> list[str]:
 
 def build() -> uvicorn.Server:
     # These import models, and this module is loaded before Django is set up.
+    from jedi.guards.bodies import WholeBodies
     from jedi.live.hub import Hub
     from jedi.live.route import WithStreams
     from jedi.live.server import LiveServer
@@ -56,7 +57,7 @@ def build() -> uvicorn.Server:
     hub = Hub()
     django = WSGIMiddleware(get_wsgi_application(), workers=settings.REQUEST_THREADS)  # type: ignore[arg-type]
     config = uvicorn.Config(
-        WithStreams(django, hub),
+        WholeBodies(WithStreams(django, hub)),
         lifespan="off",
         ws="none",
         log_config=None,

@@ -48,7 +48,7 @@ class SignInForm(auth.AuthenticationForm):
         return self.cleaned_data
 
 
-class TwoPasswords(auth.SetPasswordMixin):
+class TwoPasswords(auth.SetPasswordMixin):  # type: ignore[type-arg]
     def validate_password_for_user(self, user: Any, password_field_name: str = "password2") -> None:
         """Django would show "too common" beside the second box."""
         super().validate_password_for_user(user, password_field_name.replace("2", "1"))

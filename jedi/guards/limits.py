@@ -10,7 +10,7 @@ class Limit(NamedTuple):
     most: int
     seconds: int
     routes: tuple[str, ...] = ()
-    """By name. They share one count."""
+    """By name. They share one count. A route may be under several limits."""
     posts_only: bool = True
     by_address: bool = False
     """Otherwise by account, and by address only for those who are not signed in."""
@@ -35,10 +35,11 @@ LIMITS = (
     CHANGES,
     Limit("sign-ups", 60, HOUR, ("sign_up", "invitation"), by_address=True),
     Limit("requests for mail", 30, HOUR, ("forgotten_password", "change_email"), by_address=True),
-    Limit("tries of your password", 30, HOUR, ("account", "delete_account")),
+    Limit("tries of your password", 30, HOUR, ("account", "change_email", "delete_account")),
     Limit("portraits", 120, HOUR, ("hang_portrait",)),
     Limit("imports", 600, HOUR, ("bring_in",)),
     Limit("uploaded exports", 120, HOUR, ("import_campaign", "import_character")),
+    Limit("previews of an export", 60, MINUTE, ("arrival",), posts_only=False),  # each is a whole import, rolled back
     Limit("PDFs", 60, MINUTE, ("sheet_pdf", "shared_pdf"), posts_only=False),
     Limit("exports", 300, HOUR, EXPORTS, posts_only=False),
     Limit("visits to shared sheets", 600, MINUTE, ("shared_sheet", "shared_portrait"), posts_only=False),

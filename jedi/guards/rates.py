@@ -1,6 +1,7 @@
 """Hold requests to `limits`. Each worker counts for itself, in memory, so that a request pays no query for it."""
 
 from collections.abc import Callable
+from functools import cache
 
 from django.http import HttpRequest, HttpResponse
 
@@ -13,8 +14,6 @@ from jedi.guards.limits import BOTS, CALCULATORS, CHANGES, LIMITS, PLANNERS, Lim
 from jedi.guards.meter import Meter
 from jedi.guards.planning import Planners
 from jedi.middleware import Handler
-
-BY_ROUTE = {route: limit for limit in LIMITS for route in limit.routes}
 
 
 class RateLimits:
@@ -31,12 +30,11 @@ class RateLimits:
 
     def process_view(self, request: HttpRequest, view: Callable[..., object], *_: object) -> HttpResponse | None:
         route = request.resolver_match.view_name if request.resolver_match else ""
-        if not (limit := limit_on(route, posting=request.method == "POST")):
-            return None
-        account = account_counted(request, limit)
-        if wait := self.meters[limit.what].take(account or address_of(request)):
-            text = f"The limit on {limit.what} is {limit.rate} from one {'account' if account else 'address'}."
-            return too_many(request, f"{text} Nothing was done. Try again in {wait_in_words(wait)}.", wait)
+        for limit in limits_on(route, posting=request.method == "POST"):
+            account = account_counted(request, limit)
+            if wait := self.meters[limit.what].take(account or address_of(request)):
+                text = f"The limit on {limit.what} is {limit.rate} from one {'account' if account else 'address'}."
+                return too_many(request, f"{text} Nothing was done. Try again in {wait_in_words(wait)}.", wait)
         if route in PLANNERS and not self.planners.start(address_of(request)):
             return too_many(request, "The planner is busy with long searches. Ask for one plan at a time.", 1)
         return None
@@ -48,9 +46,10 @@ def account_counted(request: HttpRequest, limit: Limit) -> int | None:
     return None if limit.by_address else request.user.pk
 
 
-def limit_on(route: str, *, posting: bool) -> Limit | None:
-    if (limit := BY_ROUTE.get(route)) and (posting or not limit.posts_only):
-        return limit
+@cache
+def limits_on(route: str, *, posting: bool) -> list[Limit]:
+    if named := [limit for limit in LIMITS if route in limit.routes and (posting or not limit.posts_only)]:
+        return named
     if route.startswith("api:"):
-        return BOTS if route.startswith(f"api:{NAME_PREFIX}") else CALCULATORS
-    return CHANGES if posting else None
+        return [BOTS if route.startswith(f"api:{NAME_PREFIX}") else CALCULATORS]
+    return [CHANGES] if posting else []

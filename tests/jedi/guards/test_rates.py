@@ -4,13 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.test import Client
-from django.urls import reverse
+from django.urls import resolve, reverse
 
+from campaigns.sizes import USUAL_MEGABYTES, allowance
 from jedi.guards import meter, planning, rates
 from jedi.guards.limits import CALCULATORS, LIMITS, PLANNERS
 from jedi.guards.meter import Meter
 from jedi.guards.planning import Planners
-from tests.access.test_every_url import ROUTES
+from tests.access.test_every_url import ARGUMENT, ROUTES
 
 ODDS = "/api/v1/odds?code=3D&difficulty=10"
 
@@ -76,6 +77,27 @@ def test_rolls_are_counted_by_account_and_pages_stay_open(table, two_of_each):
     assert client.get(table.campaign.get_absolute_url()).status_code == 200
     client.force_login(table.other)
     assert client.post(url, {"code": "3D"}).status_code != 429
+
+
+def test_the_mail_form_gives_no_more_tries_of_a_password_from_other_addresses(table, signed_in, two_of_each):
+    gm = signed_in(table.gm)
+    tries = [gm.post("/account/mail/", {"password": "wrong"}, REMOTE_ADDR=f"192.0.2.{n}") for n in range(3)]
+    assert [each.status_code for each in tries] == [422, 422, 429]
+
+
+def test_every_route_that_takes_an_upload_has_a_limit_of_its_own():
+    named = {route for limit in LIMITS for route in limit.routes}
+    uploads = {
+        name for name, route in ROUTES.items() if allowance(resolve(ARGUMENT.sub("1", route)).func) > USUAL_MEGABYTES
+    }
+    assert {"bring_in", "hang_portrait"} <= uploads <= named
+
+
+@pytest.mark.parametrize(
+    "url", ["/shared/x/sheet.pdf", "/characters/1/sheet.pdf", "/characters/1/export/", "/move-in/1/"]
+)
+def test_what_is_costly_to_make_is_counted_though_it_is_only_fetched(client, db, two_of_each, url):
+    assert [client.get(url).status_code == 429 for _ in range(3)] == [False, False, True]
 
 
 def test_every_limit_names_routes_that_exist():
