@@ -20,3 +20,4 @@ urlpatterns = [
 handler400 = "jedi.errors.bad_request"
 handler403 = "jedi.errors.forbidden"
 handler404 = "jedi.errors.not_found"
+handler500 = "jedi.outage.server_error"
