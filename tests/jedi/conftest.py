@@ -14,8 +14,15 @@ from tests.jedi.processes import documented_variables
 HOST_SETTINGS = {*documented_variables(), "DJANGO_SETTINGS_MODULE"}
 
 
+@pytest.fixture(scope="session")
+def bytecode(tmp_path_factory):
+    """Where Python may keep none beside the source, every command would spend seconds compiling Django again."""
+    elsewhere = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": tmp_path_factory.mktemp("bytecode")}
+    return elsewhere if sys.dont_write_bytecode else {}
+
+
 @pytest.fixture
-def spawn(pytestconfig, tmp_path):
+def spawn(pytestconfig, tmp_path, bytecode):
     """Start a command outside the checkout, as on a host that has set nothing. Its output is `.stdout`."""
     processes = []
 
@@ -24,7 +31,7 @@ def spawn(pytestconfig, tmp_path):
         own = {"PYTHONPATH": pytestconfig.rootpath, "JEDI_DATA_DIR": tmp_path / "data"}
         process = subprocess.Popen(
             command,
-            env=inherited | own | variables,
+            env=inherited | bytecode | own | variables,
             cwd=tmp_path,
             text=True,
             stdin=subprocess.PIPE,

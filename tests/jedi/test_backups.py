@@ -18,7 +18,7 @@ from jedi.postgres.sharing import private_database
 from jedi.setup_error import SetupError
 from tests.backups import every_row
 from tests.cast import Table
-from tests.jedi.processes import Site, complaint, finish
+from tests.jedi.processes import CHECKOUT, Site, complaint, finish
 
 
 def test_a_running_private_site_moves_to_an_outside_database_and_back(jedi_tracker, spawn, outside_database, tmp_path):
@@ -44,9 +44,13 @@ def test_a_running_private_site_moves_to_an_outside_database_and_back(jedi_track
         assert every_row(last) == every_row(first)
 
 
-def test_a_private_database_is_backed_up_on_schedule_and_before_it_is_upgraded(jedi_tracker, eventually, tmp_path):
+def test_a_private_database_is_backed_up_on_schedule_and_before_it_is_upgraded(
+    jedi_tracker, spawn, eventually, tmp_path
+):
     folder = tmp_path / "data/backups"
-    site = Site(jedi_tracker("serve", "--demo", "--port", "0", JEDI_BACKUP_HOURS="0.0003"))
+    site = Site(jedi_tracker("serve", "--port", "0", JEDI_BACKUP_HOURS="0.0003"))
+    an_account = ("createsuperuser", "--no-input", "--username=mara", "--email=mara@example.org")
+    assert finish(spawn(sys.executable, CHECKOUT / "manage.py", *an_account))[1] == 0
     assert eventually(lambda: len(list(folder.glob("scheduled-*.zip"))) >= 2)
     assert list(folder.glob("before-*")) == []
     with psycopg.connect(Server.last_started(tmp_path / "data").url) as database:
