@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from exchange.backup import BackupError, tables, writing
 from exchange.backup.shelf import Occasion, Shelf
+from exchange.snapshot import snapshot
 from jedi import __version__, schema
 from jedi.setup_error import SetupError
 
@@ -102,7 +103,7 @@ class Backups:
 
     def _make(self, occasion: Occasion) -> Path:
         path = self.shelf.place_for(occasion, timezone.now())
-        with writing.snapshot():
+        with snapshot():
             writing.save(path, __version__)
         self.shelf.prune(occasion, timezone.now())
         return path

@@ -15,6 +15,7 @@ CHECKOUT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(CHECKOUT))
 
 from exchange.backup import writing  # noqa: E402
+from exchange.snapshot import snapshot  # noqa: E402
 from jedi import __version__, schema, startup  # noqa: E402
 
 RELEASED = CHECKOUT / "tests/exchange/backup/released"
@@ -29,7 +30,7 @@ def main() -> None:
         django.setup()
         schema.migrate()
         expected = set_the_scene()
-        with writing.snapshot():
+        with snapshot():
             manifest = writing.save(RELEASED / f"{__version__}.zip", __version__)
     (RELEASED / f"{__version__}.json").write_text(json.dumps(expected, indent=2) + "\n")
     print(f"Wrote {RELEASED / __version__}.zip from PostgreSQL {manifest.postgresql}.")

@@ -59,7 +59,8 @@ class Archive:
 
 def _encode(value: object) -> bytes:
     """Row by row, because one emoji makes a whole Python string four times as large."""
-    return _ENCODER.encode(value).encode()
+    # Pasted text can hold a byte order mark, and reading drops any that isn't escaped.
+    return _ENCODER.encode(value).replace("\ufeff", "\\ufeff").encode()
 
 
 class Damaged(Unreadable):

@@ -1,8 +1,11 @@
 """Takes a campaign or a character out of the database, as one member may see it."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Campaign, Member, User
@@ -13,11 +16,12 @@ from exchange.archive.document import Archive, tables_of
 from exchange.archive.luggage import own_rules_of
 from exchange.archive.table import Kind, Row, Table
 from exchange.archive.tables import CAMPAIGN
+from exchange.snapshot import snapshot
 from powers.own.values import as_set
 
 
 def export_campaign(campaign: Campaign, *, by: User) -> Archive:
-    with campaign.locked():  # so that every table is read at the same moment
+    with _at_one_moment(campaign):
         member = campaign.require_gm(by)
         wanted = {table: Q(**{table.to_campaign: campaign.pk}) for table in tables_of(Kind.CAMPAIGN)}
         archive = _gather(Kind.CAMPAIGN, member, wanted)
@@ -30,7 +34,7 @@ def export_campaign(campaign: Campaign, *, by: User) -> Archive:
 
 def export_character(character: Character, *, by: User) -> Archive:
     campaign = character.campaign
-    with campaign.locked():
+    with _at_one_moment(campaign):
         member = campaign.member(by)
         character = campaign.characters.get(pk=character.pk)
         character.require_manager(member)
@@ -56,6 +60,8 @@ def export_character(character: Character, *, by: User) -> Archive:
             power["patch"]["requires"] = as_set(powers[power["name"]].requires)
     if not member.is_gm:
         withhold_secrets(archive)
+        for plan in archive["plans"]:
+            plan["powers"] = [name for name in plan["powers"] if name in powers]
     return archive
 
 
@@ -67,6 +73,20 @@ def withhold_secrets(archive: Archive) -> None:
         profile["gm_notes"] = ""
     for power in archive["own_powers"]:
         power["secret"] = False
+    # No page shows these once a sheet is accepted, and they may be from when it was the GM's or another player's.
+    for opening in archive["openings"]:
+        opening |= {"note": "", "remarks": [], "numbers": opening["numbers"] | {"own_powers": []}}
+
+
+@contextmanager
+def _at_one_moment(campaign: Campaign) -> Iterator[None]:
+    """Play goes on meanwhile. Only a transaction that is under way, too late for a snapshot, has to stop it."""
+    with campaign.locked() if connection.in_atomic_block else snapshot():
+        try:
+            campaign.refresh_from_db()
+        except Campaign.DoesNotExist:
+            raise PermissionDenied("This campaign has been deleted.") from None
+        yield
 
 
 def _teachers_kind(teacher: Character) -> str:

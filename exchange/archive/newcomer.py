@@ -1,18 +1,26 @@
 """How a character from elsewhere fits this campaign's rules. Where both have a rule by one name, ours stands."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from characters.game import game_of
 from characters.models import Character
+from characters.rules import tables
 from characters.rules.lore import lore
 from characters.rules.own_powers import MOST_OWN_POWERS
 from characters.rules.own_tables import MOST_FORCE_SKILLS
 from characters.rules.rulebook import rulebook
-from d6.powers import slugify
+from characters.training.queue import Place, Queue
+from d6.house_rules import HouseRules
+from d6.powers import Power, slugify
+from d6.settings import SETTINGS
+from d6.species import Species
 from d6.stats import HELD
+from d6.training import Advance
+from d6.training.steps import ABOUT_THE_TEACHER
 from d6.words import listed
 from exchange.archive.document import Archive
 from exchange.archive.table import Row
@@ -26,6 +34,16 @@ class Trial(NamedTuple):
 
     character: Character
     remarks: list[str]
+    added: dict[str, list[Row]]  # to the campaign's rules, by table
+
+    @property
+    def new_powers(self) -> list[Power]:
+        powers = lore(self.character.campaign).edition.powers if self.added["own_powers"] else {}
+        return [powers[row["name"]] for row in self.added["own_powers"]]
+
+    @property
+    def new_species(self) -> list[Species]:
+        return [tables.read_species(row["row"]) for row in self.added["own_species"]]
 
     @property
     def stats(self) -> list[list[str]]:
@@ -89,9 +107,25 @@ def remarks_on_sheet(character: Character) -> Iterator[str]:
     book = rulebook(character.campaign, with_secrets=True)
     if missing := [name for name in character.sheet().powers if name not in book.powers]:
         yield f"Not among this campaign's powers, so on the sheet but of no use: {listed(missing)}."
-    for step in character.trainings.open().select_related("teacher"):
-        stage = (
-            f"paid for, at day {step.days_done} of {step.days}" if step.is_approved else "asked for, and not approved"
-        )
-        wait = " It will wait for another teacher, or for its student to go on alone." if step.teacher else ""
-        yield f"Training under way: {step}, {stage}.{wait}"
+    if character.trainings.open().exists():
+        for place in Queue(character).places:
+            yield " ".join(_terms(place, book.rules))
+
+
+def _terms(place: Place, rules: HouseRules) -> Iterator[str]:
+    """A step brings its own terms, which no line of the ledger shows. So say where they differ from ours."""
+    step = place.training
+    stage = "paid for" if step.is_approved else "asked for, and not approved"
+    yield f"Training under way: {step}, {stage}, at day {step.days_done} of {step.days}."
+    if step.price != place.quote.price:
+        yield f"Its price in the file is {step.price}, and here it would be {place.quote.price}."
+    counted = {reason.rule for reason in place.reasons} | ABOUT_THE_TEACHER
+    if excused := [reason.fault for reason in place.quote.reasons if reason.rule not in counted]:
+        yield f"It is let off these rules: {' '.join(excused)}"
+    bearing = {"attribute_roll": step.kind == Advance.ATTRIBUTE, "pick_per_skill": step.step.takes_a_pick}
+    for name, value in step.paid_under.items():
+        if step.is_approved and bearing[name] and value != getattr(rules, name):
+            theirs = SETTINGS[name].words(replace(rules, **step.paid_under))
+            yield f"It keeps another table's house rule. {SETTINGS[name].label}: {theirs.lower()}."
+    if step.teacher:
+        yield "It will wait for another teacher, or for its student to go on alone."

@@ -46,7 +46,9 @@ def read(data: bytes) -> Archive:
     if len(data) > MOST_MEGABYTES * MEGABYTE:
         raise Unreadable(TOO_LARGE)
     source, warning = decode(data)
-    return replace(read_document(_parse(source)), warning=warning)
+    document = _parse(source)
+    del source  # which can be four times the file's size
+    return replace(read_document(document), warning=warning)
 
 
 def read_document(document: dict[str, Any]) -> Archive:

@@ -1,6 +1,5 @@
 """The shapes of a campaign's own rules."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -11,7 +10,20 @@ from d6.powers import DroppedBy, UsableBy
 from d6.settings import SETTINGS
 from d6.stats import ATTRIBUTES
 from d6.templates import Sensitivity
-from exchange.archive.shapes import FLAG, Shape, checked, in_order, keyed, many, maybe, number, one_of, record, text
+from exchange.archive.shapes import (
+    FLAG,
+    Shape,
+    checked,
+    in_order,
+    keyed,
+    like,
+    many,
+    maybe,
+    number,
+    one_of,
+    record,
+    text,
+)
 from exchange.archive.values import NAME
 
 
@@ -29,21 +41,13 @@ def _table_row(read: Callable[[tables.Row], object], **cells: Shape) -> Shape:
     return checked(record({"name": text(50, shortest=1), **cells}), read)
 
 
-def _like(pattern: str, example: str) -> Shape:
-    def require_a_match(cell: str) -> None:
-        if not re.fullmatch(pattern, cell):
-            raise ValueError(f"it should be like “{example}”")
-
-    return checked(text(50), require_a_match)
-
-
-_SPAN = _like("[^/]+/[^/]+", "2D/4D")
-_COUNT = _like("[0-9]{1,4}", "10")
+_SPAN = like("[^/]+/[^/]+", "2D/4D")
+_COUNT = like("[0-9]{1,4}", "10")
 SPECIES = _table_row(
     tables.read_species,
     **dict.fromkeys(ATTRIBUTES, _SPAN),
     attribute_dice=text(50),
-    move=_like("[0-9]{1,4}/[0-9]{1,4}", "10/12"),
+    move=like("[0-9]{1,4}/[0-9]{1,4}", "10/12"),
     special_abilities=text(),
 )
 TEMPLATE = _table_row(
@@ -52,14 +56,14 @@ TEMPLATE = _table_row(
     force_skills=text(),
     force_sensitive=one_of(Sensitivity),
     move=_COUNT,
-    credits=_like("[0-9]{1,15}", "1000"),
+    credits=like("[0-9]{1,15}", "1000"),
     dark_side_points=_COUNT,
     suggested_skills=text(),
 )
 
 # A merge patch: null takes a key away, and any key may be absent.
 
-_WORDS = text(3000)
+_WORDS = text()
 _POINTS = number(1000)
 _ROLL = record(
     base=_WORDS,

@@ -1,5 +1,6 @@
 """Words in which to say what a JSON value must look like. A shape is a type for pydantic, which only checks by it."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, Literal, NotRequired
 
@@ -67,3 +68,11 @@ def checked(shape: Shape, check: Callable[[Any], object]) -> Shape:
         return value
 
     return Annotated[shape, AfterValidator(validate)]
+
+
+def like(pattern: str, example: str) -> Shape:
+    def require_a_match(value: str) -> None:
+        if not re.fullmatch(pattern, value):
+            raise ValueError(f"it should be like “{example}”")
+
+    return checked(text(50), require_a_match)

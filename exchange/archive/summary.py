@@ -1,7 +1,8 @@
-"""What a file holds, in few enough words for a preview."""
+"""What a file holds, in few enough words for a preview. It is kept beside the file, which is slow to read."""
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Self
 
 from campaigns.games import GameName
 from characters.models import Character
@@ -23,34 +24,31 @@ COUNTED = {
 
 @dataclass(frozen=True)
 class Summary:
-    archive: Archive
+    kind: str
+    campaign: Row
+    counts: list[tuple[str, int]]
+    span: list[str]  # the dates of the first and the last entry
+    party: list[Row]
+    teachers: list[str]  # in a character's file
+    has_secrets: bool
+
+    @classmethod
+    def of(cls, archive: Archive) -> Self:
+        characters, is_whole = archive["characters"], archive.kind == Kind.CAMPAIGN
+        counts = {label: sum(len(archive[table]) for table in tables) for label, tables in COUNTED.items()}
+        if not is_whole:
+            del counts["Characters"]
+        times = [datetime.fromisoformat(entry["created_at"]) for entry in archive["entries"]]
+        return cls(
+            kind=archive.kind,
+            campaign=archive.campaign,
+            counts=[(label, count) for label, count in counts.items() if count],
+            span=[f"{time:%d %b %Y}" for time in (min(times), max(times))] if times else [],
+            party=[row for row in characters if row["kind"] == Character.Kind.PLAYER],
+            teachers=[] if is_whole else [row["name"] for row in characters[1:]],
+            has_secrets=any(profile["gm_notes"] or profile["count_is_secret"] for profile in archive["profiles"]),
+        )
 
     @property
     def game(self) -> str:
-        return GameName(self.archive.campaign["game"]).label
-
-    @property
-    def counts(self) -> dict[str, int]:
-        counts = {label: sum(len(self.archive[table]) for table in tables) for label, tables in COUNTED.items()}
-        if self.archive.kind == Kind.CHARACTER:
-            del counts["Characters"]
-        return {label: count for label, count in counts.items() if count}
-
-    @property
-    def span(self) -> tuple[datetime, datetime] | None:
-        """When the first and the last entry were written."""
-        times = [datetime.fromisoformat(entry["created_at"]) for entry in self.archive["entries"]]
-        return (min(times), max(times)) if times else None
-
-    @property
-    def party(self) -> list[Row]:
-        return [row for row in self.archive["characters"] if row["kind"] == Character.Kind.PLAYER]
-
-    @property
-    def teachers(self) -> list[str]:
-        """In a character's file."""
-        return [row["name"] for row in self.archive["characters"][1:]]
-
-    @property
-    def has_secrets(self) -> bool:
-        return any(profile["gm_notes"] or profile["count_is_secret"] for profile in self.archive["profiles"])
+        return GameName(self.campaign["game"]).label

@@ -62,7 +62,8 @@ SHARED = (
     Table("lines", characters.Line, "entry currency amount balance", character="entry__character", most=2 * LONG),
     Table("notices", campaigns.Notice, "text seen created_at", url=Link(), campaign="member__campaign",
           only=lambda member: Q(member=member), importers="member", most=LONG),
-    Table("portraits", characters.Portrait, "character digest", image=Picture(), character="character", most=5000),
+    Table("portraits", characters.Portrait, "character", digest=values.DIGEST, image=Picture(),
+          character="character", most=5000),
 )
 
 D6 = only_in(

@@ -24,6 +24,7 @@ from exchange.archive.shapes import (
     checked,
     in_order,
     keyed,
+    like,
     many,
     maybe,
     number,
@@ -43,6 +44,7 @@ SIGNED = number(least=-LARGEST)
 ATTRIBUTE = one_of(ATTRIBUTES)
 SCALE = one_of(SCALES)
 LEVEL = checked(number(), Level)
+DIGEST = like("[0-9a-f]{16}", "9f86d081884c7d65")  # it goes into a header
 
 # Sheets
 
@@ -107,7 +109,7 @@ LAST_HIT = record({"margin": SIGNED, "before": WEAR})
 # Play
 
 FACES = many(number(6, least=1), 200)
-TERMS = many(in_order(text(1000), SIGNED, SIGNED), 100, least=1)
+TERMS = many(in_order(text(), SIGNED, SIGNED), 100, least=1)
 ACTIVE_POWER = record(
     {"power": NAME, "since": number()},
     **dict.fromkeys(("rounds", "bought_rounds", "hours", "actions"), number()),
@@ -135,8 +137,8 @@ STAKE_TERMS = {
     "medpac": {"difficulty": SIGNED},
     "power": {
         "power": NAME,
-        "purpose": text(200),
-        "answers": keyed(text(1000), text(3000) | SIGNED | FLAG),
+        "purpose": text(),
+        "answers": keyed(text(), text() | SIGNED | FLAG, 10_000),
         "slowly": FLAG,
         "attribute": one_of(["", *ATTRIBUTES]),
         "hours": number(),

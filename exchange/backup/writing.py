@@ -4,13 +4,12 @@ import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
-from django.db import connection, transaction
+from django.db import connection
 from django.utils import timezone
 
 from exchange.backup import BackupError, manifest, tables
@@ -18,14 +17,6 @@ from exchange.backup.manifest import Manifest, Table
 from exchange.backup.reading import Backup
 
 DRAFT = ".jedi-backup-draft-"
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Inside, the database stays as it was at one moment, and no one's write has to wait."""
-    with transaction.atomic():
-        tables.run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-        yield
 
 
 def save(path: Path, release: str) -> Manifest:
@@ -96,6 +87,8 @@ def _entry(name: str) -> ZipInfo:
 
 def _require_replaceable(path: Path) -> None:
     """A slip of the finger shouldn't cost some other file."""
+    if not path.parent.is_dir():  # not made here: it may be a disk that isn't mounted
+        raise BackupError(f"There is no folder {path.absolute().parent}. Make it first, or choose another.")
     if not path.exists():
         return
     if not path.is_file():

@@ -19,6 +19,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=100)),
                 ('content', models.BinaryField(help_text='The file, compressed.')),
+                ('raw_summary', models.JSONField(db_column='summary')),
                 ('waiting', models.BooleanField(default=False, help_text='A player has put it before the GM.')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('seat', models.ForeignKey(help_text="The uploader's, where a character is to go.", null=True, on_delete=django.db.models.deletion.CASCADE, related_name='arrivals', to='campaigns.member')),

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from datetime import timedelta
 from functools import cached_property
 
@@ -20,6 +21,7 @@ from exchange.archive.document import Archive
 from exchange.archive.importing import import_campaign, place_character, require_same_game
 from exchange.archive.newcomer import Trial, new_rules, remarks_on_rules, remarks_on_sheet
 from exchange.archive.reading import read
+from exchange.archive.summary import Summary
 from exchange.archive.table import Kind
 
 KEPT_FOR = timedelta(days=1)
@@ -41,7 +43,8 @@ class ArrivalQuerySet(models.QuerySet["Arrival"]):
         previews = self.filter(waiting=False)
         previews.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
         previews.filter(pk__in=previews.filter(uploader=by).order_by("-id").values("id")[MOST_PREVIEWS - 1 :]).delete()
-        arrival = Arrival(uploader=by, name=archive.subject["name"], content=zlib.compress(archive.to_bytes(), 1))
+        arrival = Arrival(uploader=by, name=archive.subject["name"], raw_summary=asdict(Summary.of(archive)))
+        arrival.content = zlib.compress(archive.to_bytes(), 1)
         if campaign and archive.kind == Kind.CHARACTER:
             require_same_game(archive, campaign)
             arrival.seat = campaign.member(by)
@@ -60,6 +63,7 @@ class Arrival(models.Model):
     )
     name = models.CharField(max_length=100)
     content = models.BinaryField(help_text="The file, compressed.")
+    raw_summary = models.JSONField(db_column="summary")
     waiting = models.BooleanField(default=False, help_text="A player has put it before the GM.")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -73,6 +77,10 @@ class Arrival(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("arrival", args=[self.pk])
+
+    @property
+    def summary(self) -> Summary:
+        return Summary(**self.raw_summary)
 
     @cached_property
     def archive(self) -> Archive:
@@ -104,8 +112,9 @@ class Arrival(models.Model):
         with transaction.atomic():
             with seat.campaign.locked():
                 remarks = list(remarks_on_rules(self.archive, seat.campaign))
+                added = new_rules(self.archive, seat.campaign)
                 character = place_character(self.archive, seat)
-                yield Trial(character, [*remarks, *remarks_on_sheet(character)])
+                yield Trial(character, [*remarks, *remarks_on_sheet(character)], added)
             transaction.set_rollback(True)
 
     def ask(self, *, by: User) -> None:

@@ -28,12 +28,12 @@ from d6.powers import slugify
 from exchange.archive import MOST_MEGABYTES, exporting
 from exchange.archive.document import Archive
 from exchange.archive.reading import read_document
-from exchange.archive.summary import Summary
 from exchange.archive.table import Kind
 from exchange.cells import download
 from exchange.forms.archives import ArchiveForm, DestinationForm, WhoseForm
 from exchange.models import Arrival
 from exchange.written import Unreadable
+from powers import wording
 
 
 @login_required
@@ -80,7 +80,7 @@ def receive(request: Request, document: dict[str, Any], campaign: Campaign) -> H
 def arrival(request: Request, arrival_id: int) -> HttpResponse:
     arrival = _arrival(request, arrival_id)
     with _faults_as_refusals():
-        if arrival.archive.kind == Kind.CAMPAIGN:
+        if arrival.summary.kind == Kind.CAMPAIGN:
             return _new_campaign(request, arrival)
         if not arrival.seat:
             return _choose_campaign(request, arrival)
@@ -96,7 +96,7 @@ def _new_campaign(request: Request, arrival: Arrival) -> HttpResponse:
 
 
 def _choose_campaign(request: Request, arrival: Arrival) -> HttpResponse:
-    form = DestinationForm(posted(request), user=request.user, game=arrival.archive.campaign["game"])
+    form = DestinationForm(posted(request), user=request.user, game=arrival.summary.campaign["game"])
     if form.is_valid():
         arrival.send_to(form.cleaned_data["campaign"], by=request.user)
         return redirect(arrival)
@@ -116,7 +116,7 @@ def _review(request: Request, arrival: Arrival, member: Member) -> HttpResponse:
     if form.is_valid():
         character = arrival.accept(by=request.user, kept=is_own and form.cleaned_data["whose"] != "own")
         return done(request, f"{character} is in the campaign, with their ledger.", character.get_absolute_url())
-    shown = {"member": member, "form": form, "reason_form": ReasonForm()}
+    shown = {"member": member, "form": form, "reason_form": ReasonForm(), "wording": wording}
     try:
         with arrival.trial() as trial:
             entries = trial.character.entries.reverse().select_related("actor", "undone_by").prefetch_related("lines")
@@ -127,8 +127,7 @@ def _review(request: Request, arrival: Arrival, member: Member) -> HttpResponse:
 
 
 def _preview(request: Request, template: str, arrival: Arrival, **context: Any) -> HttpResponse:
-    shown = {"arrival": arrival, "archive": arrival.archive, "summary": Summary(arrival.archive)}
-    return page(request, f"exchange/archives/{template}.html", **shown, **context)
+    return page(request, f"exchange/archives/{template}.html", arrival=arrival, summary=arrival.summary, **context)
 
 
 @login_required

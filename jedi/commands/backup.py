@@ -4,6 +4,7 @@ from pathlib import Path
 import django
 
 from exchange.backup import writing
+from exchange.snapshot import snapshot
 from jedi import __version__, schema, startup
 from jedi.backups import explained
 from jedi.setup_error import SetupError
@@ -14,7 +15,7 @@ def run(folder: Path, *, file: str) -> int:
         raise SetupError("A backup is not text. Name a file, or redirect standard output to one.")
     with startup.environment(folder, create=False):
         django.setup()
-        with explained(f"Couldn't write {file}"), schema.setup_lock(), writing.snapshot():
+        with explained(f"Couldn't write {file}"), schema.setup_lock(), snapshot():
             schema.require_tables()
             if file == "-":
                 writing.stream(sys.stdout.buffer, __version__)

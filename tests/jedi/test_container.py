@@ -10,7 +10,9 @@ from pathlib import Path
 import psycopg
 import pytest
 import yaml
+from django.urls import get_resolver
 
+from campaigns.sizes import allowance
 from tests.jedi.processes import CHECKOUT, Site, finish, free_port
 
 DOCKERFILE = (CHECKOUT / "Dockerfile").read_text().rpartition("FROM ")[2]
@@ -103,3 +105,12 @@ def test_the_build_is_given_all_that_goes_into_the_wheel():
     wheel = PYPROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]
     let_in = set(re.findall(r"^!(.+)$", (CHECKOUT / ".dockerignore").read_text(), re.MULTILINE))
     assert let_in >= {*wheel["packages"], *wheel["force-include"], PYPROJECT["project"]["readme"], "pyproject.toml"}
+
+
+def test_a_host_is_told_to_let_the_largest_upload_through_their_proxy():
+    def views(patterns):
+        for each in patterns:
+            yield from views(each.url_patterns) if hasattr(each, "url_patterns") else [each.callback]
+
+    largest = max(map(allowance, views(get_resolver().url_patterns)))
+    assert f"take bodies of {largest + 1} MB" in (CHECKOUT / "docs/hosting.md").read_text()

@@ -8,7 +8,7 @@ from characters.calendar import Calendar
 from characters.history.almanac import Almanac
 from characters.history.lineage import Lineage
 from characters.history.past_sheet import PastSheet
-from characters.models import Character, Entry, PrivateNote
+from characters.models import Character, Entry, Opening, PinnedPlan, PrivateNote
 from characters.rules.own_powers import TablePowers
 from characters.rules.own_tables import OwnTables
 from characters.rules.rulebook import rulebook
@@ -171,3 +171,29 @@ def test_no_imported_entry_can_pass_for_one_of_this_campaigns(file, bring):
     edited = json.loads(file)
     del edited["entries"][0]["elsewhere"]
     assert bring(json.dumps(edited).encode()).entries.first().elsewhere == "Outer Rim"
+
+
+def test_the_gm_is_told_of_terms_that_no_line_of_the_ledger_shows(table, core, file):
+    def remarks(file):
+        with Arrival.objects.receive(read(file), by=table.player, campaign=core).trial() as trial:
+            return " ".join(trial.remarks)
+
+    edited = json.loads(file)
+    [step] = [step for step in edited["training"] if step["state"] == "approved"]
+    step |= {"days": 1, "power": "Accelerate Another's Healing", "waived": ["prerequisite"]}
+    step["paid_under"]["pick_per_skill"] ^= True
+    warnings = ("Its price in the file is", "It is let off these rules", "another table's house rule")
+    honest, doctored = remarks(file), remarks(json.dumps(edited).encode())
+    assert [(words in honest, words in doctored) for words in warnings] == [(False, True)] * 3
+
+
+def test_a_sheet_that_was_the_gms_does_not_take_its_hidden_past_to_its_player(table, jedi):
+    own_powers = [["Night Step", ["sense"], "Hidden rules"]]
+    numbers = jedi.opening.raw_numbers | {"own_powers": own_powers}
+    Opening.objects.filter(character=jedi).update(note="Hidden note", remarks=["Hidden remark"], raw_numbers=numbers)
+    PinnedPlan.objects.filter(character=jedi).update(powers=["Life Sense", "Night Step"])
+    counts = [
+        (file.count(b"Hidden"), file.count(b"Night Step"))
+        for file in (exported_character(jedi, table.gm), exported_character(jedi, table.player))
+    ]
+    assert counts == [(3, 2), (0, 0)]

@@ -75,6 +75,7 @@ def test_the_gm_sees_what_a_player_brings_but_not_their_private_notes(table, sig
     assert url in gm.get(reverse("inbox", args=[table.campaign.pk])).text
     review = gm.get(url).text
     shown = ("own powers: Kindle and Quench", "sense 3D+1", "Bought Blaster Pistol", "Outer Rim, day 1", "under way")
+    shown += ("New power: Quench", "only warmth: +1", "New species: Vodran Drifter")
     assert [words for words in shown if words not in review] == []
     assert "own suspicion" not in review
     assert not Character.objects.exists()
@@ -96,3 +97,16 @@ def test_previews_that_were_left_do_not_pile_up(table):
     Arrival.objects.update(created_at=timezone.now() - timedelta(days=2))
     kept = [Arrival.objects.receive(archive, by=table.gm) for _ in range(MOST_PREVIEWS + 2)][2:]
     assert list(Arrival.objects.all()) == kept
+
+
+def test_a_campaigns_preview_does_not_read_the_file_again(table, signed_in):
+    client = signed_in(table.gm)
+    url = here(upload(client, todays("d6-campaign")))
+    Arrival.objects.update(content=b"")
+    assert "Kira Sunward" in client.get(url).text
+
+
+def test_a_portraits_digest_cannot_break_its_reply(table, signed_in):
+    file = todays("d6-character")
+    file["portraits"][0]["digest"] = "two\nlines"
+    assert "damaged at portraits, row 1, digest" in upload(signed_in(table.gm), file).text

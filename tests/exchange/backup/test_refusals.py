@@ -144,3 +144,8 @@ def test_a_site_that_was_only_started_has_no_data(db, tmp_path):
     restore(tmp_path / "site.zip", tmp_path, overwrite=False)
     assert every_row() == expected
     assert not (tmp_path / "backups").exists()
+
+
+def test_a_backup_into_a_missing_folder_names_it(db, tmp_path):
+    with pytest.raises(BackupError, match=r"There is no folder .*/usb disk\. Make it first"):
+        writing.save(tmp_path / "usb disk/site.zip", "1")

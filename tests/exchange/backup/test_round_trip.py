@@ -16,14 +16,14 @@ from campaigns.models import Campaign
 from characters.ledger.audit import audit
 from characters.models import Entry, Portrait
 from exchange.backup import BackupError, tables, writing
-from jedi import demo, schema
+from exchange.snapshot import snapshot
+from jedi import schema
 from tests.backups import every_row, restore
 
 AWKWARD = "tab\t, line\n\\.\n, return\r, \\N, back\\slash, 'quote\", É, 光剣, 🗡"
 
 
 def test_every_row_comes_back_portraits_and_awkward_text_too(table, tmp_path):
-    demo.build()
     ana = table.character()
     ana.adjust({"cp": 1}, by=table.gm, reason=AWKWARD)
     Image.effect_noise((300, 300), 90).save(picture := BytesIO(), "PNG")
@@ -108,7 +108,7 @@ def test_writes_made_during_a_backup_neither_wait_nor_get_half_in(table, tmp_pat
             writer.join()
         return columns(name)
 
-    with monkeypatch.context() as patch, writing.snapshot():
+    with monkeypatch.context() as patch, snapshot():
         patch.setattr(tables, "columns", columns_after_a_write)
         writing.save(tmp_path / "site.zip", "1")
     assert ana.balances()["cp"] > 10
