@@ -4,7 +4,7 @@ from django.apps import apps
 from django.db import connection, models
 from django.db.models.functions import Concat
 
-from campaigns.models import Campaign, Role, User
+from campaigns.models import Campaign, Role, Token, User
 from campaigns.models.webhook import Webhook
 from characters.calendar import Calendar
 from characters.models import Apprenticeship, Character, Item, PrivateNote, Profile
@@ -30,6 +30,7 @@ HOSTILE = "=1\"' evil <evil>&lt;{{7*7}}%s#[*\\@here"
 NOT_OVERWRITTEN = {
     *("User.password", "Guess", "Submission", "Notice.url", "Webhook.address", "Portrait.digest"),
     *("Invitation.token", "ResetLink.token", "ShareLink.token", "Import.whose", "ImportedItem.saved_as"),
+    *("Token.digest", "Receipt"),
     *("OwnPower", "OwnSpecies", "OwnTemplate", "OwnSkill", "StatValue", "Draft.template", "Character.species"),
     *("Training.kind", "Training.subject", "Training.power", "Weapon.skill", "Purchase.kind", "Purchase.name"),
     *("Ship.scale", "Ship.skill", "ShipWeapon.scale", "ShipWeapon.skill"),
@@ -82,6 +83,7 @@ def d6_scene(table: Table):
     PrivateNote.objects.create(character=ana, author=table.player, text="Mine")
     table.campaign.former_members.create(name="Old Ben", role=Role.GM)
     Webhook.objects.create(campaign=table.campaign, address=WEBHOOK)
+    Token.objects.issue(by=gm, name="Bot", campaign=table.campaign)
     table.campaign.events.update(actor=User.objects.stand_in("Old Ben"))
     others = [table.campaign.characters.filter(kind=Character.Kind.GM)[0], table.submitted("Cy")]
     return arguments, [ana, *others]

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 from django.db import transaction
 
-from campaigns.models import User
+from campaigns.models import Token, User
 from tests.access.test_every_url import AREAS, ROUTES
 from tests.access.test_hostile_text import QUERIES, Page, address, attempt
 
@@ -22,6 +22,7 @@ def test_no_field_query_or_address_fails_on_a_nul_or_half_a_surrogate(table, sig
     User.objects.filter(pk=table.gm.pk).update(is_superuser=True)
     gm = signed_in(table.gm)
     gm.raise_request_exception = False
+    gm.defaults["HTTP_AUTHORIZATION"] = f"Bearer {Token.objects.issue(by=table.gm, name='Bot')[1]}"
     routes = {name: route for name, route in ROUTES.items() if name != "sign_out"}
     fields, queries, not_pages = {*QUERIES}, {*QUERIES}, set()
     for name, route in routes.items():
