@@ -12,7 +12,7 @@ from exchange.written import Sheets, Unreadable, WrittenCharacter, WrittenShip
 
 OUR_FORMAT = "jedi-tracker"
 
-_FENCED = re.compile(r"\s*+```[a-z]{0,10}\n(?=\s*+[\[{])(.*)```\s*+", re.DOTALL | re.IGNORECASE)
+_FENCED = re.compile(r"\s*+```[a-z]{0,10}\n(.*)```\s*+", re.DOTALL | re.IGNORECASE)
 _MAY_BE_JSON = re.compile(r"\s*+[\[{]")
 # BBCode and wiki markup start with brackets too.
 _MEANT_AS_JSON = re.compile(r"""[\[\s]*+\{\s*+(?:["'“/]|\w++\s*+:|\Z)""")
@@ -45,6 +45,8 @@ def detect(content: bytes | str, name: str = "") -> Sheets | Spreadsheet | Archi
         signatures.refuse_other_kinds(content)
     text, warning = decode(content) if isinstance(content, bytes) else Decoded(plain_lines(content))
     signatures.require_text(text)
+    if fenced := _FENCED.fullmatch(text):  # as copied from a chat
+        text = fenced[1]
     if not text.strip():
         raise Unreadable("This file is empty." if isinstance(content, bytes) else "There is no text to read.")
     warnings, extension = (warning,) if warning else (), name.lower().rpartition(".")[2]
@@ -64,8 +66,6 @@ def detect(content: bytes | str, name: str = "") -> Sheets | Spreadsheet | Archi
 
 
 def _json(text: str, extension: str) -> list[Any] | None:
-    if fenced := _FENCED.fullmatch(text):
-        text = fenced[1]
     if not _MAY_BE_JSON.match(text):
         return None
     try:

@@ -11,13 +11,11 @@ _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "blockquote", "
 _LINES = {"div", "ul", "ol", "li", "tr", "dl", "dt", "dd", "pre"}
 
 
-def plain_text(markup: str) -> str:
-    """Paragraphs and line breaks are kept. Text with no tags keeps its own."""
-    return read_html(markup)[0]
-
-
 def read_html(markup: str) -> tuple[str, bool]:
-    """The text, and whether a secret section, which Foundry shows to no other player, was left out of it."""
+    """The text, and whether a secret section, which Foundry shows to no other player, was left out of it.
+
+    Paragraphs and line breaks are kept. Text with no tags keeps its own.
+    """
     parts: list[str] = []
     position, hidden_by, depth, had_secret = 0, "", 0, False
     for tag in _TAG.finditer(markup):

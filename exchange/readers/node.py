@@ -61,7 +61,7 @@ class Node:
         if isinstance(self.value, bool) or not isinstance(self.value, str | int | float):
             self.leave_unread()
             return ""
-        text = str(self.value)
+        text = str(self.value).removesuffix(".0") if isinstance(self.value, float) else str(self.value)
         if len(text) > limits.LONGEST_FIELD:
             self._notes[f"{self.path}, after its first {limits.LONGEST_FIELD:,} characters"] = None
         return printable(text[: limits.LONGEST_FIELD]).strip()

@@ -136,3 +136,8 @@ def test_a_json_file_that_starts_with_a_comment_is_told_where():
 def test_a_guessed_encoding_is_a_warning_on_the_file():
     sheets = detect(STAT_BLOCK.replace("Ysa Corvane", "Мара Джейд").encode("cp1251"))
     assert (sheets.characters[0].name, "Windows-1251" in sheets.warnings[0]) == ("Мара Джейд", True)
+
+
+def test_a_table_copied_with_its_code_fence_is_the_same_table():
+    table = "Name,Alter\nQuench,5\n"
+    assert convert(f"```csv\n{table}```\n".encode()) == convert(table.encode())

@@ -185,3 +185,9 @@ def test_a_list_of_actors_is_read(wrap):
 def test_a_compendium_of_other_things_says_what_they_are():
     with pytest.raises(Unreadable, match=r"no character or ship\. It has 2 × Foundry's entry for a Force power"):
         detect(as_file(item("Rage", "manifestation"), item("Emptiness", "manifestation")))
+
+
+def test_a_whole_number_with_a_point_is_that_number():
+    gun = item("Gun", "weapon", damage={"score": 12.0}, range={"short": 10.0, "medium": 30.0, "long": 120.0})
+    [piece] = converted(actor(gun))["gear"]
+    assert (piece["damage"], piece["ranges"]) == ("4D", "10/30/120")
