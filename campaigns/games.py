@@ -9,6 +9,8 @@ from django.db import models
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver
 
+from d6.house_rules import HouseRules
+
 View = Callable[..., HttpResponse]
 Route = URLPattern | URLResolver
 R = TypeVar("R", bound=Route)
@@ -17,6 +19,10 @@ R = TypeVar("R", bound=Route)
 class GameName(models.TextChoices):
     D6 = "d6", "Star Wars D6"
     METTLE = "mettle", "Mettle"
+
+
+# By game: what a new campaign stores as its house rules, given those chosen for it and whether one person plays alone.
+first_rules: dict[str, Callable[[HouseRules | None, bool], dict[str, Any]]] = {}
 
 
 class AnotherGame(Http404):

@@ -1,6 +1,7 @@
 """Star Wars D6's side of `characters.game`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -12,6 +13,7 @@ from characters.game import Sheets
 from characters.models import Currency, Entry, Opening, Training
 from characters.rules.rulebook import rulebook, rulebook_for
 from characters.sheets.layout import Layout
+from d6.house_rules import HouseRules
 from d6.stats import Kind, Stat
 from d6.training import Rule, quote
 from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER
@@ -25,6 +27,10 @@ class D6:
     entry_kinds: Sequence[Entry.Kind] = tuple(kind for kind in Entry.Kind if kind != Entry.Kind.PURCHASE)
     stat_types: Mapping[str, type[Stat]] = dict.fromkeys(Kind, Stat)
     lore: Sequence[str] = ("kin", "midichlorians")
+
+    def first_rules(self, chosen: HouseRules | None, solo: bool) -> dict[str, Any]:
+        rules = chosen or HouseRules()
+        return asdict(replace(rules, automatic_approval=True) if solo else rules)
 
     def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
         steps = Training.objects.filter(character__campaign=campaign_id, character__status="active")

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from django.db.models import QuerySet
 
+from campaigns import games
 from campaigns.models import Campaign, Member
+from d6.house_rules import HouseRules
 from d6.sheet import Sheet
 from d6.stats import Stat
 
@@ -37,6 +39,9 @@ class Game(Protocol):
     stat_types: Mapping[str, type[Stat]]  # by kind: how its stats are written. No two games share a kind.
     lore: Sequence[str]  # the passages of a story that only this game has
 
+    def first_rules(self, chosen: HouseRules | None, solo: bool) -> dict[str, Any]:
+        """What a new campaign stores as its house rules."""
+
     def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
         """What waits for a GM's decision, for the inbox to count."""
 
@@ -52,6 +57,7 @@ _stat_types: dict[str, type[Stat]] = {}
 
 def register(game: Game) -> None:
     _games[game.name] = game
+    games.first_rules[game.name] = game.first_rules
     _stat_types.update(game.stat_types)
 
 

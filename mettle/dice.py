@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from mettle.sheet import Ability, Kind, Sheet
+from mettle.sheet import Ability, Sheet
 
 FACES = range(1, 7)
 MULTIPLIERS = {"trait": 3, "talent": 4, "skill": 3, "unskilled": 4}
@@ -36,7 +36,7 @@ class Side:
         """One bonus at most, which is how a Skill replaces its Talent."""
         score = sheet.traits[trait]
         if ability:
-            multiplier = MULTIPLIERS["skill" if ability.is_skill else Kind.TALENT]
+            multiplier = MULTIPLIERS["skill" if ability.is_skill else "talent"]
             return cls(sheet.name, f"{trait} with {ability.at(sheet[ability])}", score + sheet[ability], multiplier)
         if unskilled:
             return cls(sheet.name, f"{trait}, unskilled", score, MULTIPLIERS["unskilled"])

@@ -28,6 +28,10 @@ class Mettle:
 
     sheet = staticmethod(Sheet.of)
 
+    def first_rules(self, chosen: object, solo: bool) -> dict[str, Any]:
+        """Mettle's are a row of their own, made when they are first changed."""
+        return {}
+
     def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
         return [Purchase.objects.before_the_gm(campaign_id)]
 

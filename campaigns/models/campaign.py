@@ -1,6 +1,5 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
 from uuid import uuid4
 
 import pgtrigger
@@ -25,12 +24,7 @@ class CampaignQuerySet(models.QuerySet["Campaign"]):
     def start(
         self, *, by: User, name: str, game: str = GameName.D6, rules: HouseRules | None = None, solo: bool = False
     ) -> "Campaign":
-        """`rules` are D6's. Another game keeps its own."""
-        rules = rules or HouseRules()
-        if solo:
-            rules = replace(rules, automatic_approval=True)
-        house_rules = asdict(rules) if game == GameName.D6 else {}
-        campaign = self.create(name=name, game=game, solo=solo, house_rules=house_rules)
+        campaign = self.create(name=name, game=game, solo=solo, house_rules=games.first_rules[game](rules, solo))
         campaign.members.create(user=by, role=Role.GM)
         return campaign
 

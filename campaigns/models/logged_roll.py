@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Q
 
 from campaigns.models.campaign import Campaign
-from campaigns.models.member import Role
+from campaigns.models.member import Member, Role
 from campaigns.models.user import User
 
 R = TypeVar("R", bound="LoggedRoll")
@@ -16,6 +16,10 @@ class LogQuerySet(models.QuerySet[R]):
     def visible_to(self, user: User) -> Self:
         run_by_user = Q(campaign__in=user.seats.filter(role=Role.GM).values("campaign"))
         return self.filter(run_by_user | Q(campaign__in=user.seats.values("campaign"), secret=False))
+
+    def read_by(self, member: Member) -> Self:
+        """One campaign's log."""
+        return self.visible_to(member.user).filter(campaign=member.campaign_id)
 
 
 class LoggedRoll(models.Model):

@@ -39,9 +39,7 @@ def enter_character(request: Request, campaign_id: int) -> HttpResponse:
 
 @login_required
 def edit_opening(request: Request, character_id: int) -> HttpResponse:
-    character, member = managed_character(request, character_id)
-    if character.is_accepted and request.method != "POST":
-        raise Refusal(f"{character}'s sheet is accepted already. From here, a GM corrects it.")
+    character, member = unaccepted_character(request, character_id)
     opening = character.opening
     if hasattr(opening, "draft"):
         # Only the creator knows how the dice were spent, and so which limits a change breaks.
@@ -52,6 +50,14 @@ def edit_opening(request: Request, character_id: int) -> HttpResponse:
             opening.submit(form.numbers, form.details, by=request.user, under_way=form.training_under_way)
             return entered(request, character)
     return page(request, "characters/enter.html", member=member, form=form)
+
+
+def unaccepted_character(request: Request, character_id: int) -> tuple[Character, Member]:
+    """A form that is sent too late is let through, to be refused with what was typed still in it."""
+    character, member = managed_character(request, character_id)
+    if character.is_accepted and request.method != "POST":
+        raise Refusal(f"{character}'s sheet is accepted already. From here, a GM corrects it.")
+    return character, member
 
 
 def entered(request: Request, character: Character) -> HttpResponse:

@@ -31,7 +31,8 @@ class ContestForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, *, member: Member, chosen: QueryDict) -> None:
         super().__init__(data)
-        cast = list(member.campaign.characters.visible_to(member.user).active().prefetch_related("stat_rows"))
+        in_play = member.campaign.characters.visible_to(member.user).active()
+        self.cast = cast = list(in_play.prefetch_related("stat_rows", "balance_rows"))
         cast.sort(key=lambda character: character.kind != character.Kind.PLAYER)
         self.attempts: list[Attempt] = []
         for side in SIDES:

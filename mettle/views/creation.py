@@ -9,10 +9,9 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
 from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on, seat
-from campaigns.refusal import Refusal
 from characters.models.character import StaleSheet
-from characters.views.loading import gms_character, managed_character
-from characters.views.opening import entered
+from characters.views.loading import gms_character
+from characters.views.opening import entered, unaccepted_character
 from mettle import creation, octoid
 from mettle.forms.sheet import CastForm, CorrectionForm, KeptSheetForm, SheetForm
 from mettle.limits import budgets
@@ -34,9 +33,7 @@ def new_character(request: Request, campaign_id: int) -> HttpResponse:
 
 @login_required
 def edit_opening(request: Request, character_id: int) -> HttpResponse:
-    character, member = managed_character(request, character_id)
-    if character.is_accepted and request.method != "POST":
-        raise Refusal(f"{character}'s sheet is accepted already. From here, a GM corrects it.")
+    character, member = unaccepted_character(request, character_id)
     form = SheetForm(_typed(request), Sheet.of(character))
     if request.method == "POST" and form.is_valid():
         with refusals_on(form):

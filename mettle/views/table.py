@@ -17,7 +17,7 @@ from characters.views.opening import opening_page
 from mettle.dice import Side
 from mettle.forms.rolling import ContestForm, TapForm
 from mettle.models import Roll
-from mettle.models.roll import Attempt, RollQuerySet
+from mettle.models.roll import Attempt
 from mettle.sheet import TALENTS, Sheet, talent
 
 ROLLS_SHOWN = 12
@@ -79,16 +79,11 @@ def contest(request: Request, campaign_id: int) -> HttpResponse:
 
 
 def _screen(request: Request, member: Member, form: ContestForm) -> HttpResponse:
-    cast = member.campaign.characters.visible_to(request.user).active().prefetch_related("stat_rows", "balance_rows")
-    shown = {"cast": cast, "rolls": _log(member)[:ROLLS_SHOWN], "result": _result(request, member)}
+    shown = {"rolls": Roll.objects.read_by(member)[:ROLLS_SHOWN], "result": _result(request, member)}
     return page(request, "mettle/screen.html", member=member, form=form, **shown)
-
-
-def _log(member: Member) -> RollQuerySet:
-    return Roll.objects.visible_to(member.user).filter(campaign=member.campaign_id)
 
 
 def _result(request: Request, member: Member) -> Roll | None:
     """The roll that the address names."""
     pk = request.GET.get("roll", "")
-    return _log(member).filter(pk=int(pk)).first() if pk.isdecimal() and len(pk) < 19 else None
+    return Roll.objects.read_by(member).filter(pk=int(pk)).first() if pk.isdecimal() and len(pk) < 19 else None

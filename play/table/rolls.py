@@ -21,7 +21,7 @@ LOGS: dict[str, Any] = {GameName.D6: Roll, GameName.METTLE: mettle.models.Roll}
 
 def log(member: Member) -> QuerySet[Any]:
     rolls: LogQuerySet[Any] = LOGS[member.campaign.game].objects.all()
-    return rolls.visible_to(member.user).filter(campaign=member.campaign_id)
+    return rolls.read_by(member)
 
 
 def fresh_rolls(member: Member, *, within: timedelta) -> list[LoggedRoll]:
