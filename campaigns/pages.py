@@ -12,7 +12,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.middleware import HtmxDetails
 
 from campaigns.games import offers, require_game
-from campaigns.models import Member, User
+from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
 
 
@@ -37,9 +37,12 @@ def gm_seat(request: Request, campaign_id: int) -> Member:
 
 
 def is_of_use(request: HttpRequest, route: str) -> bool:
-    """Outside any campaign: whether one of the visitor's games has this route, or they have yet to join one."""
-    user = getattr(request, "user", None)
-    played = user.seats.values_list("campaign__game", flat=True) if user and user.is_authenticated else []
+    """Outside any campaign: whether a game that the visitor plays or is invited to has this route, or there is none."""
+    user, match = getattr(request, "user", None), request.resolver_match
+    played = list(user.seats.values_list("campaign__game", flat=True)) if user and user.is_authenticated else []
+    if match and match.url_name == "invitation":
+        invited = Campaign.objects.filter(invitations__token=match.kwargs["token"])
+        played += invited.values_list("game", flat=True)
     return not played or any(offers(game, route) for game in played)
 
 

@@ -74,6 +74,8 @@ def ask(
         character.require_manager(member)
         character.require_active()
         ahead = Prospects(character)
+        if rank == 1 and (known := ability if ahead.sheet[ability] else ahead.sheet.namesake(ability)):
+            raise Refusal(f"{character} has {known} already, or has asked for it. Raise it instead.")
         asked = Purchase(character=character, kind=ability.kind, name=ability.name, price=ahead.rules.xp_price)
         asked.rank = ahead.sheet[ability] + 1
         if rank not in (None, asked.rank) or price not in (None, asked.price):

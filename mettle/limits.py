@@ -28,7 +28,7 @@ class Budget(NamedTuple):
 
 def budgets(sheet: Sheet) -> list[Budget]:
     return [
-        Budget("traits", sum(score - FIRST_TRAIT for score in sheet.traits.values()), TRAIT_POINTS),
+        Budget("traits", sum(max(score - FIRST_TRAIT, 0) for score in sheet.traits.values()), TRAIT_POINTS),
         Budget("Talents, Skills and Spells", sum(sheet.abilities.values()), ABILITY_POINTS),
     ]
 
@@ -75,6 +75,8 @@ def highest_rank(ability: Ability) -> int:
 def _against_holding(ability: Ability, sheet: Sheet) -> Iterator[str]:
     if ability.kind != Kind.SPELL and (ability.narrows if ability.is_skill else ability.name) not in TALENTS:
         yield f"{ability} is not one of the five Talents, nor a Skill that narrows one."
+    if ability.is_skill and str(ability).title() in TALENTS:
+        yield f"{str(ability).title()} is a Talent. A Skill is one part of a Talent, so give it a narrower name."
     if not 0 < len(str(ability)) <= LONGEST_NAME:
         yield f"A Skill or a Spell needs a name, of {LONGEST_NAME} letters at most."
     if sheet[ability] > (highest := highest_rank(ability)):

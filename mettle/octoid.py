@@ -1,5 +1,7 @@
 """The game's one creature. Its author gave it no numbers, so these are only an example."""
 
+from itertools import chain, count
+
 from campaigns.models import Campaign, User
 from characters.models import Character
 from characters.sheets.story import PASSAGES, Story
@@ -38,7 +40,10 @@ STORY = {
 
 def add_octoid(campaign: Campaign, *, by: User) -> Character:
     with campaign.locked():
-        octoid = create(campaign, SHEET, by=by, kind=Character.Kind.CREATURE)
+        taken = set(campaign.characters.values_list("name", flat=True))
+        names = chain([SHEET.name], (f"Octoid {number} (example)" for number in count(2)))
+        sheet = Sheet(next(name for name in names if name not in taken), SHEET.stats)
+        octoid = create(campaign, sheet, by=by, kind=Character.Kind.CREATURE)
         story = Story(octoid, campaign.member(by))
         for key, words in STORY.items():
             story.write(PASSAGES[key], words)

@@ -11,7 +11,8 @@ HOW_TO_ROLL = Passage(
     "Tests and contests",
     f"Roll one die: a 1 passes and a 6 fails. Otherwise multiply it by {MULTIPLIERS['trait']} for a trait or a Skill, "
     f"or by {MULTIPLIERS['talent']} for a Talent or an unskilled try. It passes if that is no more than the trait and "
-    f"its bonus. In a contest, each side adds die × {IN_A_CONTEST} to its trait and bonus, and the higher wins.",
+    f"its bonus. In a contest, each side adds die × {IN_A_CONTEST} to its trait and bonus, and the higher wins. "
+    "A tie goes to the higher die, or is rolled again.",
 )
 
 

@@ -15,7 +15,7 @@ class AbilityField(forms.CharField):
         kind, _, name = super().clean(value).partition(":")
         if kind and kind not in (Kind.TALENT, Kind.SKILL, Kind.SPELL):
             raise forms.ValidationError("Choose a Talent, a Skill or a Spell.")
-        return Ability(kind, name) if kind else None
+        return Ability(kind, " ".join(name.split())) if kind else None
 
 
 class StepForm(forms.Form):
@@ -27,6 +27,7 @@ class StepForm(forms.Form):
 
 class NewSpellForm(forms.Form):
     ability = forms.CharField(label="A new Spell", max_length=LONGEST_NAME)
+    rank = forms.IntegerField(required=False)
     price = forms.IntegerField(required=False)
 
     def clean_ability(self) -> Ability:

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import models
@@ -51,6 +51,11 @@ class Purchase(models.Model):
         if (held := student.balances()[Currency.XP]) < self.price:
             against.append(f"This takes {self.price} XP, and {student} has {held}.")
         return against
+
+    def follows(self, waiting: Iterable["Purchase"]) -> "Purchase | None":
+        """Of these requests, the one that must be approved just before it."""
+        step_before = (self.character_id, self.ability, self.rank - 1)
+        return next((each for each in waiting if (each.character_id, each.ability, each.rank) == step_before), None)
 
     def approve(self, *, by: User) -> None:
         with self._changing(by, Member.require_gm):

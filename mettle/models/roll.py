@@ -80,7 +80,7 @@ class Roll(LoggedRoll):
             return f"{self.who} tests {self.label}: {working}, and {self.in_brief}"
         ours, theirs = (side.standing(side.die)[0] for side in self.throws)
         tie = ", on the higher die" if ours == theirs else ""
-        return f"{self.who} {self.in_brief} a {self.label}, {ours} to {theirs}{tie}"
+        return f"{self.who} {'wins' if self.succeeded else 'loses'} a {self.label}, {ours} to {theirs}{tie}"
 
     @cached_property
     def throws(self) -> list[Side]:
@@ -105,5 +105,7 @@ class Roll(LoggedRoll):
 
     @property
     def in_brief(self) -> str:
-        well, ill = ("wins", "loses") if self.is_contest else ("passes", "fails")
-        return well if self.succeeded else ill
+        """A contest's label ends in the rival's name, so a bare "wins" after it would seem to be theirs."""
+        if self.is_contest:
+            return f"won by {self.throws[0 if self.succeeded else 1].who}"
+        return "passes" if self.succeeded else "fails"

@@ -72,12 +72,12 @@ def test_bill_has_subterfuge_learns_traps_from_a_teacher_and_tests_with_that_alo
     follow(gm, "Inbox")
     follow(gm, "Review")
     press(gm, "Accept")
+    expect(bill.get_by_role("link", name="Spend XP")).to_be_visible()  # with no reload
     follow(gm, "Party")
     follow(gm, "Award XP")
     fill(gm, XP_for_everyone=1)
     press(gm, "Award")
-    follow(bill, "Party")
-    follow(bill, "Bill")
+    expect(bill.locator("#experience")).to_contain_text("1 XP")
     follow(bill, "Spend XP")
     expect(bill.get_by_text("needs a willing teacher")).to_be_visible()
     bill.go_back()
@@ -130,8 +130,8 @@ def test_a_contest_shows_its_odds_as_it_is_set_up_and_keeps_its_sides_for_anothe
     gm.get_by_label("Talent or Skill").last.select_option("Latching on +3")
     expect(gm.locator("#chance")).to_contain_text("exactly 5 in 18")
     throws(6, 1, 1, 6)
-    expect(tap(gm, "Roll the contest")).to_contain_text("wins")
-    expect(tap(gm, "Roll in secret")).to_contain_text(re.compile(r"loses\s+secret.*Latching on \+3", re.S))
+    expect(tap(gm, "Roll the contest")).to_contain_text("won by Bill")
+    expect(tap(gm, "Roll in secret")).to_contain_text(re.compile(r"won by Octoid.*secret.*Latching on \+3", re.S))
     expect(gm.locator("#log li")).to_have_count(2)
 
 

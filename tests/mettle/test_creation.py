@@ -2,11 +2,13 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Invitation, Role
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency
 from characters.sheets.copying import copy_character
+from d6.house_rules import HouseRules
 from mettle.creation import create, send_again
+from mettle.limits import budgets
 from mettle.octoid import add_octoid
 from mettle.sheet import Sheet, skill, spell, talent, trait
 from tests.cast import fresh
@@ -127,3 +129,36 @@ def test_a_lone_player_starts_a_game_of_mettle_and_waits_for_nobody(table, signe
     url = client.post(reverse("new_solo_campaign"), {"name": "Mine", "game": "mettle", "preset": "default"}).url
     assert "test Dexterity with Melee +4" in client.post(url, TYPED | {"Melee": 4}, follow=True).text
     assert "Powers" not in client.get("/").text
+
+
+def test_lowering_one_trait_buys_nothing_for_another():
+    assert budgets(sheet(scores=(2, 18, 6, 6)))[0].left == -4
+
+
+@pytest.mark.parametrize("narrows", ["Melee", "Survival"])
+def test_a_whole_talent_cannot_be_had_as_a_skill(table, narrows):
+    with pytest.raises(Refusal, match="Melee is a Talent"):
+        table.submitted(ranks={skill("melee", narrows): 4})
+
+
+def test_octoids_can_be_told_apart(table):
+    names = [add_octoid(table.campaign, by=table.gm).name for _ in range(3)]
+    assert names == ["Octoid (example)", "Octoid 2 (example)", "Octoid 3 (example)"]
+
+
+def test_a_gm_is_led_to_change_a_creatures_numbers_and_not_to_wait_for_xp(table, signed_in):
+    octoid, gm = add_octoid(table.campaign, by=table.gm), signed_in(table.gm)
+    its_sheet, spending = (gm.get(reverse(route, args=[octoid.pk])).text for route in ("sheet", "train"))
+    assert "Spend XP" not in its_sheet
+    assert all(reverse("correct", args=[octoid.pk]) in page for page in (its_sheet, spending))
+
+
+def test_a_campaign_of_mettle_stores_none_of_d6s_rules(table):
+    started = Campaign.objects.start(by=table.gm, name="Mine", game="mettle", rules=HouseRules(), solo=True)
+    assert started.house_rules == {}
+
+
+def test_an_invitation_offers_the_powers_only_if_its_game_has_them(table, client):
+    for campaign, offered in [(table.campaign, False), (Campaign.objects.start(by=table.gm, name="Rim"), True)]:
+        invitation = Invitation.objects.to_campaign(campaign, by=table.gm, role=Role.PLAYER)
+        assert ("Powers" in client.get(invitation.get_absolute_url()).text) == offered

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 from html import unescape
 
 import pytest
@@ -64,6 +65,11 @@ def arguments(table):
     )
 
 
+@cache
+def route_of(link):
+    return resolve(link).url_name
+
+
 def read(name, response):
     if response.status_code >= 500:
         yield f"{name}: {response.status_code}"
@@ -71,7 +77,7 @@ def read(name, response):
         yield from (f"{name} says {match[0]}" for match in D6_WORDS.finditer(words(response)))
         yield from (f"{name}: {fault}" for fault in faults(response.text))
         for link in re.findall(r'(?:href|action|hx-get)="(/(?!static)[^"?#]*)', response.text):
-            if not offers("mettle", resolve(link).url_name):
+            if not offers("mettle", route_of(link)):
                 yield f"{name} leads to {link}"
 
 
@@ -83,18 +89,19 @@ def test_each_role_gets_as_far_as_it_may_and_meets_nothing_of_d6(visit, argument
             who = getattr(who, method) if isinstance(who, Split) else who
             for role in ROLES if offers("mettle", name) else ("player", "gm"):
                 response = visit(role, method, url)
+                if response.status_code == 405:  # the method is turned away before anyone's role is looked at
+                    break
                 due = expected(role, who, route) if offers("mettle", name) else "hidden"
-                if response.status_code != 405 and outcome(response) != due:
+                if outcome(response) != due:
                     wrong.append(f"{role} {method} {name}: {outcome(response)}")
                 wrong += read(name, response)
     assert not wrong, "\n".join(sorted(set(wrong)))
 
 
-@pytest.mark.parametrize("whose", ["teacher", "submitted"])
-def test_a_gms_character_and_an_unaccepted_sheet_are_as_plain_and_as_hidden(table, visit, arguments, whose):  # noqa: F811
-    arguments["character_id"] = getattr(table, whose)(name="Secret Sam").pk
+def test_a_gms_character_and_an_unaccepted_sheet_are_as_plain_and_as_hidden(table, visit, arguments):  # noqa: F811
+    hidden = [arguments | {"character_id": make(name="Secret Sam").pk} for make in (table.teacher, table.submitted)]
     wrong = []
-    for name, route, url in pages(arguments):
+    for name, route, url in {page for each in hidden for page in pages(each)}:
         if offers("mettle", name):
             assert b"Secret Sam" not in b"".join(visit("other", "get", url)), name
             for method in ("get", "post") if "character_id" in route else ():
@@ -108,6 +115,8 @@ def test_a_d6_campaign_has_no_word_of_mettle(db, signed_in):
     arguments = {name: value for area in AREAS for name, value in area.arguments(table, character).items()}
     gm = signed_in(table.gm)
     for name, _, url in pages(arguments):
+        if url.endswith((".pdf", ".xlsx")):  # slow to make, and not text
+            continue
         response = gm.get(url)
         if response.get("Content-Type", "").startswith("text/"):
             assert not METTLE_WORDS.findall(words(response)), name

@@ -210,3 +210,27 @@ def test_the_pages_ask_for_a_new_spell_decline_it_and_say_when_it_is_gone(table,
     signed_in(table.gm).post(reverse("decline_purchase", args=[bill.pk]), sent)
     assert table.news(table.player)[0] == "Declined: Cold fire rank 1. No magic"
     assert "no longer waiting" in player.post(reverse("withdraw_purchase", args=[bill.pk]), sent, follow=True).text
+
+
+@pytest.mark.parametrize("typed", ["Glow", " glow "])
+def test_a_known_spell_is_not_taken_for_a_new_one(table, typed):
+    bill = table.character(ranks={spell("Glow"): 4}, xp=1)
+    with pytest.raises(Refusal, match="has Glow already"):
+        table.ask(bill, spell(typed), rank=1)
+
+
+@pytest.mark.parametrize("route", ["sheet", "train"])
+@pytest.mark.parametrize("why", ["Old Marta no longer teaches Bill.", "This takes 1 XP, and Bill has 0."])
+def test_a_player_is_told_once_why_a_request_is_held_up(table, signed_in, route, why):
+    bill = table.character(xp=2)
+    marta = table.teacher(bill)
+    table.ask(bill, TRAPS, marta)
+    table.ask(bill, TRAPS)
+    player, url = signed_in(table.player), reverse(route, args=[bill.pk])
+    assert "held up" not in player.get(url).text
+    if "Marta" in why:
+        marta.retire(by=table.gm)
+    else:
+        bill.adjust({Currency.XP: -2}, by=table.gm, reason="A slip")
+    text = player.get(url).text
+    assert (text.count("held up"), text.count(why)) == (1, 1)

@@ -76,3 +76,17 @@ def test_a_contest_with_a_skill_that_has_since_gone_is_not_rolled_without_it(tab
     url = reverse("contest", args=[table.campaign.pk])
     assert "Choose again" in signed_in(table.player).post(url, sent | {"first_ability": TRAPS.key}).text
     assert not Roll.objects.exists()
+
+
+@pytest.mark.parametrize(("faces", "winner"), [((6, 1), "Bill"), ((1, 6), "Ted")])
+def test_a_contest_in_brief_names_its_winner(table, faces, winner):
+    sides = Attempt(table.character(), "Strength"), Attempt(table.character("Ted", by=table.other), "Strength")
+    assert Roll.objects.contest(*sides, by=table.player, dice=Loaded(*faces)).in_brief == f"won by {winner}"
+
+
+def test_a_roll_stirs_the_pages_and_leaves_what_is_remembered(table):
+    bill = table.character()
+    campaign = fresh(table.campaign)
+    stamp, revision = campaign.stamp, campaign.revision
+    Roll.objects.test(Attempt(bill, "Strength"), by=table.player)
+    assert (fresh(campaign).stamp, campaign.revision) == (stamp, revision + 1)
