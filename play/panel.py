@@ -103,7 +103,7 @@ class Panel:
         return self.state.condition
 
     def remembered_condition(self) -> Condition:
-        """With no query, unless someone at the table has made a move since. Ask it first, in a request that writes nothing."""
+        """With no query, unless anyone has made a move since. Ask it first, in a request that writes nothing."""
         campaign = self.character.campaign
         subject = ("condition", self.character.pk)
         self.condition = remembered(campaign, subject, lambda: self.state.condition, of=campaign.gm_revision)
