@@ -126,3 +126,13 @@ class Condition:
             hastened_rolls=0 if days else self.hastened_rolls,
             powers=tuple(active for active in lasting if active.hours > 0),
         )
+
+    def redated(self, shift: int, since: int) -> "Condition":
+        """The calendar has been corrected by so many days, from the day `since` on."""
+        bacta, atoning = self.in_bacta_until, self.atoning_since
+        return replace(
+            self,
+            resting_since=max(self.resting_since + shift, 0),
+            in_bacta_until=None if bacta is None else max(bacta + shift, 1),
+            atoning_since=atoning + shift if atoning is not None and atoning >= since else atoning,
+        )

@@ -32,8 +32,17 @@ class TableReferee:
             character = state.character
             character.campaign = event.campaign
             _rest(character, state, event)
-            if state.condition.atoning_since is not None and not may_yet_fall(character):
+            # Atonement waits for the roll to fall, and catches up afterwards if they hold on.
+            if state.condition.atoning_since is not None and not self.may_yet_fall(character):
                 _atone(character, state.condition.atoning_since, event)
+
+    def days_recounted(self, event: Event, since: int) -> None:
+        """The calendar moves but no time passes, so whatever was counting days has as many to go as before."""
+        for state in State.objects.filter(character__campaign=event.campaign):
+            state.follow(None, state.condition.redated(event.days, since))
+
+    def may_yet_fall(self, character: Character) -> bool:
+        return character.questions.open().filter(kind=Question.Kind.FALL).exists()
 
     def open_judgments(self, campaign: Campaign) -> list[Question]:
         return list(Question.objects.open().filter(character__campaign=campaign).select_related("character"))
@@ -57,11 +66,6 @@ def _served(spending: Move, move: Move) -> bool:
         return move.pk == (spending.adds_to_id or spending.pk)
     before, after = restored(move.before), restored(spending.after)
     return move.character_id == spending.character_id and before.on_force_point and before.round == after.round
-
-
-def may_yet_fall(character: Character) -> bool:
-    """Atonement waits for the answer, and catches up afterwards if they hold on."""
-    return character.questions.open().filter(kind=Question.Kind.FALL).exists()
 
 
 def _rest(character: Character, state: State, event: Event) -> None:
