@@ -1,4 +1,4 @@
-"""From the TOML for one power to a `Power` that is complete enough to roll. The format is in docs/powers.md."""
+"""From the TOML for one power to a `Power` that is complete enough to roll. The format is in data/README.md."""
 
 import re
 from collections.abc import Mapping

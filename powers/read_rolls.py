@@ -1,4 +1,4 @@
-"""From the TOML for one roll to a `Roll`. The format is in docs/powers.md."""
+"""From the TOML for one roll to a `Roll`. The format is in data/README.md."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -67,7 +67,7 @@ def test_blank_lines_part_the_paragraphs_of_a_description(read):
 
 
 def test_the_example_in_the_manual_loads_and_rolls_as_it_says(read):
-    manual = (Path(__file__).parents[2] / "docs" / "powers.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "powers/data/README.md").read_text(encoding="utf-8")
     (power,) = read(re.search("```toml\n(.*?)```", manual, re.DOTALL)[1]).values()
     answers = {"The fire": "A bonfire", "Proximity": "In sight", "Fires": 3}
     assert power.roll("alter").difficulty(answers).number == 21
