@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from campaigns.games import GameName
-from campaigns.models import Campaign, Member
+from campaigns.models import Campaign, Member, User
 from characters.game import Sheets
 from characters.models import Currency, Entry, Opening
 from d6.stats import Stat
@@ -31,6 +31,9 @@ class Mettle:
     def first_rules(self, chosen: object, solo: bool) -> dict[str, Any]:
         """Mettle's are a row of their own, made when they are first changed."""
         return {}
+
+    def settle(self, campaign: Campaign, by: User) -> None:
+        """Nothing in Mettle happens by itself."""
 
     def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
         return [Purchase.objects.before_the_gm(campaign_id)]
