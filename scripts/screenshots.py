@@ -1,4 +1,4 @@
-"""Serves the demo from a throwaway folder, and photographs one sheet on a laptop and its training on a phone."""
+"""Serves the demo from a throwaway folder, and photographs it for the README and the two guides."""
 
 import io
 import re
@@ -12,24 +12,40 @@ from itertools import takewhile
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, expect, sync_playwright
 
-PICTURE = Path("docs/images/sheet.png")
-HEIGHT, GAP = 844, 24
+FOLDER = Path("docs/images")
+LAPTOP, PHONE, HEIGHT, GAP = 1280, 390, 844, 24
+PATIENCE = 90_000  # milliseconds
 
 
 @contextmanager
-def demo() -> Iterator[tuple[str, str]]:
-    """The site's address, and the Jedi's password."""
+def demo() -> Iterator[str]:
+    """What the server prints on starting: its address and the demo's passwords."""
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "jedi", "serve", "--demo", "--port", "0", "--data-dir", folder]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             assert server.stdout
             try:
-                printed = "".join(takewhile(lambda line: "Ctrl-C" not in line, server.stdout))
-                yield re.findall(r"http://\S+", printed)[0], re.findall(r"demo-tessa +(\S+)", printed)[0]
+                yield "".join(takewhile(lambda line: "Ctrl-C" not in line, server.stdout))
             finally:
                 server.terminate()
+
+
+def signed_in(browser: Browser, greeting: str, name: str) -> Page:
+    page = browser.new_page(reduced_motion="reduce", color_scheme="dark")
+    page.set_default_timeout(PATIENCE)
+    page.goto(re.findall(r"http://\S+", greeting)[0])
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Password").fill(re.findall(rf"{name} +(\S+)", greeting)[0])
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    return page
+
+
+def follow(page: Page, link: str) -> None:
+    with page.expect_navigation():
+        page.get_by_role("link", name=re.compile(f"^\\s*{link}")).first.click()
 
 
 def photograph(page: Page, width: int) -> Image.Image:
@@ -38,25 +54,48 @@ def photograph(page: Page, width: int) -> Image.Image:
     return Image.open(io.BytesIO(page.screenshot()))
 
 
-def main() -> None:
-    with demo() as (address, password), sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto(address)
-        page.get_by_label("Name").fill("demo-tessa")
-        page.get_by_label("Password").fill(password)
-        page.keyboard.press("Enter")
-        page.get_by_role("link", name="Tessa Vhorn").click()
-        page.wait_for_load_state()
-        laptop = photograph(page, 1280)
-        page.get_by_role("link", name="Raise control").click()
-        page.wait_for_load_state()
-        phone = photograph(page, 390)
+def save(name: str, *photographs: Image.Image) -> None:
+    """Side by side, as one picture."""
+    picture = Image.new("RGBA", (sum(each.width + GAP for each in photographs) - GAP, HEIGHT))
+    left = 0
+    for each in photographs:
+        picture.paste(each, (left, 0))
+        left += each.width + GAP
+    picture.save(FOLDER / f"{name}.webp", quality=85, method=6)
 
-    both = Image.new("RGBA", (laptop.width + GAP + phone.width, HEIGHT))
-    both.paste(laptop, (0, 0))
-    both.paste(phone, (laptop.width + GAP, 0))
-    PICTURE.parent.mkdir(exist_ok=True)
-    both.save(PICTURE, optimize=True)
+
+def as_a_player(page: Page) -> None:
+    follow(page, "Tessa Vhorn")
+    sheet = page.url
+    on_a_laptop = photograph(page, LAPTOP)
+    on_a_phone = photograph(page, PHONE)
+
+    follow(page, "Raise control")
+    save("sheet", on_a_laptop, photograph(page, PHONE))
+
+    page.goto(sheet)
+    follow(page, "Use Lightsaber Combat")
+    power = photograph(page, PHONE)
+
+    page.goto(sheet)
+    page.get_by_role("button", name="Roll dodge").first.click()
+    expect(page.get_by_role("button", name="+1 CP")).to_be_visible(timeout=PATIENCE)
+    save("player", on_a_phone, photograph(page, PHONE), power)
+
+
+def as_the_gm(page: Page) -> None:
+    follow(page, "Inbox")
+    save("inbox", photograph(page, LAPTOP))
+    follow(page, "Play")
+    save("screen", photograph(page, LAPTOP))
+
+
+def main() -> None:
+    FOLDER.mkdir(exist_ok=True)
+    with demo() as greeting, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        as_a_player(signed_in(browser, greeting, "demo-tessa"))
+        as_the_gm(signed_in(browser, greeting, "demo-gm"))
 
 
 if __name__ == "__main__":
