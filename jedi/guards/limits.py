@@ -1,4 +1,4 @@
-"""How often each thing may be asked for. docs/security.md states the same figures, and a test holds it to them."""
+"""How often each thing may be asked for. docs/hosting.md states the same figures, and a test holds it to them."""
 
 from typing import NamedTuple
 

@@ -152,7 +152,7 @@ def test_a_busy_planner_answers_429(client, monkeypatch):
 
 
 def test_the_manual_states_every_limit(pytestconfig):
-    manual = (pytestconfig.rootpath / "docs/security.md").read_text().lower()
+    manual = (pytestconfig.rootpath / "docs/hosting.md").read_text().lower()
     for limit in LIMITS:
         each = "address" if limit.by_address else "account"
         assert re.search(rf"\| {limit.what.lower()}[^|]*\| {limit.rate} \| {each} \|", manual), limit.what
