@@ -1,13 +1,69 @@
-import pytest
-from django.test import Client
-from hypothesis import HealthCheck, settings
+"""What every test runs on: a throwaway PostgreSQL, and the fixed cast."""
 
+import gc
+import os
+import tempfile
+from pathlib import Path
+
+import hypothesis
+import pytest
+from django.conf import settings
+from django.db import connection
+from django.test import Client, TransactionTestCase
+
+from jedi import database_url
+from jedi.postgres.sharing import private_database
 from tests.cast import Table
 
-settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(hypothesis.HealthCheck)
 )
-settings.load_profile("seeded")
+hypothesis.settings.load_profile("seeded")
+
+
+def pytest_configure():
+    settings.SECRET_KEY = "only for tests"
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    settings.WHITENOISE_AUTOREFRESH = True  # or every new client would list all the static files
+    # Playwright keeps an event loop in the main thread, which Django would take for async code.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+    TransactionTestCase._fixture_teardown = empty_every_table
+    gc.set_threshold(50_000)  # at the usual 700, a tenth of the run goes on collecting
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+def empty_every_table(_):
+    """After a test that commits. Django's own way makes new files for every table and index, which is far slower."""
+    tables = {*connection.introspection.django_table_names()} - {"django_content_type", "auth_permission"}
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SET LOCAL session_replication_role = replica;"  # past the ledger's triggers
+            f"LOCK {', '.join(sorted(tables))} IN EXCLUSIVE MODE;"  # a browser's last request may still be writing
+            + "".join(f"DELETE FROM {table};" for table in tables)
+        )
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """This run's own server, whatever DATABASE_URL says, so that no test meets real data or another run."""
+    with tempfile.TemporaryDirectory(prefix="jedi-tests-") as folder:  # noqa: SIM117
+        with private_database(Path(folder), durable=False) as server:
+            yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(postgres):
+    # No pool: a race test opens as many connections as it likes.
+    settings.DATABASES["default"].update(database_url.parse(postgres.url), OPTIONS={})
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb():
+    """There is no point in dropping a database whose whole server is about to be deleted."""
+    return True
 
 
 @pytest.fixture

@@ -1,13 +1,39 @@
+import os
+import shutil
+
 import pytest
+from django.test import Client
 from playwright.sync_api import expect
 
-from tests.cast import PASSWORD
 from tests.servers import RealServer
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 
-expect.set_options(timeout=15_000)
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+NO_CHROMIUM = "The browser tests need Chromium on PATH. Install it, for example with: sudo apt install chromium"
+UNWANTED_FEATURES = (
+    # These double the cost of each window and each page load, and show nothing without a screen.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess", "RenderDocument"),
+    # Chromium reads only one such list, so Playwright's own are repeated.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "LensOverlay"),
+    *("HttpsFirstBalancedModeAutoEnable", "MediaRouter", "PaintHolding", "ThirdPartyStoragePartitioning"),
+    *("OptimizationHints", "NetworkTimeServiceQuerying", "AimEnabled", "PreconnectToSearch"),
+)
+
+PATIENCE = 30_000  # milliseconds; only so that a failure doesn't hang
+
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    if CHROMIUM is None:
+        if os.environ.get("CI") == "true":
+            pytest.fail(NO_CHROMIUM, pytrace=False)
+        pytest.skip(NO_CHROMIUM)
+    switches = ["--disable-gpu", "--disable-quic", f"--disable-features={','.join(UNWANTED_FEATURES)}"]
+    return {**browser_type_launch_args, "executable_path": CHROMIUM, "args": switches}
 
 
 @pytest.fixture
@@ -31,15 +57,14 @@ def visitor(new_context, site):
 
     def visitor(user=None, *, phone=False):
         page = new_context(base_url=site.url, **(PHONE if phone else LAPTOP)).new_page()
-        page.set_default_timeout(15_000)
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         if user:
-            page.goto("/sign-in/")
-            page.get_by_label("Name").fill(user.username)
-            page.get_by_label("Password").fill(PASSWORD)
-            page.get_by_role("button", name="Sign in").click()
-            page.wait_for_url("/")
+            client = Client()
+            client.force_login(user)
+            page.context.add_cookies([{"name": "sessionid", "value": client.session.session_key, "url": site.url}])
+            page.goto("/")
         return page
 
     yield visitor
