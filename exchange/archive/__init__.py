@@ -1,4 +1,4 @@
-"""Our own JSON of a campaign or a character, as docs/archive.md describes it."""
+"""Our own JSON of a campaign or a character, as docs/import-export.md describes it."""
 
 FORMAT = "jedi-tracker"
 VERSION = 1

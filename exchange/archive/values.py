@@ -103,8 +103,13 @@ DAMAGE = record(
     scale=SCALE,
 )
 RANGES = record(dict.fromkeys(("nearest", "short", "medium", "long"), number()))
-WEAR = record(damage=number(max(Damage)), shields_blown=RATING, maneuverability_lost=RATING, controls_ionized=RATING)
-LAST_HIT = record({"margin": SIGNED, "before": WEAR})
+WEAR = record(
+    **dict.fromkeys(("shields_blown", "maneuverability_lost", "moves_lost"), RATING),
+    **dict.fromkeys(("controls_ionized", "newly_ionized", "frozen_for"), RATING),
+    damage=number(max(Damage)),
+    faults=many(text(60)),
+)
+LAST_HIT = record({"margin": SIGNED, "before": WEAR}, outcome=many(text()), weapons=many(number()))
 
 # Play
 
@@ -117,6 +122,7 @@ ACTIVE_POWER = record(
     attribute=one_of(["", *ATTRIBUTES]),
     in_trance=FLAG,
     shaken=FLAG,
+    priority=maybe(SIGNED),
 )
 CONDITION = record(
     **dict.fromkeys(("round", "death_rolls", "hastened_rolls"), number()),
@@ -128,6 +134,7 @@ CONDITION = record(
     dying_since=maybe(number()),
     powers=many(ACTIVE_POWER),
     resting_since=DAY,
+    backlashes=many(RATING),
 )
 
 
@@ -146,8 +153,9 @@ STAKE_TERMS = {
         "real_dice": FLAG,
     },
 }
+_OPTIONAL_TERMS = {"power": {"target_scale": SCALE}}
 STAKE = by_kind(
-    record({"kind": one_of([kind]), "terms": record(terms), "condition": CONDITION})
+    record({"kind": one_of([kind]), "terms": record(terms, **_OPTIONAL_TERMS.get(kind, {})), "condition": CONDITION})
     for kind, terms in STAKE_TERMS.items()
 )
 

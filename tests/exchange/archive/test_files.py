@@ -140,7 +140,7 @@ def test_a_fault_is_refused_by_its_place_and_nothing_is_kept(gm, table, key, val
 
 
 def test_the_manuals_example_imports(gm):
-    example = (FIXTURES.parents[3] / "docs/archive.md").read_text().split("```")[1].removeprefix("json")
+    example = (FIXTURES.parents[3] / "docs/import-export.md").read_text().split("```json")[1].split("```")[0]
     campaign = imported(json.loads(example), gm, kind="campaign", game="d6")
     assert campaign.characters.get().sheet().force("control") == 12
 
