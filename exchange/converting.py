@@ -15,12 +15,14 @@ from exchange.detect import Archive, Spreadsheet, detect
 from exchange.matching import Belonging, Recognised, RecognisedShip, recognise, recognise_ship
 from exchange.matching.questions import SPECIES
 from exchange.spreadsheets import notation
-from exchange.spreadsheets.columns import OVERFLOW, roll_column
+from exchange.spreadsheets.columns import OVERFLOW, all_columns, roll_column
 from exchange.spreadsheets.reading import WrittenPower, read_powers
-from exchange.words import quoted
+from exchange.words import one_line, quoted
 from exchange.written import Sheets, Unreadable
 
 Json = dict[str, Any]
+
+_HEADINGS = all_columns(FORCE_SKILLS)
 
 
 def convert(content: bytes, name: str = "", species: str = "") -> Json:
@@ -62,6 +64,7 @@ def _character(character: Recognised) -> Json:
         "name": character.name,
         "species": character.species,
         "type": character.template,
+        "creature": character.is_creature,
         "attributes": codes(Kind.ATTRIBUTE),
         "skills": codes(Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED),
         "advanced_skills": list(codes(Kind.ADVANCED)),
@@ -106,29 +109,44 @@ def _ship(ship: RecognisedShip) -> Json:
 
 
 def _power(power: WrittenPower) -> Json:
-    cells, warnings = power.cells, []
-    difficulties = {skill: cells.get(roll_column(skill), "") for skill in FORCE_SKILLS}
-    difficulties = {skill: text for skill, text in difficulties.items() if not notation.is_nothing(text)}
+    cells, warnings = dict(power.cells), []
 
-    def read(column: str, parse: Callable[[str], Any]) -> Any:
+    def take(column: str, parse: Callable[[str], Any] = str) -> Any:
         try:
-            return parse(cells.get(column, ""))
+            return parse(cells.pop(column, ""))
         except ValueError as error:
             warnings.append(f"In {power.place}: {error}")
             return None
 
-    skills = list(difficulties) or read("skills", lambda text: notation.read_skills(text, FORCE_SKILLS)) or []
-    if not difficulties and cells.get("difficulty"):
-        difficulties = dict.fromkeys(skills, cells["difficulty"])
-    if overflow := cells.get(OVERFLOW):
-        warnings.append(f"In {power.place}, past the last column and not read: {quoted(overflow)}")
-    return {
-        "name": cells["name"],
-        "skills": [skill for skill in FORCE_SKILLS if skill in skills],
-        "difficulties": difficulties,
-        "requires": notation.read_names(cells.get("requires", "")),
-        "kept_up": read("kept_up", notation.read_yes),
-        "dark_side_points": read("dark_side_points", notation.read_count),
-        "description": cells.get("description") or cells.get("summary", ""),
-        "warnings": warnings,
+    named = take("skills", lambda text: notation.read_skills(text, FORCE_SKILLS)) or []
+    shared = take("difficulty", _difficulty)
+    rolls = {skill: take(roll_column(skill), _difficulty) for skill in FORCE_SKILLS}
+    skills = [skill for skill, difficulty in rolls.items() if difficulty != "" or skill in named]
+    printed = {
+        "name": take("name", one_line),
+        "skills": skills,
+        "difficulties": {skill: shared if rolls[skill] == "" else rolls[skill] for skill in skills},
+        "requires": take("requires", notation.read_names),
+        "kept_up": take("kept_up", lambda text: text.lower() == notation.ALWAYS or notation.read_yes(text)),
+        "time_to_use": take("time_to_use"),
+        "force_points": take("force_points", notation.read_count),
+        "dark_side_points": take("dark_side_points", notation.read_count),
+        "secret": take("secret", notation.read_yes),
+        "description": take("description") or take("summary"),
     }
+    if not printed["name"]:
+        warnings.append(f"In {power.place}: It has no name.")
+    if not skills:
+        warnings.append(f"In {power.place}: It gives no difficulty for any Force skill.")
+    if overflow := take(OVERFLOW):
+        warnings.append(f"In {power.place}, past the last column and not read: {quoted(overflow)}")
+    details = {_HEADINGS[column][0]: text for column, text in cells.items() if text}
+    return printed | {"details": details, "warnings": warnings}
+
+
+def _difficulty(text: str) -> str:
+    """As it is written, once it is known to be one. Blank for a skill that is not used."""
+    difficulty = notation.read_difficulty(text)
+    if difficulty and difficulty.number and not difficulty.modified_by:
+        return str(difficulty.number)
+    return text if difficulty else ""

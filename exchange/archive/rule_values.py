@@ -79,7 +79,7 @@ POWER_PATCH = record(
     **dict.fromkeys(("summary", "time_to_use", "kept_up_terms"), _WORDS),
     **dict.fromkeys(("kept_up", "always_up"), FLAG),
     **dict.fromkeys(("force_points", "dark_side_points"), _POINTS),
-    description=many(text(), 10_000),
+    description=many(text()),
     usable_by=one_of(UsableBy),
     dropped_by=one_of(DroppedBy),
     requires=keyed(NAME, maybe(FLAG)),

@@ -9,7 +9,9 @@ from typing_extensions import TypedDict
 
 Shape = Any
 
-LONGEST_TEXT = 100_000
+# Past what any form can send, so that only the file's own size stands in the way of a real campaign.
+LONGEST_TEXT = 3_000_000
+LONGEST_LIST = 200_000
 # Far enough below what a column holds that play can go on adding to it.
 LARGEST = 1_000_000_000
 
@@ -33,7 +35,7 @@ def maybe(shape: Shape) -> Shape:
     return shape | None
 
 
-def many(shape: Shape, most: int = 1000, *, least: int = 0) -> Shape:
+def many(shape: Shape, most: int = LONGEST_LIST, *, least: int = 0) -> Shape:
     return Annotated[list[shape], Field(min_length=least, max_length=most, fail_fast=True)]
 
 
@@ -41,7 +43,7 @@ def in_order(*shapes: Shape) -> Shape:
     return tuple.__class_getitem__(shapes)
 
 
-def keyed(key: Shape, value: Shape, most: int = 1000, *, least: int = 0) -> Shape:
+def keyed(key: Shape, value: Shape, most: int = LONGEST_LIST, *, least: int = 0) -> Shape:
     return Annotated[dict[key, value], Field(min_length=least, max_length=most)]
 
 

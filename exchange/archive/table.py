@@ -38,7 +38,8 @@ class Table:
 
     `campaign` is the lookup from a row to its campaign. `character` is the lookup to its character, for a table that
     a character's file has too, and `stays` names the fields that such a file lacks. `only` picks the rows that the
-    exporter may see, and `importers` names a field that is filled with whoever imports them.
+    exporter may see, and `importers` names a field that is filled with whoever imports them. `most` is for a table
+    whose rows are slow to bring in, or that the pages keep far shorter.
     """
 
     def __init__(
@@ -53,7 +54,7 @@ class Table:
         stays: str = "",
         only: Callable[[Member], Q] = lambda member: Q(),
         importers: str = "",
-        most: int = 50_000,
+        most: int = 1_000_000,
         **special: Shape | Column,
     ) -> None:
         self.name, self.model, self.only, self.importers, self.most = name, model, only, importers, most

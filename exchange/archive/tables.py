@@ -20,50 +20,48 @@ from mettle.models.house_rules import HIGHEST_PRICE
 from play import models as play
 from powers.models import OwnPower
 
-LONG = 500_000  # rows of a table that grows with every tap
 GEAR = "character name notes price purchase"
 
 # fmt: off
 CAMPAIGN = Table(
-    "campaign", campaigns.Campaign, "name game solo created_at", day=number(values.LAST_DAY, least=1),
+    "campaign", campaigns.Campaign, "name game solo created_at", day=number(least=1),
     house_rules=rule_values.HOUSE_RULES, campaign="pk", stays="solo created_at day house_rules",
 )
 
 # A character takes along those of these rows that it needs.
 OWN_RULES = (
     Table("own_skills", characters.OwnSkill, "name attribute advanced", needs=values.NEEDS,
-          campaign="campaign", most=2000),
+          campaign="campaign", most=20_000),
     Table("own_species", characters.OwnSpecies, "name", row=rule_values.SPECIES, campaign="campaign", most=1000),
     Table("own_powers", OwnPower, "name is_own secret hidden", patch=Patch(), campaign="campaign", most=1000),
 )
 
 SHARED = (
-    Table("adventures", campaigns.Adventure, "number title", started_on=DAY, ended_on=DAY,
-          campaign="campaign", most=10_000),
+    Table("adventures", campaigns.Adventure, "number title started_on ended_on", campaign="campaign"),
     Table("chronicle", campaigns.Event, "kind text actor day days created_at",
-          day=DAY, days=number(values.LAST_DAY, least=-values.LAST_DAY), campaign="campaign"),
+          day=DAY, days=values.SIGNED, campaign="campaign"),
     Table("characters", characters.Character, "name kind status species past_teachers player_name",
-          owner=Yours(), used_skills=many(NAME), campaign="campaign", character="pk", most=5000),
+          owner=Yours(), used_skills=many(NAME), campaign="campaign", character="pk", most=20_000),
     Table("stats", characters.StatValue, "character kind name", kind=values.STAT_KIND, value=number(10_000, least=1),
-          character="character", most=LONG),
+          character="character"),
     Table("balances", characters.Balance, "character currency amount", character="character"),
     Table("profiles", characters.Profile, "character quote description personality background objectives connections"
           " abilities kin midichlorians count_is_secret gm_notes", character="character"),
     Table("private_notes", characters.PrivateNote, "character text", character="character",
           only=lambda member: Q(author=member.user), importers="author"),
     Table("openings", characters.Opening, "character revision note", raw_numbers=values.NUMBERS,
-          raw_under_way=values.UNDER_WAY, broken_limits=many(text()), remarks=many(text(), 10_000),
+          raw_under_way=values.UNDER_WAY, broken_limits=many(text()), remarks=many(text()),
           character="character"),
     Table("apprenticeships", characters.Apprenticeship, "teacher student state", began_on=DAY, ended_on=DAY,
           campaign="student__campaign"),
     Table("entries", characters.Entry, "character sequence kind summary reason actor created_at day adventure"
           " elsewhere training event undoes cause", day=DAY, raw_changes=values.CHANGES,
-          character="character", stays="day adventure event", most=LONG),
-    Table("lines", characters.Line, "entry currency amount balance", character="entry__character", most=2 * LONG),
+          character="character", stays="day adventure event"),
+    Table("lines", characters.Line, "entry currency amount balance", character="entry__character"),
     Table("notices", campaigns.Notice, "text seen created_at", url=Link(), campaign="member__campaign",
-          only=lambda member: Q(member=member), importers="member", most=LONG),
+          only=lambda member: Q(member=member), importers="member"),
     Table("portraits", characters.Portrait, "character", digest=values.DIGEST, image=Picture(),
-          character="character", most=5000),
+          character="character", most=20_000),
 )
 
 D6 = only_in(
@@ -85,17 +83,17 @@ D6 = only_in(
           inherited=RATING, paid_under=values.PAID_UNDER, waived=many(one_of(Rule)),
           character="character", stays="finished_in"),
     Table("moves", play.Move, "character actor summary entry adds_to taken_back", outcome=many(text()),
-          before=Standing(), after=Standing(), stake=Stake(), campaign="character__campaign", most=LONG),
+          before=Standing(), after=Standing(), stake=Stake(), campaign="character__campaign"),
     Table("rolls", play.Roll, "who label move actor created_at round secret taken_back difficulty lure"
           " most_character_points removes", terms=values.TERMS, plain=FACES, wild=FACES, bought=BoughtDice(),
-          returned=many(FACES), campaign="campaign", most=LONG),
+          returned=many(FACES), campaign="campaign"),
     Table("states", play.State, "character last_move", raw_condition=Standing(), campaign="character__campaign"),
     Table("questions", play.Question, "character kind text points move cause die closed",
           campaign="character__campaign"),
     Table("fights", play.Fight, "round", campaign="campaign", most=1),
     Table("round_endings", play.Fight.endings.through, "fight move", campaign="fight__campaign"),
     Table("combatants", play.Combatant, "fight character name perception initiative roll acted hidden",
-          campaign="fight__campaign", most=5000),
+          campaign="fight__campaign", most=20_000),
     Table("ships", play.Ship, "name craft scale skill maneuverability hull shields notes", scale=SCALE,
           raw_wear=values.WEAR, last_hit=values.LAST_HIT, campaign="campaign", most=1000),
     Table("ship_weapons", play.ShipWeapon, "ship name skill scale fire_control damage notes working",
@@ -109,7 +107,7 @@ METTLE = only_in(
     Table("mettle_purchases", mettle.Purchase, "character teacher kind name rank price entry created_at",
           kind=one_of(["talent", "speciality", "spell"]), rank=RATING, character="character"),
     Table("mettle_rolls", mettle.Roll, "who label actor created_at secret taken_back", sides=values.SIDES,
-          campaign="campaign", most=LONG),
+          campaign="campaign"),
 )
 # fmt: on
 

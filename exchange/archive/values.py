@@ -35,10 +35,9 @@ from exchange.archive.shapes import (
 from mettle import sheet as mettle
 
 LARGEST_AMOUNT = 10**17
-LAST_DAY = 2_000_000
 
 NAME = text(120, shortest=1)
-DAY = number(LAST_DAY)
+DAY = number()
 RATING = number(10_000)
 SIGNED = number(least=-LARGEST)
 ATTRIBUTE = one_of(ATTRIBUTES)
@@ -70,13 +69,13 @@ def _require_a_spelling(name: str) -> None:
 
 
 POWER_NAME = checked(text(60), _require_a_spelling)
-CHANGES = many(checked(in_order(STAT_KIND, NAME, RATING, RATING), _require_a_stat), 5000)
+CHANGES = many(checked(in_order(STAT_KIND, NAME, RATING, RATING), _require_a_stat))
 NEEDS = checked(text(1000), parse_needs)
 _NUMBERS = record(
-    stats=many(checked(in_order(STAT_KIND, NAME, RATING), _require_a_stat), 5000),
+    stats=many(checked(in_order(STAT_KIND, NAME, RATING), _require_a_stat)),
     balances=keyed(one_of(Currency), number(LARGEST_AMOUNT)),
     own_skills=many(in_order(text(50, shortest=1), one_of([*ATTRIBUTES, "force"]), FLAG, NEEDS)),
-    own_powers=many(in_order(POWER_NAME, many(NAME, 20, least=1), text()), 200),
+    own_powers=many(in_order(POWER_NAME, many(NAME, least=1), text())),
 )
 NUMBERS = checked(_NUMBERS, lambda numbers: Numbers.from_json(numbers).extend(default_rulebook()))
 UNDER_WAY = record(
@@ -114,7 +113,7 @@ LAST_HIT = record({"margin": SIGNED, "before": WEAR}, outcome=many(text()), weap
 # Play
 
 FACES = many(number(6, least=1), 200)
-TERMS = many(in_order(text(), SIGNED, SIGNED), 100, least=1)
+TERMS = many(in_order(text(), SIGNED, SIGNED), least=1)
 ACTIVE_POWER = record(
     {"power": NAME, "since": number()},
     **dict.fromkeys(("rounds", "bought_rounds", "hours", "actions"), number()),
@@ -145,7 +144,7 @@ STAKE_TERMS = {
     "power": {
         "power": NAME,
         "purpose": text(),
-        "answers": keyed(text(), text() | SIGNED | FLAG, 10_000),
+        "answers": keyed(text(), text() | SIGNED | FLAG),
         "slowly": FLAG,
         "attribute": one_of(["", *ATTRIBUTES]),
         "hours": number(),

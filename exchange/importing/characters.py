@@ -1,17 +1,16 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from django.http import QueryDict
 from pydantic import TypeAdapter
 
-from characters.models import Character, Opening, Profile
-from characters.sheets.numbers import NewPower
+from characters.models import Character, Currency, Opening, Profile
 from characters.sheets.story import Story
 from d6.dice import code
 from d6.sheet import Sheet
 from d6.stats import Kind
-from d6.words import counted
+from d6.words import counted, listed
 from exchange.forms.importing_sheet import ImportedSheetForm, whose_choices
 from exchange.importing import unmatching
 from exchange.importing.reviews import Review
@@ -20,6 +19,7 @@ from exchange.words import quoted
 from exchange.written import WrittenCharacter
 
 _WRITTEN = TypeAdapter(WrittenCharacter)
+_POINTS = {"character_points": Currency.CP.label, "force_points": Currency.FP.label}
 
 
 class CharacterReview(Review[ImportedSheetForm]):
@@ -31,7 +31,7 @@ class CharacterReview(Review[ImportedSheetForm]):
         likely = next(
             (skill for skill in self.book.force_skills if Sheet("", read.numbers.stats).force(skill)), "alter"
         )
-        own = tuple(NewPower(each.name, each.skills or (likely,), each.description) for each in read.own_powers)
+        own = tuple(each._replace(skills=each.skills or (likely,)) for each in read.own_powers)
         assumed = [
             Remark(Verdict.ASSUMED, f"The file gives no skill for {quoted(each.name)}, so it uses {likely}.")
             for each in read.own_powers
@@ -70,12 +70,20 @@ class CharacterReview(Review[ImportedSheetForm]):
         return Character.Kind.HOLOCRON.value if is_holocron else asked
 
     def _remarks(self) -> Sequence[Remark]:
-        return [
+        remarks = [
             Remark(Verdict.OWN, f"Kept {quoted(remark.written)} as written, and not as {remark.meant}.")
             if remark.written in self.item.unmatched
             else remark
             for remark in self.read.remarks
         ]
+        return [*remarks, *self._points_not_given()]
+
+    def _points_not_given(self) -> Iterator[Remark]:
+        """A book's stat blocks seldom give them, and only the party would miss them."""
+        given = self.item.written | self.item.answers
+        lacking = [label for key, label in _POINTS.items() if given[key] is None]
+        if lacking and not self.questions and (not self.member.is_gm or self.whose not in Character.Kind.values):
+            yield Remark(Verdict.ASSUMED, f"The file gives no {listed(lacking, 'or')}, so they were read as 0.")
 
     def can_unmatch(self, remark: Remark) -> bool:
         return unmatching.unmatched(remark, self.typed, self.book) is not None

@@ -1,12 +1,11 @@
 """Compares what a file says with a rulebook. The result is fit to save, and says wherever it differs from the file."""
 
 from exchange.matching.character import recognise
-from exchange.matching.results import Belonging, OwnPower, Question, Recognised, RecognisedShip, Remark, Verdict
+from exchange.matching.results import Belonging, Question, Recognised, RecognisedShip, Remark, Verdict
 from exchange.matching.ships import recognise_ship
 
 __all__ = [
     "Belonging",
-    "OwnPower",
     "Question",
     "Recognised",
     "RecognisedShip",

@@ -2,16 +2,16 @@
 
 import re
 
+from characters.forms.power_lines import LONGEST_POWER
+from characters.sheets.numbers import NewPower
 from d6.powers import Power, slugify
 from d6.rulebook import Rulebook
 from d6.stats import Kind, Stat
 from exchange.matching import index
 from exchange.matching.remarks import Remarks
-from exchange.matching.results import OwnPower
 from exchange.words import one_line, quoted
 from exchange.written import WrittenCharacter
 
-LONGEST_POWER = 60
 LONGEST_DESCRIPTION = 10_000
 LONGEST_SPECIES = 50
 LONGEST_WEB = 1_000
@@ -22,7 +22,7 @@ class Powers:
         self.book, self.remarks = book, remarks
         self.names = index.power_names(book)
         self.stats: dict[Stat, int] = {}
-        self.own: dict[str, OwnPower] = {}
+        self.own: dict[str, NewPower] = {}
 
     def read(self, written: WrittenCharacter) -> None:
         for text in written.powers:
@@ -72,7 +72,7 @@ class Powers:
     def _keep(self, text: str, skills: tuple[str, ...], notes: str) -> None:
         name = self.remarks.line("a power's name", text.replace(",", " "), LONGEST_POWER)
         if (key := slugify(name).replace("-", "")) and key not in self.own:
-            self.own[key] = OwnPower(
+            self.own[key] = NewPower(
                 name, skills, self.remarks.passage(f"the text of {name}", notes, LONGEST_DESCRIPTION)
             )
             self.remarks.own(name, "power", self.names.nearest(name))

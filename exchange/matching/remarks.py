@@ -6,6 +6,7 @@ from exchange.words import one_line, printable, quoted, shortened
 from exchange.written import WrittenCharacter, WrittenShip
 
 LONGEST_UNREAD = 2_000
+LONGEST_REMARK = 20_000
 
 
 class Remarks:
@@ -23,7 +24,7 @@ class Remarks:
         return tuple(remark for verdict in Verdict for remark in self._remarks if remark.verdict == verdict)
 
     def add(self, verdict: Verdict, text: str) -> None:
-        self._remarks[Remark(verdict, one_line(text))] = None
+        self._remarks[Remark(verdict, shortened(text, LONGEST_REMARK))] = None
 
     def ask(self, question: Question) -> None:
         self.questions.append(question)

@@ -2,7 +2,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from characters.sheets.numbers import Numbers
+from characters.sheets.numbers import NewPower, Numbers
 
 
 class Verdict(StrEnum):
@@ -37,15 +37,6 @@ class Question:
 
 
 @dataclass(frozen=True)
-class OwnPower:
-    """A power that the rulebook lacks. It is not in the character's `Numbers`."""
-
-    name: str
-    skills: tuple[str, ...] = ()  # where the file says
-    description: str = ""
-
-
-@dataclass(frozen=True)
 class Belonging:
     kind: str  # a `Gear.kind`
     values: dict[str, Any]  # as that model takes them
@@ -58,7 +49,7 @@ class Recognised:
     template: str  # it also heads the story's description, since a sheet has no other place for it
     is_creature: bool
     numbers: Numbers
-    own_powers: tuple[OwnPower, ...] = ()
+    own_powers: tuple[NewPower, ...] = ()  # not among the `numbers`, since the file may give them no skills
     gear: tuple[Belonging, ...] = ()
     story: dict[str, str] = field(default_factory=dict)
     remarks: tuple[Remark, ...] = ()  # the gravest first

@@ -46,6 +46,7 @@ class Row:
     values: Values = field(default_factory=dict)
     secret: bool = False
     changes: list[Change] = field(default_factory=list)
+    conversions: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
 
@@ -122,6 +123,7 @@ def _named(cells: Cells, standing: Names, edition: Edition) -> Row:
 def _read(row: Row, everything: Names, edition: Edition, book: Rulebook) -> None:
     power, was_secret = row.existing or blank(row.name), row.name in edition.secrets
     filling = Filling(row.cells, power, book, secret=was_secret)
+    row.conversions = filling.conversions
     row.remarks += filling.remarks
     row.faults += filling.faults
     requires = _requires(row, everything) if "requires" in row.cells else power.requires

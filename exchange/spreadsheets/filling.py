@@ -14,7 +14,8 @@ from d6.words import counted
 from exchange.forms.typed import sent
 from exchange.spreadsheets import notation
 from exchange.spreadsheets.columns import OVERFLOW, Cells, all_columns, detail_columns, roll_column
-from exchange.spreadsheets.writing import ALWAYS, fields_of
+from exchange.spreadsheets.notation import ALWAYS
+from exchange.spreadsheets.writing import fields_of
 from powers.own.fields import is_start
 from powers.own.forms import PowerForm
 from powers.own.part_forms import MOST_TABLES
@@ -32,6 +33,7 @@ class Filling:
         self.headings = {column: names[0] for column, names in all_columns(book.force_skills).items()}
         self.faults: list[str] = []
         self.remarks: list[str] = []
+        self.conversions: list[str] = []  # of the row's bare numbers: "control 15 as Moderate"
         self.before = fields_of(power, book)
         self.fields = self.before | {"name": power.name}
         if overflow := cells.get(OVERFLOW):
@@ -97,6 +99,8 @@ class Filling:
             fields[f"{roll}-base"] = str(difficulty.base)
             if not self.before[f"{roll}-base"]:
                 fields.update({field: "" for field in starts if field not in self.cells})
+            if any(map(str.isdigit, text := self.cells.get(roll) or self.cells.get("difficulty", ""))):
+                self.conversions.append(f"{skill} {text} as {difficulty.base}")
             if difficulty.number > Level.HEROIC.lowest:
                 self.remarks.append(f"{difficulty.number} is read as Heroic, which starts at {Level.HEROIC.lowest}.")
         elif starts:
@@ -133,6 +137,7 @@ class Filling:
         if not notation.is_nothing(time := cells.get("time_to_use", "")):
             count = re.fullmatch(r"(\d{1,6})(?:[.,]0)?", time) if time != self.power.time_to_use else None
             fields["time_to_use"] = counted(int(count[1]), "round") if count else time
+            self.conversions += [f"time {time} as {fields['time_to_use']}"] if count else []
         if not fields["summary"]:
             first, stop, _ = fields["description"][: _LONGEST_SUMMARY * 2].partition(". ")
             fields["summary"] = shorten(first + stop, _LONGEST_SUMMARY, placeholder="…") or f"{self.power.name}."

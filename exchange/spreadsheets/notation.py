@@ -8,6 +8,7 @@ from unicodedata import normalize
 from d6.difficulty import Base, Level
 
 VARIES = "Varies"
+ALWAYS = "always"  # kept up
 
 _NOTHING = {"", "0", "-", "–", "—", "none", "n/a", "na", "nil", "no", "n", "false", "f", "off", "✗", "☐"}
 _YES = {"yes", "y", "true", "t", "1", "x", "on", "✓", "✔", "☑"}

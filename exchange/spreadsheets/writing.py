@@ -5,12 +5,10 @@ from d6.rulebook import Rulebook
 from exchange.cells import Cell
 from exchange.forms.typed import untouched
 from exchange.spreadsheets.columns import Cells, detail_columns, main_columns, roll_column
-from exchange.spreadsheets.notation import VARIES
+from exchange.spreadsheets.notation import ALWAYS, VARIES
 from powers.own import SOURCE
 from powers.own.edition import Edition
 from powers.own.forms import PowerForm
-
-ALWAYS = "always"
 
 
 def rows_of(edition: Edition, book: Rulebook) -> list[list[Cell]]:

@@ -11,6 +11,7 @@ from exchange.statblocks.markup import HEADING, plain
 from exchange.statblocks.phrases import prose
 from exchange.statblocks.scanning import scan
 from exchange.statblocks.verbatim import Verbatim
+from exchange.statblocks.wiki import unwiki
 from exchange.written import Unreadable, WrittenCharacter, WrittenShip
 
 
@@ -20,12 +21,13 @@ def read(text: str) -> list[WrittenCharacter | WrittenShip]:
     require_at_most(LONGEST_TEXT, len(text), "characters", "This text")
     require_at_most(MOST_LINES, text.count("\n") + 1, "lines", "This text")
     verbatim = Verbatim()
-    text = plain(verbatim.lift(text))
+    text, apparatus = unwiki(verbatim.lift(text))
+    text = plain(text)
     require_at_most(MOST_LINES, text.count("\n") + 1, "lines", "This page")
     found = list(blocks.split(scan(text)))
     require_at_most(MOST_SHEETS, len(found), "stat blocks", "This text")
     written: list[WrittenCharacter | WrittenShip] = []
-    strays: list[str] = []
+    strays: list[str] = [verbatim.restore(" ".join(apparatus))] if apparatus else []
     for fields in found:
         lines = "".join(field.written for field in fields)
         is_ship = any(field.key == "hull" for field in fields)

@@ -55,3 +55,43 @@ def test_no_number_of_a_piece_of_gear_is_lost(written, meant):
 def test_a_weapon_that_the_rules_lack_is_used_with_the_specialization_of_its_name():
     ysa = converted("Skills: blaster artillery: spider cannon 4D\nEquipment: Spider cannon (9D)")
     assert (ysa["gear"][0]["skill"], ysa["warnings"]) == ("blaster artillery: spider cannon", [])
+
+
+def test_a_wikis_apparatus_is_reported_and_ends_up_in_no_name():
+    lines = (
+        "Skills: [[Dodge]] 4D{{sup|1}}, [[Melee Combat|melee combat]] 5D\n"
+        "Equipment: Blaster pistol (4D){{Ref|name=Guide|page={{n|4}}}}, comlink<ref>Page 4</ref>, medpac[2], rope [3]\n"
+        "Capsule: A {{w|Pilot|pilot}} of note.\n[[File:Ysa.png|thumb|Ysa]][[Category:Pilots]]"
+    )
+    ysa = converted(lines, heading="{{Stub}}\nYsa[edit]")
+    assert (ysa["name"], ysa["story"]) == ("Ysa", {"background": "A pilot of note."})
+    assert ysa["skills"] == {"dodge": "4D", "melee combat": "5D"}
+    gear = [(piece["name"], piece.get("quantity"), piece.get("notes")) for piece in ysa["gear"]]
+    assert gear == [("Blaster pistol", None, None), ("comlink", 1, None), ("medpac", 1, None), ("rope", 3, None)]
+    [warning] = ysa["warnings"]
+    assert all(part in warning for part in ("{{Stub}}", "Page 4", "[2]", "Ysa.png", "Pilots", "name=Guide"))
+
+
+def test_an_infobox_is_read_by_its_labels():
+    infobox = (
+        "{{Infobox character\n| image = ysa.png\n| name = Ysa\n| species = [[Human]]\n| age =\n| dexterity = 3D+1\n"
+        "| dex_skills = Blaster 5D, dodge 4D\n| control = 1D\n| force_points = 2\n}}"
+    )
+    (ysa,) = convert(infobox.encode())["characters"]
+    assert (ysa["name"], ysa["species"], ysa["attributes"]) == ("Ysa", "Human", {"dexterity": "3D+1"})
+    assert (ysa["skills"], ysa["force"], ysa["force_points"]) == (
+        {"blaster": "5D", "dodge": "4D"},
+        {"control": "1D"},
+        2,
+    )
+    assert ysa["warnings"][0] == "Not read: “image = ysa.png”"
+
+
+def test_every_cell_of_a_power_is_printed_or_reported():
+    rows = "Power,Control,Alter,Kept up,Time,FP,Secret,Usable by\nHush,15.0,Easy,always,An hour,1,yes,anyone\n"
+    hush, odd, blank = convert(f"{rows}Odd,#DIV/0!,0,,,,,\nBlank,0,0,,,,,".encode())["powers"]
+    assert hush["difficulties"] == {"control": "15", "alter": "Easy"}
+    assert (hush["kept_up"], hush["time_to_use"], hush["force_points"], hush["secret"]) == (True, "An hour", 1, True)
+    assert (hush["details"], hush["warnings"]) == ({"Usable by": "anyone"}, [])
+    assert (odd["difficulties"], "“#DIV/0!” is not a difficulty" in odd["warnings"][0]) == ({"control": None}, True)
+    assert blank["warnings"] == ["In row 4: It gives no difficulty for any Force skill."]

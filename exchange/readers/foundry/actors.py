@@ -2,11 +2,14 @@ from exchange.readers.foundry import fields, gear
 from exchange.readers.foundry.fields import FORCE_SKILLS, Item
 from exchange.readers.foundry.skills import read_skills
 from exchange.readers.node import Node, labelled, paragraphs
+from exchange.words import quoted
 from exchange.written import WrittenCharacter
 
 _ABILITIES = ("specialability", "advantage", "disadvantage")
 # Skills are read apart. The rest are a sheet's own buttons, or name what it was made from.
 _PASSED_OVER = ("skill", "specialization", "action", "character-template", "species-template")
+# An NPC's sheet has no field for them, so compendiums count them as a piece of gear.
+_POINTS_AS_GEAR = "character points"
 _WITH_NO_PLACE = {
     "wounds": "wound level",
     "funds": "funds",
@@ -43,6 +46,10 @@ def read_items(character: WrittenCharacter, items: list[Item]) -> None:
     abilities = []
     specializations = {f"{skill.name}: {skill.specialization}".lower() for skill in character.skills}
     for item in items:
+        if item.kind == "gear" and item.name.lower().endswith(_POINTS_AS_GEAR) and character.character_points is None:
+            character.character_points = item.stats["quantity"].number()
+            character.assumed.append(f"Character Points were taken from the item {quoted(item.name)}.")
+            continue
         if item.kind in gear.KINDS:
             character.gear.append(gear.read_gear(character, item, specializations))
             continue

@@ -1,13 +1,17 @@
 """Whatever the pages let in, an import lets in too."""
 
 import json
+from dataclasses import replace
 from random import Random
 
 from django.http import QueryDict
 
-from characters.models import Item
+from campaigns.models import Event
+from characters.calendar import MOST_DAYS
+from characters.models import Item, Opening
 from characters.rules.own_powers import TablePowers
 from characters.rules.rulebook import rulebook
+from characters.sheets.numbers import NewPower
 from characters.sheets.story import LONGEST_TEXT
 from d6.power_use import Use
 from play.moves.powers import use_power
@@ -16,6 +20,7 @@ from powers.models import OwnPower
 from powers.own.edition import blank
 from powers.own.forms import PowerForm
 from powers.own.values import values_of
+from tests.cast import numbers
 from tests.exchange.archive.scenes import content, exported, moved, write
 
 
@@ -54,4 +59,19 @@ def test_an_own_power_may_be_like_any_built_in_one(table):
 
 def test_a_campaign_moves_after_an_account_is_deleted(table, jedi):
     table.player.become_nameless()
+    assert_it_moves(table)
+
+
+def test_a_calendar_of_six_thousand_years_moves(table):
+    table.calendar.end_adventure(by=table.gm)
+    with table.campaign.locked():
+        table.campaign.chronicle(Event.Kind.DOWNTIME, "An age passed.", by=table.gm, days=60 * MOST_DAYS)
+    assert_it_moves(table)
+
+
+def test_a_waiting_sheet_moves_however_much_its_import_brought(table):
+    new = tuple(NewPower(f"Trick {number}", ("sense",)) for number in range(201))
+    remarks = [f"Not read: {number}" for number in range(10_001)]
+    sheet = replace(numbers(sense="1D"), own_powers=new)
+    Opening.objects.enter(table.campaign, sheet, {"name": "Rue"}, by=table.other, remarks=remarks)
     assert_it_moves(table)

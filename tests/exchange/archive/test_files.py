@@ -83,8 +83,8 @@ def test_what_is_no_export_is_told_so(data, words):
 
 
 def test_the_limits_refuse_before_any_row_is_read(monkeypatch):
-    with pytest.raises(Unreadable, match="5,001 rows of “characters”, and the limit is 5,000"):
-        read(encoded(todays("d6-campaign") | {"characters": [None] * 5001}))
+    with pytest.raises(Unreadable, match="20,001 rows of “characters”, and the limit is 20,000"):
+        read(encoded(todays("d6-campaign") | {"characters": [None] * 20_001}))
     with pytest.raises(Unreadable, match="more values than can be imported"):
         read(b"[" * (reading.MOST_BRACKETS + 1))
     monkeypatch.setattr(reading, "MOST_MEGABYTES", 0)

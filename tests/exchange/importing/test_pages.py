@@ -254,3 +254,9 @@ def test_a_holocron_is_taken_for_one_but_not_its_keeper(gm, body, kind):
     gm.paste(f"Tedryn\nType: Holocron gatekeeper\n{body}Force Skills: Control 9D")
     gm.send()
     assert Character.objects.get(name="Tedryn").kind == kind
+
+
+def test_points_that_a_file_lacks_are_mentioned_only_for_the_party(player, gm):
+    assert "gives no Force Points, so" in player.paste(ORREN)
+    assert "gives no Force Points, so" in gm.paste(ORREN, "?whose=kept")
+    assert "gives no Force Points" not in gm.paste(ORREN)

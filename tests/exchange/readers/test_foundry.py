@@ -191,3 +191,9 @@ def test_a_whole_number_with_a_point_is_that_number():
     gun = item("Gun", "weapon", damage={"score": 12.0}, range={"short": 10.0, "medium": 30.0, "long": 120.0})
     [piece] = converted(actor(gun))["gear"]
     assert (piece["damage"], piece["ranges"]) == ("4D", "10/30/120")
+
+
+def test_an_npcs_character_points_that_are_kept_as_gear_are_points():
+    read = converted(actor(item("Gamemaster Character: Character Points", "gear", quantity=3)))
+    assert (read["character_points"], read["gear"]) == (3, [])
+    assert read["warnings"] == ["Character Points were taken from the item “Gamemaster Character: Character Points”."]

@@ -139,3 +139,8 @@ def test_a_time_that_is_a_bare_number_is_in_rounds(table, gm):
 def test_a_number_does_not_replace_a_table_that_other_rules_depend_on(table, gm):
     [row] = rows(drop(gm, table.campaign, "Power,Sense\nPostcognition,20\n"))
     assert (row.outcome, "difficulty stays" in row.remarks[0]) == ("no change", True)
+
+
+def test_each_row_says_what_became_of_its_bare_numbers(table, gm):
+    batch = drop(gm, table.campaign, "Power,Sense,Alter,Time\nHush,15,Easy,10\n")
+    assert "Read sense 15 as Moderate and time 10 as 10 rounds." in gm.get(batch.get_absolute_url()).text
