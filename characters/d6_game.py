@@ -7,12 +7,15 @@ from typing import Any
 from django.db.models import QuerySet
 
 from campaigns.games import GameName
-from campaigns.models import Campaign, Member
+from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
+from characters.calendar.awards import settle_withheld
 from characters.game import Sheets
 from characters.models import Currency, Entry, Opening, Training
 from characters.rules.rulebook import rulebook, rulebook_for
 from characters.sheets.layout import Layout
+from characters.training.progress import settle
+from characters.training.waiting import WaitingSteps
 from d6.house_rules import HouseRules
 from d6.stats import Kind, Stat
 from d6.training import Rule, quote
@@ -32,9 +35,16 @@ class D6:
         rules = chosen or HouseRules()
         return asdict(replace(rules, automatic_approval=True) if solo else rules)
 
+    def settle(self, campaign: Campaign, by: User) -> None:
+        settle_withheld(campaign, by)
+        settle(campaign, by)
+
     def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
         steps = Training.objects.filter(character__campaign=campaign_id, character__status="active")
         return [steps.filter(state=Training.State.PENDING), steps.stuck()]
+
+    def requests(self, member: Member) -> WaitingSteps:
+        return WaitingSteps(member)
 
     def review(self, opening: Opening, member: Member) -> dict[str, Any]:
         book = rulebook_for(member)

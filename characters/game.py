@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from django.db.models import QuerySet
 
 from campaigns import games
-from campaigns.models import Campaign, Member
+from campaigns.models import Campaign, Member, User
 from d6.house_rules import HouseRules
 from d6.sheet import Sheet
 from d6.stats import Stat
@@ -42,8 +42,14 @@ class Game(Protocol):
     def first_rules(self, chosen: HouseRules | None, solo: bool) -> dict[str, Any]:
         """What a new campaign stores as its house rules."""
 
+    def settle(self, campaign: Campaign, by: User) -> None:
+        """Let whatever follows by itself from a write happen. The caller holds the campaign's lock."""
+
     def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
         """What waits for a GM's decision, for the inbox to count."""
+
+    def requests(self, member: Member) -> object:
+        """What its `requests.html` shows in this member's inbox."""
 
     def review(self, opening: "Opening", member: Member) -> dict[str, Any]:
         """What its `opening.html` shows of a sheet that has yet to be accepted."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 from campaigns.models import Campaign, Event
 
 if TYPE_CHECKING:
-    from characters.models import Entry
+    from characters.models import Character, Entry
 
 
 class Referee(Protocol):
@@ -20,6 +20,12 @@ class Referee(Protocol):
 
     def time_passed(self, event: Event) -> None:
         """An adventure has ended, or downtime has gone by."""
+
+    def days_recounted(self, event: Event, since: int) -> None:
+        """A correction has moved every date from this day on by the event's days. No time has passed."""
+
+    def may_yet_fall(self, character: "Character") -> bool:
+        """Whether a roll to fall waits to be made, or its fall to be confirmed."""
 
     def open_judgments(self, campaign: Campaign) -> Sequence[object]:
         """What waits for the GM's word, or for a roll to fall."""

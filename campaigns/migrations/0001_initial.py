@@ -51,6 +51,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Adventure',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('title', models.CharField(blank=True, max_length=100)),
+                ('summary', models.TextField(blank=True, help_text='What happened, for the chronicle.')),
+                ('started_on', models.PositiveIntegerField(help_text="A day of the campaign's calendar.")),
+                ('ended_on', models.PositiveIntegerField(null=True)),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='adventures', to='campaigns.campaign')),
+            ],
+            options={
+                'ordering': ['number'],
+            },
+        ),
+        migrations.CreateModel(
             name='User',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -78,12 +93,13 @@ class Migration(migrations.Migration):
             name='Event',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('adventure_started', 'Adventure Started'), ('adventure_ended', 'Adventure Ended'), ('award', 'Award'), ('downtime', 'Downtime'), ('rules_changed', 'Rules Changed'), ('undo', 'Undo')], max_length=20)),
+                ('kind', models.CharField(choices=[('adventure_started', 'Adventure Started'), ('adventure_ended', 'Adventure Ended'), ('adventure_corrected', 'Adventure Corrected'), ('adventure_called_off', 'Adventure Called Off'), ('award', 'Award'), ('downtime', 'Downtime'), ('retirement', 'Retirement'), ('rules_changed', 'Rules Changed'), ('undo', 'Undo')], max_length=20)),
                 ('text', models.TextField()),
                 ('day', models.PositiveIntegerField()),
                 ('days', models.IntegerField(default=0, help_text='How far it moved the calendar.')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('actor', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('adventure', models.ForeignKey(help_text='The one that it starts, ends or corrects.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='events', to='campaigns.adventure')),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='events', to='campaigns.campaign')),
             ],
             options={
@@ -179,20 +195,13 @@ class Migration(migrations.Migration):
                 ('campaign', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='campaigns.campaign')),
             ],
         ),
-        migrations.CreateModel(
-            name='Adventure',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('title', models.CharField(blank=True, max_length=100)),
-                ('started_on', models.PositiveIntegerField(help_text="A day of the campaign's calendar.")),
-                ('ended_on', models.PositiveIntegerField(null=True)),
-                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='adventures', to='campaigns.campaign')),
-            ],
-            options={
-                'ordering': ['number'],
-                'constraints': [models.UniqueConstraint(fields=('campaign', 'number'), name='adventures_are_numbered'), models.UniqueConstraint(condition=models.Q(('ended_on', None)), fields=('campaign',), name='one_adventure_at_a_time')],
-            },
+        migrations.AddConstraint(
+            model_name='adventure',
+            constraint=models.UniqueConstraint(fields=('campaign', 'number'), name='adventures_are_numbered'),
+        ),
+        migrations.AddConstraint(
+            model_name='adventure',
+            constraint=models.UniqueConstraint(condition=models.Q(('ended_on', None)), fields=('campaign',), name='one_adventure_at_a_time'),
         ),
         migrations.AddConstraint(
             model_name='user',

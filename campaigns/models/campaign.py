@@ -119,12 +119,14 @@ class Campaign(models.Model):
         """Which gap between adventures this is: the number of them that have ended."""
         return self.adventures.exclude(ended_on=None).count()
 
-    def chronicle(self, kind: Event.Kind, text: str, *, by: User, days: int = 0) -> Event:
+    def chronicle(
+        self, kind: Event.Kind, text: str, *, by: User, days: int = 0, adventure: Adventure | None = None
+    ) -> Event:
         """Note what happened to the whole table, and move the calendar by the days it took. Hold the lock."""
         if days:
             self.day += days
             self.save(update_fields=["day"])
-        return self.events.create(kind=kind, text=text, actor=by, day=self.day, days=days)
+        return self.events.create(kind=kind, text=text, actor=by, day=self.day, days=days, adventure=adventure)
 
     def edit(self, *, by: User, name: str) -> None:
         with self.locked():
@@ -133,7 +135,7 @@ class Campaign(models.Model):
             self.save(update_fields=["name"])
 
     def erase(self, *, by: User) -> None:
-        """Delete the campaign with its ledgers: the one way past their append-only triggers."""
+        """Delete the campaign with its ledgers, past their append-only triggers."""
         with self.locked():
             self.require_gm(by)
             with pgtrigger.ignore():

@@ -1,13 +1,14 @@
 """What happens to the whole table: adventures, and the events that mark the calendar."""
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, Sum
 
 
 class Adventure(models.Model):
     campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="adventures")
     number = models.PositiveIntegerField()
     title = models.CharField(max_length=100, blank=True)
+    summary = models.TextField(blank=True, help_text="What happened, for the chronicle.")
     started_on = models.PositiveIntegerField(help_text="A day of the campaign's calendar.")
     ended_on = models.PositiveIntegerField(null=True)
 
@@ -21,6 +22,14 @@ class Adventure(models.Model):
     def __str__(self) -> str:
         return f"Adventure {self.number}: {self.title}" if self.title else f"Adventure {self.number}"
 
+    @property
+    def is_running(self) -> bool:
+        return self.ended_on is None
+
+    def took(self) -> int:
+        """Its days, with any correction."""
+        return self.events.aggregate(days=Sum("days"))["days"] or 0
+
 
 class Event(models.Model):
     """A line of the campaign's chronicle. The ledger entries that it caused are undone together."""
@@ -28,14 +37,24 @@ class Event(models.Model):
     class Kind(models.TextChoices):
         ADVENTURE_STARTED = "adventure_started"
         ADVENTURE_ENDED = "adventure_ended"
+        ADVENTURE_CORRECTED = "adventure_corrected"
+        ADVENTURE_CALLED_OFF = "adventure_called_off"
         AWARD = "award"
         DOWNTIME = "downtime"
+        RETIREMENT = "retirement"
         RULES_CHANGED = "rules_changed"
         UNDO = "undo"
 
     campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="events")
     kind = models.CharField(max_length=20, choices=Kind)
     text = models.TextField()
+    adventure = models.ForeignKey(
+        Adventure,
+        models.SET_NULL,
+        null=True,
+        related_name="events",
+        help_text="The one that it starts, ends or corrects.",
+    )
     actor = models.ForeignKey("campaigns.User", models.PROTECT, related_name="+")
     day = models.PositiveIntegerField()
     days = models.IntegerField(default=0, help_text="How far it moved the calendar.")

@@ -1,5 +1,6 @@
 from django.core.exceptions import PermissionDenied
 from django.db import models
+from django.urls import reverse
 
 from campaigns.models.user import User
 from campaigns.refusal import Refusal
@@ -62,8 +63,17 @@ class Member(models.Model):
                 # Or they could walk back in through the link that brought them.
                 self.campaign.invitations.close()
             self._require_another_gm()
+            self._tell_the_gms_what_they_keep(by)
             self.user.past_campaigns.add(self.campaign)
             self.delete()
+
+    def _tell_the_gms_what_they_keep(self, by: User) -> None:
+        """The news names no member, so that none of it has to be changed if the account is deleted."""
+        gms = self.campaign.members.filter(role=Role.GM).exclude(pk=self.pk).exclude(user=by)
+        for character in self.characters.active():
+            news = f"{character}'s player has left. You keep the sheet, and it gets awards until you retire it."
+            for gm in gms:
+                gm.tell(news, url=reverse("manage", args=[character.pk]))
 
     def _require_another_gm(self) -> None:
         if not self.campaign.members.filter(role=Role.GM).exclude(pk=self.pk).exists():

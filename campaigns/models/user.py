@@ -83,6 +83,7 @@ class User(auth.AbstractUser):
     @transaction.atomic
     def change_password(self, password: str) -> None:
         """Every session and known browser is tied to the old one, and ends with it. So does every token."""
+        self.require_real()
         self.set_password(password)
         self.save(update_fields=["password"])
         self.tokens.all().delete()  # whoever knew the old password could have made one

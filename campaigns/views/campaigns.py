@@ -44,5 +44,5 @@ def erase_campaign(request: Request, campaign_id: int) -> HttpResponse:
 @login_required
 def chronicle(request: Request, campaign_id: int) -> HttpResponse:
     member = seat(request, campaign_id)
-    events = Paginator(member.campaign.events.select_related("actor"), EVENTS_A_PAGE).get_page(request.GET.get("page"))
-    return page(request, "campaigns/chronicle.html", member=member, events=events)
+    events = Paginator(member.campaign.events.select_related("actor", "adventure"), EVENTS_A_PAGE)
+    return page(request, "campaigns/chronicle.html", member=member, events=events.get_page(request.GET.get("page")))

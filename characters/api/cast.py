@@ -19,6 +19,7 @@ CURRENCIES = {
     Currency.DSP: "dark_side_points",
     Currency.CREDITS: "credits",
     Currency.OWED: "character_points_owed",
+    Currency.WITHHELD: "character_points_withheld",
     Currency.XP: "experience_points",
 }
 

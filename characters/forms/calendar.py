@@ -1,11 +1,12 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from campaigns.models import Adventure, Campaign
 from characters import referee
 from characters.calendar import Calendar
-from characters.forms.fields import CountField, DaysField, ReasonField
+from characters.forms.fields import MOST_CREDITS, CountField, DaysField, ReasonField
 from characters.game import game_of
 from characters.models import Character, Currency, Entry
 from d6.dark_side import Deed
@@ -16,12 +17,32 @@ class StartAdventureForm(forms.Form):
     title = forms.CharField(max_length=100, required=False, help_text="Optional. The players see it.")
 
 
+class SummaryField(forms.CharField):
+    def __init__(self) -> None:
+        hint, box = "Optional. The players read it in the chronicle.", forms.Textarea({"rows": 3})
+        super().__init__(label="What happened", max_length=5000, required=False, help_text=hint, widget=box)
+
+
+class CorrectAdventureForm(StartAdventureForm):
+    summary = SummaryField()
+    took = DaysField("Days it took", required=True, help_text="The calendar moves by the difference. No training does.")
+
+    def __init__(self, data: QueryDict | None, *, adventure: Adventure) -> None:
+        super().__init__(
+            data, initial={"title": adventure.title, "summary": adventure.summary, "took": adventure.took()}
+        )
+        if adventure.is_running:
+            del self.fields["took"]
+
+
 class PartyAwardForm(forms.Form):
     def __init__(self, *args: Any, campaign: Campaign) -> None:
         super().__init__(*args)
         game = game_of(campaign)
         self.points = game.points
         self.fields["everyone"] = CountField(f"{game.points.name} for everyone", help_text=game.usual_award)
+        if Currency.CREDITS in game.currencies:
+            self.fields["credits"] = CountField("Credits for each", most=MOST_CREDITS)
         party = campaign.characters.party().prefetch_related("stat_rows", "balance_rows")
         self.party = {f"character_{character.pk}": character for character in party}
         for name, character in self.party.items():
@@ -30,16 +51,21 @@ class PartyAwardForm(forms.Form):
             if owed := character.balances()[Currency.OWED]:
                 self.fields[name].help_text = f"{owed} CP that are owed come out of this."
             if character.sheet().fallen:
-                self.initial[name] = 0
+                self.fields[name].widget.attrs["placeholder"] = "none"
                 self.fields[name].help_text = "The fallen get no adventure's award."
 
     @property
+    def credits(self) -> int:
+        return int(self.cleaned_data.get("credits", 0))
+
+    @property
     def awards(self) -> dict[Character, int]:
-        """A character's own number, even 0, replaces everyone's."""
-        return {
-            character: self.cleaned_data[name if self.data.get(name, "").strip() else "everyone"]
-            for name, character in self.party.items()
-        }
+        """A character's own number, even 0, replaces everyone's. "Everyone" leaves out the fallen."""
+        awards = {}
+        for name, character in self.party.items():
+            is_own = self.data.get(name, "").strip() or character.sheet().fallen
+            awards[character] = self.cleaned_data[name if is_own else "everyone"]
+        return awards
 
 
 class AwardForm(PartyAwardForm):
@@ -49,13 +75,16 @@ class AwardForm(PartyAwardForm):
 class EndAdventureForm(PartyAwardForm):
     took = DaysField("Days it took", help_text="They move the calendar, but nobody trains in them.")
     downtime = DaysField("Days of downtime", help_text="They go to approved training at once.")
+    summary = SummaryField()
 
     def __init__(self, *args: Any, campaign: Campaign) -> None:
         super().__init__(*args, campaign=campaign)
+        running = campaign.running_adventure()
+        self.initial["summary"] = running.summary if running else ""
         if not campaign.offers("downtime"):
             del self.fields["downtime"]
         self.spendings = {f"deed_{entry.pk}": entry for entry in Calendar(campaign).unsettled_force_points()}
-        rolls, running = referee.appointed().rolls_under([*self.spendings.values()]), campaign.running_adventure()
+        rolls = referee.appointed().rolls_under([*self.spendings.values()])
         for name, entry in self.spendings.items():
             self.fields[name] = forms.TypedChoiceField(
                 label=f"{entry.character}: {entry}",
@@ -75,8 +104,8 @@ def _occasion(spending: Entry, running: Adventure | None, rolls: list[str]) -> s
     """Enough to tell one spent Force Point from another."""
     when = f"{spending.adventure or 'Before the first adventure'}, day {spending.day}"
     old = "" if spending.adventure == running else "An old one, still unsettled. "
-    rolled = f"Rolled under it: {listed(rolls)}." if rolls else "No roll in the log was made under it."
-    return f"{old}{when}. {rolled} Entry #{spending.sequence} on their ledger."
+    rolled = f" Rolled under it: {listed(rolls)}." if rolls else ""
+    return f"{old}{when}.{rolled}"
 
 
 class DowntimeForm(forms.Form):

@@ -4,13 +4,16 @@ from django.http import QueryDict
 
 from campaigns.models import Campaign, Member
 from characters.models import Character
+from characters.sheets.copying import spare_name
 from characters.sheets.story import NAME
 
 
 class CopyForm(forms.Form):
-    name = forms.CharField(label="The copy's name", max_length=NAME.longest)
+    name = forms.CharField(label="The copy's name", max_length=NAME.longest, required=False)
 
     def __init__(self, data: QueryDict | None, *, character: Character, member: Member) -> None:
-        super().__init__(data, initial={"name": character.name, "into": character.campaign_id})
+        super().__init__(data, initial={"into": character.campaign_id})
+        here = spare_name(character.name, member)
+        self.fields["name"].help_text = f"Left blank, it is {here} here. In another campaign it keeps its name."
         campaigns = Campaign.objects.visible_to(member.user).filter(game=member.campaign.game).order_by(Lower("name"))
         self.fields["into"] = forms.ModelChoiceField(campaigns, label="Into the campaign", empty_label=None)

@@ -40,7 +40,8 @@ class AdjustmentForm(forms.Form):
 
     def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.currencies = game_of(campaign).currencies
+        # What is withheld comes and goes with the roll to fall.
+        self.currencies = [each for each in game_of(campaign).currencies if each != Currency.WITHHELD]
         for currency in self.currencies:
             most = {Currency.CREDITS: MOST_CREDITS, Currency.DAYS: MOST_DAYS}.get(currency, MOST_POINTS)
             self.fields[currency.value] = CountField(currency.label, least=-most, most=most)

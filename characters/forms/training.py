@@ -5,7 +5,7 @@ from django import forms
 
 from campaigns.models import Member
 from characters.forms.fields import CountField, DaysField, ReasonField, StepField
-from characters.models import Character
+from characters.models import Character, Training
 from characters.training.queue import Queue
 from characters.training.requests import Override
 from d6.skills import skill_name
@@ -112,6 +112,19 @@ class OverrideForm(ApprovalForm):
     def terms(self) -> dict[str, Any]:
         data = self.cleaned_data
         return super().terms | {"override": Override(data["reason"], data["character_points"], data["days"])}
+
+
+class AgreementForm(forms.Form):
+    """A hidden field for each pending step, with the price that the page showed."""
+
+    def __init__(self, *args: Any, character: Character) -> None:
+        super().__init__(*args)
+        for pk in character.trainings.filter(state=Training.State.PENDING).values_list("pk", flat=True):
+            self.fields[str(pk)] = forms.CharField(max_length=40, required=False)
+
+    @property
+    def prices(self) -> dict[int, str]:
+        return {int(pk): price for pk, price in self.cleaned_data.items() if price}
 
 
 class ReasonForm(forms.Form):

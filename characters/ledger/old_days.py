@@ -1,6 +1,6 @@
 """Undoing days that were granted before the last adventure must not touch the days of today."""
 
-from campaigns.models import User
+from campaigns.models import Event, User
 from characters.models import Character, Currency, Entry, Training
 from characters.training.queue import Queue
 from characters.training.transitions import release_held_days
@@ -29,4 +29,7 @@ def _return_to_their_use(character: Character, entries: list[Entry], days: int, 
             days -= held
     if days:
         summary = f"{counted(days, 'day')} from before the last adventure lapsed again"
-        Entry.objects.record(character, Entry.Kind.LAPSE, summary, by=by, amounts={Currency.DAYS: -days})
+        # Under the start that they first lapsed at, so that they return if that adventure is called off.
+        starts = character.campaign.events.filter(kind=Event.Kind.ADVENTURE_STARTED).exclude(adventure=None)
+        start = starts.filter(created_at__gt=entries[0].created_at).order_by("id").first()
+        Entry.objects.record(character, Entry.Kind.LAPSE, summary, by=by, amounts={Currency.DAYS: -days}, event=start)

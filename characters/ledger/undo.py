@@ -71,7 +71,7 @@ def _unwind(entry: Entry, by: User, reason: str) -> tuple[list[Entry], list[str]
         text = f"Undone: {entry.event} {reason}".strip()
         campaign.chronicle(Event.Kind.UNDO, text, by=by, days=-entry.event.days)
     for original in _in_safe_order(entries):
-        _reverse(original, by, reason)
+        reverse(original, by, reason)
     _rewind_steps(dependents)
     if entry.amounts.get(Currency.DAYS, 0) > 0 and entry.adventure != campaign.latest_adventure():
         keep_old_days_apart(entries, by)
@@ -110,7 +110,8 @@ def _only_spends(entry: Entry) -> bool:
     return not entry.changes and all(amount < 0 for amount in entry.amounts.values())
 
 
-def _reverse(entry: Entry, by: User, reason: str) -> None:
+def reverse(entry: Entry, by: User, reason: str) -> None:
+    """Append one entry's opposite. The caller holds the campaign's lock, and has seen to what rests on it."""
     Entry.objects.record(
         entry.character,
         Entry.Kind.UNDO,

@@ -28,6 +28,7 @@ class Migration(migrations.Migration):
                 ('past_teachers', models.CharField(blank=True, help_text='From before the opening sheet.', max_length=300)),
                 ('player_name', models.CharField(blank=True, help_text='Who plays it, while the GM keeps the sheet.', max_length=150)),
                 ('used_skills', models.JSONField(default=list, help_text='The names of those used in the last adventure.')),
+                ('cleared_skills', models.JSONField(default=list, help_text='Those ticked before it began, in case it is called off.')),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='characters', to='campaigns.campaign')),
                 ('claimant', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='claims', to='campaigns.member')),
                 ('owner', models.ForeignKey(help_text='With none, the GM keeps the sheet.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='characters', to='campaigns.member')),
@@ -255,6 +256,7 @@ class Migration(migrations.Migration):
                 ('start', models.PositiveIntegerField(default=0)),
                 ('end', models.PositiveIntegerField(default=0)),
                 ('inherited', models.PositiveIntegerField(default=0)),
+                ('behind_attribute', models.BooleanField(default=False, help_text='Its attribute may rise before it ends, or after.')),
                 ('paid_under', models.JSONField(default=dict, help_text='The house rules on its outcome, as they were then.')),
                 ('note', models.TextField(blank=True, help_text='Why it was declined, or sent back.')),
                 ('waived', models.JSONField(default=list, help_text='The `Rule`s that a GM overrode.')),
@@ -300,7 +302,7 @@ class Migration(migrations.Migration):
             name='Balance',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('currency', models.CharField(choices=[('cp', 'Character Points'), ('days', 'Training days'), ('fp', 'Force Points'), ('dsp', 'Dark Side Points'), ('credits', 'Credits'), ('owed', 'CP owed from the next award'), ('xp', 'Experience points')], max_length=10)),
+                ('currency', models.CharField(choices=[('cp', 'Character Points'), ('days', 'Training days'), ('fp', 'Force Points'), ('dsp', 'Dark Side Points'), ('credits', 'Credits'), ('owed', 'CP owed from the next award'), ('withheld', 'CP withheld for a roll to fall'), ('xp', 'Experience points')], max_length=10)),
                 ('amount', models.PositiveBigIntegerField()),
                 ('character', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='balance_rows', to='characters.character')),
             ],
@@ -327,7 +329,7 @@ class Migration(migrations.Migration):
             name='Line',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('currency', models.CharField(choices=[('cp', 'Character Points'), ('days', 'Training days'), ('fp', 'Force Points'), ('dsp', 'Dark Side Points'), ('credits', 'Credits'), ('owed', 'CP owed from the next award'), ('xp', 'Experience points')], max_length=10)),
+                ('currency', models.CharField(choices=[('cp', 'Character Points'), ('days', 'Training days'), ('fp', 'Force Points'), ('dsp', 'Dark Side Points'), ('credits', 'Credits'), ('owed', 'CP owed from the next award'), ('withheld', 'CP withheld for a roll to fall'), ('xp', 'Experience points')], max_length=10)),
                 ('amount', models.BigIntegerField()),
                 ('balance', models.PositiveBigIntegerField(help_text='After the entry. The database refuses one below zero.')),
                 ('entry', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='lines', to='characters.entry')),

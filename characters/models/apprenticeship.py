@@ -3,7 +3,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 
-from campaigns.models import Member, User
+from campaigns.models import Member, Role, User
 from campaigns.refusal import Refusal
 from characters.models.character import Character
 
@@ -90,8 +90,13 @@ class Apprenticeship(models.Model):
             for news in [lesson.teacher_gone_news for lesson in lessons] or [self._ended_news()]:
                 self.student.tell(news, unless=by)
             if not member.is_gm:
-                for gm in member.campaign.members.filter(role="gm"):
+                for gm in member.campaign.members.filter(role=Role.GM):
                     gm.tell(self._ended_news(), url=reverse("teachers", args=[member.campaign_id]))
 
     def _ended_news(self) -> str:
         return f"{self.teacher} {'no longer teaches' if self.began_on else 'will not teach'} {self.student}."
+
+
+def taught_by(member: Member) -> Q:
+    """Of a row with a `teacher`: this member speaks for them. A GM does for all that no player has."""
+    return Q(teacher__owner=None) | Q(teacher__owner__role=Role.GM) if member.is_gm else Q(teacher__owner=member)

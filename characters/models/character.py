@@ -11,11 +11,11 @@ from django.urls import reverse
 from campaigns.bundle import Slot
 from campaigns.models import Campaign, Member, Role, User
 from campaigns.refusal import Refusal, require_reason
+from characters.game import game_of
 from characters.models.holdings import Currency
 from characters.models.ledger import Amounts, Entry
 from characters.models.training import Training
 from characters.training import requests
-from characters.training.progress import settle
 from characters.training.queue import Queue
 from d6.sheet import Sheet
 from d6.stats import Kind as StatKind
@@ -68,6 +68,7 @@ class Character(models.Model):
     player_name = models.CharField(max_length=150, blank=True, help_text="Who plays it, while the GM keeps the sheet.")
     claimant = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="claims")
     used_skills = models.JSONField(default=list, help_text="The names of those used in the last adventure.")
+    cleared_skills = models.JSONField(default=list, help_text="Those ticked before it began, in case it is called off.")
 
     objects = CharacterQuerySet.as_manager()
 
@@ -115,7 +116,7 @@ class Character(models.Model):
 
     @contextmanager
     def changing(self, by: User) -> Iterator[Member]:
-        """Lock the campaign, reload, and yield the actor's seat. Afterwards, move every queue on."""
+        """Lock the campaign, reload, and yield the actor's seat. Afterwards, let the game settle."""
         campaign = self.campaign
         with campaign.locked():
             try:
@@ -125,7 +126,7 @@ class Character(models.Model):
             self.campaign = campaign
             yield campaign.member(by)
             if campaign.has_changed():
-                settle(campaign, by)
+                game_of(campaign).settle(campaign, by)
 
     def require_manager(self, member: Member) -> None:
         if not self.is_managed_by(member):
@@ -170,6 +171,13 @@ class Character(models.Model):
             requests.ask(training, step, member, price_seen=price, waive_dark_side=waive_dark_side)
         training.refresh_from_db()
         return training
+
+    def agree_to_prices(self, prices: Mapping[int, str], *, by: User) -> tuple[list[Training], list[str]]:
+        """Ask again for these steps, at the prices that the asker saw. Returns those asked, and why others weren't."""
+        with self.changing(by) as member:
+            self.require_manager(member)
+            self.require_active()
+            return requests.ask_again_for_each(self, prices)
 
     def tick_used(self, skill: str, *, by: User, used: bool = True) -> None:
         """Tick or untick one skill, so that a page which is out of date can't undo the other ticks."""

@@ -14,6 +14,7 @@ class Currency(models.TextChoices):
     DSP = "dsp", "Dark Side Points"
     CREDITS = "credits", "Credits"
     OWED = "owed", "CP owed from the next award"
+    WITHHELD = "withheld", "CP withheld for a roll to fall"
     XP = "xp", "Experience points"
 
     def amount(self, number: int) -> str:
@@ -24,6 +25,8 @@ class Currency(models.TextChoices):
                 return f"{number:,} credit{'' if abs(number) == 1 else 's'}"
             case Currency.OWED:
                 return f"{number} CP owed"
+            case Currency.WITHHELD:
+                return f"{number} CP withheld"
         return f"{number} {self.name}"
 
 

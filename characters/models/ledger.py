@@ -1,4 +1,4 @@
-"""Everything that changes a character's numbers is an entry, and no entry is ever changed."""
+"""Everything that changes a character's numbers is an entry, and what an entry says is never changed."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ import pgtrigger
 from django.db import models
 from django.db.models import Max
 
-from campaigns.models import Event, User
+from campaigns.models import Adventure, Event, User
 from campaigns.refusal import Refusal
 from characters import referee
 from characters.game import game_of, stored_stat
@@ -99,6 +99,11 @@ class EntryQuerySet(models.QuerySet["Entry"]):
             total = next(line.balance for line in lines if line.currency == Currency.DSP)
             referee.appointed().darkened(entry, darkening, total)
         return entry
+
+    def refile(self, adventure: Adventure | None) -> None:
+        """The one change that an entry ever sees: the adventure that it was written under has been called off."""
+        with pgtrigger.ignore("characters.Entry:append_only"):
+            self.update(adventure=adventure)
 
     def last_sequence(self) -> int:
         return self.aggregate(last=Max("sequence"))["last"] or 0

@@ -17,7 +17,7 @@ from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook
 from characters.sheets.numbers import Numbers
 from characters.training import transitions
-from characters.training.queue import Queue
+from characters.training.queue import Place, Queue
 from characters.training.under_way import UnderWay
 from d6.powers import Catalogue, slugify
 from d6.rulebook import Rulebook
@@ -258,7 +258,7 @@ class Opening(models.Model):
         waived = sorted({reason.rule for reason in quoted.reasons} & ABOUT_THE_STUDENT)
         training = Training(character=character, teacher=teacher, waived=waived)
         training.step = under_way.step
-        training.take_terms(quoted)
+        training.take_terms(Place(training, sheet, quoted, behind_attribute=False))
         training.save()
         transitions.pay(training, Queue(character, book), by)
         if under_way.days_done:

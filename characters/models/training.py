@@ -14,7 +14,7 @@ from campaigns.refusal import Refusal, require_reason
 from characters.models.holdings import Currency
 from characters.models.ledger import Entry
 from characters.training import requests, transitions
-from characters.training.queue import Hold, Queue
+from characters.training.queue import Hold, Place, Queue, pip_title
 from d6.house_rules import HouseRules
 from d6.rolls import roll
 from d6.rulebook import Rulebook
@@ -88,6 +88,7 @@ class Training(models.Model):
     start = models.PositiveIntegerField(default=0)
     end = models.PositiveIntegerField(default=0)
     inherited = models.PositiveIntegerField(default=0)
+    behind_attribute = models.BooleanField(default=False, help_text="Its attribute may rise before it ends, or after.")
 
     paid_under = models.JSONField(default=dict, help_text="The house rules on its outcome, as they were then.")
 
@@ -128,13 +129,18 @@ class Training(models.Model):
         self.kind, self.subject, self.power = step.kind, step.subject, step.power
         self.rush, self.used = step.rush, step.used
 
-    def take_terms(self, quote: Quote) -> None:
+    def take_terms(self, place: Place) -> None:
+        quote = place.quote
         self.character_points, self.days, self.shortest = quote.character_points, quote.days, quote.shortest
+        self.take_ratings(quote)
+        self.behind_attribute = place.behind_attribute
+
+    def take_ratings(self, quote: Quote) -> None:
         self.start, self.end, self.inherited = quote.start, quote.end, quote.inherited
 
     @property
     def title(self) -> str:
-        return title(self.step, self.start, self.end)
+        return pip_title(self.step) if self.behind_attribute else title(self.step, self.start, self.end)
 
     @property
     def price(self) -> str:
@@ -260,8 +266,7 @@ class Training(models.Model):
     def ask_again(self, *, by: User, price: str | None = None) -> None:
         """Agree to the price as it now stands. `price` is the one that the asker saw."""
         with self._changing(by, self.character.require_manager, Training.State.PENDING):
-            requests.require_price(Queue(self.character).place_of(self).quote, price)
-            requests.ask_again(self)
+            requests.ask_again(self, price)
 
     def change_teacher(self, teacher: "Character | None", *, by: User) -> None:
         """Go on with another teacher, or alone. The days done are kept; a new price needs a new approval."""

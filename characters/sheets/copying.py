@@ -1,6 +1,8 @@
 """A copy is a new character whose opening sheet is the original as it stands today."""
 
+import re
 from contextlib import ExitStack
+from itertools import count
 
 from campaigns.models import Campaign, Member, Role, User
 from campaigns.refusal import Refusal
@@ -13,7 +15,7 @@ from d6.stats import RATINGS, parent_skill
 NOT_NEW = "This is a copy of a character who has been in play, with all that they have earned."
 
 
-def copy_character(original: Character, into: Campaign, *, name: str, by: User) -> Character:
+def copy_character(original: Character, into: Campaign, *, name: str = "", by: User) -> Character:
     """A player's copy waits for the GM of `into`. A GM's is accepted, and theirs to keep or hand over."""
     with ExitStack() as locks:
         # Always in one order, or two copies that cross between campaigns would wait on each other.
@@ -26,6 +28,7 @@ def copy_character(original: Character, into: Campaign, *, name: str, by: User) 
             raise Refusal(f"{into} plays another game.", field="into")
         if original.kind != Character.Kind.PLAYER and not there.is_gm:
             raise Refusal(f"No player has {original}'s sheet, so only a GM of {into} can bring it in.", field="into")
+        name = name or spare_name(original.name, there)
         copy = Opening.objects.enter(
             into,
             _numbers(original, into),
@@ -38,6 +41,16 @@ def copy_character(original: Character, into: Campaign, *, name: str, by: User) 
         _copy_belongings(original, copy)
         _copy_story(Story(original, here), Story(copy, there), secrets=_may_carry_secrets(here, into))
         return copy
+
+
+def spare_name(name: str, member: Member) -> str:
+    """The name itself, or with the first number that is free. A name that the member can't see gives nothing away."""
+    cast = member.campaign.characters.visible_to(member.user)
+    taken = {other.casefold() for other in cast.values_list("name", flat=True)}
+    if name.casefold() not in taken:
+        return name
+    stem = re.sub(r" [0-9]{1,2}$", "", name)[: NAME.longest - len(" 9999")]
+    return next(numbered for number in count(2) if (numbered := f"{stem} {number}").casefold() not in taken)
 
 
 def _numbers(original: Character, into: Campaign) -> Numbers:

@@ -31,6 +31,11 @@ class Hold(StrEnum):
     PIP_LIMIT = "pip_limit"
 
 
+def pip_title(step: Step) -> str:
+    """For a skill whose attribute is in training: which codes it will rise between can't be known until it does."""
+    return f"a pip of {step.stat}"
+
+
 @dataclass(frozen=True)
 class Place:
     """A step where it stands in the queue."""
@@ -38,6 +43,7 @@ class Place:
     training: "Training"
     sheet: Sheet  # once the steps ahead are done
     quote: Quote
+    behind_attribute: bool  # a step ahead may lift this skill
 
     @property
     def reasons(self) -> list[Reason]:
@@ -60,13 +66,23 @@ class Place:
         return same_pip(training.start, training.inherited, self.quote) and self.reasons == self.teacher_reasons
 
     @property
+    def awaits_agreement(self) -> bool:
+        """Whether asking again would free it: its price has moved, or it was sent back. A rush can be trimmed."""
+        training = self.training
+        moved = self.repriced or (not training.is_approved and bool(training.note))
+        return moved and all(reason.rule == Rule.RUSH for reason in self.reasons)
+
+    @property
     def repriced(self) -> bool:
         asked, now = self.training, self.quote
         return not asked.is_approved and (asked.character_points, asked.days) != (now.character_points, now.days)
 
     @property
     def title(self) -> str:
-        return title(self.training.step, self.quote.start, self.quote.end)
+        training = self.training
+        if self.behind_attribute or (training.is_approved and training.behind_attribute):
+            return pip_title(training.step)
+        return title(training.step, self.quote.start, self.quote.end)
 
 
 class Queue:
@@ -121,7 +137,14 @@ class Queue:
         if second_pip:
             hint = f"{step.stat} rises one pip between two adventures, so this one will wait until another has ended."
             quoted = replace(quoted, hints=(*quoted.hints, hint))
+        if self._is_behind_attribute(step, quoted):
+            hint = f"Its attribute is in training, so {step.stat} may gain this pip before that one or after it."
+            quoted = replace(quoted, hints=(*quoted.hints, hint))
         return step, quoted
+
+    def _is_behind_attribute(self, step: Step, quoted: Quote) -> bool:
+        attribute = self.book.attribute_of(step.stat) if quoted.inherited else None
+        return bool(attribute and quoted.inherited != self.sheet.attribute(attribute))
 
     def price_alone(self, place: Place) -> str:
         return self.quote(replace(place.training.step, rush=0), None, place.sheet).price
@@ -142,7 +165,8 @@ class Queue:
         return places, sheet
 
     def place_on(self, sheet: Sheet, training: "Training") -> Place:
-        return Place(training, sheet, self.quote(training.step, training.teacher, sheet))
+        quoted = self.quote(training.step, training.teacher, sheet)
+        return Place(training, sheet, quoted, self._is_behind_attribute(training.step, quoted))
 
     @cached_property
     def _walked(self) -> tuple[list[Place], Sheet]:
@@ -159,6 +183,10 @@ class Queue:
     @property
     def pending(self) -> list[Place]:
         return [place for place in self.places if not place.training.is_approved]
+
+    @property
+    def awaiting_agreement(self) -> list[Place]:
+        return [place for place in self.pending if place.awaits_agreement]
 
     @property
     def approved(self) -> list["Training"]:
@@ -228,9 +256,18 @@ class Queue:
 
     def days_for(self, training: "Training") -> int:
         """The days at hand, less those that are held for other steps."""
-        balance = self.balances[Currency.DAYS]
-        free = max(0, balance - sum(step.held_days for step in self.steps))
-        return min(balance, free + training.held_days)
+        return min(self.balances[Currency.DAYS], self.free_days + training.held_days)
+
+    @property
+    def free_days(self) -> int:
+        """The days at hand that are held for no step."""
+        return max(0, self.balances[Currency.DAYS] - sum(step.held_days for step in self.steps))
+
+    def could_finish_at_once(self, offered: Quote) -> bool:
+        return self.free_days >= offered.days
+
+    def has_days_to_finish(self, training: "Training") -> bool:
+        return not training.paused and self.days_for(training) >= training.days_left
 
     def awaits_roll(self, training: "Training") -> bool:
         return training.ends_in_a_roll(self.book.rules) and not training.days_left and not self.hold_on(training)

@@ -1,6 +1,6 @@
 """The checks on a step's way into the queue, and from there to approval. The caller holds the campaign's lock."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -59,7 +59,7 @@ def ask(
         raise Refusal(f"This takes {quoted.character_points} CP, and {student} has {queue.points_left}{paid_for}.")
 
     training.step = step
-    training.take_terms(quoted)
+    training.take_terms(queue.place_on(queue.final_sheet, training))
     training.position = max((queued.position for queued in queue.steps), default=0) + 1
     training.save()
     if step.used and step.subject not in student.used_skills:
@@ -108,7 +108,7 @@ def waive(training: "Training", reasons: Sequence[Reason], reason: str, by: User
 
 def _overrule_terms(training: "Training", queue: Queue, override: Override, by: User) -> None:
     place = queue.place_of(training)
-    training.take_terms(place.quote)
+    training.take_terms(place)
     for field in ("character_points", "days"):
         if (value := getattr(override, field)) is not None:
             if value < 0:
@@ -153,9 +153,22 @@ def set_pick(training: "Training", power: str, member: Member, override_reason: 
         training.character.tell(f"{training.title} will bring {power or 'no power'}.", unless=member.user)
 
 
-def ask_again(training: "Training") -> None:
+def ask_again_for_each(student: "Character", prices_seen: Mapping[int, str]) -> tuple[list["Training"], list[str]]:
+    asked, refused = [], []
+    for training in (place.training for place in Queue(student).pending if place.training.pk in prices_seen):
+        try:
+            ask_again(training, prices_seen[training.pk])
+        except Refusal as refusal:
+            refused.append(f"{training.title}: {refusal}")
+        else:
+            asked.append(training)
+    return asked, refused
+
+
+def ask_again(training: "Training", price_seen: str | None = None) -> None:
     """Agree to a pending step's price as it now stands."""
     queue = Queue(training.character)
+    require_price(queue.place_of(training).quote, price_seen)
     # A rush that was asked for at other terms is kept as far as it still saves days.
     rush, training.rush = training.rush, 0
     unrushed = queue.place_of(training).quote
@@ -163,7 +176,7 @@ def ask_again(training: "Training") -> None:
     place = queue.place_of(training)
     if not training.plea:
         refuse(place.reasons)
-    training.take_terms(place.quote)
+    training.take_terms(place)
     training.note = ""
     training.revision += 1
     training.save()

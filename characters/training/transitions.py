@@ -48,8 +48,9 @@ def record(
 
 def pay(training: "Training", queue: Queue, by: User, *, waive_dark_side: bool = False) -> None:
     """Approve: the CP leave, and the price is fixed for good."""
-    quoted = queue.place_of(training).quote
-    training.start, training.end, training.inherited = quoted.start, quoted.end, quoted.inherited
+    place = queue.place_of(training)
+    training.take_ratings(place.quote)
+    training.behind_attribute = place.behind_attribute
     training.state, training.note = training.State.APPROVED, ""
     training.paid_under = {rule: getattr(queue.book.rules, rule) for rule in ("pick_per_skill", "attribute_roll")}
     training.days_done = min(training.days_done, training.days)
@@ -74,9 +75,10 @@ def finish(training: "Training", queue: Queue, by: User, reason: str = "") -> No
     step, student = training.step, training.character
     values = training.gain_on(queue.sheet, queue.book)
     amounts = {Currency.FP: SENSITIVITY_FORCE_POINTS} if step.kind == Advance.SENSITIVITY else {}
-    # An attribute may have lifted the skill since it was paid for.
-    quoted = queue.place_on(queue.sheet, training).quote
-    training.start, training.end, training.inherited = quoted.start, quoted.end, quoted.inherited
+    paid_for = training.title
+    training.take_ratings(queue.place_on(queue.sheet, training).quote)
+    if training.title != paid_for:
+        reason = f"Paid for as {paid_for}. The rating has moved since, and the pip goes on top of that."
     training.finished_in = student.campaign.interval()
     record(training, Entry.Kind.GAIN, f"Finished {training}", by, amounts, values, reason)
     close(training, training.State.DONE, by)

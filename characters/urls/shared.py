@@ -11,6 +11,8 @@ campaign = [
     path("teachers/", teachers.teachers, name="teachers"),
     path("adventure/start/", calendar.start_adventure, name="start_adventure"),
     path("adventure/end/", calendar.end_adventure, name="end_adventure"),
+    path("adventure/<int:adventure_id>/", calendar.correct_adventure, name="correct_adventure"),
+    path("adventure/<int:adventure_id>/call-off/", calendar.call_off_adventure, name="call_off_adventure"),
     path("award/", calendar.award, name="award"),
 ]
 

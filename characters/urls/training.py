@@ -16,6 +16,7 @@ character = [
     path("session/", sheet.note_session, name="note_session"),
     path("opening/", opening.edit_opening, name="edit_opening"),
     path("train/", train.train, name="train"),
+    path("train/agree/", step_actions.agree_to_all, name="agree_to_all"),
 ]
 
 training = [

@@ -1,12 +1,21 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.views.decorators.http import require_POST
 
+from campaigns.models import Adventure, Member
 from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on
 from characters import referee
 from characters.calendar import Calendar
-from characters.forms.calendar import AwardForm, DowntimeForm, EndAdventureForm, StartAdventureForm
+from characters.forms.calendar import (
+    AwardForm,
+    CorrectAdventureForm,
+    DowntimeForm,
+    EndAdventureForm,
+    StartAdventureForm,
+)
 from characters.models import Training
-from characters.training.inbox import Inbox
 
 
 @login_required
@@ -28,11 +37,18 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
     form = EndAdventureForm(posted(request), campaign=campaign)
     if form.is_valid():
         with refusals_on(form):
-            took, downtime = form.cleaned_data["took"], form.cleaned_data.get("downtime", 0)
-            Calendar(campaign).end_adventure(
-                by=request.user, awards=form.awards, deeds=form.deeds, took=took, downtime=downtime
+            data = form.cleaned_data
+            events = Calendar(campaign).end_adventure(
+                by=request.user,
+                awards=form.awards,
+                credits=form.credits,
+                deeds=form.deeds,
+                took=data["took"],
+                downtime=data.get("downtime", 0),
+                summary=data["summary"],
             )
-            return done(request, f"{campaign.latest_adventure()} has ended.", campaign.get_absolute_url())
+            news = [f"{campaign.latest_adventure()} has ended.", *map(str, events), f"It is now day {campaign.day}."]
+            return done(request, " ".join(news), campaign.get_absolute_url())
     return page(
         request,
         "characters/end_adventure.html",
@@ -40,8 +56,35 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
         form=form,
         adventure=campaign.running_adventure(),
         judgments=referee.appointed().open_judgments(campaign),
-        unused_picks=Inbox(member).unused_picks(),
     )
+
+
+def gms_adventure(request: Request, campaign_id: int, adventure_id: int) -> tuple[Adventure, Member]:
+    member = gm_seat(request, campaign_id)
+    return get_object_or_404(member.campaign.adventures, pk=adventure_id), member
+
+
+@login_required
+def correct_adventure(request: Request, campaign_id: int, adventure_id: int) -> HttpResponse:
+    adventure, member = gms_adventure(request, campaign_id, adventure_id)
+    calendar = Calendar(member.campaign)
+    form = CorrectAdventureForm(posted(request), adventure=adventure)
+    if form.is_valid():
+        with refusals_on(form):
+            calendar.correct_adventure(adventure, by=request.user, **form.cleaned_data)
+            return done(request, f"Saved. It is day {member.campaign.day}.", reverse("chronicle", args=[campaign_id]))
+    lapsed = calendar.lapsed_days(adventure)
+    return page(
+        request, "characters/correct_adventure.html", member=member, form=form, adventure=adventure, lapsed=lapsed
+    )
+
+
+@login_required
+@require_POST
+def call_off_adventure(request: Request, campaign_id: int, adventure_id: int) -> HttpResponse:
+    adventure, member = gms_adventure(request, campaign_id, adventure_id)
+    Calendar(member.campaign).call_off(adventure, by=request.user)
+    return done(request, f"{adventure} is called off.", member.campaign.get_absolute_url())
 
 
 @login_required
@@ -50,7 +93,8 @@ def award(request: Request, campaign_id: int) -> HttpResponse:
     form = AwardForm(posted(request), campaign=member.campaign)
     if form.is_valid():
         with refusals_on(form):
-            event = Calendar(member.campaign).award(form.awards, by=request.user, reason=form.cleaned_data["reason"])
+            reason = form.cleaned_data["reason"]
+            event = Calendar(member.campaign).award(form.awards, by=request.user, credits=form.credits, reason=reason)
             return done(request, event.text, member.campaign.get_absolute_url())
     return page(request, "characters/award.html", member=member, form=form)
 
@@ -72,5 +116,4 @@ def downtime(request: Request, campaign_id: int) -> HttpResponse:
         member=member,
         form=form,
         steps=steps.order_by("character__name", "state", "position"),
-        unused_picks=Inbox(member).unused_picks(),
     )

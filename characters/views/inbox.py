@@ -8,6 +8,7 @@ from campaigns.pages import Request, back, gm_seat, page, seat
 from campaigns.refusal import Refusal
 from characters.forms.training import ApprovalForm
 from characters.training.inbox import Inbox
+from characters.training.waiting import WaitingSteps
 from d6.words import counted
 
 NOTICES_SHOWN = 30
@@ -30,7 +31,7 @@ def approve(request: Request, campaign_id: int) -> HttpResponse:
     forms = {int(pk): ApprovalForm(request.POST, prefix=pk) for pk in shown if pk.isdecimal() and len(pk) < 19}
     if not forms or not all(form.is_valid() for form in forms.values()):
         raise Refusal("There was nothing to approve. Reload the page.")
-    approved, refused = Inbox(member).approve({pk: form.terms for pk, form in forms.items()})
+    approved, refused = WaitingSteps(member).approve({pk: form.terms for pk, form in forms.items()})
     if approved:
         what = approved[0] if len(approved) == 1 else counted(len(approved), "step")
         messages.success(request, f"Approved {what}.")

@@ -15,6 +15,7 @@ from characters.forms.training import ApprovalForm, ReasonForm
 from characters.game import game_of
 from characters.models import Character, Opening
 from characters.rules.rulebook import rulebook_for
+from characters.training.inbox import Inbox
 from characters.views.loading import gms_character, managed_character
 
 
@@ -76,11 +77,13 @@ def opening_page(
 @login_required
 @require_POST
 def accept_opening(request: Request, character_id: int) -> HttpResponse:
-    character, _ = gms_character(request, character_id)
+    character, member = gms_character(request, character_id)
     form = ApprovalForm(request.POST)
     if not form.is_valid():
         raise Refusal("This form is damaged. Reload the page.")
     character.opening.accept(by=request.user, revision=form.cleaned_data["revision"])
+    if following := Inbox(member).sheets.first():
+        return done(request, f"{character} is in the campaign. {following} is next.", following.get_absolute_url())
     return entered(request, character)
 
 

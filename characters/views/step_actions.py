@@ -1,12 +1,15 @@
 """What can be done to a step. Each view is one call of a `Training` method, which checks the actor."""
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
 from campaigns.pages import Request, back, done, local_url, refusals_on
+from campaigns.refusal import Refusal
 from characters.forms.training import (
+    AgreementForm,
     AttributeRollForm,
     ChangeTeacherForm,
     LogDaysForm,
@@ -17,7 +20,9 @@ from characters.forms.training import (
 )
 from characters.models import Training
 from characters.training.queue import Queue
+from characters.views.loading import managed_character
 from characters.views.steps import gms_step, managed_step, step_page, visible_step
+from d6.words import counted
 
 
 def finished(request: Request, training: Training, member: Member, news: str) -> HttpResponse:
@@ -143,6 +148,21 @@ def ask_again(request: Request, training_id: int) -> HttpResponse:
     training, _ = visible_step(request, training_id)
     training.ask_again(by=request.user, price=request.POST.get("price"))
     return done(request, f"Asked again, at {training.price}.", back(request))
+
+
+@login_required
+@require_POST
+def agree_to_all(request: Request, character_id: int) -> HttpResponse:
+    character, _ = managed_character(request, character_id)
+    form = AgreementForm(request.POST, character=character)
+    if not form.is_valid() or not form.prices:
+        raise Refusal("None of those steps waits for your agreement any more.")
+    asked, refused = character.agree_to_prices(form.prices, by=request.user)
+    if asked:
+        messages.success(request, f"Asked again for {counted(len(asked), 'step')}.")
+    for why in refused[:1]:
+        messages.error(request, f"Not asked again: {why}")
+    return HttpResponseRedirect(back(request, character.get_absolute_url()))
 
 
 @login_required

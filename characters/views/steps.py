@@ -18,8 +18,8 @@ from characters.forms.training import (
 )
 from characters.models import Training
 from characters.rules.rulebook import rulebook_for
-from characters.training.inbox import Lesson
 from characters.training.queue import Queue
+from characters.training.waiting import QueuedStep
 
 
 def visible_step(request: Request, training_id: int) -> tuple[Training, Member]:
@@ -48,12 +48,12 @@ def step(request: Request, training_id: int) -> HttpResponse:
 def step_page(request: Request, training: Training, member: Member, sent: Form | None = None) -> HttpResponse:
     """`sent` is the one form that came back with errors. Each form's prefix is its name."""
     training.refresh_from_db()
-    character, lesson = training.character, None
+    character, queued = training.character, None
     forms: dict[str | None, Form] = {}
     if training.is_open and character.is_active:
         queue = Queue(character, rulebook_for(member))
-        lesson = Lesson(queue, queue.place_of(training))
-        forms = {form.prefix: form for form in blank_forms(lesson)}
+        queued = QueuedStep(queue, queue.place_of(training))
+        forms = {form.prefix: form for form in blank_forms(queued)}
     if sent:
         forms[sent.prefix] = sent
     manages = character.is_managed_by(member)
@@ -63,7 +63,7 @@ def step_page(request: Request, training: Training, member: Member, sent: Form |
         member=member,
         character=character,
         training=training,
-        lesson=lesson,
+        queued=queued,
         manages=manages,
         forms=forms,
         sent=sent,
@@ -71,15 +71,15 @@ def step_page(request: Request, training: Training, member: Member, sent: Form |
     )
 
 
-def blank_forms(lesson: Lesson) -> list[Form]:
-    training, quote = lesson.training, lesson.place.quote
+def blank_forms(queued: QueuedStep) -> list[Form]:
+    training, quote = queued.training, queued.place.quote
     terms = {"revision": training.revision, "character_points": quote.character_points, "days": quote.days}
     return [
         OverrideForm(prefix="override", initial=terms),
         ReasonForm(prefix="decline"),
         ReasonForm(prefix="go_on"),
         PickForm(prefix="pick", initial={"power": training.power}),
-        ChangeTeacherForm(prefix="teacher", teachers=[t for t in lesson.queue.teachers if t != training.teacher]),
+        ChangeTeacherForm(prefix="teacher", teachers=[t for t in queued.queue.teachers if t != training.teacher]),
         LogDaysForm(prefix="log"),
         RushForm(prefix="rush"),
         AttributeRollForm(prefix="roll"),

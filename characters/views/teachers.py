@@ -10,6 +10,9 @@ from campaigns.pages import Request, back, done, gm_seat, local_url, page, poste
 from characters.forms.teachers import ApprenticeshipForm, TeacherForm
 from characters.models import Apprenticeship, Character, Opening
 from characters.rules.rulebook import rulebook_for
+from d6.words import listed
+
+NO_STUDENT = "has no student yet. Say who can study with them under Teachers"
 
 
 @login_required
@@ -58,7 +61,8 @@ def new_teacher(request: Request, campaign_id: int) -> HttpResponse:
                 students=data["students"],
             )
             onward = local_url(request, request.GET.get("next"), reverse("teachers", args=[campaign_id]))
-            return done(request, f"{teacher} is ready to teach.", onward)
+            who = f"is ready to teach {listed(map(str, data['students']))}" if data["students"] else NO_STUDENT
+            return done(request, f"{teacher} {who}.", onward)
     return page(request, "characters/new_teacher.html", member=member, form=form)
 
 

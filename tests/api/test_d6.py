@@ -50,7 +50,16 @@ def gm(table):
 
 def test_a_sheet_reads_as_convert_prints_it(ana, player):
     [printed], sheet = convert(STAT_BLOCK)["characters"], player.read(f"/characters/{ana.pk}")
-    shared = printed.keys() - {"species", "type", "own_skills", "own_powers", "story", "warnings"}
+    shared = printed.keys() - {
+        "species",
+        "type",
+        "own_skills",
+        "own_powers",
+        "story",
+        "warnings",
+        "questions",
+        "creature",
+    }
     assert {key: sheet[key] for key in shared} == {key: printed[key] for key in shared}
 
 

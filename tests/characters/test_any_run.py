@@ -50,6 +50,10 @@ class Season:
         first = self.one_of(Queue(self.one_of([self.ana, self.bo])).pending[:1]).training
         first.approve(by=self.gm, override=self.one_of([None, None, Override("So be it")]))
 
+    def false_start(self):
+        adventure = self.table.calendar.start_adventure(by=self.gm)
+        self.table.calendar.call_off(adventure, by=self.gm)
+
     def play(self):
         table, gm, count = self.table, self.gm, self.random.randint
         who = self.one_of([self.ana, self.bo])
@@ -62,6 +66,7 @@ class Season:
             + [lambda: table.award({self.ana: count(0, 12), self.bo: count(1, 12)})] * 2
             + [
                 lambda: table.adventure(downtime=count(0, 4)),
+                self.false_start,
                 lambda: self.step().cancel(by=gm),
                 lambda: self.step(state="pending").decline(by=gm, reason="No"),
                 lambda: self.step(state="pending").ask_again(by=gm),

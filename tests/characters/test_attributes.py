@@ -5,6 +5,8 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from campaigns.refusal import Refusal
+from characters.training.queue import Queue
+from d6.dice import code
 from d6.training import Advance, Step
 from tests.cast import cp, fresh, rating, skill
 
@@ -59,8 +61,22 @@ def test_a_failed_roll_returns_the_step_that_was_priced_on_it(table, ana):
 
 def test_a_used_skill_does_not_wait_behind_an_attribute_that_leaves_its_price_alone(table, ana):
     table.approved(ana, DEXTERITY)
-    assert table.approved(ana, skill("dodge", used=True)).title == "dodge 4D → 4D+1"
+    table.approved(ana, skill("dodge", used=True))
     assert rating(ana, "dodge") == "4D+1"
+
+
+@pytest.mark.parametrize(("rolled", "rise"), [(True, "search 3D → 3D+1"), (False, "search 3D+1 → 3D+2")])
+def test_a_pip_behind_its_attribute_has_one_title_whichever_ends_first(table, ana, rolled, rise):
+    table.house_rules(attribute_roll=rolled)
+    table.approved(ana, Step(Advance.ATTRIBUTE, "perception"))
+    assert "Its attribute is in training" in Queue(ana).offer(skill("search"), None)[1].hints[-1]
+    search, _ = (table.approved(ana, skill(name)) for name in ("search", "dodge"))
+    assert [place.title for place in Queue(ana).places[1:]] == ["a pip of search", "dodge 4D → 4D+1"]
+    table.downtime(LONG_ENOUGH)
+    paid, trained, finished = search.entries.all()
+    assert (str(paid), str(finished), finished.reason) == ("Paid for a pip of search", "Finished a pip of search", "")
+    assert str(trained).startswith("Trained a pip of search")
+    assert f"search {code(fresh(search).start)} → {code(search.end)}" == rise
 
 
 def test_a_pip_bought_before_an_attribute_rose_keeps_its_old_price(table, ana):
@@ -70,6 +86,7 @@ def test_a_pip_bought_before_an_attribute_rose_keeps_its_old_price(table, ana):
     training.roll_for_attribute(by=table.gm, totals=(10, 15))
     blaster.resume(by=table.player)
     assert (blaster.title, blaster.price, cp(ana)) == ("blaster 5D → 5D+1", "4 CP, 8 days", 16)
+    assert blaster.entries.last().reason.startswith("Paid for as blaster 4D+2 → 5D.")
 
 
 def test_without_the_roll_it_rises_on_the_last_day(table, ana):

@@ -98,6 +98,20 @@ def test_a_repriced_request_waits_for_its_player_even_under_automatic_approval(t
     assert (asked.state, cp(ana)) == ("approved", 14)
 
 
+@pytest.mark.parametrize("where", ["sheet", "inbox"])
+def test_one_tap_agrees_to_every_new_price_that_the_page_showed(table, ana, master, change, signed_in, where):
+    first, second, sense = (table.ask(ana, pip(name), master) for name in ("control", "control", "sense"))
+    change(force_pip_multiplier=2)
+    player, action = signed_in(table.player), reverse("agree_to_all", args=[ana.pk])
+    shown = player.get(reverse(where, args=[ana.pk if where == "sheet" else table.campaign.pk]))
+    assert action in shown.text
+    assert action not in signed_in(table.gm).get(reverse("inbox", args=[table.campaign.pk])).text
+    answer = player.post(action, as_sent(shown) | {str(sense.pk): "1 CP, 1 day"}, follow=True).text
+    assert "Asked again for 2 steps." in answer
+    assert "This now comes to 2 CP, 2 days, not 1 CP, 1 day." in answer
+    assert [fresh(step).character_points for step in (first, second, sense)] == [6, 6, 1]
+
+
 def test_a_request_that_a_rule_bars_goes_through_once_the_rule_is_put_back(table, ana, master, change):
     asked = table.ask(ana, power("Concentration"), master)
     assert "a power comes only with a pip" in effects(change(power_price=None))[0]

@@ -168,6 +168,13 @@ def test_a_gms_copy_keeps_its_secrets_unless_a_new_gm_would_read_them(table, ana
     assert secrets_seen(copy_character(ana, elsewhere, name="Ana", by=table.gm), table.outsider) == set()
 
 
+def test_a_copy_left_unnamed_is_numbered_where_the_copier_sees_its_name(table, ana, elsewhere, signed_in):
+    table.teacher(name="Ana 2")
+    signed_in(table.player).post(reverse("copy_character", args=[ana.pk]), {"into": table.campaign.pk})
+    assert table.campaign.member(table.player).characters.latest("pk").name == "Ana 2"
+    assert [copy_character(ana, into, by=table.gm).name for into in (table.campaign, elsewhere)] == ["Ana 3", "Ana"]
+
+
 def test_a_gms_character_is_copied_only_into_a_campaign_that_they_run(table, master, elsewhere):
     assert copy_character(master, table.campaign, name="Echo", by=table.gm).kind == Character.Kind.GM
     with pytest.raises(Refusal, match="only a GM of Core Worlds"):

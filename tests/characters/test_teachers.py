@@ -6,6 +6,7 @@ from campaigns.refusal import Refusal
 from characters.models import Apprenticeship, Character, Currency
 from characters.training.inbox import Inbox
 from characters.training.queue import Hold, Queue
+from characters.training.waiting import WaitingSteps
 from tests.cast import cp, days, fresh, numbers, pip, power, rating
 
 
@@ -71,7 +72,7 @@ def test_changing_a_pick_returns_the_step_that_needed_it(table, ana, master):
 def test_the_gm_is_warned_of_a_pick_that_would_go_unused(table, ana, master):
     training = table.approved(ana, pip("control"), master)
     table.approved(ana, pip("sense"))
-    assert [lesson.training for lesson in Inbox(table.campaign.member(table.gm)).unused_picks()] == [training]
+    assert [each.training for each in WaitingSteps(table.campaign.member(table.gm)).unused_picks()] == [training]
 
 
 @pytest.mark.parametrize("how", ["ended", "retired", "weakened"])

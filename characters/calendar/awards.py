@@ -1,0 +1,111 @@
+"""Awards to the party. The fallen get none, so one for someone who may yet fall is withheld until that is settled."""
+
+from collections.abc import Mapping
+
+from django.db.models import Sum
+
+from campaigns.models import Campaign, Event, User
+from campaigns.refusal import Refusal
+from characters import referee
+from characters.game import game_of
+from characters.models import Character, Currency, Entry
+from d6.words import listed
+
+MOST_POINTS = 9_999
+
+Awards = Mapping[Character, int]
+
+
+def give(campaign: Campaign, awards: Awards, credits: int, by: User, reason: str) -> Event:
+    currency, party = game_of(campaign).points, campaign.characters.party().in_bulk()
+    given = _checked(awards, party, currency)
+    if credits < 0 or not (given or (credits and party)):
+        raise Refusal(f"Give at least one character some {currency.name}.")
+    in_doubt = [character for character in given if referee.appointed().may_yet_fall(character)]
+    event = campaign.chronicle(Event.Kind.AWARD, _announcement(given, currency, credits, in_doubt), by=by)
+    for character in party.values() if credits else given:
+        points = given.get(character, 0)
+        if character in in_doubt:
+            summary = f"An award of {currency.amount(points)} is withheld until the roll to fall is settled"
+            amounts = {Currency.WITHHELD: points}
+        else:
+            summary, amounts = _payment(character, currency, points)
+        if credits:
+            paid = f"Paid {Currency.CREDITS.amount(credits)}"
+            summary, amounts = f"{summary}. {paid}" if points else paid, amounts | {Currency.CREDITS: credits}
+        _record(character, summary, amounts, by, event, reason)
+    return event
+
+
+def _announcement(given: Awards, currency: Currency, credits: int, in_doubt: list[Character]) -> str:
+    sentences = []
+    if len(given) > 1 and len(shares := set(given.values())) == 1:
+        sentences.append(f"Awarded {currency.amount(*shares)} each to {listed(map(str, given))}.")
+    elif given:
+        sentences.append(f"Awarded {listed(f'{who} {currency.amount(points)}' for who, points in given.items())}.")
+    if in_doubt:
+        sentences.append(f"For {listed(map(str, in_doubt))}, it is withheld until the roll to fall is settled.")
+    if credits:
+        sentences.append(f"Paid each of the party {Currency.CREDITS.amount(credits)}.")
+    return " ".join(sentences)
+
+
+def settle_withheld(campaign: Campaign, by: User) -> None:
+    """Pay those who held on. Those who fell lose it, unless the fall is undone."""
+    withheld = {"balance_rows__currency": Currency.WITHHELD, "balance_rows__amount__gt": 0}
+    for character in campaign.characters.active().filter(**withheld):
+        fallen = character.sheet().fallen
+        if not fallen and referee.appointed().may_yet_fall(character):
+            continue
+        for event, points in _withheld_by_event(character):
+            amounts = {Currency.WITHHELD: -points}
+            if fallen:
+                fall = character.entries.standing().filter(kind=Entry.Kind.FALL).last()
+                _record(character, f"Lost the award of {points} CP by falling", amounts, by, event, cause=fall)
+            else:
+                summary, paid = _payment(character, Currency.CP, points)
+                _record(character, summary, amounts | paid, by, event, "Held on against the dark side.")
+
+
+def _withheld_by_event(character: Character) -> list[tuple[Event | None, int]]:
+    """Each is settled as part of its own award, so that an undo takes them together."""
+    entries = character.entries.standing().filter(lines__currency=Currency.WITHHELD).order_by("event")
+    sums = {pk: points for pk, points in entries.values_list("event").annotate(Sum("lines__amount")) if points}
+    if min(sums.values()) < 0:  # some were adjusted away, and it can't be said which
+        return [(None, sum(sums.values()))]
+    events = character.campaign.events.in_bulk(sums.keys() - {None})
+    return [(events.get(pk), points) for pk, points in sums.items()]
+
+
+def _payment(character: Character, currency: Currency, points: int) -> tuple[str, dict[Currency, int]]:
+    repaid = min(points, character.balances()[Currency.OWED])
+    summary = f"Awarded {currency.amount(points)}" + (f", less {repaid} owed" if repaid else "")
+    return summary, {currency: points - repaid, Currency.OWED: -repaid}
+
+
+def _record(
+    character: Character,
+    summary: str,
+    amounts: Mapping[Currency, int],
+    by: User,
+    event: Event | None,
+    reason: str = "",
+    cause: Entry | None = None,
+) -> None:
+    Entry.objects.record(
+        character, Entry.Kind.AWARD, summary, by=by, amounts=amounts, reason=reason, event=event, cause=cause
+    )
+    character.tell(f"{character}: {summary}.", unless=by)
+
+
+def _checked(awards: Awards, party: Mapping[int, Character], currency: Currency) -> dict[Character, int]:
+    for character, points in awards.items():
+        if not 0 <= points <= MOST_POINTS:
+            most = currency.amount(MOST_POINTS)
+            raise Refusal(f"An award is between 0 and {most}. To take points away, adjust the ledger.")
+        if points and character.pk not in party:
+            raise Refusal(f"{character} is not in the party.")
+        if points and party[character.pk].sheet().fallen:
+            rule = "The fallen get no award, only 1 CP for each Dark Side Point that they gain"
+            raise Refusal(f"{character} has fallen. {rule}. Give them 0, or adjust their ledger.")
+    return {party[character.pk]: points for character, points in awards.items() if points}

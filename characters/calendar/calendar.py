@@ -1,0 +1,117 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from campaigns.models import Adventure, Campaign, Event, User
+from campaigns.refusal import Refusal
+from characters.calendar import adventures, force_points
+from characters.calendar.awards import Awards, give
+from characters.calendar.days import UnusedDays, grant, lapsed_by, require_days, unused
+from characters.calendar.force_points import Deeds
+from characters.game import game_of
+from characters.models import Character, Entry
+from d6.dark_side import Deed
+
+
+class Calendar:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+
+    @contextmanager
+    def _changing(self, by: User) -> Iterator[None]:
+        with self.campaign.locked():
+            self.campaign.require_gm(by)
+            yield
+            game_of(self.campaign).settle(self.campaign, by)
+
+    # What the GM is shown first
+
+    def unused_days(self) -> list[UnusedDays]:
+        return unused(self.campaign)
+
+    def lapsed_days(self, adventure: Adventure) -> dict[Character, int]:
+        """What calling it off would give back."""
+        return lapsed_by(adventure) if adventure.is_running else {}
+
+    def unsettled_force_points(self) -> list[Entry]:
+        """The party's spendings of Force Points that the GM has yet to judge."""
+        return force_points.unsettled(self.campaign)
+
+    # Adventures
+
+    def start_adventure(self, *, by: User, title: str = "") -> Adventure:
+        with self._changing(by):
+            return adventures.start(self.campaign, title, by)
+
+    def end_adventure(
+        self,
+        *,
+        by: User,
+        awards: Awards | None = None,
+        credits: int = 0,
+        deeds: Deeds | None = None,
+        took: int = 0,
+        downtime: int = 0,
+        summary: str = "",
+    ) -> list[Event]:
+        """End the adventure that `took` so many days, settle Force Points, award CP and grant downtime.
+
+        A Force Point with no deed given waits for the end of the next adventure. Returns the award and the downtime.
+        """
+        with self._changing(by):
+            require_days(downtime, "downtime", least=0)
+            adventure, events = adventures.end(self.campaign, took, deeds or {}, summary, by), []
+            if credits or (awards and any(awards.values())):
+                events.append(self.award(awards or {}, by=by, credits=credits, reason=str(adventure)))
+            if downtime:
+                events.append(self.grant_downtime(downtime, by=by))
+            return events
+
+    def call_off(self, adventure: Adventure, *, by: User) -> None:
+        """Take back a start: the days that lapsed and the ticks on skills return. Whatever was done since stands."""
+        with self._changing(by):
+            adventures.call_off(self._reloaded(adventure), by)
+
+    def correct_adventure(
+        self, adventure: Adventure, *, by: User, title: str, summary: str | None = None, took: int | None = None
+    ) -> None:
+        with self._changing(by):
+            adventure = self._reloaded(adventure)
+            adventures.rename(adventure, title)
+            if summary is not None:
+                adventure.summary = summary
+                adventure.save(update_fields=["summary"])
+            if took is not None:
+                adventures.recount(adventure, took, by)
+
+    def _reloaded(self, adventure: Adventure) -> Adventure:
+        if not (found := self.campaign.adventures.filter(pk=adventure.pk).first()):
+            raise Refusal(f"{adventure} has been called off.")
+        return found
+
+    # Awards and downtime
+
+    def award(self, awards: Awards, *, by: User, credits: int = 0, reason: str = "") -> Event:
+        """Each of the party gets the `credits`, whatever their points."""
+        with self._changing(by):
+            return give(self.campaign, awards, credits, by, reason)
+
+    def grant_downtime(self, days: int, *, by: User, reason: str = "") -> Event:
+        """Move the calendar on, and give the party the days to train in."""
+        with self._changing(by):
+            return grant(self.campaign, days, by, reason)
+
+    def note_session(self, character: Character, *, by: User, points: int, days: int, adventure: bool = True) -> None:
+        """A lone player's "I got N CP and M days". Unless told otherwise, it counts as one whole adventure."""
+        with self._changing(by):
+            if not (points or days):
+                raise Refusal("Enter some CP or some days.")
+            if adventure and not self.campaign.running_adventure():
+                self.start_adventure(by=by)
+            if self.campaign.running_adventure():
+                deeds = dict.fromkeys(self.unsettled_force_points(), Deed.HEROIC)
+                self.end_adventure(by=by, awards={character: points}, deeds=deeds, downtime=days)
+                return
+            if points:
+                self.award({character: points}, by=by)
+            if days:
+                self.grant_downtime(days, by=by)

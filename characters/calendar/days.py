@@ -1,0 +1,99 @@
+"""Days to train in: downtime grants them, and the next adventure lets the unused ones lapse."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from campaigns.models import Adventure, Campaign, Event, User
+from campaigns.refusal import Refusal
+from characters import referee
+from characters.ledger.undo import reverse
+from characters.models import Character, Currency, Entry, Training
+from d6.words import counted
+
+MOST_DAYS = 36_500
+
+
+@dataclass(frozen=True)
+class UnusedDays:
+    """What becomes of a character's days when an adventure starts."""
+
+    character: Character
+    lapsing: int
+    held: dict[Training, int]  # for requests that are still waiting for the GM
+
+
+def require_days(days: int, field: str, *, least: int) -> None:
+    if not least <= days <= MOST_DAYS:
+        raise Refusal(f"Enter a number of days from {least} to {MOST_DAYS:,}.", field=field)
+
+
+def grant(campaign: Campaign, days: int, by: User, reason: str) -> Event:
+    require_days(days, "downtime", least=1)
+    if running := campaign.running_adventure():
+        raise Refusal(f"Nobody trains during an adventure. End {running} first.")
+    summary, amounts = f"{counted(days, 'day')} of downtime", {Currency.DAYS: days}
+    event = campaign.chronicle(Event.Kind.DOWNTIME, f"{summary}. {reason}".strip(), by=by, days=days)
+    # The GM's own characters get days only while they have a use for them.
+    training = campaign.characters.active().filter(trainings__in=Training.objects.open())
+    for character in dict.fromkeys([*campaign.characters.party(), *training]):
+        Entry.objects.record(
+            character, Entry.Kind.DOWNTIME, summary, by=by, amounts=amounts, reason=reason, event=event, days_ago=days
+        )
+        character.tell(f"{character} gets {summary}.", unless=by)
+    referee.appointed().time_passed(event)
+    return event
+
+
+def unused(campaign: Campaign) -> list[UnusedDays]:
+    found = []
+    for character in campaign.characters.filter(balance_rows__currency=Currency.DAYS, balance_rows__amount__gt=0):
+        left, held = character.balances()[Currency.DAYS], {}
+        for training in character.trainings.filter(state=Training.State.PENDING).order_by("position"):
+            if days := min(left, training.days_left):
+                held[training] = days
+                left -= days
+        found.append(UnusedDays(character, left, held))
+    return found
+
+
+def lapse(start: Event) -> None:
+    _hold_none(start.campaign)
+    for days in unused(start.campaign):
+        for training, held in days.held.items():
+            training.held_days = held
+            training.save()
+        if days.lapsing:
+            summary = f"{counted(days.lapsing, 'unused day')} lapsed when the adventure began"
+            amounts = {Currency.DAYS: -days.lapsing}
+            Entry.objects.record(
+                days.character, Entry.Kind.LAPSE, summary, by=start.actor, amounts=amounts, event=start
+            )
+            days.character.tell(f"{days.character}: {summary}.", unless=start.actor)
+
+
+def lapsed_by(adventure: Adventure) -> dict[Character, int]:
+    """The days that each character has lost to a running adventure."""
+    lost: dict[Character, int] = {}
+    for entry in _lapses(adventure):
+        lost[entry.character] = lost.get(entry.character, 0) - entry.amounts[Currency.DAYS]
+    return lost
+
+
+def give_back(adventure: Adventure, by: User, why: str) -> None:
+    _hold_none(adventure.campaign)
+    for character, days in lapsed_by(adventure).items():
+        character.tell(f"{why} {character} gets {counted(days, 'day')} back.", unless=by)
+    for entry in _lapses(adventure):
+        reverse(entry, by, why)
+
+
+def _lapses(adventure: Adventure) -> list[Entry]:
+    """Those at its start, and those of days that were held for a step which has closed since."""
+    lapses = adventure.entries.standing().filter(kind=Entry.Kind.LAPSE, elsewhere="")
+    its_own = Q(event__adventure=adventure) | ~Q(training=None)
+    return list(lapses.filter(its_own).select_related("character").prefetch_related("lines"))
+
+
+def _hold_none(campaign: Campaign) -> None:
+    Training.objects.filter(character__campaign=campaign, held_days__gt=0).update(held_days=0)

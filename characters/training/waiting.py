@@ -1,0 +1,92 @@
+"""The steps that wait for one member's word: D6's part of the inbox."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Q
+
+from campaigns.models import Member
+from campaigns.refusal import Refusal
+from characters.models import Training
+from characters.models.apprenticeship import taught_by
+from characters.rules.rulebook import rulebook_for
+from characters.training.queue import Place, Queue
+
+
+@dataclass(frozen=True)
+class QueuedStep:
+    """A step, with the queue that it must be read in."""
+
+    queue: Queue
+    place: Place
+
+    @property
+    def training(self) -> Training:
+        return self.place.training
+
+    @cached_property
+    def picks(self) -> list[str]:
+        return self.queue.picks_for(self.place)
+
+
+class WaitingSteps:
+    def __init__(self, member: Member) -> None:
+        self.member = member
+        self._steps = Training.objects.open().filter(character__in=member.campaign.characters.active())
+        self._queues: dict[int, Queue] = {}
+
+    @cached_property
+    def pending(self) -> list[QueuedStep]:
+        return self._queued(self._steps.filter(state=Training.State.PENDING)) if self.member.is_gm else []
+
+    @cached_property
+    def stuck(self) -> list[QueuedStep]:
+        return self._queued(self._steps.stuck()) if self.member.is_gm else []
+
+    @cached_property
+    def open_picks(self) -> list[QueuedStep]:
+        """Steps whose power is this member's to choose: all that a player teaches, or those a GM left empty."""
+        taught = self._steps.filter(taught_by(self.member)).exclude(teacher=None)
+        if self.member.is_gm:
+            taught = taught.filter(state=Training.State.APPROVED, power="")
+        return [queued for queued in self._queued(taught) if queued.picks]
+
+    @cached_property
+    def awaiting_agreement(self) -> list[Queue]:
+        """The queues of this member's characters, or of those that a GM keeps, in which a price has moved."""
+        keeper = Q(character__owner=self.member)
+        if self.member.is_gm:
+            keeper |= Q(character__owner=None)
+        theirs = self._queued(self._steps.filter(keeper, state=Training.State.PENDING))
+        return list(dict.fromkeys(queued.queue for queued in theirs if queued.place.awaits_agreement))
+
+    def unused_picks(self) -> list[QueuedStep]:
+        """Approved steps that would end without the power that they could bring."""
+        steps = self._steps.filter(state=Training.State.APPROVED, power="").exclude(teacher=None)
+        return [queued for queued in self._queued(steps) if queued.picks]
+
+    def approve(self, terms: Mapping[int, Mapping[str, Any]]) -> tuple[list[Training], list[str]]:
+        """Approve these steps in queue order, each on its terms. Returns those approved, and why others weren't."""
+        approved, refused = [], []
+        campaign = self.member.campaign
+        with campaign.locked():
+            campaign.require_gm(self.member.user)
+            steps = Training.objects.filter(character__campaign=campaign, pk__in=list(terms))
+            for training in steps.order_by("character__name", "position"):
+                try:
+                    training.approve(by=self.member.user, **terms[training.pk])
+                except Refusal as refusal:
+                    refused.append(f"{training.character}, {training.title}: {refusal}")
+                else:
+                    approved.append(training)
+        return approved, refused
+
+    def _queued(self, steps: Iterable[Training]) -> list[QueuedStep]:
+        wanted = set(steps)
+        students = {training.character_id for training in wanted}
+        for student in self.member.campaign.characters.filter(pk__in=students - self._queues.keys()):
+            self._queues[student.pk] = Queue(student, rulebook_for(self.member))
+        queues = sorted((self._queues[pk] for pk in students), key=lambda queue: queue.character.name.lower())
+        return [QueuedStep(queue, place) for queue in queues for place in queue.places if place.training in wanted]

@@ -1,0 +1,68 @@
+"""The fallen get no award, so one for someone who may yet fall waits for the answer."""
+
+import pytest
+from django.urls import reverse
+
+from characters.models import Currency, Entry
+from d6.dark_side import Deed
+from play.models import Question
+from play.moves import dark_side, rolling
+from tests.cast import cp
+
+
+def points(character):
+    return cp(character), character.balances()[Currency.WITHHELD]
+
+
+@pytest.fixture
+def tempted(table):
+    """Ana's roll to fall is open, and she and Bo have been awarded 7 CP."""
+    ana, bo = table.character(dsp=1), table.character("Bo", by=table.other)
+    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger.")
+    table.adventure(awards={ana: 7, bo: 7})
+    assert (points(ana), points(bo)) == ((0, 7), (7, 0))
+    return ana
+
+
+def test_holding_on_pays_every_award_less_what_is_owed_and_an_undo_takes_each_whole(table, tempted):
+    second = table.award({tempted: 2})
+    assert second.text == "Awarded Ana 2 CP. For Ana, it is withheld until the roll to fall is settled."
+    tempted.adjust({Currency.OWED: 3}, by=table.gm, reason="Awarded twice")
+    Question.objects.get().roll_to_fall(by=table.player, face=6)
+    assert points(tempted) == (6, 0)
+    second.entries.first().undo(by=table.gm)
+    assert points(tempted) == (4, 0)
+
+
+def test_a_fall_loses_it_once_confirmed_and_undoing_the_fall_pays_it(table, tempted):
+    Question.objects.get().roll_to_fall(by=table.player, face=1)
+    assert points(tempted) == (0, 7)
+    Question.objects.get().answer(True, by=table.gm)
+    assert points(tempted) == (0, 0)
+    assert "Ana: Lost the award of 7 CP by falling." not in table.news(table.other)
+    assert "Ana: Lost the award of 7 CP by falling." in table.news(table.player)
+    tempted.entries.get(kind=Entry.Kind.FALL).undo(by=table.gm)
+    assert points(tempted) == (7, 0)
+
+
+def test_an_evil_deed_judged_on_the_same_screen_holds_the_award_back(table):
+    ana = table.character(dsp=1, fp=1)
+    table.adventure(awards={ana: 7}, deeds={rolling.spend_force_point(ana, by=table.player).entry: Deed.EVIL})
+    assert points(ana) == (0, 7)
+    Question.objects.get().answer(False, by=table.gm)
+    assert points(ana) == (7, 0)
+
+
+def test_credits_go_to_the_whole_party_at_once_and_are_undone_with_the_award(table, tempted):
+    event = table.calendar.award({tempted: 2}, by=table.gm, credits=1500)
+    assert [str(entry) for entry in event.entries.all()][1:] == ["Paid 1,500 credits"]
+    assert (points(tempted), tempted.balances()[Currency.CREDITS]) == ((0, 9), 1500)
+    event.entries.last().undo(by=table.gm)
+    assert (points(tempted), tempted.balances()[Currency.CREDITS]) == ((0, 7), 0)
+
+
+def test_everyone_leaves_out_someone_who_fell_while_the_page_was_open(table, signed_in):
+    ana, bo = table.character(), table.character("Bo", by=table.other)
+    dark_side.declare_fallen(ana, by=table.gm)
+    signed_in(table.gm).post(reverse("award", args=[table.campaign.pk]), {"everyone": 5})
+    assert (cp(ana), cp(bo)) == (0, 5)
