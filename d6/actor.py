@@ -86,11 +86,10 @@ class Actor:
     def is_concentrating(self, *, besides: str) -> bool:
         return any(each.active.power != besides for each in self.effects(Does.ADDS_TO_ONE_ACTION))
 
-    def backlash(self, active: Active) -> str:
-        """What the end of this power does to its user, if anything."""
+    def backlash(self, active: Active) -> Pool:
+        """The damage that the end of this power does to its user, if any."""
         each = sum((running.worth for running in self.effects(Does.BACKLASH) if running.active == active), Pool())
-        damage = each * (active.hours // 2)
-        return f"As {active.power} fades, take {damage} of damage." if damage else ""
+        return each * (active.hours // 2)
 
     @property
     def feels_pain(self) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from d6.pools import Pool
 from d6.wounds import CARE, STUN_ROUNDS, Wound
 
 MOST_ACTIONS = 20
@@ -21,6 +22,7 @@ class Active:
     in_trance: bool = False
     actions: int = 0  # that raising it took in that round, and that its upkeep stands in for
     shaken: bool = False  # a new injury calls for a new roll
+    priority: int | None = None  # if it lets its user choose when to act, the total that raised it
 
     def rounds_left(self, now: int) -> int | None:
         """Counting this one."""
@@ -47,6 +49,7 @@ class Condition:
     death_rolls: int = 0
     powers: tuple[Active, ...] = ()
     hastened_rolls: int = 0  # the healing rolls that a power has given today
+    backlashes: tuple[int, ...] = ()  # the damage, in pips, that powers have left behind and is yet to be resisted
 
     # Days of the campaign's calendar.
     resting_since: int = 0
@@ -77,6 +80,15 @@ class Condition:
             return None
         return self.death_rolls + 1
 
+    @property
+    def backlash_due(self) -> Pool:
+        return Pool.of(self.backlashes[0]) if self.backlashes else Pool()
+
+    @property
+    def priority(self) -> int | None:
+        """Among those who choose when to act, the highest chooses first. None for anyone who goes by initiative."""
+        return max((active.priority for active in self.powers if active.priority is not None), default=None)
+
     def rest_left(self, day: int) -> int:
         """The days until a natural healing roll."""
         return max(self.resting_since + CARE[self.wound].rest - day, 0)
@@ -94,6 +106,9 @@ class Condition:
     def with_power(self, active: Active) -> "Condition":
         powers = (*self.without(active.power).powers, active)
         return replace(self, powers=tuple(sorted(powers, key=lambda each: each.power)))
+
+    def with_backlash(self, damage: Pool) -> "Condition":
+        return replace(self, backlashes=(*self.backlashes, damage.size)) if damage.dice > 0 else self
 
     def with_wound(self, wound: Wound, day: int) -> "Condition":
         """Any change of level starts the rest anew, and becoming mortally wounded starts the death rolls."""

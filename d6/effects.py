@@ -27,13 +27,14 @@ class Does(StrEnum):
     SPEEDS_HEALING = "adds to two healing rolls today"
     DEALS_DAMAGE = "deals damage"
     BACKLASH = "hurts afterwards, per two hours of trance"
+    CHOOSES_WHEN_TO_ACT = "acts at any moment, with no initiative"
     IGNORES_PAIN = "ignores wound and stun penalties"
     IGNORES_STUNS = "ignores stuns"
     REDUCES_INJURY = "reduces an injury to wounded"
 
     @property
     def takes_amount(self) -> bool:
-        return self not in (Does.IGNORES_PAIN, Does.IGNORES_STUNS, Does.REDUCES_INJURY)
+        return self not in (Does.CHOOSES_WHEN_TO_ACT, Does.IGNORES_PAIN, Does.IGNORES_STUNS, Does.REDUCES_INJURY)
 
     @property
     def takes_skill(self) -> bool:

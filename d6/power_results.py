@@ -1,10 +1,11 @@
 """Tables that say what came of using a power."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from d6.circumstances import Answers
+from d6.gear import parse_damage
 
 Cells = tuple[str, ...]
 
@@ -43,9 +44,10 @@ class ResultTable:
     by: Measure
     columns: Cells
     bands: tuple[Band, ...]
+    damage: str = ""  # the column, if any, that holds damage to roll
 
     def __post_init__(self) -> None:
-        _check_widths(self.columns, (band.cells for band in self.bands))
+        _check_rows(self.columns, [band.cells for band in self.bands], self.damage)
 
     def result(self, total: int, difficulty: int) -> dict[str, str]:
         """The row reached, by column. Empty below the first."""
@@ -58,11 +60,13 @@ class Lookup:
     """Results that follow from a circumstance, whatever the roll: damage by an object's weight."""
 
     ask: str
+    purpose: str = ""
     columns: Cells
     rows: tuple[tuple[str, Cells], ...]
+    damage: str = ""
 
     def __post_init__(self) -> None:
-        _check_widths(self.columns, (cells for _, cells in self.rows))
+        _check_rows(self.columns, [cells for _, cells in self.rows], self.damage)
 
     def result(self, answers: Answers) -> dict[str, str]:
         """The row for the answer given, by column. Empty where the table has none."""
@@ -70,6 +74,10 @@ class Lookup:
         return next((dict(zip(self.columns, cells, strict=True)) for label, cells in self.rows if label == answer), {})
 
 
-def _check_widths(columns: Cells, rows: Iterable[Cells]) -> None:
+def _check_rows(columns: Cells, rows: Sequence[Cells], damage: str) -> None:
     if {len(cells) for cells in rows} != {len(columns)}:
         raise ValueError(f"a table needs rows, each with one cell for each of its columns ({', '.join(columns)})")
+    if damage and damage not in columns:
+        raise ValueError(f"a table's damage is one of its columns ({', '.join(columns)}), not “{damage}”")
+    for cells in rows if damage else ():
+        parse_damage(cells[columns.index(damage)])

@@ -6,13 +6,15 @@ from fractions import Fraction
 from math import prod
 
 from d6.actor import Actor
-from d6.checks import Check
+from d6.checks import Check, scale_term
 from d6.circumstances import AnswerError, Answers, Question, Table
 from d6.condition import Active, Condition
 from d6.dark_side import Lure
 from d6.effects import HEALING_ROLLS, Does, reached
+from d6.gear import parse_damage
 from d6.odds import HIGHEST_DIFFICULTY, chance
-from d6.pools import Pool, Working
+from d6.pools import Pool, Term, Working
+from d6.power_results import Lookup
 from d6.power_rolls import Difficulty, Roll, questions_of, set_by_the_gm
 from d6.powers import DarkSideRisk, Power, UsableBy
 from d6.stats import Kind, Stat
@@ -43,6 +45,7 @@ class Use:
     slowly: bool = False  # one skill a round
     attribute: str = ""
     hours: int = 0
+    target_scale: str = "character"
 
     lure: Lure | None = None
     refusal_levels: int = 1
@@ -60,8 +63,13 @@ class Use:
     @property
     def questions(self) -> tuple[Question, ...]:
         own = questions_of(self.rolls)
-        deciding = {question.when.ask for question in own if question.when} - {question.ask for question in own}
+        deciding = {each.when.ask for each in own if each.when} | {lookup.ask for lookup in self.lookups}
+        deciding -= {question.ask for question in own}
         return (*(question for question in questions_of(self.power.rolls) if question.ask in deciding), *own)
+
+    @property
+    def lookups(self) -> list[Lookup]:
+        return [lookup for lookup in self.power.lookups if lookup.purpose == self.purpose]
 
     @property
     def actions(self) -> int:
@@ -142,16 +150,26 @@ class Use:
             for table in self.power.results:
                 if (table.skill, table.purpose) == (roll.skill, roll.purpose) and (made or total < difficulty):
                     results |= table.result(total, difficulty)
-        for lookup in self.power.lookups if made else ():
+        for lookup in self.lookups if made else ():
             results |= lookup.result(self.answers)
         return results
 
-    def damage(self, actor: Actor, margin: int) -> Pool:
-        effects = () if self.purpose else reached(self.power.effects, margin)
-        return sum((actor.worth(effect) for effect in effects if effect.does is Does.DEALS_DAMAGE), Pool())
+    def damage(self, actor: Actor, totals: Sequence[int], difficulties: Sequence[int]) -> Working:
+        """What it does to its target, by its effects and its tables. It has no terms where that is nothing."""
+        if not succeeds(totals, difficulties):
+            return Working(())
+        effects = () if self.purpose else reached(self.power.effects, totals[-1] - difficulties[-1])
+        terms = [Term("", actor.worth(effect)) for effect in effects if effect.does is Does.DEALS_DAMAGE]
+        results = self.results(totals, difficulties)
+        for column in (*(table.damage for table in self.power.results), *(each.damage for each in self.lookups)):
+            if column in results:
+                damage = parse_damage(results[column])
+                terms.append(Term("", Pool.of(damage.bands[0])))
+                terms.append(scale_term(damage.scale, self.target_scale, favours_bigger=True))
+        return Working(tuple(term for term in terms if term.amount))
 
-    def leaves(self, actor: Actor, margin: int | None, day: int) -> Condition:
-        """The user's condition afterwards. `margin` is that of the last roll, or None if any of them failed."""
+    def leaves(self, actor: Actor, margin: int | None, day: int, total: int = 0) -> Condition:
+        """The user's condition afterwards. `margin` and `total` are the last roll's, the margin None if any failed."""
         power, condition = self.power, actor.condition
         active = condition.active(power.name)
         if self.purpose:
@@ -165,8 +183,10 @@ class Use:
         effects = reached(power.effects, margin)
         if any(effect.does is Does.REDUCES_INJURY for effect in effects):
             condition = condition.with_wound(min(condition.wound, Wound.WOUNDED), day)
+        priority = total if any(effect.does is Does.CHOOSES_WHEN_TO_ACT for effect in effects) else None
         if active and power.kept_up:
-            return condition.with_power(replace(active, margin=margin, attribute=self.attribute, shaken=False))
+            renewed = replace(active, margin=margin, attribute=self.attribute, shaken=False, priority=priority)
+            return condition.with_power(renewed)
         if power.kept_up and not self.slowly:
             # From now on its skills are counted as upkeep, and must not count twice.
             condition = replace(condition, actions=max(condition.actions - len(self.rolls), 1))
@@ -175,9 +195,8 @@ class Use:
             return condition
         rounds = 0 if power.kept_up or not all(durations) else max(durations)
         actions = self.actions if power.kept_up else 0
-        return condition.with_power(
-            Active(power.name, condition.round, margin, rounds, 0, self.attribute, self.hours, power.is_trance, actions)
-        )
+        raised = Active(power.name, condition.round, margin, rounds, attribute=self.attribute, hours=self.hours)
+        return condition.with_power(replace(raised, in_trance=power.is_trance, actions=actions, priority=priority))
 
 
 def succeeds(totals: Sequence[int], difficulties: Sequence[int]) -> bool:

@@ -1,10 +1,13 @@
-"""What a hit does to a ship or a vehicle, and the dice that it has left."""
+"""The state that a ship or a vehicle is in, and the dice that it has left."""
 
 from dataclasses import dataclass, replace
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 
 from d6.dice import DIE
 from d6.pools import Pool, Term
+
+# By Moves lost. One more destroys it.
+TOP_SPEEDS = ("all-out", "high speed at most", "cruising speed at most", "cautious speed at most", "drives disabled")
 
 
 class Damage(IntEnum):
@@ -19,43 +22,60 @@ class Damage(IntEnum):
         return self.name.replace("_", " ").lower()
 
 
-_STARTS = {Damage.LIGHTLY_DAMAGED: 4, Damage.HEAVILY_DAMAGED: 9, Damage.SEVERELY_DAMAGED: 13, Damage.DESTROYED: 16}
+class Fault(StrEnum):
+    """What stays broken until it is repaired, and takes away none of the card's dice."""
+
+    HYPERDRIVE_SLOW = "hyperdrive slow"
+    HYPERDRIVE_DAMAGED = "hyperdrive damaged"
+    HYPERDRIVE_DISABLED = "hyperdrive disabled"
+    NO_POWER = "drives destroyed"
+    OVERLOADING = "generator overloading"
+    BREAKING_UP = "breaking up"
+    CONTROLS_DEAD = "controls dead"
 
 
 @dataclass(frozen=True, slots=True)
 class Wear:
-    """All but the first are counts of dice."""
-
     damage: Damage = Damage.UNDAMAGED
-    shields_blown: int = 0
+    shields_blown: int = 0  # dice, as are the next two
     maneuverability_lost: int = 0
     controls_ionized: int = 0
+    newly_ionized: int = 0  # those of them that came in this round, and so last through the next
+    frozen_for: int = 0  # rounds, counting this one
+    moves_lost: int = 0
+    faults: tuple[Fault, ...] = ()
 
     def __str__(self) -> str:
         return ", ".join(self.marks) or self.damage.label
 
     @property
     def marks(self) -> list[str]:
+        if self.damage is Damage.DESTROYED:
+            return [self.damage.label]
         lost = {
             "shields": self.shields_blown,
             "maneuverability": self.maneuverability_lost,
             "controls ionized": self.controls_ionized,
         }
-        losses = [f"{what} −{dice}D" for what, dice in lost.items() if dice]
-        return [self.damage.label, *losses] if self.damage else losses
+        marks = (
+            self.damage and self.damage.label,
+            *(dice and f"{what} −{dice}D" for what, dice in lost.items()),
+            self.frozen_for and "controls frozen",
+            self.moves_lost and TOP_SPEEDS[min(self.moves_lost, len(TOP_SPEEDS) - 1)],
+            *self.faults,
+        )
+        return [str(mark) for mark in marks if mark]
 
-    def after_hit(self, margin: int, shields: int) -> "Wear":
-        """`margin` is by how much the damage roll beat the hull's, and `shields` the ship's own rating."""
-        if margin < 0:
-            return self
-        hit = max((level for level, least in _STARTS.items() if margin >= least), default=None)
-        if hit is None and shields > self.shields_blown * DIE:
-            return replace(self, shields_blown=self.shields_blown + 1)
-        if hit is None:
-            return replace(self, controls_ionized=self.controls_ionized + 1)
-        # Light damage never adds up, but on a ship that is worse off any hit does.
-        worsened = self.damage + (Damage.HEAVILY_DAMAGED <= self.damage < Damage.DESTROYED)
-        return replace(self, damage=Damage(max(hit, worsened)))
+    @property
+    def is_out_of_control(self) -> bool:
+        return bool(self.frozen_for) or Fault.CONTROLS_DEAD in self.faults
+
+    def next_round(self) -> "Wear":
+        ionized = min(self.newly_ionized, self.controls_ionized)
+        return replace(self, controls_ionized=ionized, newly_ionized=0, frozen_for=max(self.frozen_for - 1, 0))
+
+    def after_a_break(self) -> "Wear":
+        return replace(self, controls_ionized=0, newly_ionized=0, frozen_for=0)
 
     def maneuverability(self, rating: int) -> Term:
         return self._left("maneuverability", rating, self.maneuverability_lost)

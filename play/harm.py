@@ -1,5 +1,6 @@
-"""Applies a hit, and says what followed from it."""
+"""Applies a hit or a power's backlash, and says what followed from it."""
 
+from d6.pools import Pool
 from d6.words import counted, listed
 from d6.wounds import KNOCKED_OUT_FOR, Harm, Wound
 from play.turn import Turn
@@ -23,3 +24,13 @@ def suffer(turn: Turn, harm: Harm) -> None:
     for active in now.powers:
         if active.shaken:
             turn.say(f"Roll again for {active.power}.")
+
+
+def lash_back(turn: Turn, power: str, damage: Pool) -> None:
+    """It waits on the sheet to be resisted, so that real dice and Character Points serve as for any hit."""
+    turn.condition = turn.condition.with_backlash(damage)
+    turn.say(backlash_in_words(power, damage))
+
+
+def backlash_in_words(power: str, damage: Pool) -> str:
+    return f"As {power} fades, it leaves {damage} of damage to resist." if damage.dice > 0 else ""

@@ -7,15 +7,22 @@ from django.db.models import Q
 
 from campaigns.models import Campaign, Event
 from characters.models import Character, Currency, Entry
+from d6.ships import Wear
 from d6.wounds import CARE, Wound
 from play.actors import actor_of, rulebook_of
-from play.models import Fight, Move, Question, Roll, State
+from play.harm import backlash_in_words
+from play.models import Fight, Move, Question, Roll, Ship, State
+from play.models.question import tell_the_gms
 from play.models.state import restored
 from play.moves.rounds import reverse
+from play.used_skills import tick_skills_rolled
 
 
 class TableReferee:
     def darkened(self, entry: Entry, gained: int, total: int) -> None:
+        if entry.kind in (Entry.Kind.PLAY, Entry.Kind.CALL):  # any other is the GM's own doing
+            news = f"{entry.character} gained {gained} DSP, and has {total}: {entry.summary}."
+            tell_the_gms(entry.character, news, unless=entry.actor)
         Question.objects.tempt(entry, gained, total)
 
     def undone(self, entries: Sequence[Entry]) -> list[str]:
@@ -28,6 +35,9 @@ class TableReferee:
 
     def time_passed(self, event: Event) -> None:
         Fight.objects.filter(campaign=event.campaign).delete()
+        Ship.objects.let_pass(event.campaign, Wear.after_a_break)
+        if event.kind == Event.Kind.ADVENTURE_ENDED:
+            tick_skills_rolled(event)
         for state in State.objects.filter(character__in=event.campaign.characters.active()):
             character = state.character
             character.campaign = event.campaign
@@ -81,7 +91,9 @@ def _rest(character: Character, state: State, event: Event) -> None:
     for active in was.powers:
         if active.hours and not now.active(active.power):
             awake = replace(active, in_trance=False)
-            if warning := actor_of(character, rulebook_of(character), was.with_power(awake)).backlash(awake):
+            damage = actor_of(character, rulebook_of(character), was.with_power(awake)).backlash(awake)
+            now = now.with_backlash(damage)
+            if warning := backlash_in_words(active.power, damage):
                 character.tell(f"{character}: {warning}")
     if now.atoning_since is not None and character.sheet().fallen:
         now = replace(now, atoning_since=None)  # a correction of the sheet can bring a fall too

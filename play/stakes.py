@@ -8,12 +8,13 @@ from typing import Any
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency
 from d6.circumstances import Answers
-from d6.pools import Term, Working
+from d6.effects import Does
+from d6.pools import Pool, Term, Working
 from d6.power_use import Use, succeeds
 from d6.powers import Power
 from d6.words import sentence
 from d6.wounds import Wound, harm_from, healed_naturally
-from play.harm import suffer
+from play.harm import lash_back, suffer
 from play.models import Question
 from play.models.state import restored, stored
 from play.turn import Turn
@@ -68,26 +69,27 @@ class PowerUse(Stake):
     hours: int
     difficulties: Sequence[int]
     real_dice: bool
+    target_scale: str = "character"
 
     def settle(self, turn: Turn, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
         actor = turn.actor
         if not (power := actor.book.powers.get(self.power)):
             raise Refusal(f"{self.power} is no longer in this campaign.")
-        use = Use(power, self.answers, self.purpose, self.slowly, self.attribute, self.hours)
+        use = Use(power, self.answers, self.purpose, self.slowly, self.attribute, self.hours, self.target_scale)
         if any(roll.while_up for roll in use.rolls):
             # What is thrown is what was lifted: the roll goes on from the power's own circumstances.
             use = replace(use, answers={**last_answers(turn.character, power), **self.answers})
         totals = self._by_skill(totals)
         made = succeeds(totals, self.difficulties)
         margin = totals[-1] - self.difficulties[-1]
-        turn.condition = use.leaves(actor, margin if made else None, turn.day)
+        turn.condition = use.leaves(actor, margin if made else None, turn.day, totals[-1])
 
         active = None if self.purpose else turn.condition.active(power.name)
         turn.say(f"{use.title} {'fails' if not made else 'is up' if active and power.kept_up else 'succeeds'}.")
         if actor.trance and not turn.actor.trance and not made:
             turn.say("The trance ends.")
         if made and active and (replaced := actor.condition.active(power.name)) and not power.kept_up:
-            turn.say(actor.backlash(replaced))
+            lash_back(turn, power.name, actor.backlash(replaced))
         for column, cell in use.results(totals, self.difficulties).items():
             turn.say(f"{column}: {cell.rstrip('.')}.")
         if turn.condition.wound is not actor.condition.wound:
@@ -98,23 +100,27 @@ class PowerUse(Stake):
         if made and active and not power.results:
             for running in turn.actor.effects_of(active, power):
                 turn.say(f"{sentence(str(running))}.")
-        if made and (damage := use.damage(actor, margin)):
-            turn.say(f"It does {damage} of damage.")
-        if made and not (earlier and succeeds(self._by_skill(earlier), self.difficulties)):
-            self._take_effect(turn, use, margin)
+        earlier = self._by_skill(earlier) if earlier else None
+        if made and not use.purpose and not (earlier and succeeds(earlier, self.difficulties)):
+            take_costs_of_success(turn, use)
+        thrown = use.damage(actor, earlier, self.difficulties).pool if earlier else Pool()
+        self._deal(turn, use, use.damage(actor, totals, self.difficulties), thrown)
 
     def _by_skill(self, totals: Sequence[int]) -> list[int]:
         """A skill that needs no roll has made none, and any rolls past the last skill's are damage."""
         rolled = iter(totals)
         return [next(rolled) if difficulty else 0 for difficulty in self.difficulties]
 
-    def _take_effect(self, turn: Turn, use: Use, margin: int) -> None:
-        if use.purpose:
+    def _deal(self, turn: Turn, use: Use, damage: Working, thrown: Pool) -> None:
+        """Where a bought die has reached a higher row, only the dice that it gains are still to be thrown."""
+        if damage.pool and (use.power.has(Does.DEALS_DAMAGE) or damage.terms[1:]):  # else its table has said so
+            turn.say(f"It does {damage.pool} of damage.")
+        if self.real_dice or (left := damage.pool + -thrown).fault:
             return
-        take_costs_of_success(turn, use)
-        damage = use.damage(turn.actor, margin)
-        if not self.real_dice and not damage.fault:
-            turn.throw(f"{use.title} damage", Working((Term("", damage),)))
+        if thrown:
+            turn.throw(f"more {use.power.name} damage", Working((Term("", left),)), wild=False)
+        else:
+            turn.throw(f"{use.power.name} damage", damage)
 
 
 def last_answers(character: Character, power: Power) -> Answers:

@@ -83,7 +83,7 @@ def _paragraphs(text: str) -> tuple[str, ...]:
 
 def _result_table(fields: Fields) -> ResultTable:
     """A file gives only where each band starts, so bands can neither overlap nor leave a gap."""
-    fields.allow("skill", "purpose", "by", "columns", "rows", "otherwise")
+    fields.allow("skill", "purpose", "by", "columns", "rows", "otherwise", "damage")
     rows = fields.table("rows")
     for key in rows:
         if not re.fullmatch("-?[0-9]+", key):
@@ -100,16 +100,19 @@ def _result_table(fields: Fields) -> ResultTable:
         by=fields.choice("by", Measure),
         columns=fields.texts("columns"),
         bands=tuple(bands),
+        damage=fields.text("damage", ""),
     )
 
 
 def _lookup(fields: Fields) -> Lookup:
-    fields.allow("ask", "columns", "rows")
+    fields.allow("ask", "purpose", "columns", "rows", "damage")
     rows = fields.table("rows")
     return Lookup(
         ask=fields.text("ask"),
+        purpose=fields.text("purpose", ""),
         columns=fields.texts("columns"),
         rows=tuple((label, rows.texts(label)) for label in rows),
+        damage=fields.text("damage", ""),
     )
 
 
@@ -132,6 +135,8 @@ def _check_results(power: Power) -> None:
             raise ValueError(f"a result table reads a {table.skill} roll that the power does not have")
     choices = {question.ask: question.choices for question in questions_of(rolls) if isinstance(question, Table)}
     for lookup in power.lookups:
+        if not any(roll.purpose == lookup.purpose for roll in rolls):
+            raise ValueError(f"a lookup is for “{lookup.purpose}”, which is no roll of the power's")
         for label, _ in lookup.rows:
             if label not in choices.get(lookup.ask, ()):
                 raise ValueError(f"a lookup has a row for “{lookup.ask}: {label}”, which no table offers")

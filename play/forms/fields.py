@@ -2,10 +2,13 @@ from typing import Any
 
 from django import forms
 
+from d6.checks import SCALE_DICE
 from d6.dark_side import Lure
 from d6.dice import DiceCodeError
 from d6.odds import HIGHEST_DIFFICULTY
 from d6.pools import Pool, parse_modifier
+
+SCALE_CHOICES = [(scale, f"{scale.capitalize()} ({dice}D)") for scale, dice in SCALE_DICE.items()]
 
 
 class ModifierField(forms.CharField):

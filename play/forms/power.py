@@ -13,7 +13,7 @@ from d6.pools import Pool
 from d6.power_rolls import GM_NUMBER
 from d6.power_use import Use, usual_answers
 from d6.stats import ATTRIBUTES
-from play.forms.fields import LureField, ModifierField, NumberField
+from play.forms.fields import SCALE_CHOICES, LureField, ModifierField, NumberField
 
 MOST_COUNTED = 1_000_000
 MOST_HOURS = 10_000
@@ -25,6 +25,7 @@ class PowerForm(forms.Form):
 
     attribute = forms.ChoiceField(label="Raise", choices=[(name, name.title()) for name in ATTRIBUTES])
     hours = NumberField("Hours in the trance", least=1, most=MOST_HOURS, required=True)
+    target_scale = forms.ChoiceField(label="The target's scale", choices=SCALE_CHOICES, required=False)
     slowly = forms.BooleanField(label="One skill a round, with no penalty", required=False)
     actions = NumberField("Actions this round", least=1, most=MOST_ACTIONS, help_text="Each skill is one.")
     modifier = ModifierField()
@@ -43,11 +44,12 @@ class PowerForm(forms.Form):
         bears = {
             "attribute": power.has(Does.ADDS_TO_ATTRIBUTE) and not use.purpose,
             "hours": power.is_trance and not use.purpose,
+            "target_scale": any(lookup.damage for lookup in use.lookups),
             "slowly": len(use.rolls) > 1,
             "refusal_levels": use.tempts(actor),
         }
         self.fields = {name: field for name, field in self.fields.items() if bears.get(name, True)}
-        self.fields |= {name: _field(question) for name, question in self.questions.items()}
+        self.fields |= {name: _field(question, use) for name, question in self.questions.items()}
         self.skills = {roll.skill: index for index, roll in enumerate(use.rolls)}
         for skill, index in self.skills.items():
             self.fields[f"number_{index}"] = NumberField(f"{skill.capitalize()} difficulty", least=1)
@@ -75,6 +77,7 @@ class PowerForm(forms.Form):
             slowly=data.get("slowly", False),
             attribute=data.get("attribute", ""),
             hours=data.get("hours", 0),
+            target_scale=data.get("target_scale") or Use.target_scale,
             lure=data.get("lure"),
             refusal_levels=data.get("refusal_levels") or 1,
             modifier=data.get("modifier", Pool()),
@@ -103,10 +106,15 @@ class PowerForm(forms.Form):
         return next((name for name, question in self.questions.items() if question.ask == ask), None)
 
 
-def _field(question: Question) -> forms.Field:
+def _field(question: Question, use: Use) -> forms.Field:
     match question:
+        case Table() if use.purpose and (lookups := [each for each in use.lookups if each.ask == question.ask]):
+            # Its difficulty was the first roll's. Here it decides the result.
+            results = {label: f"{', '.join(cells)} · {label}" for label, cells in lookups[0].rows}
+            choices = [(label, results.get(label, label)) for label in question.choices]
+            return forms.ChoiceField(label=question.ask, choices=choices, required=False)
         case Table():
-            choices = [(label, f"{label} ({amount})") for label, amount in question.rows]
+            choices = [(label, f"{amount} · {label}") for label, amount in question.rows]
             return forms.ChoiceField(label=question.ask, choices=choices, required=False)
         case Extra():
             return forms.BooleanField(label=f"{question.ask} ({question.add})", required=False)

@@ -3,16 +3,13 @@ from typing import Any
 
 from django import forms
 
-from d6.checks import RANGES, SCALE_DICE, Check, Purpose
+from d6.checks import RANGES, Check, Purpose
 from d6.condition import MOST_ACTIONS
 from d6.difficulty import Level
 from d6.effects import Does
-from d6.gear import SCALES
 from d6.pools import MOST_DICE, Pool
-from play.forms.fields import LureField, ModifierField, NumberField
+from play.forms.fields import SCALE_CHOICES, LureField, ModifierField, NumberField
 from play.panel import Panel
-
-SCALE_CHOICES = [(scale, f"{scale.capitalize()} ({SCALE_DICE[scale]}D)") for scale in SCALES]
 
 
 class RollForm(forms.Form):

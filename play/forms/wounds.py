@@ -1,4 +1,5 @@
 from django import forms
+from django.http import QueryDict
 
 from d6.pools import Pool
 from d6.wounds import Harm, Wound
@@ -15,8 +16,13 @@ class DamageForm(forms.Form):
         required=False,
         initial="energy",
     )
-    resisted = NumberField("Your Strength total", help_text="Blank rolls it.")
+    resisted = NumberField("Strength total", help_text="Blank rolls it.")
     on_stun = forms.BooleanField(label="The weapon is set on stun", required=False)
+    is_backlash = forms.BooleanField(label="This is the backlash that is due", required=False)
+
+    def __init__(self, data: QueryDict | None, *, backlash: Pool) -> None:
+        """Given a power's backlash, it opens filled in with that."""
+        super().__init__(data, initial={"damage": backlash, "against": "", "is_backlash": True} if backlash else None)
 
     def clean_damage(self) -> int | Pool:
         damage: Pool = self.cleaned_data["damage"]

@@ -1,10 +1,15 @@
 """A fight that the GM is running: its round, and who acts when. `play.table.fights` changes it."""
 
+from functools import cached_property
+
 from django.db import models
 from django.db.models import F, Q
 
 from campaigns.models import Campaign, Member, Role, User
 from characters.models import Character
+from d6.condition import Condition
+from d6.wounds import Wound
+from play.models.state import State, restored
 
 
 class Fight(models.Model):
@@ -22,6 +27,10 @@ class CombatantQuerySet(models.QuerySet["Combatant"]):
     def visible_to(self, user: User) -> "CombatantQuerySet":
         run_by_user = Q(fight__campaign__in=user.seats.filter(role=Role.GM).values("campaign"))
         return self.filter(run_by_user | Q(fight__campaign__in=user.seats.values("campaign"), hidden=False))
+
+    def with_conditions(self) -> "CombatantQuerySet":
+        """So that no place's `condition` takes a query."""
+        return self.annotate(raw_condition=F("character__state__raw_condition"))
 
 
 class Combatant(models.Model):
@@ -47,6 +56,24 @@ class Combatant(models.Model):
 
     def __str__(self) -> str:
         return self.character.name if self.character else self.name
+
+    @cached_property
+    def condition(self) -> Condition:
+        if hasattr(self, "raw_condition"):
+            return restored(self.raw_condition or {})
+        return State.of(self.character).condition if self.character else Condition()
+
+    @property
+    def chooses_its_moment(self) -> bool:
+        return self.condition.priority is not None
+
+    @property
+    def needs_initiative(self) -> bool:
+        return self.initiative is None and not self.chooses_its_moment and self.condition.wound is not Wound.KILLED
+
+    @property
+    def has_yet_to_act(self) -> bool:
+        return not (self.acted or self.needs_initiative or self.condition.wound is Wound.KILLED)
 
     def is_ahead(self) -> bool:
         """Whether its sheet has ended this round already, and so is in the next."""

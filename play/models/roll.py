@@ -75,7 +75,10 @@ class Roll(LoggedRoll):
 
     def __str__(self) -> str:
         bought = f" with {len(self.bought)} CP" if self.bought else ""
-        return f"{self.who} rolls {self.label} {self.pool}{bought}: {self.total}"
+        rolled = " ".join(filter(None, (self.label, str(self.pool))))
+        against = f" against {self.difficulty}, and {self.verdict}" if self.verdict else ""
+        mishap = ", with a 1 on the wild die" if self.throw.is_mishap else ""
+        return f"{self.who} rolls {rolled}{bought}: {self.total}{against}{mishap}"
 
     @property
     def working(self) -> Working:
@@ -91,7 +94,7 @@ class Roll(LoggedRoll):
 
     @property
     def in_brief(self) -> str:
-        return str(self.pool)
+        return f"{self.pool}, {self.verdict}" if self.verdict else str(self.pool)
 
     @property
     def throw(self) -> Throw:
@@ -108,6 +111,10 @@ class Roll(LoggedRoll):
     @property
     def succeeded(self) -> bool | None:
         return None if self.difficulty is None else self.total >= self.difficulty
+
+    @property
+    def verdict(self) -> str:
+        return "" if self.succeeded is None else "succeeds" if self.succeeded else "fails"
 
     @property
     def takes_a_character_point(self) -> bool:

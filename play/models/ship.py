@@ -1,8 +1,9 @@
 """The party's ships and vehicles. They are shared: anyone at the table may write on a card."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
+from random import Random
 from typing import Any
 
 from django.db import models
@@ -11,10 +12,20 @@ from django.urls import reverse
 
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
-from d6.ships import Damage, Wear
+from d6.pools import Pool, Term, Working
+from d6.ship_damage import PASSENGERS_TAKE, Breakage, Silences, Target
+from d6.ships import Damage, Fault, Wear
+from d6.words import listed
+from play.models.roll import DICE, Roll
 
 MOST_SHIPS = 100
 MOST_WEAPONS = 50
+
+
+def _wear(raw: Mapping[str, Any]) -> Wear:
+    typed = {"damage": Damage(raw.get("damage", 0)), "faults": tuple(map(Fault, raw.get("faults", ())))}
+    values: dict[str, Any] = {**raw, **typed}
+    return Wear(**values)
 
 
 class ShipQuerySet(models.QuerySet["Ship"]):
@@ -27,6 +38,15 @@ class ShipQuerySet(models.QuerySet["Ship"]):
             if self.filter(campaign=campaign).count() >= MOST_SHIPS:
                 raise Refusal(f"A campaign has room for {MOST_SHIPS} ships. Ask the GM to remove one.")
             return self.create(campaign=campaign, **values)
+
+    def let_pass(self, campaign: Campaign, time: Callable[[Wear], Wear]) -> None:
+        """For what wears off by itself. The caller holds the campaign's lock."""
+        for ship in self.filter(campaign=campaign):
+            if (wear := time(ship.wear)) != ship.wear:
+                if ship.last_hit:
+                    ship.last_hit["before"] = asdict(time(_wear(ship.last_hit["before"])))
+                ship.raw_wear = asdict(wear)
+                ship.save(update_fields=["raw_wear", "last_hit"])
 
 
 class Ship(models.Model):
@@ -57,7 +77,7 @@ class Ship(models.Model):
 
     @property
     def wear(self) -> Wear:
-        return Wear(**self.raw_wear | {"damage": Damage(self.raw_wear.get("damage", Damage.UNDAMAGED))})
+        return _wear(self.raw_wear)
 
     @contextmanager
     def changing(self, by: User) -> Iterator[Member]:
@@ -76,21 +96,57 @@ class Ship(models.Model):
         with self.changing(by):
             Ship.objects.filter(pk=self.pk).update(**values)
 
-    def take_hit(self, margin: int, *, by: User) -> None:
+    def take_hit(
+        self, margin: int, *, by: User, ion: bool = False, face: int | None = None, dice: Random = DICE
+    ) -> None:
+        """Where the chart calls for a die, it is rolled, unless `face` is that of a real one."""
         with self.changing(by):
-            self.last_hit = {"margin": margin, "before": self.raw_wear}
-            self.raw_wear = asdict(self.wear.after_hit(margin, self.shields))
+            target = Target(self.scale, self.maneuverability, self.shields, self.wear)
+            hit: dict[str, Any] = {"margin": margin, "before": self.raw_wear}
+            breakage = None
+            if not ion and (chart := target.chart(margin)):
+                face = face or self._roll_for_the_system(by, dice)
+                breakage = chart[face - 1]
+                hit |= self._break(breakage, face, target.damage_from(margin), dice)
+            self.raw_wear = asdict(target.after_ion_hit(margin) if ion else target.after_hit(margin, breakage))
+            self.last_hit = hit
             self.save(update_fields=["raw_wear", "last_hit"])
+
+    def _roll_for_the_system(self, by: User, dice: Random) -> int:
+        one_die = Working((Term("", Pool(1)),))
+        return Roll.objects.record(
+            self.campaign, self.name, "the system hit", one_die, by=by, wild=False, dice=dice
+        ).total
+
+    def _break(self, breakage: Breakage, face: int, damage: Damage, dice: Random) -> dict[str, Any]:
+        """Put weapons out of action. It gives their places on the card, and what happened in words."""
+        weapons = list(self.weapons.all())
+        places = [place for place, weapon in enumerate(weapons) if weapon.working]
+        if breakage.silences is Silences.NO_WEAPON:
+            places = []
+        elif breakage.silences is Silences.ONE_WEAPON and places:
+            places = [dice.choice(places)]
+        self.weapons.filter(pk__in=[weapons[place].pk for place in places]).update(working=False)
+        outcome = [f"The die shows {face}. {breakage.words}"]
+        if breakage.silences is not Silences.NO_WEAPON:
+            names = listed([weapons[place].name for place in places])
+            outcome.append(f"Out of action: {names}." if places else "It had none in working order.")
+        if not breakage.destroys:
+            outcome.append(f"Anyone aboard whom the GM says it reaches takes {PASSENGERS_TAKE[damage]}D.")
+        return {"weapons": places, "outcome": outcome}
 
     def take_back_hit(self, seen: str, *, by: User) -> None:
         """`seen` is the wear that the page showed, so that a crewmate's later hit isn't the one to go."""
         with self.changing(by):
             if not self.last_hit or seen != str(self.wear):
                 raise Refusal(f"{self} has changed since that hit. Put it right under “Repair, or set its state”.")
+            places = self.last_hit.get("weapons", ())
+            silenced = [weapon.pk for place, weapon in enumerate(self.weapons.all()) if place in places]
+            self.weapons.filter(pk__in=silenced).update(working=True)
             self.raw_wear, self.last_hit = self.last_hit["before"], None
             self.save(update_fields=["raw_wear", "last_hit"])
 
-    def mark_wear(self, values: Mapping[str, int], *, by: User) -> None:
+    def mark_wear(self, values: Mapping[str, Any], *, by: User) -> None:
         """For repairs, and for whatever else the GM rules that a hit has done."""
         with self.changing(by):
             self.raw_wear, self.last_hit = self.raw_wear | values, None
@@ -131,3 +187,5 @@ class ShipWeapon(models.Model):
     def remove(self, *, by: User) -> None:
         with self.ship.changing(by):
             self.delete()
+            if self.ship.last_hit and self.ship.last_hit.get("weapons"):  # whose places have just moved
+                Ship.objects.filter(pk=self.ship_id).update(last_hit=None)

@@ -54,6 +54,7 @@ def call_on_the_dark_side(
         turn.say("The dark side answers with a Force Point." if total >= difficulty else "The dark side is silent.")
         if total >= difficulty:
             double_the_round(turn)
+        turn.say(f"The call brings a Dark Side Point, which makes {turn.actor.dark_side_points + 1}.")
         return turn.finish("Called on the dark side", Entry.Kind.CALL)
 
 

@@ -15,6 +15,7 @@ from d6.powers import Power
 from d6.stats import ATTRIBUTES
 from d6.words import counted
 from play import stakes
+from play.harm import lash_back
 from play.models import DICE, Move
 from play.moves.rolling import declare, end_concentration
 from play.turn import Turn, turn_of
@@ -51,7 +52,8 @@ def use_power(
         end_concentration(turn)
         numbers = [step.difficulty.number for step in steps]
         terms = use.power.name, use.purpose, use.answers, use.slowly, use.attribute, use.hours
-        stakes.settle(turn, stakes.PowerUse(*terms, numbers, real_dice=totals is not None), made)
+        stake = stakes.PowerUse(*terms, numbers, real_dice=totals is not None, target_scale=use.target_scale)
+        stakes.settle(turn, stake, made)
         return turn.finish(f"Used {use.title}")
 
 
@@ -69,7 +71,7 @@ def raise_power(character: Character, power: Power, *, by: User) -> Move:
 
 def drop_power(character: Character, power: Power, *, by: User) -> Move:
     with turn_of(character, by) as turn:
-        turn.say(turn.actor.backlash(_active(turn, power)))
+        lash_back(turn, power.name, turn.actor.backlash(_active(turn, power)))
         turn.condition = turn.condition.without(power.name)
         return turn.finish(f"Dropped {power.name}")
 

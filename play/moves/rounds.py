@@ -25,6 +25,7 @@ def end_round(character: Character, *, by: User) -> Move:
         move = turn.finish("Ended the round")
         if fight := Fight.objects.filter(campaign=character.campaign).first():
             fight.endings.add(move)
+            fight.combatants.filter(character=character).update(acted=True)
         return move
 
 
@@ -74,6 +75,7 @@ def reverse(move: Move) -> list[str]:
     Question.objects.filter(move=move, closed=False).delete()
     move.rolls.update(taken_back=True)
     Combatant.objects.filter(roll__move=move).update(initiative=None, roll=None)
+    Combatant.objects.filter(character=move.character, fight__endings=move).update(acted=False)
     if move.adds_to:
         for roll in move.adds_to.rolls.all():
             roll.return_die(move.pk)

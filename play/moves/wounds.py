@@ -31,16 +31,21 @@ def take_damage(
     against: str = "",
     on_stun: bool = False,
     resisted: int | None = None,
+    is_backlash: bool = False,
     dice: Random = DICE,
 ) -> Move:
     """`damage` is a total, or a pool to roll. `resisted` is the total of real Strength dice."""
     with turn_of(character, by, dice) as turn:
+        if is_backlash:
+            if not turn.condition.backlashes:
+                raise Refusal("That backlash has been resisted already.")
+            turn.condition = replace(turn.condition, backlashes=turn.condition.backlashes[1:])
         # Strength comes first among the move's rolls, since it is the total on which the stake hangs.
         total = turn.roll(Check.resisting(against)).total if resisted is None else resisted
         if isinstance(damage, Pool):
             damage = turn.throw("damage taken", Working((Term("", damage),))).total
         stakes.settle(turn, stakes.Hit(damage, on_stun), [total])
-        return turn.finish("Took a hit", reported=resisted is not None)
+        return turn.finish("Took the backlash" if is_backlash else "Took a hit", reported=resisted is not None)
 
 
 def mark_harm(character: Character, harm: Harm, *, by: User) -> Move:

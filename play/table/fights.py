@@ -11,7 +11,8 @@ from campaigns.refusal import Refusal
 from characters.models import Character
 from d6.checks import INITIATIVE
 from d6.pools import Pool, Term, Working
-from play.models import DICE, Combatant, Fight, Roll, State
+from d6.ships import Wear
+from play.models import DICE, Combatant, Fight, Roll, Ship, State
 from play.moves import rolling
 from play.moves.rounds import end_round_for_all
 
@@ -36,6 +37,7 @@ def end(campaign: Campaign, *, by: User) -> None:
         ]
         fight.endings.remove(*fight.endings.filter(character__in=doubled))
         _end_own_rounds(fight, by)
+        Ship.objects.let_pass(campaign, Wear.after_a_break)
         fight.delete()
 
 
@@ -79,9 +81,9 @@ def take_initiative(combatant: Combatant, *, by: User, total: int | None = None,
 def roll_for_the_rest(campaign: Campaign, *, by: User, dice: Random = DICE) -> None:
     """Each takes the lock by itself: one that is hidden would otherwise make a secret of them all."""
     campaign.require_gm(by)
-    waiting = Combatant.objects.filter(fight__campaign=campaign, initiative=None)
+    waiting = Combatant.objects.filter(fight__campaign=campaign, initiative=None).with_conditions()
     for combatant in waiting.exclude(character__status=Character.Status.RETIRED):
-        if combatant.character_id or combatant.perception:
+        if combatant.needs_initiative and (combatant.character_id or combatant.perception):
             take_initiative(combatant, by=by, dice=dice)
 
 
@@ -90,9 +92,18 @@ def clear_initiative(campaign: Campaign, *, by: User) -> None:
         fight.combatants.update(initiative=None, roll=None, acted=False)
 
 
+def lined_up(order: Iterable[Combatant]) -> list[Combatant]:
+    """Those who choose their moment head the order, and of them whoever has the first choice."""
+    return sorted(order, key=lambda each: (not each.chooses_its_moment, -(each.condition.priority or 0)))
+
+
 def whose_turn(order: Iterable[Combatant]) -> Combatant | None:
-    """Of the order as someone sees it, so the players' never waits on a gap."""
-    return next((each for each in order if each.initiative is not None and not each.acted), None)
+    """Of the order as someone sees it, so the players' never waits on a gap.
+
+    Nobody waits for one who chooses their moment, until nobody else is left.
+    """
+    waiting = [each for each in lined_up(order) if each.has_yet_to_act]
+    return min(waiting, key=lambda each: each.chooses_its_moment, default=None)
 
 
 def mark_acted(combatant: Combatant, *, by: User) -> None:
@@ -107,6 +118,7 @@ def end_round(campaign: Campaign, number: int, *, by: User) -> Fight:
         if number != fight.round:
             raise Refusal(f"Round {number} is over already. This is round {fight.round}.")
         _end_own_rounds(fight, by)
+        Ship.objects.let_pass(campaign, Wear.next_round)
         fight.round = number + 1
         fight.save()
         fight.combatants.update(acted=False)

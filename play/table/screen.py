@@ -10,11 +10,12 @@ from characters.models import Character
 from characters.rules.rulebook import rulebook_for
 from d6.actor import Actor
 from d6.checks import Check
+from d6.condition import Condition
 from d6.stats import ATTRIBUTES, Kind
 from play.actors import actor_of
 from play.choices import ARMOR_STOPS, check_named
 from play.models import Combatant, Fight, Question, Roll, Ship
-from play.table.fights import whose_turn
+from play.table.fights import lined_up, whose_turn
 from play.table.rolls import log
 
 ROLLS_SHOWN = 8
@@ -28,7 +29,10 @@ class Card:
     actor: Actor
 
     def checks(self, *keys: str) -> dict[str, Check]:
-        return {key: check for key in keys if (check := check_named(key, self.character, self.actor))}
+        """Without those that it has no dice for even when unhurt, as a teacher with no attributes has none."""
+        at_rest = self.actor.being(Condition())
+        named = {key: check_named(key, self.character, self.actor) for key in keys}
+        return {key: check for key, check in named.items() if check and not check.working(at_rest).pool.fault}
 
     @property
     def unawares(self) -> dict[str, Check]:
@@ -50,8 +54,8 @@ class Screen:
     def __init__(self, member: Member) -> None:
         self.member, self.campaign = member, member.campaign
         self.fight = Fight.objects.filter(campaign=self.campaign).first()
-        combatants = Combatant.objects.visible_to(member.user).select_related("character")
-        self.order = list(combatants.filter(fight=self.fight)) if self.fight else []
+        combatants = Combatant.objects.visible_to(member.user).with_conditions().select_related("character")
+        self.order = lined_up(combatants.filter(fight=self.fight)) if self.fight else []
         self.acting = whose_turn(self.order)
 
     @property
@@ -72,11 +76,23 @@ class Screen:
         return [card for card in self._cards if card.character.kind == Character.Kind.PLAYER]
 
     @property
-    def cast(self) -> list[Card]:
-        """The GM's own, with those in the fight first."""
-        fighting = {combatant.character_id for combatant in self.order}
-        own = (card for card in self._cards if card.character.kind != Character.Kind.PLAYER)
-        return sorted(own, key=lambda card: card.character.pk not in fighting)
+    def fighting(self) -> list[Card]:
+        """Those of the GM's own who are in the fight."""
+        in_order = {combatant.character_id for combatant in self.order}
+        return [card for card in self._cast if card.character.pk in in_order]
+
+    @property
+    def offstage(self) -> list[Card]:
+        in_order = {combatant.character_id for combatant in self.order}
+        return [card for card in self._cast if card.character.pk not in in_order]
+
+    @property
+    def own_characters(self) -> QuerySet[Character]:
+        return self.campaign.characters.party().filter(owner=self.member)
+
+    @property
+    def _cast(self) -> list[Card]:
+        return [card for card in self._cards if card.character.kind != Character.Kind.PLAYER]
 
     @cached_property
     def _cards(self) -> list[Card]:

@@ -7,6 +7,7 @@ from campaigns.models import Member
 from characters.models import Character
 from d6.pools import Pool
 from play.forms.fields import ModifierField, NumberField
+from play.models import Combatant
 from play.table.ship_forms import RatingField
 
 
@@ -37,9 +38,10 @@ class JoinForm(forms.Form):
         super().__init__(data)
         field = self.fields["character"]
         assert isinstance(field, forms.ModelChoiceField)
-        field.queryset = member.campaign.characters.active().exclude(
-            kind__in=(Character.Kind.HOLOCRON, Character.Kind.TEXT)
-        )
+        able = member.campaign.characters.active().exclude(kind__in=(Character.Kind.HOLOCRON, Character.Kind.TEXT))
+        fighting = Combatant.objects.filter(fight__campaign=member.campaign_id, character__isnull=False)
+        # One that a stale page sends is let through, to be told that it is in the order already.
+        field.queryset = able if data else able.exclude(pk__in=fighting.values("character"))
 
 
 class InitiativeForm(forms.Form):

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
-from campaigns.pages import Request, done, gm_seat, page, refusals_on, seat
+from campaigns.pages import Request, back, done, gm_seat, page, refusals_on, seat
 from campaigns.refusal import Refusal
 from characters.views.loading import gms_character
 from play.models import Combatant, Roll
@@ -20,7 +20,7 @@ from play.table import fights
 from play.table.rolls import log, roll_freely
 from play.table.screen import Screen
 from play.table.screen_forms import FreeRollForm, InitiativeForm, JoinForm, RoundForm
-from play.views.showing import sent
+from play.views.showing import sent, shown
 
 ROLLS_A_PAGE = 50
 
@@ -108,7 +108,7 @@ def for_a_combatant(change: Callable[..., None], **how: bool) -> View:
     def view(request: Request, combatant_id: int) -> HttpResponse:
         combatant, member = _visible_combatant(request, combatant_id)
         change(combatant, by=request.user, **how)
-        return HttpResponseRedirect(_home(member))
+        return shown(None, back(request, _home(member)))
 
     return view
 
@@ -124,8 +124,7 @@ def _home(member: Member) -> str:
 
 
 def _rolled(request: Request, roll: Roll, url: str) -> HttpResponse:
-    notes = (", with a 1 on the wild die" if roll.throw.is_mishap else "", ", in secret" if roll.secret else "")
-    return done(request, f"{roll}{''.join(notes)}.", url)
+    return done(request, f"{roll}{', in secret' if roll.secret else ''}.", url)
 
 
 def _screen(request: Request, member: Member, **sent_back: Any) -> HttpResponse:

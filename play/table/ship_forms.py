@@ -8,10 +8,10 @@ from characters.models import Character
 from d6.condition import MOST_ACTIONS
 from d6.pools import MOST_DICE
 from d6.rulebook import Rulebook
-from d6.ships import Damage
+from d6.ship_damage import FROZEN_FOR
+from d6.ships import Damage, Fault
 from d6.words import sentence
-from play.forms.fields import ModifierField, NumberField
-from play.forms.roll import SCALE_CHOICES
+from play.forms.fields import SCALE_CHOICES, ModifierField, NumberField
 from play.table.stations import Situation
 
 MOST_MARGIN = 1000
@@ -82,13 +82,25 @@ class ShipWeaponForm(CrewedForm):
 
 class HitForm(forms.Form):
     margin = CountField("The damage beat the hull's roll by", most=MOST_MARGIN, required=True)
+    face = NumberField(
+        "A real 1D for the system hit", least=1, most=6, help_text="Blank rolls it, if the hit calls for one."
+    )
+    ion = forms.BooleanField(label="It is an ion cannon's", required=False)
 
 
 class WearForm(SharedForm):
     damage = forms.TypedChoiceField(choices=[(level.value, sentence(level.label)) for level in Damage], coerce=int)
     shields_blown = CountField("Shield dice lost", most=MOST_DICE)
     maneuverability_lost = CountField("Maneuver dice lost", most=MOST_DICE)
+    moves_lost = CountField("Moves lost", most=MOST_DICE)
     controls_ionized = CountField("Controls ionized", most=MOST_DICE)
+    frozen_for = CountField("Rounds still frozen", most=FROZEN_FOR)
+    faults = forms.MultipleChoiceField(
+        label="Still to be repaired",
+        choices=[(fault.value, sentence(fault)) for fault in Fault],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
 
 
 class SituationForm(forms.Form):

@@ -43,7 +43,7 @@ def take_hit(request: Request, ship_id: int) -> HttpResponse:
     ship, member = _visible_ship(request, ship_id)
     form = HitForm(request.POST)
     if form.is_valid():
-        ship.take_hit(form.cleaned_data["margin"], by=request.user)
+        ship.take_hit(by=request.user, **form.cleaned_data)
         return done(request, f"{ship}: {ship.wear}.", f"{ship.get_absolute_url()}#upkeep")
     return _card(request, ship, member, hit_form=form)
 

@@ -3,7 +3,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.pages import Request, page, posted, refusals_on
+from campaigns.pages import Request, done, page, posted, refusals_on
 from d6.effects import Does
 from d6.wounds import CARE
 from play.forms.wounds import HARMS, DamageForm, WoundForm
@@ -15,11 +15,20 @@ from play.views.showing import panel_for, sent, shown
 def wounds(request: Request, character_id: int) -> HttpResponse:
     panel = panel_for(request, character_id)
     character, condition = panel.character, panel.condition
-    form = DamageForm(posted(request))
+    form = DamageForm(posted(request), backlash=condition.backlash_due)
+    screen = reverse("screen", args=[character.campaign_id]) if request.GET.get("via") == "play" else ""
+
+    def take_the_hit() -> HttpResponse:
+        move = moves.take_damage(character, by=request.user, **sent(form))
+        if screen:
+            return done(request, f"{character}: {' '.join(move.outcome)}", screen)
+        return shown(move, character.get_absolute_url())
+
+    if form.is_bound and request.htmx:  # from a card on the GM's screen, which has no room for a fault
+        return take_the_hit()
     if form.is_valid():
         with refusals_on(form):
-            move = moves.take_damage(character, by=request.user, **form.cleaned_data)
-            return shown(move, character.get_absolute_url())
+            return take_the_hit()
     return page(
         request,
         "play/wounds.html",
@@ -27,6 +36,7 @@ def wounds(request: Request, character_id: int) -> HttpResponse:
         character=character,
         play=panel,
         form=form,
+        screen=screen,
         correction=WoundForm(initial={"wound": condition.wound.value, "pain_eased": condition.pain_eased}),
         harms=HARMS,
         care=CARE.get(condition.wound),

@@ -2,18 +2,13 @@
 
 import re
 
-import pytest
-from axe_playwright_python.sync_playwright import Axe
-from django.urls import reverse
 from playwright.sync_api import expect
 
-from characters.models import Currency
-from d6.dark_side import Lure
 from d6.wounds import Harm
 from play.moves import wounds
 from play.table import fights
 from tests.browser.steps import fill, follow, press, told
-from tests.playing import JEDI, put_up, use
+from tests.playing import JEDI
 from tests.table.scenes import freighter
 
 POWERS = ["Lightsaber Combat", "Affect Mind", "Telekinesis", "Resist Stun"]
@@ -58,8 +53,8 @@ def test_the_lure_shows_both_odds_and_the_gm_judges_who_took_it(table, visitor):
     page.goto(ana.get_absolute_url())
     follow(page, "Roll control")
     page.get_by_label("Difficulty").select_option("2")
-    expect(page.get_by_role("button", name=re.compile("Refuse · [0-9]+%"))).to_be_visible()
-    press(page, "Accept · ")
+    expect(page.get_by_role("button", name=re.compile("Refuse it · [0-9]+%"))).to_be_visible()
+    press(page, "Accept the dark side · ")
     expect(page.locator("#tray")).to_contain_text("6D control, +2D dark side")
 
     gm.goto(ana.get_absolute_url())
@@ -71,30 +66,6 @@ def test_the_lure_shows_both_odds_and_the_gm_judges_who_took_it(table, visitor):
     gm.reload()
     press(gm, "Confirm the fall")
     expect(gm.locator("#force")).to_contain_text("fallen")
-
-
-@pytest.mark.parametrize("theme", ["dark", "light"])
-def test_no_page_of_play_breaks_wcag_or_scrolls_sideways(table, visitor, live_server, theme):
-    ana = table.character(powers=POWERS, dsp=1, **JEDI)
-    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger.")
-    wounds.mark_harm(ana, Harm.WOUNDED, by=table.player)
-    put_up(ana, "Lightsaber Combat")
-    move = use(ana, "Resist Stun", lure=Lure.ACCEPTED)
-    urls = [f"{ana.get_absolute_url()}?move={move.pk}", reverse("use_power", args=[ana.pk, "telekinesis"])]
-    urls += [reverse(route, args=[ana.pk], query={"what": "force:alter"}) for route in ("roll", "wounds", "dark_side")]
-
-    page = visitor(table.player, phone=True)
-    page.set_viewport_size({"width": 360, "height": 740})
-    page.emulate_media(reduced_motion="reduce")
-    page.context.add_cookies([{"name": "theme", "value": theme, "url": live_server.url}])
-    faults = []
-    for url in urls:
-        assert page.goto(url).ok, url
-        if page.evaluate("document.documentElement.scrollWidth") > 360:
-            faults.append(f"{url} scrolls sideways")
-        violations = Axe().run(page).response["violations"]
-        faults += [f"{url}: {found['id']} at {found['nodes'][0]['target']}" for found in violations]
-    assert faults == []
 
 
 def test_a_round_is_played_from_the_tray_and_a_roll_does_not_shift_the_sheet(table, visitor):

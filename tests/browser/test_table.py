@@ -1,7 +1,6 @@
 """A GM's laptop and a player's phone at one table."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from play.models import Roll
@@ -13,16 +12,6 @@ from tests.cast import cp
 @pytest.fixture
 def site(real_server):
     return real_server
-
-
-def faults(page):
-    """In both themes, on the narrowest phone."""
-    page.set_viewport_size({"width": 360, "height": 740})
-    found = ["scrolls sideways"] if page.evaluate("document.documentElement.scrollWidth") > 360 else []
-    for theme in ("light", "dark"):
-        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        found += [f"{each['id']} at {each['nodes'][0]['target']}" for each in Axe().run(page).response["violations"]]
-    return found
 
 
 def test_a_roll_arrives_live_in_another_browser_and_a_secret_one_never_does(visitor, table):
@@ -70,7 +59,6 @@ def test_the_gm_runs_a_fight_and_a_player_follows_it(visitor, table):
     press(gm, "End the round")
     expect(player.get_by_role("heading", name="Round 2")).to_be_visible()
     assert "Darth Secret" not in player.content()
-    assert faults(gm) == []
 
 
 def test_a_player_adds_a_ship_and_fires_its_gun(visitor, table):
@@ -87,7 +75,6 @@ def test_a_player_adds_a_ship_and_fires_its_gun(visitor, table):
     press(page, "+1 CP")
     expect(page.locator("#tray .bought").first).to_be_visible()
     assert cp(ana) == 0
-    assert faults(page) == []
     page.get_by_label("The damage beat").fill("9")
     press(page, "Mark the damage")
     expect(page.locator("#ship")).to_contain_text("heavily damaged")

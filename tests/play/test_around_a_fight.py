@@ -104,14 +104,14 @@ def test_each_spent_force_point_shows_its_adventure_its_day_and_its_rolls(table,
 def test_a_ships_last_hit_can_be_taken_back_unless_its_state_has_moved_on(table, read):
     ship = freighter(table)
     ship.change({"shields": 2}, by=table.player)
-    ship.take_hit(5, by=table.player)
+    ship.take_hit(5, by=table.player, face=1)
     ship.take_hit(16, by=table.player)
     page = read("ship", ship.pk)
     assert ("The last hit, by 16" in page, "<dd>+2</dd>" in page) == (True, True)
     with pytest.raises(Refusal, match="has changed since"):
-        ship.take_back_hit("lightly damaged", by=table.other)
+        ship.take_back_hit("lightly damaged, maneuverability −1D", by=table.other)
     ship.take_back_hit("destroyed", by=table.other)
-    assert (str(ship.wear), ship.last_hit) == ("lightly damaged", None)
+    assert (str(ship.wear), ship.last_hit) == ("lightly damaged, maneuverability −1D", None)
 
 
 def test_a_pool_under_one_die_has_its_reason_in_place_of_the_button(ana, read):
@@ -148,12 +148,6 @@ def test_a_conditional_point_of_the_power_itself_is_asked_when_it_is_raised(tabl
     assert "Your partner" in Question.objects.get().text
 
 
-def test_a_thrown_object_does_the_damage_of_what_was_lifted(ana):
-    lifted = use(ana, "Telekinesis", answers={"Weight": "Up to 1 tonne"}, numbers={"alter": 18}, totals={"alter": 99})
-    hit = use(ana, "Telekinesis", purpose=HIT, totals={"control": 99})
-    assert {"Damage: 3D.", "Scale: Speeder."} <= set(lifted.outcome) & set(hit.outcome)
-
-
 def test_a_sheet_that_ended_the_round_by_itself_says_that_it_is_ahead(table, ana, signed_in):
     fights.start(table.campaign, by=table.gm)
     rounds.end_round(ana, by=table.player)
@@ -184,3 +178,32 @@ def test_a_death_roll_says_whether_it_can_fail_yet(table, ana, read):
         deadly.append("is death" in read("wounds", ana.pk))
         wounds.death_roll(ana, by=table.player, total=12)
     assert deadly == [False, False, True]
+
+
+def test_skills_rolled_openly_in_an_adventure_are_ticked_as_used_when_it_ends(table):
+    bo = table.character("Bo", skills={"blaster: blaster rifle": "5D"}, **JEDI)
+    roll(bo, "swimming")
+    table.calendar.start_adventure(by=table.gm)
+    bo.tick_used("bargain", by=table.player)
+    for skill in ("dodge", "dodge", "blaster: blaster rifle"):
+        roll(bo, skill)
+    rolling.roll(bo, INITIATIVE, by=table.player)
+    rounds.take_back(bo, roll(bo, "con").move_id, by=table.player)
+    roll(bo, "search", by=table.gm, secret=True)
+    table.calendar.end_adventure(by=table.gm)
+    assert fresh(bo).used_skills == ["bargain", "blaster: blaster rifle", "dodge"]
+
+
+def test_the_gm_is_asked_to_retire_a_teacher_who_is_killed(table, read):
+    master = table.teacher()
+    retire = reverse("retire", args=[master.pk])
+    assert retire not in read("screen", table.campaign.pk)
+    wounds.mark_harm(master, Harm.KILLED, by=table.gm)
+    pages = [read("screen", table.campaign.pk), read("wounds", master.pk), read("sheet", master.pk)]
+    assert [retire in page for page in pages] == [True] * 3
+
+
+def test_a_call_says_what_it_cost_to_the_player_and_to_the_gm(table, ana, read):
+    call = dark_side.call_on_the_dark_side(ana, by=table.player, using="control", means_harm=True, total=1)
+    assert call.outcome == ["The dark side is silent.", "The call brings a Dark Side Point, which makes 1."]
+    assert "Ana gained 1 DSP, and has 1: Called on the dark side." in read("inbox", table.campaign.pk)

@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from d6.checks import Check
@@ -17,6 +18,8 @@ from tests.playing import JEDI, condition, points, put_up, roll, up, use
 
 POWERS = built_in()
 ONES = [1] * 20
+FADES = "As Rage fades, it leaves %s of damage to resist."
+THROW = "To hit someone with the object"
 
 
 @pytest.fixture
@@ -167,7 +170,8 @@ def test_rage_is_for_the_fallen_and_emptiness_is_not(table, ana):
         put_up(sith, "Telekinesis")
     use(sith, "Rage", hours=7)
     powers.come_out(sith, POWERS["Rage"], by=table.player)
-    assert powers.drop_power(sith, POWERS["Rage"], by=table.player).outcome == ["As Rage fades, take 3D of damage."]
+    assert powers.drop_power(sith, POWERS["Rage"], by=table.player).outcome == [FADES % "3D"]
+    assert condition(sith).backlash_due == Pool(3)
     assert points(sith) == (11, 2, 1)
 
 
@@ -205,9 +209,9 @@ def test_damage_that_a_bought_die_brought_about_goes_back_with_it(table):
 
 def test_a_conditional_dark_side_point_is_put_to_the_gm_for_each_use(table, ana):
     answers = {"Weight": "Up to 10 kg", "Its path": "Straight", "Proximity": "In sight"}
-    assert "Damage: 2D." in use(ana, "Telekinesis", answers=answers).outcome
+    use(ana, "Telekinesis", answers=answers)
     for _ in range(2):
-        use(ana, "Telekinesis", purpose="To hit someone with the object")
+        use(ana, "Telekinesis", purpose=THROW)
     assert points(ana)[2] == 0
     for question in Question.objects.open():
         question.answer(True, by=table.gm)
@@ -244,4 +248,52 @@ def test_rage_ends_on_a_failed_roll_to_stay_and_a_second_one_brings_the_first_on
     assert condition(sith).powers[0].in_trance
     assert "The trance ends." in use(sith, "Rage", *ONES, purpose=stay).outcome
     assert not condition(sith).powers[0].in_trance
-    assert "As Rage fades, take 6D of damage." in use(sith, "Rage", hours=1).outcome
+    assert FADES % "6D" in use(sith, "Rage", hours=1).outcome
+    assert condition(sith).backlash_due == Pool(6)
+
+
+def test_a_backlash_outlasts_the_calendar_and_is_resisted_once_like_any_hit(table, signed_in):
+    sith, player = table.character(powers=["Rage"], fallen=True, **JEDI), signed_in(table.player)
+    use(sith, "Rage", hours=8)
+    table.downtime(1)
+    table.downtime(1)
+    assert "Resist the backlash" in player.get(sith.get_absolute_url()).text
+    assert 'name="damage" value="4D"' in player.get(reverse("wounds", args=[sith.pk])).text
+
+    def resist():
+        return wounds.take_damage(sith, Pool(4), by=table.player, is_backlash=True, dice=Loaded(2, 2, 3))
+
+    rounds.take_back(sith, resist().pk, by=table.player)
+    assert (condition(sith).backlash_due, condition(sith).wound) == (Pool(4), Wound.UNHURT)
+    hit = resist()
+    assert hit.outcome == ["Damage 12 against 7: wounded."]
+    rolling.buy_a_die(sith, hit.rolls.last().pk, by=table.player, dice=Loaded(5))
+    assert (condition(sith).backlashes, condition(sith).wound) == ((), Wound.UNHURT)
+    with pytest.raises(Refusal, match="resisted already"):
+        resist()
+
+
+@pytest.mark.parametrize(("target", "dice"), [("character", 5), ("speeder", 3), ("walker", 3)])
+def test_a_thrown_object_rolls_the_damage_of_what_was_lifted_at_its_scale(ana, target, dice):
+    lifted = use(ana, "Telekinesis", answers={"Weight": "Up to 1 tonne"}, numbers={"alter": 1})
+    missed = use(ana, "Telekinesis", *ONES, purpose=THROW)
+    hit = use(ana, "Telekinesis", purpose=THROW, target_scale=target)
+    assert (lifted.rolls.count(), missed.rolls.count()) == (1, 1)
+    assert (hit.rolls.first().label, hit.rolls.first().pool) == ("Telekinesis damage", Pool(dice))
+    assert "Damage: 3D speeder-scale." in hit.outcome
+
+
+def test_the_throw_asks_the_weight_of_an_object_that_was_lifted_with_real_dice(table, ana, signed_in):
+    put_up(ana, "Telekinesis")
+    player, url = signed_in(table.player), reverse("use_power", args=[ana.pk, "telekinesis"], query={"purpose": THROW})
+    assert "4D · Up to 100 kg" in player.get(url).text
+    player.post(url, {"ask_0": "Up to 100 kg", "modifier": "+10"})
+    assert (Roll.objects.first().label, Roll.objects.first().pool) == ("Telekinesis damage", Pool(4))
+
+
+def test_a_bought_die_that_reaches_a_higher_row_adds_only_the_damage_gained(table, ana):
+    pushed = use(ana, "Force Push", numbers={"alter": 13})
+    rolling.buy_a_die(ana, pushed.rolls.last().pk, by=table.player, dice=Loaded(1))
+    rolling.buy_a_die(ana, pushed.rolls.last().pk, by=table.player, dice=Loaded(1))
+    damage = [(each.label, each.pool) for each in Roll.objects.order_by("id")[1:]]
+    assert damage == [("Force Push damage", Pool(2)), ("more Force Push damage", Pool(1))]

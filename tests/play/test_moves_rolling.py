@@ -28,6 +28,8 @@ def buy(table, ana, made, *faces):
 
 def test_a_roll_is_kept_with_its_dice(ana):
     assert str(fresh(roll(ana, "blaster", 2, 4, 5, 2, 6, 6, 3))) == "Ana rolls blaster 5D: 28"
+    missed = roll(ana, "blaster", 2, 2, 2, 2, 1, difficulty=13)
+    assert str(missed) == "Ana rolls blaster 5D: 9 against 13, and fails, with a 1 on the wild die"
 
 
 @pytest.mark.parametrize(("setting", "total"), [("count", 15), ("remove", 9), ("none", 15)])

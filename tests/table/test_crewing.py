@@ -6,10 +6,12 @@ from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from d6.wounds import Harm
-from play.models import Ship
+from play.models import Roll, Ship
 from play.moves import wounds
+from play.table import fights
 from play.table.stations import Situation, roll_at
 from tests.cast import fresh
+from tests.loaded_dice import Loaded
 from tests.table.scenes import freighter
 
 
@@ -55,7 +57,7 @@ def test_a_specialization_in_the_ships_model_is_used(table, pool):
 def test_hits_take_dice_away_until_they_are_repaired(table, ship, pool):
     for _ in range(3):
         ship.take_hit(1, by=table.other)
-    assert str(ship.wear) == "shields −2D, controls ionized −1D"
+    assert str(ship.wear) == "shields −2D, controls ionized −1D, controls frozen"
     assert [pool(each) for each in ("pilot", "fire", "damage")] == ["5D+1", "5D", "3D+1"]
     ship.mark_wear({"controls_ionized": 0}, by=table.other)
     assert pool("pilot") == "6D+1"
@@ -90,3 +92,35 @@ def test_a_bad_code_comes_back_beside_its_field(table, ship, ana, signed_in):
     assert (card.status_code, roll.status_code) == (422, 422)
     assert "not a dice code" in card.text
     assert "under 1D" in roll.text
+
+
+def test_a_hit_rolls_for_the_system_and_taking_it_back_mends_only_what_it_broke(table, ship):
+    ship.mount({"name": "Dud", "skill": "starship gunnery", "damage": 9, "working": False}, by=table.gm)
+    ship.take_hit(4, by=table.player, dice=Loaded(2))
+    assert str(Roll.objects.get()) == "Long Shot rolls the system hit 1D: 2"
+    assert "Out of action: Laser cannon." in fresh(ship).last_hit["outcome"]
+    assert [each.working for each in ship.weapons.all()] == [False, False]
+    ship.take_back_hit("lightly damaged", by=table.other)
+    assert [each.working for each in ship.weapons.all()] == [True, False]
+
+
+def test_ionized_controls_clear_with_the_rounds_of_a_fight_and_with_the_calendar(table, ship):
+    fights.start(table.campaign, by=table.gm)
+    ship.take_hit(0, by=table.player, ion=True)
+    states = []
+    for number in (1, 2, 3):
+        fights.end_round(table.campaign, number, by=table.gm)
+        states.append(str(fresh(ship).wear))
+    assert states == ["controls ionized −1D, controls frozen", "controls frozen", "undamaged"]
+    ship.take_hit(0, by=table.player, ion=True)
+    table.downtime(1)
+    assert str(fresh(ship).wear) == "undamaged"
+
+
+def test_a_fault_is_marked_with_a_real_die_and_repaired_from_the_card(table, ship, signed_in):
+    player = signed_in(table.player)
+    player.post(reverse("ship_hit", args=[ship.pk]), {"margin": 9, "face": 4})
+    assert (str(fresh(ship).wear), Roll.objects.count()) == ("heavily damaged, hyperdrive damaged", 0)
+    opened = dict(re.findall(r'name="(initial-\w+)" value="([^"]*)"', player.get(ship.get_absolute_url()).text))
+    player.post(reverse("ship_wear", args=[ship.pk]), opened | {"damage": 1})
+    assert str(fresh(ship).wear) == "lightly damaged"

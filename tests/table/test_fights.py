@@ -8,8 +8,9 @@ from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from d6.pools import Pool
+from d6.wounds import Harm, Wound
 from play.models import Combatant, Roll, State
-from play.moves import rolling, rounds
+from play.moves import rolling, rounds, wounds
 from play.table import fights
 from play.table.rolls import roll_freely
 from play.table.screen import Screen
@@ -166,3 +167,52 @@ def test_an_initiative_follows_its_roll(table):
     assert fresh(place).initiative == made.total
     rounds.take_back(bo, made.move_id, by=table.player)
     assert fresh(place).initiative is None
+
+
+def test_combat_sense_needs_no_initiative_and_the_higher_roll_chooses_first(table, fight, signed_in):
+    for name, total, opponents in (("Bo", 19, 1), ("Cy", 20, 3)):  # Bo has the wider margin
+        jedi = table.character(name, by=table.other, powers=["Combat Sense"], **JEDI)
+        fights.join(table.campaign, by=table.gm, character=jedi)
+        use(jedi, "Combat Sense", totals={"sense": total}, answers={"Opponents": opponents})
+    fights.roll_for_the_rest(table.campaign, by=table.gm)
+    assert (order(table, table.player), Roll.objects.get().who) == (["Cy", "Bo", "Ana"], "Ana")
+    assert str(screen(table, table.player).acting) == "Ana"
+
+    other, sheet = signed_in(table.other), jedi.get_absolute_url()
+    assert other.get(reverse("screen", args=[table.campaign.pk])).text.count("chooses first") == 1
+    assert "Act now" in other.get(sheet).text
+    act = reverse("mark_acted", args=[fight.combatants.get(character=jedi).pk])
+    assert other.post(act, headers={"Referer": sheet}).url == sheet
+    fights.mark_acted(screen(table, table.player).acting, by=table.player)
+    assert str(screen(table, table.player).acting) == "Bo"
+
+    for number in range(1, 11):
+        fights.end_round(table.campaign, number, by=table.gm)
+    assert [str(each) for each in screen(table, table.gm).order if each.needs_initiative] == ["Bo", "Cy"]
+
+
+def test_the_order_waits_neither_for_the_dead_nor_for_one_who_has_ended_their_round(table, fight, ana):
+    fights.roll_for_the_rest(table.campaign, by=table.gm)
+    ended = rounds.end_round(ana, by=table.player)
+    assert screen(table, table.gm).acting is None
+    rounds.take_back(ana, ended.pk, by=table.player)
+    assert str(screen(table, table.gm).acting) == "Ana"
+    wounds.mark_harm(ana, Harm.KILLED, by=table.gm)
+    assert screen(table, table.gm).acting is None
+
+
+def test_the_gm_deals_a_hit_from_a_card_and_stays_on_the_screen(table, fight, ana, signed_in):
+    gm, home = signed_in(table.gm), reverse("screen", args=[table.campaign.pk])
+    hit = reverse("wounds", args=[ana.pk], query={"via": "play"})
+    assert hit in gm.get(home).text
+    assert "not a dice code" in gm.post(hit, {"damage": "lots"}, headers={"HX-Request": "true"}).text
+    landed = gm.post(hit, {"damage": "15", "resisted": "10"}, follow=True)
+    assert (landed.redirect_chain[0][0], condition(ana).wound) == (home, Wound.WOUNDED)
+    assert "Ana: Damage 15 against 10: wounded." in landed.text
+
+
+def test_the_gm_is_offered_only_those_not_in_the_order_and_only_rolls_that_have_dice(table, fight, ana, signed_in):
+    master = table.teacher()
+    page = signed_in(table.gm).get(reverse("screen", args=[table.campaign.pk])).text
+    assert [f'<option value="{each.pk}">' in page for each in (ana, master)] == [False, True]
+    assert ">0D<" not in page
