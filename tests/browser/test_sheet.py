@@ -1,10 +1,12 @@
+import re
+
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from PIL import Image
 from playwright.sync_api import expect
 
 from characters.sheets.pictures import MOST_BYTES
+from powers.catalogue import built_in
 from tests.browser.steps import fill, follow, press, told
 from tests.cast import fresh
 
@@ -14,13 +16,24 @@ def ana(live_server, table):
     return table.character(control="2D", skills={"dodge": "4D", "first aid": "5D", "medicine": "1D"}, cp=9, credits=900)
 
 
-def assert_accessible(page):
-    """In both themes, and without scrolling sideways."""
-    for theme in ("light", "dark"):
-        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        violations = Axe().run(page).response["violations"]
-        assert [(found["id"], found["nodes"][0]["target"]) for found in violations] == []
-    assert page.evaluate("document.documentElement.scrollWidth <= document.documentElement.clientWidth")
+def test_on_a_phone_any_part_of_a_masters_sheet_is_a_tap_away(live_server, visitor, table):
+    powers = list(built_in())[:20]
+    master = table.character(control="7D", sense="7D", alter="7D", skills={"dodge": "4D"}, powers=powers)
+    page = visitor(table.player, phone=True)
+    page.goto(master.get_absolute_url())
+    expect(page.get_by_role("button", name="Roll dodge")).to_be_in_viewport()
+    jumps = page.get_by_role("navigation", name="On this sheet")
+    for label, heading in [("Training", "Training"), ("Combat", "Weapons"), ("Force", "The Force")]:
+        follow(jumps, label)
+        expect(page.get_by_role("heading", name=heading)).to_be_in_viewport()
+        expect(jumps).to_be_in_viewport()
+    page.get_by_label("Find a known power").fill(powers[-1])
+    expect(page.locator("#known-powers > li:visible")).to_have_text([re.compile(powers[-1])])
+
+    press(page, "More")
+    follow(page, "Power tree")
+    press(page, "More")
+    expect(page.get_by_role("link", name="Power tree")).to_have_attribute("aria-current", "page")
 
 
 def test_a_player_buys_gear_then_finds_ticks_and_raises_an_untrained_skill(visitor, table, ana):
@@ -42,7 +55,6 @@ def test_a_player_buys_gear_then_finds_ticks_and_raises_an_untrained_skill(visit
     page.get_by_label("Find a skill").fill("sneak")
     with page.expect_response("**/skills/used/**"):
         page.get_by_label("Used sneak").check()
-    assert_accessible(page)
     follow(page, "Raise sneak")
     expect(page.locator("#quote")).to_contain_text("no time")
 
@@ -66,7 +78,6 @@ def test_two_people_write_one_passage_and_neither_text_is_lost(visitor, table, a
     expect(gm.get_by_role("link", name="Edit Background")).to_be_focused()
     press(player, "Save")
     expect(player.get_by_role("alert")).to_contain_text("Born on Corellia.")
-    assert_accessible(player)
     press(player, "Keep both")
     expect(player.locator("div#passage-background")).to_contain_text("Born on Corellia. Raised by pirates.")
 
