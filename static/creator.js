@@ -6,26 +6,16 @@ const unsaved = new Set();
 let queue = Promise.resolve();
 let waiting = 0;
 
-// `read` is called when its turn comes. datapad.js tells the user of a request that fails.
+// `read` is called when its turn comes. announce.js tells the user of a request that fails.
 function send(address, read) {
   waiting++;
   queue = queue
     .then(async () => {
       const values = { ...Object.fromEntries(new FormData(choices)), ...read() };
-      const focused = document.activeElement;
-      const part = focused.closest("[hx-swap-oob]");
       await htmx.ajax("POST", address, { source: creator, values });
-      if (!focused.isConnected) refocus(part, focused.value);
     })
     .catch(() => {})
     .finally(() => waiting--);
-}
-
-// A button that was replaced hands the keyboard to its successor, or else to the part that it was in.
-function refocus(part, value) {
-  part.tabIndex = -1;
-  const successor = [...part.querySelectorAll("button")].find((button) => button.value === value);
-  (successor ?? part).focus({ preventScroll: true });
 }
 
 choices.addEventListener("submit", (event) => {

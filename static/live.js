@@ -1,10 +1,11 @@
 // Live updates. The stream only says "changed"; the page then fetches itself and patches its data-live regions.
+import { toast } from "./announce.js";
+import { TYPED_IN } from "./focus.js";
 import { patch } from "./patch.js";
 
 const SILENCE = 50_000; // two heartbeats missed: the line is dead, though nobody has hung up
 const BURST = 200; // changes this close together share a fetch
 const LONGEST_WAIT = 15_000;
-const TYPED_IN = "textarea, select, input:not([type=checkbox], [type=radio], [type=submit], [type=button], [readonly])";
 const BUSY = "form[data-draft], .htmx-request"; // text being edited in place, or a form that awaits its answer
 
 const { stream, frame } = document.body.dataset;
@@ -85,7 +86,7 @@ async function refetch() {
 
 function show(fresh) {
   const focused = document.activeElement;
-  const field = focused.matches(TYPED_IN) ? focused : null;
+  const field = focused.matches(`select, [type=file], ${TYPED_IN}`) ? focused : null;
   const top = field?.getBoundingClientRect().top;
   holdingBack = false;
   for (const region of document.querySelectorAll("[id][data-live]")) {
@@ -94,7 +95,7 @@ function show(fresh) {
     else if (next && region.isConnected) htmx.process(patch(region, next));
   }
   revision = fresh.body.dataset.revision;
-  if (focused !== document.activeElement) focused.focus({ preventScroll: true });
+  document.dispatchEvent(new Event("patched"));
   if (field) scrollBy(0, field.getBoundingClientRect().top - top);
 }
 

@@ -18,9 +18,11 @@ export function patch(old, fresh) {
 }
 
 function patchAttributes(old, fresh) {
-  const visitors = (name) => name === "open" || (name === "hidden" && old.matches("[data-name]"));
+  // Open folds, what a search has hidden and where the focus rests are the reader's doing.
+  const isTheReaders = (name) =>
+    name === "open" || (name === "hidden" && old.matches("[data-name]")) || (name === "tabindex" && old.matches(":focus"));
   for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
-    if (visitors(name) || old.getAttribute(name) === fresh.getAttribute(name)) continue;
+    if (isTheReaders(name) || old.getAttribute(name) === fresh.getAttribute(name)) continue;
     if (fresh.hasAttribute(name)) old.setAttribute(name, fresh.getAttribute(name));
     else old.removeAttribute(name);
   }

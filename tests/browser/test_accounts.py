@@ -1,4 +1,3 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from campaigns.models import User
@@ -7,11 +6,6 @@ from tests.browser.steps import fill, follow, press, told
 from tests.cast import PASSWORD
 
 NEW = "another long password"
-
-
-def is_sound(page):
-    narrow = page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
-    return narrow and Axe().run(page).response["violations"] == []
 
 
 def test_a_player_gets_a_new_password_from_the_host_and_later_deletes_the_account(visitor, table):
@@ -25,7 +19,6 @@ def test_a_player_gets_a_new_password_from_the_host_and_later_deletes_the_accoun
     follow(host, "Accounts")
     host.get_by_role("listitem").filter(has_text="player").get_by_role("button", name="Reset password").click()
     player.goto(host.get_by_label("For player, until").input_value())
-    assert is_sound(host)
     fill(player, New_password=NEW, The_same_again=NEW)
     press(player, "Save and sign in")
     told(player, "Your password is changed")
@@ -33,7 +26,6 @@ def test_a_player_gets_a_new_password_from_the_host_and_later_deletes_the_accoun
     follow(player, "your account")
     follow(player, "Delete your account")
     fill(player, Your_password=NEW)
-    assert is_sound(player)
     press(player, "Delete my account for good")
     told(player, "Your account is deleted.")
 

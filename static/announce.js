@@ -1,0 +1,51 @@
+// Telling the reader what happened: toasts, and the live regions that a screen reader follows.
+
+const FAILURES = {
+  0: "The server can't be reached. What you typed is still here; try again.",
+  401: "You are signed out. Sign in from another tab, then try again: what you typed is still here.",
+};
+const LULL = 400; // long enough for a screen reader to finish with a key, or to take in a new page
+
+export function toast(text, level) {
+  const line = document.getElementById("blank-toast").content.firstElementChild.cloneNode(true);
+  line.classList.add(level);
+  line.querySelector("span").textContent = text;
+  document.getElementById("toasts").replaceChildren(line);
+}
+
+// For what shows on the page, but in no live region. Of several in quick succession, the last is said.
+let pending;
+export function announce(text) {
+  const announcer = document.getElementById("announcer");
+  announcer.textContent = "";
+  clearTimeout(pending);
+  pending = setTimeout(() => (announcer.textContent = text), LULL);
+}
+
+for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, ({ detail: { xhr } }) => {
+    const said = new DOMParser().parseFromString(xhr.responseText, "text/html").querySelector("[data-error]");
+    toast(FAILURES[xhr.status] ?? said?.textContent ?? "That didn't go through. What you typed is still here.", "error");
+  });
+}
+
+// data-announce, on or around what makes a request, selects the words to say if the answer changes them.
+document.addEventListener("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
+  const selector = elt.closest("[data-announce]")?.dataset.announce;
+  if (!selector) return;
+  const words = () => [...document.querySelectorAll(selector)].map((part) => part.textContent).join(". ");
+  const before = words();
+  xhr.addEventListener("loadend", () => words() !== before && announce(words()));
+});
+
+// A price that is redrawn at every key is read out only when it changes. A second roll of 12 is still news.
+document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+  const { target, fragment } = detail;
+  const isFigure = target.matches("[role=status], [aria-live]") && !target.querySelector("[data-dismiss]");
+  if (isFigure && target.innerHTML === fragment.innerHTML) detail.shouldSwap = false;
+});
+
+// A live region says nothing of what came with the page. So to a screen reader, that arrives a moment later.
+const news = document.querySelectorAll(".toast > span, #tray :is(p, .total)");
+for (const part of news) part.setAttribute("aria-hidden", "true");
+setTimeout(() => news.forEach((part) => part.removeAttribute("aria-hidden")), LULL);
