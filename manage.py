@@ -18,13 +18,13 @@ def main() -> None:
     from django.core.management import execute_from_command_line
 
     from jedi import data_folder, schema, startup
-    from jedi.backups import Backups
+    from jedi.automatic_backups import AutomaticBackups
     from jedi.setup_error import SetupError
 
     if sys.argv[1:2] == ["runserver"]:
         os.environ.setdefault("DEBUG", "1")
     try:
-        backups = Backups.configured(folder := data_folder.locate())
+        backups = AutomaticBackups.configured(folder := data_folder.locate())
         with startup.environment(folder), ExitStack() as stack:
             if sys.argv[1:2] == ["migrate"]:
                 django.setup()

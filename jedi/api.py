@@ -31,6 +31,8 @@ The calculators need no account. Everything else takes a [personal token](/accou
 
 When the rules say no, the answer is a 409 with their `reasons`. Send an `Idempotency-Key` with a write, and it is
 safe to retry. Fields may be added to answers; none is renamed or removed.
+
+[Back to Jedi Tracker](/)
 """
 TAGS = {
     "Campaigns": "In every game. Start with `/me`.",

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import django
 from django.conf import settings
 from django.db import connections
 
-from jedi import data_folder, database_url
+from jedi import data_folder, database_url, schema
 from jedi.postgres.cluster import Cluster
 from jedi.postgres.sharing import private_database
 from jedi.setup_error import SetupError
@@ -41,6 +42,15 @@ def environment(folder: Path, *, create: bool = True) -> Iterator[None]:
                 "Choose a folder that you can write to, with --data-dir or JEDI_DATA_DIR."
             ) from error
         stack.callback(disconnect)
+        yield
+
+
+@contextmanager
+def existing_site(folder: Path) -> Iterator[None]:
+    """For a command that works on the data as it is, and neither makes nor upgrades any."""
+    with environment(folder, create=False):
+        django.setup()
+        schema.require_current()
         yield
 
 

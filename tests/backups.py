@@ -6,14 +6,14 @@ from zipfile import ZipFile
 from django.db import connection
 
 from exchange.backup import tables
-from jedi.backups import Backups
+from jedi.automatic_backups import AutomaticBackups
 from jedi.commands import restore as command
 
 
 def restore(path, data_folder, *, overwrite=True):
     connection.check_constraints()  # as the commit of the test's own writes would have
     with command.opened(str(path)) as backup:
-        command.restore(backup, Backups.configured(data_folder), overwrite=overwrite)
+        command.restore(backup, AutomaticBackups.configured(data_folder), overwrite=overwrite)
 
 
 def every_row(database=connection):

@@ -5,7 +5,8 @@ import threading
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from jedi import server
+from jedi.serving import web
+from jedi.serving.listening import listen
 
 PATIENCE = 20  # seconds; only so that a failure doesn't hang
 WEBHOOK = f"https://discord.com/api/webhooks/123456789012345678/{'not-a-real-token_' * 4}"
@@ -19,10 +20,10 @@ class RealServer:
         self.start()
 
     def start(self):
-        listener = server.listen("127.0.0.1", self.port)
+        listener = listen("127.0.0.1", self.port)
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
-        self._web = server.build()
+        self._web = web.build()
         self._thread = threading.Thread(target=self._web.run, args=([listener],))
         self._thread.start()
 

@@ -6,7 +6,7 @@ import django
 from exchange.backup import writing
 from exchange.snapshot import snapshot
 from jedi import __version__, schema, startup
-from jedi.backups import explained
+from jedi.automatic_backups import explained
 from jedi.setup_error import SetupError
 
 

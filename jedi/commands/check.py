@@ -1,14 +1,10 @@
 from pathlib import Path
 
-import django
-
-from jedi import schema, startup
+from jedi import startup
 
 
 def run(folder: Path) -> int:
-    with startup.environment(folder, create=False):
-        django.setup()
-        schema.require_current()
+    with startup.existing_site(folder):
         return report()
 
 

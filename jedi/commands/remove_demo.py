@@ -1,14 +1,10 @@
 from pathlib import Path
 
-import django
-
-from jedi import schema, startup
+from jedi import startup
 
 
 def run(folder: Path, *, force: bool) -> int:
-    with startup.environment(folder, create=False):
-        django.setup()
-        schema.require_current()
+    with startup.existing_site(folder):
         from jedi.demo.removal import remove
 
         print(*remove(force=force), sep="\n")

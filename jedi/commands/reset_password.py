@@ -1,17 +1,14 @@
 from pathlib import Path
 
-import django
 from django.conf import settings
 
 from campaigns.refusal import Refusal
-from jedi import schema, startup
+from jedi import startup
 from jedi.setup_error import SetupError
 
 
 def run(folder: Path, *, name: str) -> int:
-    with startup.environment(folder, create=False):
-        django.setup()
-        schema.require_current()
+    with startup.existing_site(folder):
         print(link_for(name))
     return 0
 

@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from exchange.backup import loading, tables
 from exchange.backup.reading import Backup
 from jedi import schema, startup
-from jedi.backups import Backups, explained
+from jedi.automatic_backups import AutomaticBackups, explained
 from jedi.commands import check
 from jedi.setup_error import SetupError
 
@@ -20,7 +20,7 @@ UNCHANGED = "Nothing was changed."
 
 
 def run(folder: Path, *, file: str, overwrite: bool) -> int:
-    backups = Backups.configured(folder)
+    backups = AutomaticBackups.configured(folder)
     with opened(file) as backup, startup.environment(folder):
         django.setup()
         with explained(f"Couldn't restore {backup.name}"), schema.setup_lock():
@@ -42,7 +42,7 @@ def opened(name: str) -> Iterator[Backup]:
         yield backup
 
 
-def restore(backup: Backup, backups: Backups, *, overwrite: bool) -> None:
+def restore(backup: Backup, backups: AutomaticBackups, *, overwrite: bool) -> None:
     loading.require_known_migrations(backup)
     require_no_server()
     with transaction.atomic(), explained(f"Couldn't restore {backup.name}", UNCHANGED), schema.making_tables():

@@ -9,22 +9,24 @@ import django
 from django.conf import settings
 from django.db import connection
 
-from jedi import schema, server, startup
-from jedi.addresses import addresses, allowed_hosts
-from jedi.backups import Backups
+from jedi import schema, startup
+from jedi.automatic_backups import AutomaticBackups
 from jedi.greeting import greet
+from jedi.serving import web
+from jedi.serving.listening import addresses, allowed_hosts, listen
+from jedi.serving.proxies import trusted_proxies
+from jedi.serving.workers import Workers
 from jedi.setup_error import SetupError
-from jedi.workers import Workers
 
 
 def run(folder: Path, *, host: str, port: int, workers: int, demo: bool) -> int:
-    backups = Backups.configured(folder)
+    backups = AutomaticBackups.configured(folder)
     # The port comes first, so that one in use is reported before any slow work.
-    with suppress(KeyboardInterrupt), server.listen(host, port) as listener, startup.environment(folder):
+    with suppress(KeyboardInterrupt), listen(host, port) as listener, startup.environment(folder):
         os.environ["ALLOWED_HOSTS"] = ",".join([os.environ.get("ALLOWED_HOSTS", ""), *allowed_hosts(host)])
         os.environ["PGAPPNAME"] = startup.SERVING
         django.setup()
-        server.trusted_proxies()  # so that a mistake is reported once, and not by every worker
+        trusted_proxies()  # so that a mistake is reported once, and not by every worker
         require_connections(workers)
         own = [f"http://{address}:{listener.getsockname()[1]}" for address in addresses(host)]
         urls = [settings.PUBLIC_URL] if settings.PUBLIC_URL else own
@@ -36,9 +38,9 @@ def run(folder: Path, *, host: str, port: int, workers: int, demo: bool) -> int:
 
 def serve(listener: socket, workers: int, *, on_ready: Callable[[], None]) -> None:
     if workers == 1:
-        web = server.build()
+        server = web.build()
         on_ready()
-        web.run([listener])
+        server.run([listener])
     else:
         with Workers(listener, workers) as crew:
             on_ready()
@@ -60,7 +62,7 @@ def require_connections(workers: int) -> None:
         )
 
 
-def prepare(url: str, backups: Backups, *, demo: bool) -> list[str]:
+def prepare(url: str, backups: AutomaticBackups, *, demo: bool) -> list[str]:
     """Get the data ready, and return what the host needs to be told."""
     from campaigns.models import Invitation
     from jedi.demo import warning

@@ -46,4 +46,4 @@ LIMITS = (
 )
 
 PLANNERS = frozenset({"plan_calculator", "api:plan_path"})
-"""The routes on which a stranger can ask for a long search. See `jedi.guards.planning`."""
+"""The routes on which a stranger can ask for a long search. See `jedi.guards.planners`."""

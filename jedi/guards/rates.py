@@ -12,7 +12,7 @@ from campaigns.waiting import wait_in_words
 from jedi.errors import too_many
 from jedi.guards.limits import BOTS, CALCULATORS, CHANGES, LIMITS, PLANNERS, Limit
 from jedi.guards.meter import Meter
-from jedi.guards.planning import Planners
+from jedi.guards.planners import Planners
 from jedi.middleware import Handler
 
 

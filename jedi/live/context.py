@@ -12,7 +12,7 @@ def live(request: HttpRequest) -> dict[str, object]:
     # An open page that fetches its own fresh copy says for how many milliseconds it has been open.
     open_for = request.headers.get("X-Live", "")[:12]
     return {
-        # Only `jedi.server` has streams. And a form sent back has no address from which to fetch it again.
+        # Only `jedi.serving` has streams. And a form sent back has no address from which to fetch it again.
         "has_stream": "asgi.scope" in request.META and request.method == "GET",
         "is_refetch": bool(open_for),
         "fresh_rolls": partial(

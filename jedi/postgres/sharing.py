@@ -5,10 +5,11 @@ Four locks in the folder's run/ say how things stand:
     turn.lock    held while looking at the others or acting on them
     users.lock   shared by every command that is using the server
     server.lock  held by the server
-    keeper.lock  held by the keeper, which stands in for a last user that was killed
+    keeper.lock  held by the keeper, which stands in for a last user that was killed, and which the users replace
 """
 
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -17,6 +18,8 @@ from jedi.postgres import binaries, sockets
 from jedi.postgres.cluster import Cluster
 from jedi.postgres.locks import holding, is_held, private
 from jedi.postgres.server import Server, detach
+
+LOOK_EVERY = 1.0  # seconds
 
 
 @contextmanager
@@ -32,6 +35,7 @@ def private_database(folder: Path, *, durable: bool = True) -> Iterator[Server]:
             stack.enter_context(holding(run / "users.lock", shared=True))
             ensure_keeper(server)  # first, in case we are killed while the server starts
             server.ensure_ready()
+        stack.enter_context(watching_keeper(server))
         yield server
 
 
@@ -60,6 +64,26 @@ def ensure_keeper(server: Server) -> None:
                 stderr=log,
                 pass_fds=[lock],
             )
+
+
+@contextmanager
+def watching_keeper(server: Server) -> Iterator[None]:
+    """With the keeper killed, nothing would restart the server or stop it."""
+
+    def watch() -> None:
+        while not leaving.wait(LOOK_EVERY):
+            # The folder may have gone, or the machine be short of memory for now.
+            with suppress(OSError), holding(server.folder / "run/turn.lock"):
+                ensure_keeper(server)
+
+    leaving = threading.Event()
+    watcher = threading.Thread(target=watch, name="keeper's watcher", daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        leaving.set()
+        watcher.join()
 
 
 def leave(folder: Path) -> None:

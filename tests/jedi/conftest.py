@@ -1,6 +1,7 @@
 """Real processes for the tests of hosting."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -9,20 +10,14 @@ import uuid
 import psycopg
 import pytest
 
+from jedi import cli
 from tests.jedi.processes import documented_variables
 
-HOST_SETTINGS = {*documented_variables(), "DJANGO_SETTINGS_MODULE"}
-
-
-@pytest.fixture(scope="session")
-def bytecode(tmp_path_factory):
-    """Where Python may keep none beside the source, every command would spend seconds compiling Django again."""
-    elsewhere = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": tmp_path_factory.mktemp("bytecode")}
-    return elsewhere if sys.dont_write_bytecode else {}
+HOST_SETTINGS = {*documented_variables(), "DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE"}
 
 
 @pytest.fixture
-def spawn(pytestconfig, tmp_path, bytecode):
+def spawn(pytestconfig, tmp_path):
     """Start a command outside the checkout, as on a host that has set nothing. Its output is `.stdout`."""
     processes = []
 
@@ -31,7 +26,7 @@ def spawn(pytestconfig, tmp_path, bytecode):
         own = {"PYTHONPATH": pytestconfig.rootpath, "JEDI_DATA_DIR": tmp_path / "data"}
         process = subprocess.Popen(
             command,
-            env=inherited | bytecode | own | variables,
+            env=inherited | own | variables,
             cwd=tmp_path,
             text=True,
             stdin=subprocess.PIPE,
@@ -50,6 +45,22 @@ def spawn(pytestconfig, tmp_path, bytecode):
 @pytest.fixture
 def jedi_tracker(spawn):
     return lambda *arguments, **variables: spawn(sys.executable, "-m", "jedi", *arguments, **variables)
+
+
+@pytest.fixture
+def early_complaint(monkeypatch, tmp_path, capsys):
+    """The one line of a command that gives up before it sets Django up, and so needs no process of its own."""
+
+    def early_complaint(*arguments, **variables):
+        with monkeypatch.context() as patch:
+            patch.chdir(tmp_path)
+            patch.setattr(os, "environ", {"JEDI_DATA_DIR": "data", "PATH": os.defpath} | variables)
+            patch.setattr(signal, "signal", lambda *_: None)
+            assert cli.main(arguments) == cli.CANNOT_RUN
+        [line] = "".join(capsys.readouterr()).splitlines()
+        return line
+
+    return early_complaint
 
 
 @pytest.fixture

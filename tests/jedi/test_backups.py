@@ -1,4 +1,4 @@
-"""`backup`, `restore` and the backups that `serve` makes, run as a host runs them."""
+"""The backups that `serve` makes by itself, and the upgrades that they guard."""
 
 import sys
 from datetime import timedelta
@@ -12,36 +12,11 @@ from exchange.backup import tables
 from exchange.backup.reading import Backup
 from exchange.backup.shelf import Shelf
 from jedi import schema
-from jedi.backups import Backups
+from jedi.automatic_backups import AutomaticBackups
 from jedi.postgres.server import Server
-from jedi.postgres.sharing import private_database
 from jedi.setup_error import SetupError
-from tests.backups import every_row
 from tests.cast import Table
 from tests.jedi.processes import CHECKOUT, Site, complaint, finish
-
-
-def test_a_running_private_site_moves_to_an_outside_database_and_back(jedi_tracker, spawn, outside_database, tmp_path):
-    site = Site(jedi_tracker("serve", "--demo", "--port", "0"))
-    assert finish(jedi_tracker("backup", "my site.zip"))[1] == 0
-    assert "The site is running" in complaint(jedi_tracker("restore", "my site.zip", "--overwrite"))
-    assert site.status("/healthz") == 200
-    counts, _ = finish(jedi_tracker("check"))
-
-    with psycopg.connect(outside_database) as outside:
-        outside.execute(f"ALTER DATABASE {outside.info.dbname} SET DateStyle = German")
-    output, status = finish(jedi_tracker("restore", "my site.zip", DATABASE_URL=outside_database))
-    assert (output.partition("\n")[2], status) == (counts, 0)
-    pipe = 'DATABASE_URL=$1 "$0" -m jedi backup - | "$0" -m jedi restore - --data-dir elsewhere'
-    output, status = finish(spawn("sh", "-c", pipe, sys.executable, outside_database))
-    assert (output.partition("\n")[2], status) == (counts, 0)
-
-    with (
-        psycopg.connect(Server.last_started(tmp_path / "data").url) as first,
-        private_database(tmp_path / "elsewhere") as server,
-        psycopg.connect(server.url) as last,
-    ):
-        assert every_row(last) == every_row(first)
 
 
 def test_a_private_database_is_backed_up_on_schedule_and_before_it_is_upgraded(
@@ -66,15 +41,15 @@ def test_a_private_database_is_backed_up_on_schedule_and_before_it_is_upgraded(
         assert ("sessions", "0001_initial") not in Backup(file, "").manifest.migrations
 
 
-def test_a_mistaken_file_or_folder_gets_one_line_and_makes_no_data(jedi_tracker, tmp_path):
-    assert "Can't read lost.zip (No such file" in complaint(jedi_tracker("restore", "lost.zip"))
-    assert "There is no data in" in complaint(jedi_tracker("backup", "site.zip"))
+def test_a_mistaken_file_or_folder_gets_one_line_and_makes_no_data(early_complaint, tmp_path):
+    assert "Can't read lost.zip (No such file" in early_complaint("restore", "lost.zip")
+    assert "There is no data in" in early_complaint("backup", "site.zip")
     assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.django_db(transaction=True)
 def test_the_schedule_skips_an_empty_site_and_makes_no_more_than_are_due(tmp_path):
-    backups = Backups(Shelf(tmp_path), automatic=True, every=timedelta(days=1))
+    backups = AutomaticBackups(Shelf(tmp_path), automatic=True, every=timedelta(days=1))
     backups.make_if_due()
     assert list(tmp_path.iterdir()) == []
     Table()
@@ -95,14 +70,14 @@ def test_the_schedule_skips_an_empty_site_and_makes_no_more_than_are_due(tmp_pat
 def test_an_outside_database_is_backed_up_only_to_a_folder_that_is_named(variables, scheduled, monkeypatch, tmp_path):
     for name in ("DATABASE_URL", "JEDI_BACKUP_DIR", "JEDI_BACKUP_HOURS"):
         monkeypatch.setenv(name, variables.get(name, ""))
-    assert Backups.configured(tmp_path).are_scheduled == scheduled
+    assert AutomaticBackups.configured(tmp_path).are_scheduled == scheduled
 
 
 @pytest.mark.parametrize("hours", ["daily", "-1", "nan", "1e99"])
 def test_a_senseless_interval_says_what_to_give(hours, monkeypatch, tmp_path):
     monkeypatch.setenv("JEDI_BACKUP_HOURS", hours)
     with pytest.raises(SetupError, match="should be a number"):
-        Backups.configured(tmp_path)
+        AutomaticBackups.configured(tmp_path)
 
 
 def test_an_upgrade_that_fails_half_way_leaves_the_tables_as_they_were(db):

@@ -8,7 +8,7 @@ from jedi.commands.reset_password import link_for
 from jedi.demo.removal import remove
 from jedi.demo.story import CAMPAIGN
 from jedi.setup_error import SetupError
-from tests.cast import PASSWORD
+from tests.cast import PASSWORD, fresh
 
 
 @pytest.fixture
@@ -48,6 +48,13 @@ def test_a_host_who_never_said_it_was_public_is_covered_too(demo_gm, client):
 def test_a_demo_account_is_never_the_host(demo_gm):
     with pytest.raises(Refusal, match="demo"):
         Invitation.objects.for_first_host().accept(demo_gm)
+
+
+def test_no_visitor_can_take_a_demo_account_from_the_others(demo_gm, signed_in):
+    visitor, new = signed_in(demo_gm), dict.fromkeys(["new_password1", "new_password2"], "mine alone now")
+    for url, typed in [("/account/delete/", {"password": PASSWORD}), ("/account/", {"old_password": PASSWORD} | new)]:
+        assert "one of the demo" in visitor.post(url, typed, follow=True).text
+    assert fresh(demo_gm).check_password(PASSWORD)
 
 
 def test_the_whole_demo_can_be_removed(table):

@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import stat
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -88,6 +89,16 @@ def test_a_server_that_is_killed_comes_back_at_the_same_address(folder, eventual
     with private_database(folder, durable=False) as server:
         os.kill(server.pid, signal.SIGKILL)
         assert eventually(lambda: (again := Server.last_started(folder)) and again.pid not in (server.pid, None))
+        with private_database(folder):
+            assert ask(server, "SELECT 1") == 1
+
+
+def test_a_keeper_that_is_killed_is_replaced_and_brings_back_a_server_killed_with_it(folder, eventually):
+    with private_database(folder, durable=False) as server:
+        found = subprocess.run(["pgrep", "-P", str(os.getpid()), "-f", f"keeper {folder} "], capture_output=True)
+        for process in (int(found.stdout), server.pid):
+            os.kill(process, signal.SIGKILL)
+        assert eventually(lambda: Server.last_started(folder).pid not in (server.pid, None))
         with private_database(folder):
             assert ask(server, "SELECT 1") == 1
 

@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 import pytest
 from django.core.signals import request_started
 
-from jedi import server
+from jedi.serving.proxies import trusted_proxies
 from jedi.setup_error import SetupError
 from tests.servers import RealServer
 
@@ -43,4 +43,4 @@ def test_forwarded_headers_count_only_from_a_trusted_proxy(trusted, seen, monkey
 def test_everyone_or_a_name_is_no_proxy(trusted, monkeypatch):
     monkeypatch.setenv("TRUSTED_PROXIES", trusted)
     with pytest.raises(SetupError, match="TRUSTED_PROXIES"):
-        server.trusted_proxies()
+        trusted_proxies()

@@ -47,7 +47,7 @@ def test_every_worker_hears_of_a_change_is_replaced_if_it_dies_and_goes_with_its
     table, client = Table(), Client()
     client.force_login(table.gm)
     headers = {"Cookie": f"sessionid={client.session.session_key}; csrftoken={'a' * 32}", "X-CSRFToken": "a" * 32}
-    crew, single = map(Site, [serve("--workers=2"), serve()])
+    crew, twin = map(Site, [serve("--workers=2"), serve("--workers=2")])
 
     with ExitStack() as stack:
 
@@ -70,19 +70,15 @@ def test_every_worker_hears_of_a_change_is_replaced_if_it_dies_and_goes_with_its
 
         dead, survivor = workers_of(crew)
         os.kill(dead, signal.SIGKILL)
-        assert eventually(lambda: workers_of(crew) - {dead, survivor} and listening() == 3)
+        assert eventually(lambda: workers_of(crew) - {dead, survivor} and listening() == 4)
         streams = [stream_from(worker) for worker in workers_of(crew)]
-        assert request(single, "POST", f"/campaigns/{table.campaign.pk}/settings/", "name=Inner+Rim").status == 302
+        assert request(twin, "POST", f"/campaigns/{table.campaign.pk}/settings/", "name=Inner+Rim").status == 302
         assert [stream.readline() for stream in streams] == [b"data: changed\n"] * 2
 
         log, _ = crew.stop(signal.SIGKILL)  # which returns once every process has let go of the log
         assert f"Worker {dead} ended with status -9" in log
         assert is_free(crew.port)
-    assert single.stop() == ("", 0)
-
-
-def test_workers_stop_quietly_when_asked(serve):
-    assert Site(serve("--workers=2")).stop() == ("", 0)
+    assert twin.stop() == ("", 0)
 
 
 def test_more_workers_than_the_database_has_room_for_are_refused(serve):

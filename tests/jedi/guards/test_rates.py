@@ -7,10 +7,10 @@ from django.test import Client
 from django.urls import resolve, reverse
 
 from campaigns.sizes import USUAL_MEGABYTES, allowance
-from jedi.guards import meter, planning, rates
+from jedi.guards import meter, planners, rates
 from jedi.guards.limits import CALCULATORS, LIMITS, PLANNERS
 from jedi.guards.meter import Meter
-from jedi.guards.planning import Planners
+from jedi.guards.planners import Planners
 from tests.access.test_every_url import ARGUMENT, ROUTES
 
 ODDS = "/api/v1/odds?code=3D&difficulty=10"
@@ -133,13 +133,13 @@ class Searches:
 
 
 def test_quick_plans_may_all_run_together():
-    (searches := Searches()).one_after_another(2000, planning.QUICK)
+    (searches := Searches()).one_after_another(2000, planners.QUICK)
     assert searches.together("aaaaaaaa") == 8
 
 
 def test_after_many_long_plans_they_run_one_for_an_address_and_a_few_in_all_until_things_calm_down():
     (searches := Searches()).one_after_another(1000, 0.7)
-    assert (searches.together("aaaab"), searches.together("abcdef")) == (2, planning.MOST_AT_ONCE)
+    assert (searches.together("aaaab"), searches.together("abcdef")) == (2, planners.MOST_AT_ONCE)
     searches.clock.now += 31
     assert searches.together("aaaaaaaa") == 8
 

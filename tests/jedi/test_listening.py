@@ -3,8 +3,7 @@ import socket
 import ifaddr
 import pytest
 
-from jedi import server
-from jedi.addresses import addresses, allowed_hosts
+from jedi.serving.listening import addresses, allowed_hosts, listen
 from jedi.setup_error import SetupError
 
 
@@ -30,11 +29,11 @@ def test_an_ipv6_address_is_bracketed():
 
 def test_a_host_that_is_no_address_says_what_to_give():
     with pytest.raises(SetupError, match="an address of this machine"):
-        server.listen("not:an:address", 0)
+        listen("not:an:address", 0)
 
 
 def test_replies_are_not_held_back_to_fill_a_packet():
-    with server.listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+    with listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
         connection, _ = listener.accept()
         with connection:
             assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

@@ -17,10 +17,11 @@ from typing import Self
 
 import django
 
-from jedi import server, startup
+from jedi import startup
+from jedi.serving import web
 from jedi.setup_error import SetupError
 
-LONGEST_STOP = server.GRACE + 5  # seconds
+LONGEST_STOP = web.GRACE + 5  # seconds
 PAUSE = 1  # second before a replacement, so that workers that can't start don't spin
 
 logger = logging.getLogger(__name__)
@@ -75,10 +76,10 @@ def work(listener: socket.socket, ready: Connection) -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
     with suppress(KeyboardInterrupt):
         django.setup()
-        web = server.build()
+        server = web.build()
         with ready, suppress(BrokenPipeError):  # no one waits for a replacement
             ready.send(True)
-        web.run([listener])
+        server.run([listener])
     startup.disconnect()
 
 

@@ -39,7 +39,7 @@ def explained(failure: str, advice: str = "") -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Backups:
+class AutomaticBackups:
     shelf: Shelf
     automatic: bool
     every: timedelta
