@@ -10,8 +10,9 @@ from d6.difficulty import Level
 from d6.gear import bonus, show_penalties
 from d6.powers import FORCE_SKILLS
 from d6.stats import FALLEN, FORCE_SENSITIVE, MOVE, Kind
-from exchange.archive.written import characters_in
-from exchange.detect import Archive, Spreadsheet, detect
+from exchange.archive.document import Archive
+from exchange.archive.transcribing import characters_in
+from exchange.detect import Spreadsheet, detect
 from exchange.matching import Belonging, Recognised, RecognisedShip, recognise, recognise_ship
 from exchange.matching.questions import SPECIES
 from exchange.spreadsheets import notation
@@ -33,8 +34,8 @@ def convert(content: bytes, name: str = "", species: str = "") -> Json:
             listing = read_powers(workbook or text)
             powers = list(map(_power, listing.powers))
             sheets = Sheets("Spreadsheet of powers", warnings=[*warnings, *(f"Not read: {u}" for u in listing.unread)])
-        case Archive(document, warnings):
-            sheets = Sheets("Jedi Tracker", characters_in(document), warnings=list(warnings))
+        case Archive(warning=warning) as archive:
+            sheets = Sheets("Jedi Tracker", characters_in(archive), warnings=[warning] if warning else [])
         case Sheets() as sheets:
             pass
     book = default_rulebook()

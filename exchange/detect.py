@@ -1,16 +1,17 @@
 """Says what a file or a paste holds. Its content decides, and its name only chooses the words of a refusal."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from characters.rules.decoding import Decoded, decode, plain_lines
 from exchange import limits, readers, signatures, statblocks
+from exchange.archive import FORMAT
+from exchange.archive.document import Archive
+from exchange.archive.reading import read_document
 from exchange.readers.json_text import BrokenJson, documents
 from exchange.spreadsheets.reading import NoPowers, read_powers
 from exchange.written import Sheets, Unreadable, WrittenCharacter, WrittenShip
-
-OUR_FORMAT = "jedi-tracker"
 
 _FENCED = re.compile(r"\s*+```[a-z]{0,10}\n(.*)```\s*+", re.DOTALL | re.IGNORECASE)
 _MAY_BE_JSON = re.compile(r"\s*+[\[{]")
@@ -25,14 +26,6 @@ class Spreadsheet:
 
     workbook: bytes = b""
     text: str = ""
-    warnings: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Archive:
-    """Our own export, for `exchange.archive` to read."""
-
-    document: dict[str, Any]
     warnings: tuple[str, ...] = ()
 
 
@@ -53,8 +46,8 @@ def detect(content: bytes | str, name: str = "") -> Sheets | Spreadsheet | Archi
     match _json(text, extension):
         case None:
             found = _text(text, extension)
-        case [{"format": str(label)} as document] if label == OUR_FORMAT:
-            return Archive(document, warnings)
+        case [{"format": str(label)} as document] if label == FORMAT:
+            return replace(read_document(document), warning=warning)
         case [{"format": "jedi-tracker-backup"}]:
             raise Unreadable(f"This is the list of contents from a backup of a whole site. {signatures.RESTORE}")
         case parsed:

@@ -15,6 +15,7 @@ MOST_ENTRIES = 2_000  # skills, powers and gear on one sheet
 MOST_ENTRIES_IN_ALL = 100_000  # on all of a file's sheets
 MOST_FIELDS = 50_000  # on a Roll20 sheet
 MOST_DIGITS = 15
+LONGEST_SOURCE = 50_000  # characters of a sheet's own text that its preview shows
 LONGEST_FIELD = 200_000  # characters of one name or description, with its markup
 
 

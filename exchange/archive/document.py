@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from io import BytesIO
 from typing import Any
 
 from exchange.archive import FORMAT, VERSION
@@ -40,16 +41,25 @@ class Archive:
         return self.campaign if self.kind == Kind.CAMPAIGN else self["characters"][0]
 
     def to_bytes(self) -> bytes:
+        file = BytesIO()
+        file.writelines(self.pieces())
+        return file.getvalue()
+
+    def pieces(self) -> Iterator[bytes]:
         """A row to a line, so that it can be read, searched and compared with ordinary tools."""
         (campaign,) = self._terse(CAMPAIGN, [self.campaign])
         head = {"format": FORMAT, "version": VERSION, "kind": self.kind, "campaign": campaign}
         lists: dict[str, Iterable[Row]] = {"members": self.members, "people": self.people}
         lists |= {table.name: self._terse(table, self[table.name]) for table in tables_of(self.kind)}
-        parts = [b'  "%s": %s' % (key.encode(), _encode(value)) for key, value in head.items()]
+        yield b"{\n" + b",\n".join(b'  "%s": %s' % (key.encode(), _encode(value)) for key, value in head.items())
         for key, rows in lists.items():
-            if lines := b",\n    ".join(map(_encode, rows)):
-                parts.append(b'  "%s": [\n    %s\n  ]' % (key.encode(), lines))
-        return b"{\n%s\n}\n" % b",\n".join(parts)
+            before = opening = b',\n  "%s": [\n    ' % key.encode()
+            for row in rows:
+                yield before + _encode(row)
+                before = b",\n    "
+            if before != opening:
+                yield b"\n  ]"
+        yield b"\n}\n"
 
     def _terse(self, table: Table, rows: list[Row]) -> Iterator[Row]:
         empty = {slot.key: slot.default for slot in table.slots(self.kind) if not slot.default}

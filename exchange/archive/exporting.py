@@ -13,7 +13,7 @@ from characters.models import Character
 from characters.rules.rulebook import rulebook_for
 from exchange.archive.columns import Crossing
 from exchange.archive.document import Archive, tables_of
-from exchange.archive.luggage import own_rules_of
+from exchange.archive.own_rules import own_rules_of
 from exchange.archive.table import Kind, Row, Table
 from exchange.archive.tables import CAMPAIGN
 from exchange.snapshot import snapshot

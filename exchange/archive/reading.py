@@ -1,4 +1,4 @@
-"""Reads a file that nobody vouches for. What comes out has the right shape, and makes sense. It needs no database."""
+"""Reads a file that nobody vouches for. What comes out has the right shape, and is consistent. It needs no database."""
 
 import json
 from dataclasses import replace
@@ -10,8 +10,9 @@ from pydantic import TypeAdapter, ValidationError
 from campaigns.models import Role, User
 from campaigns.models.user import LONGEST_NAME
 from characters.rules.decoding import decode
-from exchange.archive import FORMAT, MOST_MEGABYTES, sense
+from exchange.archive import FORMAT, MOST_MEGABYTES
 from exchange.archive.columns import ID
+from exchange.archive.consistency import require_consistency
 from exchange.archive.document import Archive, Damaged, tables_of
 from exchange.archive.shapes import FLAG, one_of, record, text
 from exchange.archive.table import Kind, Row
@@ -71,7 +72,7 @@ def read_document(document: dict[str, Any]) -> Archive:
         rows = _rows(document, table.name, table.checker(kind), table.most)
         archive.rows[table.name] = [defaults | row for row in rows]
     _require_references(archive)
-    sense.require_sense(archive)
+    require_consistency(archive)
     return archive
 
 

@@ -37,11 +37,12 @@ OWN_RULES = (
 )
 
 SHARED = (
-    Table("adventures", campaigns.Adventure, "number title started_on ended_on", campaign="campaign"),
-    Table("chronicle", campaigns.Event, "kind text actor day days created_at",
+    Table("adventures", campaigns.Adventure, "number title summary started_on ended_on", campaign="campaign"),
+    Table("chronicle", campaigns.Event, "kind text adventure actor day days created_at",
           day=DAY, days=values.SIGNED, campaign="campaign"),
     Table("characters", characters.Character, "name kind status species past_teachers player_name",
-          owner=Yours(), used_skills=many(NAME), campaign="campaign", character="pk", most=20_000),
+          owner=Yours(), used_skills=many(NAME), cleared_skills=many(NAME), stays="cleared_skills",
+          campaign="campaign", character="pk", most=20_000),
     Table("stats", characters.StatValue, "character kind name", kind=values.STAT_KIND, value=number(10_000, least=1),
           character="character"),
     Table("balances", characters.Balance, "character currency amount", character="character"),
@@ -79,8 +80,8 @@ D6 = only_in(
           character="character"),
     Table("training", characters.Training, "character teacher state kind subject power rush used pick_chosen plea"
           " position revision character_points days shortest start end inherited note darkens_teacher paused"
-          " days_done held_days finished_in created_at", kind=one_of(Advance), start=RATING, end=RATING,
-          inherited=RATING, paid_under=values.PAID_UNDER, waived=many(one_of(Rule)),
+          " behind_attribute days_done held_days finished_in created_at", kind=one_of(Advance), start=RATING,
+          end=RATING, inherited=RATING, paid_under=values.PAID_UNDER, waived=many(one_of(Rule)),
           character="character", stays="finished_in"),
     Table("moves", play.Move, "character actor summary entry adds_to taken_back", outcome=many(text()),
           before=Standing(), after=Standing(), stake=Stake(), campaign="character__campaign"),

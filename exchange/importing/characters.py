@@ -6,12 +6,13 @@ from django.http import QueryDict
 from pydantic import TypeAdapter
 
 from characters.models import Character, Currency, Opening, Profile
+from characters.models.draft import Whose
 from characters.sheets.story import Story
 from d6.dice import code
 from d6.sheet import Sheet
 from d6.stats import Kind
 from d6.words import counted, listed
-from exchange.forms.importing_sheet import ImportedSheetForm, whose_choices
+from exchange.forms.importing.sheet import ImportedSheetForm, whose_choices
 from exchange.importing import unmatching
 from exchange.importing.reviews import Review
 from exchange.matching import Question, Recognised, Remark, Verdict, recognise
@@ -42,6 +43,10 @@ class CharacterReview(Review[ImportedSheetForm]):
     @property
     def questions(self) -> Sequence[Question]:
         return self.read.questions
+
+    @property
+    def uses_the_force(self) -> bool:
+        return any(stat.kind in (Kind.FORCE, Kind.POWER) for stat in self.read.numbers.stats)
 
     @property
     def summary(self) -> str:
@@ -104,7 +109,7 @@ class CharacterReview(Review[ImportedSheetForm]):
             form.details,
             by=self.member.user,
             kind=form.kind,
-            kept=data.get("whose") == "kept",
+            kept=data.get("whose") == Whose.KEPT,
             students=data.get("students", ()),
             remarks=[remark.text for remark in self.remarks],
         )

@@ -6,9 +6,9 @@ from typing import Generic, TypeVar
 from django.http import QueryDict
 
 from d6.rulebook import Rulebook
-from exchange.forms.importing_parts import MOST_SHOWN
-from exchange.forms.importing_sheet import ImportedSheetForm
-from exchange.forms.importing_ship import ImportedShipForm
+from exchange.forms.importing.parts import MOST_SHOWN
+from exchange.forms.importing.sheet import ImportedSheetForm
+from exchange.forms.importing.ship import ImportedShipForm
 from exchange.forms.typed import Typed, sent, untouched
 from exchange.matching import Question, Remark, Verdict
 from exchange.models import ImportedItem

@@ -5,7 +5,7 @@ from functools import cached_property
 from django.http import QueryDict
 from pydantic import TypeAdapter
 
-from exchange.forms.importing_ship import ImportedShipForm
+from exchange.forms.importing.ship import ImportedShipForm
 from exchange.importing.reviews import Review
 from exchange.matching import RecognisedShip, Remark, recognise_ship
 from exchange.written import WrittenShip

@@ -11,13 +11,13 @@ from characters.rules.decoding import decode
 from characters.rules.rulebook import rulebook
 from d6.words import counted
 from exchange import limits
-from exchange.detect import Archive, Spreadsheet, detect
+from exchange.archive.document import Archive
+from exchange.detect import Spreadsheet, detect
 from exchange.models import Import, ImportedItem
 from exchange.spreadsheets.reading import read_powers
 from exchange.words import one_line, printable
 from exchange.written import Sheets, Unreadable, WrittenCharacter, WrittenShip
 
-LONGEST_SOURCE = 50_000
 _LONGEST_NAME = 100
 
 
@@ -31,7 +31,7 @@ class Source(NamedTuple):
 
 
 def stage(sources: Sequence[Source], member: Member, *, whose: str = "") -> Import | Archive:
-    """Of several sources, one that can't be read is noted, and the rest go on. Our own export has its own pages."""
+    """Of several sources, one that can't be read is noted, and the rest go on. An archive has its own pages."""
     pasted = next((printable(source.content) for source in sources if isinstance(source.content, str)), "")
     title = counted(len(sources), "file") if sources[1:] else sources[0].label
     items: list[ImportedItem] = []
@@ -44,7 +44,7 @@ def stage(sources: Sequence[Source], member: Member, *, whose: str = "") -> Impo
             if isinstance(found, Spreadsheet) and len(sources) == 1:
                 return _stage_powers(found, member, title=title, text=pasted)
             if not isinstance(found, Sheets):
-                raise Unreadable("A spreadsheet, or an export from Jedi Tracker, is brought in by itself.")
+                raise Unreadable("A spreadsheet, or an archive from Jedi Tracker, is brought in by itself.")
         except Unreadable as error:
             unread.append(f"{source.label}: {error}" if source.name or sources[1:] else str(error))
             continue
@@ -81,7 +81,7 @@ def _item(written: WrittenCharacter | WrittenShip, source: Source, format: str, 
     return ImportedItem(
         kind=ImportedItem.Kind.SHIP if isinstance(written, WrittenShip) else ImportedItem.Kind.CHARACTER,
         place=f"{source.label} · {format}",
-        source=printable(text[:LONGEST_SOURCE]) + ("\n…" if text[LONGEST_SOURCE:] else ""),
+        source=printable(text[: limits.LONGEST_SOURCE]) + ("\n…" if text[limits.LONGEST_SOURCE :] else ""),
         written=_storable(values),
     )
 

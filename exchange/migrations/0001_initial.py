@@ -35,7 +35,6 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=150)),
                 ('role', models.CharField(choices=[('player', 'Player'), ('gm', 'GM')], max_length=10)),
-                ('exporter', models.BooleanField(default=False)),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='former_members', to='campaigns.campaign')),
             ],
             options={

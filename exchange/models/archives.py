@@ -1,4 +1,4 @@
-"""A file of ours on its way in: from its upload, through its preview, to a GM's yes."""
+"""An archive on its way in: from its upload, through its preview, to a GM's yes."""
 
 import zlib
 from collections.abc import Iterator
@@ -44,7 +44,8 @@ class ArrivalQuerySet(models.QuerySet["Arrival"]):
         previews.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
         previews.filter(pk__in=previews.filter(uploader=by).order_by("-id").values("id")[MOST_PREVIEWS - 1 :]).delete()
         arrival = Arrival(uploader=by, name=archive.subject["name"], raw_summary=asdict(Summary.of(archive)))
-        arrival.content = zlib.compress(archive.to_bytes(), 1)
+        packer = zlib.compressobj(1)
+        arrival.content = b"".join((*map(packer.compress, archive.pieces()), packer.flush()))
         if campaign and archive.kind == Kind.CHARACTER:
             require_same_game(archive, campaign)
             arrival.seat = campaign.member(by)
@@ -92,7 +93,9 @@ class Arrival(models.Model):
             if archive.kind != Kind.CAMPAIGN:
                 raise Refusal(f"Choose a campaign for {self} first.")
             campaign = import_campaign(archive, by=by)
-            FormerMember.objects.bulk_create(FormerMember(campaign=campaign, **member) for member in archive.members)
+            FormerMember.objects.bulk_create(
+                FormerMember(campaign=campaign, name=member["name"], role=member["role"]) for member in archive.members
+            )
             self.delete()
             return campaign
 
@@ -185,7 +188,6 @@ class FormerMember(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="former_members")
     name = models.CharField(max_length=150)
     role = models.CharField(max_length=10, choices=Role)
-    exporter = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]

@@ -5,10 +5,10 @@ from campaigns.models import Member, Role
 from characters.models import Character
 from characters.sheets.story import COUNT, OPEN_TO_ALL, Story
 from d6.words import listed
-from exchange.printout import mettle, star_wars
+from exchange.printout import d6, mettle
 from exchange.printout.parts import Passage, Printout
 
-BODIES = {GameName.D6: star_wars.body, GameName.METTLE: mettle.body}
+BODIES = {GameName.D6: d6.body, GameName.METTLE: mettle.body}
 
 
 def printout(character: Character, reader: Member | None) -> Printout:

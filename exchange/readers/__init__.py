@@ -11,7 +11,6 @@ from exchange.readers.node import Node
 from exchange.written import NoSheet, Sheets, Skipped, Unreadable, WrittenCharacter, WrittenShip
 
 FORMATS = (roll20, swd6, foundry)
-LONGEST_SOURCE = 50_000
 
 
 def read(documents: list[Any]) -> Sheets:
@@ -65,11 +64,11 @@ def _sheet(entry: Any) -> tuple[str, WrittenCharacter | WrittenShip]:
                 root = Node(entry)
                 sheet = reader.read(root)
                 sheet.unread += root.unread
-                sheet.source = root.shown(LONGEST_SOURCE, indent=1)
+                sheet.source = root.shown(limits.LONGEST_SOURCE, indent=1)
                 return reader.NAME, sheet
         if isinstance(entry.get("characters"), list):
             raise Unreadable("This is a list of characters as “convert” prints it. Bring in the file that it read.")
-    advice = "The JSON that can be read is Foundry's (od6s), Roll20's, a .swd6.json, or this site's own export."
+    advice = "The JSON that can be read is Foundry's (od6s), Roll20's, a .swd6.json, or a Jedi Tracker archive."
     raise NoSheet("JSON of an unknown kind", advice=advice)
 
 

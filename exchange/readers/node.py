@@ -6,7 +6,7 @@ from typing import Any
 
 from d6.dice import DiceCodeError, parse_rating
 from exchange import limits
-from exchange.html_text import read_html
+from exchange.readers.html_text import read_html
 from exchange.words import one_line, printable
 
 _NUMBER = re.compile(r"([+-]?(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+))(?:\.0{1,2})?")

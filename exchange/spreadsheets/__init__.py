@@ -1,1 +1,1 @@
-"""A GM's spreadsheet of powers, in and out. `reading` needs no database."""
+"""Tables in CSV and xlsx: a GM's powers in and out, and a `ledger` out. `reading` needs no database."""

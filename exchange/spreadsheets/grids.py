@@ -6,7 +6,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 
-from exchange.cells import unguarded
+from exchange.spreadsheets.cells import unguarded
 from exchange.words import printable
 from exchange.written import Unreadable
 

@@ -2,8 +2,8 @@
 
 from d6.powers import Power
 from d6.rulebook import Rulebook
-from exchange.cells import Cell
 from exchange.forms.typed import untouched
+from exchange.spreadsheets.cells import Cell
 from exchange.spreadsheets.columns import Cells, detail_columns, main_columns, roll_column
 from exchange.spreadsheets.notation import ALWAYS, VARIES
 from powers.own import SOURCE
@@ -11,7 +11,7 @@ from powers.own.edition import Edition
 from powers.own.forms import PowerForm
 
 
-def rows_of(edition: Edition, book: Rulebook) -> list[list[Cell]]:
+def power_rows(edition: Edition, book: Rulebook) -> list[list[Cell]]:
     """The header, the campaign's own powers, then the rest. A column of details is there only if a power needs it."""
     powers = sorted((edition.powers[name] for name in edition.catalogue), key=lambda power: power.source != SOURCE)
     rows = [cells_of(power, book, secret=power.name in edition.secrets) for power in powers]

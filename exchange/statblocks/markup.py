@@ -1,6 +1,6 @@
 """From HTML, BBCode, Markdown, wiki text or a PDF's text to plain lines. Indents, bullets and headings are kept.
 
-Unlike `exchange.html_text`, this is given text that may not be markup at all, so it takes out only tags that it knows.
+Unlike `readers.html_text`, this is given text that may not be markup at all, so it takes out only tags that it knows.
 """
 
 import html

@@ -1,3 +1,3 @@
-from exchange.urls import archives, importing, sharing
+from exchange.urls import archives, downloads, importing, sharing
 
-urlpatterns = [*importing.urlpatterns, *sharing.urlpatterns, *archives.urlpatterns]
+urlpatterns = [*importing.urlpatterns, *sharing.urlpatterns, *downloads.urlpatterns, *archives.urlpatterns]

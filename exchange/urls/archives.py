@@ -3,8 +3,6 @@ from django.urls import path
 from exchange.views import archives
 
 urlpatterns = [
-    path("characters/<int:character_id>/export/", archives.export_character, name="export_character"),
-    path("campaigns/<int:campaign_id>/export/", archives.export_campaign, name="export_campaign"),
     path("campaigns/<int:campaign_id>/move-in/", archives.upload, name="import_character"),
     path("campaigns/<int:campaign_id>/moved/", archives.moved, name="moved"),
     path("move-in/", archives.upload, name="import_campaign"),

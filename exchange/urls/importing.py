@@ -2,17 +2,9 @@ from django.urls import path
 
 from campaigns.games import GameName, only_in
 from exchange.views import importing, importing_items
-from exchange.views.powers_export import export_powers
 
 urlpatterns = [
-    *only_in(
-        GameName.D6,
-        [
-            path("campaigns/<int:campaign_id>/bring-in/", importing.bring_in, name="bring_in"),
-            path("campaigns/<int:campaign_id>/powers.csv", export_powers, {"ending": "csv"}, name="powers_csv"),
-            path("campaigns/<int:campaign_id>/powers.xlsx", export_powers, {"ending": "xlsx"}, name="powers_xlsx"),
-        ],
-    ),
+    *only_in(GameName.D6, [path("campaigns/<int:campaign_id>/bring-in/", importing.bring_in, name="bring_in")]),
     path("imports/<int:import_id>/", importing.review_import, name="review_import"),
     path("imports/<int:import_id>/keep/", importing.keep_ticks, name="keep_ticks"),
     path("imports/<int:import_id>/discard/", importing.discard_import, name="discard_import"),

@@ -1,4 +1,4 @@
-"""Our own JSON: downloading it, and the way from its upload to a campaign or a character."""
+"""An archive's way from its upload to a campaign or a character."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,9 +11,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils import timezone
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from campaigns.forms.campaigns import InvitationForm
 from campaigns.models import Campaign, Invitation, Member
@@ -23,37 +21,13 @@ from campaigns.sizes import takes_up_to
 from characters.forms.training import ReasonForm
 from characters.models import Character
 from characters.views.ledger import ENTRIES_A_PAGE
-from characters.views.loading import managed_character
-from d6.powers import slugify
-from exchange.archive import MOST_MEGABYTES, exporting
+from exchange.archive import MOST_MEGABYTES
 from exchange.archive.document import Archive
-from exchange.archive.reading import read_document
 from exchange.archive.table import Kind
-from exchange.cells import download
 from exchange.forms.archives import ArchiveForm, DestinationForm, WhoseForm
 from exchange.models import Arrival
 from exchange.written import Unreadable
 from powers import wording
-
-
-@login_required
-@require_safe
-@never_cache
-def export_campaign(request: Request, campaign_id: int) -> HttpResponse:
-    return _download(exporting.export_campaign(gm_seat(request, campaign_id).campaign, by=request.user))
-
-
-@login_required
-@require_safe
-@never_cache
-def export_character(request: Request, character_id: int) -> HttpResponse:
-    character, _ = managed_character(request, character_id)
-    return _download(exporting.export_character(character, by=request.user))
-
-
-def _download(archive: Archive) -> HttpResponse:
-    name = slugify(archive.subject["name"]) or archive.kind
-    return download(archive.to_bytes(), f"{name}-{timezone.now():%Y-%m-%d}.json", "application/json")
 
 
 @login_required
@@ -63,17 +37,15 @@ def upload(request: Request, campaign_id: int | None = None) -> HttpResponse:
     form = ArchiveForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusals_on(form):
-            archive, campaign = form.cleaned_data["file"], member.campaign if member else None
-            arrival = Arrival.objects.receive(archive, by=request.user, campaign=campaign)
-            if archive.warning:
-                messages.warning(request, archive.warning)
-            return redirect(arrival)
+            return receive(request, form.cleaned_data["file"], member.campaign if member else None)
     return page(request, "exchange/archives/upload.html", form=form, **({"member": member} if member else {}))
 
 
-def receive(request: Request, document: dict[str, Any], campaign: Campaign) -> HttpResponse:
-    """Take over from the page that reads any file. Raises Unreadable or Refusal."""
-    return redirect(Arrival.objects.receive(read_document(document), by=request.user, campaign=campaign))
+def receive(request: Request, archive: Archive, campaign: Campaign | None) -> HttpResponse:
+    arrival = Arrival.objects.receive(archive, by=request.user, campaign=campaign)
+    if archive.warning:
+        messages.warning(request, archive.warning)
+    return redirect(arrival)
 
 
 @login_required

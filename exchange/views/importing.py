@@ -9,20 +9,19 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.models import Campaign
 from campaigns.pages import Request, done, page, posted, refusals_on, seat
 from campaigns.refusal import Refusal
 from campaigns.sizes import takes_up_to
 from d6.words import counted
-from exchange.detect import Archive
-from exchange.forms.importing import MOST_MEGABYTES, PasteForm, TakingForm
-from exchange.forms.importing_sheet import WHOSE
+from exchange.archive.document import Archive
+from exchange.forms.importing.paste import MOST_MEGABYTES, PasteForm
+from exchange.forms.importing.review import TakingForm
+from exchange.forms.importing.sheet import WHOSE
 from exchange.importing import batches
 from exchange.importing.staging import stage
 from exchange.models import Import
 from exchange.spreadsheets.comparing import Outcome
 from exchange.views import archives
-from exchange.written import Unreadable
 
 PAGE = 100  # and so the most that one request saves, holding the campaign's lock
 
@@ -39,18 +38,13 @@ def bring_in(request: Request, campaign_id: int) -> HttpResponse:
             whose = request.GET.get("whose", earlier.whose if earlier else "")
             batch = stage(form.sources(), member, whose=whose if whose in WHOSE else "")
             if isinstance(batch, Archive):
-                return _hand_over(request, batch, member.campaign)
+                return archives.receive(request, batch, member.campaign)
             if earlier and not earlier.items.exclude(saved_as="", typed={}).exists():
                 earlier.delete()
             return redirect(batch)
-    return page(request, "exchange/bring_in.html", member=member, form=form, unfinished=member.imports.unfinished())
-
-
-def _hand_over(request: Request, archive: Archive, campaign: Campaign) -> HttpResponse:
-    try:
-        return archives.receive(request, archive.document, campaign)
-    except Unreadable as error:
-        raise Refusal(str(error)) from None
+    return page(
+        request, "exchange/importing/bring_in.html", member=member, form=form, unfinished=member.imports.unfinished()
+    )
 
 
 @login_required
@@ -74,7 +68,7 @@ def _sheets(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
     shown = Paginator(batch.items.filter(saved_as="").defer("source"), PAGE).get_page(request.GET.get("page"))
     return page(
         request,
-        "exchange/import_list.html",
+        "exchange/importing/list.html",
         member=batch.member,
         batch=batch,
         form=form,
@@ -108,7 +102,7 @@ def _take_powers(request: Request, batch: Import) -> HttpResponse:
 def _powers(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
     by_row = batches.rows_of(batch).items()
     groups = {outcome: [(item, row) for item, row in by_row if row.outcome == outcome] for outcome in Outcome}
-    return page(request, "exchange/import_powers.html", member=batch.member, batch=batch, form=form, groups=groups)
+    return page(request, "exchange/importing/powers.html", member=batch.member, batch=batch, form=form, groups=groups)
 
 
 @login_required

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST
 
 from campaigns.pages import Request, done, page, posted, refusals_on
 from characters.rules.rulebook import rulebook
-from exchange.forms.importing import QuestionsForm, RowForm
-from exchange.forms.importing_parts import MOST_SHOWN
+from exchange.forms.importing.parts import MOST_SHOWN
+from exchange.forms.importing.review import QuestionsForm, RowForm
 from exchange.importing import batches
 from exchange.importing.characters import CharacterReview
 from exchange.models import ImportedItem
@@ -30,7 +30,7 @@ def review_item(request: Request, import_id: int, item_number: int) -> HttpRespo
         if questions.is_valid():
             item.keep(answers=item.answers | questions.answers, typed={}, refusal="")
             return redirect(item)
-        return page(request, "exchange/import_questions.html", form=questions, **context)
+        return page(request, "exchange/importing/questions.html", form=questions, **context)
 
     if request.method == "POST":
         review.keep(request.POST)
@@ -44,7 +44,7 @@ def review_item(request: Request, import_id: int, item_number: int) -> HttpRespo
             waits = isinstance(review, CharacterReview) and not review.member.is_gm
             news = f"{item}'s sheet is with the GM." if waits else f"{item} is in the campaign."
             return done(request, news, saved_as if item.batch.finished else item.batch.get_absolute_url())
-    return page(request, f"exchange/import_{item.kind}.html", form=form, most_shown=MOST_SHOWN, **context)
+    return page(request, f"exchange/importing/{item.kind}.html", form=form, most_shown=MOST_SHOWN, **context)
 
 
 def _row(request: Request, item: ImportedItem) -> HttpResponse:
@@ -56,7 +56,7 @@ def _row(request: Request, item: ImportedItem) -> HttpResponse:
         if batches.rows_of(batch)[item].faults:
             return redirect(item)
         return HttpResponseRedirect(f"{batch.get_absolute_url()}#item-{item.number}")
-    return page(request, "exchange/import_row.html", member=batch.member, item=item, row=row, form=form)
+    return page(request, "exchange/importing/row.html", member=batch.member, item=item, row=row, form=form)
 
 
 def _row_form(request: Request, item: ImportedItem, row: Row) -> RowForm:

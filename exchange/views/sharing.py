@@ -1,32 +1,35 @@
-"""A character's Share page, and the files that it offers."""
+"""A character's Share page, and what its link opens. Whoever has the link sees the same thing, signed in or not."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from functools import wraps
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.models import Member
 from campaigns.pages import Request, done, page
-from campaigns.refusal import Refusal
-from characters.models import Character, Portrait, ShareLink
-from characters.views.loading import managed_character, visible_character
-from d6.powers import slugify
-from exchange.cells import CSV, download, write_csv
-from exchange.forms.sharing import PdfForm
-from exchange.ledger_table import ledger_rows
-from exchange.pdf import typeset
+from characters.models import Portrait, ShareLink
+from characters.views.loading import managed_character
+from exchange import statblocks
 from exchange.printout import printout
-from exchange.statblocks import write
-from exchange.writing import written
+from exchange.transcribing import transcribe
+from exchange.views.downloads import accepted_character, pdf_of
+
+# The address is the secret. "no-referrer" would blank the Origin of the page's own forms, which CSRF checks need.
+UNLISTED = {"X-Robots-Tag": "noindex, nofollow", "Referrer-Policy": "same-origin"}
+GONE = {
+    "title": "This link doesn't work",
+    "text": "It has been revoked, the character has changed hands, or part of it is missing. Ask for a new one.",
+}
 
 
 @login_required
 @require_safe
 def share(request: Request, character_id: int) -> HttpResponse:
-    character, member = _accepted_character(request, character_id)
+    character, member = accepted_character(request, character_id)
     manages = character.is_managed_by(member)
     return page(
         request,
@@ -36,32 +39,8 @@ def share(request: Request, character_id: int) -> HttpResponse:
         manages=manages,
         link=character.share_links.first() if manages else None,
         has_cards=bool(character.sheet().powers),
-        stat_block=write(written(character)) if member.campaign.offers("stat_block") else "",
+        stat_block=statblocks.write(transcribe(character)) if member.campaign.offers("stat_block") else "",
     )
-
-
-@login_required
-@require_safe
-@never_cache
-def sheet_pdf(request: Request, character_id: int) -> HttpResponse:
-    return pdf_download(request, *_accepted_character(request, character_id))
-
-
-@login_required
-@require_safe
-@never_cache
-def ledger_csv(request: Request, character_id: int) -> HttpResponse:
-    character, _ = _accepted_character(request, character_id)
-    return download(write_csv(ledger_rows(character)), f"{_file_name(character)}-ledger.csv", CSV)
-
-
-@login_required
-@require_safe
-@never_cache
-def stat_block(request: Request, character_id: int) -> HttpResponse:
-    character, _ = _accepted_character(request, character_id)
-    text = write(written(character))
-    return download(text.encode(), f"{_file_name(character)}.txt", "text/plain; charset=utf-8")
 
 
 @login_required
@@ -80,24 +59,32 @@ def revoke_share_link(request: Request, character_id: int) -> HttpResponse:
     return done(request, "That link no longer works.", reverse("share", args=[character.pk]))
 
 
-def pdf_download(request: HttpRequest, character: Character, reader: Member | None) -> HttpResponse:
-    form = PdfForm(request.GET)
-    if not form.is_valid():
-        raise Refusal("A PDF's address takes paper=a4 or paper=letter, and cards=yes or cards=no.")
-    sheet = printout(character, reader)
-    if not form.cleaned_data["cards"]:
-        sheet = replace(sheet, body=replace(sheet.body, cards=()))
-    portrait = Portrait.objects.filter(character=character).values_list("image", flat=True).first()
-    pdf = typeset(sheet, form.cleaned_data["paper"], bytes(portrait or b""))
-    return download(pdf, f"{_file_name(character)}.pdf", "application/pdf")
+def by_link(view: Callable[[HttpRequest, ShareLink], HttpResponse]) -> Callable[..., HttpResponse]:
+    @require_safe
+    @never_cache
+    @wraps(view)
+    def opened(request: HttpRequest, share_token: str) -> HttpResponse:
+        link = ShareLink.objects.select_related("character__campaign").filter(token=share_token).first()
+        response = view(request, link) if link else render(request, "error.html", GONE, status=404)
+        for header, value in UNLISTED.items():
+            response[header] = value
+        return response
+
+    return opened
 
 
-def _accepted_character(request: Request, character_id: int) -> tuple[Character, Member]:
-    character, member = visible_character(request, character_id)
-    character.require_accepted()
-    return character, member
+@by_link
+def shared_sheet(request: HttpRequest, link: ShareLink) -> HttpResponse:
+    pictured = Portrait.objects.filter(character=link.character).exists()
+    return page(request, "exchange/shared.html", sheet=printout(link.character, None), link=link, pictured=pictured)
 
 
-def _file_name(character: Character) -> str:
-    """Letters and digits of any script, and few enough that a file system takes them at four bytes each."""
-    return slugify(character.name)[:50].rstrip("-") or "character"
+@by_link
+def shared_portrait(request: HttpRequest, link: ShareLink) -> HttpResponse:
+    portrait = get_object_or_404(Portrait.objects.defer(None), character=link.character)
+    return HttpResponse(bytes(portrait.image), content_type="image/webp")
+
+
+@by_link
+def shared_pdf(request: HttpRequest, link: ShareLink) -> HttpResponse:
+    return pdf_of(request, link.character, None)

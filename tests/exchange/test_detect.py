@@ -11,8 +11,9 @@ from PIL import Image
 from exchange import limits
 from exchange.backup import manifest
 from exchange.converting import convert
-from exchange.detect import Archive, Spreadsheet, detect
+from exchange.detect import Spreadsheet, detect
 from exchange.written import Unreadable
+from tests.exchange.archive.files import encoded, todays
 from tests.exchange.documents import POWERS, STAT_BLOCK, actor, as_file, full_actor, full_roll20, item, roll20, swd6
 
 
@@ -108,10 +109,10 @@ def test_a_csv_of_something_else_is_told_what_it_lacks():
         detect(b"planet,moons\nRyloth,5\n", "planets.CSV")
 
 
-def test_a_workbook_and_our_own_export_are_handed_on():
+def test_a_workbook_and_an_archive_are_handed_on():
     Workbook().save(file := io.BytesIO())
     assert detect(file.getvalue()) == Spreadsheet(workbook=file.getvalue())
-    assert detect('{"format": "jedi-tracker"}') == Archive({"format": "jedi-tracker"})
+    assert detect(encoded(todays("d6-character"))).subject["name"] == "Kira Sunward"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])

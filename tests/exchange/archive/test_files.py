@@ -10,8 +10,8 @@ from PIL import Image
 from campaigns.models import Campaign, User
 from characters.ledger.audit import audit
 from exchange.archive import VERSION, reading, upgrades
-from exchange.archive.reading import read
-from exchange.archive.written import characters_in
+from exchange.archive.reading import read, read_document
+from exchange.archive.transcribing import characters_in
 from exchange.written import Unreadable, WrittenSkill
 from tests.exchange.archive.files import FIXTURES, broken_pages, encoded, imported, play_on, todays
 from tests.exchange.archive.scenes import content, exported
@@ -146,7 +146,7 @@ def test_the_manuals_example_imports(gm):
 
 
 def test_convert_is_given_each_character_as_it_stands_today():
-    kira, *others = characters_in(todays("d6-campaign"))
+    kira, *others = characters_in(read_document(todays("d6-campaign")))
     assert [other.name for other in others] == ["Master Ilse", "Pell", "Sent", "Wick"]
     assert (kira.force, kira.credits, others[-1].force) == (
         {"control": 12, "sense": 10, "alter": 9},
@@ -154,11 +154,12 @@ def test_convert_is_given_each_character_as_it_stands_today():
         {"control": 9},
     )
     assert kira.skills == [
-        WrittenSkill("podracing", 12, "mechanical"),
         WrittenSkill("blaster", 12, "dexterity", "hold-out"),
+        WrittenSkill("podracing", 12, "mechanical"),
         WrittenSkill("pod design", 3, "technical", advanced=True),
     ]
     assert [(piece.name, piece.damage) for piece in kira.gear[::3]] == [("Blaster Pistol", "4D"), ("Glow rod", "")]
-    assert [each.name for each in characters_in(todays("d6-character"))] == ["Kira Sunward"]
+    assert kira.gear[1].difficulty == "Very Easy"
+    assert [each.name for each in characters_in(read_document(todays("d6-character")))] == ["Kira Sunward"]
     with pytest.raises(Unreadable, match="other than Star Wars D6"):
-        characters_in(todays("mettle-character"))
+        characters_in(read_document(todays("mettle-character")))

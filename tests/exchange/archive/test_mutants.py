@@ -11,7 +11,7 @@ from campaigns.models import User
 from campaigns.refusal import Refusal
 from characters.ledger.audit import audit
 from exchange.archive.reading import read_document
-from exchange.archive.written import characters_in
+from exchange.archive.transcribing import characters_in
 from exchange.written import Unreadable
 from tests.exchange.archive.files import broken_pages, imported, play_on, todays
 
@@ -68,7 +68,9 @@ def much_changed(name, dice, tries):
     for _ in range(tries):
         with suppress(Unreadable):
             changed = mutant(file, dice, SUMS)
-            (characters_in if name.startswith("d6") else read_document)(changed)
+            archive = read_document(changed)
+            if name.startswith("d6"):
+                characters_in(archive)
             file = changed
     return file
 

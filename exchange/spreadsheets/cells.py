@@ -5,14 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from django.http import HttpResponse
-from django.utils.http import content_disposition_header
-
 Cell = str | int | None
 Rows = Iterable[Sequence[Cell]]
-
-CSV = "text/csv; charset=utf-8"
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 # Spreadsheets skip leading spaces, and some take the full-width signs too. Counting the apostrophes that are
 # already there lets `unguarded` give back exactly what was typed.
@@ -58,8 +52,3 @@ def write_xlsx(rows: Rows, title: str) -> bytes:
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
-
-
-def download(content: bytes, filename: str, content_type: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, filename) or "attachment"}
-    return HttpResponse(content, content_type=content_type, headers=headers)

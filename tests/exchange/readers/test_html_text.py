@@ -1,6 +1,6 @@
 import pytest
 
-from exchange.html_text import read_html
+from exchange.readers.html_text import read_html
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from exchange.archive.table import Kind, Row
 from powers.own.edition import spelling
 
 
-def require_sense(archive: Archive) -> None:
+def require_consistency(archive: Archive) -> None:
     for check in (_game, _own_rules, _calendar, _characters, _drafts, _training, _entries, _lines, _moves, _last_moves):
         check(archive)
 

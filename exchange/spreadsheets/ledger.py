@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from characters.game import game_of
 from characters.models import Character, Currency, Entry
 from characters.models.ledger import Change
-from exchange.cells import Cell
+from exchange.spreadsheets.cells import Cell
 
 HEADINGS = ("Entry", "Day", "Time (UTC)", "Adventure", "Kind", "Summary")
 LAST_HEADINGS = ("Changes", "Reason", "By", "Undoes", "Undone by")

@@ -7,14 +7,15 @@ from campaigns.models import Member
 from characters.forms.sheet import SheetForm
 from characters.forms.story import WordsField
 from characters.models import Character
+from characters.models.draft import Whose
 from characters.sheets.story import GM_NOTES, OPEN_TO_ALL, PRIVATE_NOTES
 from d6.stats import ATTRIBUTES
-from exchange.forms.importing_parts import PieceForm
+from exchange.forms.importing.parts import PieceForm
 from exchange.matching import Recognised
 
 WHOSE = {
-    "kept": "A player's, and I keep the sheet",
-    "own": "My own, in the party",
+    Whose.KEPT.value: Whose.KEPT.label,
+    Whose.OWN.value: Whose.OWN.label,
     Character.Kind.GM.value: "A GM character or teacher",
     Character.Kind.CREATURE.value: "A creature",
     Character.Kind.HOLOCRON.value: "A holocron",
@@ -23,7 +24,7 @@ WHOSE = {
 
 
 def whose_choices(member: Member) -> Mapping[str, str]:
-    choices = {value: label for value, label in WHOSE.items() if value != "kept" or not member.campaign.solo}
+    choices = {value: label for value, label in WHOSE.items() if value != Whose.KEPT or not member.campaign.solo}
     return choices if member.is_gm else {}
 
 

@@ -43,8 +43,9 @@ def _points(queue: Queue, layout: Layout) -> list[Figure]:
         return Figure(currency.label, f"{amount:,}", "dark" if currency == Currency.DSP and amount else "")
 
     points = map(figure, (Currency.CP, Currency.DAYS, Currency.FP, Currency.DSP))
-    owed = [Figure("CP owed", str(queue.balances[Currency.OWED]))] if queue.balances[Currency.OWED] else []
-    return [*points, *owed, Figure("Move", layout.move.shown), figure(Currency.CREDITS)]
+    unsettled = {"CP owed": queue.balances[Currency.OWED], "CP withheld": queue.balances[Currency.WITHHELD]}
+    pending = (Figure(label, str(amount)) for label, amount in unsettled.items() if amount)
+    return [*points, *pending, Figure("Move", layout.move.shown), figure(Currency.CREDITS)]
 
 
 def _wounds(character: Character) -> Track:
