@@ -14,7 +14,7 @@ from d6.condition import Condition
 from d6.stats import ATTRIBUTES, Kind
 from play.actors import actor_of
 from play.choices import ARMOR_STOPS, check_named
-from play.models import Combatant, Fight, Question, Roll, Ship
+from play.models import Combatant, Fight, Move, Question, Roll, Ship
 from play.table.fights import lined_up, whose_turn
 from play.table.rolls import log
 
@@ -33,6 +33,12 @@ class Card:
         at_rest = self.actor.being(Condition())
         named = {key: check_named(key, self.character, self.actor) for key in keys}
         return {key: check for key, check in named.items() if check and not check.working(at_rest).pool.fault}
+
+    @property
+    def last_hit(self) -> Move | None:
+        """While it can be taken back."""
+        move = self.character.state.last_move if hasattr(self.character, "state") else None
+        return move if move and move.stake and move.stake["kind"] == "hit" else None
 
     @property
     def unawares(self) -> dict[str, Check]:
@@ -98,6 +104,9 @@ class Screen:
     def _cards(self) -> list[Card]:
         if not self.member.is_gm:
             return []
-        book, characters = rulebook_for(self.member), self.campaign.characters.active().select_related("state")
+        book, characters = (
+            rulebook_for(self.member),
+            self.campaign.characters.active().select_related("state__last_move"),
+        )
         characters = characters.prefetch_related("stat_rows", "balance_rows", "armors", "weapons")
         return [Card(character, actor_of(character, book)) for character in characters if character.is_living]

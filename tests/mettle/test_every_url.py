@@ -50,7 +50,7 @@ def arguments(table):
     ted = table.character("Ted", by=table.other)
     Portrait.objects.create(character=bill, image=b"", digest="none")
     table.submitted("Rufus")
-    table.calendar.start_adventure(by=table.gm)
+    adventure = table.calendar.start_adventure(by=table.gm)
     bought = table.approved(bill, TRAPS, table.teacher(bill))
     table.ask(bill, MELEE)
     Roll.objects.test(Attempt(bill, "Dexterity", TRAPS), by=table.player)
@@ -59,6 +59,7 @@ def arguments(table):
         lambda: 1,
         campaign_id=table.campaign.pk,
         character_id=bill.pk,
+        adventure_id=adventure.pk,
         entry_id=bought.entry_id,
         apprenticeship_id=Apprenticeship.objects.arrange(teacher=bill, student=ted, by=table.gm).pk,
         passage_key="description",
@@ -68,6 +69,11 @@ def arguments(table):
 @cache
 def route_of(link):
     return resolve(link).url_name
+
+
+def is_mettles_own(name):
+    """Who may reach a view that every game shares is settled by the walk in `tests.access`."""
+    return offers("mettle", name) and not offers("any other game", name)
 
 
 def read(name, response):
@@ -87,7 +93,7 @@ def test_each_role_gets_as_far_as_it_may_and_meets_nothing_of_d6(visit, argument
         for method in ("get", "post"):
             who = (ALLOWED | OWN)[name]
             who = getattr(who, method) if isinstance(who, Split) else who
-            for role in ROLES if offers("mettle", name) else ("player", "gm"):
+            for role in ROLES if is_mettles_own(name) else ("player", "gm"):
                 response = visit(role, method, url)
                 if response.status_code == 405:  # the method is turned away before anyone's role is looked at
                     break

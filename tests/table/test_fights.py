@@ -209,6 +209,16 @@ def test_the_gm_deals_a_hit_from_a_card_and_stays_on_the_screen(table, fight, an
     landed = gm.post(hit, {"damage": "15", "resisted": "10"}, follow=True)
     assert (landed.redirect_chain[0][0], condition(ana).wound) == (home, Wound.WOUNDED)
     assert "Ana: Damage 15 against 10: wounded." in landed.text
+    assert "the hit on Ana" in landed.text
+
+
+def test_a_player_can_spend_on_resisting_a_hit_that_the_gm_dealt(table, signed_in):
+    bo, player = table.character("Bo", cp=1), signed_in(table.player)
+    hit = wounds.take_damage(bo, 13, by=table.gm, dice=Loaded())
+    page = player.get(bo.get_absolute_url()).text
+    assert ("The GM dealt a hit. Damage 13 against 9: wounded." in page, "+1 CP to resist" in page) == (True, True)
+    player.post(reverse("buy_a_die", args=[bo.pk]), {"id": hit.rolls.get().pk})
+    assert condition(bo).wound is Wound.UNHURT
 
 
 def test_the_gm_is_offered_only_those_not_in_the_order_and_only_rolls_that_have_dice(table, fight, ana, signed_in):
