@@ -1,7 +1,7 @@
 from django.urls import path
 
 from campaigns.games import GameName, only_in, stand_in
-from mettle.views import creation, learning, table
+from mettle.views import creation, learning, screen, sheet
 
 stand_in(
     GameName.METTLE,
@@ -9,8 +9,8 @@ stand_in(
     edit_opening=creation.edit_opening,
     new_teacher=creation.new_gm_character,
     correct=creation.correct,
-    sheet=table.sheet,
-    screen=table.screen,
+    sheet=sheet.sheet,
+    screen=screen.screen,
     train=learning.learn,
     approve=learning.approve,
     house_rules=learning.house_rules,
@@ -23,8 +23,8 @@ urlpatterns = only_in(
     [
         path(f"{campaign}/creatures/new/", creation.new_gm_character, {"kind": "creature"}, name="new_creature"),
         path(f"{campaign}/creatures/octoid/", creation.add_octoid, name="add_octoid"),
-        path(f"{campaign}/contest/", table.contest, name="contest"),
-        path(f"{character}/test/", table.test, name="mettle_test"),
+        path(f"{campaign}/contest/", screen.contest, name="contest"),
+        path(f"{character}/test/", sheet.test, name="mettle_test"),
         path(f"{character}/purchases/decline/", learning.decline, name="decline_purchase"),
         path(f"{character}/purchases/withdraw/", learning.withdraw, name="withdraw_purchase"),
     ],

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from d6.circumstances import Table
 from d6.powers import Catalogue, CatalogueError, Power
-from powers.fields import Fields
-from powers.read_power import read_power
-from powers.read_rolls import read_table
+from powers.reading.fields import Fields
+from powers.reading.power import read_power
+from powers.reading.rolls import read_table
 
 DATA = Path(__file__).parent / "data"
 SOURCES = {"core": "Core", "reup": "REUP"}

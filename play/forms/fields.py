@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from characters.forms.fields import DiceField
 from d6.checks import SCALE_DICE
 from d6.dark_side import Lure
 from d6.dice import DiceCodeError
@@ -26,6 +27,13 @@ class ModifierField(forms.CharField):
             return parse_modifier(text) if text else Pool()
         except DiceCodeError as error:
             raise forms.ValidationError(str(error)) from None
+
+
+class RatingField(DiceField):
+    """A code that may be left blank, for none."""
+
+    def clean(self, value: Any) -> int:
+        return super().clean(value) or 0
 
 
 class NumberField(forms.IntegerField):

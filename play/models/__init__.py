@@ -1,4 +1,4 @@
-from play.models.initiative import Combatant, Fight
+from play.models.fight import Combatant, Fight
 from play.models.question import Question
 from play.models.roll import DICE, Roll
 from play.models.ship import Ship, ShipWeapon

@@ -11,7 +11,7 @@ from campaigns.refusal import Refusal
 from d6.dark_side import Lure
 from d6.pools import Pool, Term, Working
 from d6.rolls import Throw, WildDie, exploding, throw
-from play.models.initiative import Fight
+from play.models.fight import Fight
 
 DICE: Random = SystemRandom()
 

@@ -11,17 +11,10 @@ from d6.rulebook import Rulebook
 from d6.ship_damage import FROZEN_FOR
 from d6.ships import Damage, Fault
 from d6.words import sentence
-from play.forms.fields import SCALE_CHOICES, ModifierField, NumberField
+from play.forms.fields import SCALE_CHOICES, ModifierField, NumberField, RatingField
 from play.table.stations import Situation
 
 MOST_MARGIN = 1000
-
-
-class RatingField(DiceField):
-    """A code that may be left blank, for none."""
-
-    def clean(self, value: Any) -> int:
-        return super().clean(value) or 0
 
 
 class SharedForm(forms.Form):

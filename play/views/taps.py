@@ -6,6 +6,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
+from campaigns.games import View
 from campaigns.pages import Request
 from campaigns.refusal import Refusal
 from characters.models import Character
@@ -16,8 +17,6 @@ from play.forms.wounds import HarmForm, TotalForm
 from play.models import Move
 from play.moves import dark_side, rolling, rounds, wounds
 from play.views.showing import sent, shown_in_place
-
-View = Callable[..., HttpResponse]
 
 
 def tap(make_move: Callable[[Request, Character], Move | None]) -> View:

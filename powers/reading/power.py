@@ -1,4 +1,4 @@
-"""From the TOML for one power to a `Power` that is complete enough to roll. The format is in data/README.md."""
+"""From the TOML for one power to a `Power` that is complete enough to roll."""
 
 import re
 from collections.abc import Mapping
@@ -9,8 +9,8 @@ from d6.power_results import Band, Lookup, Measure, ResultTable
 from d6.power_rolls import check, questions_of
 from d6.powers import FORCE_SKILLS, DarkSideRisk, DroppedBy, Power, UsableBy
 from d6.skills import skill_name
-from powers.fields import Fields
-from powers.read_rolls import read_further_roll, read_roll
+from powers.reading.fields import Fields
+from powers.reading.rolls import read_further_roll, read_roll
 
 _KEYS = (
     *("name", "aliases", "skills", "requires", "per_species", "summary", "description", "time_to_use", "usable_by"),

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.games import GameName, Route, only_in
+from campaigns.games import Route
 from play.moves import powers, rolling, rounds, wounds
 from play.views import dark_side, roll, taps
 from play.views.powers import use_power
@@ -42,5 +42,3 @@ routes: list[Route] = [
     path("questions/<int:question_id>/roll/", dark_side.roll_to_fall, name="roll_to_fall"),
     path("questions/<int:question_id>/answer/", dark_side.answer_question, name="answer_question"),
 ]
-
-urlpatterns = only_in(GameName.D6, routes)

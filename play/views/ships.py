@@ -75,7 +75,7 @@ def new_ship(request: Request, campaign_id: int) -> HttpResponse:
         with refusals_on(form):
             ship = Ship.objects.launch(member.campaign, form.cleaned_data, by=request.user)
             return done(request, f"{ship} is the party's.", ship.get_absolute_url())
-    return page(request, "table/edit_ship.html", member=member, ship=None, form=form)
+    return page(request, "play/edit_ship.html", member=member, ship=None, form=form)
 
 
 @login_required
@@ -85,7 +85,7 @@ def edit_ship(request: Request, ship_id: int) -> HttpResponse:
     if form.is_valid():
         ship.change(form.changes, by=request.user)
         return done(request, "Saved.", ship.get_absolute_url())
-    return page(request, "table/edit_ship.html", member=member, ship=ship, form=form)
+    return page(request, "play/edit_ship.html", member=member, ship=ship, form=form)
 
 
 @login_required
@@ -108,7 +108,7 @@ def ship_weapon(request: Request, ship_id: int, ship_weapon_id: int | None = Non
             else:
                 ship.mount(form.cleaned_data, by=request.user)
             return done(request, "Saved.", ship.get_absolute_url())
-    return page(request, "table/ship_weapon.html", member=member, ship=ship, weapon=weapon, form=form)
+    return page(request, "play/ship_weapon.html", member=member, ship=ship, weapon=weapon, form=form)
 
 
 @login_required
@@ -145,4 +145,4 @@ def _card(request: Request, ship: Ship, member: Member, form: SituationForm | No
         if station.check and situation.difficulty and not station.working.pool.fault
     }
     forms = {"form": form, "hit_form": HitForm(), "wear_form": WearForm(None, of=ship.wear), **sent}
-    return page(request, "table/ship.html", member=member, ship=ship, panel=panel, stations=rolls, odds=odds, **forms)
+    return page(request, "play/ship.html", member=member, ship=ship, panel=panel, stations=rolls, odds=odds, **forms)

@@ -11,9 +11,9 @@ from d6.pools import Pool
 from d6.wounds import Harm, Wound
 from play.models import Combatant, Roll, State
 from play.moves import rolling, rounds, wounds
+from play.screen import Screen
 from play.table import fights
 from play.table.rolls import roll_freely
-from play.table.screen import Screen
 from tests.cast import fresh
 from tests.loaded_dice import Loaded
 from tests.playing import JEDI, condition, use

@@ -1,4 +1,4 @@
-"""From the TOML for one roll to a `Roll`. The format is in data/README.md."""
+"""From the TOML for one roll to a `Roll`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from d6.circumstances import Count, Counts, Extra, Opposed, Ruling, Table, When
 from d6.difficulty import Base, Change, parse_amount
 from d6.power_rolls import Roll
-from powers.fields import Fields
+from powers.reading.fields import Fields
 
 _ROLL_KEYS = ("base", "tables", "modified_by", "counts", "extras", "rulings", "opposed")
 

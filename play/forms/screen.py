@@ -6,9 +6,8 @@ from django.http import QueryDict
 from campaigns.models import Member
 from characters.models import Character
 from d6.pools import Pool
-from play.forms.fields import ModifierField, NumberField
+from play.forms.fields import ModifierField, NumberField, RatingField
 from play.models import Combatant
-from play.table.ship_forms import RatingField
 
 
 class FreeRollForm(forms.Form):

@@ -1,0 +1,21 @@
+from django.urls import include, path
+
+from campaigns.games import Route
+from play.views import ships
+
+ship = [
+    path("", ships.ship, name="ship"),
+    path("edit/", ships.edit_ship, name="edit_ship"),
+    path("remove/", ships.remove_ship, name="remove_ship"),
+    path("hit/", ships.take_hit, name="ship_hit"),
+    path("hit/take-back/", ships.take_back_hit, name="take_back_ship_hit"),
+    path("wear/", ships.mark_wear, name="ship_wear"),
+    path("weapons/new/", ships.ship_weapon, name="new_ship_weapon"),
+    path("weapons/<int:ship_weapon_id>/", ships.ship_weapon, name="ship_weapon"),
+    path("weapons/<int:ship_weapon_id>/remove/", ships.remove_ship_weapon, name="remove_ship_weapon"),
+]
+
+routes: list[Route] = [
+    path("campaigns/<int:campaign_id>/ships/new/", ships.new_ship, name="new_ship"),
+    path("ships/<int:ship_id>/", include(ship)),
+]

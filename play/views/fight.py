@@ -1,0 +1,75 @@
+"""The buttons of the initiative order."""
+
+from collections.abc import Callable
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from campaigns.games import View
+from campaigns.models import Member
+from campaigns.pages import Request, back, gm_seat, refusals_on, seat
+from play.forms.screen import InitiativeForm, JoinForm, RoundForm
+from play.models import Combatant
+from play.table import fights
+from play.views.screen import screen_page, screen_url
+from play.views.showing import sent, shown
+
+
+@login_required
+@require_POST
+def join_fight(request: Request, campaign_id: int) -> HttpResponse:
+    member = gm_seat(request, campaign_id)
+    form = JoinForm(request.POST, member=member)
+    if form.is_valid():
+        with refusals_on(form):
+            fights.join(member.campaign, by=request.user, **form.cleaned_data)
+            return HttpResponseRedirect(screen_url(member))
+    return screen_page(request, member, join_form=form)
+
+
+@login_required
+@require_POST
+def end_round(request: Request, campaign_id: int) -> HttpResponse:
+    member = gm_seat(request, campaign_id)
+    fights.end_round(member.campaign, by=request.user, **sent(RoundForm(request.POST)))
+    return HttpResponseRedirect(screen_url(member))
+
+
+@login_required
+@require_POST
+def take_initiative(request: Request, combatant_id: int) -> HttpResponse:
+    combatant, member = _visible_combatant(request, combatant_id)
+    fights.take_initiative(combatant, by=request.user, **sent(InitiativeForm(request.POST)))
+    return HttpResponseRedirect(screen_url(member))
+
+
+def for_the_fight(change: Callable[..., object]) -> View:
+    """A button of the GM's that needs nothing but the campaign."""
+
+    @login_required
+    @require_POST
+    def view(request: Request, campaign_id: int) -> HttpResponse:
+        member = gm_seat(request, campaign_id)
+        change(member.campaign, by=request.user)
+        return HttpResponseRedirect(screen_url(member))
+
+    return view
+
+
+def for_a_combatant(change: Callable[..., None], **how: bool) -> View:
+    @login_required
+    @require_POST
+    def view(request: Request, combatant_id: int) -> HttpResponse:
+        combatant, member = _visible_combatant(request, combatant_id)
+        change(combatant, by=request.user, **how)
+        return shown(None, back(request, screen_url(member)))
+
+    return view
+
+
+def _visible_combatant(request: Request, combatant_id: int) -> tuple[Combatant, Member]:
+    combatants = Combatant.objects.visible_to(request.user).select_related("fight__campaign")
+    combatant = get_object_or_404(combatants, pk=combatant_id)
+    return combatant, seat(request, combatant.fight.campaign_id)

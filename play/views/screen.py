@@ -1,0 +1,61 @@
+"""The Play tab, and the rolls that are made from it."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.models import Member
+from campaigns.pages import Request, done, page, seat
+from campaigns.refusal import Refusal
+from characters.views.loading import gms_character
+from play.forms.screen import FreeRollForm, JoinForm
+from play.models import Roll
+from play.moves import rolling
+from play.panel import Panel
+from play.screen import Screen
+from play.table.rolls import roll_freely
+
+
+@login_required
+@require_safe
+def screen(request: Request, campaign_id: int) -> HttpResponse:
+    return screen_page(request, seat(request, campaign_id))
+
+
+@login_required
+@require_POST
+def free_roll(request: Request, campaign_id: int) -> HttpResponse:
+    member, form = seat(request, campaign_id), FreeRollForm(request.POST)
+    if form.is_valid():
+        roll = roll_freely(member.campaign, by=request.user, **form.cleaned_data)
+        return _rolled(
+            request, roll, f"{screen_url(member)}?{urlencode({'pool': form.data['pool'], 'label': roll.label})}"
+        )
+    return screen_page(request, member, roll_form=form)
+
+
+@login_required
+@require_POST
+def gm_roll(request: Request, character_id: int) -> HttpResponse:
+    character, member = gms_character(request, character_id)
+    if not (offer := Panel(character, member).offer(request.POST.get("what", ""))):
+        raise Refusal(f"That is not on {character}'s sheet to roll. Reload the page.")
+    roll = rolling.roll(character, offer.check, by=request.user, secret="openly" not in request.POST)
+    return _rolled(request, roll, screen_url(member))
+
+
+def screen_url(member: Member) -> str:
+    return reverse("screen", args=[member.campaign_id])
+
+
+def _rolled(request: Request, roll: Roll, url: str) -> HttpResponse:
+    return done(request, f"{roll}{', in secret' if roll.secret else ''}.", url)
+
+
+def screen_page(request: Request, member: Member, **sent_back: Any) -> HttpResponse:
+    forms = {"roll_form": FreeRollForm(initial=request.GET.dict()), "join_form": JoinForm(None, member=member)}
+    return page(request, "play/screen.html", member=member, screen=Screen(member), **forms | sent_back)
