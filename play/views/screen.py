@@ -32,9 +32,8 @@ def free_roll(request: Request, campaign_id: int) -> HttpResponse:
     member, form = seat(request, campaign_id), FreeRollForm(request.POST)
     if form.is_valid():
         roll = roll_freely(member.campaign, by=request.user, **form.cleaned_data)
-        return _rolled(
-            request, roll, f"{screen_url(member)}?{urlencode({'pool': form.data['pool'], 'label': roll.label})}"
-        )
+        again = urlencode({"pool": form.data["pool"], "label": roll.label})
+        return _rolled(request, roll, f"{screen_url(member)}?{again}")
     return screen_page(request, member, roll_form=form)
 
 

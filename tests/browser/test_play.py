@@ -2,14 +2,12 @@
 
 import re
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
-from d6.wounds import Harm
-from play.moves import wounds
 from play.table import fights
 from tests.browser.steps import fill, follow, press, told
 from tests.playing import JEDI
-from tests.table.scenes import freighter
 
 POWERS = ["Lightsaber Combat", "Affect Mind", "Telekinesis", "Resist Stun"]
 
@@ -47,25 +45,13 @@ def test_a_player_rolls_spends_slips_and_uses_a_power_without_leaving_the_sheet_
     expect(tray).to_contain_text(re.compile("Affect Mind (succeeds|fails)"))
 
 
-def test_the_lure_shows_both_odds_and_the_gm_judges_who_took_it(table, visitor):
-    ana = table.character(dsp=2, **JEDI)
-    page, gm = visitor(table.player, phone=True), visitor(table.gm)
-    page.goto(ana.get_absolute_url())
-    follow(page, "Roll control")
+def test_the_odds_of_both_answers_to_the_lure_follow_the_difficulty(table, visitor):
+    page = visitor(table.player, phone=True)
+    page.goto(reverse("roll", args=[table.character(dsp=2, **JEDI).pk], query={"what": "force:control"}))
     page.get_by_label("Difficulty").select_option("2")
     expect(page.get_by_role("button", name=re.compile("Refuse it · [0-9]+%"))).to_be_visible()
     press(page, "Accept the dark side · ")
     expect(page.locator("#tray")).to_contain_text("6D control, +2D dark side")
-
-    gm.goto(ana.get_absolute_url())
-    press(gm, "Give 1 DSP")
-    page.reload()
-    fill(page, Or_enter_the_real_die=2)
-    press(page, "Roll to fall")
-    told(page, "if the GM confirms it")
-    gm.reload()
-    press(gm, "Confirm the fall")
-    expect(gm.locator("#force")).to_contain_text("fallen")
 
 
 def test_a_round_is_played_from_the_tray_and_a_roll_does_not_shift_the_sheet(table, visitor):
@@ -82,11 +68,3 @@ def test_a_round_is_played_from_the_tray_and_a_roll_does_not_shift_the_sheet(tab
     expect(tray).to_contain_text("Declared 2 actions")
     tray.get_by_role("button", name="End round").click()
     expect(tray).to_contain_text("1 action")
-
-
-def test_a_refused_roll_aboard_a_ship_is_said_within_sight(table, visitor):
-    wounds.mark_harm(table.character(), Harm.KNOCKED_OUT, by=table.player)
-    page = visitor(table.player, phone=True)
-    page.goto(freighter(table).get_absolute_url())
-    press(page, "Fire Laser cannon")
-    expect(page.locator("#toasts").get_by_text("cannot act")).to_be_in_viewport(ratio=1)

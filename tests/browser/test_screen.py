@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from d6.wounds import Harm
 from play.models import Roll
+from play.moves import wounds
 from tests.browser.live import opened
 from tests.browser.steps import fill, follow, press, told
 from tests.cast import cp
@@ -63,8 +65,7 @@ def test_the_gm_runs_a_fight_and_a_player_follows_it(visitor, table):
 
 def test_a_player_adds_a_ship_and_fires_its_gun(visitor, table):
     ana = table.character(skills={"starship gunnery": "4D"}, cp=1)
-    page = opened(visitor(table.player, phone=True), "screen", table.campaign)
-    follow(page, "Add one more ship")
+    page = opened(visitor(table.player, phone=True), "new_ship", table.campaign)
     fill(page, Name="Long Shot", Hull_or_body="4D", Shields="1D")
     press(page, "Add it")
     follow(page, "Add a weapon")
@@ -76,5 +77,9 @@ def test_a_player_adds_a_ship_and_fires_its_gun(visitor, table):
     expect(page.locator("#tray .bought").first).to_be_visible()
     assert cp(ana) == 0
     page.get_by_label("The damage beat").fill("9")
+    page.get_by_label("A real 1D").fill("6")
     press(page, "Mark the damage")
     expect(page.locator("#ship")).to_contain_text("heavily damaged")
+    wounds.mark_harm(ana, Harm.KNOCKED_OUT, by=table.player)
+    press(page, "Pilot")
+    expect(page.locator("#toasts").get_by_text("cannot act")).to_be_in_viewport(ratio=1)

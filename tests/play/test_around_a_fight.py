@@ -207,3 +207,19 @@ def test_a_call_says_what_it_cost_to_the_player_and_to_the_gm(table, ana, read):
     call = dark_side.call_on_the_dark_side(ana, by=table.player, using="control", means_harm=True, total=1)
     assert call.outcome == ["The dark side is silent.", "The call brings a Dark Side Point, which makes 1."]
     assert "Ana gained 1 DSP, and has 1: Called on the dark side." in read("inbox", table.campaign.pk)
+
+
+def test_a_fall_goes_from_the_lure_to_the_gms_word_by_the_sheets_buttons(table, signed_in):
+    bo, gm, player = (
+        table.character("Bo", powers=["Resist Stun"], dsp=2, **JEDI),
+        *map(signed_in, (table.gm, table.player)),
+    )
+    use(bo, "Resist Stun", lure=Lure.ACCEPTED)
+    for who, label, route, data in [
+        (gm, "Give 1 DSP", "answer_question", {"answer": "yes"}),
+        (player, "Roll to fall", "roll_to_fall", {"face": 2}),
+        (gm, "Confirm the fall", "answer_question", {"answer": "yes"}),
+    ]:
+        assert label in who.get(bo.get_absolute_url()).text
+        who.post(reverse(route, args=[Question.objects.open().get().pk]), data)
+    assert fresh(bo).sheet().fallen
