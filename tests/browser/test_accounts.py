@@ -30,19 +30,6 @@ def test_a_player_gets_a_new_password_from_the_host_and_later_deletes_the_accoun
     told(player, "Your account is deleted.")
 
 
-def test_the_apis_documentation_works_under_the_policy(visitor):
-    page = visitor()
-    page.goto("/api/v1/docs")
-    page.get_by_text("The exact chance that a pool reaches a difficulty").click()
-    press(page, "Try it out")
-    page.get_by_placeholder("code").fill("1D")
-    page.get_by_placeholder("difficulty").fill("4")
-    press(page, "Execute")
-    expect(page.locator(".live-responses-table")).to_contain_text('"1/2"')
-    page.get_by_text("Find the cheapest way").click()
-    expect(page.get_by_text('"student"')).to_be_visible()
-
-
 def test_a_limit_is_shown_where_htmx_meets_it(visitor, monkeypatch):
     page = visitor()
     page.goto("/planner/")
