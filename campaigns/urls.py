@@ -27,7 +27,6 @@ urlpatterns = [
     path("campaigns/new/solo/", campaigns.new_campaign, {"solo": True}, name="new_solo_campaign"),
     path("campaigns/<int:campaign_id>/settings/", campaigns.campaign_settings, name="campaign_settings"),
     path("campaigns/<int:campaign_id>/delete/", campaigns.erase_campaign, name="erase_campaign"),
-    path("campaigns/<int:campaign_id>/chronicle/", campaigns.chronicle, name="chronicle"),
     path("campaigns/<int:campaign_id>/members/", members.members, name="members"),
     path("members/<int:member_id>/role/", members.change_role, name="change_role"),
     path("members/<int:member_id>/remove/", members.remove_member, name="remove_member"),

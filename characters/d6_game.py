@@ -14,7 +14,8 @@ from characters.game import Sheets
 from characters.models import Currency, Entry, Opening, Training
 from characters.rules.rulebook import rulebook, rulebook_for
 from characters.sheets.layout import Layout
-from characters.training.progress import settle
+from characters.sheets.review import describe_under_way, flags
+from characters.training.progress import move_queues
 from characters.training.waiting import WaitingSteps
 from d6.house_rules import HouseRules
 from d6.stats import Kind, Stat
@@ -37,7 +38,7 @@ class D6:
 
     def settle(self, campaign: Campaign, by: User) -> None:
         settle_withheld(campaign, by)
-        settle(campaign, by)
+        move_queues(campaign, by)
 
     def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
         steps = Training.objects.filter(character__campaign=campaign_id, character__status="active")
@@ -50,8 +51,8 @@ class D6:
         book = rulebook_for(member)
         return {
             "draft": getattr(opening, "draft", None),
-            "flags": opening.flags(book),
-            "under_way": opening.describe_under_way(book),
+            "flags": flags(opening, book),
+            "under_way": describe_under_way(opening, book),
             "balances": dict.fromkeys(Currency, 0) | dict(opening.numbers.balances),
             "layout": Layout(opening.sheet(), opening.numbers.extend(book)),
         }

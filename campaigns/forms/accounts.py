@@ -5,7 +5,7 @@ from django.conf import settings
 from django.contrib.auth import forms as auth
 from django.http import HttpRequest
 
-from campaigns import browsers
+from campaigns.accounts import known_browsers
 from campaigns.clients import address_of, is_from_the_internet
 from campaigns.models import Guess, User
 from campaigns.models.guess import LockedOut
@@ -31,7 +31,7 @@ class SignInForm(auth.AuthenticationForm):
         if self.errors:
             return self.cleaned_data
         user = User.objects.named(name := self.cleaned_data["username"])
-        known = user is not None and browsers.knows(self.request, user)
+        known = user is not None and known_browsers.knows(self.request, user)
         try:
             guess = Guess.objects.begin(name, user, address=address_of(self.request), known_browser=known)
         except LockedOut as lockout:

@@ -96,6 +96,10 @@ class Campaign(models.Model):
         if webhook := memory.remembered(self, "webhook", lambda: Webhook.objects.filter(campaign=self).first()):
             webhook.post(text)
 
+    def tell_gms(self, text: str, *, url: str, unless: User | None = None) -> None:
+        for gm in self.members.filter(role=Role.GM).exclude(user=unless):
+            gm.tell(text, url=url)
+
     def member(self, user: User) -> Member:
         try:
             member = self.members.get(user=user)

@@ -63,17 +63,13 @@ class Member(models.Model):
                 # Or they could walk back in through the link that brought them.
                 self.campaign.invitations.close()
             self._require_another_gm()
-            self._tell_the_gms_what_they_keep(by)
+            kept = list(self.characters.active())
             self.user.past_campaigns.add(self.campaign)
             self.delete()
-
-    def _tell_the_gms_what_they_keep(self, by: User) -> None:
-        """The news names no member, so that none of it has to be changed if the account is deleted."""
-        gms = self.campaign.members.filter(role=Role.GM).exclude(pk=self.pk).exclude(user=by)
-        for character in self.characters.active():
-            news = f"{character}'s player has left. You keep the sheet, and it gets awards until you retire it."
-            for gm in gms:
-                gm.tell(news, url=reverse("manage", args=[character.pk]))
+            for character in kept:
+                # It names no member, so that deleting an account leaves no name behind.
+                news = f"{character}'s player has left. You keep the sheet, and it gets awards until you retire it."
+                self.campaign.tell_gms(news, url=reverse("manage", args=[character.pk]), unless=by)
 
     def _require_another_gm(self) -> None:
         if not self.campaign.members.filter(role=Role.GM).exclude(pk=self.pk).exists():

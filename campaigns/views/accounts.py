@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns import browsers, mail
+from campaigns.accounts import known_browsers, mail
 from campaigns.forms.accounts import EmailForm, PasswordForm
 from campaigns.pages import Request, back, done, page, posted, refusals_on
 from campaigns.refusal import Refusal
@@ -21,7 +21,7 @@ def account(request: Request) -> HttpResponse:
         user.change_password(form.cleaned_data["new_password1"])
         update_session_auth_hash(request, user)
         response = done(request, "Your password is changed, and you are signed out elsewhere.", reverse("account"))
-        return browsers.remember(request, user, response)
+        return known_browsers.remember(request, user, response)
     return account_page(request, form=form)
 
 
@@ -59,5 +59,5 @@ def account_page(request: Request, **sent_back: object) -> HttpResponse:
 def switch_theme(request: HttpRequest) -> HttpResponse:
     response = HttpResponseRedirect(back(request))
     theme = "light" if request.POST.get("theme") == "light" else "dark"
-    response.set_cookie("theme", theme, max_age=browsers.A_YEAR, samesite="Lax", secure=request.is_secure())
+    response.set_cookie("theme", theme, max_age=known_browsers.A_YEAR, samesite="Lax", secure=request.is_secure())
     return response

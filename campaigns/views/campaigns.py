@@ -1,14 +1,11 @@
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
 from campaigns.forms.campaigns import CampaignNameForm, EraseCampaignForm, NewCampaignForm
 from campaigns.models import Campaign
-from campaigns.pages import Request, done, gm_seat, page, posted, seat
-
-EVENTS_A_PAGE = 50
+from campaigns.pages import Request, done, gm_seat, page, posted
 
 
 @login_required
@@ -39,10 +36,3 @@ def erase_campaign(request: Request, campaign_id: int) -> HttpResponse:
         member.campaign.erase(by=request.user)
         return done(request, f"{member.campaign} is deleted.", reverse("home"))
     return page(request, "campaigns/erase.html", member=member, form=form)
-
-
-@login_required
-def chronicle(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
-    events = Paginator(member.campaign.events.select_related("actor", "adventure"), EVENTS_A_PAGE)
-    return page(request, "campaigns/chronicle.html", member=member, events=events.get_page(request.GET.get("page")))

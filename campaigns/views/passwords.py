@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from campaigns import mail
+from campaigns.accounts import mail
 from campaigns.forms.accounts import ForgottenForm, NewPasswordForm
 from campaigns.models import Guess, ResetLink
 from campaigns.models.reset_link import DEAD

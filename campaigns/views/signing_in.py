@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from campaigns import browsers
+from campaigns.accounts import known_browsers
 from campaigns.forms.accounts import TAKEN, SignInForm, SignUpForm
 from campaigns.models import Invitation, User
 from campaigns.pages import done, page, posted
@@ -27,7 +27,7 @@ class SignIn(LoginView):
     redirect_authenticated_user = True
 
     def form_valid(self, form: SignInForm) -> HttpResponse:  # type: ignore[override]
-        return browsers.remember(self.request, form.get_user(), super().form_valid(form))
+        return known_browsers.remember(self.request, form.get_user(), super().form_valid(form))
 
     def form_invalid(self, form: SignInForm) -> HttpResponse:  # type: ignore[override]
         response = super().form_invalid(form)
@@ -96,7 +96,7 @@ def claiming_the_name(form: SignUpForm) -> Iterator[None]:
 
 def signed_in(request: HttpRequest, user: User, message: str, destination: str) -> HttpResponse:
     login(request, user)
-    return browsers.remember(request, user, done(request, message, destination))
+    return known_browsers.remember(request, user, done(request, message, destination))
 
 
 def dead_link(request: HttpRequest, text: str) -> HttpResponse:

@@ -6,7 +6,7 @@ from django.http import QueryDict
 from campaigns.models import Adventure, Campaign
 from characters import referee
 from characters.calendar import Calendar
-from characters.forms.fields import MOST_CREDITS, CountField, DaysField, ReasonField
+from characters.forms.fields import MOST_CREDITS, CountField, DaysField, GroupedNumberField, ReasonField
 from characters.game import game_of
 from characters.models import Character, Currency, Entry
 from d6.dark_side import Deed
@@ -42,7 +42,7 @@ class PartyAwardForm(forms.Form):
         self.points = game.points
         self.fields["everyone"] = CountField(f"{game.points.name} for everyone", help_text=game.usual_award)
         if Currency.CREDITS in game.currencies:
-            self.fields["credits"] = CountField("Credits for each", most=MOST_CREDITS)
+            self.fields["credits"] = GroupedNumberField("Credits for each", most=MOST_CREDITS)
         party = campaign.characters.party().prefetch_related("stat_rows", "balance_rows")
         self.party = {f"character_{character.pk}": character for character in party}
         for name, character in self.party.items():
@@ -56,7 +56,7 @@ class PartyAwardForm(forms.Form):
 
     @property
     def credits(self) -> int:
-        return int(self.cleaned_data.get("credits", 0))
+        return self.cleaned_data.get("credits") or 0
 
     @property
     def awards(self) -> dict[Character, int]:

@@ -4,8 +4,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from characters.forms.fields import MOST_CREDITS, ReasonField
-from characters.forms.grouped_number import GroupedNumberField
+from characters.forms.fields import MOST_CREDITS, GroupedNumberField, ReasonField
 from characters.forms.story import WordsField
 from characters.models import Armor, Character, Item, Weapon
 from characters.models.gear import Gear

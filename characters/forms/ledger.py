@@ -53,6 +53,7 @@ class AdjustmentForm(forms.Form):
 
 class UndoForm(forms.Form):
     reason = ReasonField(required=False, help_text="Optional. It goes on the ledger.")
+    award_again = forms.BooleanField(label="Then award the right amount", required=False)
     expected = forms.RegexField(r"^[0-9]{1,18}( [0-9]{1,18})*$", widget=forms.HiddenInput)
 
     def clean_expected(self) -> set[int]:

@@ -2,7 +2,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.text import normalize_newlines
 
-from characters.forms.grouped_number import GroupedNumberField
+from characters.forms.fields import GroupedNumberField
 from characters.sheets import pictures
 from characters.sheets.story import COUNT, Reading
 

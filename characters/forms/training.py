@@ -4,10 +4,9 @@ from typing import Any
 from django import forms
 
 from campaigns.models import Member
-from characters.forms.fields import CountField, DaysField, ReasonField, StepField
+from characters.forms.fields import CountField, ReasonField, StepField
 from characters.models import Character, Training
 from characters.training.queue import Queue
-from characters.training.requests import Override
 from d6.skills import skill_name
 from d6.stats import Kind, parent_skill
 from d6.training import Advance, Step
@@ -103,17 +102,6 @@ class ApprovalForm(forms.Form):
         return {"revision": data["revision"], "power": power, "waive_dark_side": data["waive_dark_side"]}
 
 
-class OverrideForm(ApprovalForm):
-    reason = ReasonField(help_text="It goes on the ledger.")
-    character_points = CountField("CP", required=True)
-    days = DaysField("Days", required=True)
-
-    @property
-    def terms(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        return super().terms | {"override": Override(data["reason"], data["character_points"], data["days"])}
-
-
 class AgreementForm(forms.Form):
     """A hidden field for each pending step, with the price that the page showed."""
 
@@ -129,28 +117,3 @@ class AgreementForm(forms.Form):
 
 class ReasonForm(forms.Form):
     reason = ReasonField()
-
-
-class PickForm(forms.Form):
-    power = forms.CharField(max_length=120, required=False)
-    reason = ReasonField("Reason to overrule the teacher's player", required=False)
-
-
-class ChangeTeacherForm(forms.Form):
-    def __init__(self, *args: Any, teachers: list[Character], **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["teacher"] = TeacherField(teachers, label="Go on with")
-
-
-class LogDaysForm(forms.Form):
-    days = DaysField("Days", least=1)
-    journal = forms.CharField(label="Journal note", max_length=2000, required=False, widget=forms.Textarea({"rows": 2}))
-
-
-class RushForm(forms.Form):
-    rush = CountField("Extra CP", least=1)
-
-
-class AttributeRollForm(forms.Form):
-    players_total = CountField("The player's total", least=1)
-    gms_total = CountField("The GM's total", least=1)

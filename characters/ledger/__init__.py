@@ -1,1 +1,1 @@
-"""Undoing entries, and checking that they add up."""
+"""Putting a ledger right, by a correction or an undo, and checking that it adds up."""

@@ -4,20 +4,32 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import Min
 
 from campaigns.models import Event, User
 from campaigns.refusal import Refusal
 from characters import referee
 from characters.ledger.dependents import Dependents
 from characters.ledger.old_days import keep_old_days_apart
-from characters.models import Currency, Entry, Training
+from characters.models import Character, Currency, Entry, Training
 from characters.training.queue import Queue
 from characters.training.transitions import renumber
+
+UNDONE_WHOLE = (Event.Kind.AWARD, Event.Kind.DOWNTIME)
+
+
+@dataclass(frozen=True)
+class Shift:
+    character: Character
+    currency: Currency
+    before: int
+    after: int
 
 
 @dataclass(frozen=True)
 class Preview:
     undone: list[Entry]
+    shifts: list[Shift]  # each balance that ends up elsewhere
     afterwards: list[str]  # what the queues then do by themselves
     caveats: list[str]  # what it did at the table that can't be put back exactly
 
@@ -30,10 +42,17 @@ def preview(entry: Entry, *, by: User) -> Preview:
         written = Entry.objects.filter(character__campaign=campaign)
         last_reversal = written.filter(undoes__in=undone).latest("id")
         afterwards = [f"{new.character}: {new}" for new in written.filter(id__gt=last_reversal.id)]
+        left = {character: character.balances() for character in dict.fromkeys(each.character for each in undone)}
         transaction.set_rollback(True)
     campaign.refresh_from_db()
     undone = list(written.filter(pk__in=[e.pk for e in undone]).prefetch_related("lines"))
-    return Preview(undone, afterwards, caveats)
+    shifts = [
+        Shift(character, currency, before, after[currency])
+        for character, after in left.items()
+        for currency, before in character.balances().items()
+        if before != after[currency]
+    ]
+    return Preview(undone, shifts, afterwards, caveats)
 
 
 def undo(entry: Entry, *, by: User, reason: str, expected: set[int] | None) -> list[Entry]:
@@ -45,6 +64,12 @@ def undo(entry: Entry, *, by: User, reason: str, expected: set[int] | None) -> l
             first = next(other for other in entries if other.character == character)
             character.tell(f"The GM undid “{first}” on {character}'s ledger. {reason}".strip(), unless=by)
         return entries
+
+
+def handles_for_undoing(events: list[Event]) -> dict[int, int]:
+    """By event, an entry whose undo takes the whole award or downtime with it."""
+    whole = [event for event in events if event.kind in UNDONE_WHOLE]
+    return dict(Entry.objects.standing().filter(event__in=whole).order_by().values_list("event").annotate(Min("pk")))
 
 
 def take_back(entry: Entry, *, by: User) -> None:
@@ -67,7 +92,7 @@ def _unwind(entry: Entry, by: User, reason: str) -> tuple[list[Entry], list[str]
     campaign, dependents = entry.character.campaign, Dependents(entry)
     entries = dependents.entries
 
-    if entry.event and entry.event.kind in (Event.Kind.AWARD, Event.Kind.DOWNTIME):
+    if entry.event and entry.event.kind in UNDONE_WHOLE:
         text = f"Undone: {entry.event} {reason}".strip()
         campaign.chronicle(Event.Kind.UNDO, text, by=by, days=-entry.event.days)
     for original in _in_safe_order(entries):

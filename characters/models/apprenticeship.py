@@ -6,6 +6,7 @@ from django.urls import reverse
 from campaigns.models import Member, Role, User
 from campaigns.refusal import Refusal
 from characters.models.character import Character
+from characters.models.holdings import Currency
 
 
 class ApprenticeshipQuerySet(models.QuerySet["Apprenticeship"]):
@@ -60,8 +61,14 @@ class Apprenticeship(models.Model):
     def __str__(self) -> str:
         return f"{self.student} with {self.teacher}"
 
+    @property
+    def risks_teacher(self) -> bool:
+        """Whether a lesson, as things stand, could give the teacher a Dark Side Point."""
+        tainted = self.student.balances()[Currency.DSP] and self.student.campaign.rules.teacher_dark_side
+        return bool(tainted and self.teacher.is_living)
+
     def takes_consent_from(self, member: Member) -> bool:
-        return member == self.teacher.player if self.teacher.player else member.is_gm
+        return self.teacher.is_spoken_for_by(member)
 
     def consent(self, *, by: User) -> None:
         with self.student.changing(by) as member:
@@ -90,8 +97,7 @@ class Apprenticeship(models.Model):
             for news in [lesson.teacher_gone_news for lesson in lessons] or [self._ended_news()]:
                 self.student.tell(news, unless=by)
             if not member.is_gm:
-                for gm in member.campaign.members.filter(role=Role.GM):
-                    gm.tell(self._ended_news(), url=reverse("teachers", args=[member.campaign_id]))
+                member.campaign.tell_gms(self._ended_news(), url=reverse("teachers", args=[member.campaign_id]))
 
     def _ended_news(self) -> str:
         return f"{self.teacher} {'no longer teaches' if self.began_on else 'will not teach'} {self.student}."

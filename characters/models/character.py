@@ -10,16 +10,18 @@ from django.urls import reverse
 
 from campaigns.bundle import Slot
 from campaigns.models import Campaign, Member, Role, User
-from campaigns.refusal import Refusal, require_reason
+from campaigns.refusal import Refusal
 from characters.game import game_of
+from characters.ledger import corrections
+from characters.ledger.corrections import StaleSheet as StaleSheet
 from characters.models.holdings import Currency
 from characters.models.ledger import Amounts, Entry
 from characters.models.training import Training
+from characters.sheets import ownership
 from characters.training import requests
 from characters.training.queue import Queue
 from d6.sheet import Sheet
 from d6.stats import Kind as StatKind
-from d6.stats import Stat
 from d6.training import Step
 
 if TYPE_CHECKING:
@@ -111,6 +113,10 @@ class Character(models.Model):
 
     def is_managed_by(self, member: Member) -> bool:
         return member.is_gm or member.pk == self.owner_id
+
+    def is_spoken_for_by(self, member: Member) -> bool:
+        """Its player makes its choices. Where it has none, any GM does."""
+        return member == self.player if self.player else member.is_gm
 
     # What every write shares
 
@@ -212,14 +218,7 @@ class Character(models.Model):
         with self.changing(by) as member:
             member.require_gm()
             self.require_accepted()
-            require_reason(reason)
-            if not any(amounts.values()):
-                raise Refusal("Enter an amount to add or to take away.")
-            entry = Entry.objects.record(
-                self, Entry.Kind.ADJUSTMENT, "Adjusted by the GM", by=by, amounts=amounts, reason=reason
-            )
-            self.tell(f"{self}: {', '.join(map(str, entry.lines.all()))}. {reason}", unless=by)
-            return entry
+            return corrections.adjust(self, amounts, reason, by)
 
     def correct(
         self, numbers: "Numbers", details: Mapping[str, str], *, by: User, reason: str, version: int | None = None
@@ -228,20 +227,7 @@ class Character(models.Model):
         with self.changing(by) as member:
             member.require_gm()
             self.require_accepted()
-            if version not in (None, self.ledger_version()):
-                raise StaleSheet(self, version or 0)
-            self.describe(details)
-            sheet, balances = self.sheet(), self.balances()
-            values: dict[Stat, int] = dict.fromkeys(sheet.stats, 0) | dict(numbers.stats)
-            amounts = {currency: amount - balances[currency] for currency, amount in numbers.balances.items()}
-            if sheet.with_values(values) != sheet or any(amounts.values()):
-                require_reason(reason)
-                numbers.add_own_skills(self.campaign)
-                summary = "Corrected by the GM"
-                Entry.objects.record(
-                    self, Entry.Kind.CORRECTION, summary, by=by, amounts=amounts, values=values, reason=reason
-                )
-                self.tell(f"The GM corrected {self}'s sheet: {reason}", unless=by)
+            corrections.correct(self, numbers, details, reason, version, by)
 
     def describe(self, details: Mapping[str, str]) -> None:
         """Save the words that head a sheet. The caller holds the lock and has checked the actor."""
@@ -254,69 +240,32 @@ class Character(models.Model):
     def claim(self, *, by: User) -> None:
         """Ask for a sheet that the GM keeps. The GM confirms by handing it over."""
         with self.changing(by) as member:
-            if self.owner_id or self.kind != Character.Kind.PLAYER or not self.is_accepted:
-                raise Refusal(f"{self} is not waiting for a player.")
-            if self.claimant not in (None, member):
-                raise Refusal(f"{self.claimant} has claimed {self} already. Ask the GM.")
-            self.claimant = member
-            self.save(update_fields=["claimant"])
+            ownership.claim(self, member)
 
     def refuse_claim(self, *, by: User) -> None:
         with self.changing(by) as member:
             member.require_gm()
-            if self.claimant:
-                self.claimant.tell(f"The GM keeps {self}'s sheet for now.", url=self.get_absolute_url())
-            self.claimant = None
-            self.save(update_fields=["claimant"])
+            ownership.refuse_claim(self)
 
     def hand_to(self, owner: Member | None, *, by: User) -> None:
         """Give the character to a member, or with None to the GM's keeping."""
         with self.changing(by) as member:
             self.require_manager(member)
-            if owner and not self.campaign.members.filter(pk=owner.pk).exists():
-                raise Refusal(f"{owner} is not in this campaign.", field="owner")
-            if not self.is_living:
-                raise Refusal(f"Nobody plays a {self.kind}.", field="owner")
-            if owner and not owner.is_gm and owner != self.owner:
-                # The new player has yet to agree to teach.
-                self.mentorships.filter(state="active").update(state="offered")
-            if owner != self.owner:
-                self.share_links.all().delete()  # whether the sheet is public is for its new player to say
-            self.owner, self.claimant = owner, None
-            if owner:
-                self.kind, self.player_name = Character.Kind.PLAYER, str(owner)
-            self.save(update_fields=["owner", "claimant", "kind", "player_name"])
-            self.tell(f"{self} is yours to play now.", unless=by)
+            ownership.hand_to(self, owner, by)
 
-    def retire(self, *, by: User) -> None:
-        """Take it out of play, whether dead, lost or resting. It no longer trains or teaches."""
-        self._set_status(Character.Status.RETIRED, by)
-
-    def bring_back(self, *, by: User) -> None:
-        self._set_status(Character.Status.ACTIVE, by)
-
-    def _set_status(self, status: "Character.Status", by: User) -> None:
+    def retire(self, *, by: User) -> list[Training]:
+        """Take it out of play, whether dead, lost or resting. Returns the lessons that it leaves unfinished."""
         with self.changing(by) as member:
             self.require_manager(member)
             self.require_accepted()
-            if self.is_active and status == Character.Status.RETIRED:
-                for lesson in Training.objects.open().filter(teacher=self):
-                    lesson.character.tell(lesson.teacher_gone_news)
-            self.status = status
-            self.save(update_fields=["status"])
+            return ownership.retire(self, by)
+
+    def bring_back(self, *, by: User) -> None:
+        with self.changing(by) as member:
+            self.require_manager(member)
+            self.require_accepted()
+            ownership.bring_back(self, by)
 
 
 ACCEPTED = (Character.Status.ACTIVE, Character.Status.RETIRED)
 DETAILS = ("name", "species", "past_teachers", "player_name")
-
-
-class StaleSheet(Refusal):
-    """The ledger moved on while a form was open, so saving the form would silently reverse that."""
-
-    def __init__(self, character: Character, version: int) -> None:
-        since = character.entries.filter(sequence__gt=version).prefetch_related("lines")
-        news = [f"{entry} ({', '.join(map(str, [*entry.lines.all(), *entry.changes]))})" for entry in since[:5]]
-        super().__init__(
-            f"{character}'s sheet changed while this form was open: {'; '.join(news)}.",
-            "Nothing is saved yet. Bring the numbers below up to date, then save again.",
-        )

@@ -1,31 +1,18 @@
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 
 from django.db import models
-from django.urls import reverse
 
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal, require_reason
 from characters.models.apprenticeship import Apprenticeship
 from characters.models.character import Character
-from characters.models.holdings import Currency
-from characters.models.ledger import Entry
-from characters.models.training import Training
-from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook
 from characters.sheets.numbers import Numbers
-from characters.training import transitions
-from characters.training.queue import Place, Queue
 from characters.training.under_way import UnderWay
-from d6.powers import Catalogue, slugify
-from d6.rulebook import Rulebook
 from d6.sheet import Sheet
-from d6.stats import Kind, Stat
-from d6.training.limits import darkens_teacher
-from d6.training.steps import ABOUT_THE_STUDENT, BEYOND_OVERRIDE, title
-from d6.words import counted, listed
+from d6.training.steps import BEYOND_OVERRIDE
+from d6.words import counted
 
 
 class OpeningManager(models.Manager["Opening"]):
@@ -87,34 +74,6 @@ class Opening(models.Model):
 
     def sheet(self) -> Sheet:
         return Sheet(self.character.name, self.numbers.stats, self.character.species)
-
-    def flags(self, book: Rulebook) -> list[str]:
-        """What the GM should see before accepting. None of it is a refusal."""
-        flags = [*self.broken_limits, *(_fate(power.name, book) for power in self.numbers.own_powers)]
-        sheet, book = self.sheet(), self.numbers.extend(book)
-        for power, missing in book.missing_prerequisites(sheet).items():
-            flags.append(f"Knows {power} without {listed(missing)}, which it requires.")
-        for name in filter(book.powers.__contains__, sheet.powers):
-            if lacking := [skill for skill in book.powers[name].skills if not sheet.force(skill)]:
-                flags.append(f"Knows {name} without {listed(lacking)}, which it uses.")
-        if sheet.all(Kind.FORCE) and not sheet.force_sensitive:
-            flags.append("Has Force skills without being Force-sensitive, and so can't raise them.")
-        flags += [f"“{skill.name}” becomes one of this campaign's own skills." for skill in self.numbers.own_skills]
-        if under_way := self.under_way:
-            flags += [f"Training under way: {reason.fault}" for reason in under_way.quote(sheet, book).reasons]
-            tainted = book.rules.teacher_dark_side and self.numbers.balances.get(Currency.DSP)
-            if tainted and under_way.teacher and darkens_teacher(under_way.step, sheet[under_way.step.stat]):
-                flags.append(f"When the training under way ends, a living {under_way.teacher} gains a Dark Side Point.")
-        return flags
-
-    def describe_under_way(self, book: Rulebook) -> str:
-        if not (under_way := self.under_way):
-            return ""
-        step, quoted = under_way.step, under_way.quote(self.sheet(), self.numbers.extend(book))
-        what = title(step, quoted.start, quoted.end)
-        pick = f" and {step.power}" if step.power and step.power != what else ""
-        teacher = f"with {under_way.teacher}" if under_way.teacher else "alone"
-        return f"{what}{pick} {teacher}: day {under_way.days_done} of {quoted.days}, {quoted.character_points} CP paid"
 
     def named_teacher(self) -> Character | None:
         """The campaign's character that the training under way names as its teacher."""
@@ -195,78 +154,7 @@ class Opening(models.Model):
             raise Refusal(text, field="days_done")
 
     def _accept(self, by: User) -> None:
-        character, under_way = self.character, self.under_way
+        from characters.sheets.accepting import accept  # it needs every model
+
         self._check_under_way()
-        self.numbers.add_own_skills(character.campaign)
-        numbers = self._with_own_powers_added(by)
-        book = rulebook(character.campaign)
-        teacher = self.named_teacher()
-        character.status = Character.Status.ACTIVE
-        character.save()
-        if hasattr(self, "draft"):
-            self.draft.delete()
-
-        amounts, reason = Counter(numbers.balances), ""
-        if under_way:
-            # Put in and then spent, so that the ledger can refund or undo this step like any other.
-            paid = under_way.quote(self.sheet(), book).character_points
-            amounts.update({Currency.CP: paid, Currency.DAYS: under_way.days_done})
-            reason = f"With the {paid} CP and {counted(under_way.days_done, 'day')} already put into training."
-        Entry.objects.record(
-            character, Entry.Kind.OPENING, "Opening sheet", by=by, amounts=amounts, values=numbers.stats, reason=reason
-        )
-        character.tell(f"The GM accepted {character}'s sheet.", unless=by)
-        if under_way:
-            self._carry_on(under_way, teacher, book, by)
-
-    def _with_own_powers_added(self, by: User) -> Numbers:
-        """One that the campaign has after all, secret or added since, goes on the sheet by its right name."""
-        from characters.rules.own_powers import Rewrite, TablePowers  # which imports this
-
-        numbers, campaign = self.numbers, self.character.campaign
-        if not numbers.own_powers:
-            return numbers
-        edition, in_the_party = lore(campaign).edition, self.character.kind == Character.Kind.PLAYER
-        stats, existing, new = dict(numbers.stats), Catalogue(edition.powers.values()), []
-        for power in numbers.own_powers:
-            if found := existing.find(power.name):
-                if in_the_party and found.name not in edition.catalogue:
-                    text = f"{found.name} is hidden or switched off here. Bring it back, or take it off the sheet."
-                    raise Refusal(text, field="own_powers")
-                stats[Stat(Kind.POWER, found.name)] = stats.pop(Stat(Kind.POWER, power.name), 1)
-            else:
-                # What only one of the GM's characters knows is not yet the party's to see.
-                new.append(Rewrite(power.name, power.values, secret=not in_the_party))
-        if new:
-            TablePowers(campaign).load(new, by=by)
-        for power_name, *_ in new:
-            news = f"{self.character} brought a new power, {power_name}. Write its rules."
-            campaign.member(by).tell(news, url=reverse("edit_power", args=[campaign.pk, slugify(power_name)]))
-        return replace(numbers, stats=stats)
-
-    def _carry_on(self, under_way: UnderWay, teacher: Character | None, book: Rulebook, by: User) -> None:
-        character, sheet = self.character, self.sheet()
-        if not teacher and (least := under_way.least_teacher(sheet, book)):
-            teacher = Opening.objects.enter(
-                character.campaign, Numbers(least.stats), {"name": least.name}, by=by, kind=Character.Kind.GM
-            )
-            news = f"{teacher} is a new teacher, with only the ratings that {character}'s training needs. Fill them in."
-            character.campaign.member(by).tell(news, url=teacher.get_absolute_url())
-        if teacher:
-            Apprenticeship.objects.arrange(teacher=teacher, student=character, by=by)
-        quoted = under_way.quote(sheet, book)
-        waived = sorted({reason.rule for reason in quoted.reasons} & ABOUT_THE_STUDENT)
-        training = Training(character=character, teacher=teacher, waived=waived)
-        training.step = under_way.step
-        training.take_terms(Place(training, sheet, quoted, behind_attribute=False))
-        training.save()
-        transitions.pay(training, Queue(character, book), by)
-        if under_way.days_done:
-            transitions.spend_days(training, under_way.days_done, by)
-
-
-def _fate(power: str, book: Rulebook) -> str:
-    """A player's rulebook has no secrets, so to a player a secret power reads as any unknown one does."""
-    if known := book.powers.find(power):
-        return f"“{power}” is this campaign's {known.name}. If that is secret, accepting reveals it to the party."
-    return f"“{power}” becomes one of this campaign's own powers."
+        accept(self, by)

@@ -1,30 +1,24 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from random import Random, SystemRandom
+from random import Random
 from typing import TYPE_CHECKING
 
-from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal, require_reason
-from characters.models.holdings import Currency
-from characters.models.ledger import Entry
-from characters.training import requests, transitions
-from characters.training.queue import Hold, Place, Queue, pip_title
+from characters.training import approved, changes, requests, transitions
+from characters.training.queue import Place, Queue, pip_title
 from d6.house_rules import HouseRules
-from d6.rolls import roll
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Stat
-from d6.training import Advance, Quote, Reason, Rule, Step, gain
-from d6.training.abilities import attribute_rises, attribute_to_beat
-from d6.training.quotes import most_rush, rush_refusal
+from d6.training import Advance, Quote, Rule, Step, gain
+from d6.training.quotes import most_rush
 from d6.training.steps import price, title
-from d6.words import counted
 
 if TYPE_CHECKING:
     from characters.models import Character
@@ -181,13 +175,11 @@ class Training(models.Model):
 
     def is_picked_by(self, member: Member) -> bool:
         """The teacher's player chooses the power. Where there is none, a GM does."""
-        if not self.teacher or not self.step.takes_a_pick:
-            return False
-        return member == self.teacher.player if self.teacher.player else member.is_gm
+        return bool(self.teacher and self.step.takes_a_pick and self.teacher.is_spoken_for_by(member))
 
     def takes_suggestion_from(self, member: Member, rules: HouseRules) -> bool:
         """The student may suggest until the teacher has chosen, but not swap a power that a GM approved."""
-        student = member.pk == self.character.owner_id or (member.is_gm and not self.character.player)
+        student = self.character.is_spoken_for_by(member)
         return student and not self.pick_chosen and (rules.automatic_approval or not self.is_approved)
 
     @contextmanager
@@ -221,7 +213,7 @@ class Training(models.Model):
             if revision not in (None, self.revision):
                 raise Refusal(f"This request changed after you opened it. It is now {self}, for {self.price}.")
             if power is not None:
-                requests.set_pick(self, power, member, override.reason if override else "")
+                changes.set_pick(self, power, member, override.reason if override else "")
             requests.approve(self, by, override=override, waive_dark_side=waive_dark_side)
 
     def decline(self, *, by: User, reason: str) -> None:
@@ -233,22 +225,15 @@ class Training(models.Model):
     def let_go_on(self, *, by: User, reason: str) -> None:
         """Override what holds an approved step up: a teacher who is gone, or the one-pip limit."""
         with self._changing(by, Member.require_gm, Training.State.APPROVED):
-            queue = Queue(self.character)
-            match queue.hold_on(self):
-                case Hold.TEACHER:
-                    reasons = queue.place_of(self).teacher_reasons
-                case Hold.PIP_LIMIT:
-                    reasons = [Reason(Rule.PIP_LIMIT, "A skill rises one pip between two adventures.")]
-                case _:
-                    raise Refusal("No rule is holding this step up.")
-            requests.waive(self, reasons, reason, by)
+            approved.let_go_on(self, reason, by)
 
     # The teacher's
 
     def choose_power(self, power: str, *, by: User, override_reason: str = "") -> None:
         """Set the pick, which stays open until the last day. From the student, it is a suggestion."""
         with self._changing(by, self._require_teacher_or_manager) as member:
-            requests.set_pick(self, power, member, override_reason)
+            if changes.set_pick(self, power, member, override_reason):
+                self.character.tell(f"{self.character}: {self.title} will bring {power or 'no power'}.", unless=by)
 
     def _require_teacher_or_manager(self, member: Member) -> None:
         if not self.is_picked_by(member):
@@ -271,7 +256,7 @@ class Training(models.Model):
     def change_teacher(self, teacher: "Character | None", *, by: User) -> None:
         """Go on with another teacher, or alone. The days done are kept; a new price needs a new approval."""
         with self._changing(by, self.character.require_manager) as member:
-            requests.change_teacher(self, teacher, member)
+            changes.change_teacher(self, teacher, member)
 
     def pause(self, *, by: User) -> None:
         """Free the slot. Days then reach this step only through `log_days`."""
@@ -287,35 +272,16 @@ class Training(models.Model):
 
     def log_days(self, days: int, *, by: User, journal: str = "") -> None:
         with self._changing(by, self.character.require_manager, Training.State.APPROVED):
-            queue = Queue(self.character)
-            if queue.hold_on(self):
-                raise Refusal(queue.why_held(self))
-            if not 1 <= days <= self.days_left:
-                raise Refusal(f"Log between 1 day and the {self.days_left} that this step has left.", field="days")
-            if days > (at_hand := queue.days_for(self)):
-                text = f"{self.character} has {counted(at_hand, 'day')} of downtime. The GM grants more."
-                raise Refusal(text, field="days")
-            transitions.spend_days(self, days, by, journal)
+            approved.log_days(self, days, journal, by)
 
     def rush_by(self, character_points: int, *, by: User) -> None:
         """Rush part-way: each CP removes one of the days that are left."""
         with self._changing(by, self.character.require_manager, Training.State.APPROVED):
-            if (queue := Queue(self.character)).hold_on(self) == Hold.TEACHER:
-                raise Refusal(queue.why_held(self), "Settle how it goes on before you rush it.")
-            if character_points < 1:
-                raise Refusal("Rush by 1 CP or more.", field="rush")
-            if refusal := rush_refusal(character_points, self.days, self.shortest, self.days_done):
-                requests.refuse([refusal])
-            self.rush += character_points
-            self.character_points += character_points
-            self.days -= character_points
-            self.save()
-            summary = f"Rushed {self.title} by {counted(character_points, 'day')}"
-            transitions.record(self, Entry.Kind.RUSH, summary, by, {Currency.CP: -character_points})
+            approved.rush(self, character_points, by)
 
     def move_earlier(self, *, by: User) -> None:
         with self._changing(by, self.character.require_manager):
-            requests.move_earlier(self)
+            changes.move_earlier(self)
 
     def roll_for_attribute(self, *, by: User, totals: tuple[int, int] | None = None, dice: Random | None = None) -> str:
         """End attribute training with its roll, and say how it went.
@@ -323,19 +289,4 @@ class Training(models.Model):
         A GM may enter the `totals` of real dice: the player's, then their own.
         """
         with self._changing(by, self.character.require_manager, Training.State.APPROVED) as member:
-            queue = Queue(self.character)
-            if not queue.awaits_roll(self):
-                raise Refusal("The roll comes after the last day of attribute training.")
-            if totals and not member.is_gm:
-                raise PermissionDenied("Only a GM enters the totals of real dice.")
-            dice = dice or SystemRandom()
-            ours, theirs = totals or (
-                roll(self.end, dice),
-                roll(attribute_to_beat(self.subject, queue.sheet, queue.book), dice),
-            )
-            rolled = f"Rolled {ours} against the GM's {theirs}."
-            if attribute_rises(ours, theirs):
-                transitions.finish(self, queue, by, rolled)
-                return f"{rolled} {self.title}."
-            transitions.fail_roll(self, by, rolled)
-            return f"{rolled} {self.step.stat} does not rise, and half of its price comes back."
+            return approved.roll_for_attribute(self, member, totals, dice)

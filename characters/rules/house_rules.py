@@ -7,7 +7,7 @@ from typing import Any
 from campaigns.models import Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters.rules.rulebook import default_rulebook
-from characters.training.progress import settle
+from characters.training.progress import move_queues
 from characters.training.requoting import Effect, Requoting
 from d6.house_rules import PRESETS, HouseRules
 from d6.rulebook import Rulebook
@@ -50,7 +50,7 @@ class TableRules:
             for change in changes:
                 campaign.chronicle(Event.Kind.RULES_CHANGED, f"House rule changed. {change}.", by=by)
             effects = requoting.tell_players(by)
-            settle(campaign, by)
+            move_queues(campaign, by)
             return Outcome(changes, effects + requoting.moved_on())
 
     def apply_preset(self, key: str, *, by: User, only: Collection[str] = SETTINGS) -> Outcome:

@@ -12,7 +12,7 @@ from campaigns.refusal import Refusal
 from characters.models import Character, Entry, Opening, StatValue, Training
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook
-from characters.training.progress import settle
+from characters.training.progress import move_queues
 from characters.training.requoting import Requoting
 from d6.powers import Catalogue, Power
 from d6.stats import Kind
@@ -123,7 +123,7 @@ class TablePowers:
             if news := list(_news(before.common, after.common, unspoken=after.unfound)):
                 campaign.chronicle(Event.Kind.RULES_CHANGED, " ".join(news), by=by)
             requoting.tell_players(by)
-            settle(campaign, by)
+            move_queues(campaign, by)
 
     def _row(self, name: str, edition: Edition) -> OwnPower:
         if name not in edition.powers:

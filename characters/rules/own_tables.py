@@ -14,7 +14,7 @@ from characters.models.own_skill import THE_FORCE
 from characters.rules import tables
 from characters.rules.rulebook import rulebook, templates
 from characters.rules.skill_uses import uses_of
-from characters.training.progress import settle
+from characters.training.progress import move_queues
 from d6.powers import FORCE_SKILLS, slugify
 from d6.rulebook import Rulebook
 from d6.skills import parse_needs
@@ -95,7 +95,7 @@ class OwnTables:
         with self.campaign.locked():
             self.campaign.require_gm(by)
             yield rulebook(self.campaign)
-            settle(self.campaign, by)
+            move_queues(self.campaign, by)
 
     def _save(self, table: Table, name: str, values: Mapping[str, object], by: User, new: bool) -> None:
         own = list(self.rows(table).values_list("name", flat=True))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from characters.models import Character
 
 
-def settle(campaign: Campaign, by: User) -> None:
+def move_queues(campaign: Campaign, by: User) -> None:
     """Move every queue as far as it will go. The caller holds the campaign's lock.
 
     It takes in the whole campaign, because one character's gain or retirement is another's teacher.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from characters.models.holdings import Currency
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook
-from characters.training.studies import studies_of
+from characters.training.queue_rows import queue_rows
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind, Stat
@@ -90,7 +90,7 @@ class Queue:
         self.character = character
         self.sheet = character.sheet()
         self.balances = character.balances()
-        steps, self.teachers, finished = studies_of(character)
+        steps, self.teachers, finished = queue_rows(character)
         # Approved steps come first: nothing that is paid for may rest on something that is not.
         self.steps = sorted(steps, key=lambda training: (not training.is_approved, training.position))
         self._raised = {training.step.stat for training in finished}  # since the last adventure ended

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby, takewhile
 from typing import Any
 
 from django.db.models import Q
@@ -30,6 +31,25 @@ class QueuedStep:
     def picks(self) -> list[str]:
         return self.queue.picks_for(self.place)
 
+    @property
+    def needs_override(self) -> bool:
+        """A power that can't be taught needs none: the GM picks another while approving."""
+        return any(reason.about != "power" for reason in self.place.reasons)
+
+    @property
+    def is_blocked(self) -> bool:
+        return self.place.repriced or self.needs_override
+
+    @property
+    def is_next(self) -> bool:
+        """Steps are approved in order."""
+        return self.queue.pending[0].training == self.training
+
+    @property
+    def may_darken_teacher(self) -> bool:
+        training = self.training
+        return training.darkens_teacher if training.is_approved else training.risks_teacher(self.queue)
+
 
 class WaitingSteps:
     def __init__(self, member: Member) -> None:
@@ -40,6 +60,12 @@ class WaitingSteps:
     @cached_property
     def pending(self) -> list[QueuedStep]:
         return self._queued(self._steps.filter(state=Training.State.PENDING)) if self.member.is_gm else []
+
+    @property
+    def approvable(self) -> list[QueuedStep]:
+        """The pending steps that need neither an override nor a new agreement, nor wait behind one that does."""
+        queues = (steps for _, steps in groupby(self.pending, key=lambda queued: queued.queue))
+        return [queued for steps in queues for queued in takewhile(lambda each: not each.is_blocked, steps)]
 
     @cached_property
     def stuck(self) -> list[QueuedStep]:

@@ -3,11 +3,12 @@
 from django.urls import include, path
 
 from campaigns.games import GameName, only_in
-from characters.views import calendar, inbox, ledger, opening, ownership, party, story, teachers
+from characters.views import calendar, chronicle, inbox, ledger, opening, ownership, party, story, teachers
 
 campaign = [
     path("", party.party, name="campaign"),
     path("inbox/", inbox.inbox, name="inbox"),
+    path("chronicle/", chronicle.chronicle, name="chronicle"),
     path("teachers/", teachers.teachers, name="teachers"),
     path("adventure/start/", calendar.start_adventure, name="start_adventure"),
     path("adventure/end/", calendar.end_adventure, name="end_adventure"),

@@ -62,7 +62,9 @@ def _saved(request: Request, campaign: Campaign, outcome: Outcome) -> HttpRespon
     # Too much to read in a toast, so the next page lists them.
     request.session[_effects_key(campaign)] = [(str(e), e.training.get_absolute_url()) for e in outcome.effects]
     message = f"Changed {counted(len(outcome.changes), 'rule')}." if outcome.changes else "No rule was changed."
-    if outcome.changes and not outcome.effects:
+    if steps := {effect.training for effect in outcome.effects}:
+        message += f" That affects {counted(len(steps), 'step')} of training, listed on this page."
+    elif outcome.changes:
         message += " No step in a queue is affected."
     return done(request, message, reverse("house_rules", args=[campaign.pk]))
 

@@ -49,8 +49,10 @@ def undo(request: Request, entry_id: int) -> HttpResponse:
     form = UndoForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
-            entry.undo(by=request.user, **form.cleaned_data)
-            return done(request, f"Undone: {entry}.", reverse("ledger", args=[character.pk]))
+            data = form.cleaned_data
+            entry.undo(by=request.user, reason=data["reason"], expected=data["expected"])
+            route, of = ("award", member.campaign_id) if data["award_again"] else ("ledger", character.pk)
+            return done(request, f"Undone: {entry}.", reverse(route, args=[of]))
     plan = preview(entry, by=request.user)
     spent = entry.kind == Entry.Kind.AWARD and any(other.training_id for other in plan.undone)
     return page(

@@ -4,11 +4,12 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from campaigns.pages import Request, back, done, page, posted, refusals_on
+from campaigns.pages import Request, back, done, local_url, page, posted, refusals_on
 from characters.forms.copying import CopyForm
 from characters.forms.sheet import OwnerForm
 from characters.sheets.copying import copy_character
 from characters.views.loading import managed_character, visible_character
+from d6.words import counted
 
 
 @login_required
@@ -21,7 +22,7 @@ def manage(request: Request, character_id: int) -> HttpResponse:
             owner = form.cleaned_data["owner"]
             character.hand_to(owner, by=request.user)
             news = f"{owner} plays {character} now." if owner else f"The GM keeps {character}'s sheet now."
-            return done(request, news, character.get_absolute_url())
+            return done(request, news, local_url(request, request.GET.get("next"), character.get_absolute_url()))
     copy_form = CopyForm(None, character=character, member=member)
     return page(request, "characters/manage.html", member=member, character=character, form=form, copy_form=copy_form)
 
@@ -60,8 +61,9 @@ def refuse_claim(request: Request, character_id: int) -> HttpResponse:
 @require_POST
 def retire(request: Request, character_id: int) -> HttpResponse:
     character, _ = visible_character(request, character_id)
-    character.retire(by=request.user)
-    return done(request, f"{character} is out of play.", character.get_absolute_url())
+    lessons = character.retire(by=request.user)
+    waiting = f" That holds up {counted(len(lessons), 'lesson')}: see the GM's inbox." if lessons else ""
+    return done(request, f"{character} is out of play.{waiting}", character.get_absolute_url())
 
 
 @login_required

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from campaigns import mail
+from campaigns.accounts import mail
 from campaigns.models import User
 from campaigns.refusal import Refusal
 from jedi.settings import public

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns import mail
+from campaigns.accounts import mail
 from campaigns.models import ResetLink, User
 from campaigns.refusal import Refusal
 from tests.cast import PASSWORD, fresh

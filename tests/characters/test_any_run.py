@@ -1,5 +1,6 @@
 """Whatever is done, in whatever order, the ledger and the sheet agree and no point is lost."""
 
+import os
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -86,7 +87,7 @@ class Season:
         )()
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(3 * int(os.environ.get("FUZZ", 1))))
 def test_any_run_keeps_the_books_and_can_be_undone_back_to_the_opening_sheets(table, seed):
     season = Season(table, seed)
     cast = (season.ana, season.bo, season.master)

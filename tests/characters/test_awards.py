@@ -1,8 +1,7 @@
-"""The fallen get no award, so one for someone who may yet fall waits for the answer."""
-
 import pytest
 from django.urls import reverse
 
+from characters.ledger.undo import preview
 from characters.models import Currency, Entry
 from d6.dark_side import Deed
 from play.models import Question
@@ -66,3 +65,18 @@ def test_everyone_leaves_out_someone_who_fell_while_the_page_was_open(table, sig
     dark_side.declare_fallen(ana, by=table.gm)
     signed_in(table.gm).post(reverse("award", args=[table.campaign.pk]), {"everyone": 5})
     assert (cp(ana), cp(bo)) == (0, 5)
+
+
+def test_a_mistaken_award_is_undone_from_the_chronicle_and_given_again(table, signed_in):
+    ana, bo = table.character(cp=13), table.character("Bo", by=table.other)
+    event = table.award({ana: 80, bo: 80})
+    assert event.text == "Awarded 80 CP each to Ana and Bo."
+    gm, chronicle = signed_in(table.gm), reverse("chronicle", args=[table.campaign.pk])
+    undo = reverse("undo", args=[event.entries.first().pk])
+    assert (undo in gm.get(chronicle).text, undo in signed_in(table.player).get(chronicle).text) == (True, False)
+    shifts = preview(event.entries.first(), by=table.gm).shifts
+    assert [(shift.character, shift.before, shift.after) for shift in shifts] == [(ana, 93, 13), (bo, 80, 0)]
+    assert "<strong>13 CP</strong>" in gm.get(undo).text
+    answer = gm.post(undo, {"expected": " ".join(str(entry.pk) for entry in event.entries.all()), "award_again": "on"})
+    assert (answer.url, cp(ana)) == (reverse("award", args=[table.campaign.pk]), 13)
+    assert "/undo/" not in gm.get(chronicle).text

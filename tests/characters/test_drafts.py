@@ -7,6 +7,7 @@ from campaigns.refusal import Refusal
 from characters.models import Character, Currency, Draft
 from characters.models.draft import Whose
 from characters.rules.rulebook import rulebook
+from characters.sheets.review import flags
 from d6.build import Choice
 from d6.stats import Kind
 from tests.cast import cp, fresh, rating
@@ -79,7 +80,7 @@ def test_a_limit_broken_by_a_later_change_reaches_the_gm(table, draft, signed_in
     draft.describe({"cp": 50}, by=table.player)
     assert "has not been sent" in signed_in(table.player).get(ana.get_absolute_url()).text
     ana = draft.send({}, by=table.player)
-    assert ana.opening.flags(rulebook(table.campaign)) == ["Character Points: 50 in place of the usual 5."]
+    assert flags(ana.opening, rulebook(table.campaign)) == ["Character Points: 50 in place of the usual 5."]
     assert "50 in place of the usual 5" in signed_in(table.gm).get(ana.get_absolute_url()).text
     ana.opening.accept(by=table.gm)
     assert cp(ana) == 50

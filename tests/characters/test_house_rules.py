@@ -105,7 +105,8 @@ def test_one_tap_agrees_to_every_new_price_that_the_page_showed(table, ana, mast
     player, action = signed_in(table.player), reverse("agree_to_all", args=[ana.pk])
     shown = player.get(reverse(where, args=[ana.pk if where == "sheet" else table.campaign.pk]))
     assert action in shown.text
-    assert action not in signed_in(table.gm).get(reverse("inbox", args=[table.campaign.pk])).text
+    gms_inbox = signed_in(table.gm).get(reverse("inbox", args=[table.campaign.pk])).text
+    assert (action in gms_inbox, "Approve all" in gms_inbox) == (False, False)
     answer = player.post(action, as_sent(shown) | {str(sense.pk): "1 CP, 1 day"}, follow=True).text
     assert "Asked again for 2 steps." in answer
     assert "This now comes to 2 CP, 2 days, not 1 CP, 1 day." in answer

@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied
 from campaigns.refusal import Refusal
 from characters.models import Character, Entry, Opening
 from characters.rules.rulebook import rulebook
+from characters.sheets.review import flags
 from characters.training.under_way import UnderWay
 from tests.cast import cp, days, fresh, numbers, pip, rating
 
@@ -39,7 +40,7 @@ def test_a_sheet_is_sent_back_with_a_reason_and_comes_in_again(table):
 
 def test_a_missing_prerequisite_is_flagged_and_not_refused(table):
     ana = table.submitted(sense="1D", powers=["Life Sense"])
-    assert ana.opening.flags(rulebook(table.campaign)) == [
+    assert flags(ana.opening, rulebook(table.campaign)) == [
         "Knows Life Sense without Life Detection, which it requires."
     ]
     ana.opening.accept(by=table.gm)
@@ -102,7 +103,7 @@ def test_training_under_way_darkens_its_teacher_like_any_other_and_the_gm_is_tol
     ana = Opening.objects.enter(
         table.campaign, numbers(control="3D", dsp=1), {"name": "Ana"}, by=table.player, under_way=under_way
     )
-    assert "gains a Dark Side Point" in ana.opening.flags(rulebook(table.campaign))[0]
+    assert "gains a Dark Side Point" in flags(ana.opening, rulebook(table.campaign))[0]
     ana.opening.accept(by=table.gm)
     table.downtime(1)
     assert master.balances()["dsp"] == 1

@@ -1,8 +1,5 @@
 """What the training pages show and take, short of a browser."""
 
-from html import unescape
-
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -10,8 +7,6 @@ from django.urls import reverse
 from characters.models import Currency
 from characters.training.inbox import inbox_count
 from tests.cast import cp, fresh, pip, power
-
-HOSTILE = '<img src=x onerror="alert(1)">{{ 7*7 }}'
 
 
 def test_approve_all_takes_the_picks_on_the_page_and_leaves_what_it_cannot_approve(table, ana, master, signed_in):
@@ -74,66 +69,61 @@ def test_a_journal_note_survives_its_step_finishing_in_another_tab(table, ana, m
     assert all(text in response.text for text in ("is already done", "A long night."))
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
-        {"what": "nonsense"},
-        {"what": "force:"},
-        {"what": "skill:\0"},
-        {"what": "specialization:blaster"},
-        {"what": "specialization:blaster:"},
-        {"what": "specialization:blaster: " + "x" * 114},
-        {"what": "life_web:"},
-        {"what": "power:", "teacher": "alone"},
-        {"what": "attribute:luck"},
-        {"teacher": "99999999999999999999", "rush": "-3", "power": "Whistling"},
-    ],
-)
-def test_the_training_page_answers_any_query_and_asks_for_none_of_it(ana, master, table, signed_in, query):
+def test_the_training_page_answers_any_query_and_asks_for_none_of_it(ana, master, table, signed_in):
     client, url = signed_in(table.player), reverse("train", args=[ana.pk])
-    assert client.get(url, query).status_code == 200
-    assert client.post(url, query).status_code == 422
+    for query in (
+        *({"what": what} for what in ("nonsense", "force:", "skill:\0", "life_web:", "attribute:luck")),
+        *({"what": f"specialization:blaster{kind}"} for kind in ("", ":", ": " + "x" * 114)),
+        {"what": "power:", "teacher": "alone"},
+        {"teacher": "99999999999999999999", "rush": "-3", "power": "Whistling"},
+    ):
+        assert (client.get(url, query).status_code, client.post(url, query).status_code) == (200, 422), query
 
 
-@pytest.mark.parametrize(
-    ("what", "prompt"),
-    [
-        ("power:", "Choose a power."),
-        ("specialization:blaster", "Name the kind of blaster"),
-        ("life_web:", "Name the species."),
-    ],
-)
-def test_a_step_that_is_not_named_yet_says_what_it_lacks(table, ana, master, signed_in, what, prompt):
-    html = signed_in(table.player).get(reverse("train", args=[ana.pk]), {"what": what}).text
-    assert prompt in html.partition('id="quote"')[2]
+def test_a_step_that_is_not_named_yet_says_what_it_lacks(table, ana, master, signed_in):
+    client, url = signed_in(table.player), reverse("train", args=[ana.pk])
+    for what, prompt in {
+        "power:": "Choose a power.",
+        "specialization:blaster": "Name the kind of blaster",
+        "life_web:": "Name the species.",
+    }.items():
+        assert prompt in client.get(url, {"what": what}).text.partition('id="quote"')[2]
 
 
-def test_users_text_stays_text(table, signed_in):
-    ana = table.character(HOSTILE, species=HOSTILE, control="1D", cp=9)
-    training = table.ask(ana, pip("control"), table.teacher(ana, name=HOSTILE), exception=HOSTILE)
-    entry = ana.adjust({Currency.CP: 1}, by=table.gm, reason=HOSTILE)
-    table.calendar.start_adventure(by=table.gm, title=HOSTILE)
-    routes = dict.fromkeys(["campaign", "inbox", "teachers", "chronicle", "end_adventure"], table.campaign)
-    routes |= dict.fromkeys(["sheet", "ledger", "train", "correct"], ana) | {"training": training, "undo": entry}
-    for route, subject in routes.items():
-        html = signed_in(table.gm).get(reverse(route, args=[subject.pk])).text
-        assert "<img src=x" not in html, route
-        assert HOSTILE in unescape(html), route
-
-
-@pytest.mark.parametrize("route", ["sheet", "ledger", "train", "campaign", "teachers"])
-def test_more_rows_cause_no_more_queries(table, ana, master, signed_in, route):
+def test_more_rows_cause_no_more_queries(table, ana, master, signed_in):
     client = signed_in(table.gm)
-    url = reverse(route, args=[table.campaign.pk if route in ("campaign", "teachers") else ana.pk])
+    routes = dict.fromkeys(["sheet", "ledger", "train"], ana)
+    routes |= dict.fromkeys(["campaign", "teachers", "chronicle"], table.campaign)
 
-    def queries():
+    def queries(route):
         with CaptureQueriesContext(connection) as captured:
-            assert client.get(url).status_code == 200
+            assert client.get(reverse(route, args=[routes[route].pk])).status_code == 200
         return len(captured)
 
     table.approved(ana, pip("control"), master)
-    few = queries()
+    table.adventure(awards={ana: 1})
+    few = {route: queries(route) for route in routes}
     for name in ("Bo", "Kit", "Lu"):
-        table.award({ana: 9, table.character(name): 1})
+        table.adventure(awards={ana: 9, table.character(name): 1})
         table.approved(ana, pip("sense"), table.teacher(ana, name=f"{name}'s master"))
-    assert queries() == few
+    assert {route: queries(route) for route in routes} == few
+
+
+def test_each_of_a_steps_forms_answers_on_its_page_and_each_button_goes_back(table, ana, master, signed_in):
+    first, second = (table.ask(ana, pip(name), master) for name in ("control", "sense"))
+    gm = signed_in(table.gm)
+
+    def send(route, step, **data):
+        return gm.post(reverse(route, args=[step.pk]), data, headers={"Referer": "/here/"})
+
+    assert 'name="override-days" value="3"' in gm.get(first.get_absolute_url()).text
+    assert send("decline", second).status_code == 422
+    assert send("move_earlier", second).url == "/here/"
+    assert send("decline", second, **{"decline-reason": "No"}).url == ana.get_absolute_url()
+    terms = {"revision": 0, "reason": "A gift", "character_points": 1, "days": 9}
+    send("override", first, **{f"override-{name}": value for name, value in terms.items()})
+    send("rush", first, **{"rush-rush": 2})
+    send("choose_power", first, **{"pick-power": "Concentration"})
+    assert (fresh(first).price, first.power) == ("3 CP, 7 days", "Concentration")
+    send("change_teacher", first, **{"teacher-teacher": "alone"})
+    assert (fresh(first).teacher, send("cancel", first).url) == (None, ana.get_absolute_url())

@@ -12,13 +12,13 @@ if TYPE_CHECKING:
     from characters.models import Character, Training
 
 
-class Studies(NamedTuple):
+class QueueRows(NamedTuple):
     steps: list["Training"]  # the open ones
     teachers: list["Character"]  # those that the character can study with today
     finished: list["Training"]  # since the last adventure ended
 
 
-def studies_of(character: "Character") -> Studies:
+def queue_rows(character: "Character") -> QueueRows:
     rows = _rows(character=character.pk, campaign=character.campaign_id)
     teachers = {teacher.pk: teacher for teacher in rows["teachers"]}
     owners = {owner.pk: owner for owner in rows["owners"]}
@@ -29,7 +29,7 @@ def studies_of(character: "Character") -> Studies:
         attach(teacher, stat_rows=[row for row in rows["stats"] if row.character_id == teacher.pk])
     for step in rows["steps"]:
         step.character, step.teacher = character, teachers.get(step.teacher_id)
-    return Studies(rows["steps"], [teachers[bond.teacher_id] for bond in rows["bonds"]], rows["finished"])
+    return QueueRows(rows["steps"], [teachers[bond.teacher_id] for bond in rows["bonds"]], rows["finished"])
 
 
 @Bundle

@@ -7,15 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from campaigns.models import Member
 from campaigns.pages import Request, page, seat
-from characters.forms.training import (
-    AttributeRollForm,
-    ChangeTeacherForm,
-    LogDaysForm,
-    OverrideForm,
-    PickForm,
-    ReasonForm,
-    RushForm,
-)
+from characters.forms.step import STEP_FORMS
 from characters.models import Training
 from characters.rules.rulebook import rulebook_for
 from characters.training.queue import Queue
@@ -53,7 +45,7 @@ def step_page(request: Request, training: Training, member: Member, sent: Form |
     if training.is_open and character.is_active:
         queue = Queue(character, rulebook_for(member))
         queued = QueuedStep(queue, queue.place_of(training))
-        forms = {form.prefix: form for form in blank_forms(queued)}
+        forms = {form.prefix: form(None, training, queue) for form in STEP_FORMS}
     if sent:
         forms[sent.prefix] = sent
     manages = character.is_managed_by(member)
@@ -69,18 +61,3 @@ def step_page(request: Request, training: Training, member: Member, sent: Form |
         sent=sent,
         entries=training.entries.filter(character=character).prefetch_related("lines") if manages else [],
     )
-
-
-def blank_forms(queued: QueuedStep) -> list[Form]:
-    training, quote = queued.training, queued.place.quote
-    terms = {"revision": training.revision, "character_points": quote.character_points, "days": quote.days}
-    return [
-        OverrideForm(prefix="override", initial=terms),
-        ReasonForm(prefix="decline"),
-        ReasonForm(prefix="go_on"),
-        PickForm(prefix="pick", initial={"power": training.power}),
-        ChangeTeacherForm(prefix="teacher", teachers=[t for t in queued.queue.teachers if t != training.teacher]),
-        LogDaysForm(prefix="log"),
-        RushForm(prefix="rush"),
-        AttributeRollForm(prefix="roll"),
-    ]

@@ -1,0 +1,1 @@
+"""What signing in needs beside its models, forms and views."""

@@ -1,0 +1,108 @@
+"""The pages of Star Wars D6. In another game's campaign each is a 404, unless that game stands in."""
+
+from django.urls import include, path
+
+from campaigns.games import Route
+from characters.views import (
+    calendar,
+    creation,
+    gear,
+    history,
+    house_rules,
+    inbox,
+    opening,
+    own_powers,
+    own_tables,
+    plan,
+    plan_calculator,
+    powers,
+    sheet,
+    skills,
+    teachers,
+    train,
+)
+from characters.views.training import step_actions, step_page
+
+campaign = [
+    path("characters/enter/", opening.enter_character, name="enter_character"),
+    path("power-picker/", opening.power_picker, name="power_picker"),
+    path("inbox/approve/", inbox.approve, name="approve"),
+    path("teachers/new/", teachers.new_teacher, name="new_teacher"),
+    path("downtime/", calendar.downtime, name="downtime"),
+    path("characters/new/", creation.new_character, name="new_character"),
+    path("tables/", own_tables.campaign_tables, name="campaign_tables"),
+    path("tables/species/", own_tables.species, name="campaign_species"),
+    path("tables/template/", own_tables.template, name="campaign_template"),
+    path("tables/skill/", own_tables.skill, name="campaign_skill"),
+    path("tables/remove/", own_tables.remove, name="remove_own_row"),
+    path("rules/", house_rules.house_rules, name="house_rules"),
+    path("rules/try/", house_rules.try_house_rules, name="try_house_rules"),
+    path("rules/preset/", house_rules.apply_preset, name="apply_preset"),
+    path("quest-hooks/", plan.quest_hooks, name="quest_hooks"),
+    path("tree/", powers.campaign_tree, name="campaign_tree"),
+    path("powers/", powers.campaign_powers, name="campaign_powers"),
+    # Not <slug:>, which is ASCII only: a GM may name a power in any script.
+    path("powers/<str:slug>/", powers.campaign_power, name="campaign_power"),
+    path("powers/<str:slug>/edit/", own_powers.edit_power, name="edit_power"),
+    path("new-power/", own_powers.new_power, name="new_power"),
+    path("rule-on-power/", own_powers.rule_on_power, name="rule_on_power"),
+]
+
+character = [
+    path("", sheet.sheet, name="sheet"),
+    path("correct/", sheet.correct, name="correct"),
+    path("session/", sheet.note_session, name="note_session"),
+    path("opening/", opening.edit_opening, name="edit_opening"),
+    path("train/", train.train, name="train"),
+    path("train/agree/", step_actions.agree_to_all, name="agree_to_all"),
+    path("skills/", skills.skills, name="skills"),
+    path("skills/find/", skills.find_skills, name="find_skills"),
+    path("skills/used/", skills.tick_used, name="tick_used"),
+    path("gear/", gear.gear, name="gear"),
+    path("gear/credits/", gear.move_credits, name="move_credits"),
+    path("gear/armor/<int:armor_id>/wear/", gear.wear, name="wear"),
+    path("gear/<slug:gear_kind>/add/", gear.add_gear, name="add_gear"),
+    path("gear/<slug:gear_kind>/<int:gear_id>/", gear.edit_gear, name="edit_gear"),
+    path("gear/<slug:gear_kind>/<int:gear_id>/remove/", gear.remove_gear, name="remove_gear"),
+    path("history/", history.history, name="history"),
+    path("history/sheet/", history.past_sheet, name="past_sheet"),
+    path("plan/", plan.plan, name="plan"),
+    path("plan/pin/", plan.pin_plan, name="pin_plan"),
+    path("plan/unpin/", plan.unpin_plan, name="unpin_plan"),
+    path("plan/send/", plan.send_plan, name="send_plan"),
+    path("tree/", powers.character_tree, name="character_tree"),
+]
+
+draft = [
+    path("", creation.draft, name="draft"),
+    path("choose/", creation.choose, name="choose_for_draft"),
+    path("specialize/", creation.specialize, name="specialize_draft"),
+    path("describe/", creation.describe, name="describe_draft"),
+    path("discard/", creation.discard, name="discard_draft"),
+]
+
+training = [
+    path("", step_page.step, name="training"),
+    path("override/", step_actions.override, name="override"),
+    path("decline/", step_actions.decline, name="decline"),
+    path("go-on/", step_actions.let_go_on, name="let_go_on"),
+    path("power/", step_actions.choose_power, name="choose_power"),
+    path("teacher/", step_actions.change_teacher, name="change_teacher"),
+    path("days/", step_actions.log_days, name="log_days"),
+    path("rush/", step_actions.rush, name="rush"),
+    path("roll/", step_actions.roll, name="roll_for_attribute"),
+    path("roll/enter/", step_actions.enter_roll, name="enter_attribute_roll"),
+    path("cancel/", step_actions.cancel, name="cancel"),
+    path("ask-again/", step_actions.ask_again, name="ask_again"),
+    path("pause/", step_actions.pause, name="pause"),
+    path("resume/", step_actions.resume, name="resume"),
+    path("earlier/", step_actions.move_earlier, name="move_earlier"),
+]
+
+urlpatterns: list[Route] = [
+    path("planner/", plan_calculator.plan_calculator, name="plan_calculator"),
+    path("campaigns/<int:campaign_id>/", include(campaign)),
+    path("characters/<int:character_id>/", include(character)),
+    path("drafts/<int:draft_id>/", include(draft)),
+    path("training/<int:training_id>/", include(training)),
+]

@@ -1,0 +1,1 @@
+"""Asking for a step, its page, and what can be done to it."""

@@ -1,0 +1,158 @@
+"""What can be done to a step. Each action is one call of a `Training` method, and returns its news."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse, HttpResponseRedirect
+from django.views.decorators.http import require_POST
+
+from campaigns.games import View
+from campaigns.models import Member
+from campaigns.pages import Request, back, done, local_url, refusals_on
+from campaigns.refusal import Refusal
+from characters.forms import step as forms
+from characters.forms.training import AgreementForm
+from characters.models import Training
+from characters.training.queue import Queue
+from characters.views.loading import managed_character
+from characters.views.training.step_page import gms_step, managed_step, step_page, visible_step
+from d6.words import counted
+
+Form = TypeVar("Form", bound=forms.StepForm)
+Loader = Callable[[Request, int], tuple[Training, Member]]
+
+
+def answers(form_class: type[Form], load: Loader) -> Callable[[Callable[[Request, Training, Form], str]], View]:
+    """The view of a form on the step's page. A refusal brings that page back, with what was typed."""
+
+    def as_view(act: Callable[[Request, Training, Form], str]) -> View:
+        @wraps(act)
+        def view(request: Request, training_id: int) -> HttpResponse:
+            training, member = load(request, training_id)
+            form = form_class(request.POST, training, Queue(training.character))
+            if form.is_valid():
+                with refusals_on(form):
+                    return done(request, act(request, training, form), onward(request, training, member))
+            return step_page(request, training, member, form)
+
+        return login_required(require_POST(view))
+
+    return as_view
+
+
+def button(act: Callable[[Request, Training], str]) -> View:
+    """The view of a lone button. It goes back to the page that it was on, unless the step is over."""
+
+    @wraps(act)
+    def view(request: Request, training_id: int) -> HttpResponse:
+        training, member = visible_step(request, training_id)
+        news = act(request, training)
+        return done(request, news, back(request) if training.is_open else onward(request, training, member))
+
+    return login_required(require_POST(view))
+
+
+def onward(request: Request, training: Training, member: Member) -> str:
+    usual = training.character if training.character.is_managed_by(member) else training
+    return local_url(request, request.GET.get("next"), usual.get_absolute_url())
+
+
+@answers(forms.OverrideForm, gms_step)
+def override(request: Request, training: Training, form: forms.OverrideForm) -> str:
+    training.approve(by=request.user, **form.terms)
+    return f"Approved {training}, for {training.price}."
+
+
+@answers(forms.DeclineForm, gms_step)
+def decline(request: Request, training: Training, form: forms.DeclineForm) -> str:
+    training.decline(by=request.user, **form.cleaned_data)
+    return f"Declined {training}."
+
+
+@answers(forms.GoOnForm, gms_step)
+def let_go_on(request: Request, training: Training, form: forms.GoOnForm) -> str:
+    training.let_go_on(by=request.user, **form.cleaned_data)
+    return "The training goes on."
+
+
+@answers(forms.PickForm, visible_step)
+def choose_power(request: Request, training: Training, form: forms.PickForm) -> str:
+    training.choose_power(form.cleaned_data["power"], by=request.user, override_reason=form.cleaned_data["reason"])
+    return f"It will bring {training.power or 'no power'}."
+
+
+@answers(forms.ChangeTeacherForm, managed_step)
+def change_teacher(request: Request, training: Training, form: forms.ChangeTeacherForm) -> str:
+    training.change_teacher(form.cleaned_data["teacher"], by=request.user)
+    return f"It is now {training}, for {training.price}."
+
+
+@answers(forms.LogDaysForm, managed_step)
+def log_days(request: Request, training: Training, form: forms.LogDaysForm) -> str:
+    training.log_days(by=request.user, **form.cleaned_data)
+    return f"Logged: day {training.days_done} of {training.days}."
+
+
+@answers(forms.RushForm, managed_step)
+def rush(request: Request, training: Training, form: forms.RushForm) -> str:
+    training.rush_by(form.cleaned_data["rush"], by=request.user)
+    return f"Rushed: day {training.days_done} of {training.days}."
+
+
+@answers(forms.AttributeRollForm, gms_step)
+def enter_roll(request: Request, training: Training, form: forms.AttributeRollForm) -> str:
+    totals = form.cleaned_data["players_total"], form.cleaned_data["gms_total"]
+    return training.roll_for_attribute(by=request.user, totals=totals)
+
+
+@button
+def roll(request: Request, training: Training) -> str:
+    return training.roll_for_attribute(by=request.user)
+
+
+@button
+def cancel(request: Request, training: Training) -> str:
+    training.cancel(by=request.user)
+    return f"Cancelled {training}."
+
+
+@button
+def ask_again(request: Request, training: Training) -> str:
+    training.ask_again(by=request.user, price=request.POST.get("price"))
+    return f"Asked again, at {training.price}."
+
+
+@button
+def pause(request: Request, training: Training) -> str:
+    training.pause(by=request.user)
+    return "Paused. Days go to the next step, or wait for you to log them."
+
+
+@button
+def resume(request: Request, training: Training) -> str:
+    training.resume(by=request.user)
+    return "Resumed."
+
+
+@button
+def move_earlier(request: Request, training: Training) -> str:
+    training.move_earlier(by=request.user)
+    return f"Moved up: {training.title}."
+
+
+@login_required
+@require_POST
+def agree_to_all(request: Request, character_id: int) -> HttpResponse:
+    character, _ = managed_character(request, character_id)
+    form = AgreementForm(request.POST, character=character)
+    if not form.is_valid() or not form.prices:
+        raise Refusal("None of those steps waits for your agreement any more.")
+    asked, refused = character.agree_to_prices(form.prices, by=request.user)
+    if asked:
+        messages.success(request, f"Asked again for {counted(len(asked), 'step')}.")
+    for why in refused[:1]:
+        messages.error(request, f"Not asked again: {why}")
+    return HttpResponseRedirect(back(request, character.get_absolute_url()))
