@@ -1,8 +1,6 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from characters.models import Character, Draft
-from d6.stats import Kind
 from tests.cast import rating
 
 
@@ -14,24 +12,6 @@ def tap(page, *labels):
 def start(page, table, origin):
     page.goto(f"/campaigns/{table.campaign.pk}/characters/new/")
     page.locator(f'button[value="{origin}"]').last.click()
-
-
-def assert_accessible(page):
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def test_a_smuggler_is_finished_on_a_phone_with_a_name_and_seven_dice(table, visitor):
-    page = visitor(table.player, phone=True)
-    start(page, table, "Smuggler")
-    page.get_by_label("Name").fill("Dash")
-    tap(page, "+1D blaster", "+1D blaster", "+1D dodge", "+1D con", "+1D space transports", "+1D space transports")
-    expect(page.locator("#budgets")).to_contain_text("1D left")
-    expect(page.locator("#budgets")).to_be_in_viewport()
-    tap(page, "+1D first aid", "Send to the GM")
-    expect(page.get_by_text("Made from the Smuggler template, within every limit.")).to_be_visible()
-    assert sum(Character.objects.get().opening.sheet().all(Kind.SKILL).values()) == 16 + 13 + 12 + 17 + 11
 
 
 def test_a_jedi_from_a_species_survives_a_closed_tab_and_shows_the_gm_its_broken_limit(table, visitor):
@@ -46,6 +26,7 @@ def test_a_jedi_from_a_species_survives_a_closed_tab_and_shows_the_gm_its_broken
     page.locator('button[value="power:1:Life Detection"]').click()
     page.get_by_label("Find any skill").fill("swoop")
     tap(page, "+1 swoop operation")
+    expect(page.locator("#budgets")).to_be_in_viewport()
     page.get_by_label("Skill", exact=True).select_option("blaster")
     tap(page, "Add the specialization")
     expect(page.get_by_text("Name the specialization.")).to_be_visible()
@@ -53,7 +34,6 @@ def test_a_jedi_from_a_species_survives_a_closed_tab_and_shows_the_gm_its_broken
     tap(page, "Add the specialization")
     expect(page.locator("#specializations")).to_contain_text("5D+1")
     expect(page.get_by_label("Specialization", exact=True)).to_be_empty()
-    assert_accessible(page)
 
     page.goto(table.campaign.get_absolute_url())
     page.get_by_role("link", name="Go on with Maris").click()

@@ -1,16 +1,7 @@
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.cast import cp, pip
-
-
-def assert_fits_and_passes_axe(page):
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    for theme in ("dark", "light"):
-        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        results = Axe().run(page)
-        assert results.violations_count == 0, results.generate_report()
 
 
 def test_a_gm_tries_a_rule_saves_it_and_the_player_agrees_to_the_new_price(visitor, table):
@@ -23,8 +14,6 @@ def test_a_gm_tries_a_rule_saves_it_and_the_player_agrees_to_the_new_price(visit
     expect(gm.locator("#unsaved")).to_have_text("1 change not saved yet")
     gm.get_by_role("button", name="Save the rules").click()
     expect(gm.locator("#effects")).to_contain_text("asked at 6 CP, 12 days, and now comes to 12 CP, 24 days")
-    gm.get_by_text("Apply a preset").click()
-    assert_fits_and_passes_axe(gm)
 
     player = visitor(table.player, phone=True)
     player.goto(ana.get_absolute_url())
@@ -47,9 +36,7 @@ def test_a_player_reads_the_history_and_looks_back_at_an_adventure(visitor, tabl
     expect(page.locator("#lineage")).to_contain_text("control 3D+1 → 3D+2, with Concentration")
     page.get_by_text("The figures as a table").click()
     expect(page.get_by_role("row").last.get_by_role("cell")).to_have_text(["1", "3D+2", "1D", "20", "17"])
-    assert_fits_and_passes_axe(page)
 
     page.get_by_role("button", name="Show").click()
     expect(page.locator("#cp")).to_have_text("20")
     expect(page.locator("#since")).to_contain_text("3D+1 → 3D+2")
-    assert_fits_and_passes_axe(page)

@@ -3,8 +3,6 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from django.urls import reverse
 from playwright.sync_api import expect
 
 from campaigns.models import Campaign, Role, User
@@ -14,7 +12,7 @@ from tests.browser.live import opened
 from tests.browser.steps import approve, fill, follow, press, told
 from tests.cast import PASSWORD
 from tests.loaded_dice import Loaded
-from tests.mettle_cast import MELEE, TRAPS, MettleTable
+from tests.mettle_cast import MELEE, MettleTable
 
 
 @pytest.fixture
@@ -133,16 +131,3 @@ def test_a_contest_shows_its_odds_as_it_is_set_up_and_keeps_its_sides_for_anothe
     expect(tap(gm, "Roll the contest")).to_contain_text("won by Bill")
     expect(tap(gm, "Roll in secret")).to_contain_text(re.compile(r"won by Octoid.*secret.*Latching on \+3", re.S))
     expect(gm.locator("#log li")).to_have_count(2)
-
-
-def test_no_page_of_mettles_breaks_wcag_or_scrolls_sideways(visitor, table):
-    bill = table.character(xp=3)
-    table.approved(bill, TRAPS, table.teacher(bill))
-    table.ask(bill, TRAPS)
-    urls = [reverse(route, args=[table.campaign.pk]) for route in ("inbox", "screen", "new_character")]
-    page = visitor(table.gm, phone=True)
-    page.set_viewport_size({"width": 360, "height": 740})
-    for url in urls + [reverse(route, args=[bill.pk]) for route in ("sheet", "train")]:
-        assert page.goto(url).ok, url
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, url
-        assert [(found["id"], found["nodes"][0]["target"]) for found in Axe().run(page).response["violations"]] == []

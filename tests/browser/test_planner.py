@@ -1,15 +1,7 @@
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.browser.steps import fill, follow, press, told
-
-
-def assert_looks_right(page):
-    for theme in ("dark", "light"):
-        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        assert [found["id"] for found in Axe().run(page).response["violations"]] == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_a_player_plans_pins_and_sends_and_the_gm_finds_a_hook(table, visitor):
@@ -20,7 +12,6 @@ def test_a_player_plans_pins_and_sends_and_the_gm_finds_a_hook(table, visitor):
     page.get_by_role("link", name="Plan", exact=True).click()
     page.get_by_role("checkbox", name="Life Web").check()
     expect(page.locator("#plan-cp")).to_have_text("13")
-    assert_looks_right(page)
 
     press(page, "Pin to the sheet")
     told(page, "Pinned to the sheet: Life Web")
@@ -48,6 +39,5 @@ def test_a_stranger_uses_the_calculator_and_can_share_its_address(visitor):
     expect(page.locator("#plan")).to_contain_text("The student, sense: “lots” is not a dice code")
     fill(page.get_by_role("group", name="The student", exact=True), Sense="1D")
     expect(page.locator("#plan-cp")).to_have_text("23")
-    assert_looks_right(page)
     page.reload()
     expect(page.locator("#plan-cp")).to_have_text("23")

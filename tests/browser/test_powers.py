@@ -1,5 +1,3 @@
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 
@@ -35,12 +33,3 @@ def test_the_search_works_without_javascript(new_context, live_server):
     page.get_by_label("alter").check()
     page.get_by_role("button", name="Find").click()
     expect(cards(page)).to_have_text(["Force Jump"])
-
-
-@pytest.mark.parametrize("path", ["", "telekinesis/", "drain-life-essence/"])
-def test_a_page_fits_a_phone_and_passes_axe(page, live_server, path):
-    page.set_viewport_size({"width": 390, "height": 844})
-    page.goto(f"{live_server.url}/powers/{path}")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()

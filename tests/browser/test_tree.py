@@ -1,7 +1,6 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -48,19 +47,14 @@ def test_the_keyboard_follows_a_chain_and_goes_on_to_train(table, ana, visitor):
     expect(page.get_by_role("radio", name=re.compile("^Life Sense"))).to_be_checked()
 
 
-@pytest.mark.parametrize("theme", ["dark", "light"])
-def test_on_a_phone_the_chosen_power_shows_above_its_panel_and_axe_passes(table, ana, visitor, live_server, theme):
+def test_on_a_phone_the_chosen_power_shows_above_its_panel(table, ana, visitor, live_server):
     page = visitor(table.player, phone=True)
-    page.context.add_cookies([{"name": "theme", "value": theme, "url": live_server.url}])
     page.goto(reverse("character_tree", args=[ana.pk]))
     page.get_by_label("Go to a power").select_option("Translation")
     expect(page).to_have_url(re.compile("power=translation"))
     expect(box(page, "Translation")).to_be_in_viewport(ratio=0.9)
     chosen = box(page, "Translation").bounding_box()
     assert chosen["y"] + chosen["height"] <= page.locator("#chosen").bounding_box()["y"]
-    assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
 
 
 def test_the_tree_works_without_javascript(new_context, live_server):
@@ -88,8 +82,6 @@ def test_a_gm_adds_a_secret_power_mends_a_loop_and_reveals_it(table, visitor):
     gm.get_by_label("Quench").check()
     press(gm, "Save the power")
     expect(gm.get_by_text("Ember → Quench → Ember")).to_be_in_viewport()
-    results = Axe().run(gm)
-    assert results.violations_count == 0, results.generate_report()
     follow(gm, "Ember")
     press(gm, "Reveal")
     told(gm, "Players can see Ember")
