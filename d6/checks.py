@@ -76,7 +76,8 @@ class Check:
 
     @classmethod
     def resisting(cls, against: str) -> "Check":
-        return cls(f"Strength against {against or 'any other'} damage", STRENGTH, Purpose.RESISTANCE, against=against)
+        label = f"Strength against {against} damage" if against else "Strength without armor"
+        return cls(label, STRENGTH, Purpose.RESISTANCE, against=against)
 
     @property
     def most_character_points(self) -> int:

@@ -28,7 +28,7 @@ def new_character(request: Request, campaign_id: int) -> HttpResponse:
             data = form.cleaned_data
             whose = {"kept": data["whose"] == "kept", "player_name": data["player_name"]} if may_keep else {}
             return entered(request, creation.create(member.campaign, form.sheet, by=request.user, **whose))
-    return _within_budgets(request, member, form, title="A new character")
+    return _within_budgets(request, member, form, title="Add a character")
 
 
 @login_required
