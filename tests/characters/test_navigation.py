@@ -1,0 +1,51 @@
+"""Each page says where it is, and offers the next thing to do."""
+
+import re
+
+from django.urls import reverse
+
+from characters.models import Character, Opening
+from tests.cast import fresh, numbers
+
+
+def lit(client, route, subject):
+    """The campaign's tab and the subtab that are marked as current."""
+    html = re.sub("<svg.*?</svg>", "", client.get(reverse(route, args=[subject.pk])).text)
+    return [label.strip() for label in re.findall(r'aria-current="\w+">([^<]+)', html)]
+
+
+def test_each_of_a_characters_pages_lights_its_own_tab(table, signed_in):
+    ana, gm = table.character(control="1D"), signed_in(table.gm)
+    labels = {"sheet": "Sheet", "skills": "Sheet", "character_tree": "Power tree", "correct": "Manage"}
+    labels |= {route: route.title() for route in ("gear", "story", "plan", "ledger", "history", "share", "manage")}
+    assert {route: lit(gm, route, ana) for route in labels} == {
+        route: ["Party", label] for route, label in labels.items()
+    }
+
+
+def test_a_players_sheet_has_a_tab_for_as_long_as_it_is_theirs(table, signed_in):
+    ana, bo, player = table.character(), table.character("Bo", by=table.other), signed_in(table.player)
+    assert (lit(player, "sheet", ana), lit(player, "sheet", bo)) == (["My sheet", "Sheet"], ["Party", "Sheet"])
+    ana.hand_to(None, by=table.gm)
+    assert "My sheet" not in player.get(ana.get_absolute_url()).text
+
+
+def test_a_teacher_is_offered_whoever_is_not_yet_a_student_and_a_guard_nobody(table, signed_in):
+    ana, _ = table.character(), table.character("Bo", by=table.other)
+    table.teacher(ana)
+    Opening.objects.enter(table.campaign, numbers(), {"name": "Guard"}, by=table.gm, kind=Character.Kind.GM)
+    html = signed_in(table.gm).get(reverse("teachers", args=[table.campaign.pk])).text
+    assert re.findall(r">\+ (\w+)<span[^>]*>: study with ([^<]+)", html) == [("Bo", "Master Oren")]
+    assert "Guard</a>" in html.partition("Other GM characters")[2]
+
+
+def test_a_returning_player_is_offered_the_sheet_that_bears_their_name(table, signed_in):
+    ana, bo, player = table.character(), table.character("Bo"), signed_in(table.player)
+    for character in (ana, bo):
+        character.hand_to(None, by=table.gm)
+    Character.objects.filter(pk=bo.pk).update(player_name="someone else")
+    Character.objects.filter(pk=ana.pk).update(player_name=str(table.player))
+    party = table.campaign.get_absolute_url()
+    assert re.findall(r"(\w+) is my character", player.get(party).text) == ["Ana"]
+    fresh(ana).claim(by=table.player)
+    assert "Ana will be yours once the GM confirms it" in player.get(party).text
