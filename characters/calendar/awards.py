@@ -26,7 +26,7 @@ def give(campaign: Campaign, awards: Awards, credits: int, by: User, reason: str
     for character in party.values() if credits else given:
         points = given.get(character, 0)
         if character in in_doubt:
-            summary = f"An award of {currency.amount(points)} is withheld until the roll to fall is settled"
+            summary = f"Withheld {currency.amount(points)} for the roll to fall"
             amounts = {Currency.WITHHELD: points}
         else:
             summary, amounts = _payment(character, currency, points)

@@ -18,11 +18,12 @@ def move_queues(campaign: Campaign, by: User) -> None:
 
     It takes in the whole campaign, because one character's gain or retirement is another's teacher.
     """
-    book = rulebook(campaign)
-    moved = True
+    students = campaign.characters.active().filter(trainings__state__in=["pending", "approved"]).distinct()
+    book, moved = None, True
     while moved:
         moved = False
-        for character in campaign.characters.active().filter(trainings__state__in=["pending", "approved"]).distinct():
+        for character in students.all():
+            book = book or rulebook(campaign)
             while _next_move(character, book, by):
                 moved = True
 

@@ -6,6 +6,7 @@ back for as long as its live quote differs.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from campaigns.models import Campaign, User
 from characters.models import Training
@@ -13,6 +14,7 @@ from characters.rules.rulebook import rulebook
 from characters.training.queue import Hold, Place, Queue
 from d6.stats import Kind, Stat
 from d6.training import Rule
+from d6.words import counted
 
 MOVED_ON: dict[str, str] = {
     Training.State.PENDING: "It is refunded, and waits for approval again.",
@@ -83,11 +85,15 @@ class Requoting:
         self._before = self._terms()
 
     def tell_players(self, by: User) -> list[Effect]:
+        """One piece of news for each character, however many of its steps the change reaches."""
         effects = []
         for training, terms in self._terms().items():
             if news := " ".join(terms.news_since(self._before[training])):
-                effects.append(effect := Effect(training, news))
-                training.character.tell(f"A house rule changed. {effect}", unless=by)
+                effects.append(Effect(training, news))
+        for student, its_own in groupby(effects, key=lambda effect: effect.training.character):
+            first, *others = its_own
+            more = f" It reaches {counted(len(others), 'more step')} too: see the sheet." if others else ""
+            student.tell(f"A house rule changed. {first}{more}", unless=by)
         return effects
 
     def moved_on(self) -> list[Effect]:

@@ -3,6 +3,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 
 from campaigns.pages import Request, page, seat
+from characters.history.almanac import Almanac
 from characters.ledger.undo import handles_for_undoing
 
 EVENTS_A_PAGE = 50
@@ -14,4 +15,5 @@ def chronicle(request: Request, campaign_id: int) -> HttpResponse:
     pages = Paginator(member.campaign.events.select_related("actor", "adventure"), EVENTS_A_PAGE)
     events = pages.get_page(request.GET.get("page"))
     undoable = handles_for_undoing(list(events)) if member.is_gm else {}
-    return page(request, "characters/chronicle.html", member=member, events=events, undoable=undoable)
+    almanac = Almanac(member.campaign)
+    return page(request, "characters/chronicle.html", member=member, events=events, undoable=undoable, almanac=almanac)

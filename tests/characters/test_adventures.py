@@ -8,7 +8,7 @@ from django.urls import reverse
 from campaigns.refusal import Refusal
 from characters.history.almanac import Almanac
 from characters.history.timeline import Timeline
-from characters.models import Currency, Entry
+from characters.models import Entry
 from d6.wounds import Wound
 from play.models import State
 from tests.cast import cp, days, fresh, pip, rating
@@ -129,4 +129,4 @@ def test_the_pages_lead_there_and_say_what_comes_back(table, ana, signed_in):
     assert "This can&#39;t be negative." in gm.post(address, {"took": -1}).text
     answer = gm.post(address, {"took": 2, "summary": "They got away."}, follow=True).text
     assert ("It is day 7." in answer, answer.count("They got away.")) == (True, 1)
-    assert ana.balances()[Currency.DAYS] == 0
+    assert (">Day 7<" in answer, ">Day 14<" in answer, days(ana)) == (True, False, 0)

@@ -102,6 +102,7 @@ def test_a_repriced_request_waits_for_its_player_even_under_automatic_approval(t
 def test_one_tap_agrees_to_every_new_price_that_the_page_showed(table, ana, master, change, signed_in, where):
     first, second, sense = (table.ask(ana, pip(name), master) for name in ("control", "control", "sense"))
     change(force_pip_multiplier=2)
+    assert ["2 more steps" in news for news in table.news(table.player) if "house rule" in news] == [True]
     player, action = signed_in(table.player), reverse("agree_to_all", args=[ana.pk])
     shown = player.get(reverse(where, args=[ana.pk if where == "sheet" else table.campaign.pk]))
     assert action in shown.text
