@@ -48,6 +48,8 @@ class Numbers:
         return replace(book, skills={**{skill.name: skill for skill in self.own_skills}, **book.skills})
 
     def add_own_skills(self, campaign: Campaign) -> None:
+        if not self.own_skills:
+            return
         book = rulebook(campaign)
         for skill in self.own_skills:
             if skill.name not in (*book.skills, *book.force_skills):
