@@ -1,6 +1,6 @@
 """Kill the site and its database under a stream of writes, and see that nothing is lost or done twice.
 
-Run it as `python -m benchmarks.faults`; it fails if anything is. docs/hosting.md has the method.
+Run it as `python -m benchmarks.faults`; it fails if anything is. docs/performance.md has the method.
 """
 
 import argparse

@@ -43,7 +43,7 @@ def works(browser: Browser) -> list[Work]:
 
 
 def text(content: bytes) -> str:
-    return (gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content).decode()
+    return (gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content).decode(errors="replace")
 
 
 def timed(work: Work) -> float:
@@ -67,7 +67,7 @@ def first_load(browser: Browser) -> dict[str, int]:
         content = browser.get(path := wanted.pop())
         sent[path] = len(content)
         named = re.findall(r'(?:src|href)="(/static/[^"]+)"', text(content))
-        named += [f"/static/{module}" for module in re.findall(r'from "\./([^"]+)"', text(content))]
+        named += [f"/static/{module}" for module in re.findall(r'(?:from|import) "\./([^"]+)"', text(content))]
         wanted += set(named) - {*sent, *wanted}
     return sent
 

@@ -81,7 +81,7 @@ def _table(character: Slot, campaign: Slot) -> Parts:
         **state_parts(character),
         "questions": Question.objects.filter(character=character, closed=False),
         "fight": Fight.objects.filter(campaign=campaign),
-        "order": Combatant.objects.filter(fight__campaign=campaign),
+        "order": Combatant.objects.filter(fight__campaign=campaign).with_conditions(),
     }
 
 

@@ -3,12 +3,19 @@
 import json
 import secrets
 from http.client import HTTPConnection
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from benchmarks.stage.host import Seat
 
 CSRF = "c" * 32
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+
+
+class Reply(NamedTuple):
+    status: int
+    location: str
+    content: bytes
 
 
 class Browser:
@@ -22,12 +29,12 @@ class Browser:
         }
 
     def get(self, path: str, **headers: str) -> bytes:
-        return self._ask("GET", path, None, headers)
+        return self._ask("GET", path, "", headers)
 
     def htmx(self, path: str, **fields: str) -> bytes:
         """Get with these fields or, given `once`, post them."""
         if "once" not in fields:
-            return self._ask("GET", f"{path}?{urlencode(fields)}", None, {"HX-Request": "true"})
+            return self._ask("GET", f"{path}?{urlencode(fields)}", "", {"HX-Request": "true"})
         body = urlencode({"csrfmiddlewaretoken": CSRF, **fields})
         return self._ask("POST", path, body, {"HX-Request": "true", **FORM})
 
@@ -46,12 +53,15 @@ class Browser:
         """As an open sheet does on hearing of a change."""
         return self.get(self.sheet, **{"X-Live": "60000"})
 
-    def _ask(self, method: str, path: str, body: str | None, headers: dict[str, str]) -> bytes:
-        self.connection.request(method, path, body and body.encode(), self.headers | headers)
+    def send(self, method: str, path: str, body: bytes, headers: dict[str, str]) -> Reply:
+        self.connection.request(method, path, body or None, headers)
         response = self.connection.getresponse()
-        content = response.read()
-        if response.status == 302 and not response.headers["Location"].startswith("/sign-in/"):
-            return self._ask("GET", response.headers["Location"], None, headers)
-        if response.status != 200:
-            raise RuntimeError(f"{method} {path}: {response.status}")
-        return content
+        return Reply(response.status, response.headers.get("Location", ""), response.read())
+
+    def _ask(self, method: str, path: str, body: str, headers: dict[str, str]) -> bytes:
+        reply = self.send(method, path, body.encode(), self.headers | headers)
+        if reply.status == 302 and not reply.location.startswith("/sign-in/"):
+            return self._ask("GET", reply.location, "", headers)
+        if reply.status != 200:
+            raise RuntimeError(f"{method} {path}: {reply.status}")
+        return reply.content

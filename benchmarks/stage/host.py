@@ -31,17 +31,22 @@ class Host:
 @contextmanager
 def hosted(*, entries: int = 1000, tables: int = 1, campaigns: int = 1, workers: int = 1) -> Iterator[Host]:
     with tempfile.TemporaryDirectory(prefix="jedi-benchmark-") as folder:
-        scene = [folder, f"--entries={entries}", f"--tables={tables}", f"--campaigns={max(campaigns, tables)}"]
-        seats = json.loads(subprocess.check_output(_python("scene", *scene), env=ENVIRONMENT))
+        seats = set_the_scene(folder, entries, tables, campaigns)
         serve = _python("floor", "serve", "--port=0", f"--data-dir={folder}")
         serve += [f"--workers={workers}"] if workers > 1 else []
         with subprocess.Popen(serve, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
             try:
                 assert server.stdout
                 port = next(int(found[1]) for line in server.stdout if (found := re.search(r":(\d+)/", line)))
-                yield Host(server.pid, port, [[Seat(**seat) for seat in table] for table in seats])
+                yield Host(server.pid, port, seats)
             finally:
                 server.terminate()
+
+
+def set_the_scene(folder: str, entries: int = 1000, tables: int = 1, campaigns: int = 1) -> list[list[Seat]]:
+    scene = [folder, f"--entries={entries}", f"--tables={tables}", f"--campaigns={max(campaigns, tables)}"]
+    printed = subprocess.check_output(_python("scene", *scene), env=ENVIRONMENT)
+    return [[Seat(**seat) for seat in table] for table in json.loads(printed)]
 
 
 def _python(module: str, *arguments: str) -> list[str]:
