@@ -1,10 +1,12 @@
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError
+from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
 import campaigns.api.me
@@ -50,6 +52,14 @@ CALCULATORS = (powers.api, characters.api.quotes, characters.api.plans, play.api
 
 
 class Api(NinjaAPI):
+    def get_openapi_schema(self, **_: object) -> OpenAPISchema:
+        return self._description
+
+    @cached_property
+    def _description(self) -> OpenAPISchema:
+        """Anyone may ask for it, and it takes a quarter of a second to make."""
+        return super().get_openapi_schema()
+
     def get_openapi_operation_id(self, operation: Operation) -> str:
         """Generated clients name their methods by it, so it must not follow the code from module to module."""
         return operation.view_func.__name__

@@ -46,8 +46,9 @@ def making_tables() -> Iterator[None]:
 def migrate() -> None:
     """In one transaction, so that an upgrade that fails leaves what the earlier release can still serve."""
     refuse_newer_data()
-    with making_tables(), transaction.atomic():
-        call_command(Migrate(), interactive=False, verbosity=0)
+    if is_behind():
+        with making_tables(), transaction.atomic():
+            call_command(Migrate(), interactive=False, verbosity=0)
 
 
 def is_behind() -> bool:

@@ -18,7 +18,8 @@ from jedi.postgres.locks import holding, is_held, private
 from jedi.setup_error import SetupError
 
 SETTINGS = ["listen_addresses=", f"port={sockets.PORT}", "timezone=UTC", "jit=off", "log_checkpoints=off"]
-THROWAWAY_SETTINGS = ["fsync=off", "synchronous_commit=off", "full_page_writes=off"]
+# A table that autovacuum has seen empty is scanned whole from then on, however many rows a test adds.
+THROWAWAY_SETTINGS = ["fsync=off", "synchronous_commit=off", "full_page_writes=off", "autovacuum=off"]
 
 
 @dataclass

@@ -16,7 +16,7 @@ from mettle import sheet as mettle
 from mettle.models import Roll
 from mettle.models.roll import Attempt
 from play.table.rolls import roll_freely
-from tests.access.test_every_url import AREAS
+from tests.access.walking import arguments_for
 from tests.cast import Table, skill
 from tests.mettle_cast import SUBTERFUGE, MettleTable
 from tests.own_powers import add_power
@@ -73,7 +73,7 @@ def d6_scene(table: Table):
     ana = table.character(species=HOSTILE, control="3D+1", cp=40, powers=[HOSTILE], skills={special: "5D"})
     table.approved(ana, skill(special))
     table.adventure()
-    arguments = {name: value for area in AREAS for name, value in area.arguments(table, ana).items()}
+    arguments = arguments_for(table, ana)
     pasted = Source(f"{HOSTILE}\nDEXTERITY 3D\n{HOSTILE} 4D\nKNOWLEDGE 2D\nSTRENGTH 2D\nEquipment: {HOSTILE}")
     arguments["import_id"] = stage([pasted], table.campaign.member(table.player)).pk
     roll(ana, special, 2, 3, 4, 5, 3)

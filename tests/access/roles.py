@@ -19,3 +19,21 @@ class Split(NamedTuple):
 
     get: frozenset
     post: frozenset
+
+
+def outcome(response):
+    if response.get("Location", "").startswith("/sign-in/"):
+        return "sign in"
+    return {401: "no token", 403: "forbidden", 404: "hidden"}.get(response.status_code, "let in")
+
+
+def expected(role, who, route):
+    if role in who:
+        return "let in"
+    if who == BOTS:
+        return "no token"
+    if role == "stranger":
+        return "sign in"
+    if who == ABSENT:
+        return "hidden"
+    return "forbidden" if role in MEMBERS or "<" not in route else "hidden"

@@ -8,8 +8,8 @@ import pytest
 from django.db import transaction
 
 from campaigns.models import Token, User
-from tests.access.test_every_url import AREAS, ROUTES
-from tests.access.test_hostile_text import QUERIES, Page, address, attempt
+from tests.access.reading import Page
+from tests.access.walking import QUERIES, ROUTES, address, arguments_for, attempt, read_the_query
 
 
 def broken(names):
@@ -18,19 +18,21 @@ def broken(names):
 
 def test_no_field_query_or_address_fails_on_a_nul_or_half_a_surrogate(table, signed_in):
     ana = table.character(control="3D+1", cp=20)
-    arguments = {name: value for area in AREAS for name, value in area.arguments(table, ana).items()}
+    arguments = arguments_for(table, ana)
     User.objects.filter(pk=table.gm.pk).update(is_superuser=True)
     gm = signed_in(table.gm)
     gm.raise_request_exception = False
     gm.defaults["HTTP_AUTHORIZATION"] = f"Bearer {Token.objects.issue(by=table.gm, name='Bot')[1]}"
     routes = {name: route for name, route in ROUTES.items() if name != "sign_out"}
-    fields, queries, not_pages = {*QUERIES}, {*QUERIES}, set()
+    fields, queries, deaf = {*QUERIES}, {*QUERIES}, set()
     for name, route in routes.items():
         if re.search(r"\.\w+$", route):  # a file, which has no fields
             continue
-        if (response := attempt(gm, "get", address(route, arguments))).status_code == 405:
-            not_pages.add(name)
-        elif "html" in response["Content-Type"]:
+        response = attempt(gm, "get", address(route, arguments))
+        assert response.status_code < 500, name
+        if not read_the_query(response):
+            deaf.add(name)
+        if response.status_code != 405 and "html" in response["Content-Type"]:
             page = Page(response.text)
             fields, queries = fields | page.fields, queries | page.queries
 
@@ -39,7 +41,7 @@ def test_no_field_query_or_address_fails_on_a_nul_or_half_a_surrogate(table, sig
     for name, route in routes.items():
         url = address(route, arguments)
         answers = [attempt(gm, "post", url, body, content_type="application/x-www-form-urlencoded")]
-        if name not in not_pages:
+        if name not in deaf:
             answers.append(attempt(gm, "get", f"{url}?{query}"))
         for word in re.findall(r"<str:(\w+)>", route):
             answers.append(attempt(gm, "get", address(route, arguments | {word: "a\0"})))

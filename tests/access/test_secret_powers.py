@@ -1,7 +1,6 @@
 """A secret power reaches no player's browser until it is found."""
 
 import pytest
-from django.db import transaction
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
@@ -10,7 +9,7 @@ from characters.rules.own_powers import TablePowers
 from characters.rules.rulebook import rulebook
 from d6.power_use import Use
 from play.moves.powers import use_power
-from tests.access.test_every_url import AREAS, ARGUMENT, ROUTES
+from tests.access.walking import ROUTES, address, arguments_for, attempt, read_the_query
 from tests.cast import numbers, pip, power
 from tests.own_powers import add_power
 
@@ -35,28 +34,26 @@ def is_common(table, name=SECRET):
     return name in rulebook(table.campaign).powers
 
 
-def routes_that_tell(client, arguments, method, query=None, names=EVERY_ROUTE):
-    told = set()
-    for name in names:
-        with transaction.atomic():
-            url = ARGUMENT.sub(lambda match: str(arguments[match[1]]), ROUTES[name])
-            if b"xyzzy" in b"".join(getattr(client, method)(url, query)).lower():
-                told.add(name)
-            transaction.set_rollback(True)
-    return told
+def answers(client, arguments, method, query=None, names=EVERY_ROUTE):
+    return {name: attempt(client, method, address(ROUTES[name], arguments), query) for name in names}
+
+
+def that_tell(answers):
+    return {name for name, answer in answers.items() if b"xyzzy" in answer.getvalue().lower()}
 
 
 def test_no_route_shows_a_player_the_secret_though_many_show_the_gm(table, ana, sage, signed_in):
-    arguments = {name: value for area in AREAS for name, value in area.arguments(table, ana).items()}
+    arguments = arguments_for(table, ana)
     arguments |= {"slug": "old-vault", "training_id": table.ask(ana, pip("control"), sage).pk}
     use_power(sage, Use(rulebook(table.campaign, with_secrets=True).powers[SECRET]), by=table.gm)
     asking = {"what": "power:", "teacher": sage.pk, "power": "Old Vault", "powers": "Old Vault", "tick": "all"}
 
     player = signed_in(table.player)
-    for method, query in (("get", {}), ("get", asking), ("post", asking)):
-        assert routes_that_tell(player, arguments, method, query) == set()
+    asked = answers(player, arguments, "get", asking)
+    unasked = answers(player, arguments, "get", names=[name for name in asked if read_the_query(asked[name])])
+    assert that_tell(asked) == that_tell(unasked) == that_tell(answers(player, arguments, "post", asking)) == set()
     telling = {"campaign_powers", "campaign_power", "campaign_tree", "teachers", "train", "training", "correct"}
-    assert routes_that_tell(signed_in(table.gm), arguments, "get", names=telling) == telling
+    assert that_tell(answers(signed_in(table.gm), arguments, "get", names=telling)) == telling
 
 
 def test_a_right_guess_gets_the_same_answer_as_a_wrong_one(table, ana, sage, signed_in):

@@ -11,7 +11,7 @@ from jedi.guards import meter, planners, rates
 from jedi.guards.limits import CALCULATORS, LIMITS, PLANNERS
 from jedi.guards.meter import Meter
 from jedi.guards.planners import Planners
-from tests.access.test_every_url import ARGUMENT, ROUTES
+from tests.access.walking import ARGUMENT, ROUTES
 
 ODDS = "/api/v1/odds?code=3D&difficulty=10"
 
