@@ -3,6 +3,7 @@
 Reading them starts nothing and writes nothing: `jedi.startup` has filled in the environment by then.
 """
 
+import logging
 import os
 
 from jedi import database_url
@@ -28,6 +29,12 @@ _database["OPTIONS"]["pool"]["reconnect_timeout"] = 2
 _database["OPTIONS"] = {"connect_timeout": 10, "tcp_user_timeout": 20_000} | _database["OPTIONS"]
 DATABASES = {"default": _database}
 
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    record.exc_info = None
+    return True
+
+
 # Django's own logging shows errors only with DEBUG on, and otherwise mails them.
 LOGGING = {
     "version": 1,
@@ -38,5 +45,6 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "INFO"},
         "django.request": {"level": "ERROR"},  # a 404 or a refused form is no news to the host
+        "django.security.DisallowedHost": {"filters": [_without_traceback]},  # scanners try strange names all day
     },
 }

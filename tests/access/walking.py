@@ -8,7 +8,7 @@ from urllib.parse import quote
 from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
-AREA_FILES = sorted(Path(__file__).parent.glob("routes/*.py"))
+AREA_FILES = sorted(Path(__file__).parent.glob("routes/*.py"))  # the calendar before the fight that it would end
 AREAS = [import_module(f"tests.access.routes.{file.stem}") for file in AREA_FILES]
 ALLOWED = {name: who for area in AREAS for name, who in area.ROUTES.items()}
 QUERIES = ["q", "name", "next", "page", "what", "power", "powers", "skill", "label", "code", "teacher", "day", "goal"]

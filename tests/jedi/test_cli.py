@@ -31,6 +31,7 @@ def test_servers_start_together_turn_away_strange_names_reconnect_and_log(jedi_t
     assert site.status(site.host_link) == 500
     log, _ = site.stop()
     assert "add 'sith.example' to ALLOWED_HOSTS" in log
+    assert "raise DisallowedHost" not in log
     assert 'ProgrammingError: relation "campaigns_invitation" does not exist' in log
 
 

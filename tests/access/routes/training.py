@@ -10,8 +10,7 @@ ROUTES = {
     **dict.fromkeys(["choose_power", "change_teacher", "log_days", "rush", "roll_for_attribute", "cancel"], MANAGERS),
     **dict.fromkeys(["ask_again", "pause", "resume", "move_earlier", "agree_to_all", "end_apprenticeship"], MANAGERS),
     "consent": frozenset({"player"}),
-    **dict.fromkeys(["approve", "new_teacher", "start_adventure", "end_adventure", "award", "downtime"], GM),
-    **dict.fromkeys(["correct_adventure", "call_off_adventure"], GM),
+    **dict.fromkeys(["approve", "new_teacher"], GM),
     **dict.fromkeys(["correct", "note_session", "accept_opening", "send_opening_back", "refuse_claim"], GM),
     **dict.fromkeys(["adjust", "undo", "override", "decline", "let_go_on", "enter_attribute_roll"], GM),
 }
@@ -19,9 +18,7 @@ ROUTES = {
 
 def arguments(table, character):
     student = table.character("Bo", by=table.other)
-    table.adventure()
     return {
-        "adventure_id": table.campaign.latest_adventure().pk,
         "character_id": character.pk,
         "training_id": table.ask(character, pip("control"), table.teacher(character)).pk,
         "entry_id": table.award({character: 3}).entries.get().pk,

@@ -1,0 +1,10 @@
+from tests.access.roles import GM
+
+ROUTES = dict.fromkeys(
+    ["start_adventure", "end_adventure", "correct_adventure", "call_off_adventure", "award", "downtime"], GM
+)
+
+
+def arguments(table, character):
+    table.adventure()
+    return {"adventure_id": table.campaign.latest_adventure().pk}
