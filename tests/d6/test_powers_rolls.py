@@ -2,6 +2,7 @@ import pytest
 
 from d6.circumstances import AnswerError, Count, Counts, Extra, Opposed, Ruling, Table, When
 from d6.difficulty import Modifier, Pick, Shift, parse_amount
+from d6.power_results import Lookup
 from d6.power_rolls import GM_NUMBER, Roll, check, questions_of
 
 MODERATE = parse_amount("Moderate")
@@ -128,3 +129,9 @@ def test_a_question_that_rolls_share_is_asked_once():
 def test_rolls_that_could_not_be_worked_out_are_refused(rolls, cause):
     with pytest.raises(ValueError, match=cause):
         check(tuple(rolls))
+
+
+@pytest.mark.parametrize(("column", "reason"), [("Hurt", "one of its columns"), ("Reach", "Write damage like 4D")])
+def test_a_tables_damage_must_be_a_column_of_dice(column, reason):
+    with pytest.raises(ValueError, match=reason):
+        Lookup(ask="Weight", columns=("Reach",), rows=(("Light", ("2 m",)),), damage=column)

@@ -29,7 +29,7 @@ def test_any_run_of_moves_holds_together(table, signed_in, seed):
     def use_a_power():
         blank = Use(dice.choice(WITH_EFFECTS))
         answers = usual_answers(blank, actor_of(ana, rulebook_of(ana)), {"The target's roll": 12})
-        attempt = Use(blank.power, answers, "", dice.random() < 0.3, "strength", 30, dice.choice(list(Lure)))
+        attempt = Use(blank.power, answers, "", dice.random() < 0.3, "strength", 30, lure=dice.choice(list(Lure)))
         powers.use_power(ana, attempt, dice=dice, **by)
 
     def end_an_adventure():
