@@ -10,7 +10,8 @@ from tests.servers import RealServer
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+# The first is the same engine without a window round it, and takes a third less time.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 NO_CHROMIUM = "The browser tests need Chromium on PATH. Install it, for example with: sudo apt install chromium"
 UNWANTED_FEATURES = (
     # These double the cost of each window and each page load, and show nothing without a screen.
@@ -28,12 +29,13 @@ expect.set_options(timeout=PATIENCE)
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
-    if CHROMIUM is None:
+    names = PROGRAMS if browser_type_launch_args.get("headless", True) else PROGRAMS[1:]
+    if not (chromium := next(filter(None, map(shutil.which, names)), None)):
         if os.environ.get("CI") == "true":
             pytest.fail(NO_CHROMIUM, pytrace=False)
         pytest.skip(NO_CHROMIUM)
     switches = ["--disable-gpu", "--disable-quic", f"--disable-features={','.join(UNWANTED_FEATURES)}"]
-    return {**browser_type_launch_args, "executable_path": CHROMIUM, "args": switches}
+    return {**browser_type_launch_args, "executable_path": chromium, "args": switches}
 
 
 @pytest.fixture

@@ -1,26 +1,41 @@
-"""The site through a crash of its database. benchmarks/faults.py does this many times over, under load."""
-
-import os
-import signal
-from concurrent.futures import ThreadPoolExecutor
-
 import psycopg
+import pytest
+from django.db import OperationalError, connection
+from django.urls import reverse
 
-from jedi.postgres.server import Server
-from tests.jedi.processes import Site
+
+@pytest.fixture
+def failing(table, signed_in):
+    """Make a request whose queries that have these words fail."""
+
+    def failing(words, method, url, data=None, cause=None):
+        def fail(execute, sql, *rest):
+            if words in sql:
+                raise OperationalError from cause
+            return execute(sql, *rest)
+
+        client.raise_request_exception = False
+        with connection.execute_wrapper(fail):
+            return getattr(client, method)(url, data)
+
+    client = failing.client = signed_in(table.gm)
+    return failing
 
 
-def test_no_request_fails_once_a_killed_private_database_is_back(jedi_tracker, eventually, tmp_path):
-    site = Site(jedi_tracker("serve", "--port=0"))
-    killed = Server.last_started(tmp_path / "data")
-    with psycopg.connect(killed.url) as database, ThreadPoolExecutor(10) as visitors:
-        # A full pool, all of whose connections are about to be dead.
-        database.execute("LOCK campaigns_invitation")
-        waiting = [visitors.submit(site.status, site.host_link) for _ in range(10)]
-        assert eventually(lambda: database.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount == 10)
-        database.commit()
-        assert {each.result() for each in waiting} == {200}
+@pytest.mark.parametrize("words", ["django_session", "campaigns_submission", 'INSERT INTO "campaigns_campaign"'])
+def test_a_form_that_meets_an_outage_can_be_sent_again_and_counts_once(table, failing, words):
+    url, typed = reverse("new_campaign"), {"name": "Core Worlds", "preset": "default", "once": "1"}
+    response = failing(words, "post", url, typed, psycopg.errors.AdminShutdown())
+    assert (response.status_code, response["Retry-After"]) == (503, "10")
+    assert "Reload this page" in response.text
+    assert [failing.client.post(url, typed).status_code for _ in range(2)] == [302, 302]
+    assert table.gm.seats.filter(campaign__name="Core Worlds").count() == 1
 
-    os.kill(killed.pid, signal.SIGKILL)
-    assert eventually(lambda: Server.last_started(tmp_path / "data").pid not in (killed.pid, None))
-    assert site.status("/healthz") == 200
+
+def test_a_page_says_to_try_again(failing):
+    response = failing("", "get", reverse("home"))
+    assert (response.status_code, "Try again in a moment" in response.text) == (503, True)
+
+
+def test_a_fault_of_our_own_is_not_passed_off_as_an_outage(failing):
+    assert failing("", "get", reverse("home"), cause=psycopg.errors.ProgramLimitExceeded()).status_code == 500

@@ -2,13 +2,13 @@
 
 import re
 import tomllib
-from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-CHECKOUT = Path(__file__).parents[2]
+from tests.jedi.processes import CHECKOUT
+
 PYPROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
 DECLARED = {"run": PYPROJECT["project"]["dependencies"]}
 DECLARED["dev"] = DECLARED["run"] + PYPROJECT["dependency-groups"]["dev"]
