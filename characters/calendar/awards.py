@@ -71,7 +71,7 @@ def _withheld_by_event(character: Character) -> list[tuple[Event | None, int]]:
     """Each is settled as part of its own award, so that an undo takes them together."""
     entries = character.entries.standing().filter(lines__currency=Currency.WITHHELD).order_by("event")
     sums = {pk: points for pk, points in entries.values_list("event").annotate(Sum("lines__amount")) if points}
-    if min(sums.values()) < 0:  # some were adjusted away, and it can't be said which
+    if min(sums.values()) < 0:  # only in a ledger that was imported, and edited on the way
         return [(None, sum(sums.values()))]
     events = character.campaign.events.in_bulk(sums.keys() - {None})
     return [(events.get(pk), points) for pk, points in sums.items()]

@@ -40,7 +40,6 @@ class AdjustmentForm(forms.Form):
 
     def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        # What is withheld comes and goes with the roll to fall.
         self.currencies = [each for each in game_of(campaign).currencies if each != Currency.WITHHELD]
         for currency in self.currencies:
             most = {Currency.CREDITS: MOST_CREDITS, Currency.DAYS: MOST_DAYS}.get(currency, MOST_POINTS)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from campaigns.models import User
 from campaigns.refusal import Refusal, require_reason
+from characters.models.holdings import Currency
 from characters.models.ledger import Amounts, Entry
 from d6.stats import Stat
 
@@ -29,6 +30,8 @@ def adjust(character: "Character", amounts: Amounts, reason: str, by: User) -> E
     require_reason(reason)
     if not any(amounts.values()):
         raise Refusal("Enter an amount to add or to take away.")
+    if amounts.get(Currency.WITHHELD):
+        raise Refusal("What is withheld comes and goes with the roll to fall. Settle that, or undo the award.")
     entry = Entry.objects.record(
         character, Entry.Kind.ADJUSTMENT, "Adjusted by the GM", by=by, amounts=amounts, reason=reason
     )

@@ -55,6 +55,10 @@ class Season:
         adventure = self.table.calendar.start_adventure(by=self.gm)
         self.table.calendar.call_off(adventure, by=self.gm)
 
+    def recount(self):
+        adventure = self.one_of(self.table.campaign.adventures.all())
+        self.table.calendar.correct_adventure(adventure, by=self.gm, title="Retold", took=self.random.randint(0, 9))
+
     def play(self):
         table, gm, count = self.table, self.gm, self.random.randint
         who = self.one_of([self.ana, self.bo])
@@ -68,6 +72,7 @@ class Season:
             + [
                 lambda: table.adventure(downtime=count(0, 4)),
                 self.false_start,
+                self.recount,
                 lambda: self.step().cancel(by=gm),
                 lambda: self.step(state="pending").decline(by=gm, reason="No"),
                 lambda: self.step(state="pending").ask_again(by=gm),

@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from campaigns.refusal import Refusal
 from characters.ledger.undo import preview
 from characters.models import Currency, Entry
 from d6.dark_side import Deed
@@ -27,6 +28,8 @@ def test_holding_on_pays_every_award_less_what_is_owed_and_an_undo_takes_each_wh
     second = table.award({tempted: 2})
     assert second.text == "Awarded Ana 2 CP. For Ana, it is withheld until the roll to fall is settled."
     tempted.adjust({Currency.OWED: 3}, by=table.gm, reason="Awarded twice")
+    with pytest.raises(Refusal, match="comes and goes with the roll"):
+        tempted.adjust({Currency.WITHHELD: -1}, by=table.gm, reason="Less")
     Question.objects.get().roll_to_fall(by=table.player, face=6)
     assert points(tempted) == (6, 0)
     second.entries.first().undo(by=table.gm)

@@ -45,7 +45,12 @@ def ana(table):
     return ana
 
 
-@pytest.mark.parametrize("rule", HOUSE_RULES)
+# One of each sort: the planner's own tests try every value.
+SORTS_OF_RULE = ["default", "pick per skill, only with pips", "cheap powers", "dear untaught skills"]
+SORTS_OF_RULE += ["pip multiplier", "no training time", "one-pip limit"]
+
+
+@pytest.mark.parametrize("rule", SORTS_OF_RULE)
 def test_the_real_methods_accept_every_step_at_the_planned_price(table, rule):
     dice = Random(rule)
     table.house_rules(**asdict(HouseRules(**HOUSE_RULES[rule])))
