@@ -45,7 +45,8 @@ function focus(element, options = { preventScroll: true }) {
 
 let here; // the focus
 let lastInPage; // where it goes back to from the tray or a toast
-let [unvisited, detour] = [false, false]; // whether the tray holds a new result, and whether Tab has jumped to it
+let rolled; // the purpose of the button whose result is new in the tray
+let detour = false; // whether Tab has jumped there
 
 function follow(element) {
   here = new Place(element);
@@ -96,12 +97,12 @@ document.addEventListener("htmx:afterSettle", uncover);
 
 // The tray is a hundred stops from the die that was rolled. So a new result is the next stop, and the page goes on after it.
 document.addEventListener("htmx:oobAfterSwap", ({ detail: { target } }) => {
-  if (target.id === "tray" && !document.activeElement.closest(`${PASSING}, input, select`)) unvisited = true;
+  if (target.id === "tray") rolled = here === lastInPage && here?.element.matches("button") && here.purpose;
 });
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Tab") return;
   const stops = [...document.querySelectorAll(`#tray :is(${CONTROLS})`)].filter(isUsable);
-  if (unvisited && stops.length && !event.shiftKey) {
+  if (rolled === purpose(event.target) && stops.length && !event.shiftKey) {
     event.preventDefault();
     stops[0].focus({ preventScroll: true });
     detour = true;
@@ -110,7 +111,7 @@ document.addEventListener("keydown", (event) => {
     lastInPage?.focus();
     detour = false;
   }
-  unvisited = false;
+  rolled = null;
 });
 
 // A form that comes back with errors opens at the first of them.

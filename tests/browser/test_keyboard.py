@@ -72,6 +72,8 @@ def test_a_roll_is_read_out_once_and_its_tray_is_the_next_stop(table, listening)
     hears(page, "a round has only one")
     button(page, "Dismiss").press("Enter")
     expect(spend).to_be_focused()
+    die.press("Tab")
+    expect(page.locator("#tray :focus")).to_have_count(0)  # the result there is not this die's
 
 
 def test_a_redraw_keeps_what_was_typed_and_a_form_leads_to_its_faults_and_its_news(table, listening):
