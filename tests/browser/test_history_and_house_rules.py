@@ -22,6 +22,7 @@ def test_a_gm_tries_a_rule_saves_it_and_the_player_agrees_to_the_new_price(visit
     asked.approve(by=table.gm)
     assert cp(ana) == 8
 
+    gm.get_by_text("Apply a preset").click()
     gm.get_by_role("button", name="REUP as written").click()
     expect(gm.get_by_text("This table plays")).to_contain_text("REUP as written")
 
