@@ -12,7 +12,7 @@ from tests.browser.live import opened
 from tests.browser.steps import approve, fill, follow, press, told
 from tests.cast import PASSWORD
 from tests.loaded_dice import Loaded
-from tests.mettle_cast import MELEE, MettleTable
+from tests.mettle_cast import MELEE, SUBTERFUGE, TRAPS, MettleTable
 
 
 @pytest.fixture
