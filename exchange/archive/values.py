@@ -12,7 +12,7 @@ from d6.creation import POINTS
 from d6.difficulty import Level
 from d6.gear import EFFECTS, MOST_BANDS, SCALES
 from d6.powers import slugify
-from d6.ships import Damage
+from d6.ships import Damage, Fault
 from d6.skills import parse_needs
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind
 from d6.training import Advance
@@ -106,7 +106,7 @@ WEAR = record(
     **dict.fromkeys(("shields_blown", "maneuverability_lost", "moves_lost"), RATING),
     **dict.fromkeys(("controls_ionized", "newly_ionized", "frozen_for"), RATING),
     damage=number(max(Damage)),
-    faults=many(text(60)),
+    faults=many(one_of(Fault)),
 )
 LAST_HIT = record({"margin": SIGNED, "before": WEAR}, outcome=many(text()), weapons=many(number()))
 
@@ -152,9 +152,9 @@ STAKE_TERMS = {
         "real_dice": FLAG,
     },
 }
-_OPTIONAL_TERMS = {"power": {"target_scale": SCALE}}
+OPTIONAL_TERMS = {"power": {"target_scale": SCALE}}
 STAKE = by_kind(
-    record({"kind": one_of([kind]), "terms": record(terms, **_OPTIONAL_TERMS.get(kind, {})), "condition": CONDITION})
+    record({"kind": one_of([kind]), "terms": record(terms, **OPTIONAL_TERMS.get(kind, {})), "condition": CONDITION})
     for kind, terms in STAKE_TERMS.items()
 )
 

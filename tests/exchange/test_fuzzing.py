@@ -1,16 +1,15 @@
-"""Whatever goes in, what comes out is a refusal or a result that can be stored. FUZZ=20 runs 20 times longer."""
+"""Whatever goes in, what comes out is a refusal or a result that can be stored."""
 
 import json
-import os
 import random
 
 import pytest
 
 from exchange.converting import convert
 from exchange.written import Unreadable
-from tests.exchange.documents import POWERS, STAT_BLOCK, full_actor, full_roll20, roll20, starship, swd6, template
+from tests.exchange.documents import FUZZ, POWERS, STAT_BLOCK, full_actor, full_roll20, roll20, starship, swd6, template
 
-ROUNDS = 100 * int(os.environ.get("FUZZ", "1"))
+ROUNDS = 100 * FUZZ
 DOCUMENTS = {
     "actor": full_actor(),
     "template": template(STAT_BLOCK.replace("\n", "<br>")),
@@ -21,6 +20,7 @@ DOCUMENTS = {
     "custom swd6": swd6("Custom"),
 }
 FILES = {name: json.dumps(document) for name, document in DOCUMENTS.items()} | {"text": STAT_BLOCK, "csv": POWERS}
+FILES["wiki"] = "{{Infobox\n| name = [[Ysa|Y]]<ref>{{Cite|4}}</ref>\n| dexterity = 3D[1]\n| move = {{w|10}}\n}}"
 FILES["compendium"] = "\n".join((FILES["starship"], FILES["actor"], FILES["starship"]))
 ODD_VALUES = [
     *(None, True, False, 0, -7, 2.5, 10**14, 10**400, 1e308, float("nan"), float("-inf")),

@@ -44,9 +44,9 @@ def imported(file, by, *, kind, game):
     return brought_in(encoded(file), Campaign.objects.start(by=by, name="Core", game=game), by=by, gm=by).campaign
 
 
-def broken_pages(campaign, client):
+def broken_pages(campaign, client, characters=None):
     """A page that crashes raises."""
-    characters = campaign.characters.all()
+    characters = characters or campaign.characters.all()
     urls = [reverse(name, args=[campaign.pk]) for name in CAMPAIGN_PAGES if campaign.offers(name)]
     urls += [reverse(name, args=[each.pk]) for each in characters for name in CHARACTER_PAGES if campaign.offers(name)]
     for rows in (

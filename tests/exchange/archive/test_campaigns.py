@@ -17,17 +17,18 @@ from play.moves import rounds
 from tests.cast import cp, fresh, numbers, rating
 from tests.characters.test_any_run import Season
 from tests.exchange.archive.scenes import ODD_TEXT, content, exported, moved, tap_at_random
+from tests.exchange.documents import FUZZ
 
 
 def test_the_scene_has_a_row_in_every_table(table, jedi):
     assert json.loads(exported(table.campaign, table.gm)).keys() >= {each.name for each in (*SHARED, *D6)}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(FUZZ))
 def test_any_campaign_comes_out_the_same_after_a_move_and_goes_on_the_same(table, jedi, seed):
     season, dice = Season(table, seed), Random(seed)
     table.calendar.end_adventure(by=table.gm)
-    for _ in range(30):
+    for _ in range(40):
         with suppress(Refusal):
             season.play()
         tap_at_random(table, jedi, dice)

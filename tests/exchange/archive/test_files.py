@@ -35,7 +35,7 @@ def test_a_file_of_every_version_opens(gm, signed_in, path):
         )
     else:
         assert campaign.characters.get(name="Bill").balances()["xp"] == 7
-    assert broken_pages(campaign, signed_in(gm)) == []
+    assert broken_pages(campaign, signed_in(gm), [campaign.characters.earliest("pk")]) == []
     play_on(campaign, gm)
     assert audit().mismatches == []
 

@@ -53,9 +53,6 @@ def test_what_is_stored_as_json_has_a_shape_with_all_of_its_fields(stored, shape
 
 
 def test_every_stake_and_every_part_of_a_power_has_a_shape():
-    for kind, stake in _KINDS.items():
-        assert {each.name for each in fields(stake)} <= {
-            *values.STAKE_TERMS[kind],
-            *values._OPTIONAL_TERMS.get(kind, ()),
-        }
+    terms = {kind: {*terms, *values.OPTIONAL_TERMS.get(kind, ())} for kind, terms in values.STAKE_TERMS.items()}
+    assert terms == {kind: {field.name for field in fields(stake)} for kind, stake in _KINDS.items()}
     assert keys(rule_values.POWER_PATCH) == values_of(blank("")).keys()

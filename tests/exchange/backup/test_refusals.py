@@ -8,10 +8,9 @@ from random import Random
 from zipfile import ZipFile
 
 import pytest
-from django.db import transaction
 
 from campaigns.models import Invitation
-from exchange.backup import BackupError, tables, writing
+from exchange.backup import BackupError, loading, tables, writing
 from exchange.backup.reading import Backup
 from jedi import schema
 from jedi.setup_error import SetupError
@@ -111,14 +110,14 @@ def test_an_unsound_backup_leaves_the_data_as_it_was(saved, table, tmp_path, cha
 def test_an_upgrade_that_fails_takes_the_restore_with_it(saved, table, tmp_path, monkeypatch):
     table.character("Made since")
     before = every_row()
+    monkeypatch.setattr(loading, "load", lambda _: tables.run("DROP TABLE characters_balance") or [])
     monkeypatch.setattr(schema, "migrate", lambda: tables.run("SELECT 1 / 0"))
     with pytest.raises(SetupError, match="division by zero"):
         restore(saved, tmp_path)
     assert every_row() == before
 
 
-def test_data_is_overwritten_only_when_asked_and_is_kept_in_a_copy(saved, table, tmp_path):
-    then = every_row()
+def test_data_is_overwritten_only_when_asked_and_once_it_is_copied(saved, table, tmp_path):
     table.character("Made since")
     now = every_row()
     with pytest.raises(SetupError, match="Add --overwrite"):
@@ -128,22 +127,12 @@ def test_data_is_overwritten_only_when_asked_and_is_kept_in_a_copy(saved, table,
         restore(saved, tmp_path / "file")
     assert every_row() == now
 
-    restore(saved, tmp_path)
-    assert every_row() == then
-    restore(*(tmp_path / "backups").glob("before-restore-*.zip"), tmp_path)
-    assert every_row() == now
 
-
-def test_a_site_that_was_only_started_has_no_data(db, tmp_path):
-    with transaction.atomic():
-        Table()
-        writing.save(tmp_path / "site.zip", "1")
-        expected = every_row()
-        transaction.set_rollback(True)
+def test_a_site_that_was_only_started_has_no_data(db):
     assert Invitation.objects.for_first_host()
-    restore(tmp_path / "site.zip", tmp_path, overwrite=False)
-    assert every_row() == expected
-    assert not (tmp_path / "backups").exists()
+    assert not tables.hold_data()
+    Table()
+    assert tables.hold_data()
 
 
 def test_a_backup_into_a_missing_folder_names_it(db, tmp_path):

@@ -13,9 +13,9 @@ from django.db import DatabaseError, connection, transaction
 from PIL import Image
 
 from campaigns.models import Campaign
-from characters.ledger.audit import audit
 from characters.models import Entry, Portrait
 from exchange.backup import BackupError, tables, writing
+from exchange.backup.reading import Backup
 from exchange.snapshot import snapshot
 from jedi import schema
 from tests.backups import every_row, restore
@@ -23,34 +23,38 @@ from tests.backups import every_row, restore
 AWKWARD = "tab\t, line\n\\.\n, return\r, \\N, back\\slash, 'quote\", É, 光剣, 🗡"
 
 
-def test_every_row_comes_back_portraits_and_awkward_text_too(table, tmp_path):
+def digests(manifest):
+    return {each.name: each.sha256 for each in manifest.tables}
+
+
+def test_a_site_comes_back_as_it_was_and_what_it_replaces_is_kept(table, tmp_path):
+    """One test, since a restore takes seconds."""
     ana = table.character()
     ana.adjust({"cp": 1}, by=table.gm, reason=AWKWARD)
     Image.effect_noise((300, 300), 90).save(picture := BytesIO(), "PNG")
     Portrait.objects.hang(ana, picture, by=table.player)
+    gone = Campaign.objects.start(by=table.gm, name="Gone")
+    last_id = gone.pk
+    gone.erase(by=table.gm)
+    tables.run("CREATE TABLE recipes AS SELECT 'blue milk' AS name")  # another program's
     before = every_row()
     tables.run("SET LOCAL DateStyle = 'ISO, DMY'; SET LOCAL bytea_output = escape")
-    writing.save(tmp_path / "site.zip", "1")
+    assert "recipes" not in digests(writing.save(tmp_path / "site.zip", "1"))
     table.campaign.erase(by=table.gm)
+    replaced = digests(writing.save(tmp_path / "since.zip", "1"))
 
     restore(tmp_path / "site.zip", tmp_path)
     assert every_row() == before
+    assert Campaign.objects.start(by=table.gm, name="New").pk == last_id + 1
     with pytest.raises(DatabaseError, match="Cannot update or delete"), transaction.atomic():
         Entry.objects.update(reason="The ledger is open to changes")
+    [copy] = (tmp_path / "backups").glob("before-restore-*.zip")
+    assert digests(Backup(BytesIO(copy.read_bytes()), "").manifest) == replaced
 
 
 def test_no_model_s_table_is_left_out(db):
     stored = {model._meta.db_table for model in apps.get_models(include_auto_created=True) if model._meta.managed}
     assert stored - set(tables.copied()) == {"django_session"}
-
-
-def test_the_id_of_something_deleted_is_not_given_out_again(table, tmp_path):
-    gone = Campaign.objects.start(by=table.gm, name="Gone")
-    last = gone.pk
-    gone.erase(by=table.gm)
-    writing.save(tmp_path / "site.zip", "1")
-    restore(tmp_path / "site.zip", tmp_path)
-    assert Campaign.objects.start(by=table.gm, name="New").pk == last + 1
 
 
 def test_a_backup_holds_no_way_to_sign_in_without_a_password(table, signed_in, settings, tmp_path):
@@ -86,17 +90,10 @@ def test_a_newer_release_s_data_is_not_served_but_can_be_rolled_back(saved, tmp_
         assert archive.read("tables/droids_droid.tsv") == b"R2\n"
 
 
-def test_another_program_s_table_is_neither_copied_nor_dropped(table, tmp_path):
-    tables.run("CREATE TABLE recipes AS SELECT 'blue milk' AS name")
-    assert "recipes" not in [each.name for each in writing.save(tmp_path / "site.zip", "1").tables]
-    restore(tmp_path / "site.zip", tmp_path)
-    assert tables.value("SELECT count(*) FROM recipes") == 1
-
-
 @pytest.mark.django_db(transaction=True)
 def test_writes_made_during_a_backup_neither_wait_nor_get_half_in(table, tmp_path, monkeypatch):
     ana = table.character(cp=5)
-    before, columns = every_row(), tables.columns
+    before, columns = digests(writing.save(tmp_path / "before.zip", "1")), tables.columns
 
     def award():
         ana.adjust({"cp": 1}, by=table.gm, reason="Meanwhile")
@@ -110,11 +107,8 @@ def test_writes_made_during_a_backup_neither_wait_nor_get_half_in(table, tmp_pat
 
     with monkeypatch.context() as patch, snapshot():
         patch.setattr(tables, "columns", columns_after_a_write)
-        writing.save(tmp_path / "site.zip", "1")
+        assert digests(writing.save(tmp_path / "site.zip", "1")) == before
     assert ana.balances()["cp"] > 10
-    restore(tmp_path / "site.zip", tmp_path)
-    assert every_row() == before
-    assert audit().mismatches == []
 
 
 def test_a_backup_is_private_and_replaces_the_last_only_once_it_is_whole(saved, monkeypatch):

@@ -10,6 +10,7 @@ from characters.rules.own_powers import TablePowers
 from characters.rules.rulebook import rulebook
 from exchange.importing.batches import rows_of
 from exchange.models import Import
+from exchange.spreadsheets.reading import read_powers
 from powers.own.values import values_of
 from tests.own_powers import QUENCH, add_power
 
@@ -96,8 +97,7 @@ def test_skills_may_be_named_in_one_column_and_their_difficulty_in_another(table
     assert row.gist == "control Easy · sense Easy"
 
 
-@pytest.mark.parametrize("ending", ["csv", "xlsx"])
-def test_an_export_changes_nothing_here_and_makes_the_same_powers_elsewhere(table, gm, ending):
+def test_an_export_changes_nothing_here_and_makes_the_same_powers_elsewhere(table, gm):
     two_tables = {
         "roll-alter-ask1": "Wind",
         "roll-alter-rows1": "Calm: +0\nGale: +5",
@@ -109,13 +109,14 @@ def test_an_export_changes_nothing_here_and_makes_the_same_powers_elsewhere(tabl
     add_power(table, "Last", "=Ōren's; Gift", "Concentration")
     changed = values_of(rulebook(table.campaign).powers["Life Sense"]) | {"kept_up": False, "requires": {}}
     TablePowers(table.campaign).change("Life Sense", changed, by=table.gm)
-    content = gm.get(reverse(f"powers_{ending}", args=[table.campaign.pk])).content
+    content, workbook = (gm.get(reverse(f"powers_{end}", args=[table.campaign.pk])).content for end in ("csv", "xlsx"))
+    assert read_powers(workbook) == read_powers(content.decode("utf-8-sig"))
 
-    again = rows(drop(gm, table.campaign, content, f"p.{ending}"))
+    again = rows(drop(gm, table.campaign, content))
     assert [(row.name, row.faults, row.changes) for row in again if row.outcome != "no change"] == []
 
     elsewhere = Campaign.objects.start(by=table.gm, name="Elsewhere")
-    batch = drop(gm, elsewhere, content, f"p.{ending}")
+    batch = drop(gm, elsewhere, content)
     save(gm, batch, *(item.number for item in batch.items.all()))
     here, there = lore(table.campaign).edition, lore(elsewhere).edition
     assert {name: values_of(power) for name, power in there.powers.items()} == {

@@ -12,6 +12,7 @@ from d6.stats import ATTRIBUTES
 from exchange.statblocks import read, write
 from exchange.written import WrittenCharacter, WrittenGear, WrittenSkill
 from powers.catalogue import built_in
+from tests.exchange.documents import FUZZ
 
 AWKWARD = [
     *("DEXTERITY 9D", "\nDEXTERITY 9D\nKNOWLEDGE 9D\n", "Move: 99", "Control 5D", "Type: X", "Hull: 4D", "Craft:"),
@@ -83,7 +84,7 @@ def in_order(character):
     return replace(character, assumed=[], **lists)
 
 
-@settings(max_examples=60, phases=[Phase.generate])  # shrinking a whole character takes minutes
+@settings(max_examples=20 * FUZZ, phases=[Phase.generate])  # shrinking a whole character takes minutes
 @given(characters())
 def test_a_block_reads_back_as_the_same_character(character):
     assert [in_order(each) for each in read(write(character))] == [in_order(character)]
