@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Model
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
 
 from campaigns.models import Role, User
 from campaigns.models.user import LONGEST_NAME
@@ -46,9 +47,15 @@ _FAULTS = {
 def read(data: bytes) -> Archive:
     if len(data) > MOST_MEGABYTES * MEGABYTE:
         raise Unreadable(TOO_LARGE)
-    source, warning = decode(data)
-    document = _parse(source)
-    del source  # which can be four times the file's size
+    if data.count(b"{") + data.count(b"[") > MOST_BRACKETS or data.count(b",") > MOST_COMMAS:
+        raise Unreadable("That file holds more values than can be imported. To move it all, restore a backup.")
+    try:
+        # As a string, a file with one emoji would be four times as large. This also keeps each short text only once.
+        document, warning = from_json(data), ""
+    except ValueError:
+        document, warning = _parse_as_resaved(data)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise Unreadable(NOT_OURS)
     return replace(read_document(document), warning=warning)
 
 
@@ -76,11 +83,11 @@ def read_document(document: dict[str, Any]) -> Archive:
     return archive
 
 
-def _parse(source: str) -> dict[str, Any]:
-    if source.count("{") + source.count("[") > MOST_BRACKETS or source.count(",") > MOST_COMMAS:
-        raise Unreadable("That file holds more values than can be imported. To move it all, restore a backup.")
+def _parse_as_resaved(data: bytes) -> tuple[object, str]:
+    """In any encoding, with a warning if that was a guess. Or else says where it breaks."""
+    source, warning = decode(data)
     try:
-        document = json.loads(source)
+        return json.loads(source), warning
     except json.JSONDecodeError as error:
         if FORMAT not in source:
             raise Unreadable(NOT_OURS) from None
@@ -88,9 +95,6 @@ def _parse(source: str) -> dict[str, Any]:
         raise Damaged("it stops being JSON there, as when a download is cut short", place) from None
     except (RecursionError, ValueError):
         raise Unreadable("That file nests deeper, or has a longer number, than any export does.") from None
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise Unreadable(NOT_OURS)
-    return document
 
 
 def _rows(document: dict[str, Any], name: str, checker: TypeAdapter[Row], most: int) -> list[Row]:

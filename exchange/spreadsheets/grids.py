@@ -24,7 +24,9 @@ _WAY_OUT = "Copy the powers into a new spreadsheet, and bring that in."
 def delimited(text: str, delimiter: str) -> Iterator[Line]:
     lines = io.StringIO(text, newline=None).readlines()
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    row = 0  # as a spreadsheet numbers them: a cell may hold several lines
     while (number := reader.line_num + 1) <= len(lines):
+        row += 1
         if number > MOST_LINES:
             raise Unreadable(f"This goes on past line {MOST_LINES:,}. {_WAY_OUT}")
         try:
@@ -35,7 +37,7 @@ def delimited(text: str, delimiter: str) -> Iterator[Line]:
                 raise Unreadable(f"Line {number} has a cell that never ends. Close its quotation mark.") from None
             cells = next(csv.reader([lines[number - 1]], delimiter=delimiter, skipinitialspace=True))
         if any(texts := list(map(_text, cells))):
-            yield number, texts
+            yield row, texts
 
 
 def worksheets(content: bytes) -> dict[str, list[Line]]:

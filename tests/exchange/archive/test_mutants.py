@@ -85,7 +85,7 @@ def test_one_change_anywhere_is_refused_or_imported_clean(gm, name):
     assert {gets_in(mutant(todays(name), Random(seed)), name, gm, repr) for seed in range(8)} == {True, False}
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", ["d6-campaign", "mettle-campaign"])  # whose rows include all of a character's
 def test_every_page_opens_after_all_the_changes_that_reading_lets_through(gm, signed_in, name):
     def check(campaign):
         assert broken_pages(campaign, signed_in(gm)) == []

@@ -18,6 +18,7 @@ from tests.backups import every_row, repacked, restore
 from tests.cast import Table
 
 USERS = "tables/campaigns_user.tsv"
+FIRST_APPS = ("contenttypes", "auth", "campaigns")
 
 
 def zip_of(members):
@@ -79,7 +80,18 @@ def test_a_backup_that_was_unpacked_and_packed_again_reads_the_same(saved):
     assert Backup(BytesIO(again), "").manifest == Backup(BytesIO(saved.read_bytes()), "").manifest
 
 
+def with_few_tables(manifest):
+    """Making them all takes seconds."""
+    manifest["migrations"] = [each for each in manifest["migrations"] if each[0] in FIRST_APPS]
+
+
+def add_a_column(_, manifest):
+    with_few_tables(manifest)
+    users_in(manifest)["columns"].append('"); --')
+
+
 def lose_the_users(members, manifest):
+    with_few_tables(manifest)
     members[USERS] = b""
     users_in(manifest).update(rows=0, sha256=hashlib.sha256().hexdigest())
 
@@ -93,7 +105,7 @@ def lose_the_users(members, manifest):
         (lambda _, manifest: manifest.update(format_version=2), r"from a newer Jedi Tracker \('1.2.3'\)"),
         (lambda _, manifest: manifest["migrations"].append(["play", "9999_podracing"]), "from a newer"),
         (lambda _, manifest: manifest.update(migrations=[]), "holds no tables"),
-        (lambda _, manifest: users_in(manifest)["columns"].append('"); --'), "the table campaigns_user"),
+        (add_a_column, "the table campaigns_user"),
         (lose_the_users, "violates foreign key constraint.*Nothing was changed"),
     ],
     ids=range(8),

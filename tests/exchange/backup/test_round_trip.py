@@ -8,7 +8,6 @@ from zipfile import ZipFile
 
 import pytest
 from django.apps import apps
-from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 from PIL import Image
 
@@ -18,7 +17,7 @@ from exchange.backup import BackupError, tables, writing
 from exchange.backup.reading import Backup
 from exchange.snapshot import snapshot
 from jedi import schema
-from tests.backups import every_row, restore
+from tests.backups import every_row, repacked, restore
 
 AWKWARD = "tab\t, line\n\\.\n, return\r, \\N, back\\slash, 'quote\", É, 光剣, 🗡"
 
@@ -27,7 +26,7 @@ def digests(manifest):
     return {each.name: each.sha256 for each in manifest.tables}
 
 
-def test_a_site_comes_back_as_it_was_and_what_it_replaces_is_kept(table, tmp_path):
+def test_a_site_comes_back_as_it_was_even_from_a_newer_release_and_what_it_replaces_is_kept(table, tmp_path):
     """One test, since a restore takes seconds."""
     ana = table.character()
     ana.adjust({"cp": 1}, by=table.gm, reason=AWKWARD)
@@ -41,9 +40,15 @@ def test_a_site_comes_back_as_it_was_and_what_it_replaces_is_kept(table, tmp_pat
     tables.run("SET LOCAL DateStyle = 'ISO, DMY'; SET LOCAL bytea_output = escape")
     assert "recipes" not in digests(writing.save(tmp_path / "site.zip", "1"))
     table.campaign.erase(by=table.gm)
+    tables.run("CREATE TABLE droids_droid AS SELECT 'R2' AS name")  # a newer release's
+    tables.run("INSERT INTO django_migrations (app, name, applied) VALUES ('droids', '0001_initial', now())")
+    with pytest.raises(schema.SetupError, match="from a newer Jedi Tracker"):
+        schema.migrate()
     replaced = digests(writing.save(tmp_path / "since.zip", "1"))
+    assert "droids_droid" in replaced
 
     restore(tmp_path / "site.zip", tmp_path)
+    schema.require_current()
     assert every_row() == before
     assert Campaign.objects.start(by=table.gm, name="New").pk == last_id + 1
     with pytest.raises(DatabaseError, match="Cannot update or delete"), transaction.atomic():
@@ -66,28 +71,15 @@ def test_a_backup_holds_no_way_to_sign_in_without_a_password(table, signed_in, s
     assert settings.SECRET_KEY not in text
 
 
-def test_an_earlier_release_s_backup_is_brought_up_to_date(table, tmp_path):
-    ana = table.character(cp=5)
-    connection.check_constraints()
-    call_command("migrate", "play", "zero", verbosity=0)
-    assert "play_roll" not in [each.name for each in writing.save(tmp_path / "old.zip", "0").tables]
-    restore(tmp_path / "old.zip", tmp_path)
+def test_an_earlier_release_s_backup_is_brought_up_to_date(saved, table, tmp_path):
+    def before_play(_, manifest):
+        manifest["migrations"] = [each for each in manifest["migrations"] if each[0] != "play"]
+        manifest["tables"] = [each for each in manifest["tables"] if not each["name"].startswith("play_")]
+
+    restore(repacked(saved, before_play), tmp_path)
     assert not schema.is_behind()
     assert "play_roll" in tables.names()
-    assert ana.balances()["cp"] == 5
-
-
-def test_a_newer_release_s_data_is_not_served_but_can_be_rolled_back(saved, tmp_path):
-    tables.run("CREATE TABLE droids_droid AS SELECT 'R2' AS name")
-    tables.run("INSERT INTO django_migrations (app, name, applied) VALUES ('droids', '0001_initial', now())")
-    with pytest.raises(schema.SetupError, match="from a newer Jedi Tracker"):
-        schema.migrate()
-    restore(saved, tmp_path)
-    schema.require_current()
-    assert "droids_droid" not in every_row()
-    [copy] = (tmp_path / "backups").iterdir()
-    with ZipFile(copy) as archive:
-        assert archive.read("tables/droids_droid.tsv") == b"R2\n"
+    assert table.campaign.characters.get().balances()["cp"] == 5
 
 
 @pytest.mark.django_db(transaction=True)
