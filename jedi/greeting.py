@@ -9,13 +9,14 @@ from urllib.parse import urlsplit
 import segno
 
 WHITE_ON_BLACK, PLAIN = "\x1b[97;40m", "\x1b[0m"
+ONLY_HERE = "Only this computer can reach it. To let in the phones on your network, start it with --host 0.0.0.0."
 
 
 def greet(urls: Sequence[str], notes: Sequence[str]) -> None:
     url, *others = urls
     also = f" (also {', '.join(others)})" if others else ""
-    code = [] if is_for_this_machine(url) else [qr_code(f"{url}/")]
-    print(f"Jedi Tracker is at {url}/{also}", *code, *notes, "Press Ctrl-C to stop.", sep="\n\n", flush=True)
+    for_phones = ONLY_HERE if is_for_this_machine(url) else qr_code(f"{url}/")
+    print(f"Jedi Tracker is at {url}/{also}", for_phones, *notes, "Press Ctrl-C to stop.", sep="\n\n", flush=True)
 
 
 def is_for_this_machine(url: str) -> bool:

@@ -15,6 +15,8 @@ def test_an_address_that_others_can_use_is_shown_as_a_qr_code(capsys):
 
 
 @pytest.mark.parametrize("url", ["http://127.0.0.1:8000", "http://localhost:8000", "http://[::1]:8000"])
-def test_one_that_no_phone_could_reach_is_not(url, capsys):
+def test_one_that_no_phone_could_reach_comes_with_the_way_to_let_them_in(url, capsys):
     greet([url], [])
-    assert capsys.readouterr().out == f"Jedi Tracker is at {url}/\n\nPress Ctrl-C to stop.\n"
+    address, advice, _ = capsys.readouterr().out.split("\n\n")
+    assert address == f"Jedi Tracker is at {url}/"
+    assert "--host 0.0.0.0" in advice
