@@ -66,7 +66,7 @@ def sync(home: Path, lock: Path) -> None:
 def install(python: Path, lock: Path) -> bool:
     options = ["--quiet", "--require-hashes", "--requirement", str(lock)]
     # uv is far quicker, but it doesn't read pip's configuration, which may be the only way to an index.
-    if shutil.which("uv") and succeeds("uv", "pip", "install", "--python", python, *options):
+    if shutil.which("uv") and succeeds("uv", "pip", "install", "--compile-bytecode", "--python", python, *options):
         return True
     with tempfile.TemporaryDirectory() as scratch:
         return succeeds(*find_pip(python, Path(scratch)), "install", "--disable-pip-version-check", *options)
