@@ -28,7 +28,7 @@ def main(lock_name: str, *arguments: str) -> None:
         sys.exit(130)
     # The project itself isn't installed: it runs from the checkout, with no build step.
     os.environ["PYTHONPATH"] = str(CHECKOUT)
-    os.execv(python, [python, *arguments])
+    os.execv(python, [str(python), *arguments])
 
 
 def environment_folder() -> Path:
