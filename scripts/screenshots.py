@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Page, expect, sync_playwright
 
 FOLDER = Path("docs/images")
 LAPTOP, PHONE, HEIGHT, GAP = 1280, 390, 844, 24
-PATIENCE = 90_000  # milliseconds
+PATIENCE = 90_000  # milliseconds, for a busy machine
 
 
 @contextmanager
@@ -78,6 +78,7 @@ def as_a_player(page: Page) -> None:
     power = photograph(page, PHONE)
 
     page.goto(sheet)
+    page.get_by_role("link", name="Skills", exact=True).click()
     page.get_by_role("button", name="Roll dodge").first.click()
     expect(page.get_by_role("button", name="+1 CP")).to_be_visible(timeout=PATIENCE)
     save("player", on_a_phone, photograph(page, PHONE), power)

@@ -1,5 +1,6 @@
 """The manual points only at things that exist, and so does whatever points at the manual."""
 
+import pkgutil
 import re
 from pathlib import Path
 
@@ -54,6 +55,15 @@ def test_every_page_that_the_code_mentions_exists():
 def test_every_page_and_picture_is_linked_to():
     linked = {(page.parent / link.partition("#")[0]).resolve() for page in PAGES for link in links(page)}
     assert {file.resolve() for file in CHECKOUT.glob("docs/**/*.*")} - linked == set()
+
+
+def test_the_architecture_names_modules_and_files_that_exist():
+    packages = "|".join(init.parent.name for init in CHECKOUT.glob("*/__init__.py"))
+    page = prose(CHECKOUT / "docs/architecture.md")
+    for name in re.findall(rf"`((?:{packages})(?:\.\w+)+)`", page):
+        pkgutil.resolve_name(name)
+    paths = re.findall(r"\b(?:tests|scripts)/[\w/.-]*\w", page)
+    assert [path for path in paths if not (CHECKOUT / path).exists()] == []
 
 
 def test_the_rules_list_the_house_rules_as_their_page_names_them():
