@@ -123,12 +123,14 @@ function goToFault() {
 goToFault();
 
 document.addEventListener("htmx:beforeRequest", ({ detail: { xhr, requestConfig } }) => {
-  const [asked, present] = [document.activeElement, [...document.querySelectorAll(TYPED_IN)]];
-  xhr.addEventListener("loadend", () => {
-    const focused = document.activeElement;
-    // A slow answer doesn't call back someone who has since begun to type elsewhere.
-    if (focused !== asked && present.includes(focused)) {
-      for (const eager of document.querySelectorAll("[autofocus]")) eager.autofocus = false;
-    } else if (xhr.status === 422 && requestConfig.triggeringEvent?.type === "submit") goToFault();
-  });
+  askedFrom.set(xhr, document.activeElement);
+  if (requestConfig.triggeringEvent?.type !== "submit") return;
+  xhr.addEventListener("loadend", () => xhr.status === 422 && !hasMovedOn(xhr) && goToFault());
+});
+
+// A slow answer doesn't call back someone who has since begun to type elsewhere.
+const askedFrom = new WeakMap();
+const hasMovedOn = (xhr) => document.activeElement !== askedFrom.get(xhr) && document.activeElement.matches(TYPED_IN);
+document.addEventListener("htmx:afterSwap", ({ detail: { xhr } }) => {
+  if (hasMovedOn(xhr)) for (const eager of document.querySelectorAll("[autofocus]")) eager.autofocus = false;
 });

@@ -48,8 +48,8 @@ let shown = chosen()?.id;
 document.addEventListener("htmx:afterSettle", () => {
   const [before, now] = [document.getElementById(shown), chosen()];
   shown = now?.id;
-  // After a link in the panel, the arrow keys go on from the box that it led to.
-  if (before !== now && document.activeElement.closest("#chosen")) (now ?? before)?.focus({ preventScroll: true });
+  // The link that was followed may have gone with its panel. The arrow keys go on from the box that it led to.
+  if (before !== now && document.activeElement === document.body) (now ?? before)?.focus({ preventScroll: true });
   makeTabStop(boxes().find((box) => box === document.activeElement) ?? now ?? boxes()[0]);
   if (before !== now) reveal(now);
 });

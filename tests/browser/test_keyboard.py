@@ -68,7 +68,7 @@ def test_a_roll_is_read_out_once_and_its_tray_is_the_next_stop(table, listening)
     spend = button(page, "Spend FP")
     spend.press("Enter")
     hears(page, "Spent a Force Point")
-    page.keyboard.press("Enter")
+    page.keyboard.press("Enter")  # at once, on the button that has just been redrawn
     hears(page, "a round has only one")
     button(page, "Dismiss").press("Enter")
     expect(spend).to_be_focused()
