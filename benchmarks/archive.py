@@ -36,7 +36,7 @@ def long_campaign(entries: int) -> bytes:
     for teacher in teachers:
         add("openings", character=teacher)
         add("entries", **file["entries"][0] | {"character": teacher, "changes": []})
-        add("portraits", character=teacher, digest="0", image=b64encode(picture.getvalue()).decode())
+        add("portraits", character=teacher, digest="0" * 16, image=b64encode(picture.getvalue()).decode())
 
     award = next(entry for entry in file["entries"] if entry["kind"] == "award")
     move, roll = next(move for move in file["moves"] if move.get("stake")), file["rolls"][0]
