@@ -1,6 +1,6 @@
 from django.urls import path
 
-from campaigns.views import accounts, campaigns, host, members, passwords, signing_in, tokens
+from campaigns.views import accounts, campaigns, discord, frame, host, members, passwords, signing_in, tokens
 
 urlpatterns = [
     path("sign-in/", signing_in.SignIn.as_view(), name="sign_in"),
@@ -27,6 +27,9 @@ urlpatterns = [
     path("campaigns/new/solo/", campaigns.new_campaign, {"solo": True}, name="new_solo_campaign"),
     path("campaigns/<int:campaign_id>/settings/", campaigns.campaign_settings, name="campaign_settings"),
     path("campaigns/<int:campaign_id>/delete/", campaigns.erase_campaign, name="erase_campaign"),
+    path("campaigns/<int:campaign_id>/frame/", frame.frame, name="frame"),
+    path("campaigns/<int:campaign_id>/discord/", discord.discord, name="discord"),
+    path("campaigns/<int:campaign_id>/discord/disconnect/", discord.disconnect, name="disconnect_discord"),
     path("campaigns/<int:campaign_id>/members/", members.members, name="members"),
     path("members/<int:member_id>/role/", members.change_role, name="change_role"),
     path("members/<int:member_id>/remove/", members.remove_member, name="remove_member"),

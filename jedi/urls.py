@@ -7,7 +7,6 @@ from jedi.health import healthz
 urlpatterns = [
     path("", include("exchange.urls")),
     path("", include("play.urls")),
-    path("", include("play.table.urls")),
     path("", include("mettle.urls")),
     path("", include("characters.urls")),
     path("", include("powers.urls")),

@@ -18,10 +18,10 @@ from d6.power_rolls import Roll as PowerRoll
 from d6.powers import Power
 from d6.words import counted
 from play.actors import actor_in
-from play.choices import check_named
+from play.fights import whose_turn
 from play.models import Combatant, Fight, Move, Question, Roll, State
 from play.models.state import state_parts
-from play.table.fights import whose_turn
+from play.roll_keys import check_named
 
 
 @dataclass(frozen=True)

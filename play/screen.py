@@ -13,10 +13,10 @@ from d6.checks import Check
 from d6.condition import Condition
 from d6.stats import ATTRIBUTES, Kind
 from play.actors import actor_of
-from play.choices import ARMOR_STOPS, check_named
+from play.fights import lined_up, whose_turn
+from play.log import log
 from play.models import Combatant, Fight, Move, Question, Roll, Ship
-from play.table.fights import lined_up, whose_turn
-from play.table.rolls import log
+from play.roll_keys import ARMOR_STOPS, check_named
 
 ROLLS_SHOWN = 8
 # What a GM rolls for a player who mustn't know that there was anything to notice or resist.

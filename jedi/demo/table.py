@@ -8,10 +8,10 @@ from d6.checks import Check
 from d6.dice import parse_rating
 from d6.pools import Pool
 from d6.stats import Kind, Stat
+from play.free_rolls import roll_freely
 from play.models import Ship
 from play.moves import rolling
-from play.table.rolls import roll_freely
-from play.table.stations import Situation, roll_at
+from play.stations import Situation, roll_at
 
 NOTES = (
     "Space 4, hyperdrive ×2 (backup ×12). Carries 100 tons and six passengers.\nBrix still owes 9,000 credits on it."

@@ -5,7 +5,7 @@ from functools import partial
 
 from django.http import HttpRequest
 
-from play.table.rolls import fresh_rolls
+from play.log import fresh_rolls
 
 
 def live(request: HttpRequest) -> dict[str, object]:

@@ -13,8 +13,8 @@ from campaigns.api.shapes import Paging
 from campaigns.games import GameName
 from mettle.api.rolls import MettleRollOut
 from play.api.rollable import plain
+from play.log import log
 from play.models import Roll
-from play.table.rolls import log
 
 router = TokenRouter("Campaigns")
 

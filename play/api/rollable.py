@@ -9,7 +9,7 @@ from d6.checks import Check
 from d6.pools import Pool
 from d6.skills import skill_name
 from d6.stats import RATINGS
-from play.choices import ARMOR_STOPS, check_named
+from play.roll_keys import ARMOR_STOPS, check_named
 
 
 def plain(pool: Pool | str) -> str:

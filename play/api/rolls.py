@@ -21,8 +21,8 @@ from d6.words import listed
 from play.actors import actor_in
 from play.api.log import RollOut
 from play.api.rollable import check_called
+from play.free_rolls import roll_freely
 from play.moves import rolling
-from play.table.rolls import roll_freely
 
 router = TokenRouter("Rolls")
 

@@ -1,4 +1,4 @@
-"""A fight that the GM is running: its round, and who acts when. `play.table.fights` changes it."""
+"""A fight that the GM is running: its round, and who acts when. `play.fights` changes it."""
 
 from functools import cached_property
 

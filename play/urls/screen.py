@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from campaigns.games import Route
-from play.table import fights
+from play import fights
 from play.views import fight, screen
 from play.views.fight import for_a_combatant, for_the_fight
 

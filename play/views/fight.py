@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST
 from campaigns.games import View
 from campaigns.models import Member
 from campaigns.pages import Request, back, gm_seat, refusals_on, seat
+from play import fights
 from play.forms.screen import InitiativeForm, JoinForm, RoundForm
 from play.models import Combatant
-from play.table import fights
 from play.views.screen import screen_page, screen_url
 from play.views.showing import sent, shown
 

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
 from campaigns.pages import Request, page, seat
-from play.table.rolls import log
+from play.log import log
 
 ROLLS_A_PAGE = 50
 

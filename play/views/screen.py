@@ -13,11 +13,11 @@ from campaigns.pages import Request, done, page, seat
 from campaigns.refusal import Refusal
 from characters.views.loading import gms_character
 from play.forms.screen import FreeRollForm, JoinForm
+from play.free_rolls import roll_freely
 from play.models import Roll
 from play.moves import rolling
 from play.panel import Panel
 from play.screen import Screen
-from play.table.rolls import roll_freely
 
 
 @login_required

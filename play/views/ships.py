@@ -13,10 +13,10 @@ from campaigns.pages import Request, done, page, posted, refusals_on, seat
 from characters.models import Character
 from characters.rules.rulebook import rulebook
 from d6.odds import chance
+from play.forms.ships import HitForm, ShipForm, ShipWeaponForm, SituationForm, WearForm
 from play.models import Ship
 from play.panel import Panel
-from play.table.ship_forms import HitForm, ShipForm, ShipWeaponForm, SituationForm, WearForm
-from play.table.stations import roll_at, stations
+from play.stations import roll_at, stations
 from play.views.showing import shown
 
 

@@ -15,7 +15,7 @@ from exchange.importing.staging import Source, stage
 from mettle import sheet as mettle
 from mettle.models import Roll
 from mettle.models.roll import Attempt
-from play.table.rolls import roll_freely
+from play.free_rolls import roll_freely
 from tests.access.walking import arguments_for
 from tests.cast import Table, skill
 from tests.mettle_cast import SUBTERFUGE, MettleTable

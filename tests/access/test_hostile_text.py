@@ -9,14 +9,14 @@ from campaigns.discord.outbox import outbox
 from campaigns.models import User
 from d6.pools import Pool
 from d6.powers import slugify
-from play.table.rolls import roll_freely
+from play.free_rolls import roll_freely
 from tests.access.hostile import HOSTILE, d6_scene, mettle_scene, overwrite_every_text
 from tests.access.reading import read
 from tests.access.walking import QUERIES, ROUTES, address, attempt
 from tests.cast import Table, fresh
+from tests.mock_discord import discord  # noqa: F401
 from tests.playing import roll
 from tests.servers import PATIENCE
-from tests.table.conftest import discord  # noqa: F401
 
 SAME_FOR_ALL = {"powers_csv", "powers_xlsx"}  # but for the secrets, which the GM's has
 

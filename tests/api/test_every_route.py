@@ -14,7 +14,7 @@ from mettle.models import Roll
 from mettle.models.roll import Attempt
 from mettle.sheet import spell, talent
 from play.api import log
-from play.table.rolls import roll_freely
+from play.free_rolls import roll_freely
 from tests.access.roles import ACCOUNTS, GM, MANAGERS, MEMBERS
 from tests.bots import Bot, answer
 from tests.cast import Table, pip, skill

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from play.table import fights
+from play import fights
 
 # What a screen reader would say: the words that arrive in a live region that was there already.
 LISTEN = """

@@ -5,7 +5,7 @@ import re
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from play.table import fights
+from play import fights
 from tests.browser.steps import fill, follow, press, told
 from tests.playing import JEDI
 

@@ -19,7 +19,7 @@ from exchange.models import Arrival
 from jedi import demo
 from mettle import creation
 from mettle.models import Roll
-from play.table import fights
+from play import fights
 from tests.access.hostile import d6_scene, mettle_scene, text_fields
 from tests.access.test_every_url import ARGUMENT, ROUTES
 from tests.cast import Table

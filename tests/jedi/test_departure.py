@@ -9,7 +9,7 @@ from d6.pools import Pool
 from exchange.archive.exporting import export_campaign
 from exchange.models import Arrival
 from jedi.departure.deletion import delete_account
-from play.table.rolls import roll_freely
+from play.free_rolls import roll_freely
 from tests.cast import PASSWORD, fresh, pip
 
 NAME = "Zebulon"

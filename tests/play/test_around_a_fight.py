@@ -8,14 +8,14 @@ from characters.models import Currency, Entry
 from d6.checks import INITIATIVE
 from d6.dark_side import Deed, Lure
 from d6.wounds import Harm
+from play import fights
 from play.models import Fight, Question
 from play.moves import dark_side, rolling, rounds, wounds
-from play.table import fights
 from powers.catalogue import built_in
 from tests.cast import fresh
 from tests.loaded_dice import Loaded
 from tests.playing import JEDI, points, put_up, roll, use
-from tests.table.scenes import freighter
+from tests.ships import freighter
 
 HIT = "To hit someone with the object"
 

@@ -9,15 +9,15 @@ from django.urls import reverse
 from campaigns.refusal import Refusal
 from d6.pools import Pool
 from d6.wounds import Harm, Wound
+from play import fights
+from play.free_rolls import roll_freely
 from play.models import Combatant, Roll, State
 from play.moves import rolling, rounds, wounds
 from play.screen import Screen
-from play.table import fights
-from play.table.rolls import roll_freely
 from tests.cast import fresh
 from tests.loaded_dice import Loaded
 from tests.playing import JEDI, condition, use
-from tests.table.scenes import freighter
+from tests.ships import freighter
 
 
 @pytest.fixture

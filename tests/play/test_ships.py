@@ -6,13 +6,13 @@ from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from d6.wounds import Harm
+from play import fights
 from play.models import Roll, Ship
 from play.moves import wounds
-from play.table import fights
-from play.table.stations import Situation, roll_at
+from play.stations import Situation, roll_at
 from tests.cast import fresh
 from tests.loaded_dice import Loaded
-from tests.table.scenes import freighter
+from tests.ships import freighter
 
 
 @pytest.fixture

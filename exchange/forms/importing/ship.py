@@ -3,7 +3,7 @@ from django.http import QueryDict
 from d6.rulebook import Rulebook
 from exchange.forms.importing.parts import PartForm
 from exchange.matching import RecognisedShip
-from play.table.ship_forms import ShipForm, ShipWeaponForm
+from play.forms.ships import ShipForm, ShipWeaponForm
 
 
 class ImportedShipForm(ShipForm):

@@ -29,11 +29,11 @@ from exchange.models import Arrival
 from mettle.models import HouseRules
 from mettle.models import Roll as MettleRoll
 from mettle.models.roll import Attempt
+from play import fights
 from play.actors import actor_of, rulebook_of
+from play.free_rolls import roll_freely
 from play.models import Combatant, Question, Roll, Ship, State
 from play.moves import dark_side, powers, rolling, rounds, wounds
-from play.table import fights
-from play.table.rolls import roll_freely
 from powers.catalogue import built_in
 from powers.own.values import values_of
 from tests.cast import numbers, pip, skill, skill_stat, stats

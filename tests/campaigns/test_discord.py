@@ -1,3 +1,4 @@
+# ruff: noqa: F811
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -8,9 +9,10 @@ from campaigns.discord.outbox import MOST_WAITING, outbox
 from campaigns.models.webhook import Webhook
 from d6.checks import INITIATIVE
 from d6.pools import Pool
+from play.free_rolls import roll_freely
 from play.moves import rolling
-from play.table.rolls import roll_freely
 from tests.cast import fresh, skill
+from tests.mock_discord import discord  # noqa: F401
 from tests.servers import PATIENCE, WEBHOOK
 
 HOOK = WEBHOOK.removeprefix("https://discord.com")

@@ -1,7 +1,6 @@
-"""The table's log, and the roll that belongs to no sheet."""
+"""The log of rolls, in either game."""
 
 from datetime import timedelta
-from random import Random
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,10 +8,9 @@ from django.utils import timezone
 
 import mettle.models
 from campaigns.games import GameName
-from campaigns.models import Campaign, Member, User
+from campaigns.models import Member
 from campaigns.models.logged_roll import LoggedRoll, LogQuerySet
-from d6.pools import Pool, Term, Working
-from play.models import DICE, Roll
+from play.models import Roll
 
 FRESH_FOR = timedelta(seconds=20)
 MOST_FRESH = 3
@@ -31,23 +29,3 @@ def fresh_rolls(member: Member, *, within: timedelta) -> list[LoggedRoll]:
     return [
         roll for roll in latest if roll.created_at > since and roll.actor_id != member.user_id and not roll.taken_back
     ]
-
-
-def roll_freely(
-    campaign: Campaign,
-    pool: Pool,
-    *,
-    by: User,
-    label: str = "",
-    secret: bool = False,
-    difficulty: int | None = None,
-    dice: Random = DICE,
-) -> Roll:
-    with campaign.locked():
-        member = campaign.member(by)
-        if secret:
-            member.require_gm()
-        who, working = "The GM" if member.is_gm else str(member), Working((Term("", pool),))
-        return Roll.objects.record(
-            campaign, who, label, working, by=by, secret=secret, dice=dice, difficulty=difficulty
-        )

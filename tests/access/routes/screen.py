@@ -1,6 +1,6 @@
-from play.table import fights
+from play import fights
 from tests.access.roles import GM, MANAGERS, MEMBERS
-from tests.table.scenes import freighter
+from tests.ships import freighter
 
 ROUTES = {
     **dict.fromkeys(["frame", "screen", "roll_log", "free_roll"], MEMBERS),

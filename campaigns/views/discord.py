@@ -1,21 +1,12 @@
-from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from campaigns.forms.discord import WebhookForm
 from campaigns.models.webhook import Webhook
 from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on
-
-
-class WebhookForm(forms.Form):
-    address = forms.CharField(
-        label="Webhook URL",
-        help_text="Whoever has it can post to the channel, so it is not shown again.",
-        max_length=300,
-        widget=forms.TextInput({"autocomplete": "off", "inputmode": "url", "spellcheck": "false"}),
-    )
 
 
 @sensitive_post_parameters("address")
@@ -28,7 +19,7 @@ def discord(request: Request, campaign_id: int) -> HttpResponse:
             Webhook.objects.connect(member.campaign, form.cleaned_data["address"], by=request.user)
             return done(request, "Saved. Look for a first message in the channel.", request.path)
     webhook = Webhook.objects.filter(campaign=member.campaign).first()
-    return page(request, "table/discord.html", member=member, form=form, webhook=webhook)
+    return page(request, "campaigns/discord.html", member=member, form=form, webhook=webhook)
 
 
 @login_required

@@ -7,7 +7,7 @@ from tests.servers import PATIENCE, MockDiscord
 
 @pytest.fixture(autouse=True)
 def discord(monkeypatch):
-    """Every test here posts to a mock, and none to Discord."""
+    """Every test of a module that imports this posts to a mock, and none to Discord."""
     with MockDiscord() as mock:
         monkeypatch.setattr(api, "connect", mock.connect)
         yield mock

@@ -12,7 +12,7 @@ from d6.ship_damage import FROZEN_FOR
 from d6.ships import Damage, Fault
 from d6.words import sentence
 from play.forms.fields import SCALE_CHOICES, ModifierField, NumberField, RatingField
-from play.table.stations import Situation
+from play.stations import Situation
 
 MOST_MARGIN = 1000
 

@@ -1,1 +1,0 @@
-"""The pages that the whole table shares: the GM's screen, the party's ships, and Discord."""
