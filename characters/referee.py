@@ -27,7 +27,7 @@ class Referee(Protocol):
     def may_yet_fall(self, character: "Character") -> bool:
         """Whether a roll to fall waits to be made, or its fall to be confirmed."""
 
-    def open_judgments(self, campaign: Campaign) -> Sequence[object]:
+    def open_questions(self, campaign: Campaign) -> Sequence[object]:
         """What waits for the GM's word, or for a roll to fall."""
 
     def rolls_under(self, spendings: Sequence["Entry"]) -> dict[int, list[str]]:

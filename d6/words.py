@@ -1,6 +1,7 @@
 """Small pieces of English that the rules' explanations share."""
 
 from collections.abc import Iterable
+from math import ceil
 
 
 def counted(number: int, noun: str) -> str:
@@ -19,3 +20,8 @@ def signed(number: int) -> str:
 def sentence(text: str) -> str:
     """Capitalize the start and, unlike str.capitalize, leave names and dice codes alone."""
     return text[:1].upper() + text[1:]
+
+
+def wait_in_words(seconds: float) -> str:
+    """Rounded up, so that whoever waits that long is let in."""
+    return counted(ceil(seconds), "second") if seconds < 60 else counted(ceil(seconds / 60), "minute")

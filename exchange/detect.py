@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from characters.rules.decoding import Decoded, decode, plain_lines
+from characters.textfiles.decoding import Decoded, decode, plain_lines
 from exchange import limits, readers, signatures, statblocks
 from exchange.archive import FORMAT
 from exchange.archive.document import Archive

@@ -5,7 +5,7 @@ from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
-from campaigns.sizes import MEGABYTE
+from campaigns.web.sizes import MEGABYTE
 
 
 def error(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:

@@ -14,9 +14,9 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from campaigns.memory import remembered
-from campaigns.pages import is_of_use
+from campaigns.web.pages import is_of_use
 from characters.game import game_of
-from characters.training.inbox import inbox_count
+from characters.inbox import inbox_count
 from d6 import words
 from d6.dice import code
 from d6.forecast import what_a_pip_buys

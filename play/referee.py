@@ -54,7 +54,7 @@ class TableReferee:
     def may_yet_fall(self, character: Character) -> bool:
         return character.questions.open().filter(kind=Question.Kind.FALL).exists()
 
-    def open_judgments(self, campaign: Campaign) -> list[Question]:
+    def open_questions(self, campaign: Campaign) -> list[Question]:
         return list(Question.objects.open().filter(character__campaign=campaign).select_related("character"))
 
     def rolls_under(self, spendings: Sequence[Entry]) -> dict[int, list[str]]:

@@ -1,6 +1,6 @@
 """Short ways to give a campaign a power of its own."""
 
-from characters.rules.own_powers import TablePowers
+from characters.rules.own_powers import CampaignPowers
 from powers.own.edition import blank
 from powers.own.values import as_set, values_of
 
@@ -35,4 +35,4 @@ def values(*requires, **changes):
 
 
 def add_power(table, name, *requires, secret=False, **changes):
-    TablePowers(table.campaign).add(name, values(*requires, **changes), by=table.gm, secret=secret)
+    CampaignPowers(table.campaign).add(name, values(*requires, **changes), by=table.gm, secret=secret)

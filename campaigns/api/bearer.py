@@ -3,9 +3,9 @@
 from django.http import Http404, HttpRequest
 from ninja.security import HttpBearer
 
-from campaigns import pages
 from campaigns.games import AnotherGame, GameName
 from campaigns.models import Campaign, Member, Token
+from campaigns.web import pages
 
 
 class Call(pages.Request):

@@ -6,9 +6,9 @@ from django.contrib.auth import forms as auth
 from django.http import HttpRequest
 
 from campaigns.accounts import known_browsers
-from campaigns.clients import address_of, is_from_the_internet
 from campaigns.models import Guess, User
 from campaigns.models.guess import LockedOut
+from campaigns.web.clients import address_of, is_from_the_internet
 
 TAKEN = "That name is taken. If it is yours, sign in instead."
 NO_DEMO = "The demo's accounts can't be used on a public site."

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from campaigns.models.user import User
-from campaigns.waiting import wait_in_words
+from d6.words import wait_in_words
 
 WINDOW = timedelta(minutes=15)
 MOST_AT_ONE_PLACE = 10  # for a name, from one address or from the browsers that know it

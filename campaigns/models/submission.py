@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Submission(models.Model):
-    """A form that was carried out, remembered so that sending it again does nothing. See `campaigns.once`."""
+    """A form that was carried out, remembered so that sending it again does nothing. See `campaigns.web.once`."""
 
     fingerprint = models.CharField(max_length=64, primary_key=True)
     location = models.TextField(blank=True, help_text="Where its answer sent the browser.")

@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST
 
 from campaigns.accounts import known_browsers, mail
 from campaigns.forms.accounts import EmailForm, PasswordForm
-from campaigns.pages import Request, back, done, page, posted, refusals_on
 from campaigns.refusal import Refusal
 from campaigns.views.signing_in import dead_link
+from campaigns.web.pages import Request, back, done, page, posted, refusals_on
 
 
 @login_required

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from campaigns.forms.campaigns import CampaignNameForm, EraseCampaignForm, NewCampaignForm
 from campaigns.models import Campaign
-from campaigns.pages import Request, done, gm_seat, page, posted
+from campaigns.web.pages import Request, done, gm_seat, page, posted
 
 
 @login_required

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.forms.discord import WebhookForm
 from campaigns.models.webhook import Webhook
-from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on
+from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on
 
 
 @sensitive_post_parameters("address")

@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
-from campaigns.pages import Request, page, seat
+from campaigns.web.pages import Request, page, seat
 
 
 @login_required

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.forms.accounts import AccountForm
 from campaigns.models import Invitation, ResetLink, User
-from campaigns.pages import Request, back, done, page
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, back, done, page
 
 ACCOUNTS_A_PAGE = 50
 

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST
 
 from campaigns.forms.campaigns import InvitationForm, RoleForm
 from campaigns.models import Campaign, Invitation, Member
-from campaigns.pages import Request, back, done, page, posted, seat
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, back, done, page, posted, seat
 
 
 @login_required

@@ -9,8 +9,8 @@ from campaigns.accounts import mail
 from campaigns.forms.accounts import ForgottenForm, NewPasswordForm
 from campaigns.models import Guess, ResetLink
 from campaigns.models.reset_link import DEAD
-from campaigns.pages import done, page, posted
 from campaigns.views.signing_in import dead_link, signed_in
+from campaigns.web.pages import done, page, posted
 
 SENT = "If that account has a mail address, a link is on its way there. If none comes, ask this site's host for one."
 

@@ -16,8 +16,8 @@ from django.urls import reverse
 from campaigns.accounts import known_browsers
 from campaigns.forms.accounts import TAKEN, SignInForm, SignUpForm
 from campaigns.models import Invitation, User
-from campaigns.pages import done, page, posted
 from campaigns.refusal import Refusal
+from campaigns.web.pages import done, page, posted
 
 
 class SignIn(LoginView):

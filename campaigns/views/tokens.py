@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST
 
 from campaigns.forms.tokens import TokenForm
 from campaigns.models import Token
-from campaigns.pages import Request, done, page, posted, refusals_on
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, done, page, posted, refusals_on
 
 
 @login_required

@@ -113,7 +113,3 @@ class AgreementForm(forms.Form):
     @property
     def prices(self) -> dict[int, str]:
         return {int(pk): price for pk, price in self.cleaned_data.items() if price}
-
-
-class ReasonForm(forms.Form):
-    reason = ReasonField()

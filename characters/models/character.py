@@ -13,7 +13,6 @@ from campaigns.models import Campaign, Member, Role, User
 from campaigns.refusal import Refusal
 from characters.game import game_of
 from characters.ledger import corrections
-from characters.ledger.corrections import StaleSheet as StaleSheet
 from characters.models.holdings import Currency
 from characters.models.ledger import Amounts, Entry
 from characters.models.training import Training

@@ -31,7 +31,7 @@ class Outcome:
     effects: list[Effect]
 
 
-class TableRules:
+class CampaignRules:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
 

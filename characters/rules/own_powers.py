@@ -35,7 +35,7 @@ class Rewrite(NamedTuple):
     secret: bool = False
 
 
-class TablePowers:
+class CampaignPowers:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
 

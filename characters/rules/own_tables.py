@@ -36,7 +36,7 @@ class Table(StrEnum):
         return readers[self]
 
 
-class OwnTables:
+class CampaignTables:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from characters.rules.csv_table import read_table
+from characters.textfiles.csv_table import read_table
 from d6.dice import parse_rating
 from d6.skills import Skill, parse_needs
 from d6.species import Span, Species

@@ -9,7 +9,7 @@ from campaigns.models import User
 from campaigns.refusal import Refusal
 from characters.models import Apprenticeship, Character, Currency, Entry, Opening, Training
 from characters.rules.lore import lore
-from characters.rules.own_powers import Rewrite, TablePowers
+from characters.rules.own_powers import CampaignPowers, Rewrite
 from characters.rules.rulebook import rulebook
 from characters.sheets.numbers import Numbers
 from characters.training import transitions
@@ -62,7 +62,7 @@ def _with_own_powers_added(opening: Opening, by: User) -> Numbers:
             # What only one of the GM's characters knows is not yet the party's to see.
             new.append(Rewrite(power.name, power.values, secret=not in_the_party))
     if new:
-        TablePowers(campaign).load(new, by=by)
+        CampaignPowers(campaign).load(new, by=by)
     for power_name, *_ in new:
         news = f"{opening.character} brought a new power, {power_name}. Write its rules."
         campaign.member(by).tell(news, url=reverse("edit_power", args=[campaign.pk, slugify(power_name)]))

@@ -19,9 +19,8 @@ from characters.views import (
     sheet,
     skills,
     teachers,
-    train,
 )
-from characters.views.training import step_actions, step_page
+from characters.views.training import new_step, step_actions, step_page
 
 campaign = [
     path("characters/enter/", opening.enter_character, name="enter_character"),
@@ -53,7 +52,7 @@ character = [
     path("correct/", sheet.correct, name="correct"),
     path("session/", sheet.note_session, name="note_session"),
     path("opening/", opening.edit_opening, name="edit_opening"),
-    path("train/", train.train, name="train"),
+    path("train/", new_step.train, name="train"),
     path("train/agree/", step_actions.agree_to_all, name="agree_to_all"),
     path("skills/", skills.skills, name="skills"),
     path("skills/find/", skills.find_skills, name="find_skills"),

@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Adventure, Member
-from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on
+from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on
 from characters import referee
 from characters.calendar import Calendar
 from characters.forms.calendar import (
@@ -55,7 +55,7 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
         member=member,
         form=form,
         adventure=campaign.running_adventure(),
-        judgments=referee.appointed().open_judgments(campaign),
+        judgments=referee.appointed().open_questions(campaign),
     )
 
 

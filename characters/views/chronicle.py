@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 
-from campaigns.pages import Request, page, seat
+from campaigns.web.pages import Request, page, seat
 from characters.history.almanac import Almanac
 from characters.ledger.undo import handles_for_undoing
 

@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
-from campaigns.pages import Request, done, page, posted, refusals_on, seat
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, done, page, posted, refusals_on, seat
 from characters.forms.creation import ChoiceForm, DetailsForm, SpecializationForm, StartForm
 from characters.models.draft import Draft, Whose
 from characters.rules import tables

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
-from campaigns.pages import Request, back, done, page, posted, refusals_on
+from campaigns.web.pages import Request, back, done, page, posted, refusals_on
 from characters.forms.gear import GEAR_FORMS, CreditsForm, GearForm
 from characters.models import Armor, Character, Currency, Entry
 from characters.rules.rulebook import rulebook

@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
-from campaigns.pages import Request, page
+from campaigns.web.pages import Request, page
 from characters.history.almanac import Almanac
 from characters.history.chart import Chart
 from characters.history.lineage import Lineage

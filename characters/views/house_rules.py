@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from campaigns.models import Campaign
-from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on, seat
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on, seat
 from characters.forms.house_rules import HouseRulesForm, PresetForm
-from characters.rules.house_rules import Outcome, TableRules, example_book
+from characters.rules.house_rules import CampaignRules, Outcome, example_book
 from d6.house_rules import PRESETS
 from d6.settings import GROUPS, SETTINGS
 from d6.words import counted
@@ -19,7 +19,7 @@ from d6.words import counted
 @login_required
 def house_rules(request: Request, campaign_id: int) -> HttpResponse:
     member = (gm_seat if request.method == "POST" else seat)(request, campaign_id)
-    campaign, table = member.campaign, TableRules(member.campaign)
+    campaign, table = member.campaign, CampaignRules(member.campaign)
     form = HouseRulesForm(posted(request), rules=campaign.rules)
     if form.is_valid():
         with refusals_on(form):
@@ -54,7 +54,7 @@ def apply_preset(request: Request, campaign_id: int) -> HttpResponse:
     if not form.is_valid():
         raise Refusal("This form is damaged. Reload the page.")
     data = form.cleaned_data
-    outcome = TableRules(campaign).apply_preset(data["preset"], by=request.user, only=data["rule"])
+    outcome = CampaignRules(campaign).apply_preset(data["preset"], by=request.user, only=data["rule"])
     return _saved(request, campaign, outcome)
 
 

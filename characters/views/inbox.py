@@ -4,10 +4,10 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.pages import Request, back, gm_seat, page, seat
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, back, gm_seat, page, seat
 from characters.forms.training import ApprovalForm
-from characters.training.inbox import Inbox
+from characters.inbox import Inbox
 from characters.training.waiting import WaitingSteps
 from d6.words import counted
 

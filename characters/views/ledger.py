@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
-from campaigns.pages import Request, done, page, posted, refusals_on
+from campaigns.web.pages import Request, done, page, posted, refusals_on
 from characters.forms.ledger import AdjustmentForm, LedgerFilter, UndoForm
 from characters.ledger.undo import preview
 from characters.models import Character, Currency, Entry

@@ -5,7 +5,7 @@ from django.http import Http404
 from campaigns.bundle import Bundle, Parts, Slot
 from campaigns.games import require_game
 from campaigns.models import Campaign, Member
-from campaigns.pages import Request
+from campaigns.web.pages import Request
 from characters.models import Character
 
 

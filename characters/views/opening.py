@@ -7,15 +7,16 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
-from campaigns.pages import Request, done, page, posted, refusals_on, seat
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, done, page, posted, refusals_on, seat
 from characters.forms.opening import OpeningForm
 from characters.forms.powers import PowerPicker
-from characters.forms.training import ApprovalForm, ReasonForm
+from characters.forms.reason import ReasonForm
+from characters.forms.training import ApprovalForm
 from characters.game import game_of
+from characters.inbox import Inbox
 from characters.models import Character, Opening
 from characters.rules.rulebook import rulebook_for
-from characters.training.inbox import Inbox
 from characters.views.loading import gms_character, managed_character
 
 

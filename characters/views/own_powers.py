@@ -6,10 +6,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
-from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on
 from characters.rules.lore import lore
-from characters.rules.own_powers import TablePowers
+from characters.rules.own_powers import CampaignPowers
 from characters.rules.rulebook import rulebook_for
 from d6.powers import slugify
 from powers.own.edition import blank
@@ -23,7 +23,7 @@ def new_power(request: Request, campaign_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             name, secret = form.cleaned_data["name"], form.cleaned_data["secret"]
-            TablePowers(member.campaign).add(name, form.values, by=request.user, secret=secret)
+            CampaignPowers(member.campaign).add(name, form.values, by=request.user, secret=secret)
             return done(
                 request, f"{name} is added. Tick it on a teacher's sheet, to have it taught.", _url(member, name)
             )
@@ -41,7 +41,9 @@ def edit_power(request: Request, campaign_id: int, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             name, secret = form.cleaned_data.get("name", power.name), form.cleaned_data["secret"]
-            TablePowers(member.campaign).change(power.name, form.values, by=request.user, secret=secret, new_name=name)
+            CampaignPowers(member.campaign).change(
+                power.name, form.values, by=request.user, secret=secret, new_name=name
+            )
             return done(request, f"{name} is saved.", _url(member, name))
     return page(request, "powers/edit.html", member=member, form=form)
 
@@ -50,7 +52,7 @@ def edit_power(request: Request, campaign_id: int, slug: str) -> HttpResponse:
 @require_POST
 def rule_on_power(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_seat(request, campaign_id)
-    table, name, by = TablePowers(member.campaign), request.POST.get("name", ""), request.user
+    table, name, by = CampaignPowers(member.campaign), request.POST.get("name", ""), request.user
     match ruling := request.POST.get("ruling"):
         case "reveal" | "keep secret":
             table.keep_secret(name, ruling == "keep secret", by=by)

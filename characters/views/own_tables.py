@@ -10,11 +10,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
-from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on
 from characters.forms.own_tables import RowForm, SkillForm, SpeciesForm, TemplateForm
 from characters.rules import tables
-from characters.rules.own_tables import OwnTables, Table
+from characters.rules.own_tables import CampaignTables, Table
 from characters.rules.rulebook import rulebook, templates
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ T = TypeVar("T")
 @login_required
 def campaign_tables(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_seat(request, campaign_id)
-    own_tables = OwnTables(member.campaign)
+    own_tables = CampaignTables(member.campaign)
     own = {table: set(own_tables.rows(table).values_list("name", flat=True)) for table in Table}
     return page(request, "characters/tables/list.html", member=member, own=own)
 
@@ -34,7 +34,7 @@ def species(request: Request, campaign_id: int) -> HttpResponse:
     form = SpeciesForm(posted(request), named(request, rulebook(member.campaign).species))
     if form.is_valid():
         with refusals_on(form):
-            OwnTables(member.campaign).save_species(form.row, by=request.user, new=form.new)
+            CampaignTables(member.campaign).save_species(form.row, by=request.user, new=form.new)
             return back_to_tables(request, member, f"{form.row['name']} is saved.")
     return row_page(request, member, Table.SPECIES, form)
 
@@ -45,7 +45,7 @@ def template(request: Request, campaign_id: int) -> HttpResponse:
     form = TemplateForm(posted(request), named(request, templates(member.campaign)), rulebook(member.campaign))
     if form.is_valid():
         with refusals_on(form):
-            OwnTables(member.campaign).save_template(form.row, by=request.user, new=form.new)
+            CampaignTables(member.campaign).save_template(form.row, by=request.user, new=form.new)
             return back_to_tables(request, member, f"{form.row['name']} is saved.")
     return row_page(request, member, Table.TEMPLATE, form)
 
@@ -58,7 +58,7 @@ def skill(request: Request, campaign_id: int) -> HttpResponse:
     form = SkillForm(posted(request), named(request, built_in | own) or {"attribute": request.GET.get("attribute")})
     if form.is_valid():
         with refusals_on(form):
-            OwnTables(member.campaign).save_skill(**form.cleaned_data, by=request.user, new=form.new)
+            CampaignTables(member.campaign).save_skill(**form.cleaned_data, by=request.user, new=form.new)
             return back_to_tables(request, member, f"The skill {form.cleaned_data['name']} is saved.")
     return row_page(request, member, Table.SKILL, form)
 
@@ -71,7 +71,7 @@ def remove(request: Request, campaign_id: int) -> HttpResponse:
     if request.POST.get("table") not in list(Table) or "\0" in name:
         raise Refusal("This form is damaged. Reload the page.")
     table = Table(request.POST["table"])
-    OwnTables(member.campaign).remove(table, name, by=request.user)
+    CampaignTables(member.campaign).remove(table, name, by=request.user)
     return back_to_tables(
         request, member, f"The {table} {name} is {'as built in' if name in table.built_in else 'gone'}."
     )
@@ -86,7 +86,7 @@ def named(request: Request, rows: Mapping[str, T]) -> T | None:
 
 def row_page(request: Request, member: Member, table: Table, form: RowForm) -> HttpResponse:
     name = form.initial.get("name", "")
-    is_own = OwnTables(member.campaign).rows(table).filter(name=name).exists()
+    is_own = CampaignTables(member.campaign).rows(table).filter(name=name).exists()
     return page(request, f"characters/tables/{table}.html", member=member, kind=table, name=name, own=is_own, form=form)
 
 

@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from campaigns.pages import Request, back, done, local_url, page, posted, refusals_on
+from campaigns.web.pages import Request, back, done, local_url, page, posted, refusals_on
 from characters.forms.copying import CopyForm
 from characters.forms.sheet import OwnerForm
 from characters.sheets.copying import copy_character

@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import Prefetch
 from django.http import HttpResponse
 
-from campaigns.pages import Request, page, seat
+from campaigns.web.pages import Request, page, seat
 from characters.models import Character, Training
 
 

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.pages import Request, back, done, gm_seat, page
+from campaigns.web.pages import Request, back, done, gm_seat, page
 from characters.forms.plan import GoalForm, goal_query
 from characters.models import PinnedPlan, Training
 from characters.plans.outlook import Outlook

@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from campaigns.pages import page
+from campaigns.web.pages import page
 from characters.forms.plan import Calculator
 from d6.planner import plan
 from d6.planner.pace import adventures_forced

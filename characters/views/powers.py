@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
 from campaigns.models import Member
-from campaigns.pages import Request, seat
+from campaigns.web.pages import Request, seat
 from characters.plans.prospects import Prospects
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook_for

@@ -4,7 +4,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
-from campaigns.pages import Request, done, page, posted, refusals_on
+from campaigns.web.pages import Request, done, page, posted, refusals_on
 from characters.calendar import Calendar
 from characters.forms.calendar import SessionForm
 from characters.forms.sheet import CorrectionForm

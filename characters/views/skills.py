@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.pages import Request, page
+from campaigns.web.pages import Request, page
 from characters.sheets.reading import SheetReading
 from characters.views.loading import managed_character, visible_character
 

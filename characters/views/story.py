@@ -8,8 +8,8 @@ from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
-from campaigns.pages import Request, done, page, posted, refusals_on
-from campaigns.sizes import takes_up_to
+from campaigns.web.pages import Request, done, page, posted, refusals_on
+from campaigns.web.sizes import takes_up_to
 from characters.forms.story import PassageForm, PortraitForm
 from characters.models import Character, Portrait
 from characters.sheets.pictures import MOST_MEGABYTES

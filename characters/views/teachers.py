@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.pages import Request, back, done, gm_seat, local_url, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, back, done, gm_seat, local_url, page, posted, refusals_on, seat
 from characters.forms.teachers import ApprenticeshipForm, TeacherForm
 from characters.models import Apprenticeship, Character, Opening
 from characters.rules.rulebook import rulebook_for

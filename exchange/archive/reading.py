@@ -10,7 +10,7 @@ from pydantic_core import from_json
 
 from campaigns.models import Role, User
 from campaigns.models.user import LONGEST_NAME
-from characters.rules.decoding import decode
+from characters.textfiles.decoding import decode
 from exchange.archive import FORMAT, MOST_MEGABYTES
 from exchange.archive.columns import ID
 from exchange.archive.consistency import require_consistency

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from campaigns.refusal import Refusal
 from characters.rules.lore import lore
-from characters.rules.own_powers import TablePowers
+from characters.rules.own_powers import CampaignPowers
 from characters.rules.rulebook import rulebook_for
 from exchange.importing.characters import CharacterReview
 from exchange.importing.ships import ShipReview
@@ -56,5 +56,5 @@ def save_powers(batch: Import) -> Sequence[Row]:
         rows = [row for item, row in rows_of(batch).items() if item.ticked and row.can_be_taken]
         if not rows:
             raise Refusal("Tick at least one power to save.")
-        TablePowers(batch.member.campaign).load([row.rewrite for row in rows], by=batch.member.user)
+        CampaignPowers(batch.member.campaign).load([row.rewrite for row in rows], by=batch.member.user)
     return rows

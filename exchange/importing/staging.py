@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from campaigns.models import Member
 from campaigns.refusal import Refusal
-from characters.rules.decoding import decode
 from characters.rules.rulebook import rulebook
+from characters.textfiles.decoding import decode
 from d6.words import counted
 from exchange import limits
 from exchange.archive.document import Archive

@@ -15,10 +15,10 @@ from django.views.decorators.http import require_POST
 
 from campaigns.forms.campaigns import InvitationForm
 from campaigns.models import Campaign, Invitation, Member
-from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on, seat
 from campaigns.refusal import Refusal
-from campaigns.sizes import takes_up_to
-from characters.forms.training import ReasonForm
+from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on, seat
+from campaigns.web.sizes import takes_up_to
+from characters.forms.reason import ReasonForm
 from characters.models import Character
 from characters.views.ledger import ENTRIES_A_PAGE
 from exchange.archive import MOST_MEGABYTES

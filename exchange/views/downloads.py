@@ -10,8 +10,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from campaigns.models import Member
-from campaigns.pages import Request, gm_seat
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, gm_seat
 from characters.models import Character, Portrait
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook_for

@@ -9,9 +9,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.pages import Request, done, page, posted, refusals_on, seat
 from campaigns.refusal import Refusal
-from campaigns.sizes import takes_up_to
+from campaigns.web.pages import Request, done, page, posted, refusals_on, seat
+from campaigns.web.sizes import takes_up_to
 from d6.words import counted
 from exchange.archive.document import Archive
 from exchange.forms.importing.paste import MOST_MEGABYTES, PasteForm

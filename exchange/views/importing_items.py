@@ -5,7 +5,7 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from campaigns.pages import Request, done, page, posted, refusals_on
+from campaigns.web.pages import Request, done, page, posted, refusals_on
 from characters.rules.rulebook import rulebook
 from exchange.forms.importing.parts import MOST_SHOWN
 from exchange.forms.importing.review import QuestionsForm, RowForm

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.pages import Request, done, page
+from campaigns.web.pages import Request, done, page
 from characters.models import Portrait, ShareLink
 from characters.views.loading import managed_character
 from exchange import statblocks

@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from django.urls import reverse
 
 from campaigns.forms.accounts import ItIsMeForm
-from campaigns.pages import Request, done, page, posted, refusals_on
 from campaigns.views.signing_in import leaving_no_pages
+from campaigns.web.pages import Request, done, page, posted, refusals_on
 from jedi.departure.deletion import Departure, delete_account
 
 

@@ -10,7 +10,7 @@ from typing import IO
 
 from a2wsgi.asgi_typing import ASGIApp, Receive, ReceiveEvent, Scope, Send
 
-from campaigns.sizes import USUAL_MEGABYTES
+from campaigns.web.sizes import USUAL_MEGABYTES
 from jedi.guards.sizes import PIECE, in_bytes
 from jedi.live.route import refuse
 

@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.api.bearer import token_of
 from campaigns.api.routes import NAME_PREFIX
-from campaigns.clients import address_of
-from campaigns.waiting import wait_in_words
+from campaigns.web.clients import address_of
+from d6.words import wait_in_words
 from jedi.errors import too_many
 from jedi.guards.limits import BOTS, CALCULATORS, CHANGES, LIMITS, PLANNERS, Limit
 from jedi.guards.meter import Meter

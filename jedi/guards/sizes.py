@@ -6,7 +6,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve
 
-from campaigns.sizes import MEGABYTE, USUAL_MEGABYTES, allowance
+from campaigns.web.sizes import MEGABYTE, USUAL_MEGABYTES, allowance
 from jedi.errors import too_large
 from jedi.middleware import Handler
 

@@ -45,8 +45,8 @@ MIDDLEWARE = [
     "jedi.middleware.json_errors",
     "jedi.middleware.form_addresses",
     "campaigns.memory.remembering",
-    "campaigns.once.OnceMiddleware",
-    "campaigns.pages.RefusalMiddleware",
+    "campaigns.web.once.OnceMiddleware",
+    "campaigns.web.pages.RefusalMiddleware",
 ]
 
 ROOT_URLCONF = "jedi.urls"
@@ -69,7 +69,7 @@ WHITENOISE_USE_FINDERS = True
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024 * 1024
 
 AUTH_USER_MODEL = "campaigns.User"
-AUTHENTICATION_BACKENDS = ["campaigns.backend.Accounts"]
+AUTHENTICATION_BACKENDS = ["campaigns.accounts.backend.Accounts"]
 SECURE_REFERRER_POLICY = "same-origin"  # some addresses are secrets, and a lone button goes back by the referrer
 CSRF_FAILURE_VIEW = "jedi.errors.stale_form"
 # A phone at the table stays signed in from one game to the next.

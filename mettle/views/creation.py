@@ -8,8 +8,8 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
-from campaigns.pages import Request, done, gm_seat, page, posted, refusals_on, seat
-from characters.models.character import StaleSheet
+from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on, seat
+from characters.ledger.corrections import StaleSheet
 from characters.views.loading import gms_character
 from characters.views.opening import entered, unaccepted_character
 from mettle import creation, octoid

@@ -7,9 +7,9 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.pages import Request, back, done, gm_seat, page, posted, refusals_on, seat
 from campaigns.refusal import Refusal
-from characters.forms.training import ReasonForm
+from campaigns.web.pages import Request, back, done, gm_seat, page, posted, refusals_on, seat
+from characters.forms.reason import ReasonForm
 from characters.models import Character
 from characters.views.loading import gms_character, managed_character
 from d6.words import counted

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
-from campaigns.pages import Request, page, refusals_on, seat
+from campaigns.web.pages import Request, page, refusals_on, seat
 from mettle.forms.rolling import ContestForm
 from mettle.models import Roll
 from mettle.views.sheet import roll_named

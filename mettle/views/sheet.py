@@ -5,8 +5,8 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
-from campaigns.pages import Request, page
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, page
 from characters.models import Currency
 from characters.sheets.story import Story
 from characters.views.loading import managed_character, visible_character

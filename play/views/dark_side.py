@@ -3,7 +3,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
-from campaigns.pages import Request, back, done, page, posted, refusals_on
+from campaigns.web.pages import Request, back, done, page, posted, refusals_on
 from characters.models import Character
 from characters.views.loading import gms_character, managed_character
 from d6.odds import chance

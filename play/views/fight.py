@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.games import View
 from campaigns.models import Member
-from campaigns.pages import Request, back, gm_seat, refusals_on, seat
+from campaigns.web.pages import Request, back, gm_seat, refusals_on, seat
 from play import fights
 from play.forms.screen import InitiativeForm, JoinForm, RoundForm
 from play.models import Combatant

@@ -3,7 +3,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
-from campaigns.pages import Request, page, seat
+from campaigns.web.pages import Request, page, seat
 from play.log import log
 
 ROLLS_A_PAGE = 50

@@ -6,7 +6,7 @@ from fractions import Fraction
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 
-from campaigns.pages import Request, page, refusals_on
+from campaigns.web.pages import Request, page, refusals_on
 from d6.actor import Actor
 from d6.circumstances import AnswerError
 from d6.dark_side import Lure

@@ -6,8 +6,8 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from campaigns.pages import Request, page, refusals_on
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, page, refusals_on
 from characters.models import Character
 from characters.views.loading import managed_character
 from d6.actor import Actor

@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
-from campaigns.pages import Request, done, page, seat
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, done, page, seat
 from characters.views.loading import gms_character
 from play.forms.screen import FreeRollForm, JoinForm
 from play.free_rolls import roll_freely

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
-from campaigns.pages import Request, done, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, done, page, posted, refusals_on, seat
 from characters.models import Character
 from characters.rules.rulebook import rulebook
 from d6.odds import chance

@@ -8,8 +8,8 @@ from django.http import HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
 
 from campaigns.models import Member
-from campaigns.pages import Request, back
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, back
 from characters.models import Character
 from characters.views.loading import managed_character
 from play.models import Move, Roll

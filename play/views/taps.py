@@ -7,8 +7,8 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
 from campaigns.games import View
-from campaigns.pages import Request
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request
 from characters.models import Character
 from characters.views.loading import managed_character
 from play.actors import rulebook_of

@@ -3,7 +3,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.pages import Request, done, page, posted, refusals_on
+from campaigns.web.pages import Request, done, page, posted, refusals_on
 from d6.effects import Does
 from d6.wounds import CARE
 from play.forms.wounds import HARMS, DamageForm, WoundForm

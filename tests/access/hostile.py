@@ -9,7 +9,7 @@ from campaigns.models.webhook import Webhook
 from characters.calendar import Calendar
 from characters.models import Apprenticeship, Character, Item, PrivateNote, Profile
 from characters.rules import tables
-from characters.rules.own_tables import OwnTables
+from characters.rules.own_tables import CampaignTables
 from d6.pools import Pool
 from exchange.importing.staging import Source, stage
 from mettle import sheet as mettle
@@ -62,7 +62,7 @@ def overwrite_every_text():
 
 def d6_scene(table: Table):
     """Returns the routes' arguments, and the characters whose pages differ."""
-    own, gm = OwnTables(table.campaign), table.gm
+    own, gm = CampaignTables(table.campaign), table.gm
     human, kid = (next(iter(tables.rows(name))) for name in ("species", "templates"))
     own.save_species(human | {"name": HOSTILE, "special_abilities": HOSTILE}, by=gm)
     own.save_template(kid | {"name": HOSTILE, "species": HOSTILE}, by=gm)

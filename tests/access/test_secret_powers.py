@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from characters.models import Apprenticeship
-from characters.rules.own_powers import TablePowers
+from characters.rules.own_powers import CampaignPowers
 from characters.rules.rulebook import rulebook
 from d6.power_use import Use
 from play.moves.powers import use_power
@@ -71,7 +71,7 @@ def test_a_secret_is_found_with_what_builds_on_it(table, ana, sage, how):
     assert not is_common(table)
     match how:
         case "revealed":
-            TablePowers(table.campaign).keep_secret(SECRET, False, by=table.gm)
+            CampaignPowers(table.campaign).keep_secret(SECRET, False, by=table.gm)
         case "picked":
             table.ask(ana, pip("control"), sage).approve(by=table.gm, power=SECRET)
         case "queued by the GM":
@@ -100,6 +100,6 @@ def test_a_gms_character_learns_a_secret_by_its_rules_and_it_stays_one(table, sa
 
 def test_a_secret_that_is_hidden_and_brought_back_is_still_one(table, ana):
     for hidden in (True, False):
-        TablePowers(table.campaign).hide(SECRET, hidden, by=table.gm)
+        CampaignPowers(table.campaign).hide(SECRET, hidden, by=table.gm)
         assert not is_common(table)
     assert not any(SECRET in event.text for event in table.campaign.events.all())

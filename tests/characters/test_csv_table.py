@@ -1,6 +1,6 @@
 import pytest
 
-from characters.rules.csv_table import read_table
+from characters.textfiles.csv_table import read_table
 
 CLEAN = "name,attribute_dice,move\nTwi’lek,12D,10/12\n"
 

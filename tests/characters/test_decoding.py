@@ -1,6 +1,6 @@
 import pytest
 
-from characters.rules.decoding import Decoded, decode
+from characters.textfiles.decoding import Decoded, decode
 
 BLOCK = "{}\nDEXTERITY 3D\nBlaster 4D+1\n"
 NAMES = {

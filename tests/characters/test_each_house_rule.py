@@ -4,7 +4,7 @@ import pytest
 
 from campaigns.refusal import Refusal
 from characters.models import Currency
-from characters.rules.house_rules import TableRules
+from characters.rules.house_rules import CampaignRules
 from d6.stats import Kind
 from d6.training import Advance, Step
 from tests.cast import cp, fresh, pip, power, rating, skill
@@ -14,7 +14,7 @@ DEXTERITY = Step(Advance.ATTRIBUTE, "dexterity")
 
 @pytest.fixture
 def rule(table):
-    return lambda **values: TableRules(table.campaign).change(values, by=table.gm)
+    return lambda **values: CampaignRules(table.campaign).change(values, by=table.gm)
 
 
 @pytest.fixture

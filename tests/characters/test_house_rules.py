@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from campaigns.models import Campaign, Event
 from campaigns.refusal import Refusal
-from characters.rules.house_rules import TableRules
+from characters.rules.house_rules import CampaignRules
 from characters.training.queue import Queue
 from d6.house_rules import PRESETS, HouseRules
 from d6.settings import SETTINGS
@@ -18,7 +18,7 @@ from tests.cast import cp, fresh, pip, power, rating, skill
 
 @pytest.fixture
 def change(table):
-    return lambda **values: TableRules(table.campaign).change(values, by=table.gm)
+    return lambda **values: CampaignRules(table.campaign).change(values, by=table.gm)
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_each_change_is_in_the_chronicle_in_words_and_no_change_is_not(table, ch
 
 def test_only_a_gm_changes_a_rule(table):
     with pytest.raises(PermissionDenied):
-        TableRules(table.campaign).change({"days_in_week": 5}, by=table.player)
+        CampaignRules(table.campaign).change({"days_in_week": 5}, by=table.player)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_one_bad_value_refuses_the_whole_change(table, change, bad):
 def test_a_change_starts_from_the_rules_as_they_are_and_not_as_they_were_loaded(table, change):
     stale = Campaign.objects.get()
     change(days_in_week=5)
-    TableRules(stale).change({"power_price": 9}, by=table.gm)
+    CampaignRules(stale).change({"power_price": 9}, by=table.gm)
     assert fresh(table.campaign).rules == HouseRules(days_in_week=5, power_price=9)
 
 
@@ -173,13 +173,13 @@ def test_switching_reups_powers_off_and_on_loses_nothing(table, change, signed_i
 
 def test_a_preset_replaces_every_rule(table, change):
     change(days_in_week=5)
-    TableRules(table.campaign).apply_preset("reup", by=table.gm)
+    CampaignRules(table.campaign).apply_preset("reup", by=table.gm)
     assert fresh(table.campaign).rules == PRESETS["reup"].rules
 
 
 def test_a_preset_leaves_a_lone_player_their_automatic_approval(table):
     solo = Campaign.objects.start(by=table.player, name="Mine", solo=True)
-    TableRules(solo).apply_preset("reup", by=table.player)
+    CampaignRules(solo).apply_preset("reup", by=table.player)
     assert solo.rules == replace(PRESETS["reup"].rules, automatic_approval=True)
 
 
@@ -205,7 +205,7 @@ def test_a_form_sent_back_untouched_changes_nothing(table, change, signed_in, ad
     change(power_price=0, skill_budget=0, most_on_one_skill=1, reup_powers=False)
     gm = signed_in(table.gm)
     form = as_sent(gm.get(address))
-    TableRules(table.campaign).apply_preset("default", by=table.gm)
+    CampaignRules(table.campaign).apply_preset("default", by=table.gm)
     assert "No rule was changed." in gm.post(address, form, follow=True).text
 
 

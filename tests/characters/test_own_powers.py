@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from characters.rules import lore, own_powers
-from characters.rules.own_powers import TablePowers
-from characters.rules.own_tables import OwnTables
+from characters.rules.own_powers import CampaignPowers
+from characters.rules.own_tables import CampaignTables
 from characters.rules.rulebook import rulebook
 from d6.powers import Catalogue
 from powers.catalogue import built_in
@@ -20,7 +20,7 @@ from tests.own_powers import QUENCH, add_power, values
 
 @pytest.fixture
 def powers(table):
-    return TablePowers(table.campaign)
+    return CampaignPowers(table.campaign)
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_a_name_in_any_script_has_a_page_and_stays_text(table, submit, signed_in
 
 
 def test_an_own_power_with_a_rediscovered_skill_is_taught_like_any_other(table, signed_in):
-    OwnTables(table.campaign).save_skill("weave", "force", by=table.gm)
+    CampaignTables(table.campaign).save_skill("weave", "force", by=table.gm)
     add_power(table, "Knot", "Concentration", rolls={"weave": {"base": "Easy"}, "control": {"base": "Easy"}})
     assert catalogue(table)["Knot"].skills == ("control", "weave")
     add_power(table, "Hush", "Concentration")

@@ -7,7 +7,7 @@ from campaigns.refusal import Refusal
 from characters.forms.own_tables import SpeciesForm, TemplateForm
 from characters.models import Character, Draft, Opening
 from characters.rules import tables
-from characters.rules.own_tables import OwnTables, Table
+from characters.rules.own_tables import CampaignTables, Table
 from characters.rules.rulebook import default_rulebook, rulebook, templates
 from characters.sheets.numbers import Numbers
 from d6.build import Choice
@@ -20,7 +20,7 @@ from tests.cast import cp, fresh, pip, skill
 
 @pytest.fixture
 def own(table):
-    return OwnTables(table.campaign)
+    return CampaignTables(table.campaign)
 
 
 def row(table, of, **changes):

@@ -11,7 +11,7 @@ from campaigns.refusal import Refusal
 from characters.models import Character, OwnSkill, PinnedPlan
 from characters.plans.outlook import Outlook
 from characters.plans.planning import request_plan
-from characters.rules.own_powers import TablePowers
+from characters.rules.own_powers import CampaignPowers
 from characters.training import requests
 from characters.training.queue import Queue
 from d6.house_rules import HouseRules
@@ -97,7 +97,7 @@ def test_a_rediscovered_force_skill_is_planned_like_the_three(table):
 
 
 def test_a_campaigns_own_power_is_planned_like_any_other_but_not_while_it_is_secret(table, signed_in):
-    powers = TablePowers(table.campaign)
+    powers = CampaignPowers(table.campaign)
     powers.add("Deep Sight", values_of(built_in()["Life Sense"]), by=table.gm)
     ana = table.character(cp=20)
     table.teacher(ana, powers=["Life Detection", "Deep Sight"])

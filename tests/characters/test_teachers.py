@@ -3,8 +3,8 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
+from characters.inbox import Inbox
 from characters.models import Apprenticeship, Character, Currency
-from characters.training.inbox import Inbox
 from characters.training.queue import Hold, Queue
 from characters.training.waiting import WaitingSteps
 from tests.cast import cp, days, fresh, numbers, pip, power, rating

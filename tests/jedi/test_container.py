@@ -12,7 +12,7 @@ import pytest
 import yaml
 from django.urls import get_resolver
 
-from campaigns.sizes import allowance
+from campaigns.web.sizes import allowance
 from tests.jedi.processes import CHECKOUT, Site, finish, free_port
 
 DOCKERFILE = (CHECKOUT / "Dockerfile").read_text().rpartition("FROM ")[2]

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 
 from campaigns.games import View
 from campaigns.models import Member
-from campaigns.pages import Request, back, done, local_url, refusals_on
 from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, back, done, local_url, refusals_on
 from characters.forms import step as forms
 from characters.forms.training import AgreementForm
 from characters.models import Training

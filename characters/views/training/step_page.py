@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 
 from campaigns.models import Member
-from campaigns.pages import Request, page, seat
+from campaigns.web.pages import Request, page, seat
 from characters.forms.step import STEP_FORMS
 from characters.models import Training
 from characters.rules.rulebook import rulebook_for

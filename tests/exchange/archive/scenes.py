@@ -10,8 +10,8 @@ from PIL import Image
 from campaigns.refusal import Refusal
 from characters.models import Apprenticeship, Armor, Draft, Entry, Item, Opening, PinnedPlan, Portrait, Weapon
 from characters.rules import gear_tables, tables
-from characters.rules.own_powers import TablePowers
-from characters.rules.own_tables import OwnTables
+from characters.rules.own_powers import CampaignPowers
+from characters.rules.own_tables import CampaignTables
 from characters.rules.rulebook import rulebook
 from characters.sheets.numbers import Numbers
 from characters.sheets.story import PASSAGES, Story
@@ -102,7 +102,7 @@ def lived_in_mettle(table):
 
 
 def _own_rules(table):
-    own, by = OwnTables(table.campaign), {"by": table.gm}
+    own, by = CampaignTables(table.campaign), {"by": table.gm}
     own.save_skill("podracing", "mechanical", **by)
     own.save_skill("pod repair", "technical", **by)
     own.save_skill("pod design", "technical", advanced=True, needs="pod repair 3D", **by)
@@ -113,8 +113,8 @@ def _own_rules(table):
     add_power(table, "Quench", "Kindle", dark_side_if={"it is someone's only warmth": 1})
     add_power(table, "Night Step", secret=True)
     changed = values_of(built_in()["Telekinesis"]) | {"summary": "Lift things, slowly."}
-    TablePowers(table.campaign).change("Telekinesis", changed, **by)
-    TablePowers(table.campaign).hide("Force Lightning", True, **by)
+    CampaignPowers(table.campaign).change("Telekinesis", changed, **by)
+    CampaignPowers(table.campaign).hide("Force Lightning", True, **by)
 
 
 def _belongings(table, jedi):

@@ -9,8 +9,8 @@ from characters.history.almanac import Almanac
 from characters.history.lineage import Lineage
 from characters.history.past_sheet import PastSheet
 from characters.models import Character, Entry, Opening, PinnedPlan, PrivateNote
-from characters.rules.own_powers import TablePowers
-from characters.rules.own_tables import OwnTables
+from characters.rules.own_powers import CampaignPowers
+from characters.rules.own_tables import CampaignTables
 from characters.rules.rulebook import rulebook
 from characters.training.queue import Hold, Queue
 from exchange.archive.reading import read
@@ -73,7 +73,7 @@ def test_it_brings_the_own_rules_that_it_needs_and_no_house_rule(core, bring):
 
 
 def test_where_both_campaigns_have_a_rule_the_new_ones_stands(table, core, waiting):
-    TablePowers(core).add("Quench", values(summary="Ours."), by=table.outsider, secret=True)
+    CampaignPowers(core).add("Quench", values(summary="Ours."), by=table.outsider, secret=True)
     with waiting.trial() as trial:
         assert "This campaign has Quench too. Its rules apply, and not those in the file." in trial.remarks
         assert "As the party's, this character would give away the secret of Quench." in trial.remarks
@@ -82,7 +82,7 @@ def test_where_both_campaigns_have_a_rule_the_new_ones_stands(table, core, waiti
 
 
 def test_a_skill_that_is_of_another_kind_here_is_refused(table, core, bring):
-    OwnTables(core).save_skill("podracing", "mechanical", advanced=True, by=table.outsider)
+    CampaignTables(core).save_skill("podracing", "mechanical", advanced=True, by=table.outsider)
     with pytest.raises(Refusal, match="has podracing, which this campaign lacks, or has as another kind"):
         bring()
 

@@ -9,7 +9,7 @@ from django.http import QueryDict
 from campaigns.models import Event
 from characters.calendar import MOST_DAYS
 from characters.models import Item, Opening
-from characters.rules.own_powers import TablePowers
+from characters.rules.own_powers import CampaignPowers
 from characters.rules.rulebook import rulebook
 from characters.sheets.numbers import NewPower
 from characters.sheets.story import LONGEST_TEXT
@@ -42,7 +42,7 @@ def test_a_use_of_the_wordiest_power_moves(table, jedi):
     typed["roll-sense-extras"] = f"{circumstance}: +5"
     form = PowerForm(typed, power=blank("Rain"), book=rulebook(table.campaign))
     assert form.is_valid(), form.errors
-    TablePowers(table.campaign).add("Rain", form.values, by=table.gm)
+    CampaignPowers(table.campaign).add("Rain", form.values, by=table.gm)
     caller = table.character("Caller", sense="4D", powers=["Rain"])
     use_power(caller, Use(rulebook(table.campaign).powers["Rain"], {circumstance: True}), by=table.gm, dice=Random(1))
     assert_it_moves(table)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from characters.models import Character, PrivateNote
-from characters.rules.own_powers import TablePowers
+from characters.rules.own_powers import CampaignPowers
 from characters.rules.rulebook import rulebook
 from exchange.importing.batches import reviews_of
 from exchange.models import Import
@@ -124,7 +124,7 @@ def test_a_secret_power_reads_to_a_player_as_any_unknown_one(table, player, gm):
 
 
 def test_a_hidden_power_does_not_come_back_by_an_import(table, player):
-    TablePowers(table.campaign).hide("Telekinesis", True, by=table.gm)
+    CampaignPowers(table.campaign).hide("Telekinesis", True, by=table.gm)
     player.paste(ORREN.replace("Stone Skin", "Telekinesis"))
     player.send()
     with pytest.raises(Refusal, match="Telekinesis is hidden"):

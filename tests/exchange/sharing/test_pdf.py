@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters.rules.own_powers import TablePowers
+from characters.rules.own_powers import CampaignPowers
 from d6.wounds import Harm
 from exchange import pdf
 from exchange.pdf import Paper, typeset
@@ -83,7 +83,7 @@ def test_an_unknown_paper_is_refused_with_the_choices(table, download):
 def test_cards_show_the_campaigns_own_and_changed_powers(table):
     add_power(table, "Quench", "Concentration", summary="Put out fires.", kept_up=True, dark_side_points=1)
     changed = values_of(built_in()["Concentration"]) | {"time_to_use": "1 hour"}
-    TablePowers(table.campaign).change("Concentration", changed, by=table.gm)
+    CampaignPowers(table.campaign).change("Concentration", changed, by=table.gm)
     concentration, quench = printout(table.character(powers=["Quench", "Concentration"]), None).body.cards
     assert concentration.marks == ["changed"]
     assert Passage("Time to use", "1 hour") in concentration.facts

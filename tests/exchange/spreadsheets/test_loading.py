@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from campaigns.models import Campaign
 from characters.rules.lore import lore
-from characters.rules.own_powers import TablePowers
+from characters.rules.own_powers import CampaignPowers
 from characters.rules.rulebook import rulebook
 from exchange.importing.batches import rows_of
 from exchange.models import Import
@@ -108,7 +108,7 @@ def test_an_export_changes_nothing_here_and_makes_the_same_powers_elsewhere(tabl
     add_power(table, "=Ōren's; Gift", "Quench", summary="@SUM(A1)", description=['He said "no".', "-1D"])
     add_power(table, "Last", "=Ōren's; Gift", "Concentration")
     changed = values_of(rulebook(table.campaign).powers["Life Sense"]) | {"kept_up": False, "requires": {}}
-    TablePowers(table.campaign).change("Life Sense", changed, by=table.gm)
+    CampaignPowers(table.campaign).change("Life Sense", changed, by=table.gm)
     content, workbook = (gm.get(reverse(f"powers_{end}", args=[table.campaign.pk])).content for end in ("csv", "xlsx"))
     assert read_powers(workbook) == read_powers(content.decode("utf-8-sig"))
 

@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from campaigns.sizes import MEGABYTE
+from campaigns.web.sizes import MEGABYTE
 from jedi.guards import bodies
 from tests.servers import PATIENCE, RealServer
 

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.urls import resolve, reverse
 
-from campaigns.sizes import USUAL_MEGABYTES, allowance
+from campaigns.web.sizes import USUAL_MEGABYTES, allowance
 from jedi.guards import meter, planners, rates
 from jedi.guards.limits import CALCULATORS, LIMITS, PLANNERS
 from jedi.guards.meter import Meter

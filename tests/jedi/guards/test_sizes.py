@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from django.urls import reverse
 
-from campaigns.sizes import MEGABYTE
+from campaigns.web.sizes import MEGABYTE
 
 QUOTE = json.dumps({"kind": "skill", "current": "4D"}).encode()
 

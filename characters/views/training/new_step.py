@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, QueryDict
 
 from campaigns.models import Member
-from campaigns.pages import Request, done, page, refusals_on
+from campaigns.web.pages import Request, done, page, refusals_on
 from characters.forms.fields import step_key
 from characters.forms.training import RequestForm, TeacherField, first_step
 from characters.models import Training

@@ -5,7 +5,7 @@ import io
 import re
 from pathlib import Path
 
-from characters.rules.decoding import decode
+from characters.textfiles.decoding import decode
 
 _HEADER = re.compile(r'^\W*name[" ]*([,;\t])', re.IGNORECASE | re.MULTILINE)
 

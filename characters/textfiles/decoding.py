@@ -4,7 +4,7 @@ import codecs
 import re
 from typing import NamedTuple
 
-from characters.rules.code_pages import WESTERN, likeliest
+from characters.textfiles.code_pages import WESTERN, likeliest
 
 # UTF-32's marks come first, since one of them starts with one of UTF-16's.
 _MARKS = {

@@ -1,0 +1,7 @@
+from django import forms
+
+from characters.forms.fields import ReasonField
+
+
+class ReasonForm(forms.Form):
+    reason = ReasonField()
