@@ -1,7 +1,7 @@
 from django.urls import include, path
 
+from jedi.account_deletion.views import depart
 from jedi.api import api
-from jedi.departure.views import depart
 from jedi.health import healthz
 
 urlpatterns = [

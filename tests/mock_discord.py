@@ -2,7 +2,8 @@ import pytest
 
 from campaigns.discord import api
 from campaigns.discord.outbox import outbox
-from tests.servers import PATIENCE, MockDiscord
+from tests.campaigns.mock_discord import MockDiscord
+from tests.real_server import PATIENCE
 
 
 @pytest.fixture(autouse=True)

@@ -11,8 +11,8 @@ from django.db import connection
 
 from jedi import schema, startup
 from jedi.automatic_backups import AutomaticBackups
-from jedi.greeting import greet
 from jedi.serving import web
+from jedi.serving.greeting import greet
 from jedi.serving.listening import addresses, allowed_hosts, listen
 from jedi.serving.proxies import trusted_proxies
 from jedi.serving.workers import Workers

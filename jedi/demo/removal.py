@@ -4,8 +4,8 @@ from django.db import transaction
 
 from campaigns.models import Campaign, Role, User
 from d6.words import counted, listed
+from jedi.account_deletion.deletion import delete_account
 from jedi.demo.story import CAMPAIGN
-from jedi.departure.deletion import delete_account
 from jedi.setup_error import SetupError
 
 

@@ -17,11 +17,11 @@ from mettle.models import Roll
 from mettle.models.roll import Attempt
 from play.free_rolls import roll_freely
 from tests.access.walking import arguments_for
+from tests.campaigns.mock_discord import WEBHOOK
 from tests.cast import Table, skill
-from tests.mettle_cast import SUBTERFUGE, MettleTable
-from tests.own_powers import add_power
-from tests.playing import roll
-from tests.servers import WEBHOOK
+from tests.characters.own_powers import add_power
+from tests.mettle.cast import SUBTERFUGE, MettleTable
+from tests.play.playing import roll
 
 # A formula, both ends of an attribute, a tag, an entity, a template, a format, Typst, Markdown and a mention.
 HOSTILE = "=1\"' evil <evil>&lt;{{7*7}}%s#[*\\@here"

@@ -8,7 +8,7 @@ import pytest
 
 from tests.access.reading import faults
 from tests.access.roles import ANYONE, ROLES, Split, expected, outcome
-from tests.access.walking import ALLOWED, AREAS, ARGUMENT, ROUTES, address, arguments_for, attempt, routes  # noqa: F401
+from tests.access.walking import ALLOWED, ROUTES, address, arguments_for, attempt, routes
 
 SECRET = "Darth Secret"
 

@@ -15,8 +15,8 @@ from tests.access.reading import read
 from tests.access.walking import QUERIES, ROUTES, address, attempt
 from tests.cast import Table, fresh
 from tests.mock_discord import discord  # noqa: F401
-from tests.playing import roll
-from tests.servers import PATIENCE
+from tests.play.playing import roll
+from tests.real_server import PATIENCE
 
 SAME_FOR_ALL = {"powers_csv", "powers_xlsx"}  # but for the secrets, which the GM's has
 

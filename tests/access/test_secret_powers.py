@@ -11,7 +11,7 @@ from d6.power_use import Use
 from play.moves.powers import use_power
 from tests.access.walking import ROUTES, address, arguments_for, attempt, read_the_query
 from tests.cast import numbers, pip, power
-from tests.own_powers import add_power
+from tests.characters.own_powers import add_power
 
 SECRET, BUILT_ON_IT = "Xyzzy Key", "Xyzzy Door"
 EVERY_ROUTE = [name for name in ROUTES if name != "sign_out"]

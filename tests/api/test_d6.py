@@ -3,9 +3,9 @@ import pytest
 from characters.models import Armor, Item, Weapon
 from d6.gear import parse_damage
 from exchange.converting import convert
-from tests.bots import Bot, answer, faulty_fields, reasons
+from tests.api.bots import Bot, answer, faulty_fields, reasons
 from tests.cast import cp, pip, rating
-from tests.own_powers import add_power
+from tests.characters.own_powers import add_power
 
 STAT_BLOCK = b"""Ana
 DEXTERITY 3D

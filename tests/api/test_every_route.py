@@ -16,10 +16,10 @@ from mettle.sheet import spell, talent
 from play.api import log
 from play.free_rolls import roll_freely
 from tests.access.roles import ACCOUNTS, GM, MANAGERS, MEMBERS
-from tests.bots import Bot, answer
+from tests.api.bots import Bot, answer
 from tests.cast import Table, pip, skill
-from tests.mettle_cast import MettleTable
-from tests.own_powers import add_power
+from tests.characters.own_powers import add_power
+from tests.mettle.cast import MettleTable
 
 
 class Route(NamedTuple):

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.bots import Bot, faulty_fields, reasons
-from tests.mettle_cast import TRAPS, MettleTable, xp
+from tests.api.bots import Bot, faulty_fields, reasons
+from tests.mettle.cast import TRAPS, MettleTable, xp
 
 
 @pytest.fixture

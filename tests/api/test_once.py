@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from campaigns.models import Receipt
 from characters.api import party
-from tests.bots import Bot, faulty_fields, reasons
+from tests.api.bots import Bot, faulty_fields, reasons
 from tests.cast import Table, cp
 
 

@@ -10,10 +10,10 @@ from django.utils import timezone
 from campaigns.models import Campaign, Receipt, ResetLink, Token, User
 from campaigns.models.token import MOST_TOKENS
 from campaigns.refusal import Refusal
-from jedi.departure.deletion import delete_account
+from jedi.account_deletion.deletion import delete_account
 from jedi.guards import rates
 from jedi.guards.meter import Meter
-from tests.bots import Bot, answer
+from tests.api.bots import Bot, answer
 from tests.cast import fresh
 
 SECRET = re.compile(r"jedi_[0-9a-f]{64}")

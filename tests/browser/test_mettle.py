@@ -11,8 +11,8 @@ from mettle.models import roll
 from tests.browser.live import opened
 from tests.browser.steps import approve, fill, follow, press, told
 from tests.cast import PASSWORD
-from tests.loaded_dice import Loaded
-from tests.mettle_cast import MELEE, SUBTERFUGE, TRAPS, MettleTable
+from tests.d6.loaded_dice import Loaded
+from tests.mettle.cast import MELEE, SUBTERFUGE, TRAPS, MettleTable
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from play import fights
 from tests.browser.steps import fill, follow, press, told
-from tests.playing import JEDI
+from tests.play.playing import JEDI
 
 POWERS = ["Lightsaber Combat", "Affect Mind", "Telekinesis", "Resist Stun"]
 

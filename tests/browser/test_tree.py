@@ -5,7 +5,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.browser.steps import fill, follow, press, told
-from tests.own_powers import add_power
+from tests.characters.own_powers import add_power
 
 
 @pytest.fixture

@@ -21,10 +21,10 @@ from mettle import creation
 from mettle.models import Roll
 from play import fights
 from tests.access.hostile import d6_scene, mettle_scene, text_fields
-from tests.access.test_every_url import ARGUMENT, ROUTES
+from tests.access.walking import ARGUMENT, ROUTES
 from tests.cast import Table
-from tests.mettle_cast import sheet
-from tests.playing import put_up, roll
+from tests.mettle.cast import sheet
+from tests.play.playing import put_up, roll
 
 # Files, fragments and redirects.
 NO_PAGE = {

@@ -11,9 +11,10 @@ from d6.checks import INITIATIVE
 from d6.pools import Pool
 from play.free_rolls import roll_freely
 from play.moves import rolling
+from tests.campaigns.mock_discord import WEBHOOK
 from tests.cast import fresh, skill
 from tests.mock_discord import discord  # noqa: F401
-from tests.servers import PATIENCE, WEBHOOK
+from tests.real_server import PATIENCE
 
 HOOK = WEBHOOK.removeprefix("https://discord.com")
 

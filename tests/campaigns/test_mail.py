@@ -10,7 +10,7 @@ from campaigns.accounts import mail
 from campaigns.models import User
 from campaigns.refusal import Refusal
 from jedi.settings import public
-from tests.mail_server import MockMailServer
+from tests.campaigns.mock_mail import MockMailServer
 
 
 @pytest.fixture(scope="module")

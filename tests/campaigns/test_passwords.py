@@ -9,8 +9,8 @@ from django.utils import timezone
 from campaigns.accounts import mail
 from campaigns.models import ResetLink, User
 from campaigns.refusal import Refusal
+from tests.campaigns.mock_mail import MockMailServer
 from tests.cast import PASSWORD, fresh
-from tests.mail_server import MockMailServer
 
 NEW = dict.fromkeys(["new_password1", "new_password2"], "another long password")
 

@@ -15,7 +15,7 @@ from powers.catalogue import built_in
 from powers.own.edition import Edition
 from powers.own.values import values_of
 from tests.cast import cp, numbers, pip, power
-from tests.own_powers import QUENCH, add_power, values
+from tests.characters.own_powers import QUENCH, add_power, values
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from d6.powers import FORCE_SKILLS
 from powers.catalogue import built_in
 from powers.own.values import values_of
 from tests.cast import MASTERS_POWERS, cp, days, fresh, pip, rating
-from tests.planning import HOUSE_RULES
+from tests.d6.planning import HOUSE_RULES
 
 LIFE_WEB = Goal(("Life Web",))  # sense 1D and three pips: 13 CP
 

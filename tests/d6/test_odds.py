@@ -9,7 +9,7 @@ from d6.dice import DiceCodeError
 from d6.odds import chance, percent
 from d6.pools import Pool, parse_modifier, parse_pool
 from d6.rolls import WildDie, throw
-from tests.loaded_dice import Loaded
+from tests.d6.loaded_dice import Loaded
 
 FACES = range(1, 7)
 

@@ -11,7 +11,7 @@ from d6.powers import FORCE_SKILLS, Catalogue, Power
 from d6.rulebook import Rulebook
 from powers.catalogue import built_in
 from tests.cast import pip, power, sheet
-from tests.planning import HOUSE_RULES, Case, jedi, knotted_case, random_case
+from tests.d6.planning import HOUSE_RULES, Case, jedi, knotted_case, random_case
 
 
 def master(code="9D", powers=None, name="Oren", **codes):

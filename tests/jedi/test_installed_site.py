@@ -12,7 +12,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 from jedi.postgres.server import Server
 from jedi.postgres.sharing import private_database
-from tests.backups import every_row
+from tests.exchange.backup.restoring import every_row
 from tests.jedi.processes import CHECKOUT, Site, complaint, finish
 
 

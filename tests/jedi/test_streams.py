@@ -12,7 +12,7 @@ from characters.ledger.audit import audit
 from characters.ledger.undo import preview
 from jedi.live import listener, route
 from tests.cast import fresh
-from tests.servers import PATIENCE, RealServer
+from tests.real_server import PATIENCE, RealServer
 
 CHANGED, HEARTBEAT = "data: changed", ":"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.mettle_cast import MettleTable
+from tests.mettle.cast import MettleTable
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from mettle.limits import budgets
 from mettle.octoid import add_octoid
 from mettle.sheet import Sheet, skill, spell, talent, trait
 from tests.cast import fresh
-from tests.mettle_cast import MELEE, SUBTERFUGE, TRAPS, ranks, sheet
+from tests.mettle.cast import MELEE, SUBTERFUGE, TRAPS, ranks, sheet
 
 TYPED = {"name": "Bill", "Strength": 7, "Dexterity": 11, "Intelligence": 8, "Mettle": 6}
 

@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 from mettle.dice import Side, chance_to_win, contest
-from tests.loaded_dice import Loaded
-from tests.mettle_cast import SUBTERFUGE, TRAPS, sheet
+from tests.d6.loaded_dice import Loaded
+from tests.mettle.cast import SUBTERFUGE, TRAPS, sheet
 
 FACES = range(1, 7)
 

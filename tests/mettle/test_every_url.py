@@ -13,10 +13,12 @@ from characters.models import Apprenticeship, Portrait
 from mettle.models import Roll
 from mettle.models.roll import Attempt
 from mettle.sheet import spell
-from tests.access.roles import GM, MANAGERS, MEMBERS, ROLES, Split
-from tests.access.test_every_url import ALLOWED, AREAS, ARGUMENT, ROUTES, expected, faults, outcome, visit  # noqa: F401
+from tests.access.reading import faults
+from tests.access.roles import GM, MANAGERS, MEMBERS, ROLES, Split, expected, outcome
+from tests.access.test_every_url import visit  # noqa: F401
+from tests.access.walking import ALLOWED, AREAS, ARGUMENT, ROUTES
 from tests.cast import Table
-from tests.mettle_cast import MELEE, SUBTERFUGE, TRAPS
+from tests.mettle.cast import MELEE, SUBTERFUGE, TRAPS
 
 OWN = {
     **dict.fromkeys(["new_creature", "add_octoid", "decline_purchase"], GM),

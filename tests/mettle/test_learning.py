@@ -13,7 +13,7 @@ from mettle import learning
 from mettle.limits import against_sheet
 from mettle.models import HouseRules, Purchase
 from mettle.sheet import Sheet, skill, spell
-from tests.mettle_cast import MELEE, SUBTERFUGE, SURVIVAL, TRAPS, ranks, xp
+from tests.mettle.cast import MELEE, SUBTERFUGE, SURVIVAL, TRAPS, ranks, xp
 
 
 def set_rules(table, xp_price=1, automatic_approval=False):

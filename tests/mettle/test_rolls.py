@@ -9,8 +9,8 @@ from mettle.models.roll import Attempt
 from mettle.octoid import add_octoid
 from mettle.sheet import spell
 from tests.cast import fresh
-from tests.loaded_dice import Loaded
-from tests.mettle_cast import MELEE, SUBTERFUGE, TRAPS
+from tests.d6.loaded_dice import Loaded
+from tests.mettle.cast import MELEE, SUBTERFUGE, TRAPS
 
 
 def test_a_test_is_logged_with_its_working_and_announced(table, monkeypatch):

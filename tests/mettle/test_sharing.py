@@ -4,9 +4,9 @@ from django.urls import reverse
 
 from characters.models import ShareLink
 from mettle.sheet import spell
+from tests.exchange.sharing.sheets import pages, squeezed, words_in
+from tests.mettle.cast import SUBTERFUGE, TRAPS
 from tests.mettle.test_every_url import D6_WORDS, words
-from tests.mettle_cast import SUBTERFUGE, TRAPS
-from tests.sharing import pages, squeezed, words_in
 
 
 def test_the_pdf_and_the_link_show_a_mettle_sheet_and_nothing_of_d6(table, client):

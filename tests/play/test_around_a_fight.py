@@ -13,8 +13,8 @@ from play.models import Fight, Question
 from play.moves import dark_side, rolling, rounds, wounds
 from powers.catalogue import built_in
 from tests.cast import fresh
-from tests.loaded_dice import Loaded
-from tests.playing import JEDI, points, put_up, roll, use
+from tests.d6.loaded_dice import Loaded
+from tests.play.playing import JEDI, points, put_up, roll, use
 from tests.ships import freighter
 
 HIT = "To hit someone with the object"

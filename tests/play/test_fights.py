@@ -15,8 +15,8 @@ from play.models import Combatant, Roll, State
 from play.moves import rolling, rounds, wounds
 from play.screen import Screen
 from tests.cast import fresh
-from tests.loaded_dice import Loaded
-from tests.playing import JEDI, condition, use
+from tests.d6.loaded_dice import Loaded
+from tests.play.playing import JEDI, condition, use
 from tests.ships import freighter
 
 

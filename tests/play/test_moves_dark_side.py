@@ -8,8 +8,8 @@ from d6.pools import Pool
 from play.models import Question
 from play.moves import dark_side, rolling, rounds
 from tests.cast import pip
-from tests.loaded_dice import Loaded
-from tests.playing import JEDI, condition, points, use
+from tests.d6.loaded_dice import Loaded
+from tests.play.playing import JEDI, condition, points, use
 
 
 def jedi(table, dsp):

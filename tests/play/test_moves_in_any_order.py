@@ -16,7 +16,7 @@ from play.models import Question, Roll, State
 from play.moves import dark_side, powers, rolling, rounds, wounds
 from powers.catalogue import built_in
 from tests.cast import skill_stat
-from tests.playing import JEDI
+from tests.play.playing import JEDI
 
 WITH_EFFECTS = [power for power in built_in().values() if power.effects]
 

@@ -13,8 +13,8 @@ from play.actors import actor_of, rulebook_of
 from play.models import Question, Roll
 from play.moves import powers, rolling, rounds, wounds
 from powers.catalogue import built_in
-from tests.loaded_dice import Loaded
-from tests.playing import JEDI, condition, points, put_up, roll, up, use
+from tests.d6.loaded_dice import Loaded
+from tests.play.playing import JEDI, condition, points, put_up, roll, up, use
 
 POWERS = built_in()
 ONES = [1] * 20

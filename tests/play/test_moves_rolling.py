@@ -13,8 +13,8 @@ from d6.wounds import Harm, Wound
 from play.models import Roll, State
 from play.moves import rolling, rounds, wounds
 from tests.cast import fresh, skill_stat
-from tests.loaded_dice import Loaded
-from tests.playing import condition, points, roll
+from tests.d6.loaded_dice import Loaded
+from tests.play.playing import condition, points, roll
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from characters.models import Armor
 from d6.pools import Pool
 from d6.wounds import Harm, Wound
 from play.moves import rolling, rounds, wounds
-from tests.loaded_dice import Loaded
-from tests.playing import JEDI, condition, roll, up, use
+from tests.d6.loaded_dice import Loaded
+from tests.play.playing import JEDI, condition, roll, up, use
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from d6.wounds import Harm, Wound
 from play.models import Roll
 from play.moves import rolling, wounds
 from powers.catalogue import built_in
-from tests.playing import JEDI, condition, points, put_up, roll, up
+from tests.play.playing import JEDI, condition, points, put_up, roll, up
 
 
 @pytest.fixture

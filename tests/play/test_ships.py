@@ -11,7 +11,7 @@ from play.models import Roll, Ship
 from play.moves import wounds
 from play.stations import Situation, roll_at
 from tests.cast import fresh
-from tests.loaded_dice import Loaded
+from tests.d6.loaded_dice import Loaded
 from tests.ships import freighter
 
 

@@ -12,8 +12,8 @@ from play.models import Question
 from play.moves import powers, rolling, rounds, wounds
 from powers.catalogue import built_in
 from tests.cast import fresh
-from tests.loaded_dice import Loaded
-from tests.playing import JEDI, condition, points, roll, up, use
+from tests.d6.loaded_dice import Loaded
+from tests.play.playing import JEDI, condition, points, roll, up, use
 
 ENHANCE = built_in()["Enhance Attribute"]
 

@@ -37,8 +37,8 @@ from play.moves import dark_side, powers, rolling, rounds, wounds
 from powers.catalogue import built_in
 from powers.own.values import values_of
 from tests.cast import numbers, pip, skill, skill_stat, stats
-from tests.mettle_cast import MELEE, TRAPS
-from tests.own_powers import add_power
+from tests.characters.own_powers import add_power
+from tests.mettle.cast import MELEE, TRAPS
 
 ODD_TEXT = 'Tabs\tand "quotes", a back\\slash, \\N, {braces},\r\n\\.\nΩμέγα, Люк, \u2028 and 🌌'
 JEDI_POWERS = ["Concentration", "Control Pain", "Telekinesis", "Enhance Attribute", "Hibernation Trance", "Quench"]

@@ -16,8 +16,8 @@ from characters.training.queue import Hold, Queue
 from exchange.archive.reading import read
 from exchange.models import Arrival
 from tests.cast import cp, fresh, pip, rating
+from tests.characters.own_powers import add_power, values
 from tests.exchange.archive.scenes import brought_in, exported_character
-from tests.own_powers import add_power, values
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from exchange.archive.tables import METTLE
 from tests.exchange.archive.scenes import brought_in, content, exported, exported_character, lived_in_mettle, moved
-from tests.mettle_cast import MELEE, TRAPS, MettleTable, ranks, xp
+from tests.mettle.cast import MELEE, TRAPS, MettleTable, ranks, xp
 
 
 @pytest.fixture

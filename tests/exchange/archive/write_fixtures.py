@@ -10,7 +10,7 @@ from pathlib import Path
 from exchange.archive import VERSION
 from tests.cast import Table
 from tests.exchange.archive.scenes import exported, exported_character, lived_in, lived_in_mettle
-from tests.mettle_cast import MettleTable
+from tests.mettle.cast import MettleTable
 
 FOLDER = Path(__file__).parent / "fixtures" / f"version-{VERSION}"
 

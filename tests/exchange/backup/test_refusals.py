@@ -14,8 +14,8 @@ from exchange.backup import BackupError, loading, tables, writing
 from exchange.backup.reading import Backup
 from jedi import schema
 from jedi.setup_error import SetupError
-from tests.backups import every_row, repacked, restore
 from tests.cast import Table
+from tests.exchange.backup.restoring import every_row, repacked, restore
 
 USERS = "tables/campaigns_user.tsv"
 FIRST_APPS = ("contenttypes", "auth", "campaigns")

@@ -10,7 +10,7 @@ from django.conf import global_settings
 from characters.ledger.audit import audit
 from characters.models import Character
 from jedi import __version__
-from tests.backups import restore
+from tests.exchange.backup.restoring import restore
 
 RELEASED = Path(__file__).with_name("released")
 

@@ -17,7 +17,7 @@ from exchange.backup import BackupError, tables, writing
 from exchange.backup.reading import Backup
 from exchange.snapshot import snapshot
 from jedi import schema
-from tests.backups import every_row, repacked, restore
+from tests.exchange.backup.restoring import every_row, repacked, restore
 
 AWKWARD = "tab\t, line\n\\.\n, return\r, \\N, back\\slash, 'quote\", É, 光剣, 🗡"
 

@@ -17,7 +17,7 @@ from exchange.importing.batches import reviews_of
 from exchange.models import Import
 from play.models import Ship
 from tests.cast import cp, fresh, rating
-from tests.own_powers import add_power
+from tests.characters.own_powers import add_power
 
 ORREN = """Orren Vash
 Type: Wandering Jedi

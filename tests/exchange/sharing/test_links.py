@@ -6,8 +6,8 @@ from campaigns.refusal import Refusal
 from characters.models import Apprenticeship, ShareLink
 from characters.sheets.story import Story
 from tests.cast import pip, power
-from tests.own_powers import add_power
-from tests.sharing import hang_portrait, words_in, write
+from tests.characters.own_powers import add_power
+from tests.exchange.sharing.sheets import hang_portrait, words_in, write
 
 ROUTES = ("shared_sheet", "shared_portrait", "shared_pdf")
 

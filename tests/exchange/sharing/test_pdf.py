@@ -18,8 +18,8 @@ from play.moves.wounds import mark_harm
 from powers.catalogue import built_in
 from powers.own.values import values_of
 from tests.cast import pip
-from tests.own_powers import add_power
-from tests.sharing import hang_portrait, master, pages, squeezed, words_in, write
+from tests.characters.own_powers import add_power
+from tests.exchange.sharing.sheets import hang_portrait, master, pages, squeezed, words_in, write
 
 BLANK = Printout("Ana", "", "", "", Body(), ())
 LATIN = [(0xC0, 0x2B0), (0x1E00, 0x1F00), (0x2C60, 0x2C80), (0xA722, 0xA7C0)]

@@ -11,8 +11,8 @@ from exchange.matching import recognise
 from exchange.statblocks import read
 from powers.catalogue import built_in
 from tests.cast import stats
-from tests.own_powers import add_power
-from tests.sharing import master, write
+from tests.characters.own_powers import add_power
+from tests.exchange.sharing.sheets import master, write
 
 COUNTED = (Currency.CP, Currency.FP, Currency.DSP, Currency.CREDITS)
 

@@ -12,7 +12,7 @@ from exchange.importing.batches import rows_of
 from exchange.models import Import
 from exchange.spreadsheets.reading import read_powers
 from powers.own.values import values_of
-from tests.own_powers import QUENCH, add_power
+from tests.characters.own_powers import QUENCH, add_power
 
 HEADER = "Name,Control,Alter,Requires,Kept up,Effect\n"
 

@@ -8,7 +8,7 @@ import pytest
 
 from campaigns.web.sizes import MEGABYTE
 from jedi.guards import bodies
-from tests.servers import PATIENCE, RealServer
+from tests.real_server import PATIENCE, RealServer
 
 PLAN = json.dumps({"student": {}, "goal": {}}).encode()
 

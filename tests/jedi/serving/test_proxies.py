@@ -8,7 +8,7 @@ from django.core.signals import request_started
 
 from jedi.serving.proxies import trusted_proxies
 from jedi.setup_error import SetupError
-from tests.servers import RealServer
+from tests.real_server import RealServer
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from django.test import Client
 from jedi.live import listener
 from tests.cast import Table, fresh
 from tests.jedi.processes import Site, complaint
-from tests.servers import PATIENCE
+from tests.real_server import PATIENCE
 
 
 @pytest.fixture

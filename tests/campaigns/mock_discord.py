@@ -1,36 +1,13 @@
-"""Servers that a test runs for itself, on loopback: the site as a host runs it, and a stand-in for Discord."""
+"""A stand-in for Discord, on loopback."""
 
 import json
 import threading
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from jedi.serving import web
-from jedi.serving.listening import listen
+from tests.real_server import PATIENCE
 
-PATIENCE = 20  # seconds; only so that a failure doesn't hang
 WEBHOOK = f"https://discord.com/api/webhooks/123456789012345678/{'not-a-real-token_' * 4}"
-
-
-class RealServer:
-    """uvicorn with its streams, on the test database."""
-
-    def __init__(self):
-        self.port = 0
-        self.start()
-
-    def start(self):
-        listener = listen("127.0.0.1", self.port)
-        self.port = listener.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
-        self._web = web.build()
-        self._thread = threading.Thread(target=self._web.run, args=([listener],))
-        self._thread.start()
-
-    def stop(self):
-        self._web.should_exit = True
-        self._thread.join(PATIENCE)
-        assert not self._thread.is_alive()
 
 
 class MockDiscord(ThreadingHTTPServer):

@@ -7,7 +7,7 @@ from play.models import State
 from play.moves import powers, rolling
 from powers.catalogue import built_in
 from tests.cast import skill_stat
-from tests.loaded_dice import Loaded
+from tests.d6.loaded_dice import Loaded
 
 JEDI = {"control": "6D", "sense": "6D", "alter": "6D", "cp": 10, "fp": 2}
 

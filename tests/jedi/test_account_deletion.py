@@ -8,7 +8,7 @@ from characters.models import Draft, Entry, PrivateNote
 from d6.pools import Pool
 from exchange.archive.exporting import export_campaign
 from exchange.models import Arrival
-from jedi.departure.deletion import delete_account
+from jedi.account_deletion.deletion import delete_account
 from play.free_rolls import roll_freely
 from tests.cast import PASSWORD, fresh, pip
 

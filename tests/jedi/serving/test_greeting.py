@@ -1,7 +1,7 @@
 import pytest
 import segno
 
-from jedi.greeting import greet
+from jedi.serving.greeting import greet
 
 HALVES = {" ": (1, 1), "▀": (0, 1), "▄": (1, 0), "█": (0, 0)}  # 1 for dark, above and below
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 from campaigns.forms.accounts import ItIsMeForm
 from campaigns.views.signing_in import leaving_no_pages
 from campaigns.web.pages import Request, done, page, posted, refusals_on
-from jedi.departure.deletion import Departure, delete_account
+from jedi.account_deletion.deletion import Departure, delete_account
 
 
 @login_required
