@@ -5,7 +5,7 @@ from characters.calendar import Calendar
 from characters.models import Apprenticeship, Character, Currency, Opening
 from characters.sheets.numbers import Numbers
 from d6.training import Advance, Step
-from jedi.demo import cast, table
+from jedi.demo import cast, ship
 from jedi.demo.belongings import furnish
 
 CAMPAIGN = "Embers of the Outer Rim"
@@ -76,4 +76,4 @@ def play(gm: User, *players: User) -> None:
     asks(tessa, Step(Advance.FORCE, "sense", "Combat Sense"), master, approved=False)
     asks(tessa, Step(Advance.POWER, power="Postcognition"), holocron, approved=False)
     asks(joran, Step(Advance.FORCE, "sense", "Life Sense"), master, approved=False)
-    table.take_off(brix, tessa, gm=gm)
+    ship.take_off(brix, tessa, gm=gm)
