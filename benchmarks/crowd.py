@@ -47,7 +47,8 @@ def streams(workers: int) -> None:
         for _ in range(ROLLS):
             table = dice.choice(host.tables[:20])
             browsers = [Browser(host.port, seat) for seat in table]
-            for browser in browsers:
+            roller = Browser(host.port, table[0])  # a second connection, as the first will be refetching
+            for browser in (*browsers, roller):
                 browser.get(browser.sheet)  # as it is open in front of them
 
             def watch(browser: Browser) -> tuple[float, float]:
@@ -59,10 +60,13 @@ def streams(workers: int) -> None:
             with ThreadPoolExecutor(SEATS) as pool:
                 watchers = [pool.submit(watch, browser) for browser in browsers]
                 start = perf_counter()
-                browsers[0].roll()
+                roller.roll()
                 heard, fetched = zip(*(watcher.result() for watcher in watchers), strict=True)
+            assert min(heard) > start, "A stream spoke before the roll."
             told.append((max(heard) - start) * 1000)
             shown.append((max(fetched) - start) * 1000)
+            for browser in (*browsers, roller):
+                browser.connection.close()
         print(f"{len(lines)} streams. From the tap until the last at the table is told: {spread(told)}")
         print(f"Until the last has fetched the page that shows it: {spread(shown)}")
 
