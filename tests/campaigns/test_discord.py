@@ -13,6 +13,7 @@ from play.free_rolls import roll_freely
 from play.moves import rolling
 from tests.campaigns.mock_discord import WEBHOOK
 from tests.cast import fresh, skill
+from tests.d6.loaded_dice import Loaded
 from tests.mock_discord import discord  # noqa: F401
 from tests.real_server import PATIENCE
 
@@ -132,5 +133,5 @@ def test_only_the_gm_sets_the_address_and_no_page_shows_it_again(table, signed_i
 def test_public_rolls_are_posted_and_secret_ones_are_not(table, webhook, discord):
     roll_freely(table.campaign, Pool(3), by=table.gm, label="the ambush", secret=True)
     rolling.roll(table.teacher(), INITIATIVE, by=table.gm)
-    made = rolling.roll(table.character("*Ana*"), INITIATIVE, by=table.player)
-    assert lines(discord) == [rf"\*Ana\* rolls initiative 3D: {made.total}"]
+    rolling.roll(table.character("*Ana*"), INITIATIVE, by=table.player, dice=Loaded(2, 3, 4))
+    assert lines(discord) == [r"\*Ana\* rolls initiative 3D: 9"]

@@ -105,5 +105,5 @@ def test_a_total_against_difficulty_10_reaches_its_row_of_results(name, total, c
 
 def test_a_thrown_object_does_damage_by_its_weight():
     (damage,) = POWERS["Telekinesis"].lookups
-    assert damage.result({"Weight": "Up to 1 tonne"}) == {"Damage": "3D", "Scale": "Speeder"}
+    assert damage.result({"Weight": "Up to 1 tonne"}) == {"Damage": "3D speeder-scale"}
     assert damage.result({"Weight": "Heavier"}) == {}
