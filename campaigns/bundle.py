@@ -1,6 +1,6 @@
 """Several querysets, compiled once and fetched in one statement.
 
-For a small query Django spends longer on writing the SQL than PostgreSQL does on running it, and a sheet needs twenty.
+For a small query, writing the SQL and planning it each take longer than running it, and a sheet needs twenty.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -9,7 +9,9 @@ from functools import cached_property
 from inspect import signature
 from typing import Any
 
+import psycopg
 from django.db import connection, models
+from django.db.backends.utils import CursorWrapper
 from django.db.models import Expression, Model, QuerySet
 
 Parts = Mapping[str, QuerySet[Any]]
@@ -72,10 +74,18 @@ class Bundle:
         parts = self._parts.values()
         sql = ", ".join(f"(SELECT json_agg(part) FROM ({part.sql}) part)" for part in parts)
         values = [ids[each.name] if isinstance(each, Slot) else each for part in parts for each in part.parameters]
-        with connection.cursor() as cursor:
+        with _preparing_cursor() as cursor:
             cursor.execute(f"SELECT {sql}", values)
             fetched = zip(self._parts.items(), cursor.fetchone(), strict=True)
         return {name: part.instances(rows) for (name, part), rows in fetched}
+
+
+def _preparing_cursor() -> CursorWrapper:
+    """Django's own cursors write the values into the SQL, so PostgreSQL can't keep the plan."""
+    cursor = connection.cursor()
+    cursor.cursor = psycopg.Cursor(connection.connection)
+    connection.connection.prepare_threshold = 1  # from the second time; Django's cursors take no notice
+    return cursor
 
 
 def attach(instance: Model, **relations: list[Any]) -> None:

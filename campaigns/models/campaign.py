@@ -8,12 +8,19 @@ from django.db import models, transaction
 from django.urls import reverse
 
 from campaigns import games, live, memory
+from campaigns.bundle import Bundle, Parts, Slot
 from campaigns.games import GameName
 from campaigns.models.chronicle import Adventure, Event
 from campaigns.models.member import Member, Role
 from campaigns.models.user import User
 from campaigns.models.webhook import Webhook
 from d6.house_rules import HouseRules
+
+
+@Bundle
+def _seat(campaign: Slot, user: Slot) -> Parts:
+    """Every write asks for it."""
+    return {"seat": Member.objects.filter(campaign=campaign, user=user)}
 
 
 class CampaignQuerySet(models.QuerySet["Campaign"]):
@@ -101,11 +108,10 @@ class Campaign(models.Model):
             gm.tell(text, url=url)
 
     def member(self, user: User) -> Member:
-        try:
-            member = self.members.get(user=user)
-        except Member.DoesNotExist:
-            raise PermissionDenied("You are not in this campaign.") from None
-        member.user = user
+        if not (seats := _seat(campaign=self.pk, user=user.pk)["seat"]):
+            raise PermissionDenied("You are not in this campaign.")
+        member: Member = seats[0]
+        member.campaign, member.user = self, user
         return member
 
     def require_gm(self, user: User) -> Member:

@@ -1,3 +1,4 @@
+from django.db import connection
 from django.db.models import F
 
 from campaigns.bundle import Bundle, attach
@@ -34,6 +35,15 @@ def test_a_bundle_gives_in_one_query_what_its_querysets_would(table, django_asse
 def test_a_bundle_takes_new_ids_each_time(table):
     assert rows(campaign=table.campaign.pk)["members"]
     assert rows(campaign=table.campaign.pk + 1) == {"campaign": [], "members": [], "characters": []}
+
+
+def test_a_bundle_is_planned_once_and_still_reads_afresh(table):
+    for day in range(1, 9):
+        Campaign.objects.update(day=day)
+        assert rows(campaign=table.campaign.pk)["campaign"][0].day == day
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT statement FROM pg_prepared_statements")
+        assert sum("tomorrow" in statement for (statement,) in cursor) == 1
 
 
 def test_attached_rows_cost_no_query_and_go_when_the_instance_is_reloaded(table, django_assert_num_queries):
