@@ -13,6 +13,7 @@ import psycopg
 from django.db import connection, models
 from django.db.backends.utils import CursorWrapper
 from django.db.models import Expression, Model, QuerySet
+from django.db.models.base import ModelState
 
 Parts = Mapping[str, QuerySet[Any]]
 Rows = dict[str, list[Any]]
@@ -45,13 +46,15 @@ class Part:
         return cls(queryset.model, fields, list(query.annotation_select), *query.sql_with_params())
 
     def instances(self, rows: list[dict[str, Any]] | None) -> list[Model]:
-        names = [field.attname for field in self.fields]
+        columns = {field.attname: field.column for field in self.fields} | {name: name for name in self.annotations}
         as_text = [field for field in self.fields if isinstance(field, models.DateField | models.UUIDField)]
-        found = []
+        found, alias = [], connection.alias
         for row in rows or ():
             row.update((field.column, field.to_python(row[field.column])) for field in as_text)
-            instance = self.model.from_db(connection.alias, names, [row[field.column] for field in self.fields])
-            vars(instance).update((name, row[name]) for name in self.annotations)
+            # Built as unpickling does it, in a fraction of the time that `Model.__init__` takes.
+            instance, state = self.model.__new__(self.model), ModelState()
+            state.adding, state.db = False, alias
+            vars(instance).update({name: row[column] for name, column in columns.items()}, _state=state)
             found.append(instance)
         return found
 
@@ -100,3 +103,8 @@ def attach(instance: Model, **relations: list[Any]) -> None:
             relation.set_cached_value(instance, rows[0] if rows else None)
         for row in rows if relation.auto_created else ():
             relation.field.set_cached_value(row, instance)
+
+
+def detach(instance: Model, name: str) -> None:
+    """Let go of attached rows. Whoever asks for them again makes a query."""
+    del vars(instance)["_prefetched_objects_cache"][name]

@@ -1,4 +1,5 @@
 import secrets
+import zlib
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any
@@ -22,6 +23,8 @@ from d6.dice import code
 from d6.forecast import what_a_pip_buys
 from d6.odds import percent
 from play.panel import Panel
+
+KEYS_GO_HERE = b"\xff"  # no part of any UTF-8 text
 
 
 def environment(**options: Any) -> Environment:
@@ -74,8 +77,8 @@ def remember(context: Context, *subject: Hashable, of: object = None, caller: Ca
     """`{% call remember(...) %}` draws its body once for each member and stamp. Its forms still get fresh keys."""
     member, keys = context["member"], form_keys(context).encode()
 
-    def draw() -> list[bytes]:
-        return caller().encode().split(keys)
+    def draw() -> bytes:
+        return zlib.compress(caller().encode().replace(keys, KEYS_GO_HERE), level=1)
 
-    pieces = remembered(member.campaign, (member.pk, *subject), draw, of=of, size=lambda pieces: sum(map(len, pieces)))
-    return Markup(keys.join(pieces).decode())
+    packed = remembered(member.campaign, (member.pk, *subject), draw, of=of, size=len)
+    return Markup(zlib.decompress(packed).replace(KEYS_GO_HERE, keys).decode())

@@ -3,6 +3,7 @@
 from copy import copy
 from functools import cached_property
 
+from campaigns.bundle import detach
 from campaigns.memory import remembered
 from campaigns.models import Member
 from characters.models import Character
@@ -19,11 +20,14 @@ def remembered_queue(character: Character, *, with_secrets: bool = False) -> Que
     """Other requests share it, and its character and steps with it: write through none of them."""
 
     def size(queue: Queue) -> int:
-        taught = sum(teacher.stat_rows.count() for teacher in queue.teachers)
-        return ROW_BYTES * (50 + len(queue.sheet.stats) + len(queue.steps) + taught)
+        return ROW_BYTES * (30 + len(queue.sheet.stats) + len(queue.steps) + 10 * len(queue.teachers))
 
     def read() -> Queue:
-        return Queue(copy(prefetch_sheet(character)), rulebook(character.campaign, with_secrets=with_secrets))
+        queue = Queue(copy(prefetch_sheet(character)), rulebook(character.campaign, with_secrets=with_secrets))
+        for teacher in queue.teachers:  # a master's rows take many times the room of the sheet that they make
+            queue.teacher_sheet(teacher)
+            detach(teacher, "stat_rows")
+        return queue
 
     return remembered(character.campaign, ("queue", character.pk, with_secrets), read, size=size)
 

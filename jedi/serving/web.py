@@ -5,6 +5,7 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
+from jedi.serving.footprint import share_one_heap
 from jedi.serving.proxies import trusted_proxies
 
 GRACE = 5  # seconds for the requests under way when told to stop
@@ -17,6 +18,7 @@ def build() -> uvicorn.Server:
     from jedi.live.route import WithStreams
     from jedi.live.server import LiveServer
 
+    share_one_heap()
     hub = Hub()
     django = WSGIMiddleware(get_wsgi_application(), workers=settings.REQUEST_THREADS)  # type: ignore[arg-type]
     config = uvicorn.Config(
