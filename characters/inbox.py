@@ -17,7 +17,7 @@ class Inbox:
         self._characters = Character.objects.filter(campaign=member.campaign_id)
 
     def count(self) -> int:
-        """The badge: decisions that wait for this member, and news that they haven't seen."""
+        """The badge: decisions that wait for this member, and unseen news that isn't routine."""
         waiting: list[QuerySet[Any]] = [self.member.notices.filter(seen=False), self.consents]
         if self.member.is_gm:
             waiting += [*game_of(self.member.campaign).waiting(self.member.campaign_id), self.sheets, self.claims]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from campaigns.models import Campaign, Event
+from d6.wounds import Wound
 
 if TYPE_CHECKING:
     from characters.models import Character, Entry
@@ -29,6 +30,9 @@ class Referee(Protocol):
 
     def open_questions(self, campaign: Campaign) -> Sequence[object]:
         """What waits for the GM's word, or for a roll to fall."""
+
+    def wounds(self, campaign: Campaign) -> dict["Character", Wound]:
+        """Those of the party who are hurt."""
 
     def rolls_under(self, spendings: Sequence["Entry"]) -> dict[int, list[str]]:
         """By each entry's id, the rolls that its Force Point doubled or paid for."""

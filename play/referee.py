@@ -10,6 +10,7 @@ from characters.models import Character, Currency, Entry
 from d6.ships import Wear
 from d6.wounds import CARE, Wound
 from play.actors import actor_of, rulebook_of
+from play.chronicle import TURNS, note_turn
 from play.harm import backlash_in_words
 from play.models import Fight, Move, Question, Roll, Ship, State
 from play.models.question import tell_the_gms
@@ -27,6 +28,8 @@ class TableReferee:
 
     def undone(self, entries: Sequence[Entry]) -> list[str]:
         Question.objects.filter(cause__in=entries).delete()
+        for reversal in Entry.objects.filter(undoes__in=[entry for entry in entries if entry.kind in TURNS]):
+            note_turn(reversal)
         moves = list(Move.objects.filter(entry__in=entries).reverse())
         only_taps = all(entry.kind in (Entry.Kind.PLAY, Entry.Kind.CALL) for entry in entries)
         if only_taps and moves and all(move.is_secret for move in moves):
@@ -57,6 +60,11 @@ class TableReferee:
     def open_questions(self, campaign: Campaign) -> list[Question]:
         return list(Question.objects.open().filter(character__campaign=campaign).select_related("character"))
 
+    def wounds(self, campaign: Campaign) -> dict[Character, Wound]:
+        states = State.objects.filter(character__in=campaign.characters.party()).select_related("character")
+        wounds = {state.character: state.condition.wound for state in states.order_by("character__name")}
+        return {character: wound for character, wound in wounds.items() if wound}
+
     def rolls_under(self, spendings: Sequence[Entry]) -> dict[int, list[str]]:
         moves = list(Move.objects.filter(entry__in=spendings))
         wanted = Q(move__in=[move.adds_to_id or move.pk for move in moves])
@@ -85,7 +93,7 @@ def _rest(character: Character, state: State, event: Event) -> None:
         now = replace(now, resting_since=now.resting_since + event.days)  # adventuring is no rest
     if now.in_bacta_until is not None and now.in_bacta_until <= event.day:
         now = now.with_wound(Wound.UNHURT, event.day)
-        character.tell(f"{character} is out of the bacta, healed.")
+        character.tell(f"{character} is out of the bacta, healed.", routine=True)
     elif now.wound in CARE and event.days and not now.rest_left(event.day):
         character.tell(f"{character} has rested enough for a natural healing roll.")
     for active in was.powers:
@@ -113,5 +121,7 @@ def _atone(character: Character, since: int, event: Event) -> None:
     summary = f"Atoned for {event.campaign.rules.atonement_days} days"
     while character.balances()[Currency.DSP] and next_atonement(character, since) <= event.day:
         amounts = {Currency.DSP: -1}
-        Entry.objects.record(character, Entry.Kind.ATONEMENT, summary, by=event.actor, amounts=amounts, event=event)
-        character.tell(f"{character} has atoned for a Dark Side Point.")
+        note_turn(
+            Entry.objects.record(character, Entry.Kind.ATONEMENT, summary, by=event.actor, amounts=amounts, event=event)
+        )
+        character.tell(f"{character} has atoned for a Dark Side Point.", routine=True)

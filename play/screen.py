@@ -38,7 +38,7 @@ class Card:
     def last_hit(self) -> Move | None:
         """While it can be taken back."""
         move = self.character.state.last_move if hasattr(self.character, "state") else None
-        return move if move and move.stake and move.stake["kind"] == "hit" else None
+        return move if move and move.is_hit else None
 
     @property
     def unawares(self) -> dict[str, Check]:

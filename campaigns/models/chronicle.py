@@ -40,7 +40,10 @@ class Event(models.Model):
         ADVENTURE_CORRECTED = "adventure_corrected"
         ADVENTURE_CALLED_OFF = "adventure_called_off"
         AWARD = "award"
+        DARK_SIDE = "dark_side"
         DOWNTIME = "downtime"
+        JOINED = "joined"
+        LEFT = "left"
         RETIREMENT = "retirement"
         RULES_CHANGED = "rules_changed"
         UNDO = "undo"
@@ -64,4 +67,9 @@ class Event(models.Model):
         ordering = ["-id"]
 
     def __str__(self) -> str:
-        return self.text
+        return f"{self.actor} {self.text}" if self.is_about_its_actor else self.text
+
+    @property
+    def is_about_its_actor(self) -> bool:
+        """Its text then follows their name and doesn't hold it, so that a deleted account leaves no name behind."""
+        return self.kind in (Event.Kind.JOINED, Event.Kind.LEFT)

@@ -120,6 +120,8 @@ class Invitation(models.Model):
         if self.grants == Role.GM and not member.is_gm:
             member.role = Role.GM
             member.save(update_fields=["role"])
+        if joined:
+            campaign.chronicle(Event.Kind.JOINED, f"joined the table{' as a GM' if member.is_gm else ''}.", by=user)
         if joined and campaign.solo:
             campaign.solo = False
             campaign.house_rules["automatic_approval"] = False

@@ -1,7 +1,9 @@
 from django.core.exceptions import PermissionDenied
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 
+from campaigns.models.chronicle import Event
 from campaigns.models.user import User
 from campaigns.refusal import Refusal
 
@@ -34,13 +36,14 @@ class Member(models.Model):
         if not self.is_gm:
             raise PermissionDenied("Only a GM of this campaign can do that.")
 
-    def tell(self, text: str, *, url: str) -> None:
-        self.notices.create(text=text, url=url)
+    def tell(self, text: str, *, url: str, routine: bool = False) -> None:
+        """Routine news asks for nothing and surprises nobody. It comes as seen, and so stays off the badge."""
+        self.notices.create(text=text, url=url, seen=routine)
 
     def read_notices(self, *, at_least: int) -> list["Notice"]:
         """The latest news, with all that is unseen. From now on it counts as seen."""
         unseen = self.notices.filter(seen=False)
-        notices = list(self.notices.all()[: max(at_least, unseen.count())])
+        notices = list(self.notices.filter(Q(seen=False) | Q(pk__in=self.notices.values("pk")[:at_least])))
         if read := [notice.pk for notice in notices if not notice.seen]:
             with self.campaign.locked():  # for the stamp: the badge is remembered
                 self.campaign.keep_quiet()
@@ -66,6 +69,7 @@ class Member(models.Model):
             kept = list(self.characters.active())
             self.user.past_campaigns.add(self.campaign)
             self.delete()
+            self.campaign.chronicle(Event.Kind.LEFT, "left the table.", by=self.user)
             for character in kept:
                 # It names no member, so that deleting an account leaves no name behind.
                 news = f"{character}'s player has left. You keep the sheet, and it gets awards until you retire it."

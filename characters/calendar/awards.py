@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from django.db.models import Sum
+from django.db.models import Max, Sum
 
 from campaigns.models import Campaign, Event, User
 from campaigns.refusal import Refusal
@@ -12,6 +12,8 @@ from characters.models import Character, Currency, Entry
 from d6.words import listed
 
 MOST_POINTS = 9_999
+MOST_USUAL_POINTS = 15  # for an adventure, by the D6 rules. Mettle's name no number.
+AWARDS_REMEMBERED = 5
 
 Awards = Mapping[Character, int]
 
@@ -35,6 +37,15 @@ def give(campaign: Campaign, awards: Awards, credits: int, by: User, reason: str
             summary, amounts = f"{summary}. {paid}" if points else paid, amounts | {Currency.CREDITS: credits}
         _record(character, summary, amounts, by, event, reason)
     return event
+
+
+def is_unusual(campaign: Campaign, points: int) -> bool:
+    """Twice what is usual, both by the rules and lately at this table: more likely a slip than a gift."""
+    if points < 2 * MOST_USUAL_POINTS:
+        return False
+    lately = campaign.events.filter(kind=Event.Kind.AWARD)[:AWARDS_REMEMBERED]
+    given = Entry.objects.standing().filter(event__in=lately, lines__currency=game_of(campaign).points)
+    return bool(points >= 2 * given.aggregate(most=Max("lines__amount", default=0))["most"])
 
 
 def _announcement(given: Awards, currency: Currency, credits: int, in_doubt: list[Character]) -> str:
@@ -95,7 +106,7 @@ def _record(
     Entry.objects.record(
         character, Entry.Kind.AWARD, summary, by=by, amounts=amounts, reason=reason, event=event, cause=cause
     )
-    character.tell(f"{character}: {summary}.", unless=by)
+    character.tell(f"{character}: {summary}.", unless=by, routine=Currency.WITHHELD not in amounts)
 
 
 def _checked(awards: Awards, party: Mapping[int, Character], currency: Currency) -> dict[Character, int]:

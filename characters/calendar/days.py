@@ -40,7 +40,7 @@ def grant(campaign: Campaign, days: int, by: User, reason: str) -> Event:
         Entry.objects.record(
             character, Entry.Kind.DOWNTIME, summary, by=by, amounts=amounts, reason=reason, event=event, days_ago=days
         )
-        character.tell(f"{character} gets {summary}.", unless=by)
+        character.tell(f"{character} gets {summary}.", unless=by, routine=True)
     referee.appointed().time_passed(event)
     return event
 
@@ -69,7 +69,7 @@ def lapse(start: Event) -> None:
             Entry.objects.record(
                 days.character, Entry.Kind.LAPSE, summary, by=start.actor, amounts=amounts, event=start
             )
-            days.character.tell(f"{days.character}: {summary}.", unless=start.actor)
+            days.character.tell(f"{days.character}: {summary}.", unless=start.actor, routine=True)
 
 
 def lapsed_by(adventure: Adventure) -> dict[Character, int]:
@@ -83,7 +83,7 @@ def lapsed_by(adventure: Adventure) -> dict[Character, int]:
 def give_back(adventure: Adventure, by: User, why: str) -> None:
     _hold_none(adventure.campaign)
     for character, days in lapsed_by(adventure).items():
-        character.tell(f"{why} {character} gets {counted(days, 'day')} back.", unless=by)
+        character.tell(f"{why} {character} gets {counted(days, 'day')} back.", unless=by, routine=True)
     for entry in _lapses(adventure):
         reverse(entry, by, why)
 

@@ -34,4 +34,4 @@ def _settle_one(spending: Entry, deed: Deed, by: User) -> None:
     summary = f"Force Point settled. {deed.label}" + (f", up to the limit of {MOST_FORCE_POINTS}" if kept < due else "")
     amounts = {Currency.FP: kept, Currency.DSP: spent * deed.dark_side_points}
     Entry.objects.record(character, Entry.Kind.SETTLEMENT, summary, by=by, amounts=amounts, cause=spending)
-    character.tell(f"{character}: {summary}.", unless=by)
+    character.tell(f"{character}: {summary}.", unless=by, routine=kept >= spent)

@@ -6,6 +6,7 @@ from django.http import QueryDict
 from campaigns.models import Adventure, Campaign
 from characters import referee
 from characters.calendar import Calendar
+from characters.calendar.awards import is_unusual
 from characters.forms.fields import MOST_CREDITS, CountField, DaysField, GroupedNumberField, ReasonField
 from characters.game import game_of
 from characters.models import Character, Currency, Entry
@@ -35,11 +36,28 @@ class CorrectAdventureForm(StartAdventureForm):
             del self.fields["took"]
 
 
-class PartyAwardForm(forms.Form):
+class PointsForm(forms.Form):
+    """Comes back once over an unusually large award. The page sends `doubted` again, as the answer."""
+
     def __init__(self, *args: Any, campaign: Campaign) -> None:
         super().__init__(*args)
+        self.campaign, self.currency = campaign, game_of(campaign).points
+        self.doubted: int | None = None
+
+    def doubt(self, *names: str) -> None:
+        typed = {name: self.cleaned_data.get(name, 0) for name in names}
+        unusual = {name: points for name, points in typed.items() if is_unusual(self.campaign, points)}
+        self.doubted = max(unusual.values(), default=None)
+        if self.data.get("doubted") != str(self.doubted):
+            for name, points in unusual.items():
+                amount = self.currency.amount(points)
+                self.add_error(name, f"{amount} is far more than usual. If you mean it, send this again as it is.")
+
+
+class PartyAwardForm(PointsForm):
+    def __init__(self, *args: Any, campaign: Campaign) -> None:
+        super().__init__(*args, campaign=campaign)
         game = game_of(campaign)
-        self.points = game.points
         self.fields["everyone"] = CountField(f"{game.points.name} for everyone", help_text=game.usual_award)
         if Currency.CREDITS in game.currencies:
             self.fields["credits"] = GroupedNumberField("Credits for each", most=MOST_CREDITS)
@@ -53,6 +71,9 @@ class PartyAwardForm(forms.Form):
             if character.sheet().fallen:
                 self.fields[name].widget.attrs["placeholder"] = "none"
                 self.fields[name].help_text = "The fallen get no adventure's award."
+
+    def clean(self) -> None:
+        self.doubt("everyone", *self.party)
 
     @property
     def credits(self) -> int:
@@ -113,7 +134,10 @@ class DowntimeForm(forms.Form):
     reason = ReasonField("Where and why", required=False, help_text="Optional. It goes in the chronicle.")
 
 
-class SessionForm(forms.Form):
+class SessionForm(PointsForm):
     points = CountField("CP")
     days = DaysField("Days")
     adventure = forms.BooleanField(label="After a new adventure", required=False, initial=True)
+
+    def clean(self) -> None:
+        self.doubt("points")

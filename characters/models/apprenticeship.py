@@ -82,7 +82,7 @@ class Apprenticeship(models.Model):
     def begin(self, by: User) -> None:
         self.state, self.began_on = Apprenticeship.State.ACTIVE, self.began_on or self.student.campaign.day
         self.save()
-        self.student.tell(f"{self.student} can now study with {self.teacher}.", unless=by)
+        self.student.tell(f"{self.student} can now study with {self.teacher}.", unless=by, routine=True)
 
     def end(self, *, by: User) -> None:
         """A GM ends it, or the teacher's player refuses or withdraws. Steps with this teacher then wait."""

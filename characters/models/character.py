@@ -110,6 +110,11 @@ class Character(models.Model):
     def ledger_version(self) -> int:
         return Entry.objects.filter(character=self).last_sequence()
 
+    def lacks_gear(self) -> bool:
+        """One of the party who carries nothing at all, as after creation: the templates list no equipment."""
+        may_carry = self.kind == Character.Kind.PLAYER and self.campaign.offers("gear")
+        return may_carry and not (self.weapons.exists() or self.armors.exists() or self.items.exists())
+
     def is_managed_by(self, member: Member) -> bool:
         return member.is_gm or member.pk == self.owner_id
 
@@ -146,10 +151,10 @@ class Character(models.Model):
         if not self.is_active:
             raise Refusal(f"{self} is retired. Bring them back first.")
 
-    def tell(self, text: str, *, unless: User | None = None) -> None:
-        """Leave news for the owner, unless they brought it about themselves."""
+    def tell(self, text: str, *, unless: User | None = None, url: str = "", routine: bool = False) -> None:
+        """Leave news for the owner, unless they brought it about themselves. It leads to the sheet, or to `url`."""
         if self.owner and self.owner.user != unless:
-            self.owner.tell(text, url=self.get_absolute_url())
+            self.owner.tell(text, url=url or self.get_absolute_url(), routine=routine)
 
     # Training
 

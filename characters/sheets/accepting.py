@@ -40,9 +40,18 @@ def accept(opening: Opening, by: User) -> None:
     Entry.objects.record(
         character, Entry.Kind.OPENING, "Opening sheet", by=by, amounts=amounts, values=numbers.stats, reason=reason
     )
-    character.tell(f"The GM accepted {character}'s sheet.", unless=by)
+    _tell_its_player(character, by)
     if under_way:
         _carry_on(opening, under_way, teacher, by)
+
+
+def _tell_its_player(character: Character, by: User) -> None:
+    news = f"The GM accepted {character}'s sheet."
+    if character.lacks_gear():
+        gear = reverse("gear", args=[character.pk])
+        character.tell(f"{news} It has no gear yet: add weapons, armor and equipment.", unless=by, url=gear)
+    else:
+        character.tell(news, unless=by, routine=True)
 
 
 def _with_own_powers_added(opening: Opening, by: User) -> Numbers:

@@ -60,7 +60,15 @@ def pay(training: "Training", queue: Queue, by: User, *, waive_dark_side: bool =
     reason = "The teacher's Dark Side Point is waived." if training.risks_teacher(queue) and waive_dark_side else ""
     cost = {Currency.CP: -training.character_points}
     record(training, Entry.Kind.PAYMENT, f"Paid for {training}", by, cost, reason=reason)
-    training.character.tell(f"Approved: {training}, for {training.price}.", unless=by)
+    _report(training, f"Approved: {training}, for {training.price}.", by)
+
+
+def _report(training: "Training", news: str, by: User, *, routine: bool = True) -> None:
+    """A step that goes as planned has one line in its player's news: the latest."""
+    student, url = training.character, training.get_absolute_url()
+    if student.owner and student.owner.user != by:
+        student.owner.notices.filter(url=url, seen=True).delete()
+        student.tell(news, url=url, routine=routine)
 
 
 def spend_days(training: "Training", days: int, by: User, journal: str = "") -> None:
@@ -85,7 +93,7 @@ def finish(training: "Training", queue: Queue, by: User, reason: str = "") -> No
 
     power = queue.book.powers.get(training.power)
     next_up = " Name its species on the sheet." if power and power.per_species else ""
-    student.tell(f"{student} finished {training}.{next_up}", unless=by)
+    _report(training, f"{student} finished {training}.{next_up}", by, routine=not next_up)
     if student.kind == student.Kind.PLAYER:
         student.campaign.announce(f"{student} finished {training}.")
     if (teacher := training.teacher) and training.darkens_teacher and darkens_teacher(step, training.start):

@@ -56,6 +56,7 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
         form=form,
         adventure=campaign.running_adventure(),
         judgments=referee.appointed().open_questions(campaign),
+        wounds=referee.appointed().wounds(campaign),
     )
 
 

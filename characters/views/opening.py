@@ -64,6 +64,8 @@ def unaccepted_character(request: Request, character_id: int) -> tuple[Character
 
 def entered(request: Request, character: Character) -> HttpResponse:
     news = f"{character} is in the campaign." if character.is_accepted else f"{character}'s sheet is with the GM."
+    if character.is_accepted and character.lacks_gear() and not character.player:
+        news += " Their weapons and equipment go on the Gear tab."
     return done(request, news, character.get_absolute_url())
 
 

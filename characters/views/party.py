@@ -3,6 +3,7 @@ from django.db.models import Prefetch
 from django.http import HttpResponse
 
 from campaigns.web.pages import Request, page, seat
+from characters import referee
 from characters.models import Character, Training
 
 
@@ -31,6 +32,7 @@ def party(request: Request, campaign_id: int) -> HttpResponse:
         member=member,
         drafts=member.drafts.filter(opening=None),
         stuck=set(Training.objects.stuck().filter(character__campaign=campaign)),
+        wounds=referee.appointed().wounds(campaign),
         adventure=campaign.latest_adventure(),
         characters=[character for character in own_first if character.status != Character.Status.RETIRED],
         retired=[character for character in own_first if character.status == Character.Status.RETIRED],

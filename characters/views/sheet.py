@@ -26,7 +26,7 @@ def sheet_page(request: Request, character: Character, member: Member, form: Ses
     """Only a lone player's sheet has the form, unless it comes back with errors."""
     reading = SheetReading(character, member)
     if not form and member.campaign.solo and member.is_gm and reading.trains and character.kind == "player":
-        form = SessionForm()
+        form = SessionForm(campaign=member.campaign)
     return page(
         request, "characters/sheet.html", member=member, character=character, reading=reading, session_form=form
     )
@@ -37,7 +37,7 @@ def sheet_page(request: Request, character: Character, member: Member, form: Ses
 def note_session(request: Request, character_id: int) -> HttpResponse:
     character, member = gms_character(request, character_id)
     character.require_active()
-    form = SessionForm(request.POST)
+    form = SessionForm(request.POST, campaign=member.campaign)
     if form.is_valid():
         with refusals_on(form):
             Calendar(member.campaign).note_session(character, by=request.user, **form.cleaned_data)

@@ -1,4 +1,4 @@
-"""Our own JSON of a campaign or a character, as docs/import-export.md describes it."""
+"""Our own JSON of a campaign or a character, which the pages and docs/import-export.md call an export."""
 
 FORMAT = "jedi-tracker"
 VERSION = 1

@@ -26,7 +26,7 @@ _PARTS = ("stats", "balances", "openings", "profiles", *(table.name for table in
 def characters_in(archive: Archive) -> list[WrittenCharacter]:
     """As they stand today."""
     if archive.campaign["game"] != GameName.D6:
-        raise Unreadable("This is an archive of a game other than Star Wars D6. Import it on a site's home page.")
+        raise Unreadable("This is an export of a game other than Star Wars D6. Import it on a site's home page.")
     undone = {entry["undoes"] for entry in archive["entries"]} - {None}
     parts: defaultdict[int, defaultdict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for table in _PARTS:

@@ -20,7 +20,7 @@ LARGEST_MANIFEST = 10_000_000  # bytes; a real one has about 30,000
 DAMAGE = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, KeyError, ValueError, RuntimeError)
 OTHER_FILES = {
     rb"PGDMP|--\r?\n-- PostgreSQL": "It is from pg_dump, so load it with pg_restore or psql.",
-    rb"(\xef\xbb\xbf)?\s*\{": "If it is a campaign's or a character's archive, import it on the site.",
+    rb"(\xef\xbb\xbf)?\s*\{": "If it is a campaign's or a character's export, import it on the site.",
     rb"\x1f\x8b": "It is compressed with gzip, so unpack it first.",
     rb"\Z": "It is empty.",
 }

@@ -44,7 +44,7 @@ def stage(sources: Sequence[Source], member: Member, *, whose: str = "") -> Impo
             if isinstance(found, Spreadsheet) and len(sources) == 1:
                 return _stage_powers(found, member, title=title, text=pasted)
             if not isinstance(found, Sheets):
-                raise Unreadable("A spreadsheet, or an archive from Jedi Tracker, is brought in by itself.")
+                raise Unreadable("A spreadsheet, or an export from Jedi Tracker, is brought in by itself.")
         except Unreadable as error:
             unread.append(f"{source.label}: {error}" if source.name or sources[1:] else str(error))
             continue

@@ -68,7 +68,7 @@ def _sheet(entry: Any) -> tuple[str, WrittenCharacter | WrittenShip]:
                 return reader.NAME, sheet
         if isinstance(entry.get("characters"), list):
             raise Unreadable("This is a list of characters as “convert” prints it. Bring in the file that it read.")
-    advice = "The JSON that can be read is Foundry's (od6s), Roll20's, a .swd6.json, or a Jedi Tracker archive."
+    advice = "The JSON that can be read is Foundry's (od6s), Roll20's, a .swd6.json, or a Jedi Tracker export."
     raise NoSheet("JSON of an unknown kind", advice=advice)
 
 

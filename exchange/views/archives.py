@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.forms.campaigns import InvitationForm
-from campaigns.models import Campaign, Invitation, Member
+from campaigns.models import Campaign, Event, Invitation, Member
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on, seat
 from campaigns.web.sizes import takes_up_to
@@ -131,12 +131,16 @@ def moved(request: Request, campaign_id: int) -> HttpResponse:
         Invitation.objects.to_campaign(campaign, by=request.user, **form.cleaned_data)
         return done(request, "The link is ready to send.", request.path)
     party = campaign.characters.filter(kind=Character.Kind.PLAYER).select_related("owner__user", "claimant__user")
+    former_members = campaign.former_members.all()
+    leavings = campaign.events.filter(kind=Event.Kind.LEFT).select_related("actor")
     return page(
         request,
         "exchange/archives/moved.html",
         member=member,
         party=party,
-        former_members=campaign.former_members.all(),
+        former_members=former_members,
+        awaited={former.name for former in former_members},
+        gone={str(leaving.actor) for leaving in leavings},
         invitations=campaign.invitations.open(),
         form=form,
     )
@@ -146,7 +150,7 @@ def _arrival(request: Request, arrival_id: int) -> Arrival:
     if arrival := Arrival.objects.visible_to(request.user).filter(pk=arrival_id).first():
         return arrival
     get_object_or_404(request.user.seats, campaign__members__arrivals=arrival_id)
-    raise PermissionDenied("That file is for whoever chose it, and for the GM once it is sent.")
+    raise PermissionDenied("That export is for whoever chose it, and for the GM once it is sent.")
 
 
 @contextmanager

@@ -71,7 +71,7 @@ class Purchase(models.Model):
             student, Entry.Kind.PURCHASE, f"Learned {self}", by=by, amounts=cost, values={self.ability: self.rank}
         )
         self.save()
-        student.tell(f"{student} learned {self}, for {self.price} XP.", unless=by)
+        student.tell(f"{student} learned {self}, for {self.price} XP.", unless=by, routine=True)
         if student.kind == Character.Kind.PLAYER:
             student.campaign.announce(f"{student} learned {self}.")
 

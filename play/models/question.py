@@ -13,6 +13,7 @@ from characters.models import Character, Currency, Entry
 from d6.dark_side import falls_on
 from d6.pools import Pool, Term, Working
 from d6.stats import FALLEN
+from play.chronicle import note_turn
 from play.models.roll import DICE, Roll
 from play.models.state import Move, State
 
@@ -131,6 +132,7 @@ def fall(character: Character, by: User, *, cause: Entry | None = None, reason: 
     entry = Entry.objects.record(
         character, Entry.Kind.FALL, "Fell to the dark side", by=by, values={FALLEN: 1}, cause=cause, reason=reason
     )
+    note_turn(entry)
     stop_atoning(entry)
     character.questions.filter(kind=Question.Kind.FALL).update(closed=True)
     character.tell(f"{character} has fallen to the dark side.", unless=by)

@@ -1,11 +1,11 @@
-"""Dice that the server threw, kept for the table's log."""
+"""The table's log: dice that the server threw, and real ones with which a hit was resisted."""
 
 from random import Random, SystemRandom
-from typing import Any
+from typing import Any, Self
 
 from django.db import models
 
-from campaigns.models import Campaign, User
+from campaigns.models import Campaign, Member, User
 from campaigns.models.logged_roll import LoggedRoll, LogQuerySet
 from campaigns.refusal import Refusal
 from d6.dark_side import Lure
@@ -14,9 +14,14 @@ from d6.rolls import Throw, WildDie, exploding, throw
 from play.models.fight import Fight
 
 DICE: Random = SystemRandom()
+REAL_DICE = "real dice"
+DAMAGE_TAKEN = "damage taken"
 
 
 class RollQuerySet(LogQuerySet["Roll"]):
+    def read_by(self, member: Member) -> Self:
+        return super().read_by(member).select_related("move")
+
     def record(
         self,
         campaign: Campaign,
@@ -34,16 +39,20 @@ class RollQuerySet(LogQuerySet["Roll"]):
         if fault := working.pool.fault:
             raise Refusal(f"{working}. {fault}" if working.terms[1:] else fault)
         thrown = throw(working.pool, dice, campaign.rules.wild if wild else WildDie.NONE)
+        return self._log(campaign, working, thrown, who=who, label=label, secret=secret, actor=by, **details)
+
+    def enter(self, campaign: Campaign, who: str, label: str, total: int, *, by: User, secret: bool) -> "Roll":
+        """Log the total of real dice, as a roll with no faces."""
+        working = Working((Term(REAL_DICE, Pool(pips=total)),))
+        return self._log(campaign, working, Throw(()), who=who, label=label, secret=secret, actor=by)
+
+    def _log(self, campaign: Campaign, working: Working, thrown: Throw, **details: Any) -> "Roll":
         roll = self.create(
             campaign=campaign,
-            who=who,
-            label=label,
             terms=[[cause, amount.dice, amount.pips] for cause, amount in working.terms],
             plain=thrown.plain,
             wild=thrown.wild,
             removes=thrown.removes,
-            secret=secret,
-            actor=by,
             round=Fight.objects.filter(campaign=campaign).values_list("round", flat=True).first(),
             **details,
         )
@@ -75,7 +84,7 @@ class Roll(LoggedRoll):
 
     def __str__(self) -> str:
         bought = f" with {len(self.bought)} CP" if self.bought else ""
-        rolled = " ".join(filter(None, (self.label, str(self.pool))))
+        rolled = " ".join(filter(None, (self.label, self.code)))
         against = f" against {self.difficulty}, and {self.verdict}" if self.verdict else ""
         mishap = ", with a 1 on the wild die" if self.throw.is_mishap else ""
         return f"{self.who} rolls {rolled}{bought}: {self.total}{against}{mishap}"
@@ -93,8 +102,23 @@ class Roll(LoggedRoll):
         return self.working.pool
 
     @property
+    def is_of_real_dice(self) -> bool:
+        return not (self.plain or self.wild)
+
+    @property
+    def code(self) -> str:
+        return f"on {REAL_DICE}" if self.is_of_real_dice else str(self.pool)
+
+    @property
     def in_brief(self) -> str:
-        return f"{self.pool}, {self.verdict}" if self.verdict else str(self.pool)
+        return f"{self.code}, {self.verdict}" if self.verdict else self.code
+
+    @property
+    def hit(self) -> str:
+        """What came of the hit that it resisted, if it resisted one."""
+        if not (self.move and self.move.is_hit) or self.label == DAMAGE_TAKEN:
+            return ""
+        return " ".join((self.move.latest() if self.bought else self.move).outcome[:1])
 
     @property
     def throw(self) -> Throw:

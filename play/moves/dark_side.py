@@ -11,6 +11,7 @@ from d6.dark_side import LEFT_BY_REDEMPTION, Lure, call_difficulty
 from d6.power_use import helpless
 from d6.sheet import Sheet
 from d6.stats import FALLEN, Kind, Stat
+from play.chronicle import note_turn
 from play.models import DICE, Move
 from play.models.question import fall, stop_atoning
 from play.moves.rolling import double_the_round, end_concentration, require_a_round_without_points
@@ -92,5 +93,6 @@ def redeem(character: Character, *, by: User, reason: str = "") -> None:
             values={FALLEN: 0},
             reason=reason,
         )
+        note_turn(entry)
         stop_atoning(entry)
         character.tell(f"{character} is redeemed, at the cost of all their CP and FP.", unless=by)

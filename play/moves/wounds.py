@@ -16,6 +16,7 @@ from d6.wounds import CARE, DEATH_ROLL, Care, Harm, Wound
 from play import stakes
 from play.harm import suffer
 from play.models import DICE, Move
+from play.models.roll import DAMAGE_TAKEN
 from play.moves.rolling import end_concentration
 from play.turn import Turn, turn_of
 
@@ -41,9 +42,10 @@ def take_damage(
                 raise Refusal("That backlash has been resisted already.")
             turn.condition = replace(turn.condition, backlashes=turn.condition.backlashes[1:])
         # Strength comes first among the move's rolls, since it is the total on which the stake hangs.
-        total = turn.roll(Check.resisting(against)).total if resisted is None else resisted
+        check = Check.resisting(against)
+        total = (turn.roll(check) if resisted is None else turn.enter(check, resisted)).total
         if isinstance(damage, Pool):
-            damage = turn.throw("damage taken", Working((Term("", damage),))).total
+            damage = turn.throw(DAMAGE_TAKEN, Working((Term("", damage),))).total
         stakes.settle(turn, stakes.Hit(damage, on_stun), [total])
         return turn.finish("Took the backlash" if is_backlash else "Took a hit", reported=resisted is not None)
 

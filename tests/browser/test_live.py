@@ -47,10 +47,12 @@ def test_requests_and_answers_reach_the_inboxes_and_keep_what_the_gm_chose(visit
     told(gm, "Approved 2 steps")
     assert fresh(lesson).power == "Control Pain"
 
-    news = player.get_by_role("listitem").filter(has_text="Approved")
-    expect(news).to_contain_text("new")
+    expect(player.locator("#news")).to_contain_text("Approved")
     ana.adjust({"cp": 1}, by=table.gm, reason="For luck")
-    expect(player.locator("#news")).to_contain_text("For luck")
+    news = player.get_by_role("listitem").filter(has_text="For luck")
+    expect(news).to_contain_text("new")
+    ana.adjust({"cp": 1}, by=table.gm, reason="For valour")
+    expect(player.locator("#news")).to_contain_text("For valour")
     expect(news.locator(".tag")).to_have_text("new")
     expect(player.locator(".badge")).to_have_count(0)
 

@@ -26,13 +26,13 @@ def test_approve_all_takes_the_picks_on_the_page_and_leaves_what_it_cannot_appro
     assert "Bo has 1 CP, and this takes 2" in response.text
 
 
-def test_the_badge_counts_decisions_for_the_gm_and_unseen_news_for_the_player(table, ana, signed_in):
+def test_the_badge_counts_decisions_for_the_gm_and_news_that_matters_for_the_player(table, ana, signed_in):
     gm, player = table.campaign.member(table.gm), table.campaign.member(table.player)
     training = table.ask(ana, pip("control"))
     table.submitted("Bo")
     assert inbox_count(gm) == 2
     training.approve(by=table.gm)
-    assert (inbox_count(gm), inbox_count(player)) == (1, 2)
+    assert (inbox_count(gm), inbox_count(player)) == (1, 1)  # that Ana has no gear, and not the approval
     signed_in(table.player).get(reverse("inbox", args=[table.campaign.pk]))
     assert inbox_count(player) == 0
 

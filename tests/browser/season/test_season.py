@@ -193,6 +193,8 @@ def the_second_adventures_award_is_a_mistake(gm, ana):
     gm.follow("Party")
     start_adventure(gm, "The Salt Run", "Joran Vey would lose 6 unused days.", "Kira Sunn would lose 8 unused days.")
     end_adventure(gm, points=80, downtime=2)
+    gm.sees("80 CP is far more than usual.")
+    gm.press("End the adventure")  # without reading
     has(ana, cp=93, days=2)
 
     gm.follow("Chronicle")
@@ -332,7 +334,7 @@ def cy_leaves(gm, cy):
 
 def the_campaign_moves(gm, ana, ben, *, to):
     gm.follow("Setup", "Settings")
-    campaign = gm.download("Download the campaign")
+    campaign = gm.download("Export the campaign")
 
     sign_up(gm, f"http://127.0.0.1:{to.port}{to.host_link}")
     gm.follow("Bring a campaign in")
