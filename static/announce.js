@@ -38,7 +38,13 @@ document.addEventListener("htmx:beforeRequest", ({ detail: { elt, xhr } }) => {
   xhr.addEventListener("loadend", () => words() !== before && announce(words()));
 });
 
-// A price that is redrawn at every key is read out only when it changes. A second roll of 12 is still news.
+// data-news is said when it arrives, with the page or in an answer. A live region would read the buttons around it too.
+document.addEventListener("htmx:load", ({ target }) => {
+  const words = target.querySelector("[data-news]")?.innerText;
+  if (words) setTimeout(announce, 0, words); // after data-announce, which has less to tell
+});
+
+// A price that is redrawn at every key is read out only when it changes. The same toast again is still news.
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   const { target, fragment } = detail;
   const isFigure = target.matches("[role=status], [aria-live]") && !target.querySelector("[data-dismiss]");
@@ -46,6 +52,6 @@ document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
 });
 
 // A live region says nothing of what came with the page. So to a screen reader, that arrives a moment later.
-const news = document.querySelectorAll(".toast > span, #tray :is(p, .total)");
-for (const part of news) part.setAttribute("aria-hidden", "true");
-setTimeout(() => news.forEach((part) => part.removeAttribute("aria-hidden")), LULL);
+const toasts = document.querySelectorAll(".toast > span");
+for (const part of toasts) part.setAttribute("aria-hidden", "true");
+setTimeout(() => toasts.forEach((part) => part.removeAttribute("aria-hidden")), LULL);

@@ -53,7 +53,7 @@ def edit_passage(request: Request, character_id: int, passage_key: str) -> HttpR
                 raise
             if not request.htmx:
                 return to_story(request, character, "Saved.")
-            return _show(request, character, _reading(character, member, passage_key))
+            return _show(request, character, _reading(character, member, passage_key), news="Saved.")
     template = "characters/parts/passage_form.html" if request.htmx else "characters/edit_passage.html"
     return page(request, template, member=member, character=character, reading=reading, form=form, theirs=theirs)
 
@@ -65,8 +65,8 @@ def _reading(character: Character, member: Member, key: str) -> Reading:
     return story[key]
 
 
-def _show(request: Request, character: Character, reading: Reading) -> HttpResponse:
-    return render(request, "characters/parts/passage.html", {"character": character, "reading": reading})
+def _show(request: Request, character: Character, reading: Reading, news: str = "") -> HttpResponse:
+    return render(request, "characters/parts/passage.html", {"character": character, "reading": reading, "news": news})
 
 
 @login_required

@@ -43,6 +43,7 @@ def hears(page, words):
     page.wait_for_function("() => heard.length")
     [said] = page.evaluate("heard.splice(0)")
     assert words in said
+    return said
 
 
 def test_a_roll_is_read_out_once_and_its_tray_is_the_next_stop(table, listening):
@@ -53,7 +54,8 @@ def test_a_roll_is_read_out_once_and_its_tray_is_the_next_stop(table, listening)
     die = button(page, "Roll security")
     die.evaluate("die => scrollBy(0, die.getBoundingClientRect().bottom - innerHeight + 170)")  # where the tray will be
     die.press("Enter")
-    hears(page, "Security 4D")
+    said = hears(page, "Security 4D")
+    assert [label for label in page.locator("#tray button").all_inner_texts() if label in said] == []
     expect(die).to_be_focused()
     page.wait_for_function(FOCUS_IS_IN_SIGHT)
     page.keyboard.press("Tab")
@@ -102,6 +104,15 @@ def test_a_redraw_keeps_what_was_typed_and_a_form_leads_to_its_faults_and_its_ne
     with page.expect_navigation():
         page.keyboard.press("Enter")
     hears(page, "It is now day")
+
+
+def test_a_saved_passage_says_so(table, listening):
+    page = listening(table.player, "story", table.character())
+    for link, label in (("Add Background", "Background"), ("Rename", "Name")):
+        page.get_by_role("link", name=link).press("Enter")
+        page.get_by_role("textbox", name=label).fill("Vos")
+        button(page, "Save").press("Enter")
+        assert hears(page, "Saved") == "Saved."
 
 
 def test_a_refused_form_with_no_field_at_fault_opens_at_its_reason(visitor):
