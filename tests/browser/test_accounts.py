@@ -15,6 +15,7 @@ def test_a_player_gets_a_new_password_from_the_host_and_later_deletes_the_accoun
     follow(player, "Forgotten it?")
     expect(player.get_by_text("Ask whoever runs this site")).to_be_visible()
 
+    host.goto("/")
     follow(host, "your account")
     follow(host, "Accounts")
     host.get_by_role("listitem").filter(has_text="player").get_by_role("button", name="Reset password").click()
