@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from ninja import NinjaAPI, Swagger
+from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
@@ -26,6 +26,7 @@ import play.api.sheets
 import powers.api
 from campaigns.games import AnotherGame, GameName
 from campaigns.refusal import Refusal
+from jedi.api_reference import Reference
 
 ABOUT = """
 The calculators need no account. Everything else takes a [personal token](/account/tokens/), sent as
@@ -33,8 +34,6 @@ The calculators need no account. Everything else takes a [personal token](/accou
 
 When the rules say no, the answer is a 409 with their `reasons`. Send an `Idempotency-Key` with a write, and it is
 safe to retry. Fields may be added to answers; none is renamed or removed.
-
-[Back to Jedi Tracker](/)
 """
 TAGS = {
     "Campaigns": "In every game. Start with `/me`.",
@@ -70,7 +69,7 @@ api = Api(
     version="1",
     description=ABOUT,
     urls_namespace="api",
-    docs=Swagger(settings={"validatorUrl": None, "defaultModelsExpandDepth": 0}),
+    docs=Reference(),
     openapi_extra={"tags": [{"name": name, "description": about} for name, about in TAGS.items()]},
 )
 for module in (*WITH_A_TOKEN, *CALCULATORS):

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from ninja import Router
 from pydantic import Field
 
-from campaigns.api.shapes import Malformed, Strict
+from campaigns.api.shapes import Malformed, Strict, example
 from characters.api.schemas import MOST_POWERS, Code, Jedi, PowerName
 from characters.rules.rulebook import default_rulebook
 from d6.dice import code, parse_rating
@@ -30,6 +30,12 @@ class GoalIn(Strict):
 
 
 class PlanIn(Strict):
+    model_config = example(
+        student={"sense": "2D"},
+        teachers=[{"sense": "5D", "powers": ["Life Detection", "Life Sense"]}],
+        goal={"powers": ["Life Sense"], "sense": "2D+2"},
+    )
+
     student: Jedi
     teachers: list[Jedi] = Field([], max_length=MOST_TEACHERS)
     goal: GoalIn

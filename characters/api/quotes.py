@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from ninja import Router
 from pydantic import Field, ValidationInfo, field_validator
 
-from campaigns.api.shapes import Malformed, Strict
+from campaigns.api.shapes import Malformed, Strict, example
 from characters.api.schemas import Jedi, PowerName, Rush
 from characters.rules.rulebook import default_rulebook
 from d6.dice import HIGHEST_RATING, parse_rating
@@ -41,6 +41,13 @@ class QuoteOut(Strict):
 
 
 class ForceQuoteIn(Strict):
+    model_config = example(
+        student={"control": "3D+1", "powers": ["Concentration"]},
+        teacher={"control": "5D", "powers": ["Control Pain"]},
+        skill="control",
+        power="Control Pain",
+    )
+
     student: Jedi
     teacher: Jedi | None = None
     skill: Literal["control", "sense", "alter"] | None = None
@@ -65,6 +72,8 @@ def quote_force(request: HttpRequest, body: ForceQuoteIn) -> QuoteOut:
 
 
 class AbilityQuoteIn(Strict):
+    model_config = example(kind="skill", current="4D+2", used=True)
+
     kind: Literal["skill", "specialization", "advanced", "attribute", "move"]
     current: str | None = Field(
         None, validate_default=True, description="A dice code, or a Move like `10`. A new advanced skill has none."

@@ -12,8 +12,10 @@ router = Router(tags=["Calculators"])
 
 
 class MettleOddsIn(Schema):
-    test: Literal["trait", "talent", "skill", "unskilled"]
-    target: int = Field(ge=0, le=100, description="The trait, with the Talent's or the Skill's bonus added.")
+    test: Literal["trait", "talent", "skill", "unskilled"] = Field(examples=["talent"])
+    target: int = Field(
+        ge=0, le=100, description="The trait, with the Talent's or the Skill's bonus added.", examples=[12]
+    )
 
 
 class MettleOddsOut(Schema):

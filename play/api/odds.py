@@ -24,7 +24,7 @@ def _checked_pool(text: str) -> str:
 
 class OddsIn(Schema):
     code: Annotated[str, Field(max_length=40, examples=["4D+2"]), AfterValidator(_checked_pool)]
-    difficulty: int = Field(ge=0, le=HIGHEST_DIFFICULTY)
+    difficulty: int = Field(ge=0, le=HIGHEST_DIFFICULTY, examples=[15])
     wild_one: Literal["count", "remove"] = Field("count", description="What a 1 on the wild die's first throw does.")
 
 
