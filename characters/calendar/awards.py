@@ -9,6 +9,7 @@ from campaigns.refusal import Refusal
 from characters import referee
 from characters.game import game_of
 from characters.models import Character, Currency, Entry
+from d6.stats import FALLEN
 from d6.words import listed
 
 MOST_POINTS = 9_999
@@ -71,7 +72,8 @@ def settle_withheld(campaign: Campaign, by: User) -> None:
         for event, points in _withheld_by_event(character):
             amounts = {Currency.WITHHELD: -points}
             if fallen:
-                fall = character.entries.standing().filter(kind=Entry.Kind.FALL).last()
+                # A correction of the sheet can bring a fall too.
+                fall = character.entries.standing().filter(raw_changes__contains=[[*FALLEN]]).last()
                 _record(character, f"Lost the award of {points} CP by falling", amounts, by, event, cause=fall)
             else:
                 summary, paid = _payment(character, Currency.CP, points)
@@ -80,7 +82,7 @@ def settle_withheld(campaign: Campaign, by: User) -> None:
 
 def _withheld_by_event(character: Character) -> list[tuple[Event | None, int]]:
     """Each is settled as part of its own award, so that an undo takes them together."""
-    entries = character.entries.standing().filter(lines__currency=Currency.WITHHELD).order_by("event")
+    entries = character.entries.standing().filter(lines__currency=Currency.WITHHELD).order_by("event_id")
     sums = {pk: points for pk, points in entries.values_list("event").annotate(Sum("lines__amount")) if points}
     if min(sums.values()) < 0:  # only in a ledger that was imported, and edited on the way
         return [(None, sum(sums.values()))]

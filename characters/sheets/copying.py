@@ -57,6 +57,7 @@ def _numbers(original: Character, into: Campaign) -> Numbers:
     """Training stays behind, so its days do too, and what was paid for unfinished steps comes back."""
     stats, balances = original.sheet().stats, original.balances()
     del balances[Currency.DAYS]
+    balances[Currency.CP] += balances.pop(Currency.WITHHELD)  # the roll to fall stays behind as well
     balances[Currency.CP] += sum(step.character_points for step in original.trainings.open() if step.is_approved)
 
     book = rulebook(into)

@@ -4,10 +4,11 @@ from django.urls import reverse
 from campaigns.refusal import Refusal
 from characters.ledger.undo import preview
 from characters.models import Currency, Entry
+from characters.sheets.copying import copy_character
 from d6.dark_side import Deed
 from play.models import Question
 from play.moves import dark_side, rolling
-from tests.cast import cp
+from tests.cast import cp, numbers
 
 
 def points(character):
@@ -83,3 +84,15 @@ def test_a_mistaken_award_is_undone_from_the_chronicle_and_given_again(table, si
     answer = gm.post(undo, {"expected": " ".join(str(entry.pk) for entry in event.entries.all()), "award_again": "on"})
     assert (answer.url, cp(ana)) == (reverse("award", args=[table.campaign.pk]), 13)
     assert "/undo/" not in gm.get(chronicle).text
+
+
+def test_undoing_a_fall_that_was_written_as_a_correction_pays_it_too(table, tempted):
+    tempted.correct(numbers(fallen=True), {}, by=table.gm, reason="Ticked by mistake")
+    assert points(tempted) == (0, 0)
+    tempted.entries.get(kind=Entry.Kind.CORRECTION).undo(by=table.gm)
+    assert points(tempted) == (0, 7)
+
+
+def test_a_copy_has_no_roll_to_wait_for_so_its_gm_sees_the_award_among_its_points(table, tempted):
+    balances = copy_character(tempted, table.campaign, by=table.player).opening.numbers.balances
+    assert (balances[Currency.CP], balances.get(Currency.WITHHELD, 0)) == (7, 0)
