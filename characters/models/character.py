@@ -115,6 +115,10 @@ class Character(models.Model):
         may_carry = self.kind == Character.Kind.PLAYER and self.campaign.offers("gear")
         return may_carry and not (self.weapons.exists() or self.armors.exists() or self.items.exists())
 
+    def is_known_to(self, member: Member) -> bool:
+        """Whether its points, wounds and powers may be shown. Those of the GM's characters are secret."""
+        return member.is_gm or self.kind == Character.Kind.PLAYER
+
     def is_managed_by(self, member: Member) -> bool:
         return member.is_gm or member.pk == self.owner_id
 
