@@ -11,10 +11,11 @@ from play.models import Roll
 def tick_skills_rolled(ending: Event) -> None:
     """Secret rolls are left out, since a tick would tell the player of them. The caller holds the lock."""
     campaign = ending.campaign
-    start = campaign.events.filter(kind=Event.Kind.ADVENTURE_STARTED).order_by("id").last()
-    if not start:
-        return
-    rolls = Roll.objects.filter(campaign=campaign, created_at__gte=start.created_at, secret=False, taken_back=False)
+    rolls = Roll.objects.filter(campaign=campaign, secret=False, taken_back=False)
+    # A lone player notes an adventure only once it is over, so theirs runs from the end of the one before.
+    opener = Event.Kind.ADVENTURE_ENDED if campaign.solo else Event.Kind.ADVENTURE_STARTED
+    if start := campaign.events.filter(kind=opener, pk__lt=ending.pk).order_by("id").last():
+        rolls = rolls.filter(created_at__gte=start.created_at)
     rolled: defaultdict[int, set[str]] = defaultdict(set)
     for character_id, skill in rolls.order_by().values_list("move__character", "terms__0__0").distinct():
         rolled[character_id].add(skill)
