@@ -79,6 +79,12 @@ class Ship(models.Model):
     def wear(self) -> Wear:
         return _wear(self.raw_wear)
 
+    @property
+    def standing(self) -> str:
+        """All that a hit can change."""
+        silent = [f"weapon {weapon.pk} out" for weapon in self.weapons.all() if not weapon.working]
+        return ", ".join([str(self.wear), *silent])
+
     @contextmanager
     def changing(self, by: User) -> Iterator[Member]:
         campaign = self.campaign
@@ -136,9 +142,9 @@ class Ship(models.Model):
         return {"weapons": places, "outcome": outcome}
 
     def take_back_hit(self, seen: str, *, by: User) -> None:
-        """`seen` is the wear that the page showed, so that a crewmate's later hit isn't the one to go."""
+        """`seen` is the `standing` that the page showed, so that a crewmate's later hit isn't the one to go."""
         with self.changing(by):
-            if not self.last_hit or seen != str(self.wear):
+            if not self.last_hit or seen != self.standing:
                 raise Refusal(f"{self} has changed since that hit. Put it right under “Repair, or set its state”.")
             places = self.last_hit.get("weapons", ())
             silenced = [weapon.pk for place, weapon in enumerate(self.weapons.all()) if place in places]

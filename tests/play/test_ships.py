@@ -100,7 +100,7 @@ def test_a_hit_rolls_for_the_system_and_taking_it_back_mends_only_what_it_broke(
     assert str(Roll.objects.get()) == "Long Shot rolls the system hit 1D: 2"
     assert "Out of action: Laser cannon." in fresh(ship).last_hit["outcome"]
     assert [each.working for each in ship.weapons.all()] == [False, False]
-    ship.take_back_hit("lightly damaged", by=table.other)
+    ship.take_back_hit(ship.standing, by=table.other)
     assert [each.working for each in ship.weapons.all()] == [True, False]
 
 
@@ -124,3 +124,13 @@ def test_a_fault_is_marked_with_a_real_die_and_repaired_from_the_card(table, shi
     opened = dict(re.findall(r'name="(initial-\w+)" value="([^"]*)"', player.get(ship.get_absolute_url()).text))
     player.post(reverse("ship_wear", args=[ship.pk]), opened | {"damage": 1})
     assert str(fresh(ship).wear) == "lightly damaged"
+
+
+def test_a_stale_page_takes_back_no_later_hit_that_only_broke_another_weapon(table, ship, signed_in):
+    ship.mount({"name": "Second", "skill": "starship gunnery", "damage": 9}, by=table.gm)
+    ship.take_hit(4, by=table.player, face=3)
+    player = signed_in(table.player)
+    seen = re.search(r'name="seen" value="(.*?)"', player.get(ship.get_absolute_url()).text)[1]
+    ship.take_hit(4, by=table.other, face=3)
+    player.post(reverse("take_back_ship_hit", args=[ship.pk]), {"seen": seen})
+    assert [each.working for each in ship.weapons.all()] == [False, False]
