@@ -19,10 +19,15 @@ class Active:
     bought_rounds: int = 0
     attribute: str = ""
     hours: int = 0  # of a trance, and so of what follows it
+    hours_gone: int = 0  # that the calendar has counted off them
     in_trance: bool = False
     actions: int = 0  # that raising it took in that round, and that its upkeep stands in for
     shaken: bool = False  # a new injury calls for a new roll
     priority: int | None = None  # if it lets its user choose when to act, the total that raised it
+
+    @property
+    def hours_left(self) -> int:
+        return self.hours - self.hours_gone
 
     def rounds_left(self, now: int) -> int | None:
         """Counting this one."""
@@ -131,7 +136,7 @@ class Condition:
 
     def after_a_break(self, days: int) -> "Condition":
         """An adventure has ended, or days have passed. What lasts for hours may outlast that; nothing else does."""
-        lasting = (replace(active, hours=active.hours - 24 * days) for active in self.powers)
+        lasting = (replace(active, hours_gone=active.hours_gone + 24 * days) for active in self.powers)
         return replace(
             self.next_round(),
             stuns=(),
@@ -139,7 +144,7 @@ class Condition:
             pain_eased=False,
             dying_since=None,
             hastened_rolls=0 if days else self.hastened_rolls,
-            powers=tuple(active for active in lasting if active.hours > 0),
+            powers=tuple(active for active in lasting if active.hours_left > 0),
         )
 
     def redated(self, shift: int, since: int) -> "Condition":
@@ -150,4 +155,14 @@ class Condition:
             resting_since=max(self.resting_since + shift, 0),
             in_bacta_until=None if bacta is None else max(bacta + shift, 1),
             atoning_since=atoning + shift if atoning is not None and atoning >= since else atoning,
+        )
+
+    def without_downtime(self, days: int, last_day: int, then: "Condition") -> "Condition":
+        """So many days, up to `last_day`, never passed after all. They had left this character as `then`."""
+        rest, bacta, atoning = self.resting_since, self.in_bacta_until, self.atoning_since
+        return replace(
+            self,
+            resting_since=rest - days if rest >= last_day else rest,
+            in_bacta_until=bacta - days if bacta and bacta > last_day and bacta != then.in_bacta_until else bacta,
+            atoning_since=atoning - days if atoning and atoning >= last_day else atoning,
         )

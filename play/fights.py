@@ -92,9 +92,14 @@ def clear_initiative(campaign: Campaign, *, by: User) -> None:
         fight.combatants.update(initiative=None, roll=None, acted=False)
 
 
-def lined_up(order: Iterable[Combatant]) -> list[Combatant]:
-    """Those who choose their moment head the order, and of them whoever has the first choice."""
-    return sorted(order, key=lambda each: (not each.chooses_its_moment, -(each.condition.priority or 0)))
+def lined_up(order: Iterable[Combatant], member: Member) -> list[Combatant]:
+    """Those who are seen to choose their moment head the order, and of them whoever has the first choice."""
+
+    def rank(combatant: Combatant) -> tuple[bool, int]:
+        priority = combatant.condition_for(member).priority
+        return priority is None, -(priority or 0)
+
+    return sorted(order, key=rank)
 
 
 def whose_turn(order: Iterable[Combatant]) -> Combatant | None:
@@ -102,8 +107,8 @@ def whose_turn(order: Iterable[Combatant]) -> Combatant | None:
 
     Nobody waits for one who chooses their moment, until nobody else is left.
     """
-    waiting = [each for each in lined_up(order) if each.has_yet_to_act]
-    return min(waiting, key=lambda each: each.chooses_its_moment, default=None)
+    waiting = [each for each in order if each.has_yet_to_act]
+    return min(waiting, key=lambda each: (each.chooses_its_moment, -(each.condition.priority or 0)), default=None)
 
 
 def mark_acted(combatant: Combatant, *, by: User) -> None:

@@ -146,7 +146,7 @@ class Panel:
             active.in_trance and f"in a trance of {counted(active.hours, 'hour')}",
             *map(str, self.actor.effects_of(active, power)),
             waiting and "works from the next round",
-            active.hours and not active.in_trance and f"for {counted(active.hours, 'hour')}",
+            active.hours and not active.in_trance and f"for {counted(active.hours_left, 'hour')}",
             left and f"{counted(left, 'round')} left",
             upkeep and f"costs {upkeep}D",
         )

@@ -6,7 +6,9 @@ from dataclasses import replace
 from django.db.models import Q
 
 from campaigns.models import Campaign, Event
+from characters.history.almanac import Almanac
 from characters.models import Character, Currency, Entry
+from d6.condition import Condition
 from d6.ships import Wear
 from d6.wounds import CARE, Wound
 from play.actors import actor_of, rulebook_of
@@ -15,7 +17,7 @@ from play.harm import backlash_in_words
 from play.models import Fight, Move, Question, Roll, Ship, State
 from play.models.question import tell_the_gms
 from play.models.state import restored
-from play.moves.rounds import reverse
+from play.moves.rounds import goes_unseen, reverse
 from play.used_skills import tick_skills_rolled
 
 
@@ -32,9 +34,12 @@ class TableReferee:
             note_turn(reversal)
         moves = list(Move.objects.filter(entry__in=entries).reverse())
         only_taps = all(entry.kind in (Entry.Kind.PLAY, Entry.Kind.CALL) for entry in entries)
-        if only_taps and moves and all(move.is_secret for move in moves):
+        if only_taps and moves and all(map(goes_unseen, moves)):
             entries[0].character.campaign.keep_secret()
-        return list(dict.fromkeys(caveat for move in moves for caveat in reverse(move)))
+        caveats = list(dict.fromkeys(caveat for move in moves for caveat in reverse(move)))
+        if downtime := next((entry.event for entry in entries if entry.kind == Entry.Kind.DOWNTIME), None):
+            _turn_back(downtime, moves)
+        return caveats
 
     def time_passed(self, event: Event) -> None:
         Fight.objects.filter(campaign=event.campaign).delete()
@@ -50,7 +55,7 @@ class TableReferee:
                 _atone(character, state.condition.atoning_since, event)
 
     def days_recounted(self, event: Event, since: int) -> None:
-        """The calendar moves but no time passes, so whatever was counting days has as many to go as before."""
+        """No time passes. But an atonement that ran through the adventure counts its days as they now stand."""
         for state in State.objects.filter(character__campaign=event.campaign):
             state.follow(None, state.condition.redated(event.days, since))
 
@@ -108,12 +113,27 @@ def _rest(character: Character, state: State, event: Event) -> None:
     state.follow(event.entries.filter(character=character, kind=Entry.Kind.DOWNTIME).first(), now)
 
 
+def _turn_back(downtime: Event, moves: Sequence[Move]) -> None:
+    """It has been undone, so whatever began to count days after it began that much sooner."""
+    last_day = Almanac(downtime.campaign).day(downtime.day, downtime.created_at) + downtime.days
+    left_by_it = {
+        move.character_id: restored(move.after) for move in moves if move.entry and move.entry.event_id == downtime.pk
+    }
+    for state in State.objects.filter(character__campaign=downtime.campaign_id):
+        now = state.condition.without_downtime(downtime.days, last_day, left_by_it.get(state.pk, Condition()))
+        if now != state.condition:
+            state.follow(None, now)
+
+
 def next_atonement(character: Character, atoning_since: int) -> int:
     """The day on which the next point goes. It is read off the ledger, so that an undo can't leave it wrong."""
-    entries = Entry.objects.standing().filter(character=character, day__gte=atoning_since)
-    relapse = entries.filter(lines__currency=Currency.DSP, lines__amount__gt=0).last()
-    start = relapse.day if relapse else atoning_since
-    atoned = entries.filter(kind=Entry.Kind.ATONEMENT, day__gt=start).count()
+    almanac, entries = Almanac(character.campaign), character.entries.standing().filter(elsewhere="")
+
+    def days_of(**which: object) -> list[int]:
+        return [almanac.day(*written) for written in entries.filter(**which).values_list("day", "created_at")]
+
+    start = max([atoning_since, *days_of(lines__currency=Currency.DSP, lines__amount__gt=0)])
+    atoned = sum(day > start for day in days_of(kind=Entry.Kind.ATONEMENT))
     return start + (atoned + 1) * character.campaign.rules.atonement_days
 
 

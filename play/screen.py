@@ -61,7 +61,7 @@ class Screen:
         self.member, self.campaign = member, member.campaign
         self.fight = Fight.objects.filter(campaign=self.campaign).first()
         combatants = Combatant.objects.visible_to(member.user).with_conditions().select_related("character")
-        self.order = lined_up(combatants.filter(fight=self.fight)) if self.fight else []
+        self.order = lined_up(combatants.filter(fight=self.fight), member) if self.fight else []
         self.acting = whose_turn(self.order)
 
     @property

@@ -13,7 +13,7 @@ from d6.checks import Check
 from d6.dark_side import Lure
 from d6.pools import Pool, Term, Working
 from play.actors import actor_in
-from play.models import DICE, Move, Question, Roll, State
+from play.models import DICE, Combatant, Move, Question, Roll, State
 from play.models.question import tell_the_gms
 from play.models.state import stored
 
@@ -113,7 +113,7 @@ class Turn:
         if not (self.secret and self.character.kind == Character.Kind.PLAYER):
             self.state.condition, self.state.last_move = self.condition, move
             self.state.save()
-        if self.secret:
+        if self.secret and not Combatant.objects.are_stirred_by(move):
             self.character.campaign.keep_secret()
         return move
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
-from django.db.models import Min
+from django.db.models import Min, Q
 
 from campaigns.models import Adventure, Campaign, Event
 
@@ -21,34 +21,48 @@ class Span:
     ended_at: datetime | None  # in real time
 
 
+@dataclass(frozen=True)
+class Shift:
+    """What one correction does to the days that were written between two moments of real time."""
+
+    since: datetime
+    until: datetime
+    days: int
+    floor: int = 0  # the last day of a downtime that is gone, on which all its days fall together
+
+
 class Almanac:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        events = list(
-            campaign.events.exclude(adventure=None).only("kind", "adventure", "campaign", "days", "created_at")
-        )
+        marks = campaign.events.filter(~Q(adventure=None) | Q(kind=Event.Kind.UNDO, days__lt=0)).order_by("id")
+        events = list(marks.only("kind", "adventure", "campaign", "days", "created_at"))
         self._starts, self._ends = (
             {event.adventure_id: event.created_at for event in events if event.kind == kind}
             for kind in (Event.Kind.ADVENTURE_STARTED, Event.Kind.ADVENTURE_ENDED)
         )
-        self._recounts = [
-            (self._ends.get(event.adventure_id, event.created_at), event.created_at, event.days)
-            for event in events
-            if event.kind == Event.Kind.ADVENTURE_CORRECTED
-        ]
-        downtime = campaign.events.filter(kind=Event.Kind.DOWNTIME)
-        undone = downtime.annotate(undone_at=Min("entries__undone_by__created_at")).exclude(undone_at=None)
-        self._taken_back = list(undone.order_by("-id").values_list("created_at", "undone_at", "day", "days"))
+        # In the order of their making, since each was made on the calendar that those before it had left.
+        self._shifts: list[Shift] = []
+        undone = self._undone_downtime()
+        for event in events:
+            if event.kind == Event.Kind.ADVENTURE_CORRECTED:
+                ended = self._ends.get(event.adventure_id, event.created_at)
+                self._shifts.append(Shift(ended, event.created_at, event.days))
+            elif event.kind == Event.Kind.UNDO and undone:
+                granted, last_day = undone.pop(0)
+                self._shifts.append(Shift(granted, event.created_at, event.days, self.day(last_day, granted)))
+
+    def _undone_downtime(self) -> list[tuple[datetime, int]]:
+        """When each was granted, and its last day, in the order of their undoing."""
+        grants = self.campaign.events.filter(kind=Event.Kind.DOWNTIME, entries__kind="downtime")
+        undone = grants.annotate(undo=Min("entries__undone_by")).exclude(undo=None)
+        return list(undone.order_by("undo").values_list("created_at", "day"))
 
     def day(self, as_written: int, written_at: datetime) -> int:
-        day = self._recounted(as_written, written_at)
-        for granted, undone, last_day, days in self._taken_back:
-            if granted <= written_at < undone:
-                day = max(day, self._recounted(last_day, granted)) - days
+        day = as_written
+        for shift in self._shifts:
+            if shift.since <= written_at < shift.until:
+                day = max(day, shift.floor) + shift.days
         return day
-
-    def _recounted(self, day: int, written_at: datetime) -> int:
-        return day + sum(days for ended, corrected, days in self._recounts if ended <= written_at < corrected)
 
     @cached_property
     def adventures(self) -> list[Span]:

@@ -116,7 +116,7 @@ FACES = many(number(6, least=1), 200)
 TERMS = many(in_order(text(), SIGNED, SIGNED), least=1)
 ACTIVE_POWER = record(
     {"power": NAME, "since": number()},
-    **dict.fromkeys(("rounds", "bought_rounds", "hours", "actions"), number()),
+    **dict.fromkeys(("rounds", "bought_rounds", "hours", "hours_gone", "actions"), number()),
     margin=SIGNED,
     attribute=one_of(["", *ATTRIBUTES]),
     in_trance=FLAG,

@@ -9,7 +9,7 @@ from campaigns.models import Campaign, Member, Role, User
 from characters.models import Character
 from d6.condition import Condition
 from d6.wounds import Wound
-from play.models.state import State, restored
+from play.models.state import Move, State, restored
 
 
 class Fight(models.Model):
@@ -31,6 +31,13 @@ class CombatantQuerySet(models.QuerySet["Combatant"]):
     def with_conditions(self) -> "CombatantQuerySet":
         """So that no place's `condition` takes a query."""
         return self.annotate(raw_condition=F("character__state__raw_condition"))
+
+    def are_stirred_by(self, move: Move) -> bool:
+        """Whether it may pass the turn on in the order that the players see. Then their pages must hear of it."""
+        before, after = (
+            (each.round, each.wound is Wound.KILLED, each.priority) for each in map(restored, (move.before, move.after))
+        )
+        return before != after and self.filter(character=move.character_id, hidden=False).exists()
 
 
 class Combatant(models.Model):
@@ -74,6 +81,10 @@ class Combatant(models.Model):
     @property
     def has_yet_to_act(self) -> bool:
         return not (self.acted or self.needs_initiative or self.condition.wound is Wound.KILLED)
+
+    def condition_for(self, member: Member) -> Condition:
+        """A GM's character is shown to the players by its name and its initiative alone."""
+        return self.condition if self.character and self.character.is_known_to(member) else Condition()
 
     def is_ahead(self) -> bool:
         """Whether its sheet has ended this round already, and so is in the next."""

@@ -7,7 +7,7 @@ from random import Random
 
 from django.db import models
 
-from campaigns.models import Member, Role, User
+from campaigns.models import Member, User
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency, Entry
 from d6.dark_side import falls_on
@@ -144,5 +144,4 @@ def stop_atoning(entry: Entry) -> None:
 
 
 def tell_the_gms(character: Character, text: str, *, unless: User) -> None:
-    for gm in character.campaign.members.filter(role=Role.GM).exclude(user=unless):
-        gm.tell(text, url=character.get_absolute_url())
+    character.campaign.tell_gms(text, url=character.get_absolute_url(), unless=unless)

@@ -47,7 +47,7 @@ def take_back(character: Character, move_id: int, *, by: User) -> Move:
             raise Refusal("Play has moved on, and only the last move can be taken back. The GM can undo its points.")
         if move.actor != by and not turn.member.is_gm:
             raise PermissionDenied("You can take back only what you did yourself.")
-        if move.is_secret:
+        if goes_unseen(move):
             character.campaign.keep_secret()
         if _injuries(restored(move.before)) != _injuries(restored(move.after)):
             turn.report(f"Took back “{move}”.")
@@ -56,6 +56,10 @@ def take_back(character: Character, move_id: int, *, by: User) -> Move:
         else:
             reverse(move)
         return move
+
+
+def goes_unseen(move: Move) -> bool:
+    return move.is_secret and not Combatant.objects.are_stirred_by(move)
 
 
 def _injuries(condition: Condition) -> tuple[object, ...]:

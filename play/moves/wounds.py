@@ -38,16 +38,24 @@ def take_damage(
     """`damage` is a total, or a pool to roll. `resisted` is the total of real Strength dice."""
     with turn_of(character, by, dice) as turn:
         if is_backlash:
-            if not turn.condition.backlashes:
-                raise Refusal("That backlash has been resisted already.")
-            turn.condition = replace(turn.condition, backlashes=turn.condition.backlashes[1:])
+            _take_up_backlash(turn, damage, against, on_stun)
+        on_their_word = resisted is not None or (is_backlash and isinstance(damage, int))
         # Strength comes first among the move's rolls, since it is the total on which the stake hangs.
         check = Check.resisting(against)
         total = (turn.roll(check) if resisted is None else turn.enter(check, resisted)).total
         if isinstance(damage, Pool):
             damage = turn.throw(DAMAGE_TAKEN, Working((Term("", damage),))).total
         stakes.settle(turn, stakes.Hit(damage, on_stun), [total])
-        return turn.finish("Took the backlash" if is_backlash else "Took a hit", reported=resisted is not None)
+        return turn.finish("Took the backlash" if is_backlash else "Took a hit", reported=on_their_word)
+
+
+def _take_up_backlash(turn: Turn, damage: int | Pool, against: str, on_stun: bool) -> None:
+    if not (due := turn.condition.backlash_due):
+        raise Refusal("That backlash has been resisted already.")
+    if against or on_stun or (isinstance(damage, Pool) and damage != due):
+        rule = f"The backlash is {due} of real damage, and no armor helps against it."
+        raise Refusal(rule, "If this is another hit, untick this box.", field="is_backlash")
+    turn.condition = replace(turn.condition, backlashes=turn.condition.backlashes[1:])
 
 
 def mark_harm(character: Character, harm: Harm, *, by: User) -> Move:

@@ -1,0 +1,70 @@
+"""What counts days at the table, when the GM puts the calendar right."""
+
+import pytest
+
+from characters.history.almanac import Almanac
+from characters.models import Currency
+from d6.wounds import Harm
+from play.moves import dark_side, wounds
+from play.referee import next_atonement
+from tests.cast import fresh
+from tests.play.playing import condition, points
+
+
+def days_to_go(character):
+    return next_atonement(character, condition(character).atoning_since) - fresh(character.campaign).day
+
+
+def recount(table, took):
+    table.calendar.correct_adventure(table.campaign.latest_adventure(), by=table.gm, title="", took=took)
+
+
+@pytest.mark.parametrize("took", [6, 200])
+@pytest.mark.parametrize(("downtime", "left"), [(10, 2), (50, 1)])
+def test_a_corrected_adventure_neither_hastens_nor_delays_an_atonement_begun_since(table, took, downtime, left):
+    table.adventure(took=60)
+    ana = table.character(dsp=2)
+    dark_side.atone(ana, by=table.player)
+    table.downtime(downtime)
+    recount(table, took)
+    assert days_to_go(ana) == 30
+    table.downtime(29)
+    assert points(ana)[2] == left
+
+
+def test_a_relapse_moves_with_the_calendar(table):
+    ana = table.character(dsp=1)
+    dark_side.atone(ana, by=table.player)
+    table.adventure(took=30)
+    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger")
+    recount(table, 3)
+    assert days_to_go(ana) == 40
+
+
+def test_what_began_after_a_mistaken_downtime_goes_back_with_it(table):
+    early, late = table.character("Early", dsp=9), table.character("Late", dsp=1)
+
+    def begin_to_count(character):
+        dark_side.atone(character, by=table.player)
+        wounds.mark_harm(character, Harm.MORTALLY_WOUNDED, by=table.player)
+        wounds.enter_bacta(character, by=table.player, total=5)
+
+    table.downtime(10)
+    begin_to_count(early)
+    mistake = table.downtime(3)
+    begin_to_count(late)
+    mistake.entries.first().undo(by=table.gm)
+    for character in (early, late):
+        now = condition(character)
+        assert (days_to_go(character), now.resting_since, now.in_bacta_until) == (40, 11, 16)
+
+
+def test_the_almanac_follows_downtime_that_is_undone_in_any_order(table):
+    ana = table.character()
+    mistakes = [table.downtime(days).entries.get() for days in (2, 45)]
+    table.adventure(took=3)
+    for mistake in mistakes:
+        mistake.undo(by=table.gm)
+        table.award({ana: 1})
+    almanac, events = Almanac(table.campaign), table.campaign.events.order_by("id")
+    assert [almanac.day(event.day, event.created_at) for event in events] == [1, 1, 1, 4, 4, 4, 4, 4]

@@ -1,0 +1,55 @@
+"""What the players see of a GM's character who is shown in the order, and whose moves are secret."""
+
+import pytest
+from django.urls import reverse
+
+from d6.power_use import Use
+from d6.wounds import Harm
+from play import fights
+from play.moves import powers, rounds, wounds
+from play.screen import Screen
+from powers.catalogue import built_in
+from tests.cast import fresh
+
+
+@pytest.fixture
+def villain(table):
+    table.character()
+    villain = table.teacher(name="Villain", powers=["Combat Sense"])
+    fights.take_initiative(fights.start(table.campaign, by=table.gm).combatants.get(), by=table.gm, total=10)
+    return villain
+
+
+def join(table, villain, initiative, hidden=False):
+    place = fights.join(table.campaign, by=table.gm, character=villain)
+    fights.take_initiative(place, by=table.gm, total=initiative)
+    fights.reveal(place, by=table.gm, hidden=hidden)
+
+
+def sense_combat(table, villain):
+    use = Use(built_in()["Combat Sense"], answers={"Opponents": 1})
+    return powers.use_power(villain, use, by=table.gm, totals={"sense": 30})
+
+
+def test_its_combat_sense_shows_only_to_the_gm(table, villain, signed_in):
+    join(table, villain, 5)
+    sense_combat(table, villain)
+    for user, order, shows in ((table.gm, ["Villain", "Ana"], True), (table.player, ["Ana", "Villain"], False)):
+        page = signed_in(user).get(reverse("screen", args=[table.campaign.pk])).text
+        assert [str(each) for each in Screen(table.campaign.member(user)).order] == order
+        assert ("acts at any moment" in page, '"number place">5<' in page) == (shows, not shows)
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_the_players_pages_hear_of_a_move_only_if_it_passes_the_turn(table, villain, hidden):
+    join(table, villain, 20, hidden)
+
+    def is_heard(change, *args):
+        before = fresh(table.campaign).revision
+        change(*args, by=table.gm)
+        return fresh(table.campaign).revision != before
+
+    assert not is_heard(wounds.mark_harm, villain, Harm.WOUNDED)
+    for change, *args in ((wounds.mark_harm, Harm.KILLED), (rounds.end_round,)):
+        assert is_heard(change, villain, *args) != hidden
+        assert is_heard(rounds.take_back, villain, villain.moves.last().pk) != hidden
