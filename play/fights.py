@@ -84,7 +84,9 @@ def roll_for_the_rest(campaign: Campaign, *, by: User, dice: Random = DICE) -> N
     waiting = Combatant.objects.filter(fight__campaign=campaign, initiative=None).with_conditions()
     for combatant in waiting.exclude(character__status=Character.Status.RETIRED):
         if combatant.needs_initiative and (combatant.character_id or combatant.perception):
-            take_initiative(combatant, by=by, dice=dice)
+            with campaign.locked():
+                if waiting.filter(pk=combatant.pk).exists():  # its player may have got there first
+                    take_initiative(combatant, by=by, dice=dice)
 
 
 def clear_initiative(campaign: Campaign, *, by: User) -> None:

@@ -88,6 +88,18 @@ def test_rolling_for_the_rest_tells_the_players_of_all_but_the_hidden(table, fig
     assert fresh(table.campaign).revision > seen
 
 
+def test_rolling_for_the_rest_leaves_an_initiative_that_was_entered_meanwhile(table, fight, ana):
+    troopers = fights.join(table.campaign, by=table.gm, name="Troopers", perception=6)
+
+    class Overtaken(Loaded):
+        def randint(self, low, high):
+            Combatant.objects.filter(pk=troopers.pk).update(initiative=17)
+            return 3
+
+    fights.roll_for_the_rest(table.campaign, by=table.gm, dice=Overtaken())
+    assert fresh(troopers).initiative == 17
+
+
 def test_a_round_ends_once_on_every_sheet_whoever_ends_it(table, fight, ana):
     bo = table.character("Bo", by=table.other)
     rolling.spend_force_point(ana, by=table.player)
