@@ -88,6 +88,7 @@ INPUTS: dict[str, Maker] = {
         f"text: a run of {unit!r}": block_with("", unit)
         for unit in ("(", " ", "<a", "[b", "*", "1", "a-", "\u0301\u0323")
     },
+    **{f"text: wiki of {unit!r}": block_with("", unit) for unit in ("{{", "{{a|", "<ref>", "[[File:", "[[a|")},
     "text: endless equipment": block_with("Equipment: ", "a (b, "),
     "text: endless power": block_with("Force Powers: ", "sense and "),
     "spreadsheet: rows": lambda n: d.POWERS + "Glow,10,0,5,Rage,yes,It glows.\n" * n * 60,
