@@ -15,7 +15,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_htmx",
-    "ninja",
     "pgtrigger",
     "campaigns",
     "powers",
@@ -56,8 +55,6 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "OPTIONS": {"environment": "jedi.jinja.environment", "context_processors": ["jedi.live.context.live"]},
     },
-    # Only for the pages that libraries bring, such as the API's documentation.
-    {"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True},
 ]
 FORM_RENDERER = "django.forms.renderers.Jinja2"
 
