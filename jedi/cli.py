@@ -1,6 +1,7 @@
 """The `jedi-tracker` command."""
 
 import argparse
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -17,6 +18,7 @@ INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     options = vars(parser().parse_args(argv))
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # wind down just as for Ctrl-C
+    gc.set_threshold(20_000)  # at the usual 700, a sixth of the start goes on searching the imports for garbage
     try:
         command = import_module(f"jedi.commands.{options.pop('command').replace('-', '_')}")
         if "data_dir" in options:
