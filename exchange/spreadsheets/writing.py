@@ -1,6 +1,8 @@
 """A campaign's powers as rows. Reading them back changes nothing, and in another campaign makes the same powers."""
 
-from d6.powers import Power
+from functools import lru_cache
+
+from d6.powers import Catalogue, Power
 from d6.rulebook import Rulebook
 from exchange.forms.typed import untouched
 from exchange.spreadsheets.cells import Cell
@@ -26,7 +28,13 @@ _COUNTS = frozenset(map(str, range(1001)))
 
 def fields_of(power: Power, book: Rulebook) -> Cells:
     """A power's form, as it opens."""
-    form = PowerForm(None, power=power, book=book)
+    return dict(_fields(power, book.force_skills))
+
+
+@lru_cache(maxsize=512)
+def _fields(power: Power, force_skills: tuple[str, ...]) -> Cells:
+    """Building a hundred forms is most of a download. The rest of a rulebook gives them only their choices."""
+    form = PowerForm(None, power=power, book=Rulebook(Catalogue(()), force_skills=force_skills))
     return {name: values[0] for name, values in untouched(form, *form.rolls, *form.effects).items() if values}
 
 
