@@ -88,7 +88,7 @@ def _item(written: WrittenCharacter | WrittenShip, source: Source, format: str, 
 
 def _name_in(file_name: str) -> str:
     """From quixotic-jedi.html, Quixotic Jedi."""
-    words = re.findall(r"[^\W\d_][^\W_]*+(?:['’][^\W_]++)*+", file_name.partition(".")[0])
+    words = re.findall(r"[^\W\d_][^\W_]*+(?:['’][^\W_]++)*", file_name.partition(".")[0])
     return " ".join(word[0].upper() + word[1:] for word in words)[:_LONGEST_NAME]
 
 

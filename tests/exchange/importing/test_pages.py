@@ -243,7 +243,7 @@ def test_a_campaign_of_another_game_is_not_offered_these_readers(table, signed_i
 
 
 def test_a_file_with_no_name_in_it_goes_by_its_own(gm):
-    page = gm.paste("", **{"old-man_o'Dell 2.txt": b"DEXTERITY 3D\nDodge 4D"})
+    page = gm.paste("", **{"old-man_o'Dell' 2.txt": b"DEXTERITY 3D\nDodge 4D"})
     assert "its own name stands for one" in page
     gm.send()
     assert Character.objects.filter(name="Old Man O'Dell").exists()
