@@ -6,12 +6,14 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import venv
 from importlib.util import find_spec
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
+SYSTEM_PYTHON = Path("/usr/bin/python{}.{}".format(*sys.version_info))
 
 
 def main(lock_name: str, *arguments: str) -> None:
@@ -48,7 +50,7 @@ def sync(home: Path, lock: Path) -> None:
     if not python.exists():  # new, or its Python has been removed
         for leftover in home.glob("bin/python*"):
             leftover.unlink()
-        venv.create(home, symlinks=True)
+        create(home)
     stamp = home / f".installed-{lock.stem}"
     # Both locks count, as they share the environment; so does the Python, which an upgrade may swap behind its link.
     wanted = digest(b"".join(map(Path.read_bytes, sorted(lock.parent.glob("*.txt")))) + bytes(python.resolve()))
@@ -61,6 +63,14 @@ def sync(home: Path, lock: Path) -> None:
     if not install(python, lock):
         sys.exit("Couldn't install the packages; the reason is above. Check the network, and run this again.")
     stamp.write_text(wanted)
+
+
+def create(home: Path) -> None:
+    """A Python that was compiled plainly, as pyenv does it, is far slower than the system's of the same version."""
+    is_plain = "--enable-optimizations" not in (sysconfig.get_config_var("CONFIG_ARGS") or "")
+    by_the_system = (SYSTEM_PYTHON, "-m", "venv", "--without-pip", home)
+    if not (is_plain and os.access(SYSTEM_PYTHON, os.X_OK) and succeeds(*by_the_system, quietly=True)):
+        venv.create(home, symlinks=True)
 
 
 def install(python: Path, lock: Path) -> bool:
