@@ -4,6 +4,7 @@ import gc
 import os
 import tempfile
 from pathlib import Path
+from random import Random
 
 import hypothesis
 import pytest
@@ -11,7 +12,8 @@ from django.conf import settings
 from django.db import connection
 from django.test import Client, TransactionTestCase
 
-from jedi import database_url
+from exchange import pdf
+from jedi import database_url, startup
 from jedi.postgres.sharing import private_database
 from tests.cast import Table
 
@@ -56,14 +58,24 @@ def postgres():
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(postgres):
-    # No pool: a race test opens as many connections as it likes.
-    settings.DATABASES["default"].update(database_url.parse(postgres.url), OPTIONS={})
+    """The pool stays: with a new connection for each, a browser's requests would meet a cold PostgreSQL."""
+    connection.close_pool()  # a server in an earlier test, with no database, may have made one that leads nowhere
+    settings.DATABASES["default"].update(database_url.parse(postgres.url))
+    yield
+    startup.disconnect()
 
 
 @pytest.fixture(scope="session")
 def django_db_keepdb():
     """There is no point in dropping a database whose whole server is about to be deleted."""
     return True
+
+
+@pytest.fixture(autouse=True)
+def seeded_dice(monkeypatch):
+    """Dice that a test doesn't load fall the same way in every run."""
+    for module in ("play.models.roll", "mettle.models.roll", "characters.training.approved"):
+        monkeypatch.setattr(f"{module}.DICE.getrandbits", Random(0).getrandbits)
 
 
 @pytest.fixture
@@ -82,3 +94,9 @@ def signed_in(db):
         return client
 
     return client_of
+
+
+@pytest.fixture
+def pdfs_as_data(monkeypatch):
+    """A PDF is left as the JSON that it is typeset from. That is far quicker, and can be searched for secrets."""
+    monkeypatch.setattr(pdf, "_press", lambda folder: Path(folder, "sheet.json").read_bytes())

@@ -21,6 +21,8 @@ from d6.words import counted
 if TYPE_CHECKING:
     from characters.models import Training
 
+DICE: Random = SystemRandom()
+
 
 def let_go_on(training: "Training", reason: str, by: User) -> None:
     queue = Queue(training.character)
@@ -69,7 +71,7 @@ def roll_for_attribute(
         raise Refusal("The roll comes after the last day of attribute training.")
     if totals and not member.is_gm:
         raise PermissionDenied("Only a GM enters the totals of real dice.")
-    dice = dice or SystemRandom()
+    dice = dice or DICE
     ours, theirs = totals or (
         roll(training.end, dice),
         roll(attribute_to_beat(training.subject, queue.sheet, queue.book), dice),

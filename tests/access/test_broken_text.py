@@ -16,7 +16,7 @@ def broken(names):
     return "&".join(f"{quote(name)}=a%00%ED%A0%80" for name in sorted(names) if not re.search(r"\d", name))
 
 
-def test_no_field_query_or_address_fails_on_a_nul_or_half_a_surrogate(table, signed_in):
+def test_no_field_query_or_address_fails_on_a_nul_or_half_a_surrogate(table, signed_in, pdfs_as_data):
     ana = table.character(control="3D+1", cp=20)
     arguments = arguments_for(table, ana)
     User.objects.filter(pk=table.gm.pk).update(is_superuser=True)

@@ -25,7 +25,7 @@ def secrets(table):
 
 
 @pytest.fixture
-def visit(table, client, signed_in):
+def visit(table, client, signed_in, pdfs_as_data):
     """Make one request, and leave no trace of it."""
     cookies = {
         role: SimpleCookie() if role == "stranger" else signed_in(getattr(table, role)).cookies for role in ROLES

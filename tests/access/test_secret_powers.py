@@ -42,7 +42,7 @@ def that_tell(answers):
     return {name for name, answer in answers.items() if b"xyzzy" in answer.getvalue().lower()}
 
 
-def test_no_route_shows_a_player_the_secret_though_many_show_the_gm(table, ana, sage, signed_in):
+def test_no_route_shows_a_player_the_secret_though_many_show_the_gm(table, ana, sage, signed_in, pdfs_as_data):
     arguments = arguments_for(table, ana)
     arguments |= {"slug": "old-vault", "training_id": table.ask(ana, pip("control"), sage).pk}
     use_power(sage, Use(rulebook(table.campaign, with_secrets=True).powers[SECRET]), by=table.gm)

@@ -21,6 +21,7 @@ UNWANTED_FEATURES = (
     *("HttpsFirstBalancedModeAutoEnable", "MediaRouter", "PaintHolding", "ThirdPartyStoragePartitioning"),
     *("OptimizationHints", "NetworkTimeServiceQuerying", "AimEnabled", "PreconnectToSearch"),
 )
+FEWER_PROCESSES = ("--in-process-gpu", "--disable-software-rasterizer", "--enable-features=NetworkServiceInProcess2")
 
 PATIENCE = 30_000  # milliseconds; only so that a failure doesn't hang
 
@@ -34,7 +35,12 @@ def browser_type_launch_args(browser_type_launch_args):
         if os.environ.get("CI") == "true":
             pytest.fail(NO_CHROMIUM, pytrace=False)
         pytest.skip(NO_CHROMIUM)
-    switches = ["--disable-gpu", "--disable-quic", f"--disable-features={','.join(UNWANTED_FEATURES)}"]
+    switches = [
+        "--disable-gpu",
+        "--disable-quic",
+        *FEWER_PROCESSES,
+        f"--disable-features={','.join(UNWANTED_FEATURES)}",
+    ]
     return {**browser_type_launch_args, "executable_path": chromium, "args": switches}
 
 
@@ -66,7 +72,6 @@ def visitor(new_context, site):
             client = Client()
             client.force_login(user)
             page.context.add_cookies([{"name": "sessionid", "value": client.session.session_key, "url": site.url}])
-            page.goto("/")
         return page
 
     yield visitor

@@ -47,6 +47,7 @@ def tap(page, name):
 def test_bill_has_subterfuge_learns_traps_from_a_teacher_and_tests_with_that_alone(visitor, throws):
     users = [User.objects.create_user(name, password=PASSWORD) for name in ("gm", "player")]
     gm, bill = visitor(users[0]), visitor(users[1], phone=True)
+    gm.goto("/")
     follow(gm, "Start a campaign")
     fill(gm, Campaign_name="The Maze")
     gm.get_by_label("Mettle").check()

@@ -32,7 +32,7 @@ def training_page(table, ana, visitor):
     table.teacher(ana, name="Novice Pell", control="2D+2")
     table.teacher(ana, name="Knight Ryn", control="3D+1")
     page = visitor(table.player, phone=True)
-    follow(page, "Ana")
+    page.goto(ana.get_absolute_url())
     follow(page, "Raise control")
     return page
 
@@ -82,7 +82,7 @@ def test_the_quote_follows_a_rush_and_survives_a_lost_connection_and_an_expired_
 def test_a_player_pauses_logs_days_and_rushes_the_rest(table, ana, visitor):
     table.approved(ana, pip("control"))
     page = visitor(table.player, phone=True)
-    follow(page, "Ana")
+    page.goto(ana.get_absolute_url())
     press(page, "Pause")
     told(page, "Paused")
     table.downtime(6)
@@ -115,6 +115,7 @@ def test_picking_a_teachers_power_offers_its_prerequisites(table, ana, visitor):
 
 def test_a_lone_player_needs_nobody(transactional_db, table, visitor):
     page = visitor(table.outsider, phone=True)
+    page.goto("/")
     follow(page, "Just my character")
     press(page, "Next")
     follow(page, re.compile("as it stands"))

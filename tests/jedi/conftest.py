@@ -9,8 +9,9 @@ import uuid
 
 import psycopg
 import pytest
+from django.db import connection
 
-from jedi import cli
+from jedi import cli, startup
 from tests.jedi.processes import documented_variables
 
 HOST_SETTINGS = {*documented_variables(), "DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE"}
@@ -63,13 +64,27 @@ def early_complaint(monkeypatch, tmp_path, capsys):
     return early_complaint
 
 
+def new_database(server, like):
+    name = f"outside_{uuid.uuid4().hex}"
+    with psycopg.connect(server.url, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE {like}")
+    return f"{server.url.rpartition('/')[0]}/{name}"
+
+
 @pytest.fixture
 def outside_database(postgres):
     """The URL of a new, empty database."""
-    name = f"outside_{uuid.uuid4().hex}"
-    with psycopg.connect(postgres.url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"{postgres.url.rpartition('/')[0]}/{name}"
+    return new_database(postgres, like="template1")
+
+
+@pytest.fixture
+def migrated_database(postgres, transactional_db):
+    """The URL of a new one that has its tables, which take seconds to make. Ask for it before any row is written."""
+    name = connection.settings_dict["NAME"]
+    startup.disconnect()
+    with psycopg.connect(postgres.url) as admin:  # one that is in use, if only by a leftover thread, can't be copied
+        admin.execute("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = %s", [name])
+    return new_database(postgres, like=name)
 
 
 @pytest.fixture

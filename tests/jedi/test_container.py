@@ -41,17 +41,17 @@ def here(tmp_path):
 
 
 @pytest.fixture
-def database_with_password(postgres, outside_database):
+def database_with_password(postgres, migrated_database):
     """As the database's container sets itself up. Gives its URL, which has no password."""
     rules = postgres.cluster.path / "pg_hba.conf"
-    usual, name = rules.read_text(), outside_database.rpartition("/")[2]
+    usual, name = rules.read_text(), migrated_database.rpartition("/")[2]
     with psycopg.connect(postgres.url, autocommit=True) as admin:
 
         def set_up(user, password):
             admin.execute(f"ALTER USER {user} PASSWORD '{password}'")
             rules.write_text(f"local {name} {user} scram-sha-256\n{usual}")
             admin.execute("SELECT pg_reload_conf()")
-            return outside_database
+            return migrated_database
 
         yield set_up
         rules.write_text(usual)

@@ -27,8 +27,8 @@ from tests.cast import PASSWORD
 from tests.jedi.processes import Site, finish
 
 
-def test_a_whole_season(visitor, jedi_tracker, outside_database):
-    second_installation = jedi_tracker("serve", "--port", "0", DATABASE_URL=outside_database)
+def test_a_whole_season(visitor, jedi_tracker, migrated_database):
+    second_installation = jedi_tracker("serve", "--port", "0", DATABASE_URL=migrated_database)
     gm = Person("Mara", visitor())
     ana, ben, cy = (Person(name, visitor(phone=True)) for name in ("Ana", "Ben", "Cy"))
 
@@ -59,7 +59,7 @@ def test_a_whole_season(visitor, jedi_tracker, outside_database):
     the_campaign_moves(gm, ana, ben, to=Site(second_installation))
     its_history_can_still_be_undone(gm)
     the_fifth_adventure_is_played_there(gm, ana, ben)
-    report, status = finish(jedi_tracker("check", DATABASE_URL=outside_database))
+    report, status = finish(jedi_tracker("check", DATABASE_URL=migrated_database))
     assert status == 0
     assert re.fullmatch(r"campaigns: 1\ncharacters: 5\nentries: \d+\nmismatches: 0\n", report)
 
