@@ -16,7 +16,7 @@ from django.http import HttpRequest, HttpResponse
 if TYPE_CHECKING:
     from campaigns.models import Campaign
 
-MOST_BYTES = 16_000_000
+MOST_BYTES = 12_000_000
 OVERHEAD = 500  # bytes, to keep anything at all
 
 Value = TypeVar("Value")
