@@ -46,6 +46,9 @@ class Apprenticeship(models.Model):
     teacher = models.ForeignKey(Character, models.CASCADE, related_name="mentorships")
     student = models.ForeignKey(Character, models.CASCADE, related_name="apprenticeships")
     state = models.CharField(max_length=10, choices=State, default=State.OFFERED)
+    agreed_by = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="+", help_text="Who last said yes for the teacher."
+    )
     began_on = models.PositiveIntegerField(null=True, help_text="A day of the campaign's calendar.")
     ended_on = models.PositiveIntegerField(null=True)
 
@@ -81,6 +84,7 @@ class Apprenticeship(models.Model):
 
     def begin(self, by: User) -> None:
         self.state, self.began_on = Apprenticeship.State.ACTIVE, self.began_on or self.student.campaign.day
+        self.agreed_by = by
         self.save()
         self.student.tell(f"{self.student} can now study with {self.teacher}.", unless=by, routine=True)
 

@@ -30,10 +30,10 @@ def hand_to(character: "Character", owner: Member | None, by: User) -> None:
         raise Refusal(f"{owner} is not in this campaign.", field="owner")
     if not character.is_living:
         raise Refusal(f"Nobody plays a {character.kind}.", field="owner")
-    if owner and not owner.is_gm and not _is_its_player(character, owner):
-        _ask_anew_whether_it_teaches(character, by)
     if owner != character.owner:
         character.share_links.all().delete()  # whether the sheet is public is for its new player to say
+        if owner and not owner.is_gm:
+            _ask_anew_whether_it_teaches(character, owner, by)
     character.owner, character.claimant = owner, None
     if owner:
         character.kind, character.player_name = character.Kind.PLAYER, str(owner)
@@ -41,18 +41,13 @@ def hand_to(character: "Character", owner: Member | None, by: User) -> None:
     character.tell(f"{character} is yours to play now.", unless=by)
 
 
-def _is_its_player(character: "Character", member: Member) -> bool:
-    """One who comes back for a sheet that the GM kept in their name, as after a move, has agreed once already."""
-    if character.owner:
-        return member == character.owner
-    return str(member).casefold() == character.player_name.casefold()
-
-
-def _ask_anew_whether_it_teaches(character: "Character", by: User) -> None:
-    for bond in character.mentorships.filter(state="active"):
-        news = f"{character} has a new player, who must agree before teaching {bond.student} goes on."
+def _ask_anew_whether_it_teaches(character: "Character", player: Member, by: User) -> None:
+    """Only a player who comes back to a sheet, and agreed while they had it, isn't asked again."""
+    bonds = character.mentorships.filter(state="active").exclude(agreed_by=player.user)
+    for bond in bonds:
+        news = f"{character} has changed hands, so {player} must agree before teaching {bond.student} goes on."
         bond.student.tell(news, unless=by)
-    character.mentorships.filter(state="active").update(state="offered")
+    bonds.update(state="offered")
 
 
 def retire(character: "Character", by: User) -> list["Training"]:

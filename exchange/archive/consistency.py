@@ -17,6 +17,7 @@ from d6.powers import FORCE_SKILLS
 from d6.wounds import CARE
 from exchange.archive.document import Archive, Damaged, tables_of
 from exchange.archive.table import Kind, Row
+from play.models import Question
 from powers.own.edition import spelling
 
 
@@ -103,6 +104,9 @@ def _characters(archive: Archive) -> None:
         for other in characters[1:]:
             if other["id"] not in teachers:
                 raise Damaged("a character's file names nobody else but its teachers", "characters", other)
+        for question in archive["questions"]:
+            if question["kind"] != Question.Kind.FALL or question["closed"]:
+                raise Damaged("a character's file has no question but an open roll to fall", "questions", question)
         characters = characters[:1]
     for character in characters:
         if character["id"] not in with_opening:

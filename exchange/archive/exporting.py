@@ -41,7 +41,7 @@ def export_character(character: Character, *, by: User) -> Archive:
         character.require_accepted()
         own_rules = own_rules_of(character, member)
         wanted = {
-            table: Q(**{table.to_character: character.pk})
+            table: Q(table.follows, **{table.to_character: character.pk})
             if table.to_character
             else Q(campaign=campaign, name__in=own_rules[table.name])
             for table in tables_of(Kind.CHARACTER)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from characters.game import game_of
-from characters.models import Character
+from characters.models import Character, Currency
 from characters.rules import tables
 from characters.rules.lore import lore
 from characters.rules.own_powers import MOST_OWN_POWERS
@@ -107,6 +107,10 @@ def remarks_on_sheet(character: Character) -> Iterator[str]:
     book = rulebook(character.campaign, with_secrets=True)
     if missing := [name for name in character.sheet().powers if name not in book.powers]:
         yield f"Not among this campaign's powers, so on the sheet but of no use: {listed(missing)}."
+    for fall in (falls := character.questions.all()):
+        yield f"A roll to fall comes along, for you to settle: {fall}"
+    if not falls and (withheld := character.balances()[Currency.WITHHELD]):
+        yield f"It has {withheld} CP withheld for a roll to fall that the file lacks, so accepting it pays them."
     if character.trainings.open().exists():
         for place in Queue(character).places:
             yield " ".join(_terms(place, book.rules))

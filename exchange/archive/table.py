@@ -37,9 +37,9 @@ class Table:
     """`plain` names the fields that need no word of their own. Any other is given a shape or a `Column`.
 
     `campaign` is the lookup from a row to its campaign. `character` is the lookup to its character, for a table that
-    a character's file has too, and `stays` names the fields that such a file lacks. `only` picks the rows that the
-    exporter may see, and `importers` names a field that is filled with whoever imports them. `most` is for a table
-    whose rows are slow to bring in, or that the pages keep far shorter.
+    a character's file has too. `follows` picks the rows that such a file has, and `stays` names the fields that it
+    lacks. `only` picks the rows that the exporter may see, and `importers` names a field that is filled with whoever
+    imports them. `most` is for a table whose rows are slow to bring in, or that the pages keep far shorter.
     """
 
     def __init__(
@@ -51,6 +51,7 @@ class Table:
         *,
         campaign: str = "",
         character: str = "",
+        follows: Q | None = None,
         stays: str = "",
         only: Callable[[Member], Q] = lambda member: Q(),
         importers: str = "",
@@ -59,6 +60,7 @@ class Table:
     ) -> None:
         self.name, self.model, self.only, self.importers, self.most = name, model, only, importers, most
         self.to_campaign, self.to_character = campaign or f"{character}__campaign", character
+        self.follows = follows or Q()
         self.game: GameName | None = None  # where only one has it
         self._stays = stays.split()
         self._fields = dict.fromkeys(plain.split()) | special

@@ -28,9 +28,11 @@ def test_the_gm_hears_of_a_sheet_that_a_leaver_left_and_its_own_player_goes_on_t
     assert table.news(table.gm)[0].startswith("Ana's player has left.")
     ana.hand_to(table.campaign.members.create(user=table.player, role="player"), by=table.gm)
     assert fresh(bond).state == "active"
+    ana.hand_to(None, by=table.gm)
+    ana.describe({"player_name": "outsider"})  # a name is nobody's consent
     ana.hand_to(table.campaign.members.create(user=table.outsider, role="player"), by=table.gm)
     assert fresh(bond).state == "offered"
-    assert table.news(table.other)[0] == "Ana has a new player, who must agree before teaching Bo goes on."
+    assert table.news(table.other)[0] == "Ana has changed hands, so outsider must agree before teaching Bo goes on."
 
 
 def test_a_player_is_warned_before_their_character_teaches_someone_with_dark_side_points(table, signed_in):

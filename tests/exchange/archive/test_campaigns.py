@@ -9,7 +9,7 @@ from campaigns.models import Campaign, Invitation, Role, User
 from campaigns.models.webhook import Webhook
 from campaigns.refusal import Refusal
 from characters.calendar import Calendar
-from characters.models import Entry, Item, Opening
+from characters.models import Currency, Entry, Item, Opening
 from exchange.archive.document import Damaged
 from exchange.archive.tables import D6, SHARED
 from play.models import Roll, State
@@ -108,13 +108,24 @@ def test_nobody_is_impersonated_or_seated_by_name(table, jedi):
     assert (copy.owner, copy.player_name) == (None, "player")
 
 
-def test_a_player_who_is_invited_again_claims_their_sheet(table, jedi):
+def test_an_award_stays_withheld_after_a_move_until_its_roll_is_settled(table, jedi):
+    jedi.adjust({Currency.DSP: 2}, by=table.gm, reason="Anger.")
+    table.award({jedi: 7})
+    copy = moved(exported(table.campaign, table.gm), table.outsider).characters.get(name=jedi.name)
+    copy.move_credits(5, by=table.outsider)
+    assert cp(copy) == cp(jedi)
+    copy.questions.get(kind="fall").roll_to_fall(by=table.outsider, face=6)
+    assert cp(copy) == cp(jedi) + 7
+
+
+def test_a_player_who_is_invited_again_claims_their_sheet_and_is_asked_anew_whether_it_teaches(table, jedi):
     campaign = moved(exported(table.campaign, table.gm), table.outsider)
     Invitation.objects.to_campaign(campaign, by=table.outsider, role=Role.PLAYER).accept(table.player)
     copy = campaign.characters.get(name=jedi.name)
     copy.claim(by=table.player)
     copy.hand_to(copy.claimant, by=table.outsider)
     assert copy.move_credits(-5, by=table.player).actor == table.player
+    assert copy.mentorships.get().state == "offered"
 
 
 def test_a_lone_players_character_is_the_importers(table):

@@ -8,11 +8,12 @@ from characters.calendar import Calendar
 from characters.history.almanac import Almanac
 from characters.history.lineage import Lineage
 from characters.history.past_sheet import PastSheet
-from characters.models import Character, Entry, Opening, PinnedPlan, PrivateNote
+from characters.models import Character, Currency, Entry, Opening, PinnedPlan, PrivateNote
 from characters.rules.own_powers import CampaignPowers
 from characters.rules.own_tables import CampaignTables
 from characters.rules.rulebook import rulebook
 from characters.training.queue import Hold, Queue
+from exchange.archive.document import Damaged
 from exchange.archive.reading import read
 from exchange.models import Arrival
 from tests.cast import cp, fresh, pip, rating
@@ -35,6 +36,11 @@ def waiting(table, file, core):
     arrival = Arrival.objects.receive(read(file), by=table.player, campaign=core)
     arrival.ask(by=table.player)
     return arrival
+
+
+def remarks(file, campaign, by):
+    with Arrival.objects.receive(read(json.dumps(file).encode()), by=by, campaign=campaign).trial() as trial:
+        return " ".join(trial.remarks)
 
 
 def test_a_character_comes_out_the_same_after_a_move(table, file, bring):
@@ -160,6 +166,36 @@ def test_a_dark_side_point_for_teaching_someone_who_stays_behind_comes_along(tab
     assert (ana.balances()["dsp"], copy.balances()["dsp"]) == (1, 0)
 
 
+@pytest.fixture
+def tempted(table):
+    """Her roll to fall is open, so 7 CP are withheld."""
+    ana = table.character(dsp=1)
+    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger.")
+    table.award({ana: 7})
+    return ana
+
+
+@pytest.mark.parametrize(("rolled", "falls", "paid"), [(False, False, 7), (True, True, 0)])
+def test_a_roll_to_fall_comes_along_with_the_award_that_waits_for_it(table, tempted, bring, rolled, falls, paid):
+    if rolled:
+        tempted.questions.get().roll_to_fall(by=table.player, face=1)
+    tempted.questions.create(kind="lure", text="The GM's doubt", points=1)
+    copy = bring(exported_character(tempted, table.player))
+    assert (cp(copy), copy.balances()[Currency.WITHHELD], copy.questions.get().awaits_a_roll) == (0, 7, not rolled)
+    copy.questions.get().answer(falls, by=table.outsider)
+    assert (cp(copy), copy.balances()[Currency.WITHHELD], copy.sheet().fallen) == (paid, 0, falls)
+
+
+def test_the_gm_is_told_of_a_roll_to_fall_and_of_one_that_was_edited_out(table, tempted, core):
+    file = json.loads(exported_character(tempted, table.player))
+    assert "A roll to fall comes along, for you to settle: Ana reached 2 DSP" in remarks(file, core, table.player)
+    file["questions"][0]["kind"] = "lure"
+    with pytest.raises(Damaged, match="no question but an open roll to fall"):
+        remarks(file, core, table.player)
+    del file["questions"]
+    assert "7 CP withheld for a roll to fall that the file lacks" in remarks(file, core, table.player)
+
+
 def test_imported_entries_can_be_undone_and_leave_this_calendar_alone(table, jedi, core, bring):
     copy = bring()
     while entry := copy.entries.standing().exclude(kind=Entry.Kind.OPENING).first():
@@ -174,16 +210,12 @@ def test_no_imported_entry_can_pass_for_one_of_this_campaigns(file, bring):
 
 
 def test_the_gm_is_told_of_terms_that_no_line_of_the_ledger_shows(table, core, file):
-    def remarks(file):
-        with Arrival.objects.receive(read(file), by=table.player, campaign=core).trial() as trial:
-            return " ".join(trial.remarks)
-
     edited = json.loads(file)
     [step] = [step for step in edited["training"] if step["state"] == "approved"]
     step |= {"days": 1, "power": "Accelerate Another's Healing", "waived": ["prerequisite"]}
     step["paid_under"]["pick_per_skill"] ^= True
     warnings = ("Its price in the file is", "It is let off these rules", "another table's house rule")
-    honest, doctored = remarks(file), remarks(json.dumps(edited).encode())
+    honest, doctored = remarks(json.loads(file), core, table.player), remarks(edited, core, table.player)
     assert [(words in honest, words in doctored) for words in warnings] == [(False, True)] * 3
 
 
