@@ -22,8 +22,8 @@ class Referee(Protocol):
     def time_passed(self, event: Event) -> None:
         """An adventure has ended, or downtime has gone by."""
 
-    def days_recounted(self, event: Event, since: int) -> None:
-        """A correction has moved every date from this day on by the event's days. No time has passed."""
+    def days_recounted(self, event: Event) -> None:
+        """An adventure is longer or shorter by the event's days, and the calendar has moved. No time has passed."""
 
     def may_yet_fall(self, character: "Character") -> bool:
         """Whether a roll to fall waits to be made, or its fall to be confirmed."""

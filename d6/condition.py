@@ -59,7 +59,6 @@ class Condition:
     # Days of the campaign's calendar.
     resting_since: int = 0
     in_bacta_until: int | None = None
-    atoning_since: int | None = None
 
     @property
     def on_force_point(self) -> bool:
@@ -147,22 +146,20 @@ class Condition:
             powers=tuple(active for active in lasting if active.hours_left > 0),
         )
 
-    def redated(self, shift: int, since: int) -> "Condition":
-        """The calendar has been corrected by so many days, from the day `since` on."""
-        bacta, atoning = self.in_bacta_until, self.atoning_since
+    def redated(self, shift: int) -> "Condition":
+        """The calendar has been corrected by so many days."""
+        bacta = self.in_bacta_until
         return replace(
             self,
             resting_since=max(self.resting_since + shift, 0),
             in_bacta_until=None if bacta is None else max(bacta + shift, 1),
-            atoning_since=atoning + shift if atoning is not None and atoning >= since else atoning,
         )
 
     def without_downtime(self, days: int, last_day: int, then: "Condition") -> "Condition":
         """So many days, up to `last_day`, never passed after all. They had left this character as `then`."""
-        rest, bacta, atoning = self.resting_since, self.in_bacta_until, self.atoning_since
+        rest, bacta = self.resting_since, self.in_bacta_until
         return replace(
             self,
             resting_since=rest - days if rest >= last_day else rest,
             in_bacta_until=bacta - days if bacta and bacta > last_day and bacta != then.in_bacta_until else bacta,
-            atoning_since=atoning - days if atoning and atoning >= last_day else atoning,
         )

@@ -7,11 +7,12 @@ from django.db.models import Q
 
 from campaigns.models import Campaign, Event
 from characters.history.almanac import Almanac
-from characters.models import Character, Currency, Entry
+from characters.models import Character, Entry
 from d6.condition import Condition
 from d6.ships import Wear
 from d6.wounds import CARE, Wound
 from play.actors import actor_of, rulebook_of
+from play.atonement import lift_points
 from play.chronicle import TURNS, note_turn
 from play.harm import backlash_in_words
 from play.models import Fight, Move, Question, Roll, Ship, State
@@ -50,14 +51,19 @@ class TableReferee:
             character = state.character
             character.campaign = event.campaign
             _rest(character, state, event)
-            # Atonement waits for the roll to fall, and catches up afterwards if they hold on.
-            if state.condition.atoning_since is not None and not self.may_yet_fall(character):
-                _atone(character, state.condition.atoning_since, event)
+            self._atone(character, event)
 
-    def days_recounted(self, event: Event, since: int) -> None:
+    def days_recounted(self, event: Event) -> None:
         """No time passes. But an atonement that ran through the adventure counts its days as they now stand."""
         for state in State.objects.filter(character__campaign=event.campaign):
-            state.follow(None, state.condition.redated(event.days, since))
+            state.follow(None, state.condition.redated(event.days))
+        for character in event.campaign.characters.active().exclude(state=None):
+            self._atone(character, event)
+
+    def _atone(self, character: Character, event: Event) -> None:
+        """It waits for the roll to fall, and catches up afterwards if they hold on."""
+        if not self.may_yet_fall(character):
+            lift_points(character, event)
 
     def may_yet_fall(self, character: Character) -> bool:
         return character.questions.open().filter(kind=Question.Kind.FALL).exists()
@@ -108,8 +114,6 @@ def _rest(character: Character, state: State, event: Event) -> None:
             now = now.with_backlash(damage)
             if warning := backlash_in_words(active.power, damage):
                 character.tell(f"{character}: {warning}")
-    if now.atoning_since is not None and character.sheet().fallen:
-        now = replace(now, atoning_since=None)  # a correction of the sheet can bring a fall too
     state.follow(event.entries.filter(character=character, kind=Entry.Kind.DOWNTIME).first(), now)
 
 
@@ -123,25 +127,3 @@ def _turn_back(downtime: Event, moves: Sequence[Move]) -> None:
         now = state.condition.without_downtime(downtime.days, last_day, left_by_it.get(state.pk, Condition()))
         if now != state.condition:
             state.follow(None, now)
-
-
-def next_atonement(character: Character, atoning_since: int) -> int:
-    """The day on which the next point goes. It is read off the ledger, so that an undo can't leave it wrong."""
-    almanac, entries = Almanac(character.campaign), character.entries.standing().filter(elsewhere="")
-
-    def days_of(**which: object) -> list[int]:
-        return [almanac.day(*written) for written in entries.filter(**which).values_list("day", "created_at")]
-
-    start = max([atoning_since, *days_of(lines__currency=Currency.DSP, lines__amount__gt=0)])
-    atoned = sum(day > start for day in days_of(kind=Entry.Kind.ATONEMENT))
-    return start + (atoned + 1) * character.campaign.rules.atonement_days
-
-
-def _atone(character: Character, since: int, event: Event) -> None:
-    summary = f"Atoned for {event.campaign.rules.atonement_days} days"
-    while character.balances()[Currency.DSP] and next_atonement(character, since) <= event.day:
-        amounts = {Currency.DSP: -1}
-        note_turn(
-            Entry.objects.record(character, Entry.Kind.ATONEMENT, summary, by=event.actor, amounts=amounts, event=event)
-        )
-        character.tell(f"{character} has atoned for a Dark Side Point.", routine=True)

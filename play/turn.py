@@ -99,7 +99,7 @@ class Turn:
         move = self.move
         if reported:
             self.report(" ".join((f"{summary}.", *move.outcome)))
-        if any(self.amounts.values()):
+        if any(self.amounts.values()) or kind != Entry.Kind.PLAY:
             cause = move.adds_to.latest().entry if move.adds_to else None
             move.entry = Entry.objects.record(
                 self.character, kind, summary, by=self.by, amounts=self.amounts, cause=cause

@@ -6,7 +6,6 @@ from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters import referee
 from characters.calendar import days, force_points
-from characters.history.almanac import Almanac
 from characters.models import Entry
 from d6.words import counted
 
@@ -66,8 +65,7 @@ def recount(adventure: Adventure, took: int, by: User) -> None:
         return
     if adventure.is_running:
         raise Refusal(f"{adventure} is still running. Say how long it took when you end it.", field="took")
-    ended_on = Almanac(campaign).last_day_of(adventure)
     moves = f"goes {'on' if took > was else 'back'} {counted(abs(took - was), 'day')}"
     text = f"{adventure} took {counted(took, 'day')}, not {was}. The calendar {moves}."
     event = campaign.chronicle(Event.Kind.ADVENTURE_CORRECTED, text, by=by, days=took - was, adventure=adventure)
-    referee.appointed().days_recounted(event, since=ended_on)
+    referee.appointed().days_recounted(event)

@@ -14,7 +14,7 @@ ASIDES = (Entry.Kind.TEACHERS_DSP, Entry.Kind.LAPSE)
 
 
 class Dependents:
-    """`entries` is all that goes, oldest first. `steps` are the trainings that go whole."""
+    """`entries` is all that goes, oldest first. `steps` are the trainings that go whole, and so may an `event`."""
 
     def __init__(self, entry: Entry) -> None:
         campaign = entry.character.campaign
@@ -25,7 +25,9 @@ class Dependents:
         self._gone: set[Entry] = set()
         self.steps: set[Training] = set()
 
-        if entry.event_id:
+        # An atonement falls due in a downtime, but is no part of what the GM granted.
+        self.event = None if entry.kind == Entry.Kind.ATONEMENT else entry.event
+        if self.event:
             self._gone.update(other for other in self._history if other.event_id == entry.event_id)
         elif _is_cancellation(entry):
             self._gone.add(entry)

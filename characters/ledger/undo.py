@@ -92,9 +92,8 @@ def _unwind(entry: Entry, by: User, reason: str) -> tuple[list[Entry], list[str]
     campaign, dependents = entry.character.campaign, Dependents(entry)
     entries = dependents.entries
 
-    if entry.event and entry.event.kind in UNDONE_WHOLE:
-        text = f"Undone: {entry.event} {reason}".strip()
-        campaign.chronicle(Event.Kind.UNDO, text, by=by, days=-entry.event.days)
+    if (event := dependents.event) and event.kind in UNDONE_WHOLE:
+        campaign.chronicle(Event.Kind.UNDO, f"Undone: {event} {reason}".strip(), by=by, days=-event.days)
     for original in _in_safe_order(entries):
         reverse(original, by, reason)
     _rewind_steps(dependents)

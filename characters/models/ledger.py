@@ -130,6 +130,8 @@ class Entry(models.Model):
         CALL = "call", "Called on the dark side"
         DARK_SIDE = "dark_side", "Dark Side Point from the GM"
         SETTLEMENT = "settlement", "Force Point settled"
+        BEGAN_ATONING = "began_atoning", "Began to atone"
+        STOPPED_ATONING = "stopped_atoning", "Stopped atoning"
         ATONEMENT = "atonement"
         FALL = "fall", "Fall to the dark side"
         REDEMPTION = "redemption"

@@ -127,12 +127,12 @@ CONDITION = record(
     **dict.fromkeys(("round", "death_rolls", "hastened_rolls"), number()),
     **dict.fromkeys(("character_points", "force_points", "stuns"), many(number())),
     **dict.fromkeys(("knocked_out", "pain_eased"), FLAG),
-    **dict.fromkeys(("in_bacta_until", "atoning_since"), maybe(DAY)),
     actions=number(MOST_ACTIONS),
     wound=number(max(Wound)),
     dying_since=maybe(number()),
     powers=many(ACTIVE_POWER),
     resting_since=DAY,
+    in_bacta_until=maybe(DAY),
     backlashes=many(RATING),
 )
 

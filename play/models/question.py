@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from random import Random
 
 from django.db import models
@@ -122,7 +121,7 @@ class Question(models.Model):
             yield member
             self.save()
             # Nobody takes a move back after learning what it costs.
-            State.objects.filter(character=character).update(last_move=None)
+            end_last_move(character)
 
 
 def fall(character: Character, by: User, *, cause: Entry | None = None, reason: str = "") -> None:
@@ -133,14 +132,14 @@ def fall(character: Character, by: User, *, cause: Entry | None = None, reason: 
         character, Entry.Kind.FALL, "Fell to the dark side", by=by, values={FALLEN: 1}, cause=cause, reason=reason
     )
     note_turn(entry)
-    stop_atoning(entry)
+    end_last_move(character)
     character.questions.filter(kind=Question.Kind.FALL).update(closed=True)
     character.tell(f"{character} has fallen to the dark side.", unless=by)
 
 
-def stop_atoning(entry: Entry) -> None:
-    state = State.of(entry.character)
-    state.follow(entry, replace(state.condition, atoning_since=None))
+def end_last_move(character: Character) -> None:
+    """It can no longer be taken back, or added to."""
+    State.objects.filter(character=character).update(last_move=None)
 
 
 def tell_the_gms(character: Character, text: str, *, unless: User) -> None:

@@ -1,6 +1,5 @@
 """Calling on the dark side, atoning for it, falling to it, and coming back."""
 
-from dataclasses import replace
 from random import Random
 
 from campaigns.models import User
@@ -11,9 +10,10 @@ from d6.dark_side import LEFT_BY_REDEMPTION, Lure, call_difficulty
 from d6.power_use import helpless
 from d6.sheet import Sheet
 from d6.stats import FALLEN, Kind, Stat
+from play.atonement import began_atoning
 from play.chronicle import note_turn
 from play.models import DICE, Move
-from play.models.question import fall, stop_atoning
+from play.models.question import end_last_move, fall
 from play.moves.rolling import double_the_round, end_concentration, require_a_round_without_points
 from play.turn import turn_of
 
@@ -64,10 +64,10 @@ def atone(character: Character, *, by: User, atoning: bool = True) -> Move:
         if atoning and not turn.actor.is_lured:
             why = "The fallen must be redeemed first." if turn.actor.sheet.fallen else "There is nothing to atone for."
             raise Refusal(why)
-        if atoning and turn.condition.atoning_since is not None:
-            raise Refusal(f"{character} is atoning already.")
-        turn.condition = replace(turn.condition, atoning_since=turn.day if atoning else None)
-        return turn.finish("Began to atone" if atoning else "Stopped atoning")
+        if atoning == bool(began_atoning(character)):
+            raise Refusal(f"{character} is {'atoning already' if atoning else 'not atoning'}.")
+        kind = Entry.Kind.BEGAN_ATONING if atoning else Entry.Kind.STOPPED_ATONING
+        return turn.finish(kind.label, kind)
 
 
 def declare_fallen(character: Character, *, by: User, reason: str = "") -> None:
@@ -94,5 +94,5 @@ def redeem(character: Character, *, by: User, reason: str = "") -> None:
             reason=reason,
         )
         note_turn(entry)
-        stop_atoning(entry)
+        end_last_move(character)
         character.tell(f"{character} is redeemed, at the cost of all their CP and FP.", unless=by)

@@ -7,18 +7,18 @@ from campaigns.web.pages import Request, back, done, page, posted, refusals_on
 from characters.models import Character
 from characters.views.loading import gms_character, managed_character
 from d6.odds import chance
+from play.atonement import next_atonement
 from play.forms.dark_side import CallForm, FateForm
 from play.forms.taps import FaceForm
 from play.models import Question
 from play.moves import dark_side as moves
-from play.referee import next_atonement
 from play.views.showing import panel_for, sent, shown
 
 
 @login_required
 def dark_side(request: Request, character_id: int) -> HttpResponse:
     panel = panel_for(request, character_id)
-    character, actor, since = panel.character, panel.actor, panel.condition.atoning_since
+    character, actor = panel.character, panel.actor
     form = CallForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
@@ -41,7 +41,7 @@ def dark_side(request: Request, character_id: int) -> HttpResponse:
         fate=FateForm(),
         difficulties=difficulties,
         odds=odds,
-        next_atonement=None if since is None else next_atonement(character, since),
+        next_atonement=next_atonement(character),
     )
 
 

@@ -105,12 +105,11 @@ def test_corrected_days_move_the_calendar_and_all_later_history_and_train_nobody
     assert (table.campaign.day, first.took()) == (22, 8)
 
 
-def test_corrected_days_leave_rest_and_atonement_with_as_long_to_go(table, ana):
+def test_corrected_days_leave_rest_with_as_long_to_go(table, ana):
     table.adventure(took=60)
-    State(character=ana, raw_condition={"wound": Wound.WOUNDED, "resting_since": 61, "atoning_since": 61}).save()
+    State(character=ana, raw_condition={"wound": Wound.WOUNDED, "resting_since": 61}).save()
     correct(table, table.campaign.latest_adventure(), took=6)
-    condition = State.objects.get().condition
-    assert (condition.resting_since, condition.atoning_since) == (7, 7)
+    assert State.objects.get().condition.resting_since == 7
 
 
 def test_the_pages_lead_there_and_say_what_comes_back(table, ana, signed_in):

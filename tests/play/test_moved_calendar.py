@@ -5,14 +5,14 @@ import pytest
 from characters.history.almanac import Almanac
 from characters.models import Currency
 from d6.wounds import Harm
-from play.moves import dark_side, wounds
-from play.referee import next_atonement
-from tests.cast import fresh
+from play.atonement import next_atonement
+from play.moves import dark_side, rounds, wounds
+from tests.cast import days, fresh
 from tests.play.playing import condition, points
 
 
 def days_to_go(character):
-    return next_atonement(character, condition(character).atoning_since) - fresh(character.campaign).day
+    return next_atonement(character) - fresh(character.campaign).day
 
 
 def recount(table, took):
@@ -30,6 +30,38 @@ def test_a_corrected_adventure_neither_hastens_nor_delays_an_atonement_begun_sin
     assert days_to_go(ana) == 30
     table.downtime(29)
     assert points(ana)[2] == left
+
+
+@pytest.mark.parametrize(("took", "left", "to_go"), [(30, 2, 10), (45, 1, 35)])
+def test_an_adventure_of_no_days_is_corrected_for_the_atonement_begun_before_it_and_not_after(table, took, left, to_go):
+    before, after = table.character("Before", dsp=2), table.character("After", dsp=2)
+    dark_side.atone(before, by=table.player)
+    table.adventure()
+    dark_side.atone(after, by=table.player)
+    recount(table, took)
+    assert [(points(each)[2], days_to_go(each)) for each in (before, after)] == [(left, to_go), (2, 40)]
+
+
+def test_a_point_that_went_too_soon_still_counts_and_can_be_undone_without_its_downtime(table):
+    ana = table.character(dsp=2)
+    dark_side.atone(ana, by=table.player)
+    table.adventure(took=39, downtime=1)
+    recount(table, 0)
+    assert (points(ana)[2], days_to_go(ana)) == (1, 79)
+    ana.entries.get(kind="atonement").undo(by=table.gm)
+    assert (points(ana)[2], days_to_go(ana), days(ana)) == (2, 39, 1)
+
+
+def test_stopping_is_taken_back_with_the_days_done_and_a_beginning_is_undone_with_its_points(table):
+    ana = table.character(dsp=2)
+    began = dark_side.atone(ana, by=table.player)
+    table.downtime(50)
+    stopped = dark_side.atone(ana, by=table.player, atoning=False)
+    assert next_atonement(ana) is None
+    rounds.take_back(ana, stopped.pk, by=table.player)
+    assert days_to_go(ana) == 30
+    began.entry.undo(by=table.gm)
+    assert (points(ana)[2], next_atonement(ana)) == (2, None)
 
 
 def test_a_relapse_moves_with_the_calendar(table):

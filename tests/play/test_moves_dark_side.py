@@ -5,6 +5,7 @@ from campaigns.refusal import Refusal
 from characters.models import Currency, Entry
 from d6.dark_side import Deed, Lure
 from d6.pools import Pool
+from play.atonement import next_atonement
 from play.models import Question
 from play.moves import dark_side, rolling, rounds
 from tests.cast import pip
@@ -194,9 +195,9 @@ def test_a_fall_stops_atonement_unless_it_is_undone(table):
     dark_side.atone(ana, by=table.player)
     dark_side.declare_fallen(ana, by=table.gm)
     ana.entries.last().undo(by=table.gm)
-    assert condition(ana).atoning_since is not None
+    assert next_atonement(ana)
     dark_side.declare_fallen(ana, by=table.gm)
     table.downtime(200)
     dark_side.redeem(ana, by=table.gm)
     table.downtime(41)
-    assert (points(ana)[2], condition(ana).atoning_since) == (5, None)
+    assert (points(ana)[2], next_atonement(ana)) == (5, None)

@@ -1,0 +1,50 @@
+"""Atonement is read off the ledger, so that no undo and no correction of the calendar can leave it wrong."""
+
+from django.db.models import Q
+
+from campaigns.models import Event
+from characters.history.almanac import Almanac
+from characters.models import Character, Currency, Entry
+from d6.stats import FALLEN
+from play.chronicle import note_turn
+
+TURNING_POINTS = (Entry.Kind.BEGAN_ATONING, Entry.Kind.STOPPED_ATONING)
+
+
+def began_atoning(character: Character) -> Entry | None:
+    """The entry that began it, unless they have stopped, fallen or been redeemed since."""
+    entries = character.entries.standing().filter(elsewhere="")
+    last = entries.filter(Q(kind__in=TURNING_POINTS) | Q(raw_changes__contains=[[*FALLEN]])).last()
+    return last if last and last.kind == Entry.Kind.BEGAN_ATONING else None
+
+
+def next_atonement(character: Character) -> int | None:
+    """The day on which the next point goes, for someone who is atoning."""
+    began = began_atoning(character)
+    return _due(began, character) if began else None
+
+
+def lift_points(character: Character, event: Event) -> None:
+    """Take off each point that is due by the event's day. The caller holds the campaign's lock."""
+    began, summary = began_atoning(character), f"Atoned for {event.campaign.rules.atonement_days} days"
+    while began and character.balances()[Currency.DSP] and _due(began, character) <= event.day:
+        entry = Entry.objects.record(
+            character,
+            Entry.Kind.ATONEMENT,
+            summary,
+            by=event.actor,
+            amounts={Currency.DSP: -1},
+            event=event,
+            cause=began,
+        )
+        note_turn(entry)
+        character.tell(f"{character} has atoned for a Dark Side Point.", routine=True)
+
+
+def _due(began: Entry, character: Character) -> int:
+    """A new Dark Side Point starts the count again. The ledger says what came after what: days may be the same."""
+    entries, campaign = character.entries.standing(), character.campaign
+    start = entries.filter(sequence__gt=began.sequence, lines__currency=Currency.DSP, lines__amount__gt=0).last()
+    start = start or began
+    atoned = entries.filter(sequence__gt=start.sequence, kind=Entry.Kind.ATONEMENT).count()
+    return Almanac(campaign).day(start.day, start.created_at) + (atoned + 1) * campaign.rules.atonement_days
