@@ -42,6 +42,7 @@ class Turn:
     wrote: bool = False
     lasting: bool = False  # more than what is passing
     secret: bool = False  # from the players
+    public: bool = False  # in part, however much is secret
     quiet: bool = False  # no news to anyone
 
     def watch(self, execute: Callable[..., Any], sql: str, params: Any, many: bool, context: dict[str, Any]) -> Any:
@@ -72,7 +73,7 @@ def publishing(campaign_id: int) -> Iterator[None]:
     finally:
         _turns.reset(token)
     if turn.wrote and not connection.needs_rollback:
-        publish(campaign_id, secret=turn.secret, quiet=turn.quiet, lasting=turn.lasting)
+        publish(campaign_id, secret=turn.secret and not turn.public, quiet=turn.quiet, lasting=turn.lasting)
 
 
 def publish(campaign_id: int, *, secret: bool, quiet: bool = False, lasting: bool = False) -> None:

@@ -191,8 +191,7 @@ class Panel:
         if not (move := own.filter(pk=int(move_id)).first()):
             return None
         first, last = move.first, self.state.last_move
-        rolls = Roll.objects.visible_to(self.member.user).filter(
-            Q(move=first) | Q(move__adds_to=first), taken_back=False
-        )
+        rolls = Roll.objects.visible_to(self.member.user).of_dice()
+        rolls = rolls.filter(Q(move=first) | Q(move__adds_to=first), taken_back=False)
         is_last = last is not None and last.first == first
         return Result(first.summary, first.latest().outcome, list(rolls.order_by("id")), first.taken_back, is_last)

@@ -69,7 +69,7 @@ class TableReferee:
         return character.questions.open().filter(kind=Question.Kind.FALL).exists()
 
     def open_questions(self, campaign: Campaign) -> list[Question]:
-        return list(Question.objects.open().filter(character__campaign=campaign).select_related("character"))
+        return list(Question.objects.open_in(campaign))
 
     def wounds(self, campaign: Campaign) -> dict[Character, Wound]:
         states = State.objects.filter(character__in=campaign.characters.party()).select_related("character")
@@ -81,7 +81,7 @@ class TableReferee:
         wanted = Q(move__in=[move.adds_to_id or move.pk for move in moves])
         for move in moves:
             wanted |= Q(move__character=move.character_id, move__before__round=move.after["round"])
-        rolls = list(Roll.objects.filter(wanted, taken_back=False).select_related("move").order_by("id"))
+        rolls = list(Roll.objects.of_dice().filter(wanted, taken_back=False).select_related("move").order_by("id"))
         return {
             move.entry_id: [f"{roll.label} {roll.total}" for roll in rolls if roll.move and _served(move, roll.move)]
             for move in moves

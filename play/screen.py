@@ -36,9 +36,9 @@ class Card:
 
     @property
     def last_hit(self) -> Move | None:
-        """While it can be taken back."""
+        """While it can be taken back, as it stands after any dice that were bought against it."""
         move = self.character.state.last_move if hasattr(self.character, "state") else None
-        return move if move and move.is_hit else None
+        return move if move and move.first.is_hit else None
 
     @property
     def unawares(self) -> dict[str, Check]:
@@ -74,8 +74,7 @@ class Screen:
 
     @property
     def questions(self) -> list[Question]:
-        waiting = Question.objects.open().filter(character__campaign=self.campaign).select_related("character")
-        return list(waiting) if self.member.is_gm else []
+        return list(Question.objects.open_in(self.campaign)) if self.member.is_gm else []
 
     @property
     def party(self) -> list[Card]:
@@ -106,7 +105,7 @@ class Screen:
             return []
         book, characters = (
             rulebook_for(self.member),
-            self.campaign.characters.active().select_related("state__last_move"),
+            self.campaign.characters.active().select_related("state__last_move__adds_to"),
         )
         characters = characters.prefetch_related("stat_rows", "balance_rows", "armors", "weapons")
         return [Card(character, actor_of(character, book)) for character in characters if character.is_living]

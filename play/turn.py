@@ -113,7 +113,9 @@ class Turn:
         if not (self.secret and self.character.kind == Character.Kind.PLAYER):
             self.state.condition, self.state.last_move = self.condition, move
             self.state.save()
-        if self.secret and not Combatant.objects.are_stirred_by(move):
+        if self.secret and Combatant.objects.are_stirred_by(move):
+            self.character.campaign.tell_every_page()
+        elif self.secret:
             self.character.campaign.keep_secret()
         return move
 

@@ -90,6 +90,10 @@ class Campaign(models.Model):
         """Let only the GMs' pages hear of what this turn writes. Hold the lock."""
         live.current_turn(self.pk).secret = True
 
+    def tell_every_page(self) -> None:
+        """Whatever this turn keeps secret, it also changes something that the players see. Hold the lock."""
+        live.current_turn(self.pk).public = True
+
     def keep_quiet(self) -> None:
         """Tell no page of this turn: it writes only what no one else can see. Hold the lock."""
         live.current_turn(self.pk).quiet = True

@@ -87,7 +87,7 @@ D6 = only_in(
           before=Standing(), after=Standing(), stake=Stake(), campaign="character__campaign"),
     Table("rolls", play.Roll, "who label move actor created_at round secret taken_back difficulty lure"
           " most_character_points removes", terms=values.TERMS, plain=FACES, wild=FACES, bought=BoughtDice(),
-          returned=many(FACES), campaign="campaign"),
+          returned=many(FACES), outcome=many(text()), campaign="campaign"),
     Table("states", play.State, "character last_move", raw_condition=Standing(), campaign="character__campaign"),
     Table("questions", play.Question, "character kind text points move cause die closed", character="character",
           stays="move", follows=Q(kind=play.Question.Kind.FALL, closed=False)),
@@ -95,7 +95,7 @@ D6 = only_in(
     Table("round_endings", play.Fight.endings.through, "fight move", campaign="fight__campaign"),
     Table("combatants", play.Combatant, "fight character name perception initiative roll acted hidden",
           campaign="fight__campaign", most=20_000),
-    Table("ships", play.Ship, "name craft scale skill maneuverability hull shields notes", scale=SCALE,
+    Table("ships", play.Ship, "name craft scale skill maneuverability hull shields notes hit_roll", scale=SCALE,
           raw_wear=values.WEAR, last_hit=values.LAST_HIT, campaign="campaign", most=1000),
     Table("ship_weapons", play.ShipWeapon, "ship name skill scale fire_control damage notes working",
           scale=one_of(["", *SCALES]), campaign="ship__campaign"),

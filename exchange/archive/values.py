@@ -113,7 +113,7 @@ LAST_HIT = record({"margin": SIGNED, "before": WEAR}, outcome=many(text()), weap
 # Play
 
 FACES = many(number(6, least=1), 200)
-TERMS = many(in_order(text(), SIGNED, SIGNED), least=1)
+TERMS = many(in_order(text(), SIGNED, SIGNED))
 ACTIVE_POWER = record(
     {"power": NAME, "since": number()},
     **dict.fromkeys(("rounds", "bought_rounds", "hours", "hours_gone", "actions"), number()),

@@ -38,10 +38,10 @@ class RollOut(LoggedRollOut):
         return cls.logged(
             roll,
             game="d6",
-            total=roll.total,
+            total=None if roll.is_note else roll.total,
             succeeded=roll.succeeded,
-            code=plain(roll.pool),
-            working=str(roll.working),
+            code="" if roll.is_note else plain(roll.pool),
+            working="" if roll.is_note else str(roll.working),
             difficulty=roll.difficulty,
             dice=thrown.plain,
             wild_die=thrown.wild,

@@ -6,7 +6,7 @@ from random import Random
 
 from django.db import models
 
-from campaigns.models import Member, User
+from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency, Entry
 from d6.dark_side import falls_on
@@ -20,6 +20,9 @@ from play.models.state import Move, State
 class QuestionQuerySet(models.QuerySet["Question"]):
     def open(self) -> "QuestionQuerySet":
         return self.filter(closed=False, character__status=Character.Status.ACTIVE)
+
+    def open_in(self, campaign: Campaign) -> "QuestionQuerySet":
+        return self.open().filter(character__campaign=campaign).select_related("character")
 
     def put(self, move: Move, kind: "Question.Kind", text: str, points: int = 1) -> None:
         if kind == Question.Kind.LURE:

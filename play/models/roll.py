@@ -1,26 +1,28 @@
-"""The table's log: dice that the server threw, and real ones with which a hit was resisted."""
+"""The table's log: dice that the server threw, real ones that resisted a hit, and harm that was marked with none."""
 
+from collections.abc import Sequence
 from random import Random, SystemRandom
 from typing import Any, Self
 
 from django.db import models
 
-from campaigns.models import Campaign, Member, User
+from campaigns.models import Campaign, User
 from campaigns.models.logged_roll import LoggedRoll, LogQuerySet
 from campaigns.refusal import Refusal
 from d6.dark_side import Lure
 from d6.pools import Pool, Term, Working
 from d6.rolls import Throw, WildDie, exploding, throw
 from play.models.fight import Fight
+from play.models.state import Move
 
 DICE: Random = SystemRandom()
 REAL_DICE = "real dice"
-DAMAGE_TAKEN = "damage taken"
 
 
 class RollQuerySet(LogQuerySet["Roll"]):
-    def read_by(self, member: Member) -> Self:
-        return super().read_by(member).select_related("move")
+    def of_dice(self) -> Self:
+        """Without the notes."""
+        return self.exclude(terms=[])
 
     def record(
         self,
@@ -46,6 +48,12 @@ class RollQuerySet(LogQuerySet["Roll"]):
         working = Working((Term(REAL_DICE, Pool(pips=total)),))
         return self._log(campaign, working, Throw(()), who=who, label=label, secret=secret, actor=by)
 
+    def note(
+        self, campaign: Campaign, who: str, label: str, outcome: Sequence[str], *, by: User, **details: Any
+    ) -> "Roll":
+        """Log what happened with no dice at all."""
+        return self._log(campaign, Working(()), Throw(()), who=who, label=label, outcome=outcome, actor=by, **details)
+
     def _log(self, campaign: Campaign, working: Working, thrown: Throw, **details: Any) -> "Roll":
         roll = self.create(
             campaign=campaign,
@@ -65,7 +73,8 @@ class Roll(LoggedRoll):
     move = models.ForeignKey("play.Move", models.SET_NULL, null=True, related_name="rolls")
     round = models.PositiveIntegerField(null=True, help_text="Of the fight that was running.")
 
-    terms = models.JSONField(help_text="[cause, dice, pips] each.")
+    terms = models.JSONField(help_text="[cause, dice, pips] each. A note has none.")
+    outcome = models.JSONField(default=list, help_text="The harm or healing that came of it, a sentence each.")
     difficulty = models.PositiveIntegerField(null=True)
     lure = models.CharField(max_length=10, blank=True, choices=[(lure.value, lure.value) for lure in Lure])
     most_character_points = models.PositiveSmallIntegerField(default=0)
@@ -83,6 +92,10 @@ class Roll(LoggedRoll):
         indexes = [models.Index(fields=["campaign", "-id"], name="latest_rolls")]
 
     def __str__(self) -> str:
+        line = f"{self.who}: {self.label}" if self.is_note else self._dice_in_words()
+        return " ".join((f"{line}.", *self.outcome)) if self.outcome else line
+
+    def _dice_in_words(self) -> str:
         bought = f" with {len(self.bought)} CP" if self.bought else ""
         rolled = " ".join(filter(None, (self.label, self.code)))
         against = f" against {self.difficulty}, and {self.verdict}" if self.verdict else ""
@@ -102,23 +115,20 @@ class Roll(LoggedRoll):
         return self.working.pool
 
     @property
+    def is_note(self) -> bool:
+        return not self.terms
+
+    @property
     def is_of_real_dice(self) -> bool:
-        return not (self.plain or self.wild)
+        return not (self.plain or self.wild or self.is_note)
 
     @property
     def code(self) -> str:
-        return f"on {REAL_DICE}" if self.is_of_real_dice else str(self.pool)
+        return "" if self.is_note else f"on {REAL_DICE}" if self.is_of_real_dice else str(self.pool)
 
     @property
     def in_brief(self) -> str:
         return f"{self.code}, {self.verdict}" if self.verdict else self.code
-
-    @property
-    def hit(self) -> str:
-        """What came of the hit that it resisted, if it resisted one."""
-        if not (self.move and self.move.is_hit) or self.label == DAMAGE_TAKEN:
-            return ""
-        return " ".join((self.move.latest() if self.bought else self.move).outcome[:1])
 
     @property
     def throw(self) -> Throw:
@@ -144,20 +154,29 @@ class Roll(LoggedRoll):
     def takes_a_character_point(self) -> bool:
         return len(self.bought) < self.most_character_points
 
+    def conclude(self, outcome: Sequence[str]) -> None:
+        """Add what came of it, which is known only once it has been logged."""
+        self.outcome = outcome
+        self.save(update_fields=["outcome"])
+        if not self.secret:
+            self.campaign.announce(f"{self.who}: {' '.join(outcome)}")
+
     def draw_a_die(self, dice: Random) -> list[int]:
         """A die that was taken back comes again as it fell, so that taking it back is no way to reroll it."""
         return self.returned.pop(0) if self.returned else list(exploding(dice))
 
-    def add_die(self, move_id: int, faces: list[int]) -> None:
-        self.bought.append([move_id, faces])
-        self._save_dice()
+    def add_die(self, move: Move, faces: list[int]) -> None:
+        self.bought.append([move.pk, faces])
+        self._save_dice(move)
         self.publish()
 
-    def return_die(self, move_id: int) -> None:
-        self.returned[:0] = [faces for bought_by, faces in self.bought if bought_by == move_id]
-        self.bought = [die for die in self.bought if die[0] != move_id]
-        self._save_dice()
+    def return_die(self, move: Move) -> None:
+        self.returned[:0] = [faces for bought_by, faces in self.bought if bought_by == move.pk]
+        self.bought = [die for die in self.bought if die[0] != move.pk]
+        self._save_dice(move.first.latest())
 
-    def _save_dice(self) -> None:
-        self.save(update_fields=["bought", "returned"])
+    def _save_dice(self, settled_by: Move) -> None:
+        if self.outcome:
+            self.outcome = settled_by.outcome
+        self.save(update_fields=["bought", "returned", "outcome"])
         self.combatants.update(initiative=self.total)

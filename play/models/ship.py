@@ -63,6 +63,7 @@ class Ship(models.Model):
     notes = models.TextField(blank=True)
     raw_wear = models.JSONField(default=dict, db_column="wear")
     last_hit = models.JSONField(null=True, help_text="Its margin and the wear before it, while it can be taken back.")
+    hit_roll = models.ForeignKey(Roll, models.SET_NULL, null=True, related_name="+", help_text="That hit, in the log.")
 
     objects = ShipQuerySet.as_manager()
 
@@ -78,12 +79,6 @@ class Ship(models.Model):
     @property
     def wear(self) -> Wear:
         return _wear(self.raw_wear)
-
-    @property
-    def standing(self) -> str:
-        """All that a hit can change."""
-        silent = [f"weapon {weapon.pk} out" for weapon in self.weapons.all() if not weapon.working]
-        return ", ".join([str(self.wear), *silent])
 
     @contextmanager
     def changing(self, by: User) -> Iterator[Member]:
@@ -109,20 +104,24 @@ class Ship(models.Model):
         with self.changing(by):
             target = Target(self.scale, self.maneuverability, self.shields, self.wear)
             hit: dict[str, Any] = {"margin": margin, "before": self.raw_wear}
-            breakage = None
+            breakage = roll = None
             if not ion and (chart := target.chart(margin)):
-                face = face or self._roll_for_the_system(by, dice)
+                if not face:
+                    roll = self._roll_for_the_system(by, dice)
+                    face = roll.total
                 breakage = chart[face - 1]
                 hit |= self._break(breakage, face, target.damage_from(margin), dice)
             self.raw_wear = asdict(target.after_ion_hit(margin) if ion else target.after_hit(margin, breakage))
+            summary, outcome = f"Hit by {margin}", [*hit.get("outcome", ()), f"Now: {self.wear}."]
+            if roll:
+                roll.conclude([f"{summary}.", *outcome])
             self.last_hit = hit
-            self.save(update_fields=["raw_wear", "last_hit"])
+            self.hit_roll = roll or Roll.objects.note(self.campaign, self.name, summary, outcome, by=by)
+            self.save(update_fields=["raw_wear", "last_hit", "hit_roll"])
 
-    def _roll_for_the_system(self, by: User, dice: Random) -> int:
+    def _roll_for_the_system(self, by: User, dice: Random) -> Roll:
         one_die = Working((Term("", Pool(1)),))
-        return Roll.objects.record(
-            self.campaign, self.name, "the system hit", one_die, by=by, wild=False, dice=dice
-        ).total
+        return Roll.objects.record(self.campaign, self.name, "the system hit", one_die, by=by, wild=False, dice=dice)
 
     def _break(self, breakage: Breakage, face: int, damage: Damage, dice: Random) -> dict[str, Any]:
         """Put weapons out of action. It gives their places on the card, and what happened in words."""
@@ -141,14 +140,15 @@ class Ship(models.Model):
             outcome.append(f"Anyone aboard whom the GM says it reaches takes {PASSENGERS_TAKE[damage]}D.")
         return {"weapons": places, "outcome": outcome}
 
-    def take_back_hit(self, seen: str, *, by: User) -> None:
-        """`seen` is the `standing` that the page showed, so that a crewmate's later hit isn't the one to go."""
+    def take_back_hit(self, roll_id: int, *, by: User) -> None:
+        """`roll_id` is that of the hit that the page showed, so that a crewmate's later hit isn't the one to go."""
         with self.changing(by):
-            if not self.last_hit or seen != self.standing:
+            if not self.last_hit or roll_id != self.hit_roll_id:
                 raise Refusal(f"{self} has changed since that hit. Put it right under “Repair, or set its state”.")
             places = self.last_hit.get("weapons", ())
             silenced = [weapon.pk for place, weapon in enumerate(self.weapons.all()) if place in places]
             self.weapons.filter(pk__in=silenced).update(working=True)
+            Roll.objects.filter(pk=roll_id).update(taken_back=True)
             self.raw_wear, self.last_hit = self.last_hit["before"], None
             self.save(update_fields=["raw_wear", "last_hit"])
 

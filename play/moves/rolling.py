@@ -97,7 +97,7 @@ def buy_a_die(character: Character, roll_id: int, *, by: User, dice: Random = DI
         _spend_character_point(turn)
         move = turn.finish(f"Added a die to {chosen.label}")
         chosen.campaign = character.campaign
-        chosen.add_die(move.pk, faces)
+        chosen.add_die(move, faces)
         return move
 
 

@@ -40,21 +40,29 @@ def end_round_for_all(campaign: Campaign, *, by: User, but: Collection[int] = ()
 
 
 def take_back(character: Character, move_id: int, *, by: User) -> Move:
-    """Reverse the character's last move, points and all. Its rolls stay in the log, struck out."""
+    """Reverse the character's last move, points and all. Its rolls stay in the log, struck out.
+
+    A roll is still the last move after dice were bought for it, and takes them with it.
+    """
     with turn_of(character, by) as turn:
-        move = turn.state.last_move
-        if not move or move.pk != move_id:
+        last = turn.state.last_move
+        if not last or move_id not in (last.pk, last.adds_to_id):
             raise Refusal("Play has moved on, and only the last move can be taken back. The GM can undo its points.")
-        if move.actor != by and not turn.member.is_gm:
+        move = last if move_id == last.pk else last.first
+        moves = [*move.additions.filter(taken_back=False).reverse(), move]
+        if not turn.member.is_gm and any(each.actor_id != by.pk for each in moves):
             raise PermissionDenied("You can take back only what you did yourself.")
-        if goes_unseen(move):
+        if all(map(goes_unseen, moves)):
             character.campaign.keep_secret()
-        if _injuries(restored(move.before)) != _injuries(restored(move.after)):
-            turn.report(f"Took back “{move}”.")
-        if move.entry:
-            undo.take_back(move.entry, by=by)  # which comes back to `reverse`, as the GM's undo does
         else:
-            reverse(move)
+            character.campaign.tell_every_page()
+        if _injuries(restored(move.before)) != _injuries(restored(last.after)):
+            turn.report(f"Took back “{move}”.")
+        for each in moves:
+            if each.entry:
+                undo.take_back(each.entry, by=by)  # which comes back to `reverse`, as the GM's undo does
+            else:
+                reverse(each)
         return move
 
 
@@ -82,7 +90,7 @@ def reverse(move: Move) -> list[str]:
     Combatant.objects.filter(character=move.character, fight__endings=move).update(acted=False)
     if move.adds_to:
         for roll in move.adds_to.rolls.all():
-            roll.return_die(move.pk)
+            roll.return_die(move)
     # Buying a die settles its roll afresh, which would wipe out a reversal made out of turn.
     state.last_move = move.adds_to.latest() if move.adds_to and state.last_move == move else None
     state.save()

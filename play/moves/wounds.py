@@ -15,8 +15,7 @@ from d6.words import counted
 from d6.wounds import CARE, DEATH_ROLL, Care, Harm, Wound
 from play import stakes
 from play.harm import suffer
-from play.models import DICE, Move
-from play.models.roll import DAMAGE_TAKEN
+from play.models import DICE, Move, Roll
 from play.moves.rolling import end_concentration
 from play.turn import Turn, turn_of
 
@@ -44,9 +43,9 @@ def take_damage(
         check = Check.resisting(against)
         total = (turn.roll(check) if resisted is None else turn.enter(check, resisted)).total
         if isinstance(damage, Pool):
-            damage = turn.throw(DAMAGE_TAKEN, Working((Term("", damage),))).total
+            damage = turn.throw("damage taken", Working((Term("", damage),))).total
         stakes.settle(turn, stakes.Hit(damage, on_stun), [total])
-        return turn.finish("Took the backlash" if is_backlash else "Took a hit", reported=on_their_word)
+        return _finish(turn, "Took the backlash" if is_backlash else "Took a hit", reported=on_their_word)
 
 
 def _take_up_backlash(turn: Turn, damage: int | Pool, against: str, on_stun: bool) -> None:
@@ -62,7 +61,7 @@ def mark_harm(character: Character, harm: Harm, *, by: User) -> Move:
     """A hit that was worked out with real dice. It adds to earlier injuries, and drops powers."""
     with turn_of(character, by) as turn:
         suffer(turn, harm)
-        return turn.finish(f"Marked as {harm.label}")
+        return _finish(turn, f"Marked as {harm.label}")
 
 
 def set_wound(character: Character, wound: Wound, *, by: User, pain_eased: bool = False) -> Move:
@@ -73,19 +72,19 @@ def set_wound(character: Character, wound: Wound, *, by: User, pain_eased: bool 
         if pain_eased:
             turn.say("Can act without penalty.")
         turn.condition = replace(turn.condition.with_wound(wound, turn.day), pain_eased=pain_eased)
-        return turn.finish(f"Set to {wound.label}", reported=True)
+        return _finish(turn, f"Set to {wound.label}", reported=True)
 
 
 def shake_off_stuns(character: Character, *, by: User) -> Move:
     with turn_of(character, by) as turn:
         turn.condition = replace(turn.condition, stuns=(), knocked_out=False)
-        return turn.finish("Shook off all stuns", reported=True)
+        return _finish(turn, "Shook off all stuns", reported=True)
 
 
 def come_round(character: Character, *, by: User) -> Move:
     with turn_of(character, by) as turn:
         turn.condition = replace(turn.condition, knocked_out=False)
-        return turn.finish("Came round", reported=True)
+        return _finish(turn, "Came round", reported=True)
 
 
 def death_roll(character: Character, *, by: User, total: int | None = None, dice: Random = DICE) -> Move:
@@ -97,14 +96,14 @@ def death_roll(character: Character, *, by: User, total: int | None = None, dice
         if total < rounds:
             turn.condition = turn.condition.with_wound(Wound.KILLED, turn.day)
         turn.say(f"{total} after {counted(rounds, 'round')}: {character} {'dies' if total < rounds else 'holds on'}.")
-        return _finish(turn, "Made a death roll", total)
+        return _finish_roll(turn, "Made a death roll", total)
 
 
 def stabilize(character: Character, *, by: User) -> Move:
     with turn_of(character, by) as turn:
         turn.condition = replace(turn.condition, dying_since=None)
         turn.say("The death rolls stop.")
-        return turn.finish("Stabilized", reported=True)
+        return _finish(turn, "Stabilized", reported=True)
 
 
 def heal_naturally(character: Character, *, by: User, total: int | None = None, dice: Random = DICE) -> Move:
@@ -122,7 +121,7 @@ def heal_naturally(character: Character, *, by: User, total: int | None = None, 
         since = condition.resting_since if hastened else min(condition.resting_since + care.rest, turn.day)
         turn.condition = replace(condition, resting_since=since)
         stakes.settle(turn, stakes.Healing(since), [total])
-        return _finish(turn, "Made a natural healing roll", total)
+        return _finish_roll(turn, "Made a natural healing roll", total)
 
 
 def apply_medpac(character: Character, *, by: User, total: int | None = None, dice: Random = DICE) -> Move:
@@ -135,7 +134,7 @@ def apply_medpac(character: Character, *, by: User, total: int | None = None, di
             total = turn.roll(Check.of(FIRST_AID), difficulty=difficulty).total
             end_concentration(turn)
         stakes.settle(turn, stakes.Medpac(difficulty), [total])
-        return _finish(turn, "Treated with a medpac", total)
+        return _finish_roll(turn, "Treated with a medpac", total)
 
 
 def enter_bacta(character: Character, *, by: User, total: int | None = None, dice: Random = DICE) -> Move:
@@ -149,11 +148,25 @@ def enter_bacta(character: Character, *, by: User, total: int | None = None, dic
         else:
             turn.condition = turn.condition.with_wound(Wound.UNHURT, turn.day)
             turn.say(f"Healed after {counted(total, 'hour')}.")
-        return _finish(turn, "Went into bacta", total)
+        return _finish_roll(turn, "Went into bacta", total)
 
 
-def _finish(turn: Turn, summary: str, total: int) -> Move:
-    return turn.finish(summary) if turn.rolls else turn.finish(f"{summary}, with {total} on real dice", reported=True)
+def _finish(turn: Turn, summary: str, *, reported: bool = False) -> Move:
+    """The log shows every change to an injury: under the roll that it hung on, or else as a note."""
+    move, character = turn.finish(summary, reported=reported), turn.character
+    if turn.rolls:
+        turn.rolls[0].conclude(move.outcome)
+    else:
+        Roll.objects.note(
+            character.campaign, character.name, summary, move.outcome, by=turn.by, secret=turn.secret, move=move
+        )
+    return move
+
+
+def _finish_roll(turn: Turn, summary: str, total: int) -> Move:
+    if turn.rolls:
+        return _finish(turn, summary)
+    return _finish(turn, f"{summary}, with {total} on real dice", reported=True)
 
 
 def _care(turn: Turn) -> Care:

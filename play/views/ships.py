@@ -14,10 +14,11 @@ from characters.models import Character
 from characters.rules.rulebook import rulebook
 from d6.odds import chance
 from play.forms.ships import HitForm, ShipForm, ShipWeaponForm, SituationForm, WearForm
+from play.forms.taps import IdForm
 from play.models import Ship
 from play.panel import Panel
 from play.stations import roll_at, stations
-from play.views.showing import shown
+from play.views.showing import sent, shown
 
 
 @login_required
@@ -52,7 +53,7 @@ def take_hit(request: Request, ship_id: int) -> HttpResponse:
 @require_POST
 def take_back_hit(request: Request, ship_id: int) -> HttpResponse:
     ship, _ = _visible_ship(request, ship_id)
-    ship.take_back_hit(request.POST.get("seen", ""), by=request.user)
+    ship.take_back_hit(sent(IdForm(request.POST))["id"], by=request.user)
     return done(request, f"The hit is taken back. {ship}: {ship.wear}.", f"{ship.get_absolute_url()}#upkeep")
 
 
@@ -134,7 +135,9 @@ def _situation_form(data: QueryDict, member: Member) -> SituationForm:
     return form
 
 
-def _card(request: Request, ship: Ship, member: Member, form: SituationForm | None = None, **sent: Any) -> HttpResponse:
+def _card(
+    request: Request, ship: Ship, member: Member, form: SituationForm | None = None, **bound: Any
+) -> HttpResponse:
     form = form or _situation_form(QueryDict(), member)
     crew, situation = form.crew_member, form.situation
     panel = Panel(crew, member) if crew else None
@@ -144,5 +147,5 @@ def _card(request: Request, ship: Ship, member: Member, form: SituationForm | No
         for key, station in rolls.items()
         if station.check and situation.difficulty and not station.working.pool.fault
     }
-    forms = {"form": form, "hit_form": HitForm(), "wear_form": WearForm(None, of=ship.wear), **sent}
+    forms = {"form": form, "hit_form": HitForm(), "wear_form": WearForm(None, of=ship.wear), **bound}
     return page(request, "play/ship.html", member=member, ship=ship, panel=panel, stations=rolls, odds=odds, **forms)

@@ -105,12 +105,13 @@ def test_a_ships_last_hit_can_be_taken_back_unless_its_state_has_moved_on(table,
     ship = freighter(table)
     ship.change({"shields": 2}, by=table.player)
     ship.take_hit(5, by=table.player, face=1)
+    earlier = ship.hit_roll_id
     ship.take_hit(16, by=table.player)
     page = read("ship", ship.pk)
     assert ("The last hit, by 16" in page, "<dd>+2</dd>" in page) == (True, True)
     with pytest.raises(Refusal, match="has changed since"):
-        ship.take_back_hit("lightly damaged, maneuverability −1D", by=table.other)
-    ship.take_back_hit("destroyed", by=table.other)
+        ship.take_back_hit(earlier, by=table.other)
+    ship.take_back_hit(ship.hit_roll_id, by=table.other)
     assert (str(ship.wear), ship.last_hit) == ("lightly damaged, maneuverability −1D", None)
 
 

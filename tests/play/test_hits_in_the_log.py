@@ -1,12 +1,20 @@
 """The whole table sees a hit and the wound that it leaves, whoever threw the dice."""
 
 import pytest
+from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
+from d6.condition import Condition
 from d6.pools import Pool
+from d6.wounds import Harm, Wound
+from play import fights
+from play.api.log import RollOut
+from play.log import log
 from play.models import Roll
 from play.moves import rolling, rounds, wounds
+from tests.cast import fresh
 from tests.d6.loaded_dice import Loaded
+from tests.play.playing import condition, points
 
 
 @pytest.fixture
@@ -18,7 +26,10 @@ def test_a_hit_with_both_totals_typed_is_logged_unless_it_is_on_the_gms_characte
     ana, oren = table.character(), table.teacher()
     hit = wounds.take_damage(ana, 15, by=table.player, against="energy", resisted=10)
     wounds.take_damage(oren, 30, by=table.gm, resisted=11)
-    assert str(hit.rolls.get()) == "Ana rolls Strength against energy damage on real dice: 10"
+    assert (
+        str(hit.rolls.get())
+        == "Ana rolls Strength against energy damage on real dice: 10. Damage 15 against 10: wounded."
+    )
     for route in ("screen", "roll_log"):
         assert ("Damage 15 against 10: wounded." in read(route), "Damage 30" in read(route)) == (True, False)
     assert "Damage 30 against 11" in read("roll_log", table.gm)
@@ -30,8 +41,46 @@ def test_the_log_gives_a_rolled_hits_result_once_and_follows_a_bought_die(table,
     ana = table.character(cp=1)
     hit = wounds.take_damage(ana, Pool(3), by=table.player, dice=Loaded(3, 3, 3, 5, 5, 4))
     assert read("roll_log").count("Damage 14 against 9: wounded.") == 1
-    rolling.buy_a_die(ana, hit.rolls.earliest("id").pk, by=table.player, dice=Loaded(3))
+    die = rolling.buy_a_die(ana, hit.rolls.earliest("id").pk, by=table.player, dice=Loaded(3))
     assert "Damage 14 against 12: stunned." in read("roll_log")
+    rounds.take_back(ana, die.pk, by=table.player)
+    assert "Damage 14 against 9: wounded." in read("roll_log")
+
+
+def test_the_gms_card_takes_a_hit_back_with_the_points_that_were_spent_against_it(table, read):
+    ana = table.character(cp=2)
+    fights.start(table.campaign, by=table.gm)
+    hit = wounds.take_damage(ana, 20, by=table.gm, dice=Loaded(3, 3, 3))
+    for _ in range(2):
+        rolling.buy_a_die(ana, hit.rolls.get().pk, by=table.player, dice=Loaded(2))
+    assert f'value="{hit.pk}">Take back' in read("screen", table.gm)
+    with pytest.raises(PermissionDenied):
+        rounds.take_back(ana, hit.pk, by=table.player)
+    rounds.take_back(ana, hit.pk, by=table.gm)
+    assert (condition(ana), points(fresh(ana))[0], hit.rolls.get().taken_back) == (Condition(), 2, True)
+
+
+def test_an_injury_that_changes_with_no_dice_is_noted_in_the_log(table, read):
+    ana, oren = table.character(), table.teacher()
+    wounds.mark_harm(oren, Harm.KILLED, by=table.gm)
+    wounds.set_wound(ana, Wound.WOUNDED, by=table.player)
+    wounds.apply_medpac(ana, by=table.player, total=2)
+    rounds.take_back(ana, wounds.mark_harm(ana, Harm.WOUNDED, by=table.player).pk, by=table.player)
+    assert [(str(note), note.taken_back) for note in log(table.campaign.member(table.other))] == [
+        ("Ana: Marked as wounded. With the earlier injury, that is wounded twice.", True),
+        ("Ana: Treated with a medpac, with 2 on real dice. Still wounded.", False),
+        ("Ana: Set to wounded. It was unhurt.", False),
+    ]
+    assert ("Marked as killed" in read("screen"), "Marked as killed" in read("screen", table.gm)) == (False, True)
+    assert RollOut.of(Roll.objects.first()).total is None
+
+
+def test_the_log_says_what_came_of_a_death_roll(table):
+    ana = table.character()
+    wounds.mark_harm(ana, Harm.MORTALLY_WOUNDED, by=table.gm)
+    rounds.end_round(ana, by=table.player)
+    wounds.death_roll(ana, by=table.player, dice=Loaded(3, 4))
+    assert Roll.objects.first().outcome == ["7 after 1 round: Ana holds on."]
 
 
 def test_a_wound_shows_on_the_party_and_at_the_end_of_the_adventure(table, read):

@@ -102,7 +102,7 @@ def test_secret_rolls_and_those_of_the_gms_characters_are_for_gms_only(table, an
     wounds.mark_harm(master, Harm.WOUNDED, by=table.gm)
     open_roll = roll(master, "dodge", by=table.gm, secret=False)
     assert list(Roll.objects.visible_to(table.player)) == [open_roll]
-    assert set(Roll.objects.visible_to(table.gm)) == {open_roll, *hidden}
+    assert set(Roll.objects.visible_to(table.gm).of_dice()) == {open_roll, *hidden}
     assert not Roll.objects.visible_to(table.outsider)
     assert str(open_roll.working) == "2D"
     assert State.of(ana).last_move is None

@@ -111,7 +111,7 @@ def test_real_dice_need_one_post_each(ana, player):
     player.post(at("mark_harm", ana), {"harm": "wounded"})
     assert (condition(ana).wound, up(ana)) == (Wound.WOUNDED_TWICE, [])
     player.post(at("apply_medpac", ana), {"total": "12"})
-    assert (condition(ana).wound, Roll.objects.get().code) == (Wound.WOUNDED, "on real dice")
+    assert (condition(ana).wound, Roll.objects.of_dice().get().code) == (Wound.WOUNDED, "on real dice")
 
 
 def test_another_player_sees_the_wounds_but_no_buttons_and_no_result(table, ana, signed_in):

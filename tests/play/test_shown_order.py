@@ -1,5 +1,7 @@
 """What the players see of a GM's character who is shown in the order, and whose moves are secret."""
 
+from functools import partial
+
 import pytest
 from django.urls import reverse
 
@@ -50,6 +52,10 @@ def test_the_players_pages_hear_of_a_move_only_if_it_passes_the_turn(table, vill
         return fresh(table.campaign).revision != before
 
     assert not is_heard(wounds.mark_harm, villain, Harm.WOUNDED)
-    for change, *args in ((wounds.mark_harm, Harm.KILLED), (rounds.end_round,)):
+    for change, *args in (
+        (wounds.mark_harm, Harm.KILLED),
+        (partial(wounds.take_damage, resisted=1), 30),
+        (rounds.end_round,),
+    ):
         assert is_heard(change, villain, *args) != hidden
         assert is_heard(rounds.take_back, villain, villain.moves.last().pk) != hidden
