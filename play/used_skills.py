@@ -14,7 +14,7 @@ def tick_skills_rolled(ending: Event) -> None:
     rolls = Roll.objects.filter(campaign=campaign, secret=False, taken_back=False)
     # A lone player notes an adventure only once it is over, so theirs runs from the end of the one before.
     opener = Event.Kind.ADVENTURE_ENDED if campaign.solo else Event.Kind.ADVENTURE_STARTED
-    if start := campaign.events.filter(kind=opener, pk__lt=ending.pk).order_by("id").last():
+    if start := campaign.events.filter(kind=opener, pk__lt=ending.pk).exclude(adventure=None).order_by("id").last():
         rolls = rolls.filter(created_at__gte=start.created_at)
     rolled: defaultdict[int, set[str]] = defaultdict(set)
     for character_id, skill in rolls.order_by().values_list("move__character", "terms__0__0").distinct():

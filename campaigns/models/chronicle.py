@@ -39,6 +39,7 @@ class Event(models.Model):
         ADVENTURE_ENDED = "adventure_ended"
         ADVENTURE_CORRECTED = "adventure_corrected"
         ADVENTURE_CALLED_OFF = "adventure_called_off"
+        ADVENTURE_REOPENED = "adventure_reopened"
         AWARD = "award"
         DARK_SIDE = "dark_side"
         DOWNTIME = "downtime"

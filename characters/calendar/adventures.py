@@ -1,6 +1,8 @@
 """An adventure's start and end, and putting either right."""
 
-from django.db.models import F
+from typing import NamedTuple
+
+from django.db.models import F, Q
 
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
@@ -8,6 +10,13 @@ from characters import referee
 from characters.calendar import days, force_points
 from characters.models import Entry
 from d6.words import counted
+
+
+class Granted(NamedTuple):
+    """What the party has had since an adventure began, leaving out what was undone."""
+
+    awards: list[Event]
+    downtime: list[Event]
 
 
 def start(campaign: Campaign, title: str, by: User) -> Adventure:
@@ -36,7 +45,7 @@ def end(campaign: Campaign, took: int, deeds: force_points.Deeds, summary: str, 
 def call_off(adventure: Adventure, by: User) -> None:
     campaign = adventure.campaign
     if not adventure.is_running:
-        raise Refusal(f"{adventure} has ended, so it can't be called off. Its award and its downtime can be undone.")
+        raise Refusal(f"{adventure} has ended, so it can't be called off. Reopen it first.")
     days.give_back(adventure, by, f"{adventure} was called off.")
     for character in campaign.characters.exclude(cleared_skills=[]):
         character.used_skills = sorted({*character.used_skills, *character.cleared_skills})
@@ -45,6 +54,39 @@ def call_off(adventure: Adventure, by: User) -> None:
     campaign.chronicle(Event.Kind.ADVENTURE_CALLED_OFF, f"{adventure} was called off, and doesn't count.", by=by)
     Entry.objects.filter(adventure=adventure).refile(campaign.adventures.exclude(pk=adventure.pk).last())
     adventure.delete()
+
+
+def reopen(adventure: Adventure, by: User) -> None:
+    """A second pip that the ending let through keeps its interval, and so counts as the one after the true end."""
+    campaign, why = adventure.campaign, f"{adventure} was reopened."
+    if adventure.is_running:
+        raise Refusal(f"{adventure} is still running.")
+    if adventure != (latest := campaign.latest_adventure()):
+        raise Refusal(f"{latest} has begun since, and only the latest adventure can be reopened.")
+    if granted_since(adventure).downtime:
+        raise Refusal(f"Nobody trains during an adventure. Undo the downtime that followed {adventure} first.")
+    settled = Q(kind=Entry.Kind.SETTLEMENT, adventure=adventure)
+    atoned = Q(kind=Entry.Kind.ATONEMENT, event__adventure=adventure)
+    for entry in Entry.objects.standing().filter(settled | atoned).reverse():
+        if followed := [other for other in entry.undo(by=by, reason=why) if other != entry]:
+            rests = f"“{followed[0]}” on {entry.character}'s ledger rests on #{entry.sequence}, which the ending wrote."
+            raise Refusal(rests, f"Undo #{entry.sequence} there first, to see all that goes with it.")
+    took, adventure.ended_on = adventure.took(), None
+    adventure.save(update_fields=["ended_on"])
+    text = f"{why} The calendar goes back {counted(took, 'day')}." if took else why
+    event = campaign.chronicle(Event.Kind.ADVENTURE_REOPENED, text, by=by, days=-took, adventure=adventure)
+    referee.appointed().days_recounted(event)
+
+
+def granted_since(adventure: Adventure) -> Granted:
+    # A withheld award may be paid under this adventure, though it was given before.
+    start = adventure.events.filter(kind=Event.Kind.ADVENTURE_STARTED).values("pk")[:1]
+    written = adventure.entries.standing().filter(kind__in=[Entry.Kind.AWARD, Entry.Kind.DOWNTIME], event__gt=start)
+    events = list(Event.objects.filter(pk__in=written.values("event")).order_by("id"))
+    return Granted(
+        awards=[event for event in events if event.kind == Event.Kind.AWARD],
+        downtime=[event for event in events if event.kind == Event.Kind.DOWNTIME],
+    )
 
 
 def rename(adventure: Adventure, title: str) -> None:

@@ -4,6 +4,7 @@ from contextlib import contextmanager
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters.calendar import adventures, force_points
+from characters.calendar.adventures import Granted
 from characters.calendar.awards import Awards, give
 from characters.calendar.days import UnusedDays, grant, lapsed_by, require_days, unused
 from characters.calendar.force_points import Deeds
@@ -31,6 +32,9 @@ class Calendar:
     def lapsed_days(self, adventure: Adventure) -> dict[Character, int]:
         """What calling it off would give back."""
         return lapsed_by(adventure) if adventure.is_running else {}
+
+    def granted_since(self, adventure: Adventure) -> Granted:
+        return adventures.granted_since(adventure)
 
     def unsettled_force_points(self) -> list[Entry]:
         """The party's spendings of Force Points that the GM has yet to judge."""
@@ -70,6 +74,11 @@ class Calendar:
         """Take back a start: the days that lapsed and the ticks on skills return. Whatever was done since stands."""
         with self._changing(by):
             adventures.call_off(self._reloaded(adventure), by)
+
+    def reopen(self, adventure: Adventure, *, by: User) -> None:
+        """Take back an ending: its days, its settling of Force Points and its atonements. The award stands."""
+        with self._changing(by):
+            adventures.reopen(self._reloaded(adventure), by)
 
     def correct_adventure(
         self, adventure: Adventure, *, by: User, title: str, summary: str | None = None, took: int | None = None

@@ -1,14 +1,17 @@
 """Days to train in: downtime grants them, and the next adventure lets the unused ones lapse."""
 
+from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import F, Q
+from django.db.models.functions import Greatest
 
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters import referee
 from characters.ledger.undo import reverse
 from characters.models import Character, Currency, Entry, Training
+from characters.training.transitions import lapse_held
 from d6.words import counted
 
 MOST_DAYS = 36_500
@@ -58,11 +61,12 @@ def unused(campaign: Campaign) -> list[UnusedDays]:
 
 
 def lapse(start: Event) -> None:
-    _hold_none(start.campaign)
+    """Days are held afresh, for the requests that are waiting now."""
+    steps = Training.objects.filter(character__campaign=start.campaign)
+    steps.exclude(held_days=0, newly_held=0).update(newly_held=-F("held_days"), held_days=0)
     for days in unused(start.campaign):
         for training, held in days.held.items():
-            training.held_days = held
-            training.save()
+            steps.filter(pk=training.pk).update(held_days=held, newly_held=F("newly_held") + held)
         if days.lapsing:
             summary = f"{counted(days.lapsing, 'unused day')} lapsed when the adventure began"
             amounts = {Currency.DAYS: -days.lapsing}
@@ -73,27 +77,40 @@ def lapse(start: Event) -> None:
 
 
 def lapsed_by(adventure: Adventure) -> dict[Character, int]:
-    """The days that each character has lost to a running adventure."""
-    lost: dict[Character, int] = {}
+    """The days that each character has lost to a running adventure, and would have kept without it."""
+    lost: Counter[Character] = Counter()
     for entry in _lapses(adventure):
-        lost[entry.character] = lost.get(entry.character, 0) - entry.amounts[Currency.DAYS]
-    return lost
+        lost[entry.character] -= entry.amounts[Currency.DAYS]
+    for training, days in _lapsed_anyway(adventure).items():
+        lost[training.character] -= days
+    return dict(+lost)
 
 
 def give_back(adventure: Adventure, by: User, why: str) -> None:
-    _hold_none(adventure.campaign)
+    """Days that were held since an earlier adventure go back to their step, and to no other."""
     for character, days in lapsed_by(adventure).items():
         character.tell(f"{why} {character} gets {counted(days, 'day')} back.", unless=by, routine=True)
+    anyway = _lapsed_anyway(adventure)
     for entry in _lapses(adventure):
         reverse(entry, by, why)
+    for training, days in anyway.items():
+        lapse_held(training, days, by)
+    steps = Training.objects.filter(character__campaign=adventure.campaign).exclude(newly_held=0)
+    steps.open().update(held_days=Greatest(F("held_days") - F("newly_held"), 0))
+    steps.update(newly_held=0)
 
 
 def _lapses(adventure: Adventure) -> list[Entry]:
-    """Those at its start, and those of days that were held for a step which has closed since."""
+    """Those at its start, and those of days that it held for a step which has closed since."""
     lapses = adventure.entries.standing().filter(kind=Entry.Kind.LAPSE, elsewhere="")
-    its_own = Q(event__adventure=adventure) | ~Q(training=None)
-    return list(lapses.filter(its_own).select_related("character").prefetch_related("lines"))
+    its_own = Q(event__adventure=adventure) | Q(training__newly_held__gt=0)
+    return list(lapses.filter(its_own).select_related("character", "training").prefetch_related("lines"))
 
 
-def _hold_none(campaign: Campaign) -> None:
-    Training.objects.filter(character__campaign=campaign, held_days__gt=0).update(held_days=0)
+def _lapsed_anyway(adventure: Adventure) -> dict[Training, int]:
+    """Of the days in those, the ones that an earlier adventure had held for a step which has closed since."""
+    return {
+        entry.training: days
+        for entry in _lapses(adventure)
+        if entry.training and (days := -entry.amounts[Currency.DAYS] - entry.training.newly_held) > 0
+    }

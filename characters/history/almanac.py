@@ -1,7 +1,7 @@
 """The campaign's calendar as it counts today.
 
-Undoing downtime, or correcting the days that an adventure took, moves the calendar. Whatever was written in between
-keeps the day that it bore.
+Undoing downtime, reopening an adventure or correcting the days that it took moves the calendar. Whatever was written
+in between keeps the day that it bore.
 """
 
 from dataclasses import dataclass
@@ -11,6 +11,13 @@ from functools import cached_property
 from django.db.models import Min, Q
 
 from campaigns.models import Adventure, Campaign, Event
+
+OF_ADVENTURES = (
+    Event.Kind.ADVENTURE_STARTED,
+    Event.Kind.ADVENTURE_ENDED,
+    Event.Kind.ADVENTURE_CORRECTED,
+    Event.Kind.ADVENTURE_REOPENED,
+)
 
 
 @dataclass(frozen=True)
@@ -34,20 +41,22 @@ class Shift:
 class Almanac:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        marks = campaign.events.filter(~Q(adventure=None) | Q(kind=Event.Kind.UNDO, days__lt=0)).order_by("id")
-        events = list(marks.only("kind", "adventure", "campaign", "days", "created_at"))
-        self._starts, self._ends = (
-            {event.adventure_id: event.created_at for event in events if event.kind == kind}
-            for kind in (Event.Kind.ADVENTURE_STARTED, Event.Kind.ADVENTURE_ENDED)
-        )
+        marks = campaign.events.filter(Q(kind__in=OF_ADVENTURES) | Q(kind=Event.Kind.UNDO, days__lt=0))
+        # By adventure. Those that were called off share None.
+        self._starts: dict[int | None, datetime] = {}
+        self._ends: dict[int | None, datetime] = {}
         # In the order of their making, since each was made on the calendar that those before it had left.
         self._shifts: list[Shift] = []
         undone = self._undone_downtime()
-        for event in events:
-            if event.kind == Event.Kind.ADVENTURE_CORRECTED:
+        for event in marks.order_by("id").only("kind", "adventure", "campaign", "days", "created_at"):
+            if event.kind == Event.Kind.ADVENTURE_STARTED:
+                self._starts[event.adventure_id] = event.created_at
+            elif event.kind == Event.Kind.ADVENTURE_ENDED:
+                self._ends[event.adventure_id] = event.created_at
+            elif event.kind in (Event.Kind.ADVENTURE_CORRECTED, Event.Kind.ADVENTURE_REOPENED):
                 ended = self._ends.get(event.adventure_id, event.created_at)
                 self._shifts.append(Shift(ended, event.created_at, event.days))
-            elif event.kind == Event.Kind.UNDO and undone:
+            elif undone:
                 granted, last_day = undone.pop(0)
                 self._shifts.append(Shift(granted, event.created_at, event.days, self.day(last_day, granted)))
 
@@ -66,14 +75,18 @@ class Almanac:
 
     @cached_property
     def adventures(self) -> list[Span]:
-        return [
-            Span(
-                each, self.day(each.started_on, self._starts[each.pk]), self.last_day_of(each), self._ends.get(each.pk)
-            )
-            for each in self.campaign.adventures.filter(pk__in=self._starts)
-        ]
+        return [self._span(each) for each in self.campaign.adventures.all() if each.pk in self._starts]
 
-    def last_day_of(self, adventure: Adventure) -> int:
-        """One that is still running lasts until today."""
-        ended_at = self._ends.get(adventure.pk)
-        return self.day(adventure.ended_on, ended_at) if adventure.ended_on and ended_at else self.campaign.day
+    def _span(self, adventure: Adventure) -> Span:
+        first_day = self.day(adventure.started_on, self._starts[adventure.pk])
+        if adventure.ended_on and (ended_at := self._ends.get(adventure.pk)):
+            return Span(adventure, first_day, self.day(adventure.ended_on, ended_at), ended_at)
+        return Span(adventure, first_day, self.campaign.day, None)
+
+    def stands_for_its_adventure(self, event: Event) -> bool:
+        """Whether this is its line in the chronicle: its start while it runs, and then its last ending."""
+        if not (adventure := event.adventure):
+            return False
+        if adventure.is_running:
+            return event.kind == Event.Kind.ADVENTURE_STARTED
+        return event.kind == Event.Kind.ADVENTURE_ENDED and event.created_at == self._ends.get(adventure.pk)

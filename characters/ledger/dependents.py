@@ -30,7 +30,8 @@ class Dependents:
         if self.event:
             self._gone.update(other for other in self._history if other.event_id == entry.event_id)
         elif _is_cancellation(entry):
-            self._gone.add(entry)
+            lapses = (other for other in self._history if other.kind == Entry.Kind.LAPSE)
+            self._gone.update([entry], (lapse for lapse in lapses if lapse.training_id == entry.training_id))
         else:
             # Days that flowed in by themselves would only flow back, so they go with their step.
             logged_by_hand = entry.kind == Entry.Kind.DAYS and entry.training and entry.training.paused
@@ -111,7 +112,7 @@ class Dependents:
 
 
 def _is_cancellation(entry: Entry) -> bool:
-    """The refund that cancelled a step. Undone alone, it brings the step back."""
+    """The refund that cancelled a step. Undoing it brings the step back, with the days that were held for it."""
     if entry.kind != Entry.Kind.REFUND or not entry.training or entry.training.state != Training.State.CANCELLED:
         return False
     last = entry.training.entries.filter(kind__in=[Entry.Kind.PAYMENT, Entry.Kind.REFUND]).last()

@@ -19,14 +19,19 @@ def keep_old_days_apart(undone: list[Entry], by: User) -> None:
 
 
 def _return_to_their_use(character: Character, entries: list[Entry], days: int, by: User) -> None:
-    """They go back to the steps that they were spent on, and the rest lapse as they did before."""
+    """They go back to the steps that they were spent on, and the rest lapse as they did before.
+
+    Those of a step that is undone whole are free again, as they always are. They may well be today's.
+    """
     for entry in entries:
-        training = Training.objects.open().filter(pk=entry.training_id or 0).first()
-        if training and entry.kind == Entry.Kind.DAYS:
-            held = min(days, -entry.amounts[Currency.DAYS])
-            training.held_days += held
-            training.save(update_fields=["held_days"])
-            days -= held
+        if entry.kind == Entry.Kind.DAYS:
+            training = Training.objects.get(pk=entry.training_id or 0)
+            its_own = min(days, -entry.amounts[Currency.DAYS])
+            if training.is_open:
+                training.held_days += its_own
+                training.save(update_fields=["held_days"])
+            if training.is_open or training.state == Training.State.UNDONE:
+                days -= its_own
     if days:
         summary = f"{counted(days, 'day')} from before the last adventure lapsed again"
         # Under the start that they first lapsed at, so that they return if that adventure is called off.

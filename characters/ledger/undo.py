@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Min
+from django.db.models import Min, Sum
 
 from campaigns.models import Event, User
 from campaigns.refusal import Refusal
@@ -159,11 +159,15 @@ def _rewind_steps(dependents: Dependents) -> None:
             training.state, training.finished_in = Training.State.UNDONE, None
             training.days_done = training.held_days = 0
         elif entry.kind == Entry.Kind.DAYS:
-            training.days_done = max(0, training.days_done + entry.amounts[Currency.DAYS])
+            # Counted afresh: a step that became shorter has had more days than it shows.
+            spent = training.entries.standing().filter(kind=Entry.Kind.DAYS, lines__currency=Currency.DAYS)
+            training.days_done = min(training.days, -spent.aggregate(days=Sum("lines__amount", default=0))["days"])
         elif entry.kind in (Entry.Kind.GAIN, Entry.Kind.FAILED_ROLL):
             # It lost its days, not its place: it is ahead of all that finished after it.
             renumber([training, *Queue(training.character).steps])
             training.state, training.finished_in = Training.State.APPROVED, None
         elif entry.kind == Entry.Kind.REFUND:
             training.state = Training.State.APPROVED
+            lapses = (each for each in dependents.entries if each.kind == Entry.Kind.LAPSE)
+            training.held_days = -sum(each.amounts[Currency.DAYS] for each in lapses if each.training == training)
         training.save()

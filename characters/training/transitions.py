@@ -143,7 +143,11 @@ def release_held_days(steps: list["Training"], days: int) -> None:
 
 def close(training: "Training", state: "Training.State", by: User, note: str = "") -> None:
     """Take a step out of the queue. Days that were held over for it lapse."""
-    if held := min(training.held_days, training.character.balances()[Currency.DAYS]):
-        record(training, Entry.Kind.LAPSE, f"The days held for {training.title} lapsed", by, {Currency.DAYS: -held})
+    lapse_held(training, training.held_days, by)
     training.state, training.note, training.held_days = state, note, 0
     training.save()
+
+
+def lapse_held(training: "Training", days: int, by: User) -> None:
+    if days := min(days, training.character.balances()[Currency.DAYS]):
+        record(training, Entry.Kind.LAPSE, f"The days held for {training.title} lapsed", by, {Currency.DAYS: -days})

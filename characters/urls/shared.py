@@ -14,6 +14,7 @@ campaign = [
     path("adventure/end/", calendar.end_adventure, name="end_adventure"),
     path("adventure/<int:adventure_id>/", calendar.correct_adventure, name="correct_adventure"),
     path("adventure/<int:adventure_id>/call-off/", calendar.call_off_adventure, name="call_off_adventure"),
+    path("adventure/<int:adventure_id>/reopen/", calendar.reopen_adventure, name="reopen_adventure"),
     path("award/", calendar.award, name="award"),
 ]
 

@@ -15,6 +15,7 @@ from characters.forms.calendar import (
     EndAdventureForm,
     StartAdventureForm,
 )
+from characters.ledger.undo import handles_for_undoing
 from characters.models import Training
 
 
@@ -49,12 +50,14 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
             )
             news = [f"{campaign.latest_adventure()} has ended.", *map(str, events), f"It is now day {campaign.day}."]
             return done(request, " ".join(news), campaign.get_absolute_url())
+    adventure = campaign.running_adventure()
     return page(
         request,
         "characters/end_adventure.html",
         member=member,
         form=form,
-        adventure=campaign.running_adventure(),
+        adventure=adventure,
+        awarded=Calendar(campaign).granted_since(adventure).awards if adventure else [],
         judgments=referee.appointed().open_questions(campaign),
         wounds=referee.appointed().wounds(campaign),
     )
@@ -74,9 +77,17 @@ def correct_adventure(request: Request, campaign_id: int, adventure_id: int) -> 
         with refusals_on(form):
             calendar.correct_adventure(adventure, by=request.user, **form.cleaned_data)
             return done(request, f"Saved. It is day {member.campaign.day}.", reverse("chronicle", args=[campaign_id]))
-    lapsed = calendar.lapsed_days(adventure)
+    is_latest = adventure == member.campaign.latest_adventure()
+    granted = calendar.granted_since(adventure) if is_latest else None
     return page(
-        request, "characters/correct_adventure.html", member=member, form=form, adventure=adventure, lapsed=lapsed
+        request,
+        "characters/correct_adventure.html",
+        member=member,
+        form=form,
+        adventure=adventure,
+        lapsed=calendar.lapsed_days(adventure),
+        granted=granted,
+        undoable=handles_for_undoing(granted.awards + granted.downtime) if granted else {},
     )
 
 
@@ -86,6 +97,14 @@ def call_off_adventure(request: Request, campaign_id: int, adventure_id: int) ->
     adventure, member = gms_adventure(request, campaign_id, adventure_id)
     Calendar(member.campaign).call_off(adventure, by=request.user)
     return done(request, f"{adventure} is called off.", member.campaign.get_absolute_url())
+
+
+@login_required
+@require_POST
+def reopen_adventure(request: Request, campaign_id: int, adventure_id: int) -> HttpResponse:
+    adventure, member = gms_adventure(request, campaign_id, adventure_id)
+    Calendar(member.campaign).reopen(adventure, by=request.user)
+    return done(request, f"{adventure} is running again.", member.campaign.get_absolute_url())
 
 
 @login_required

@@ -82,7 +82,7 @@ D6 = only_in(
           " position revision character_points days shortest start end inherited note darkens_teacher paused"
           " behind_attribute days_done held_days finished_in created_at", kind=one_of(Advance), start=RATING,
           end=RATING, inherited=RATING, paid_under=values.PAID_UNDER, waived=many(one_of(Rule)),
-          character="character", stays="finished_in"),
+          newly_held=values.SIGNED, character="character", stays="finished_in newly_held"),
     Table("moves", play.Move, "character actor summary entry adds_to taken_back", outcome=many(text()),
           before=Standing(), after=Standing(), stake=Stake(), campaign="character__campaign"),
     Table("rolls", play.Roll, "who label move actor created_at round secret taken_back difficulty lure"

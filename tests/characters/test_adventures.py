@@ -1,4 +1,4 @@
-"""Putting an adventure right: calling it off, its title, and the days that it took."""
+"""Putting an adventure right: calling it off, reopening it, its title, and the days that it took."""
 
 import pytest
 from django.core.exceptions import PermissionDenied
@@ -9,9 +9,13 @@ from campaigns.refusal import Refusal
 from characters.history.almanac import Almanac
 from characters.history.timeline import Timeline
 from characters.models import Entry
+from characters.training.queue import Queue
+from d6.dark_side import Deed
 from d6.wounds import Wound
 from play.models import State
-from tests.cast import cp, days, fresh, pip, rating
+from play.moves import dark_side, rolling
+from tests.cast import cp, days, fresh, pip, rating, skill
+from tests.play.playing import points
 
 
 def start(table, title=""):
@@ -39,6 +43,21 @@ def test_calling_off_gives_back_the_days_the_ticks_and_the_number(table, ana, ma
     assert "Adventure 2: Too Soon was called off. Ana gets 6 days back." in table.news(table.player)
     assert (start(table).number, table.campaign.interval()) == (2, 1)
     assert [span.adventure.number for span in Almanac(table.campaign).adventures] == [1, 2]
+
+
+def test_days_held_since_an_earlier_adventure_stay_with_their_step(table, ana, master):
+    table.downtime(20)
+    steps = [table.ask(ana, pip(name), paused=True) for name in ("control", "sense", "control")]
+    table.adventure(downtime=10)
+    approved, waiting, declined = steps
+    approved.approve(by=table.gm)
+    assert [fresh(step).held_days for step in steps] == [12, 4, 4]
+    mistake = start(table)
+    assert [fresh(step).held_days for step in steps] == [0, 4, 12]
+    declined.decline(by=table.gm, reason="No")
+    assert table.calendar.lapsed_days(mistake) == {ana: 22}
+    table.calendar.call_off(mistake, by=table.gm)
+    assert ([fresh(step).held_days for step in (approved, waiting)], Queue(ana).free_days) == ([12, 4], 10)
 
 
 def test_what_was_done_meanwhile_stands_and_is_filed_under_the_adventure_before(table, ana, master):
@@ -76,6 +95,80 @@ def test_only_a_gm_calls_off_only_once_and_only_while_it_runs(table):
         table.calendar.call_off(mistake, by=table.gm)
     with pytest.raises(Refusal, match="has ended"):
         table.calendar.call_off(table.campaign.latest_adventure(), by=table.gm)
+
+
+def reopen(table):
+    table.calendar.reopen(table.campaign.latest_adventure(), by=table.gm)
+
+
+def test_reopening_takes_back_the_days_the_settlements_and_the_atonements_and_leaves_the_award(table):
+    ana = table.character(fp=1, dsp=1)
+    dark_side.atone(ana, by=table.player)
+    start(table)
+    spent = rolling.spend_force_point(ana, by=table.player).entry
+    table.calendar.end_adventure(by=table.gm, awards={ana: 5}, deeds={spent: Deed.DRAMATIC}, took=40)
+    assert points(ana) == (5, 2, 0)
+    reopen(table)
+    assert (points(ana), table.calendar.unsettled_force_points(), table.campaign.interval()) == ((5, 0, 1), [spent], 0)
+    assert chronicle(table)[-1] == "Adventure 1 was reopened. The calendar goes back 40 days."
+    table.calendar.end_adventure(by=table.gm, deeds={spent: Deed.HEROIC}, took=3)
+    almanac, events = Almanac(table.campaign), table.campaign.events.order_by("id")
+    assert (points(ana), [(span.first_day, span.last_day) for span in almanac.adventures]) == ((5, 1, 1), [(1, 4)])
+    assert [almanac.day(event.day, event.created_at) for event in events] == [1] * (len(events) - 1) + [4]
+    assert list(filter(almanac.stands_for_its_adventure, events)) == [events.last()]
+
+
+def test_a_mistaken_ending_gains_nobody_a_pip(table, ana):
+    table.approved(ana, skill("dodge", used=True))
+    table.adventure()
+    table.approved(ana, skill("dodge", used=True))
+    reopen(table)
+    table.calendar.end_adventure(by=table.gm, downtime=30)
+    table.approved(ana, skill("dodge", used=True))
+    assert rating(ana, "dodge") == "3D+2"
+
+
+def test_reopening_waits_for_what_would_have_to_go_with_it_and_changes_nothing(table):
+    ana = table.character(fp=1)
+    first = start(table)
+    spent = rolling.spend_force_point(ana, by=table.player).entry
+    with pytest.raises(Refusal, match="still running"):
+        reopen(table)
+    (downtime,) = table.calendar.end_adventure(by=table.gm, deeds={spent: Deed.HEROIC}, took=2, downtime=3)
+    with pytest.raises(PermissionDenied):
+        table.calendar.reopen(first, by=table.player)
+    with pytest.raises(Refusal, match="Undo the downtime"):
+        reopen(table)
+    downtime.entries.get().undo(by=table.gm)
+    rolling.spend_force_point(ana, by=table.player)
+    written = ana.ledger_version()
+    with pytest.raises(Refusal, match="on Ana's ledger rests on #3"):
+        reopen(table)
+    assert (ana.ledger_version(), fresh(table.campaign).day) == (written, 3)
+    start(table)
+    with pytest.raises(Refusal, match="Adventure 2 has begun since"):
+        table.calendar.reopen(first, by=table.gm)
+
+
+def test_one_that_never_happened_is_reopened_and_called_off(table, ana):
+    table.downtime(4)
+    table.adventure(took=9)
+    reopen(table)
+    table.calendar.call_off(table.campaign.latest_adventure(), by=table.gm)
+    almanac = Almanac(table.campaign)
+    assert (days(ana), {almanac.day(event.day, event.created_at) for event in table.campaign.events.all()}) == (4, {5})
+
+
+def test_the_pages_lead_from_a_mistaken_ending_to_the_true_one(table, ana, signed_in):
+    table.adventure(awards={ana: 5}, downtime=3)
+    gm, downtime = signed_in(table.gm), ana.entries.last()
+    address = reverse("correct_adventure", args=[table.campaign.pk, table.campaign.latest_adventure().pk])
+    shown = gm.get(address).text
+    assert (reverse("undo", args=[downtime.pk]) in shown, "Reopen it" in shown) == (True, False)
+    downtime.undo(by=table.gm)
+    assert "Reopen it" in gm.get(address).text
+    assert "Adventure 1 is running again." in gm.post(f"{address}reopen/", follow=True).text
+    assert "Awarded Ana 5 CP." in gm.get(reverse("end_adventure", args=[table.campaign.pk])).text
 
 
 def test_a_new_title_replaces_the_old_throughout_the_chronicle(table):

@@ -9,12 +9,17 @@ import pytest
 
 from campaigns.refusal import Refusal
 from characters.d6_game import D6
+from characters.history.almanac import Almanac
 from characters.ledger.audit import audit
 from characters.models import Apprenticeship, Entry, Training
 from characters.training.queue import Queue
 from characters.training.requests import Override
+from d6.dark_side import Deed
 from d6.training import Advance, Step
-from tests.cast import numbers, pip, power, skill
+from play.atonement import began_atoning
+from play.models import Question
+from play.moves import dark_side, rolling
+from tests.cast import fresh, numbers, pip, power, skill
 
 POWERS = ["", "Control Pain", "Remain Conscious", "Life Detection", "Life Sense", "Lightsaber Combat", "Telekinesis"]
 RULES = {"pick_per_skill": [True, False], "automatic_approval": [True, False], "pip_limit": ["ordinary", "all", "none"]}
@@ -26,8 +31,8 @@ class Season:
 
     def __init__(self, table, seed):
         self.table, self.gm, self.random = table, table.gm, Random(seed)
-        self.ana = table.character(control="3D+1", dexterity="1D+2", cp=25)
-        self.bo = table.character("Bo", by=table.other, control="1D", sense="1D", dexterity="1D", cp=15, dsp=1)
+        self.ana = table.character(control="3D+1", dexterity="1D+2", cp=25, fp=2)
+        self.bo = table.character("Bo", by=table.other, control="1D", sense="1D", dexterity="1D", cp=15, dsp=1, fp=2)
         self.master = table.teacher(self.ana, self.bo)
         Apprenticeship.objects.arrange(teacher=self.ana, student=self.bo, by=self.gm).consent(by=table.player)
 
@@ -51,9 +56,31 @@ class Season:
         first = self.one_of(Queue(self.one_of([self.ana, self.bo])).pending[:1]).training
         first.approve(by=self.gm, override=self.one_of([None, None, Override("So be it")]))
 
+    def standing(self):
+        held = list(Training.objects.values_list("held_days", "days_done"))
+        return held, self.ana.balances(), self.bo.balances()
+
     def false_start(self):
+        before = self.standing()
         adventure = self.table.calendar.start_adventure(by=self.gm)
         self.table.calendar.call_off(adventure, by=self.gm)
+        assert self.standing() == before
+
+    def start_or_end(self):
+        calendar, count = self.table.calendar, self.random.randint
+        if not self.table.campaign.running_adventure():
+            return calendar.start_adventure(by=self.gm)
+        deeds = {spent: self.one_of(Deed) for spent in calendar.unsettled_force_points()}
+        return calendar.end_adventure(by=self.gm, deeds=deeds, took=self.one_of([0, 3, 45]), downtime=count(0, 1) * 4)
+
+    def take_the_last_back(self):
+        adventure, calendar = self.one_of(self.table.campaign.adventures.reverse()[:1]), self.table.calendar
+        (calendar.call_off if adventure.is_running else calendar.reopen)(adventure, by=self.gm)
+
+    def downtime(self):
+        if self.table.campaign.running_adventure():
+            self.start_or_end()
+        self.table.downtime(self.one_of([1, 2, 5, 9, 150]))
 
     def recount(self):
         adventure = self.one_of(self.table.campaign.adventures.all())
@@ -66,11 +93,12 @@ class Season:
         self.one_of(
             [self.ask] * 8
             + [self.approve] * 7
-            + [lambda: table.downtime(self.one_of([1, 2, 5, 9, 150]))] * 4
+            + [self.downtime] * 4
+            + [self.start_or_end] * 3
             + [lambda: self.one_of(Entry.objects.standing()).undo(by=gm)] * 3
             + [lambda: table.award({self.ana: count(0, 12), self.bo: count(1, 12)})] * 2
             + [
-                lambda: table.adventure(downtime=count(0, 4)),
+                self.take_the_last_back,
                 self.false_start,
                 self.recount,
                 lambda: self.step().cancel(by=gm),
@@ -85,6 +113,10 @@ class Season:
                 lambda: self.step().change_teacher(self.one_of([self.master, self.ana, None]), by=gm),
                 lambda: self.step(kind="attribute").roll_for_attribute(by=gm, dice=self.random),
                 lambda: self.one_of([self.master.retire, self.master.bring_back, self.master.bring_back])(by=gm),
+                lambda: rolling.spend_force_point(who, by=gm),
+                lambda: dark_side.atone(who, by=gm, atoning=not began_atoning(who)),
+                lambda: self.one_of(Question.objects.open()).answer(self.random.random() < 0.5, by=gm),
+                lambda: dark_side.redeem(who, by=gm),
                 lambda: who.adjust({self.one_of(D6.currencies): count(-4, 4)}, by=gm, reason="Because"),
                 lambda: who.correct(numbers(control="2D", sense="3D", dexterity="1D"), {}, by=gm, reason="Misread"),
                 lambda: table.house_rules(**{rule: self.one_of(RULES[rule])}),
@@ -101,6 +133,9 @@ def test_any_run_keeps_the_books_and_can_be_undone_back_to_the_opening_sheets(ta
         with suppress(Refusal):
             season.play()
     assert audit().mismatches == []
+    almanac = Almanac(fresh(table.campaign))
+    dates = [almanac.day(event.day, event.created_at) for event in table.campaign.events.order_by("id")]
+    assert (dates, dates[-1]) == (sorted(dates), table.campaign.day)
     assert Entry.objects.filter(kind=Entry.Kind.PAYMENT).exists()
 
     table.house_rules(automatic_approval=False)

@@ -145,6 +145,24 @@ def test_undoing_an_old_day_takes_just_that_day_from_the_step_it_went_to(table, 
     assert (days(ana), fresh(training).days_done) == (0, 7)
 
 
+def test_steps_that_fall_with_old_downtime_give_todays_days_back(table, ana, master):
+    table.approved(ana, pip("control"), master)
+    old = table.downtime(3)
+    table.adventure(downtime=10)
+    for _ in range(2):
+        table.approved(ana, pip("control"), master)
+    old.entries.get().undo(by=table.gm)
+    assert (rating(ana, "control"), days(ana)) == ("3D+2", 7)
+
+
+def test_a_step_that_became_shorter_keeps_the_days_that_were_not_undone(table, ana, master):
+    training = table.approved(ana, pip("control"))
+    _, second = (table.downtime(4) for _ in range(2))
+    training.change_teacher(master, by=table.gm)
+    second.entries.get().undo(by=table.gm)
+    assert (fresh(training).days_done, training.state) == (3, "done")
+
+
 @pytest.mark.parametrize("undo_first", [True, False])
 def test_days_that_were_held_and_then_undone_do_not_eat_new_ones(table, ana, undo_first):
     old = table.downtime(12)
@@ -174,12 +192,16 @@ def test_days_logged_by_mistake_are_undone_without_their_step(table, ana):
     assert (fresh(training).state, training.days_done, days(ana), cp(ana)) == ("approved", 2, 7, 14)
 
 
-def test_undoing_a_cancellation_brings_the_step_back(table, ana):
-    training = table.approved(ana, pip("control"))
-    table.downtime(4)
+def test_undoing_a_cancellation_brings_the_step_back_with_the_days_held_for_it(table, ana):
+    table.downtime(9)
+    training = table.ask(ana, pip("control"), paused=True)
+    table.adventure()
+    training.approve(by=table.gm)
+    training.log_days(4, by=table.player)
     training.cancel(by=table.player)
-    training.entries.last().undo(by=table.gm)
+    training.entries.get(kind=Entry.Kind.REFUND).undo(by=table.gm)
     assert (fresh(training).state, training.days_done, cp(ana)) == ("approved", 4, 14)
+    assert (training.held_days, days(ana)) == (5, 5)
 
 
 def test_an_undo_does_not_bring_back_a_skill_that_the_campaign_has_dropped(table, ana):

@@ -1,7 +1,16 @@
 from tests.access.roles import GM
 
 ROUTES = dict.fromkeys(
-    ["start_adventure", "end_adventure", "correct_adventure", "call_off_adventure", "award", "downtime"], GM
+    [
+        "start_adventure",
+        "end_adventure",
+        "correct_adventure",
+        "call_off_adventure",
+        "reopen_adventure",
+        "award",
+        "downtime",
+    ],
+    GM,
 )
 
 
