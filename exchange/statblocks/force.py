@@ -10,6 +10,7 @@ from exchange.statblocks.draft import Draft
 from exchange.statblocks.fields import Field
 from exchange.statblocks.labels import Kind
 from exchange.statblocks.phrases import Line, tidy
+from exchange.words import quoted
 
 MOST_WORDS = 6
 _QUALIFIED = re.compile(r"([^:(]+)[:(](.*)")
@@ -17,6 +18,10 @@ _OWN_SKILL = re.compile(
     rf"[ ,;]*+(?P<name>[^\s,;:.()]++(?: [^\s,;:.()]++){{0,3}}?):? (?P<code>{DICE})(?=[,;.]|$)", re.M
 )
 _USES = re.compile(r"(.+) \(uses ([^()]+)\)")
+_HEADING = re.compile(r"[\w '’/&-]{1,40}")
+_ABILITY = re.compile(r"[^:(]+:(?: \S+){4}")  # "Resistance: He is immune to telekinesis, affect mind…"
+_LEAD_IN = re.compile(r"^(?:and |\[[xX]\] ?|[☑☒✓✔] ?)")
+_UNTICKED = re.compile(r"\[ ?\]|[☐□]")
 _NOTHING = re.compile(r"none|n/a|and|", re.I)
 
 
@@ -27,14 +32,17 @@ class Force:
 
     def read(self, field: Field) -> None:
         text = field.text if field.kind is Kind.POWERS else self._read_skills(field)
-        heading = field.label.removesuffix(f"{field.remark}:").lower() if field.kind is Kind.POWERS else ""
-        skills = tuple(skill for skill in FORCE_SKILLS if skill in heading)
+        label = field.label.removesuffix(f"{field.remark}:").lower() if field.kind is Kind.POWERS else ""
+        skills = tuple(skill for skill in FORCE_SKILLS if skill in label)
         for line in phrases.lines(text, _runs_on):
             listing, _, rest = line.text.partition(". ")
             if not gear.has_weapon(rest):
                 listing, rest = line.text, ""
+            if heading := _own_heading(listing, among_powers=field.kind is Kind.POWERS):
+                self.draft.assume(f"What follows the heading {quoted(heading)} was read as powers that are known.")
+                listing, skills = listing.removeprefix(f"{heading}:"), ()
             names = [name for phrase in phrases.split(listing) for name in _names(phrase)]
-            if self._is_list(names, expected=field.kind is Kind.POWERS):
+            if heading or self._is_list(names, expected=field.kind is Kind.POWERS):
                 for name in names:
                     self._read_power(name, skills)
             elif names:
@@ -58,16 +66,22 @@ class Force:
             self.draft.rate(self.draft.character.force, skill, pips)
 
     def _is_list(self, names: list[str], *, expected: bool) -> bool:
+        if names and _ABILITY.match(names[0]) and not vocabulary.power(_bare(names[0])):
+            return False
         if any(vocabulary.power(_bare(name)) for name in names):
             return True
         return expected and all(_is_name(name) and ":" not in name for name in names)
 
     def _read_power(self, name: str, skills: tuple[str, ...]) -> None:
+        if _UNTICKED.match(name):
+            self.draft.skip(name)
+            return
         if uses := _USES.fullmatch(name):
             name, skills = uses[1], tuple(uses[2].split(", "))
         power = vocabulary.power(_bare(name))
         if power and _bare(name) != name and not power.per_species:
             self.draft.skip(name)
+            self.draft.assume(f"Of {quoted(name)}, only {quoted(_bare(name))} was read, as a power that is known.")
             name = _bare(name)
         if not power and not _is_name(name):
             self.draft.skip(name)
@@ -80,8 +94,18 @@ class Force:
                 self.draft.character.power_skills[name] = skills
 
 
+def _own_heading(line: str, *, among_powers: bool) -> str:
+    """One that names no Force skill: "Dark side powers: rage", or "Next to learn:" on a line of its own."""
+    heading, colon, rest = line.partition(":")
+    if not colon or not _HEADING.fullmatch(heading) or vocabulary.power(heading):
+        return ""
+    first = next(iter(phrases.split(rest)), "")
+    is_one = vocabulary.power(_bare(first)) or (among_powers and (not first or heading.lower().endswith("powers")))
+    return heading if is_one else ""
+
+
 def _names(phrase: str) -> list[str]:
-    name = re.sub("^and ", "", tidy(tidy(phrase).strip("*†‡")))
+    name = _LEAD_IN.sub("", tidy(tidy(phrase).strip("*†‡")))
     pair = name.split(" and ")
     return [] if _NOTHING.fullmatch(name) else pair if all(map(vocabulary.power, pair)) else [name]
 

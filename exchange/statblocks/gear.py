@@ -14,8 +14,10 @@ LONGEST_NAME = 100
 MOST_WORDS = 12
 
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
-_UNITS = r"(?:m|cm|kg|met(?:er|re)s?|kilo\w*|lit(?:er|re)s?|feet|foot|days?|weeks?|months?|years?|handed)\b"
-_COUNT_FIRST = re.compile(rf"([1-9][0-9]{{0,5}}|{'|'.join(_NUMBERS)})(?: ?[x×])? (?!{_UNITS})(.+)", re.I)
+_UNITS = r"(?:m|cm|kg|met(?:er|re)s?|kilo\w*|lit(?:er|re)s?|feet|foot|days?|weeks?|months?|years?|handed|credits?)\b"
+# A large number before a singular is part of a name: "434 DeathHammer".
+_MANY = r"[1-9][0-9]{1,5}(?= ?[x×] | .*s\b)"
+_COUNT_FIRST = re.compile(rf"([1-9]|{_MANY}|{'|'.join(_NUMBERS)})(?: ?[x×])? (?!{_UNITS})(.+)", re.I)
 _COUNT_LAST = re.compile(r"(.+) [x×] ?([0-9]{1,10})", re.I)
 _CREDITS = re.compile(
     r"([0-9]{1,3}(?:[, .][0-9]{3}){1,4}|[0-9]{1,15}) ?(?:standard )?(?:credits?|cr)(?: standard)?", re.I

@@ -47,15 +47,18 @@ _WORDS = {
     (Kind.STORY, "abilities"): "special abilities, special ability, abilities, special skills, story factors",
     (Kind.STORY, "kin"): "force sensitive kin",
     (Kind.ASIDE, "aside"): "source, sources, see also, cost, availability, player, player name, wound status, wounds",
-    (Kind.ASIDE, "note"): "note, notes, game notes, gm notes",
+    (Kind.ASIDE, "note"): "note, notes, game notes",
+    # Unlike a note, these end a passage of the story, which the whole table reads.
+    (Kind.ASIDE, "secret"): "secret, secrets, private notes, gm note, gm notes, gm's notes, gm’s notes, gm only, "
+    "gm info, gm secret, gm secrets, dm notes, game master notes",
     (Kind.SKILLS, "skills"): "skills, stats, statistics, attributes, attributes and skills, other skills, "
     "specializations, advanced skills",
     (Kind.FORCE, "force"): "force skills, force skill, the force",
     (Kind.POWERS, "powers"): "force powers, force power, powers, known powers, powers known, force abilities",
     (Kind.NUMBER, "move"): "move, movement",
     (Kind.NUMBER, "character_points"): "character points, character point, character pts, char points, "
-    "char pts, cp, cps",
-    (Kind.NUMBER, "force_points"): "force points, force point, force pts, fp, fps",
+    "char pts, cp, cps, current character points, current cp, unspent character points, unspent cp",
+    (Kind.NUMBER, "force_points"): "force points, force point, force pts, fp, fps, current force points, current fp",
     (Kind.NUMBER, "dark_side_points"): "dark side points, dark side point, dark side pts, dsp, dsps",
     (Kind.NUMBER, "credits"): "credits, cash, money",
     (Kind.ANSWER, "force_sensitive"): "force sensitive, force sensitivity",

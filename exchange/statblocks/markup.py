@@ -6,10 +6,8 @@ Unlike `readers.html_text`, this is given text that may not be markup at all, so
 import html
 import re
 import unicodedata
-from itertools import pairwise
 
-from exchange.statblocks import vocabulary
-from exchange.statblocks.codes import CODE, DICE
+from exchange.statblocks.codes import DICE
 from exchange.words import TERMINAL_COLOURS, printable
 
 HEADING = "\x01"  # begins a line that the markup made a heading
@@ -34,6 +32,12 @@ _TAG = re.compile(
     re.I,
 )
 _UNSEEN = re.compile(r"(?:<!--|<(script|style|head)\b).*?(?:(?P<closed>(?(1)</\1>|-->))|\Z)", re.I | re.S)
+_STRUCK = re.compile(
+    r"<(s|del|strike)>(?P<html>[^<]*+(?:<(?!/?(?:s|del|strike)>)[^<]*+)*)</\1>"
+    r"|\[(s|strike)\](?P<bbcode>[^\[]*+(?:\[(?!/?(?:s|strike)\])[^\[]*+)*)\[/\3\]"
+    r"|(?<!~)~~(?P<markdown>[^~\s][^~\n]*+)~~(?!~)",
+    re.I,
+)
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,10}|#[0-9]{1,5}|#[xX][0-9a-fA-F]{1,4});")
 
 _RULE = re.compile(r"[-=_*~|:+─━═ ]{3,}|(?:```|~~~)\w*")
@@ -48,12 +52,19 @@ _STYLES = (
 )
 
 
+def unstruck(text: str) -> tuple[str, list[str]]:
+    """The text without what is struck through, such as last month's rating, and a line for each such passage."""
+    passages = (struck["html"] or struck["bbcode"] or struck["markdown"] or "" for struck in _STRUCK.finditer(text))
+    taken = [f"Struck through: {words}" for passage in passages if (words := " ".join(plain(passage).split()))]
+    return _STRUCK.sub("", text), taken
+
+
 def plain(text: str) -> str:
     text = TERMINAL_COLOURS.sub("", text)
     text = _without_tags(_UNSEEN.sub(lambda unseen: "" if unseen["closed"] else unseen[0], text))
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     text = printable(re.sub(r"\xad\s*", "", text)).translate(_CHARACTERS)
-    lines = _with_tables_turned([_plain_line(line) for line in text.split("\n")])
+    lines = map(_plain_line, text.split("\n"))
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
 
 
@@ -98,13 +109,3 @@ def _plain_line(line: str) -> str:
     for style, replacement in _STYLES:
         words = style.sub(replacement, words)
     return start + words if (words := " ".join(words.strip("| ").split())) else ""
-
-
-def _with_tables_turned(lines: list[str]) -> list[str]:
-    """A row of attributes over a row of codes becomes one line of pairs."""
-    filled = [number for number, line in enumerate(lines) if line]
-    for above, below in pairwise(filled):
-        names, codes = (lines[number].replace("|", " ").split() for number in (above, below))
-        if len(names) == len(codes) > 1 and all(map(CODE.fullmatch, codes)) and all(map(vocabulary.attribute, names)):
-            lines[above], lines[below] = ", ".join(map(" ".join, zip(names, codes, strict=True))), ""
-    return lines

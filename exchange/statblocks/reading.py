@@ -7,9 +7,10 @@ from exchange.statblocks import blocks, characters, refusals, ships
 from exchange.statblocks.codes import leading_code
 from exchange.statblocks.fields import Field
 from exchange.statblocks.labels import Kind
-from exchange.statblocks.markup import HEADING, plain
+from exchange.statblocks.markup import HEADING, plain, unstruck
 from exchange.statblocks.phrases import prose
 from exchange.statblocks.scanning import scan
+from exchange.statblocks.tables import turned
 from exchange.statblocks.verbatim import Verbatim
 from exchange.statblocks.wiki import unwiki
 from exchange.written import Unreadable, WrittenCharacter, WrittenShip
@@ -22,12 +23,13 @@ def read(text: str) -> list[WrittenCharacter | WrittenShip]:
     require_at_most(MOST_LINES, text.count("\n") + 1, "lines", "This text")
     verbatim = Verbatim()
     text, apparatus = unwiki(verbatim.lift(text))
+    text, struck = unstruck(text)
     text = plain(text)
     require_at_most(MOST_LINES, text.count("\n") + 1, "lines", "This page")
-    found = list(blocks.split(scan(text)))
+    found = list(blocks.split(scan(turned(text))))
     require_at_most(MOST_SHEETS, len(found), "stat blocks", "This text")
     written: list[WrittenCharacter | WrittenShip] = []
-    strays: list[str] = [verbatim.restore(" ".join(apparatus))] if apparatus else []
+    strays: list[str] = [verbatim.restore(words) for words in (" ".join(apparatus), *dict.fromkeys(struck)) if words]
     for fields in found:
         lines = "".join(field.written for field in fields)
         is_ship = any(field.key == "hull" for field in fields)

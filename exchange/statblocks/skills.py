@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from d6.words import listed
 from exchange.statblocks import vocabulary
-from exchange.statblocks.codes import rating
+from exchange.statblocks.codes import CODE, rating
 from exchange.statblocks.draft import Draft
 from exchange.statblocks.phrases import tidy
 from exchange.statblocks.skill_lists import ADVANCED, Entry, base, entries
 from exchange.statblocks.verbatim import is_verbatim
+from exchange.words import quoted
 from exchange.written import WrittenSkill
 
 _SPECIALIZED = re.compile(r"([^:(\[]+)(?::(.+)|[(\[](.+)[)\]])")
@@ -54,7 +55,12 @@ class Skills:
             self.by_indent += [] if marked else [name]
             return replace(parent, pips=None, specialization=name)
         if parts := _SPECIALIZED.fullmatch(name):
-            return replace(skill, name=tidy(parts[1]), specialization=tidy(parts[2] or parts[3]))
+            general, special = tidy(parts[1]), tidy(parts[2] or parts[3])
+            if not CODE.fullmatch(special):
+                return replace(skill, name=general, specialization=special)
+            self.draft.skip(entry.written)  # "dodge (+2D) 5D"
+            self.draft.assume(f"Of {quoted(entry.written)}, only {quoted(f'{general} {entry.code}')} was read.")
+            return replace(skill, name=general)
         words = name.split()
         for length in () if vocabulary.resembles_skill(name) else range(len(words) - 1, 0, -1):
             general, special = tidy(" ".join(words[:length])), tidy(" ".join(words[length:]))

@@ -173,3 +173,54 @@ def test_a_heading_gives_up_its_number_and_its_subtitle():
         "Trader",
         {"description": "old and tired"},
     )
+
+
+@pytest.mark.parametrize("label", ["GM Notes", "GM’s notes", "Gamemaster Notes", "Secret", "GM only", "Private notes"])
+def test_what_is_for_the_gm_stays_out_of_the_story_that_the_table_reads(label):
+    character = one(f"DEXTERITY 3D\nCapsule: She has one secret: she sings.\n{label}: She is the traitor.")
+    assert character.story == {"background": "She has one secret: she sings."}
+    assert character.unread == [f"{label}: She is the traitor."]
+
+
+@pytest.mark.parametrize("struck", ["~~{}~~", "<s>{}</s>", "<DEL><b>{}</b></DEL>", "[s][i]{}[/i][/s]"])
+def test_what_is_struck_through_is_not_on_the_sheet(struck):
+    old, rage = struck.format("4D"), struck.format("Rage")
+    character = one(f"DEXTERITY 3D\nBlaster {old} 4D+1, [s] rifle 5D\nForce Powers: {rage}, Emptiness")
+    assert (skills(character)[0], character.powers) == ("Blaster 4D+1", ["Emptiness"])
+    assert character.unread[:2] == ["Struck through: 4D", "Struck through: Rage"]
+
+
+@pytest.mark.parametrize("gap", ["\t", " | "])
+def test_a_row_of_values_under_a_row_of_headings(gap):
+    rows = "Control,Sense,Alter\n3D,2D,-\nMove,Force Points,Dark Side Points,CP\n10,2,0,14".replace(",", gap)
+    read = one(f"DEXTERITY 3D\n{rows}")
+    assert (read.force, read.unread) == ({"control": 9, "sense": 6}, [])
+    assert (read.move, read.force_points, read.dark_side_points, read.character_points) == (10, 2, 0, 14)
+
+
+@pytest.mark.parametrize(
+    ("written", "powers", "told"),
+    [
+        ("Dark Side Powers: Rage, Force Lightning", ["Rage", "Force Lightning"], "heading “Dark Side Powers”"),
+        ("Sith powers: Waves of darkness", ["Waves of darkness"], "heading “Sith powers”"),
+        ("Next to learn:\nTelekinesis", ["Telekinesis"], "heading “Next to learn”"),
+        ("Telekinesis (not yet learned)", ["Telekinesis"], "as a power that is known"),
+        ("Ward: He is immune to telekinesis, affect mind, rage", [], "Ward: He is immune"),
+        ("[ ] Telekinesis\n[x] Life sense\n☐ Rage\n☑ Emptiness", ["Life sense", "Emptiness"], "☐ Rage"),
+    ],
+)
+def test_no_power_is_given_or_lost_in_silence(written, powers, told):
+    character = one(f"DEXTERITY 3D\nForce Powers: Concentration\n{written}")
+    assert character.powers == ["Concentration", *powers]
+    assert told in " ".join(character.assumed + character.unread)
+
+
+def test_a_code_in_brackets_is_no_specialization():
+    character = one("DEXTERITY 3D\nDodge (+2D) 5D")
+    assert (skills(character), character.unread) == (["Dodge 5D"], ["Dodge (+2D) 5D"])
+
+
+def test_a_number_that_begins_a_name_is_no_count():
+    gear = one("DEXTERITY 3D\nEquipment: 434 DeathHammer (5D+1), 250 credits in debt, 20 darts, 12x flare").gear
+    meant = [("434 DeathHammer", 1), ("250 credits in debt", 1), ("darts", 20), ("flare", 12)]
+    assert [(piece.name, piece.quantity) for piece in gear] == meant
