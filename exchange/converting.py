@@ -120,13 +120,17 @@ def _power(power: WrittenPower) -> Json:
             return None
 
     named = take("skills", lambda text: notation.read_skills(text, FORCE_SKILLS)) or []
-    shared = take("difficulty", _difficulty)
+    own = {skill: cells.get(roll_column(skill), "") for skill in FORCE_SKILLS}
+    written = notation.share_out(own, named, cells.get("difficulty", ""))
+    cells |= {roll_column(skill): text for skill, text in written.items()}
+    if cells.get("difficulty") in written.values():
+        del cells["difficulty"]
     rolls = {skill: take(roll_column(skill), _difficulty) for skill in FORCE_SKILLS}
-    skills = [skill for skill, difficulty in rolls.items() if difficulty != "" or skill in named]
+    skills = [skill for skill, difficulty in rolls.items() if difficulty != ""]
     printed = {
         "name": take("name", one_line),
         "skills": skills,
-        "difficulties": {skill: shared if rolls[skill] == "" else rolls[skill] for skill in skills},
+        "difficulties": {skill: rolls[skill] for skill in skills},
         "requires": take("requires", notation.read_names),
         "kept_up": take("kept_up", lambda text: text.lower() == notation.ALWAYS or notation.read_yes(text)),
         "time_to_use": take("time_to_use"),
@@ -142,7 +146,7 @@ def _power(power: WrittenPower) -> Json:
     if overflow := take(OVERFLOW):
         warnings.append(f"In {power.place}, past the last column and not read: {quoted(overflow)}")
     details = {_HEADINGS[column][0]: text for column, text in cells.items() if text}
-    return printed | {"details": details, "warnings": warnings}
+    return printed | {"details": details, "warnings": list(dict.fromkeys(warnings))}
 
 
 def _difficulty(text: str) -> str:

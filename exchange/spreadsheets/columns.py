@@ -21,7 +21,7 @@ _MAIN: Headings = {
     "time_to_use": ("Time to use", "Time", "Activation time"),
     "force_points": ("Force Points", "Force Point", "Force Point cost", "FP"),
     "dark_side_points": ("Dark Side Points", "Dark Side Point", "Dark side", "Dark side warning", "Dark", "DSP"),
-    "secret": ("Secret",),
+    "secret": ("Secret", "GM only"),
     "summary": ("Summary", "Short description"),
     "description": ("Effect", "Effects", "Description", "What it does", "Rules", "Text", "Notes"),
 }

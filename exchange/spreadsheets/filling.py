@@ -66,9 +66,10 @@ class Filling:
         with self._reading("skills"):
             named = notation.read_skills(cells.get("skills", ""), skills)
         written = {skill: cells[roll_column(skill)] for skill in skills if roll_column(skill) in cells}
-        for skill in skills if named else ():
-            if notation.is_nothing(written.get(skill, "")):
-                written[skill] = (cells.get("difficulty") or notation.VARIES) if skill in named else ""
+        unused = dict.fromkeys(skills if named else (), "")
+        written = notation.share_out(unused | written, named, shared := cells.get("difficulty", ""))
+        if not notation.is_nothing(shared) and shared not in written.values():
+            self.remarks.append(f"Its difficulty of “{shared[:60]}” is for no skill in particular, and was not read.")
         if all(map(notation.is_nothing, written.values())):
             if self.power.skills:
                 self.remarks += ["It gives no difficulty, so the rolls stay as they are."] if written else []
@@ -77,10 +78,10 @@ class Filling:
             return
         for skill, text in written.items():
             with self._reading(roll_column(skill)):
-                self._roll(skill, notation.read_difficulty(text))
+                self._roll(skill, text)
 
-    def _roll(self, skill: str, difficulty: notation.WrittenDifficulty | None) -> None:
-        fields, roll = self.fields, roll_column(skill)
+    def _roll(self, skill: str, text: str) -> None:
+        fields, roll, difficulty = self.fields, roll_column(skill), notation.read_difficulty(text)
         fields[f"{roll}-uses"] = "on" if difficulty else ""
         if not difficulty:
             return
@@ -99,7 +100,7 @@ class Filling:
             fields[f"{roll}-base"] = str(difficulty.base)
             if not self.before[f"{roll}-base"]:
                 fields.update({field: "" for field in starts if field not in self.cells})
-            if any(map(str.isdigit, text := self.cells.get(roll) or self.cells.get("difficulty", ""))):
+            if any(map(str.isdigit, text)):
                 self.conversions.append(f"{skill} {text} as {difficulty.base}")
             if difficulty.number > Level.HEROIC.lowest:
                 self.remarks.append(f"{difficulty.number} is read as Heroic, which starts at {Level.HEROIC.lowest}.")

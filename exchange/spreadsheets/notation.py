@@ -1,7 +1,7 @@
 """The ways in which GMs write a difficulty, a list or a yes in a cell. Each raises ValueError, in words fit to show."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from unicodedata import normalize
 
@@ -64,6 +64,14 @@ def read_skills(text: str, force_skills: Sequence[str]) -> list[str]:
     if re.sub(r"\b(and|powers?)\b|\W", "", rest):
         raise ValueError(f"“{text[:40]}” is not a list of Force skills, like “control and sense”.")
     return skills
+
+
+def share_out(own: Mapping[str, str], named: Sequence[str], shared: str) -> dict[str, str]:
+    """Each skill's difficulty. One that is only ticked in its `own` cell, or only `named`, takes the `shared` one."""
+    shared = "" if is_nothing(shared) else shared
+    unrated = [skill for skill in named if is_nothing(own.get(skill, ""))]
+    ticked = [skill for skill, text in own.items() if shared and text.lower() in _YES]
+    return {**own, **dict.fromkeys((*unrated, *ticked), shared or VARIES)}
 
 
 def read_difficulty(text: str) -> WrittenDifficulty | None:

@@ -8,6 +8,7 @@ from campaigns.models import Campaign
 from characters.rules.lore import lore
 from characters.rules.own_powers import CampaignPowers
 from characters.rules.rulebook import rulebook
+from exchange.converting import convert
 from exchange.importing.batches import rows_of
 from exchange.models import Import
 from exchange.spreadsheets.reading import read_powers
@@ -95,6 +96,14 @@ def test_a_built_in_power_changes_only_if_ticked_and_only_where_the_row_speaks(t
 def test_skills_may_be_named_in_one_column_and_their_difficulty_in_another(table, gm):
     [row] = rows(drop(gm, table.campaign, "Power,Type,Difficulty\nHush,Control and Sense powers,Easy\n"))
     assert row.gist == "control Easy · sense Easy"
+
+
+def test_one_difficulty_serves_the_skills_that_are_ticked_or_else_is_said_to_be_unread(table, gm):
+    text = "Power,Control,Alter,Difficulty\nHush,x,1,20\nHum,10,,Heroic\n"
+    hush, hum = rows(drop(gm, table.campaign, text))
+    assert (hush.gist, hum.gist) == ("control Difficult · alter Difficult", "control Easy")
+    assert hum.remarks == ["Its difficulty of “Heroic” is for no skill in particular, and was not read."]
+    assert convert(text.encode())["powers"][0]["difficulties"] == {"control": "20", "alter": "20"}
 
 
 def test_an_export_changes_nothing_here_and_makes_the_same_powers_elsewhere(table, gm):
