@@ -27,7 +27,7 @@ def usual_award(campaign: Campaign) -> float | None:
     awards = Entry.objects.standing().filter(
         character__campaign=campaign, kind=Entry.Kind.AWARD, adventure__isnull=False, lines__currency=Currency.CP
     )
-    each = awards.values("character", "adventure").annotate(points=Sum("lines__amount"))
+    each = awards.filter(elsewhere="").values("character", "adventure").annotate(points=Sum("lines__amount"))
     average: float | None = each.aggregate(average=Avg("points"))["average"]
     return float(average) if average else None
 

@@ -21,7 +21,7 @@ from d6.species import Species
 from d6.stats import HELD
 from d6.training import Advance
 from d6.training.steps import ABOUT_THE_TEACHER
-from d6.words import listed
+from d6.words import counted, listed
 from exchange.archive.document import Archive
 from exchange.archive.table import Row
 from powers.own.edition import spelling
@@ -111,6 +111,8 @@ def remarks_on_sheet(character: Character) -> Iterator[str]:
         yield f"A roll to fall comes along, for you to settle: {fall}"
     if not falls and (withheld := character.balances()[Currency.WITHHELD]):
         yield f"It has {withheld} CP withheld for a roll to fall that the file lacks, so accepting it pays them."
+    if (running := character.campaign.running_adventure()) and (days := character.balances()[Currency.DAYS]):
+        yield f"It brings {counted(days, 'unused day')}, and can train in them although {running} is running."
     if character.trainings.open().exists():
         for place in Queue(character).places:
             yield " ".join(_terms(place, book.rules))

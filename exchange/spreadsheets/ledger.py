@@ -8,7 +8,7 @@ from characters.models.ledger import Change
 from exchange.spreadsheets.cells import Cell
 
 HEADINGS = ("Entry", "Day", "Time (UTC)", "Adventure", "Kind", "Summary")
-LAST_HEADINGS = ("Changes", "Reason", "By", "Undoes", "Undone by")
+LAST_HEADINGS = ("Changes", "Reason", "By", "Undoes", "Undone by", "Written elsewhere")
 
 
 def ledger_rows(character: Character) -> Iterator[list[Cell]]:
@@ -35,6 +35,7 @@ def _why(entry: Entry) -> list[Cell]:
         str(entry.actor),
         entry.undoes.sequence if entry.undoes else None,
         entry.undone_by.sequence if entry.is_undone else None,
+        entry.elsewhere,
     ]
 
 

@@ -29,7 +29,7 @@ def ways_to_call(sheet: Sheet) -> dict[str, Check]:
 def difficulties_of_a_call(character: Character, sheet: Sheet) -> dict[bool, int]:
     """By whether harm is meant."""
     campaign = character.campaign
-    calls = Entry.objects.standing().filter(character=character, kind=Entry.Kind.CALL)
+    calls = Entry.objects.standing().filter(character=character, kind=Entry.Kind.CALL, elsewhere="")
     adventure, pick = campaign.latest_adventure(), campaign.rules.pick
     is_over = adventure is not None and adventure.ended_on is not None
     earlier = 0 if is_over else calls.filter(adventure=adventure).count()

@@ -9,6 +9,7 @@ from characters.history.almanac import Almanac
 from characters.history.lineage import Lineage
 from characters.history.past_sheet import PastSheet
 from characters.models import Character, Currency, Entry, Opening, PinnedPlan, PrivateNote
+from characters.plans.outlook import usual_award
 from characters.rules.own_powers import CampaignPowers
 from characters.rules.own_tables import CampaignTables
 from characters.rules.rulebook import rulebook
@@ -16,6 +17,8 @@ from characters.training.queue import Hold, Queue
 from exchange.archive.document import Damaged
 from exchange.archive.reading import read
 from exchange.models import Arrival
+from exchange.spreadsheets.ledger import ledger_rows
+from play.moves.dark_side import call_on_the_dark_side, difficulties_of_a_call
 from tests.cast import cp, fresh, pip, rating
 from tests.characters.own_powers import add_power, values
 from tests.exchange.archive.scenes import brought_in, exported_character
@@ -194,6 +197,22 @@ def test_the_gm_is_told_of_a_roll_to_fall_and_of_one_that_was_edited_out(table, 
         remarks(file, core, table.player)
     del file["questions"]
     assert "7 CP withheld for a roll to fall that the file lacks" in remarks(file, core, table.player)
+
+
+def test_a_newcomers_past_is_no_part_of_the_adventure_that_it_arrives_in(table, core, bring):
+    table.calendar.end_adventure(by=table.gm)
+    ana = table.character(control="3D")
+    call_on_the_dark_side(ana, by=table.gm, using="control", means_harm=True, total=1)
+    table.adventure(awards={ana: 7}, downtime=30)
+    file = exported_character(ana, table.player)
+    warning = "It brings 30 unused days, and can train in them although Adventure 1 is running."
+    assert "unused" not in remarks(json.loads(file), core, table.player)
+    Calendar(core).start_adventure(by=table.outsider)
+    assert warning in remarks(json.loads(file), core, table.player)
+    copy = bring(file)
+    assert (difficulties_of_a_call(copy, copy.sheet())[True], usual_award(core)) == (8, None)
+    headings, *_, last = ledger_rows(copy)
+    assert last[headings.index("Written elsewhere")] == "Outer Rim, adventure 3, day 14"
 
 
 def test_imported_entries_can_be_undone_and_leave_this_calendar_alone(table, jedi, core, bring):
