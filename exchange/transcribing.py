@@ -19,11 +19,12 @@ def transcribe(character: Character) -> WrittenCharacter:
     book = rulebook(character.campaign, with_secrets=True)
     gear = (*character.weapons.all(), *character.armors.all(), *character.items.all())
     story = {key: passage.text for key, passage in open_story(character).items() if key != COUNT.key}
-    return from_parts(character.sheet(), character.kind, character.balances(), gear, story, book)
+    return from_parts(character.sheet(), character.template, character.kind, character.balances(), gear, story, book)
 
 
 def from_parts(
     sheet: Sheet,
+    template: str,
     kind: str,
     balances: Mapping[Currency, int],
     gear: Iterable[Gear],
@@ -34,6 +35,7 @@ def from_parts(
     powers = {_power(name, sheet, book): book.powers.get(name) for name in sheet.powers}
     return WrittenCharacter(
         name=sheet.name,
+        template=template,
         species=sheet.species,
         is_creature=kind == Character.Kind.CREATURE,
         attributes={name: sheet.attribute(name) for name in ATTRIBUTES if sheet.attribute(name)},

@@ -21,6 +21,7 @@ ON_THE_SHEET = (Currency.CP, Currency.FP, Currency.DSP, Currency.CREDITS)
 
 
 class SheetForm(ForceForm):
+    template = forms.CharField(label="Type", max_length=100, required=False)
     species = forms.CharField(max_length=50, required=False, widget=forms.TextInput({"list": "species"}))
     player_name = forms.CharField(label="Played by", max_length=150, required=False)
     move = CountField("Move", most=999, initial=10)

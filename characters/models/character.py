@@ -61,6 +61,7 @@ class Character(models.Model):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.PLAYER)
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     name = models.CharField(max_length=100)
+    template = models.CharField("type", max_length=100, blank=True, help_text="Any words: no rule rests on them.")
     species = models.CharField(max_length=50, blank=True)
     past_teachers = models.CharField(max_length=300, blank=True, help_text="From before the opening sheet.")
     owner = models.ForeignKey(
@@ -95,6 +96,11 @@ class Character(models.Model):
     @property
     def is_living(self) -> bool:
         return self.kind not in (Character.Kind.HOLOCRON, Character.Kind.TEXT)
+
+    @property
+    def billing(self) -> str:
+        """Its type and species, as far as they are given: "Failed Jedi · Human". A Wookiee's are one word."""
+        return " · ".join(filter(None, dict.fromkeys((self.template, self.species))))
 
     @property
     def player(self) -> Member | None:
@@ -276,4 +282,4 @@ class Character(models.Model):
 
 
 ACCEPTED = (Character.Status.ACTIVE, Character.Status.RETIRED)
-DETAILS = ("name", "species", "past_teachers", "player_name")
+DETAILS = ("name", "template", "species", "past_teachers", "player_name")

@@ -162,7 +162,7 @@ class Draft(models.Model):
                 self.opening.submit(numbers, words, by=by, broken_limits=broken)
                 return self.opening.character
             kept = member.is_gm and self.whose == Whose.KEPT
-            words["player_name"] = self.player_name if kept else ""
+            words |= {"template": self.template, "player_name": self.player_name if kept else ""}
             character = Opening.objects.enter(
                 member.campaign, numbers, words, by=by, kind=self.kind, kept=kept, broken_limits=broken
             )

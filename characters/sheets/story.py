@@ -26,6 +26,7 @@ class Passage:
 
 
 NAME = Passage("name", "Name", longest=100, one_line=True)
+TYPE = Passage("template", "Type", "What they are, in a word or two.", longest=100, one_line=True)
 COUNT = Passage("midichlorians", "Midi-chlorian count", "If anyone has ever tested them.", one_line=True)
 KIN = Passage("kin", "Force-sensitive kin", "Anyone in the family who has it too.")
 LORE = (KIN, COUNT)  # not every game has these
@@ -41,7 +42,7 @@ OPEN_TO_ALL = (
     Passage("abilities", "Special abilities", "Gifts, quirks, or anything else that bends a rule."),
     KIN,
 )
-PASSAGES = {passage.key: passage for passage in (NAME, *OPEN_TO_ALL, COUNT, PRIVATE_NOTES, GM_NOTES)}
+PASSAGES = {passage.key: passage for passage in (NAME, TYPE, *OPEN_TO_ALL, COUNT, PRIVATE_NOTES, GM_NOTES)}
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Story:
         """The row and the column that hold a passage."""
         if passage == PRIVATE_NOTES:
             return self._note, "text"
-        return self.character if passage == NAME else self._profile, passage.key
+        return self.character if passage in (NAME, TYPE) else self._profile, passage.key
 
     def __getitem__(self, key: str) -> Reading:
         passage = PASSAGES[key]

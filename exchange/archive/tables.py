@@ -40,7 +40,7 @@ SHARED = (
     Table("adventures", campaigns.Adventure, "number title summary started_on ended_on", campaign="campaign"),
     Table("chronicle", campaigns.Event, "kind text adventure actor day days created_at",
           day=DAY, days=values.SIGNED, campaign="campaign"),
-    Table("characters", characters.Character, "name kind status species past_teachers player_name",
+    Table("characters", characters.Character, "name kind status template species past_teachers player_name",
           owner=Yours(), used_skills=many(NAME), cleared_skills=many(NAME), stays="cleared_skills",
           campaign="campaign", character="pk", most=20_000),
     Table("stats", characters.StatValue, "character kind name", kind=values.STAT_KIND, value=number(10_000, least=1),

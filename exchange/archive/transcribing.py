@@ -53,6 +53,7 @@ def _character(character: Row, parts: dict[str, list[Row]], book: Rulebook) -> W
     passages = ((passage.key, profile[passage.key]) for profile in parts["profiles"] for passage in OPEN_TO_ALL)
     return from_parts(
         Sheet(character["name"], numbers.stats, character["species"]),
+        character["template"],
         character["kind"],
         numbers.balances,
         (piece for piece in gear if isinstance(piece, Gear)),

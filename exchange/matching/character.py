@@ -4,7 +4,7 @@ from characters.calendar import MOST_POINTS
 from characters.forms.fields import MOST_CREDITS
 from characters.models import Currency
 from characters.sheets.numbers import Numbers
-from characters.sheets.story import NAME, OPEN_TO_ALL
+from characters.sheets.story import NAME, OPEN_TO_ALL, TYPE
 from d6.rulebook import Rulebook
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
 from d6.words import listed
@@ -15,7 +15,7 @@ from exchange.matching.questions import with_answers
 from exchange.matching.remarks import Remarks
 from exchange.matching.results import Recognised
 from exchange.matching.skills import Skills
-from exchange.words import one_line, quoted
+from exchange.words import quoted
 from exchange.written import WrittenCharacter
 
 FASTEST = 999
@@ -26,7 +26,8 @@ def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, s
     """Never raises: what a sheet can't hold becomes a remark. `answers` are to the questions of an earlier call."""
     remarks = Remarks(written)
     written = with_answers(written, book, answers or {}, remarks)
-    name = _name(written, remarks)
+    template = remarks.line("the type", written.template, TYPE.longest)
+    name = _name(written, template, remarks)
     species = _species(written, book, remarks)
     attributes = _attributes(written, remarks)
     skills = Skills(book, attributes, remarks)
@@ -45,7 +46,7 @@ def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, s
     return Recognised(
         name=name,
         species=species,
-        template=one_line(written.template),
+        template=template,
         is_creature=written.is_creature,
         numbers=Numbers(held, _balances(written, remarks), tuple(skills.own.values())),
         own_powers=tuple(powers.own.values()),
@@ -56,12 +57,11 @@ def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, s
     )
 
 
-def _name(written: WrittenCharacter, remarks: Remarks) -> str:
+def _name(written: WrittenCharacter, template: str, remarks: Remarks) -> str:
     if name := remarks.line("the name", written.name, NAME.longest):
         return name
-    name = one_line(written.template)[: NAME.longest].rstrip()
-    remarks.assumed("The file gives no name, so its type stands for one." if name else "The file gives no name.")
-    return name
+    remarks.assumed("The file gives no name, so its type stands for one." if template else "The file gives no name.")
+    return template
 
 
 def _species(written: WrittenCharacter, book: Rulebook, remarks: Remarks) -> str:
@@ -113,8 +113,6 @@ def _balances(written: WrittenCharacter, remarks: Remarks) -> dict[Currency, int
 
 def _story(written: WrittenCharacter, remarks: Remarks) -> dict[str, str]:
     told = dict(written.story)
-    if template := one_line(written.template):
-        told["description"] = f"Type: {template}\n\n{told.get('description', '')}"
     story = {
         passage.key: remarks.passage(f"“{passage.label}”", told.pop(passage.key, ""), passage.longest)
         for passage in OPEN_TO_ALL

@@ -46,7 +46,7 @@ class Belonging:
 class Recognised:
     name: str  # blank where the file gives neither a name nor a type
     species: str
-    template: str  # it also heads the story's description, since a sheet has no other place for it
+    template: str
     is_creature: bool
     numbers: Numbers
     own_powers: tuple[NewPower, ...] = ()  # not among the `numbers`, since the file may give them no skills

@@ -31,9 +31,16 @@ def play(gm: User, *players: User) -> None:
         if approved and student.owner:
             training.approve(by=gm)
 
-    tessa = joins(players[0], cast.TESSA, name="Tessa Vhorn", species="Human", past_teachers="Old Maru of Dantooine")
-    joran = joins(players[1], cast.JORAN, name="Joran Mek", species="Zabrak")
-    brix = joins(players[2], cast.BRIX, name="Brix Callo", species="Human")
+    tessa = joins(
+        players[0],
+        cast.TESSA,
+        name="Tessa Vhorn",
+        template="Young Jedi",
+        species="Human",
+        past_teachers="Old Maru of Dantooine",
+    )
+    joran = joins(players[1], cast.JORAN, name="Joran Mek", template="Minor Jedi", species="Zabrak")
+    brix = joins(players[2], cast.BRIX, name="Brix Callo", template="Smuggler", species="Human")
     hurrak = Opening.objects.enter(campaign, cast.HURRAK, {"name": "Hurrak", "species": "Wookiee"}, by=gm, kept=True)
     master = appears("Master Oren Dace", cast.MASTER, Character.Kind.GM, tessa, joran)
     appears("Inquisitor Sull", cast.INQUISITOR, Character.Kind.GM)

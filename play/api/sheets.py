@@ -55,6 +55,7 @@ class RollableOut(BaseModel):
 
 
 class SheetOut(CharacterOut):
+    type: str = Field(examples=["Failed Jedi"])
     species: str
     attributes: dict[str, str] = Field(examples=[{"dexterity": "3D+2"}])
     skills: dict[str, str] = Field(examples=[{"blaster": "4D+2", "blaster: blaster rifle": "5D"}])
@@ -92,6 +93,7 @@ def sheet(request: Call, character_id: int) -> SheetOut:
     return SheetOut.of(
         character,
         member,
+        type=character.template,
         species=character.species,
         attributes=codes(Kind.ATTRIBUTE),
         skills=codes(Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED),

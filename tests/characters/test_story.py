@@ -153,6 +153,12 @@ def test_a_players_copy_waits_for_the_gm_and_carries_the_whole_sheet(table, ana,
     assert (ana.items.count(), copy.items.count()) == (0, 1)
 
 
+def test_a_player_changes_the_type_which_heads_the_sheet_and_goes_with_a_copy(table, ana, save, elsewhere, signed_in):
+    save(table.player, "template", "Jedi Knight")
+    assert '<p class="eyebrow">Jedi Knight · ' in signed_in(table.other).get(ana.get_absolute_url()).text
+    assert copy_character(fresh(ana), elsewhere, by=table.player).template == "Jedi Knight"
+
+
 @pytest.mark.parametrize("copier", ["player", "gm"])
 def test_a_copy_takes_no_secret_to_another_gm(table, ana, secrets, secrets_seen, elsewhere, copier):
     copy = copy_character(ana, elsewhere, name="Ana", by=getattr(table, copier))

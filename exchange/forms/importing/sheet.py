@@ -32,7 +32,8 @@ class ImportedSheetForm(SheetForm):
     """The sheet's own form, filled in from a file, with the gear and the story that came along."""
 
     def __init__(self, data: QueryDict | None, *, member: Member, read: Recognised, unread: str, whose: str) -> None:
-        initial = {"name": read.name, "species": read.species, "whose": whose, "unread": unread, **read.story}
+        initial = {"name": read.name, "template": read.template, "species": read.species, **read.story}
+        initial |= {"whose": whose, "unread": unread}
         super().__init__(data, member=member, numbers=read.numbers, new_powers=True, initial=initial)
         self.parts = [PieceForm(data, index, piece) for index, piece in enumerate(read.gear)]
         self.notes = GM_NOTES if member.is_gm else PRIVATE_NOTES

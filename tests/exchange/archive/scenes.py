@@ -79,7 +79,7 @@ def lived_in(table):
     own_stats = {Stat(Kind.SKILL, "podracing"): 12, Stat(Kind.ADVANCED, "pod design"): 3}
     sheet = stats(control="4D", sense="3D", alter="3D", powers=JEDI_POWERS, skills={"blaster: hold-out": "4D"})
     balances = numbers(cp=90, fp=4, credits=5000).balances
-    details = {"name": "Kira Sunward", "species": "Vodran Drifter", "past_teachers": "Maru"}
+    details = {"name": "Kira Sunward", "template": "Scout", "species": "Vodran Drifter", "past_teachers": "Maru"}
     jedi = Opening.objects.enter(table.campaign, Numbers(sheet | own_stats, balances), details, by=table.player)
     jedi.opening.accept(by=table.gm)
     jedi.refresh_from_db()

@@ -84,6 +84,7 @@ def test_a_players_import_adds_nothing_to_the_rules_until_the_gm_accepts_it(tabl
     player.send(cp="9", whose="gm", **{"gear-1-left_out": "on", "gear-0-damage": "5D"})
     orren = named("Orren Vash")
     assert (orren.kind, orren.status, orren.owner.user) == ("player", "submitted", table.player)
+    assert orren.template == "Wandering Jedi"
     assert not table.campaign.own_skills.exists()
     assert not table.campaign.own_powers.exists()
 

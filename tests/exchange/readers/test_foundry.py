@@ -28,7 +28,7 @@ def test_an_actor_is_read_whole():
     assert (ysa["force"], ysa["powers"], ysa["force_sensitive"]) == ({"control": "1D+1"}, ["Concentration"], True)
     assert [ysa[key] for key in ("character_points", "force_points", "dark_side_points", "credits")] == [7, 2, 1, 1250]
     assert ysa["story"] == {
-        "description": "Type: Young Jedi\n\nAge: 19",
+        "description": "Age: 19",
         "background": "Born on Ryloth.\n\nSold & freed.",
         "abilities": "Keen Ears: Hears all.",
     }
@@ -114,7 +114,7 @@ def test_a_template_is_filled_in_from_the_stat_block_in_its_description():
 
 def test_a_template_with_other_prose_keeps_it_and_names_its_force_dice():
     read = converted(template("<p>Eager.</p>"))
-    assert (read["force"], read["story"]["description"]) == ({}, "Type: Young Jedi\n\nEager.")
+    assert (read["force"], read["story"]["description"]) == ({}, "Eager.")
     assert read["warnings"] == ["Left out: 1D in the Force, with no control, sense or alter to go with it."]
 
 

@@ -22,7 +22,7 @@ def read_back(table, signed_in):
     def read_back(character):
         (written,) = read(signed_in(table.gm).get(reverse("stat_block", args=[character.pk])).text)
         again = recognise(written, rulebook(table.campaign, with_secrets=True))
-        assert (again.name, again.species) == (character.name, character.species)
+        assert (again.name, again.template, again.species) == (character.name, character.template, character.species)
         assert again.is_creature == (character.kind == "creature")
         assert again.numbers.stats == character.sheet().stats
         assert again.numbers.balances == {currency: character.balances()[currency] for currency in COUNTED}
@@ -34,6 +34,7 @@ def read_back(table, signed_in):
 def test_a_master_reads_back_with_gear_and_story_and_no_remark(table, read_back):
     oren = master(table, powers=list(set(built_in()) - {"Life Web"}))
     story = {"quote": "Move: 12, they said.", "background": "Kept bees.\n\nSTRENGTH 9D was a rumour."}
+    oren.describe({"template": "Jedi Master"})
     write(table, oren, gm_notes="Xyzzy", private_notes="Xyzzy", **story)
     again = read_back(oren)
     assert again.remarks == ()
