@@ -1,7 +1,7 @@
 """Running a fight: who is in it, their initiative, whose turn it is, and the end of each round."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from random import Random
 
 from django.core.exceptions import PermissionDenied
@@ -10,6 +10,7 @@ from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
 from characters.models import Character
 from d6.checks import INITIATIVE
+from d6.dice import DIE
 from d6.pools import Pool, Term, Working
 from d6.ships import Wear
 from play.models import DICE, Combatant, Fight, Roll, Ship, State
@@ -17,6 +18,7 @@ from play.moves import rolling
 from play.moves.rounds import end_round_for_all
 
 MOST_COMBATANTS = 100
+USUAL_STRENGTH = 2 * DIE
 
 
 def start(campaign: Campaign, *, by: User) -> Fight:
@@ -42,9 +44,16 @@ def end(campaign: Campaign, *, by: User) -> None:
 
 
 def join(
-    campaign: Campaign, *, by: User, character: Character | None = None, name: str = "", perception: int = 0
+    campaign: Campaign,
+    *,
+    by: User,
+    character: Character | None = None,
+    name: str = "",
+    how_many: int = 1,
+    hidden: bool = False,
+    **codes: int,
 ) -> Combatant:
-    """A GM's character comes in hidden, since its very name may be a secret."""
+    """A GM's character comes in hidden, since its very name may be a secret. The rest is for extras."""
     with _running(campaign, by) as fight:
         if bool(character) == bool(name):
             raise Refusal("Choose a character or name some extras, one or the other.")
@@ -52,13 +61,18 @@ def join(
             raise Refusal(f"{character} is in the order already.", field="character")
         if fight.combatants.count() >= MOST_COMBATANTS:
             raise Refusal(f"The order has {MOST_COMBATANTS} places. Let a squad share one.")
-        if hidden := bool(character and character.kind != Character.Kind.PLAYER):
+        if character:
+            place = fight.combatants.create(character=character, hidden=character.kind != Character.Kind.PLAYER)
+        else:
+            codes["strength"] = codes.get("strength") or USUAL_STRENGTH
+            place = fight.combatants.create(name=name, injuries=[{} for _ in range(how_many)], hidden=hidden, **codes)
+        if place.hidden:
             campaign.keep_secret()
-        return fight.combatants.create(character=character, name=name, perception=perception, hidden=hidden)
+        return place
 
 
 def leave(combatant: Combatant, *, by: User) -> None:
-    with _changing(combatant, by) as member:
+    with changing(combatant, by) as member:
         member.require_gm()
         combatant.delete()
 
@@ -70,7 +84,7 @@ def reveal(combatant: Combatant, *, by: User, hidden: bool = False) -> None:
 
 def take_initiative(combatant: Combatant, *, by: User, total: int | None = None, dice: Random = DICE) -> None:
     """Roll Perception, or take the `total` of real dice. Only a GM has a second go."""
-    with _changing(combatant, by) as member:
+    with changing(combatant, by) as member:
         if combatant.initiative is not None and not member.is_gm:
             raise Refusal(f"{combatant} has an initiative already. The GM can change it.")
         combatant.roll = _roll(combatant, by, dice) if total is None else None
@@ -82,11 +96,11 @@ def roll_for_the_rest(campaign: Campaign, *, by: User, dice: Random = DICE) -> N
     """Each takes the lock by itself: one that is hidden would otherwise make a secret of them all."""
     campaign.require_gm(by)
     waiting = Combatant.objects.filter(fight__campaign=campaign, initiative=None).with_conditions()
-    for combatant in waiting.exclude(character__status=Character.Status.RETIRED):
-        if combatant.needs_initiative and (combatant.character_id or combatant.perception):
-            with campaign.locked():
-                if waiting.filter(pk=combatant.pk).exists():  # its player may have got there first
-                    take_initiative(combatant, by=by, dice=dice)
+    for combatant in waiting:
+        # One who can't roll, for want of a die of Perception say, holds nobody else up.
+        with suppress(Refusal), campaign.locked():
+            if combatant.needs_initiative and waiting.filter(pk=combatant.pk).exists():  # its player may be first
+                take_initiative(combatant, by=by, dice=dice)
 
 
 def clear_initiative(campaign: Campaign, *, by: User) -> None:
@@ -113,9 +127,12 @@ def whose_turn(order: Iterable[Combatant]) -> Combatant | None:
     return min(waiting, key=lambda each: (each.chooses_its_moment, -(each.condition.priority or 0)), default=None)
 
 
-def mark_acted(combatant: Combatant, *, by: User) -> None:
-    with _changing(combatant, by):
-        combatant.acted = True
+def mark_acted(combatant: Combatant, *, by: User, acted: bool = True) -> None:
+    """Only a GM gives a turn back."""
+    with changing(combatant, by) as member:
+        if not acted:
+            member.require_gm()
+        combatant.acted = acted
         combatant.save(update_fields=["acted"])
 
 
@@ -161,7 +178,7 @@ def _running(campaign: Campaign, by: User) -> Iterator[Fight]:
 
 
 @contextmanager
-def _changing(combatant: Combatant, by: User) -> Iterator[Member]:
+def changing(combatant: Combatant, by: User) -> Iterator[Member]:
     campaign = combatant.fight.campaign
     with campaign.locked():
         member = campaign.member(by)
@@ -169,6 +186,7 @@ def _changing(combatant: Combatant, by: User) -> Iterator[Member]:
             combatant.refresh_from_db()
         except Combatant.DoesNotExist:
             raise Refusal(f"{combatant} is no longer in the fight.") from None
+        combatant.fight.campaign = campaign
         if not combatant.is_managed_by(member):
             raise PermissionDenied(f"Only {combatant}'s player or a GM can do that.")
         if combatant.hidden:

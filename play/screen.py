@@ -60,7 +60,8 @@ class Screen:
     def __init__(self, member: Member) -> None:
         self.member, self.campaign = member, member.campaign
         self.fight = Fight.objects.filter(campaign=self.campaign).first()
-        combatants = Combatant.objects.visible_to(member.user).with_conditions().select_related("character")
+        combatants = Combatant.objects.visible_to(member.user).with_conditions()
+        combatants = combatants.select_related("character", "fight", "hit_roll")
         self.order = lined_up(combatants.filter(fight=self.fight), member) if self.fight else []
         self.acting = whose_turn(self.order)
 
@@ -85,6 +86,12 @@ class Screen:
         """Those of the GM's own who are in the fight."""
         in_order = {combatant.character_id for combatant in self.order}
         return [card for card in self._cast if card.character.pk in in_order]
+
+    @property
+    def extras(self) -> list[Combatant]:
+        """As they came in, so that no card moves when initiative is rolled."""
+        places = (place for place in self.order if place.injuries and self.member.is_gm)
+        return sorted(places, key=lambda place: place.pk)
 
     @property
     def offstage(self) -> list[Card]:

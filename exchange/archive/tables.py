@@ -93,7 +93,8 @@ D6 = only_in(
           stays="move", follows=Q(kind=play.Question.Kind.FALL, closed=False)),
     Table("fights", play.Fight, "round", campaign="campaign", most=1),
     Table("round_endings", play.Fight.endings.through, "fight move", campaign="fight__campaign"),
-    Table("combatants", play.Combatant, "fight character name perception initiative roll acted hidden",
+    Table("combatants", play.Combatant, "fight character name perception initiative roll acted hidden strength"
+          " energy_armor physical_armor hit_roll", injuries=values.INJURIES, last_hit=values.EXTRAS_HIT,
           campaign="fight__campaign", most=20_000),
     Table("ships", play.Ship, "name craft scale skill maneuverability hull shields notes hit_roll", scale=SCALE,
           raw_wear=values.WEAR, last_hit=values.LAST_HIT, campaign="campaign", most=1000),

@@ -33,6 +33,7 @@ from exchange.archive.shapes import (
     text,
 )
 from mettle import sheet as mettle
+from play.models.fight import MOST_EXTRAS
 
 LARGEST_AMOUNT = 10**17
 
@@ -135,7 +136,9 @@ CONDITION = record(
     in_bacta_until=maybe(DAY),
     backlashes=many(RATING),
 )
-
+_INJURY = record(wound=number(max(Wound)), stuns=many(number()), knocked_out=FLAG)
+INJURIES = many(_INJURY, MOST_EXTRAS)
+EXTRAS_HIT = record({"number": number(MOST_EXTRAS, least=1), "before": _INJURY})
 
 STAKE_TERMS = {
     "hit": {"damage": SIGNED, "on_stun": FLAG},

@@ -5,9 +5,12 @@ from django.http import QueryDict
 
 from campaigns.models import Member
 from characters.models import Character
+from d6.dice import DIE, code
 from d6.pools import Pool
+from play.fights import USUAL_STRENGTH
 from play.forms.fields import ModifierField, NumberField, RatingField
 from play.models import Combatant
+from play.models.fight import MOST_EXTRAS
 
 
 class FreeRollForm(forms.Form):
@@ -31,16 +34,32 @@ class JoinForm(forms.Form):
         Character.objects.none(), label="A character", required=False, empty_label="None"
     )
     name = forms.CharField(label="Or extras, by name", max_length=100, required=False)
-    perception = RatingField(label="Their Perception", required=False)
+    how_many = NumberField("How many", least=1, most=MOST_EXTRAS)
+    perception = RatingField(label="Perception", required=False)
+    strength = RatingField(label="Strength", required=False)
+    energy_armor = RatingField(label="Energy armor", required=False)
+    physical_armor = RatingField(label="Physical armor", required=False)
+    hidden = forms.BooleanField(label="These extras start hidden", required=False)
 
     def __init__(self, data: QueryDict | None, *, member: Member) -> None:
         super().__init__(data)
+        self.fields["how_many"].widget.attrs["placeholder"] = "1"
+        self.fields["strength"].widget.attrs["placeholder"] = code(USUAL_STRENGTH)
         field = self.fields["character"]
         assert isinstance(field, forms.ModelChoiceField)
         able = member.campaign.characters.active().exclude(kind__in=(Character.Kind.HOLOCRON, Character.Kind.TEXT))
         fighting = Combatant.objects.filter(fight__campaign=member.campaign_id, character__isnull=False)
         # One that a stale page sends is let through, to be told that it is in the order already.
         field.queryset = able if data else able.exclude(pk__in=fighting.values("character"))
+
+    def clean_how_many(self) -> int:
+        return int(self.cleaned_data["how_many"] or 1)
+
+    def clean_strength(self) -> int:
+        strength: int = self.cleaned_data["strength"]
+        if 0 < strength < DIE:
+            raise forms.ValidationError("Strength is at least 1D.")
+        return strength
 
 
 class InitiativeForm(forms.Form):

@@ -6,16 +6,12 @@ from d6.wounds import Harm, Wound
 from play.forms.fields import ModifierField, NumberField
 
 HARMS = [(harm.name.lower(), harm.label) for harm in Harm if harm]
+KINDS_OF_DAMAGE = [("energy", "Energy"), ("physical", "Physical"), ("", "Ignores armor")]
 
 
 class DamageForm(forms.Form):
     damage = ModifierField("Damage", required=True, help_text="Like 17, or 5D.")
-    against = forms.ChoiceField(
-        label="Kind",
-        choices=[("energy", "Energy"), ("physical", "Physical"), ("", "Ignores armor")],
-        required=False,
-        initial="energy",
-    )
+    against = forms.ChoiceField(label="Kind", choices=KINDS_OF_DAMAGE, required=False, initial="energy")
     resisted = NumberField("Strength total", help_text="Blank rolls it.")
     on_stun = forms.BooleanField(label="The weapon is set on stun", required=False)
     is_backlash = forms.BooleanField(label="This is the backlash that is due", required=False)

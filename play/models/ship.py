@@ -112,7 +112,7 @@ class Ship(models.Model):
                 breakage = chart[face - 1]
                 hit |= self._break(breakage, face, target.damage_from(margin), dice)
             self.raw_wear = asdict(target.after_ion_hit(margin) if ion else target.after_hit(margin, breakage))
-            summary, outcome = f"Hit by {margin}", [*hit.get("outcome", ()), f"Now: {self.wear}."]
+            summary, outcome = f"Hit by {margin}", [f"Now: {self.wear}."]
             if roll:
                 roll.conclude([f"{summary}.", *outcome])
             self.last_hit = hit

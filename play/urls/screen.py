@@ -1,8 +1,10 @@
 from django.urls import include, path
 
 from campaigns.games import Route
-from play import fights
+from play import extras, fights
+from play.forms.extras import HitForm, MarkForm, TakeBackForm
 from play.views import fight, screen
+from play.views.extras import for_extras
 from play.views.fight import for_a_combatant, for_the_fight
 
 campaign = [
@@ -19,6 +21,10 @@ campaign = [
 combatant = [
     path("initiative/", fight.take_initiative, name="take_initiative"),
     path("acted/", for_a_combatant(fights.mark_acted), name="mark_acted"),
+    path("acted/undo/", for_a_combatant(fights.mark_acted, acted=False), name="give_turn_back"),
+    path("hit/", for_extras(extras.take_damage, HitForm), name="hit_extra"),
+    path("hit/mark/", for_extras(extras.mark_harm, MarkForm), name="mark_extra"),
+    path("hit/take-back/", for_extras(extras.take_back_hit, TakeBackForm), name="take_back_extras_hit"),
     path("show/", for_a_combatant(fights.reveal), name="show_combatant"),
     path("hide/", for_a_combatant(fights.reveal, hidden=True), name="hide_combatant"),
     path("leave/", for_a_combatant(fights.leave), name="leave_fight"),

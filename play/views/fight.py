@@ -40,7 +40,7 @@ def end_round(request: Request, campaign_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def take_initiative(request: Request, combatant_id: int) -> HttpResponse:
-    combatant, member = _visible_combatant(request, combatant_id)
+    combatant, member = visible_combatant(request, combatant_id)
     fights.take_initiative(combatant, by=request.user, **sent(InitiativeForm(request.POST)))
     return HttpResponseRedirect(screen_url(member))
 
@@ -62,14 +62,14 @@ def for_a_combatant(change: Callable[..., None], **how: bool) -> View:
     @login_required
     @require_POST
     def view(request: Request, combatant_id: int) -> HttpResponse:
-        combatant, member = _visible_combatant(request, combatant_id)
+        combatant, member = visible_combatant(request, combatant_id)
         change(combatant, by=request.user, **how)
         return shown(None, back(request, screen_url(member)))
 
     return view
 
 
-def _visible_combatant(request: Request, combatant_id: int) -> tuple[Combatant, Member]:
+def visible_combatant(request: Request, combatant_id: int) -> tuple[Combatant, Member]:
     combatants = Combatant.objects.visible_to(request.user).select_related("fight__campaign")
     combatant = get_object_or_404(combatants, pk=combatant_id)
     return combatant, seat(request, combatant.fight.campaign_id)

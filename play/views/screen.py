@@ -12,6 +12,7 @@ from campaigns.models import Member
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, done, page, seat
 from characters.views.loading import gms_character
+from d6.wounds import Harm
 from play.forms.screen import FreeRollForm, JoinForm
 from play.free_rolls import roll_freely
 from play.models import Roll
@@ -57,4 +58,4 @@ def _rolled(request: Request, roll: Roll, url: str) -> HttpResponse:
 
 def screen_page(request: Request, member: Member, **sent_back: Any) -> HttpResponse:
     forms = {"roll_form": FreeRollForm(initial=request.GET.dict()), "join_form": JoinForm(None, member=member)}
-    return page(request, "play/screen.html", member=member, screen=Screen(member), **forms | sent_back)
+    return page(request, "play/screen.html", member=member, screen=Screen(member), harms=Harm, **forms | sent_back)

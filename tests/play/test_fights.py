@@ -51,6 +51,16 @@ def test_the_highest_acts_first_and_the_party_wins_a_tie(table, fight):
     assert str(screen(table, table.other).acting) == "Probe"
 
 
+def test_only_a_gm_gives_a_turn_back(table, fight):
+    place = fight.combatants.get()
+    fights.take_initiative(place, by=table.player, total=12)
+    fights.mark_acted(place, by=table.player)
+    with pytest.raises(PermissionDenied):
+        fights.mark_acted(place, by=table.player, acted=False)
+    fights.mark_acted(place, by=table.gm, acted=False)
+    assert screen(table, table.player).acting == place
+
+
 def test_a_player_takes_only_their_own_initiative_and_only_once(table, fight):
     place = fight.combatants.get()
     with pytest.raises(PermissionDenied):
@@ -81,9 +91,10 @@ def test_rolling_for_the_rest_tells_the_players_of_all_but_the_hidden(table, fig
     fights.join(table.campaign, by=table.gm, character=table.teacher())
     fights.join(table.campaign, by=table.gm, name="Troopers", perception=6)
     fights.join(table.campaign, by=table.gm, name="A rockfall")
+    fights.join(table.campaign, by=table.gm, name="A slug", perception=2)
     seen = fresh(table.campaign).revision
     fights.roll_for_the_rest(table.campaign, by=table.gm, dice=Random(1))
-    assert [str(each) for each in Combatant.objects.filter(initiative=None)] == ["A rockfall"]
+    assert [str(each) for each in Combatant.objects.filter(initiative=None)] == ["A rockfall", "A slug"]
     assert {roll.who for roll in screen(table, table.player).rolls} == {"Ana", "Troopers"}
     assert fresh(table.campaign).revision > seen
 

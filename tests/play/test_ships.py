@@ -97,7 +97,7 @@ def test_a_bad_code_comes_back_beside_its_field(table, ship, ana, signed_in):
 def test_a_hit_rolls_for_the_system_and_taking_it_back_mends_only_what_it_broke(table, ship):
     ship.mount({"name": "Dud", "skill": "starship gunnery", "damage": 9, "working": False}, by=table.gm)
     ship.take_hit(4, by=table.player, dice=Loaded(2))
-    assert str(Roll.objects.get()).startswith("Long Shot rolls the system hit 1D: 2. Hit by 4. The die shows 2.")
+    assert str(Roll.objects.get()).startswith("Long Shot rolls the system hit 1D: 2. Hit by 4. Now: lightly damaged")
     assert "Out of action: Laser cannon." in fresh(ship).last_hit["outcome"]
     assert [each.working for each in ship.weapons.all()] == [False, False]
     ship.take_back_hit(ship.hit_roll_id, by=table.other)
@@ -121,7 +121,7 @@ def test_ionized_controls_clear_with_the_rounds_of_a_fight_and_with_the_calendar
 def test_a_fault_is_marked_with_a_real_die_and_repaired_from_the_card(table, ship, signed_in):
     player = signed_in(table.player)
     player.post(reverse("ship_hit", args=[ship.pk]), {"margin": 9, "face": 4})
-    assert re.fullmatch(r"Long Shot: Hit by 9\. .* Now: heavily damaged, hyperdrive damaged\.", str(Roll.objects.get()))
+    assert str(Roll.objects.get()) == "Long Shot: Hit by 9. Now: heavily damaged, hyperdrive damaged."
     opened = dict(re.findall(r'name="(initial-\w+)" value="([^"]*)"', player.get(ship.get_absolute_url()).text))
     player.post(reverse("ship_wear", args=[ship.pk]), opened | {"damage": 1})
     assert str(fresh(ship).wear) == "lightly damaged"

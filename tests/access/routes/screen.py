@@ -1,4 +1,5 @@
-from play import fights
+from d6.wounds import Harm
+from play import extras, fights
 from tests.access.roles import GM, MANAGERS, MEMBERS
 from tests.ships import freighter
 
@@ -9,12 +10,16 @@ ROUTES = {
     **dict.fromkeys(["take_initiative", "mark_acted"], MANAGERS),
     **dict.fromkeys(["start_fight", "join_fight", "roll_for_the_rest", "clear_initiative", "end_round"], GM),
     **dict.fromkeys(["end_fight", "show_combatant", "hide_combatant", "leave_fight", "gm_roll", "remove_ship"], GM),
+    **dict.fromkeys(["give_turn_back", "hit_extra", "mark_extra", "take_back_extras_hit"], GM),
     **dict.fromkeys(["discord", "disconnect_discord"], GM),
 }
 
 
 def arguments(table, character):
     ship, fight = freighter(table), fights.start(table.campaign, by=table.gm)
+    extras.mark_harm(
+        fights.join(table.campaign, by=table.gm, name="Troopers", how_many=2), 1, Harm.WOUNDED, by=table.gm
+    )
     return {
         "ship_id": ship.pk,
         "ship_weapon_id": ship.weapons.get().pk,

@@ -29,7 +29,7 @@ from exchange.models import Arrival
 from mettle.models import HouseRules
 from mettle.models import Roll as MettleRoll
 from mettle.models.roll import Attempt
-from play import fights
+from play import extras, fights
 from play.actors import actor_of, rulebook_of
 from play.free_rolls import roll_freely
 from play.models import Combatant, Question, Roll, Ship, State
@@ -162,6 +162,7 @@ def _fight(table, jedi):
     ship.take_hit(5, **by)
     fights.start(campaign, **by)
     fights.take_initiative(Combatant.objects.get(character=jedi), dice=dice, **by)
+    extras.take_damage(fights.join(campaign, name="Troopers", how_many=2, **by), 2, 14, dice=Random(2), **by)
     roll_freely(campaign, Pool(4, 1), label="an ambush", secret=True, dice=dice, **by)
     rounds.end_round(jedi, by=table.player)
     powers.raise_power(jedi, built_in()["Control Pain"], **by)
