@@ -9,7 +9,7 @@ from d6.words import counted
 
 def keep_old_days_apart(undone: list[Entry], by: User) -> None:
     """Entries are reversed whole, so more days may have come back than the grant took away, or fewer."""
-    for character in {entry.character for entry in undone}:
+    for character in dict.fromkeys(entry.character for entry in undone):
         entries = [entry for entry in undone if entry.character == character]
         returned = -sum(entry.amounts.get(Currency.DAYS, 0) for entry in entries)
         if returned < 0:
