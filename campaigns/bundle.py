@@ -105,6 +105,9 @@ def attach(instance: Model, **relations: list[Any]) -> None:
             relation.field.set_cached_value(row, instance)
 
 
-def detach(instance: Model, name: str) -> None:
-    """Let go of attached rows. Whoever asks for them again makes a query."""
-    del vars(instance)["_prefetched_objects_cache"][name]
+def detach(instance: Model) -> None:
+    """Let go of the rows that hang from an instance. Whoever asks for them again makes a query."""
+    vars(instance).pop("_prefetched_objects_cache", None)
+    for relation in instance._meta.related_objects:
+        if relation.is_cached(instance):
+            relation.delete_cached_value(instance)

@@ -4,6 +4,7 @@ A game also has a folder of templates under its name, from which the shared page
 """
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Protocol
 
 from django.db.models import QuerySet
@@ -71,6 +72,7 @@ def game_of(campaign: Campaign) -> Game:
     return _games[campaign.game]
 
 
+@lru_cache(maxsize=4096)  # so that remembered sheets share their keys
 def stored_stat(kind: str, name: str) -> Stat:
     """A stat as the database holds it, able to write itself in its own game's way."""
     return _stat_types.get(kind, Stat)(kind, name)

@@ -1,14 +1,13 @@
 """The `jedi-tracker` command."""
 
 import argparse
-import gc
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from jedi import __version__, data_folder
+from jedi import __version__, data_folder, footprint
 from jedi.setup_error import SetupError
 
 CANNOT_RUN = 2  # 1 is for a check that ran and found a mismatch
@@ -18,7 +17,7 @@ INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     options = vars(parser().parse_args(argv))
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # wind down just as for Ctrl-C
-    gc.set_threshold(20_000)  # at the usual 700, a sixth of the start goes on searching the imports for garbage
+    footprint.collect_less_often()
     try:
         command = import_module(f"jedi.commands.{options.pop('command').replace('-', '_')}")
         if "data_dir" in options:

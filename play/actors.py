@@ -31,7 +31,7 @@ def actor_in(character: Character, condition: Condition) -> Actor:
     def read() -> Actor:
         return actor_of(character, rulebook_of(character), condition)
 
-    return remembered(character.campaign, ("actor", character.pk), read, size=lambda _: 30_000).being(condition)
+    return remembered(character.campaign, ("actor", character.pk), read, size=lambda _: 10_000).being(condition)
 
 
 def _worn(armors: Iterable[Armor]) -> tuple[Counter[str], Counter[str]]:

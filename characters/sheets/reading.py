@@ -13,20 +13,20 @@ from characters.sheets.prefetching import prefetch_sheet
 from characters.sheets.story import Story
 from characters.training.queue import Queue
 
-ROW_BYTES = 1_000
-
 
 def remembered_queue(character: Character, *, with_secrets: bool = False) -> Queue:
     """Other requests share it, and its character and steps with it: write through none of them."""
 
     def size(queue: Queue) -> int:
-        return ROW_BYTES * (30 + len(queue.sheet.stats) + len(queue.steps) + 10 * len(queue.teachers))
+        """In bytes, fitted to what tracemalloc counts."""
+        return 12_000 + 100 * len(queue.sheet.stats) + 2_000 * len(queue.steps) + 8_000 * len(queue.teachers)
 
     def read() -> Queue:
         queue = Queue(copy(prefetch_sheet(character)), rulebook(character.campaign, with_secrets=with_secrets))
-        for teacher in queue.teachers:  # a master's rows take many times the room of the sheet that they make
+        for teacher in queue.teachers:
             queue.teacher_sheet(teacher)
-            detach(teacher, "stat_rows")
+        for each in (queue.character, *queue.teachers):  # rows take many times the room of the sheet that they make
+            detach(each)
         return queue
 
     return remembered(character.campaign, ("queue", character.pk, with_secrets), read, size=size)

@@ -5,7 +5,7 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from jedi.serving.footprint import share_one_heap
+from jedi.footprint import share_one_heap
 from jedi.serving.proxies import trusted_proxies
 
 GRACE = 5  # seconds for the requests under way when told to stop

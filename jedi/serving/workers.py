@@ -17,7 +17,7 @@ from typing import Self
 
 import django
 
-from jedi import startup
+from jedi import footprint, startup
 from jedi.serving import web
 from jedi.setup_error import SetupError
 
@@ -74,6 +74,7 @@ class Workers:
 
 def work(listener: socket.socket, ready: Connection) -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
+    footprint.collect_less_often()
     with suppress(KeyboardInterrupt):
         django.setup()
         server = web.build()
