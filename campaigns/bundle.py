@@ -91,6 +91,12 @@ def _preparing_cursor() -> CursorWrapper:
     return cursor
 
 
+def refresh(instance: Model, fetched: Model) -> None:
+    """Leave an instance as `refresh_from_db` would have, had it fetched this row."""
+    vars(instance).update(vars(fetched))
+    detach(instance)
+
+
 def attach(instance: Model, **relations: list[Any]) -> None:
     """Leave an instance as `select_related` or `prefetch_related` would have, had they fetched these rows."""
     for name, rows in relations.items():

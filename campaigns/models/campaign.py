@@ -8,7 +8,7 @@ from django.db import models, transaction
 from django.urls import reverse
 
 from campaigns import games, live, memory
-from campaigns.bundle import Bundle, Parts, Slot
+from campaigns.bundle import Bundle, Parts, Slot, refresh
 from campaigns.games import GameName
 from campaigns.models.chronicle import Adventure, Event
 from campaigns.models.member import Member, Role
@@ -18,8 +18,13 @@ from d6.house_rules import HouseRules
 
 
 @Bundle
+def _lock(campaign: Slot) -> Parts:
+    """Nothing else may be read with it. See `Campaign.locked`."""
+    return {"campaign": Campaign.objects.select_for_update(no_key=True).filter(pk=campaign)}
+
+
+@Bundle
 def _seat(campaign: Slot, user: Slot) -> Parts:
-    """Every write asks for it."""
     return {"seat": Member.objects.filter(campaign=campaign, user=user)}
 
 
@@ -74,10 +79,9 @@ class Campaign(models.Model):
         """
         memory.note_stamp(self)
         with transaction.atomic():
-            try:
-                self.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
-            except Campaign.DoesNotExist:
-                raise PermissionDenied("This campaign has been deleted.") from None
+            if not (rows := _lock(campaign=self.pk)["campaign"]):
+                raise PermissionDenied("This campaign has been deleted.")
+            refresh(self, rows[0])
             memory.note_stamp(self)
             with live.publishing(self.pk):
                 yield

@@ -8,7 +8,7 @@ from django.db.models import F, Q
 from django.db.models.functions import Lower
 from django.urls import reverse
 
-from campaigns.bundle import Slot
+from campaigns.bundle import Bundle, Parts, Slot, refresh
 from campaigns.models import Campaign, Member, Role, User
 from campaigns.refusal import Refusal
 from characters.game import game_of
@@ -25,6 +25,11 @@ from d6.training import Step
 
 if TYPE_CHECKING:
     from characters.sheets.numbers import Numbers
+
+
+@Bundle
+def _reloaded(character: Slot) -> Parts:
+    return {"character": Character.objects.filter(pk=character).order_by()}
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):
@@ -139,10 +144,9 @@ class Character(models.Model):
         """Lock the campaign, reload, and yield the actor's seat. Afterwards, let the game settle."""
         campaign = self.campaign
         with campaign.locked():
-            try:
-                self.refresh_from_db()
-            except Character.DoesNotExist:
-                raise Refusal(f"{self} has been discarded.") from None
+            if not (rows := _reloaded(character=self.pk)["character"]):
+                raise Refusal(f"{self} has been discarded.")
+            refresh(self, rows[0])
             self.campaign = campaign
             yield campaign.member(by)
             if campaign.has_changed():

@@ -1,7 +1,7 @@
 from django.db import connection
 from django.db.models import F
 
-from campaigns.bundle import Bundle, attach
+from campaigns.bundle import Bundle, attach, detach, refresh
 from campaigns.models import Campaign, Member
 from characters.models import Character, Item, Profile
 from tests.cast import fresh
@@ -56,3 +56,19 @@ def test_attached_rows_cost_no_query_and_go_when_the_instance_is_reloaded(table,
     Profile.objects.create(character_id=ana.pk)
     assert list(fresh(ana).items.all()) == []
     assert ana.profile
+
+
+def test_a_refreshed_instance_has_the_new_row_and_nothing_that_hung_from_the_old(table):
+    campaign = table.campaign
+    attach(campaign, members=[])
+    Campaign.objects.update(day=9)
+    refresh(campaign, rows(campaign=campaign.pk)["campaign"][0])
+    assert (campaign.day, campaign.members.count()) == (9, 3)
+
+
+def test_a_detached_instance_keeps_what_it_points_to(table, django_assert_num_queries):
+    ana = table.character()
+    attach(ana, campaign=[table.campaign], items=[Item(name="Rope")], profile=[Profile()])
+    detach(ana)
+    with django_assert_num_queries(2):
+        assert (ana.campaign, list(ana.items.all()), hasattr(ana, "profile")) == (table.campaign, [], False)
