@@ -70,5 +70,5 @@ class Shelf:
 
     def _render(self, request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
         shared = {"shelf": self, "catalogue": self.catalogue, "wording": wording, "own": self.own}
-        frame = {"member": self.member, "tab": "powers"} if self.member else {}
+        frame = {"member": self.member} if self.member else {}
         return render(request, template, shared | frame | context)

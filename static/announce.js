@@ -14,12 +14,11 @@ export function toast(text, level) {
 }
 
 // For what shows on the page, but in no live region. Of several in quick succession, the last is said.
-let pending;
-export function announce(text) {
-  const announcer = document.getElementById("announcer");
-  announcer.textContent = "";
-  clearTimeout(pending);
-  pending = setTimeout(() => (announcer.textContent = text), LULL);
+const pending = new Map();
+export function announce(text, region = document.getElementById("announcer")) {
+  region.textContent = "";
+  clearTimeout(pending.get(region));
+  pending.set(region, setTimeout(() => (region.textContent = text), LULL));
 }
 
 for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
@@ -44,14 +43,17 @@ document.addEventListener("htmx:load", ({ target }) => {
   if (words) setTimeout(announce, 0, words); // after data-announce, which has less to tell
 });
 
-// A price that is redrawn at every key is read out only when it changes. The same toast again is still news.
+// A price that is redrawn at every key is read out only when it changes.
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   const { target, fragment } = detail;
-  const isFigure = target.matches("[role=status], [aria-live]") && !target.querySelector("[data-dismiss]");
-  if (isFigure && target.innerHTML === fragment.innerHTML) detail.shouldSwap = false;
+  if (target.matches("[role=status], [aria-live]") && target.innerHTML === fragment.innerHTML) detail.shouldSwap = false;
 });
 
-// A live region says nothing of what came with the page. So to a screen reader, that arrives a moment later.
-const toasts = document.querySelectorAll(".toast > span");
-for (const part of toasts) part.setAttribute("aria-hidden", "true");
-setTimeout(() => toasts.forEach((part) => part.removeAttribute("aria-hidden")), LULL);
+// Toasts are said without their buttons, and in a region of their own, so that no other news cuts them off.
+const toasts = document.getElementById("toasts");
+function readToasts() {
+  const words = [...toasts.querySelectorAll("span")].map((part) => part.textContent).join(" ");
+  if (words) announce(words, document.getElementById("toast-reader"));
+}
+new MutationObserver((changes) => changes.some((change) => change.addedNodes.length) && readToasts()).observe(toasts, { childList: true });
+readToasts();

@@ -11,7 +11,7 @@ from d6.house_rules import PRESETS, HouseRules
 class NewCampaignForm(forms.Form):
     name = forms.CharField(max_length=100, label="Campaign name")
     game = forms.ChoiceField(
-        help_text="It can't be changed later.",
+        help_text="Mettle is a one-page game with a single die. The game can't be changed later.",
         choices=GameName.choices,
         initial=GameName.D6,
         required=False,

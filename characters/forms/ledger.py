@@ -12,7 +12,9 @@ from characters.models.ledger import EntryQuerySet
 
 
 class LedgerFilter(forms.Form):
-    q = forms.CharField(label="Search", max_length=100, required=False, widget=forms.SearchInput)
+    q = forms.CharField(
+        label="Search", max_length=100, required=False, widget=forms.SearchInput({"placeholder": "Search the ledger"})
+    )
 
     def __init__(self, *args: Any, campaign: Campaign) -> None:
         super().__init__(*args)

@@ -35,7 +35,9 @@ class RequestForm(forms.Form):
     what = StepField(label="What to train")
     detail = forms.CharField(max_length=50, required=False)
     power = forms.CharField(max_length=120, required=False)
-    rush = CountField("Rush (CP)", help_text="Each extra CP saves a day.")
+    rush = CountField(
+        "Rush (CP)", help_text="Each extra CP saves a day.", widget=forms.NumberInput({"placeholder": "0"})
+    )
     used = forms.BooleanField(label="Used in the last adventure", required=False, help_text="Then it takes no time.")
     paused = forms.BooleanField(label="Start it paused, so that I log its days by hand", required=False)
     waive_dark_side = forms.BooleanField(label="Waive the teacher's Dark Side Point", required=False)

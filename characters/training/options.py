@@ -16,6 +16,7 @@ from d6.training.steps import title
 class TeacherOption:
     teacher: Character | None
     rating: str
+    price: str  # before any rush; blank where they can't give the lesson
     against: list[str]
 
 
@@ -52,19 +53,19 @@ class Options:
         return self.queue.quote(replace(self.step, **changes), teacher, self.queue.final_sheet)  # type: ignore[arg-type]
 
     @property
-    def taught_and_alone(self) -> list[tuple[str, Quote | None, bool]]:
-        """Each way's label, its price before any rush (None if it isn't allowed at all), and whether it's chosen."""
+    def price_if_taught(self) -> str:
         # Anyone will do to price a lesson: the price doesn't depend on who teaches.
-        taught, alone = self._quote(self.teacher or self.queue.character, rush=0), self._quote(None, rush=0)
-        barred = any(reason.rule == Rule.NEEDS_TEACHER and reason.about == "teacher" for reason in alone.reasons)
-        return [("Taught", taught, bool(self.teacher)), ("Alone", None if barred else alone, not self.teacher)]
+        return self._quote(self.queue.character, rush=0).price
 
     @property
     def teachers(self) -> list[TeacherOption]:
-        return [
-            TeacherOption(teacher, self._rating(teacher), _about("teacher", self._quote(teacher)))
-            for teacher in (*self.queue.teachers, None)
-        ]
+        options = []
+        for teacher in (*self.queue.teachers, None):
+            quote = self._quote(teacher, rush=0)
+            against = _about("teacher", quote)
+            price = quote.price if self.is_priced and not against else ""
+            options.append(TeacherOption(teacher, self._rating(teacher), price, against))
+        return options
 
     def _rating(self, teacher: Character | None) -> str:
         if not teacher or self.step.kind != Advance.FORCE:

@@ -47,12 +47,16 @@ def undo(request: Request, entry_id: int) -> HttpResponse:
     entry = get_object_or_404(Entry, pk=entry_id, character__in=Character.objects.visible_to(request.user))
     character, member = gms_character(request, entry.character_id)
     form = UndoForm(posted(request))
+    from_chronicle = request.GET.get("from") == "chronicle"
+    origin = (
+        reverse("chronicle", args=[member.campaign_id]) if from_chronicle else reverse("ledger", args=[character.pk])
+    )
     if form.is_valid():
         with refusals_on(form):
             data = form.cleaned_data
             entry.undo(by=request.user, reason=data["reason"], expected=data["expected"])
-            route, of = ("award", member.campaign_id) if data["award_again"] else ("ledger", character.pk)
-            return done(request, f"Undone: {entry}.", reverse(route, args=[of]))
+            onward = reverse("award", args=[member.campaign_id]) if data["award_again"] else origin
+            return done(request, f"Undone: {entry}.", onward)
     plan = preview(entry, by=request.user)
     spent = entry.kind == Entry.Kind.AWARD and any(other.training_id for other in plan.undone)
     return page(
@@ -61,6 +65,8 @@ def undo(request: Request, entry_id: int) -> HttpResponse:
         member=member,
         character=character,
         entry=entry,
+        origin=origin,
+        from_chronicle=from_chronicle,
         plan=plan,
         spent_award=entry.amounts.get(Currency.CP) if spent else None,
         form=form,

@@ -23,7 +23,9 @@ def campaign_powers(request: Request, campaign_id: int) -> HttpResponse:
 @login_required
 @require_safe
 def campaign_power(request: Request, campaign_id: int, slug: str) -> HttpResponse:
-    return shelf(seat(request, campaign_id)).power_page(request, slug)
+    member = seat(request, campaign_id)
+    learners = member.characters.party().prefetch_related("stat_rows")
+    return shelf(member).power_page(request, slug, learners=learners)
 
 
 @login_required

@@ -1,5 +1,5 @@
 from django.contrib.auth.decorators import login_required
-from django.db.models import Prefetch, Q
+from django.db.models import Prefetch, Q, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
@@ -10,9 +10,8 @@ from campaigns.web.pages import Request, back, done, gm_seat, local_url, page, p
 from characters.forms.teachers import ApprenticeshipForm, TeacherForm
 from characters.models import Apprenticeship, Character, Opening
 from characters.rules.rulebook import rulebook_for
+from d6.stats import Kind
 from d6.words import listed
-
-NO_STUDENT = "has no student yet. Say who can study with them under Teachers"
 
 
 @login_required
@@ -24,9 +23,8 @@ def teachers(request: Request, campaign_id: int) -> HttpResponse:
         with refusals_on(form):
             bond = Apprenticeship.objects.arrange(by=request.user, **form.cleaned_data)
             asked = f"{bond.teacher}'s player is asked to agree."
-            return done(
-                request, f"{bond.student} can study with {bond.teacher}." if bond.began_on else asked, request.path
-            )
+            onward = local_url(request, request.GET.get("next"), request.path)
+            return done(request, f"{bond.student} can study with {bond.teacher}." if bond.began_on else asked, onward)
 
     bonds = Apprenticeship.objects.unended().select_related("student")
     if not member.is_gm:
@@ -48,7 +46,8 @@ def teachers(request: Request, campaign_id: int) -> HttpResponse:
 @login_required
 def new_teacher(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_seat(request, campaign_id)
-    form = TeacherForm(posted(request), member=member, initial={"students": request.GET.getlist("student")})
+    students = request.GET.getlist("student")
+    form = TeacherForm(posted(request), member=member, initial={"students": students})
     if form.is_valid():
         with refusals_on(form):
             data = form.cleaned_data
@@ -61,9 +60,18 @@ def new_teacher(request: Request, campaign_id: int) -> HttpResponse:
                 students=data["students"],
             )
             onward = local_url(request, request.GET.get("next"), reverse("teachers", args=[campaign_id]))
-            who = f"is ready to teach {listed(map(str, data['students']))}" if data["students"] else NO_STUDENT
+            who = f"is ready to teach {listed(map(str, data['students']))}" if data["students"] else "is added"
             return done(request, f"{teacher} {who}.", onward)
-    return page(request, "characters/new_teacher.html", member=member, form=form)
+    student = next((each for each in member.campaign.characters.party() if str(each.pk) in students), None)
+    at_hand = teachers_at_hand(student) if student else []
+    return page(request, "characters/new_teacher.html", member=member, form=form, student=student, at_hand=at_hand)
+
+
+def teachers_at_hand(student: Character) -> QuerySet[Character]:
+    """The GM's characters who have something of the Force to teach, and don't yet teach this one."""
+    cast = student.campaign.characters.active().exclude(kind=Character.Kind.PLAYER)
+    others = cast.exclude(pk__in=student.apprenticeships.unended().values("teacher"))
+    return others.filter(stat_rows__kind__in=[Kind.FORCE, Kind.POWER]).distinct()
 
 
 @login_required

@@ -11,11 +11,11 @@ LISTEN = """
 window.heard = [];
 addEventListener("DOMContentLoaded", () => new MutationObserver((changes) => {
   const regions = changes
-    .filter((change) => change.addedNodes.length || change.attributeName)
+    .filter((change) => change.addedNodes.length)
     .map(({ target }) => target.closest("[role=status], [role=log], [aria-live]"))
     .filter((region) => region && region.ariaLive !== "off" && region.textContent.trim());
   for (const region of new Set(regions)) heard.push(region.textContent.replace(/\\s+/g, " ").trim());
-}).observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-hidden"] }));
+}).observe(document.body, { subtree: true, childList: true }));
 """
 FOCUS_IS_IN_SIGHT = """() => {
   const { left, top, width, height } = document.activeElement.getBoundingClientRect();
@@ -71,7 +71,7 @@ def test_a_roll_is_read_out_once_and_its_tray_is_the_next_stop(table, listening)
     spend.press("Enter")
     hears(page, "Spent a Force Point")
     page.keyboard.press("Enter")  # at once, on the button that has just been redrawn
-    hears(page, "a round has only one")
+    assert hears(page, "a round has only one") == page.locator(".toast > span").inner_text()
     button(page, "Dismiss").press("Enter")
     expect(spend).to_be_focused()
     die.press("Tab")

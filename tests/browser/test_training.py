@@ -47,7 +47,10 @@ REFUSALS = {
 
 def test_what_does_not_qualify_is_refused_with_the_reason_and_the_way_out_works(ana, training_page):
     page = training_page
-    expect(page.locator(".ways")).to_have_text(re.compile("Taught.*3 CP, 3 days.*Alone.*6 CP, 12 days", re.S))
+    expect(page.locator("#teachers")).to_have_text(re.compile("Master Oren.*3 CP, 3 days.*Alone.*6 CP, 12 days", re.S))
+    for choice, title in [("sense", "Learn sense"), ("just a power", "Learn a power"), ("control", "Train control")]:
+        choose(page, choice)
+        expect(page.locator("h1")).to_have_text(title)
     page.get_by_text("Why not the others?").click()
     for choice, reason in REFUSALS.items():
         choose(page, choice)

@@ -4,13 +4,14 @@ import re
 
 from django.urls import reverse
 
+from campaigns.models import Role
 from characters.models import Character, Opening
 from tests.cast import fresh, numbers
 
 
-def lit(client, route, subject):
+def lit(client, route, subject, *more):
     """The campaign's tab and the subtab that are marked as current."""
-    html = re.sub("<svg.*?</svg>", "", client.get(reverse(route, args=[subject.pk])).text)
+    html = re.sub("<svg.*?</svg>", "", client.get(reverse(route, args=[subject.pk, *more])).text)
     return [label.strip() for label in re.findall(r'aria-current="\w+">([^<]+)', html)]
 
 
@@ -35,8 +36,56 @@ def test_a_teacher_is_offered_whoever_is_not_yet_a_student_and_a_guard_nobody(ta
     table.teacher(ana)
     Opening.objects.enter(table.campaign, numbers(), {"name": "Guard"}, by=table.gm, kind=Character.Kind.GM)
     html = signed_in(table.gm).get(reverse("teachers", args=[table.campaign.pk])).text
-    assert re.findall(r">\+ (\w+)<span[^>]*>: study with ([^<]+)", html) == [("Bo", "Master Oren")]
+    assert re.findall(r">(\w+)<span[^>]*>: study with ([^<]+)", html) == [("Bo", "Master Oren")]
     assert "Guard</a>" in html.partition("Other GM characters")[2]
+
+
+def test_a_page_about_a_character_lights_the_tab_that_leads_to_it(table, signed_in):
+    ana = table.character(control="1D")
+    oren = table.teacher(ana)
+    for user, character, tab in [
+        (table.player, ana, "My sheet"),
+        (table.gm, ana, "Party"),
+        (table.gm, oren, "Teachers"),
+    ]:
+        assert lit(signed_in(user), "train", character) == [tab]
+        assert lit(signed_in(user), "add_gear", character, "weapon") == [tab]
+
+
+def test_adding_a_teacher_for_a_student_first_offers_those_at_hand(table, signed_in):
+    ana, bo, gm = table.character(), table.character("Bo", by=table.other), signed_in(table.gm)
+    table.teacher(ana)
+    ryn = table.teacher(bo, name="Knight Ryn")
+    Opening.objects.enter(table.campaign, numbers(), {"name": "Guard"}, by=table.gm, kind=Character.Kind.GM)
+    query = {"student": ana.pk, "next": ana.get_absolute_url()}
+    html = gm.get(reverse("new_teacher", args=[table.campaign.pk]), query).text
+    [(action, offered)] = re.findall(r'action="([^"]*/teachers/\?[^"]*)".*?<button[^>]*>([^<]+)', html, re.S)
+    assert offered == "Knight Ryn"
+    assert gm.post(action, {"student": ana.pk, "teacher": ryn.pk}).url == ana.get_absolute_url()
+    assert ana.apprenticeships.filter(teacher=ryn).exists()
+
+
+def test_a_powers_page_leads_to_a_plan_for_whoever_of_ones_own_lacks_it(table, signed_in):
+    table.character(control="1D", powers=["Concentration"])
+    bo, _ = table.character("Bo"), table.character("Cy", by=table.other)
+    html = signed_in(table.player).get(reverse("campaign_power", args=[table.campaign.pk, "concentration"])).text
+    plan = f"{reverse('plan', args=[bo.pk])}?power=Concentration#plan"
+    assert re.findall(r'href="([^"]+)">(Plan it[^<]*)', html) == [(plan, "Plan it for Bo")]
+
+
+def test_an_undo_begun_in_the_chronicle_ends_there(table, signed_in):
+    ana, gm = table.character(), signed_in(table.gm)
+    table.award({ana: 5})
+    chronicle = reverse("chronicle", args=[table.campaign.pk])
+    [undo] = re.findall(r'href="([^"]+)">Undo', gm.get(chronicle).text)
+    assert gm.post(undo, {"expected": ana.entries.get(kind="award").pk}).url == chronicle
+
+
+def test_the_only_gm_is_offered_no_way_out(table, signed_in):
+    gm, people = signed_in(table.gm), reverse("members", args=[table.campaign.pk])
+    assert re.findall(">(Make player|Leave)<", gm.get(people).text) == []
+    table.campaign.member(table.other).change_role(Role.GM, by=table.gm)
+    assert set(re.findall(">(Make player|Leave)<", gm.get(people).text)) == {"Make player", "Leave"}
 
 
 def test_a_returning_player_is_offered_the_sheet_that_bears_their_name(table, signed_in):

@@ -212,7 +212,7 @@ def the_second_adventures_award_is_a_mistake(gm, ana):
 def a_house_rule_changes(gm, ana):
     ana.follow("Raise control")
     ana.choose("Control Pain")
-    ana.sees("3 CP, 3 days", "6 CP, 12 days", within=".ways")
+    ana.sees("3 CP, 3 days", "6 CP, 12 days", within="#teachers")
     ana.press("Ask the GM")
     ana.sees("18 after the queue")
 
