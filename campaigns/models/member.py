@@ -55,6 +55,7 @@ class Member(models.Model):
             self.campaign.require_gm(by)
             if role != Role.GM:
                 self._require_another_gm()
+                self._close_links_to_the_gms_seat()
             self.campaign.members.filter(pk=self.pk).update(role=role)
             self.role = role
 
@@ -66,6 +67,7 @@ class Member(models.Model):
                 # Or they could walk back in through the link that brought them.
                 self.campaign.invitations.close()
             self._require_another_gm()
+            self._close_links_to_the_gms_seat()
             kept = list(self.characters.active())
             self.user.past_campaigns.add(self.campaign)
             self.delete()
@@ -74,6 +76,11 @@ class Member(models.Model):
                 # It names no member, so that deleting an account leaves no name behind.
                 news = f"{character}'s player has left. You keep the sheet, and it gets awards until you retire it."
                 self.campaign.tell_gms(news, url=reverse("manage", args=[character.pk]), unless=by)
+
+    def _close_links_to_the_gms_seat(self) -> None:
+        """A GM has seen them, and could come back by one."""
+        if self.is_gm:
+            self.campaign.invitations.filter(grants=Role.GM).close()
 
     def _require_another_gm(self) -> None:
         if not self.campaign.members.filter(role=Role.GM).exclude(pk=self.pk).exists():

@@ -39,6 +39,19 @@ def test_a_removed_player_cannot_come_back_by_the_old_link(table):
         invitation.accept(table.player)
 
 
+@pytest.mark.parametrize("leaves", [False, True])
+def test_a_former_gm_cannot_come_back_by_a_co_gms_link(table, leaves):
+    table.campaign.member(table.other).change_role(Role.GM, by=table.gm)
+    for_a_gm, for_players = (
+        Invitation.objects.to_campaign(table.campaign, by=table.other, role=role) for role in (Role.GM, Role.PLAYER)
+    )
+    seat = table.campaign.member(table.other)
+    seat.remove(by=table.other) if leaves else seat.change_role(Role.PLAYER, by=table.gm)
+    with pytest.raises(Refusal, match="withdrawn"):
+        for_a_gm.accept(table.other)
+    for_players.accept(table.outsider)
+
+
 def test_a_player_is_not_shown_the_invitation_links(table, signed_in):
     invitation = Invitation.objects.to_campaign(table.campaign, by=table.gm, role=Role.GM)
     url = reverse("members", args=[table.campaign.pk])
