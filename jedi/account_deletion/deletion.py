@@ -63,7 +63,7 @@ def delete_account(user: User) -> None:
         with campaign.locked():
             _rub_out_name(user, campaign)
             if campaign in departure.left:
-                _leave(user, campaign)
+                campaign.member(user).remove(by=user)
     user.become_nameless()
 
 
@@ -89,13 +89,3 @@ def _stand_ins(name: str, campaign: Campaign) -> list[User]:
     ]
     namesakes = User.objects.filter(stands_in_for__iexact=name)
     return [user for user in namesakes if any(rows.filter(actor=user).exists() for rows in records)]
-
-
-def _leave(user: User, campaign: Campaign) -> None:
-    member = campaign.member(user)
-    characters = list(member.characters.all())
-    member.remove(by=user)
-    for gm in campaign.members.filter(role=Role.GM):
-        for character in characters:
-            news = f"{character}'s player has deleted their account, so the sheet is in your keeping."
-            gm.tell(news, url=character.get_absolute_url())

@@ -42,7 +42,7 @@ def test_ledgers_stay_whole_and_the_name_is_in_no_table(table, leaver, signed_in
     assert tables_that_hold(NAME) == tables_that_hold("my secret") == []
     assert (list(Entry.objects.values()), fresh(ana).owner, ResetLink.objects.count()) == (entries, None, 0)
     assert "a former member" in signed_in(table.gm).get(reverse("ledger", args=[ana.pk])).text
-    assert "Ana's player has deleted their account" in table.news(table.gm)[0]
+    assert [news[:21] for news in table.news(table.gm) if "player has" in news] == ["Ana's player has left"]
     assert elsewhere.get("/account/").status_code == 302
 
 
