@@ -51,6 +51,6 @@ def throw(pool: Pool, dice: Random, wild_die: WildDie = WildDie.COUNT) -> Throw:
     return Throw(plain, exploding(dice) if wild else (), pool.pips, wild_die is WildDie.REMOVE)
 
 
-def roll(rating: int, dice: Random) -> int:
-    """The total of a rating's dice and pips, with a wild die."""
-    return throw(Pool.of(rating), dice).total
+def roll(rating: int, dice: Random, wild_die: WildDie = WildDie.COUNT) -> int:
+    """The total of a rating's dice and pips."""
+    return throw(Pool.of(rating), dice, wild_die).total

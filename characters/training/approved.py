@@ -71,10 +71,10 @@ def roll_for_attribute(
         raise Refusal("The roll comes after the last day of attribute training.")
     if totals and not member.is_gm:
         raise PermissionDenied("Only a GM enters the totals of real dice.")
-    dice = dice or DICE
+    dice, wild_die = dice or DICE, queue.book.rules.wild
     ours, theirs = totals or (
-        roll(training.end, dice),
-        roll(attribute_to_beat(training.subject, queue.sheet, queue.book), dice),
+        roll(training.end, dice, wild_die),
+        roll(attribute_to_beat(training.subject, queue.sheet, queue.book), dice, wild_die),
     )
     rolled = f"Rolled {ours} against the GM's {theirs}."
     if attribute_rises(ours, theirs):

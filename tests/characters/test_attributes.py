@@ -9,6 +9,7 @@ from characters.training.queue import Queue
 from d6.dice import code
 from d6.training import Advance, Step
 from tests.cast import cp, fresh, rating, skill
+from tests.d6.loaded_dice import Loaded
 
 DEXTERITY = Step(Advance.ATTRIBUTE, "dexterity")
 LONG_ENOUGH = 600
@@ -48,6 +49,14 @@ def test_a_player_rolls_on_the_server_once_the_days_are_done(table, ana):
     with pytest.raises(PermissionDenied):
         training.roll_for_attribute(by=table.player, totals=(4, 24))
     assert training.roll_for_attribute(by=table.player, dice=Random(1)).startswith("Rolled 12 against the GM's 13.")
+
+
+@pytest.mark.parametrize(("wild_die", "totals"), [("count", (19, 10)), ("remove", (19, 6)), ("none", (16, 12))])
+def test_the_roll_has_the_wild_die_of_the_house_rules(table, ana, wild_die, totals):
+    table.house_rules(wild_die=wild_die, training_time=False)
+    faces = [3, 3, 3, 6, 3, 3, 3, 3, 1]
+    said = table.approved(ana, DEXTERITY).roll_for_attribute(by=table.player, dice=Loaded(*faces))
+    assert said.startswith("Rolled {} against the GM's {}.".format(*totals))
 
 
 def test_a_failed_roll_returns_the_step_that_was_priced_on_it(table, ana):
