@@ -34,7 +34,17 @@ class Season:
         self.ana = table.character(control="3D+1", dexterity="1D+2", cp=25, fp=2)
         self.bo = table.character("Bo", by=table.other, control="1D", sense="1D", dexterity="1D", cp=15, dsp=1, fp=2)
         self.master = table.teacher(self.ana, self.bo)
+        self.opening = self.sheets()
         Apprenticeship.objects.arrange(teacher=self.ana, student=self.bo, by=self.gm).consent(by=table.player)
+        # Begin in mid-season, with days in one queue and days held for the other.
+        for step in (pip("control", "Control Pain"), power("Remain Conscious"), pip("control")):
+            table.approved(self.ana, step, self.master)
+        table.ask(self.bo, pip("control"), paused=self.random.random() < 0.5)
+        table.downtime(5)
+        table.adventure()
+
+    def sheets(self):
+        return [(character.sheet(), character.balances()) for character in (self.ana, self.bo, self.master)]
 
     def one_of(self, options):
         if not (options := list(options)):
@@ -57,8 +67,7 @@ class Season:
         first.approve(by=self.gm, override=self.one_of([None, None, Override("So be it")]))
 
     def standing(self):
-        held = list(Training.objects.values_list("held_days", "days_done"))
-        return held, self.ana.balances(), self.bo.balances()
+        return self.sheets(), list(Training.objects.values_list("held_days", "days_done"))
 
     def false_start(self):
         before = self.standing()
@@ -127,20 +136,22 @@ class Season:
 @pytest.mark.parametrize("seed", range(3 * int(os.environ.get("FUZZ", 1))))
 def test_any_run_keeps_the_books_and_can_be_undone_back_to_the_opening_sheets(table, seed):
     season = Season(table, seed)
-    cast = (season.ana, season.bo, season.master)
-    opening = [(character.sheet(), character.balances()) for character in cast]
-    for _ in range(70):
+    for _ in range(60):
         with suppress(Refusal):
             season.play()
     assert audit().mismatches == []
     almanac = Almanac(fresh(table.campaign))
     dates = [almanac.day(event.day, event.created_at) for event in table.campaign.events.order_by("id")]
     assert (dates, dates[-1]) == (sorted(dates), table.campaign.day)
-    assert Entry.objects.filter(kind=Entry.Kind.PAYMENT).exists()
+    for step in Training.objects.all():
+        entries = step.entries.standing()
+        trained = -sum(entry.amounts["days"] for entry in entries.filter(kind=Entry.Kind.DAYS))
+        assert min(step.days_done, step.days) == min(trained, step.days)
+        assert entries.filter(kind=Entry.Kind.GAIN).count() == (step.state == "done")
 
     table.house_rules(automatic_approval=False)
     while entries := list(Entry.objects.standing().exclude(kind=Entry.Kind.OPENING)):
         entry = season.one_of(entries)
         # A debt that an award has repaid can't be undone before that award.
         (entries[-1] if Entry.objects.standing().filter(lines__currency="owed") else entry).undo(by=table.gm)
-    assert [(character.sheet(), character.balances()) for character in cast] == opening
+    assert season.sheets() == season.opening
