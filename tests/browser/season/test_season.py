@@ -347,6 +347,9 @@ def the_campaign_moves(gm, ana, ben, *, to):
         player.press(f"{character} is my character")
         gm.press(f"Hand over : {character}")
         player.follow("My sheet")
+    ben.follow("Inbox")  # his is a new account, which has not yet agreed to teach
+    ben.press("Agree")
+    ben.follow("My sheet")
     gm.follow("Party")
     gm.sees("Day 79")
     party_has(gm, Kira=(33, 38), Joran=(44, 38), Dash=(5, 31))
