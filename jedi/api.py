@@ -5,7 +5,7 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja import NinjaAPI
-from ninja.errors import AuthenticationError, HttpError
+from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
@@ -78,6 +78,18 @@ for module in (*WITH_A_TOKEN, *CALCULATORS):
 
 def problem(status: int, detail: str | Sequence[object], **more: Any) -> HttpResponse:
     return JsonResponse({"detail": detail, **more}, status=status)
+
+
+@api.exception_handler(ValidationError)
+def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    faults = []
+    for fault in error.errors:
+        source, *path = fault["loc"]
+        if source == "body":
+            del path[0]  # the name of the view's argument, which is nothing to a caller
+        message = fault["msg"].removeprefix("Value error, ")
+        faults.append({"type": fault["type"], "loc": [source, *path], "msg": message})
+    return problem(422, faults)
 
 
 @api.exception_handler(HttpError)

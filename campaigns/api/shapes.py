@@ -51,7 +51,7 @@ class Refused(Problem):
 
 class Fault(BaseModel):
     type: str
-    loc: list[str | int] = Field(description="Ends with the field's name.")
+    loc: list[str | int] = Field(description="The way to the field, such as `body`, `student`, `control`.")
     msg: str
 
 

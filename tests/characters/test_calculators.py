@@ -81,3 +81,9 @@ def test_a_malformed_request_is_a_422_that_names_the_field(client, route, body, 
     response = ask(client, route, body)
     assert response.status_code == 422
     assert field in response.json()["detail"][0]["loc"]
+
+
+def test_a_fault_is_its_place_in_the_body_and_plain_words(client):
+    [fault] = ask(client, "force", {"student": {"control": "lots"}, "skill": "control"}).json()["detail"]
+    assert (fault.keys(), fault["loc"]) == ({"type", "loc", "msg"}, ["body", "student", "control"])
+    assert "Value error" not in fault["msg"]
