@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 
 from campaigns.games import GameName
 from campaigns.models import Campaign, Invitation, Role
@@ -20,7 +21,10 @@ class NewCampaignForm(forms.Form):
     preset = forms.ChoiceField(
         label="House rules to start from",
         help_text="Every rule can be changed later.",
-        choices=[(key, f"{preset.name}. {preset.summary}") for key, preset in PRESETS.items()],
+        choices=[
+            (key, format_html('{} <span class="hint">{}</span>', preset.name, preset.summary))
+            for key, preset in PRESETS.items()
+        ],
         initial="default",
         widget=forms.RadioSelect,
     )

@@ -10,8 +10,12 @@ from tests.cast import fresh, numbers
 
 
 def lit(client, route, subject, *more):
+    return lit_in(client.get(reverse(route, args=[subject.pk, *more])).text)
+
+
+def lit_in(html):
     """The campaign's tab and the subtab that are marked as current."""
-    html = re.sub("<svg.*?</svg>", "", client.get(reverse(route, args=[subject.pk, *more])).text)
+    html = re.sub("<svg.*?</svg>", "", html)
     return [label.strip() for label in re.findall(r'aria-current="\w+">([^<]+)', html)]
 
 
@@ -50,6 +54,18 @@ def test_a_page_about_a_character_lights_the_tab_that_leads_to_it(table, signed_
     ]:
         assert lit(signed_in(user), "train", character) == [tab]
         assert lit(signed_in(user), "add_gear", character, "weapon") == [tab]
+
+
+def test_a_frame_that_is_fetched_anew_keeps_its_pages_tab_lit(table, signed_in):
+    ana, player = table.character(), signed_in(table.player)
+    for route, subject, tabs in [
+        ("story", ana, ["My sheet"]),
+        ("house_rules", table.campaign, ["Setup"]),
+        ("campaign_powers", table.campaign, ["Powers"]),
+    ]:
+        html = player.get(reverse(route, args=[subject.pk]), **{"asgi.scope": {}}).text  # as under the real server
+        [frame] = re.findall('data-frame="([^"]+)"', html)
+        assert lit_in(player.get(frame).text) == tabs
 
 
 def test_adding_a_teacher_for_a_student_first_offers_those_at_hand(table, signed_in):

@@ -154,8 +154,9 @@ def test_a_players_copy_waits_for_the_gm_and_carries_the_whole_sheet(table, ana,
 
 
 def test_a_player_changes_the_type_which_heads_the_sheet_and_goes_with_a_copy(table, ana, save, elsewhere, signed_in):
-    save(table.player, "template", "Jedi Knight")
-    assert '<p class="eyebrow">Jedi Knight · ' in signed_in(table.other).get(ana.get_absolute_url()).text
+    saved = save(table.player, "template", "Jedi Knight")
+    for response in (saved, signed_in(table.other).get(ana.get_absolute_url())):
+        assert '"eyebrow">Jedi Knight · ' in response.text
     assert copy_character(fresh(ana), elsewhere, by=table.player).template == "Jedi Knight"
 
 
