@@ -60,7 +60,7 @@ class Actor:
 
     def upkeep(self, power: Power) -> int:
         """The dice that keeping it up costs on everything else."""
-        if not power.kept_up or power.always_up:
+        if not power.takes_upkeep:
             return 0
         return len(power.skills) if self.book.rules.upkeep_per_skill else 1
 
@@ -69,14 +69,21 @@ class Actor:
 
     @cached_property
     def _running(self) -> list[Running]:
-        return [running for active, power in self.powers for running in self.effects_of(active, power)]
+        raised = (running for active, power in self.powers for running in self.effects_of(active, power))
+        return [*self._standing(), *raised]
+
+    def _standing(self) -> Iterator[Running]:
+        for power in filter(None, map(self.book.powers.get, self.sheet.powers)):
+            for effect in power.standing_effects:
+                if not power.usable_by.bars(fallen=self.sheet.fallen):
+                    yield Running(Active(power.name, since=0), effect, self.worth(effect))
 
     def effects_of(self, active: Active, power: Power) -> Iterator[Running]:
         age = self.condition.round - active.since
-        for effect in reached(power.effects, active.margin):
+        for effect in reached(power.raised_effects, active.margin):
             begun = age > 0 or effect.starts is not Starts.NEXT_ROUND
             in_phase = not power.is_trance or active.in_trance != (effect.starts is Starts.AFTER_TRANCE)
-            spent = 0 < effect.rounds <= age - active.bought_rounds
+            spent = 0 < effect.span <= age - active.bought_rounds
             if effect.does.lasts and begun and in_phase and not spent:
                 yield Running(active, effect, self.worth(effect))
 
@@ -117,9 +124,9 @@ class Actor:
         elif harm is Harm.KNOCKED_OUT:
             condition = replace(condition, knocked_out=True)
         for active, power in self.powers:
-            if power.kept_up and power.dropped_by is DroppedBy.FAILED_ROLL:
+            if power.takes_upkeep and power.dropped_by is DroppedBy.FAILED_ROLL:
                 condition = condition.with_power(replace(active, shaken=True))
-            elif power.kept_up and self._drops(power, harm):
+            elif power.takes_upkeep and self._drops(power, harm):
                 condition = condition.without(power.name)
         return replace(condition, pain_eased=False).with_wound(condition.wound.after(harm), day)
 

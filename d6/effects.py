@@ -45,6 +45,13 @@ class Does(StrEnum):
         return self not in (Does.DEALS_DAMAGE, Does.REDUCES_INJURY)
 
 
+# These ask for no choice, and are not used up.
+_PASSIVE = frozenset(
+    {Does.ADDS_TO_SKILL, Does.ADDS_TO_DAMAGE, Does.ADDS_TO_COMBAT, Does.ADDS_TO_FORCE, Does.ADDS_TO_RESISTANCE}
+    | {Does.IGNORES_PAIN, Does.IGNORES_STUNS}
+)
+
+
 class Starts(StrEnum):
     AT_ONCE = "at once"
     NEXT_ROUND = "next round"
@@ -101,7 +108,7 @@ class Effect:
     amount: Size | None = None
     skill: str = ""
     rounds: int = 0
-    margin: int = 0  # the least by which the power's last roll must succeed
+    margin: int = 0  # the least by which the power must succeed
     starts: Starts = Starts.AT_ONCE
 
     def __post_init__(self) -> None:
@@ -109,6 +116,16 @@ class Effect:
             raise ValueError(f"an effect that {self.does} takes {'an' if self.does.takes_amount else 'no'} amount")
         if self.does.takes_skill != bool(self.skill):
             raise ValueError(f"an effect that {self.does} names {'a' if self.does.takes_skill else 'no'} skill")
+
+    @property
+    def span(self) -> int:
+        """The rounds from the one in which it is raised to its last, or 0 where it has no last."""
+        return self.rounds and self.rounds + (self.starts is Starts.NEXT_ROUND)
+
+    @property
+    def needs_no_roll(self) -> bool:
+        """Whether it could hold all the time: nothing about it is settled when the power is used."""
+        return self.does in _PASSIVE and self.starts is Starts.AT_ONCE and not (self.rounds or self.margin)
 
     @property
     def phrase(self) -> str:

@@ -52,6 +52,8 @@ class ResultTable:
     def result(self, total: int, difficulty: int) -> dict[str, str]:
         """The row reached, by column. Empty below the first."""
         score = self.by.of(total, difficulty)
+        if total < difficulty and self.by is not Measure.MARGIN:  # only a margin has rows for a miss
+            return {}
         return next((dict(zip(self.columns, band.cells, strict=True)) for band in self.bands if score in band), {})
 
 

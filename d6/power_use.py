@@ -16,12 +16,13 @@ from d6.odds import HIGHEST_DIFFICULTY, chance
 from d6.pools import Pool, Term, Working
 from d6.power_results import Lookup
 from d6.power_rolls import Difficulty, Roll, questions_of, set_by_the_gm
-from d6.powers import DarkSideRisk, Power, UsableBy
+from d6.powers import DarkSideRisk, Power
 from d6.stats import Kind, Stat
 from d6.wounds import Wound
 
 # A power that asks this is for the hurt, so it can be used by someone who could do nothing else.
 OWN_INJURY = "Your injury"
+OWN_SIDE = "You are"
 USUAL_PROXIMITY = "In sight"
 
 
@@ -76,7 +77,8 @@ class Use:
         """A power that serves one action shares its round with that action."""
         if self.purpose:
             return max(roll.actions for roll in self.rolls)
-        return (1 if self.slowly else len(self.rolls)) + self.power.has(Does.ADDS_TO_ONE_ACTION)
+        serves_an_action = self.power.shares_round or self.power.has(Does.ADDS_TO_ONE_ACTION)
+        return (1 if self.slowly else len(self.rolls)) + serves_an_action
 
     @property
     def risks(self) -> list[DarkSideRisk]:
@@ -90,14 +92,13 @@ class Use:
         power, sheet = self.power, actor.sheet
         if not sheet.knows(power.name):
             yield f"{sheet.name} hasn't learned {power.name}."
-        if power.usable_by is UsableBy.FALLEN_ONLY and not sheet.fallen and not self.purpose:
-            yield f"Only those who have fallen to the dark side can use {power.name}."
-        if power.usable_by is UsableBy.NOT_THE_FALLEN and sheet.fallen and not self.purpose:
-            yield f"Those who have fallen to the dark side cannot use {power.name}."
+        if power.usable_by.bars(fallen=sheet.fallen) and not self.purpose:
+            who, can = ("Those", "cannot") if sheet.fallen else ("Only those", "can")
+            yield f"{who} who have fallen to the dark side {can} use {power.name}."
         for roll in self.rolls:
             if roll.skill in actor.book.force_skills and not sheet.force(roll.skill):
                 yield f"{power.name} uses {roll.skill}, which {sheet.name} hasn't learned."
-        can_be_up = power.kept_up or power.is_trance  # a campaign may have changed that
+        can_be_up = power.takes_upkeep or power.is_trance  # a campaign may have changed that
         if can_be_up and any(roll.while_up for roll in self.rolls) and not actor.condition.active(power.name):
             yield f"{power.name} is not up. Use it first."
         if power.has(Does.SPEEDS_HEALING) and not self.purpose and actor.condition.hastened_rolls >= HEALING_ROLLS:
@@ -133,14 +134,21 @@ class Use:
 
     def _check(self, roll: Roll, actor: Actor) -> Check:
         skill, raising = actor.book.skills.get(roll.skill), "" if self.purpose else self.power.name
+        alone = self.slowly and roll is not self.rolls[-1]
         return Check(
             f"{self.title} ({roll.skill})",
             skill.stat if skill else Stat(Kind.FORCE, roll.skill),
-            actions=self.actions + actor.is_concentrating(besides=raising),
+            actions=(1 if alone else self.actions) + actor.is_concentrating(besides=raising),
             raising=raising,
             lure=self.lure,
             modifier=self.modifier,
         )
+
+    def margin(self, totals: Sequence[int], difficulties: Sequence[int]) -> int:
+        """What its effects go by: the margin of the roll that its result table reads, or else of the last."""
+        read = [table.skill for table in self.power.results if table.purpose == self.purpose]
+        index = next((index for index, roll in enumerate(self.rolls) if roll.skill in read), -1)
+        return totals[index] - difficulties[index]
 
     def results(self, totals: Sequence[int], difficulties: Sequence[int]) -> dict[str, str]:
         """What the power's tables say. Once a roll has failed, only a table's row for that failure counts."""
@@ -158,7 +166,7 @@ class Use:
         """What it does to its target, by its effects and its tables. It has no terms where that is nothing."""
         if not succeeds(totals, difficulties):
             return Working(())
-        effects = () if self.purpose else reached(self.power.effects, totals[-1] - difficulties[-1])
+        effects = () if self.purpose else reached(self.power.effects, self.margin(totals, difficulties))
         terms = [Term("", actor.worth(effect)) for effect in effects if effect.does is Does.DEALS_DAMAGE]
         results = self.results(totals, difficulties)
         for column in (*(table.damage for table in self.power.results), *(each.damage for each in self.lookups)):
@@ -169,7 +177,7 @@ class Use:
         return Working(tuple(term for term in terms if term.amount))
 
     def leaves(self, actor: Actor, margin: int | None, day: int, total: int = 0) -> Condition:
-        """The user's condition afterwards. `margin` and `total` are the last roll's, the margin None if any failed."""
+        """The user's condition afterwards. `margin` is None if any roll failed, and `total` is the last roll's."""
         power, condition = self.power, actor.condition
         active = condition.active(power.name)
         if self.purpose:
@@ -177,24 +185,26 @@ class Use:
             return condition.with_power(replace(active, in_trance=False)) if active and wakes else condition
         for _ in self.rolls[1:] if self.slowly else ():
             condition = condition.next_round()
+        if power.shares_round:
+            condition = replace(condition, actions=max(condition.actions, self.actions))
         if margin is None:
             return condition.without(power.name) if active and active.shaken else condition
 
-        effects = reached(power.effects, margin)
+        effects = reached(power.raised_effects, margin)
         if any(effect.does is Does.REDUCES_INJURY for effect in effects):
             condition = condition.with_wound(min(condition.wound, Wound.WOUNDED), day)
         priority = total if any(effect.does is Does.CHOOSES_WHEN_TO_ACT for effect in effects) else None
-        if active and power.kept_up:
+        if active and power.takes_upkeep:
             renewed = replace(active, margin=margin, attribute=self.attribute, shaken=False, priority=priority)
             return condition.with_power(renewed)
-        if power.kept_up and not self.slowly:
+        if power.takes_upkeep and not self.slowly:
             # From now on its skills are counted as upkeep, and must not count twice.
             condition = replace(condition, actions=max(condition.actions - len(self.rolls), 1))
-        durations = [effect.rounds for effect in effects if effect.does.lasts]
-        if not (power.kept_up or durations):
+        durations = [effect.span for effect in effects if effect.does.lasts]
+        if not (power.takes_upkeep or durations):
             return condition
-        rounds = 0 if power.kept_up or not all(durations) else max(durations)
-        actions = self.actions if power.kept_up else 0
+        rounds = 0 if power.takes_upkeep or not all(durations) else max(durations)
+        actions = self.actions if power.takes_upkeep else 0
         raised = Active(power.name, condition.round, margin, rounds, attribute=self.attribute, hours=self.hours)
         return condition.with_power(replace(raised, in_trance=power.is_trance, actions=actions, priority=priority))
 
@@ -218,13 +228,14 @@ def helpless(actor: Actor) -> str:
 
 
 def usual_answers(use: Use, actor: Actor, last_time: Answers) -> Answers:
-    """Where a use's questions start: as last time, else at their simplest. An injury is as it now stands."""
+    """Where a use's questions start: as last time, else at their simplest. What the sheet knows, it answers."""
     answers = dict(last_time)
     wound = actor.condition.wound
     injury = "stunned" if not wound else Wound.WOUNDED.label if wound is Wound.WOUNDED_TWICE else wound.label
+    on_the_sheet = {OWN_INJURY: injury.capitalize(), OWN_SIDE: "Fallen" if actor.sheet.fallen else "Not fallen"}
     for table in (question for question in use.questions if isinstance(question, Table)):
-        if table.ask == OWN_INJURY:
-            answers[table.ask] = injury.capitalize()
+        if table.ask in on_the_sheet:
+            answers[table.ask] = on_the_sheet[table.ask]
         if answers.get(table.ask) not in table.choices:
             answers[table.ask] = USUAL_PROXIMITY if USUAL_PROXIMITY in table.choices else table.choices[0]
     return answers

@@ -26,6 +26,9 @@ class UsableBy(StrEnum):
     FALLEN_ONLY = "fallen only"
     NOT_THE_FALLEN = "not the fallen"
 
+    def bars(self, *, fallen: bool) -> bool:
+        return self is (UsableBy.NOT_THE_FALLEN if fallen else UsableBy.FALLEN_ONLY)
+
 
 class DroppedBy(StrEnum):
     """The least harm that ends a power which is being kept up."""
@@ -57,6 +60,7 @@ class Power:
     summary: str = ""
     description: tuple[str, ...] = ()
     time_to_use: str = "1 round"
+    shares_round: bool = False  # with the action that it serves, such as a jump
     usable_by: UsableBy = UsableBy.ANYONE
 
     kept_up: bool = False
@@ -83,9 +87,24 @@ class Power:
         return any(effect.starts is Starts.AFTER_TRANCE for effect in self.effects)
 
     @property
+    def takes_upkeep(self) -> bool:
+        """Whether it is raised, costs dice while it is up, and can be dropped."""
+        return self.kept_up and not self.always_up
+
+    @property
+    def standing_effects(self) -> tuple[Effect, ...]:
+        """Those that come of merely knowing it."""
+        return tuple(effect for effect in self.effects if effect.needs_no_roll) if self.always_up else ()
+
+    @property
+    def raised_effects(self) -> tuple[Effect, ...]:
+        """Those that come of a successful use."""
+        return tuple(effect for effect in self.effects if effect not in self.standing_effects)
+
+    @property
     def raised_in_one_tap(self) -> bool:
         """Whether it lasts, and there is neither a cost to warn of nor a choice to make."""
-        lasts = (self.kept_up and not self.always_up) or any(effect.does.lasts for effect in self.effects)
+        lasts = self.takes_upkeep or any(effect.does.lasts for effect in self.raised_effects)
         asks = self.is_trance or self.has(Does.ADDS_TO_ATTRIBUTE) or any(effect.margin for effect in self.effects)
         return lasts and not (asks or self.force_points or self.dark_side_points)
 

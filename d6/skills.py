@@ -9,6 +9,9 @@ from d6.stats import Kind, Stat
 from d6.words import listed
 
 _SOME_OF = re.compile(r"(?P<count>[0-9]{1,2}) of:(?P<skills>.+) at (?P<code>\S+)")
+# A joining word follows a code. Anywhere else it is part of a name, as in “search and rescue”.
+_AND = re.compile(r"(?:(?<=[0-9])|(?<=[0-9]d)) and ")
+_OR = re.compile(r"(?:(?<=[0-9])|(?<=[0-9]d)) or ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +49,7 @@ def skill_name(text: str) -> str:
 
 def parse_needs(text: str) -> tuple[Requirement, ...]:
     """Read `first aid 5D`, `a 5D or b 5D` and `2 of: a; b; c at 2D`, joined by `and`. Raises ValueError."""
-    return tuple(_requirement(clause.strip()) for clause in text.lower().split(" and ") if clause.strip())
+    return tuple(_requirement(clause.strip()) for clause in _AND.split(text.lower()) if clause.strip())
 
 
 def write_needs(needs: tuple[Requirement, ...]) -> str:
@@ -65,7 +68,7 @@ def _requirement(clause: str) -> Requirement:
         return Requirement(
             tuple((skill_name(name), rating) for name in match["skills"].split(";")), int(match["count"])
         )
-    options = [option.strip().rpartition(" ") for option in clause.split(" or ")]
+    options = [option.strip().rpartition(" ") for option in _OR.split(clause)]
     if not all(name for name, _, _ in options):
         raise ValueError(f"“{clause}” should be a skill and a code, like “first aid 5D”.")
     return Requirement(tuple((skill_name(name), parse_rating(rating)) for name, _, rating in options))

@@ -81,14 +81,14 @@ class PowerUse(Stake):
             use = replace(use, answers={**last_answers(turn.character, power), **self.answers})
         totals = self._by_skill(totals)
         made = succeeds(totals, self.difficulties)
-        margin = totals[-1] - self.difficulties[-1]
+        margin = use.margin(totals, self.difficulties)
         turn.condition = use.leaves(actor, margin if made else None, turn.day, totals[-1])
 
         active = None if self.purpose else turn.condition.active(power.name)
-        turn.say(f"{use.title} {'fails' if not made else 'is up' if active and power.kept_up else 'succeeds'}.")
+        turn.say(f"{use.title} {'fails' if not made else 'is up' if active and power.takes_upkeep else 'succeeds'}.")
         if actor.trance and not turn.actor.trance and not made:
             turn.say("The trance ends.")
-        if made and active and (replaced := actor.condition.active(power.name)) and not power.kept_up:
+        if made and active and (replaced := actor.condition.active(power.name)) and not power.takes_upkeep:
             lash_back(turn, power.name, actor.backlash(replaced))
         for column, cell in use.results(totals, self.difficulties).items():
             turn.say(f"{column}: {cell.rstrip('.')}.")

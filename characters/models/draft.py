@@ -98,7 +98,8 @@ class Draft(models.Model):
     def creation(self) -> Creation:
         campaign = self.author.campaign
         template = templates(campaign)[self.template] if self.template else None
-        return Creation(self.build, rulebook(campaign), template, limited=self.kind == Character.Kind.PLAYER)
+        limited = self.kind == Character.Kind.PLAYER
+        return Creation(self.build, rulebook(campaign, with_secrets=not limited), template, limited)
 
     def has_unsent_changes(self) -> bool:
         if not self.opening:

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from django.db.models import Q
 
 from campaigns.models import Campaign, Event, User
 from campaigns.refusal import Refusal
-from characters.models import Character, Entry, Opening, StatValue, Training
+from characters.models import Character, Draft, Entry, Opening, PinnedPlan, StatValue, Training
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook
 from characters.training.progress import move_queues
@@ -175,6 +176,12 @@ class CampaignPowers:
         old, row.name = row.name, name
         row.save()
         self._relink(old, name)
+        for plan in PinnedPlan.objects.filter(character__campaign=self.campaign, powers__contains=[old]):
+            plan.powers = _renamed(plan.powers, old, name)
+            plan.save(update_fields=["powers"])
+        for draft in Draft.objects.filter(author__campaign=self.campaign, raw_build__powers__contains=[old]):
+            draft.build = replace(draft.build, powers=tuple(_renamed(draft.build.powers, old, name)))
+            draft.save(update_fields=["raw_build"])
 
     def _relink(self, old: str, new: str | None) -> None:
         """Point the powers that required `old` at its new name, or at nothing."""
@@ -227,6 +234,11 @@ class CampaignPowers:
             | Q(pk__in=entered)
         )
         return [character.name for character in self.campaign.characters.filter(holds, **which)]
+
+
+def _renamed(names: Iterable[str], old: str, new: str) -> list[str]:
+    """In the catalogue's order, which is the order of a goal."""
+    return sorted({new if name == old else name for name in names}, key=str.casefold)
 
 
 def _links(edition: Edition) -> dict[str, tuple[str, ...]]:

@@ -23,6 +23,7 @@ from d6.words import listed, sentence
 
 MOST_ROWS = 500
 MOST_FORCE_SKILLS = 20
+ON_EVERY_SHEET = (*FORCE_SKILLS, *ATTRIBUTES, "sensitive")  # a form's `force_sensitive` is no Force skill
 
 
 class Table(StrEnum):
@@ -67,7 +68,7 @@ class CampaignTables:
     ) -> None:
         """With the attribute `force`, it is a rediscovered Force skill."""
         with self._changing(by) as book:
-            if name in (*FORCE_SKILLS, *ATTRIBUTES):
+            if slugify(name) in ON_EVERY_SHEET:
                 raise Refusal(f"“{name}” is on every sheet already. Choose another name.", field="name")
             if attribute == THE_FORCE:
                 _check_force_skill(name, advanced, book)

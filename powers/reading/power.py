@@ -13,7 +13,8 @@ from powers.reading.fields import Fields
 from powers.reading.rolls import read_further_roll, read_roll
 
 _KEYS = (
-    *("name", "aliases", "skills", "requires", "per_species", "summary", "description", "time_to_use", "usable_by"),
+    *("name", "aliases", "skills", "requires", "per_species", "summary", "description"),
+    *("time_to_use", "shares_round", "usable_by"),
     *("kept_up", "kept_up_terms", "always_up", "dropped_by", "force_points", "dark_side_points", "dark_side_if"),
     *(*FORCE_SKILLS, "further_rolls", "results", "lookups", "effects"),
 )
@@ -34,6 +35,7 @@ def read_power(values: Mapping[str, object], source: str, modifiers: Mapping[str
         summary=fields.text("summary"),
         description=_paragraphs(fields.text("description")),
         time_to_use=fields.text("time_to_use", Power.time_to_use),
+        shares_round=fields.flag("shares_round"),
         usable_by=fields.choice("usable_by", UsableBy, Power.usable_by),
         kept_up=fields.flag("kept_up"),
         kept_up_terms=fields.text("kept_up_terms", ""),

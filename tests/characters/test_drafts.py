@@ -11,6 +11,7 @@ from characters.sheets.review import flags
 from d6.build import Choice
 from d6.stats import Kind
 from tests.cast import cp, fresh, rating
+from tests.characters.own_powers import add_power
 
 HTMX = {"headers": {"HX-Request": "true"}}
 TOO_STRONG = Choice(Kind.ATTRIBUTE, "strength", 3)
@@ -123,6 +124,16 @@ def test_a_gms_draft_is_accepted_at_once(table, whose, kind, player, limited):
     hutt = draft.send({"name": "Gorga", "player_name": "Sam", "credits": 9000}, by=table.gm)
     assert (hutt.is_active, hutt.kind, hutt.player_name, bool(hutt.owner)) == (True, kind, player, whose == "own")
     assert (rating(hutt, "strength"), hutt.balances()[Currency.CREDITS], Draft.objects.count()) == ("12D", 9000, 0)
+
+
+def test_only_a_gms_character_can_start_with_a_secret_power(table, draft):
+    add_power(table, "Hush", secret=True)
+    with pytest.raises(Refusal, match="no power called"):
+        draft.choose(Choice(Kind.POWER, "Hush", 1), by=table.player)
+    villain = Draft.objects.start(table.campaign, by=table.gm, template="Minor Jedi", whose=Whose.GM)
+    villain.choose(Choice(Kind.POWER, "Hush", 1), by=table.gm)
+    assert villain.send({"name": "Vex"}, by=table.gm).sheet().knows("Hush")
+    assert "Hush" not in rulebook(table.campaign).powers
 
 
 def test_a_player_cannot_turn_the_limits_off(table, draft):

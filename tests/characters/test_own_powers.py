@@ -6,15 +6,19 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
+from characters.models import Draft, PinnedPlan
 from characters.rules import lore, own_powers
 from characters.rules.own_powers import CampaignPowers
 from characters.rules.own_tables import CampaignTables
 from characters.rules.rulebook import rulebook
+from d6.build import Choice
+from d6.planner import Goal
 from d6.powers import Catalogue
+from d6.stats import Kind
 from powers.catalogue import built_in
 from powers.own.edition import Edition
 from powers.own.values import values_of
-from tests.cast import cp, numbers, pip, power
+from tests.cast import cp, fresh, numbers, pip, power
 from tests.characters.own_powers import QUENCH, add_power, values
 
 
@@ -135,10 +139,14 @@ def test_going_back_to_the_built_in_is_refused_where_that_would_close_a_loop(tab
         powers.restore("Life Sense", by=table.gm)
 
 
-def test_renaming_and_deleting_carry_through_to_what_required_it(table, powers):
+def test_renaming_and_deleting_carry_through_to_what_named_it(table, powers):
     add_power(table, "Hsuh")
     add_power(table, "Silence", "Hsuh")
+    plan = PinnedPlan.objects.pin(table.character(), Goal(("Hsuh",)), by=table.player)
+    draft = Draft.objects.start(table.campaign, by=table.player, template="Minor Jedi")
+    draft.choose(Choice(Kind.POWER, "Hsuh", 1), by=table.player)
     powers.change("Hsuh", values(), by=table.gm, new_name="Hush")
+    assert (fresh(plan).powers, fresh(draft).build.powers) == (["Hush"], ("Hush",))
     assert catalogue(table)["Silence"].requires == ("Hush",)
     powers.delete("Hush", by=table.gm)
     assert catalogue(table)["Silence"].requires == ()

@@ -94,9 +94,11 @@ def test_a_rediscovered_force_skill_is_entered_bought_and_trained(table, own, si
 
 
 def test_an_added_advanced_skill_needs_its_prerequisite(table, own):
-    own.save_skill("cybernetics", "technical", advanced=True, needs="first aid 4D", by=table.gm)
-    with pytest.raises(Refusal, match="needs first aid 4D"):
-        table.ask(table.character(cp=10), Step(Advance.ADVANCED, "cybernetics"))
+    own.save_skill("search and rescue", "perception", by=table.gm)
+    needs = "con 2D and search and rescue 4D+1 or first aid 4D"
+    own.save_skill("triage", "technical", advanced=True, needs=needs, by=table.gm)
+    with pytest.raises(Refusal, match=r"needs search and rescue 4D\+1 or first aid 4D"):
+        table.ask(table.character(cp=10), Step(Advance.ADVANCED, "triage"))
 
 
 def in_a_draft(table, choice):
@@ -162,6 +164,8 @@ def test_a_prerequisite_stays_while_a_skill_rests_on_it(table, own):
         ({"name": "dodge"}, "name", "already"),
         ({"name": "climbing jumping", "attribute": "force"}, "name", "already"),
         ({"name": "sense"}, "name", "on every sheet"),
+        ({"name": "sense.", "attribute": "force"}, "name", "on every sheet"),
+        ({"name": "sensitive", "attribute": "force"}, "name", "on every sheet"),
         ({"name": "a: b"}, "name", "no commas, colons"),
         ({"attribute": "force", "advanced": "on"}, "advanced", "be advanced"),
         ({"needs": "con 4D"}, "needs", "Only an advanced skill"),
