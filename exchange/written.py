@@ -67,6 +67,10 @@ class WrittenCharacter:
     points_history: str = ""  # what a file that keeps no balance of Character Points says of them
     source: str = field(default="", compare=False, repr=False)  # its own part of the file, for whoever brought it
 
+    def list_under(self, power: str, skills: tuple[str, ...]) -> None:
+        """A power that uses several skills may stand under each."""
+        self.power_skills[power] = tuple(dict.fromkeys((*self.power_skills.get(power, ()), *skills)))
+
 
 @dataclass
 class WrittenShipWeapon:

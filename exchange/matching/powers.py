@@ -36,16 +36,19 @@ class Powers:
     def _known(self, text: str, skills: tuple[str, ...]) -> bool:
         if not (match := self.names.find(text)):
             return False
-        power = self.book.powers[match.name]
-        # Instinctive Astrogation is two powers, which a stat block tells apart only by their headings.
-        if skills and power.skills != skills and (twin := self.book.powers.find(" ".join((power.name, *skills)))):
-            power = twin
-        if not match.exact or power.name != match.name:
-            self.remarks.matched(text, power.name)
-        if power.per_species:
-            self.remarks.assumed(f"The file names no species for {power.name}.")
-        self.stats[Stat(Kind.POWER, power.name)] = 1
+        for power in self._twins(self.book.powers[match.name], skills):
+            if not match.exact or power.name != match.name:
+                self.remarks.matched(text, power.name)
+            if power.per_species:
+                self.remarks.assumed(f"The file names no species for {power.name}.")
+            self.stats[Stat(Kind.POWER, power.name)] = 1
         return True
+
+    def _twins(self, power: Power, skills: tuple[str, ...]) -> list[Power]:
+        """Instinctive Astrogation is two powers, which a file may tell apart only by the skills that it is under."""
+        if not skills or power.skills == skills:
+            return [power]
+        return [self.book.powers.find(f"{power.name} {skill}") or power for skill in skills]
 
     def _known_with_aside(self, text: str) -> bool:
         """`Life Web (Wookiee)`, or `Concentration (kept up)`."""

@@ -28,7 +28,7 @@ _NOTHING = re.compile(r"none|n/a|and|", re.I)
 class Force:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        self.known: set[str] = set()
+        self.known: dict[str, str] = {}  # each power as it was first spelt
 
     def read(self, field: Field) -> None:
         text = field.text if field.kind is Kind.POWERS else self._read_skills(field)
@@ -85,13 +85,15 @@ class Force:
             name = _bare(name)
         if not power and not _is_name(name):
             self.draft.skip(name)
-        elif name.casefold() in self.known:
+            return
+        character = self.draft.character
+        if name.casefold() not in self.known:
+            self.known[name.casefold()] = name
+            character.powers.append(name)
+        elif set(skills) <= set(character.power_skills.get(name := self.known[name.casefold()], ())):
             self.draft.assume(f"“{name}” is listed twice, and was read once.")
-        else:
-            self.known.add(name.casefold())
-            self.draft.character.powers.append(name)
-            if skills:
-                self.draft.character.power_skills[name] = skills
+        if skills:
+            character.list_under(name, skills)
 
 
 def _own_heading(line: str, *, among_powers: bool) -> str:

@@ -18,6 +18,7 @@ _UNITS = r"(?:m|cm|kg|met(?:er|re)s?|kilo\w*|lit(?:er|re)s?|feet|foot|days?|week
 # A large number before a singular is part of a name: "434 DeathHammer".
 _MANY = r"[1-9][0-9]{1,5}(?= ?[x×] | .*s\b)"
 _COUNT_FIRST = re.compile(rf"([1-9]|{_MANY}|{'|'.join(_NUMBERS)})(?: ?[x×])? (?!{_UNITS})(.+)", re.I)
+_SECOND_COUNT = re.compile(rf" and (?:one|[0-9]+|{'|'.join(_NUMBERS)}) ", re.I)  # "two visual and two audial sensors"
 _COUNT_LAST = re.compile(r"(.+) [x×] ?([0-9]{1,10})", re.I)
 _CREDITS = re.compile(
     r"([0-9]{1,3}(?:[, .][0-9]{3}){1,4}|[0-9]{1,15}) ?(?:standard )?(?:credits?|cr)(?: standard)?", re.I
@@ -130,7 +131,7 @@ def _has_numbers(piece: WrittenGear) -> bool:
 def _counted(name: str) -> WrittenGear:
     if count := _COUNT_LAST.fullmatch(name):
         return WrittenGear(count[1], int(count[2]))
-    if count := _COUNT_FIRST.fullmatch(name):
+    if (count := _COUNT_FIRST.fullmatch(name)) and not _SECOND_COUNT.search(name):
         return WrittenGear(count[2], _NUMBERS.get(count[1].casefold()) or int(count[1]))
     return WrittenGear(name)
 

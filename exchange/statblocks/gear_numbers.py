@@ -21,7 +21,10 @@ _PROTECTION = re.compile(
     rf"|(?P<kind_first>{_KIND}):? (?P<amount_last>{_AMOUNT})(?! (?:{_KIND}))",
     re.I,
 )
-_RESISTS = re.compile(rf"({BONUS})(?: to (?:str|strength))? (?:to resist|against|vs\.?) (?:all )?damage", re.I)
+_AGAINST = r" (?:to resist|against|vs\.?)"
+_RESISTS = re.compile(
+    rf"({BONUS})(?: to (?:str|strength))?(?:{_AGAINST} (?:all )?damage|(?:{_AGAINST})? all attacks)", re.I
+)
 _BARE_ARMOR = re.compile(rf"({_AMOUNT})(?: ?/ ?({BONUS}|{DICE}))?(?: to (?:str|strength))?", re.I)
 _RELATED = re.compile(r" (?:and|&) (?:all )?(?:related|dexterity) (?:skills?|actions)(?: rolls)?$| penalty$", re.I)
 _SKILL = re.compile(r"skill: ?(.+)|([a-z: ]+) skill", re.I)

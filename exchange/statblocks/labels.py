@@ -88,6 +88,11 @@ def _either(phrases: list[str]) -> str:
     return "|".join(sorted(spelt, key=len, reverse=True))
 
 
+def any_of(*kinds: Kind) -> str:
+    """A pattern for the labels of these kinds."""
+    return _either([word for (kind, _), words in _WORDS.items() if kind in kinds for word in words.split(", ")])
+
+
 MEANINGS = {squeezed(word): meaning for meaning, words in _WORDS.items() for word in words.split(", ")}
 STATED = {squeezed(sentence): meaning for sentence, meaning in STATEMENTS.items()}
 
@@ -97,13 +102,13 @@ _ASIDE = r"\([^()]{1,200}\)"
 LABEL = re.compile(
     rf"(?P<title>{HEADING})|(?<![\w'’])(?=[a-z])(?:"
     rf"(?P<all_stats>all (?:other )?(?:stats|statistics|attributes)(?: and skills)?(?: are| at)?(?={GAP}{DICE})"
-    rf"|{NO_ATTRIBUTES}$)"
+    rf"|all skills(?: are| at)?(?={GAP}{DICE},? except)|{NO_ATTRIBUTES}$)"
     rf"|(?P<statement>{_either([sentence.rstrip('.') for sentence in STATEMENTS])})(?:\.|$)"
     rf"|(?P<force_skill>{_FORCE})(?={GAP}(?:{DICE}|(?=\+ ?[0-9]{{1,3}}d){BONUS}))"
     rf"|(?P<powers>{_FORCE}(?:(?:,?\s(?:and|&)\s{{1,2}}|, ?| ?[+&/] ?){_FORCE}){{0,2}}(?: powers?)?)"
     rf"(?: (?P<remark>{_ASIDE}))?(?: ?:|$)"
     rf"|(?P<points>{_POINTS}(?: ?/ ?{_POINTS}){{1,2}}) ?:?"
-    rf"|(?P<word>{_either([word for words in _WORDS.values() for word in words.split(', ')])})"
+    rf"|(?P<word>{any_of(*Kind)})"
     rf"(?: (?P<aside>{_ASIDE})(?=:))?(?:(?P<colon> ?(?:\?:?|:| \|))|[,.]?$|(?= (?:[-–—=] )?(?:[0-9]|yes\b|no\b)))"
     rf"|(?P<attribute>[a-z]{{3,11}})\.?(?={GAP}{DICE})|(?P<bare_attribute>{'|'.join(ATTRIBUTES)})(?: skills)?(?::|$))",
     re.I | re.M | re.A,

@@ -90,8 +90,7 @@ def read_number(field: Field, draft: Draft) -> None:
     keys = [MEANINGS[label][1] for label in field.key.split("/")] if "/" in field.key else [field.key]
     for key in keys:
         if not (number := _NUMBER.match(text if key == keys[0] else (text := text.lstrip(" /")))):
-            if tidy(text).lower() not in ("", "none", "n/a"):
-                draft.skip(field.written)
+            _skip_number(field, text, draft)
             return
         draft.state(key, value := int(re.sub("[,. ]", "", number[1])))
         text = text[number.end() :]
@@ -105,6 +104,16 @@ def read_number(field: Field, draft: Draft) -> None:
         else:
             draft.skip_after(read, more)
     read_remainder(text[stop.end() :], draft, same_line=stop[0] == ". ")
+
+
+def _skip_number(field: Field, text: str, draft: Draft) -> None:
+    """The books have "Character Points: Varies, typically 0-5. Blaster pistol (4D)"."""
+    rest = text.partition(". ")[2]
+    if not gear.has_weapon(rest):
+        rest = ""
+    if tidy(text.removesuffix(rest)).lower() not in ("", "none", "n/a"):
+        draft.skip(field.written.removesuffix(rest))
+    gear.read(rest, draft)
 
 
 def read_answer(field: Field, draft: Draft) -> None:

@@ -6,6 +6,7 @@ from exchange.limits import LONGEST_TEXT, MOST_LINES, MOST_SHEETS, require_at_mo
 from exchange.statblocks import blocks, characters, refusals, ships
 from exchange.statblocks.codes import leading_code
 from exchange.statblocks.fields import Field
+from exchange.statblocks.forms import relabelled
 from exchange.statblocks.labels import Kind
 from exchange.statblocks.markup import HEADING, plain, unstruck
 from exchange.statblocks.phrases import prose
@@ -26,7 +27,7 @@ def read(text: str) -> list[WrittenCharacter | WrittenShip]:
     text, struck = unstruck(text)
     text = plain(text)
     require_at_most(MOST_LINES, text.count("\n") + 1, "lines", "This page")
-    found = list(blocks.split(scan(turned(text))))
+    found = list(blocks.split(scan(relabelled(turned(text)))))
     require_at_most(MOST_SHEETS, len(found), "stat blocks", "This text")
     written: list[WrittenCharacter | WrittenShip] = []
     strays: list[str] = [verbatim.restore(words) for words in (" ".join(apparatus), *dict.fromkeys(struck)) if words]

@@ -17,7 +17,7 @@ _LABELS = (
     "altitude range|space|atmosphere|move|hull|body strength|shields|sensors|passive|scan|search|focus|weapons?|"
     "fire arc|fire control|fire rate|range|ammo|damage|capsule|description|game notes|notes?|source"
 )
-_LABEL = re.compile(rf"\b({_LABELS}) ?(?::|(?<=hull )(?=[0-9]))", re.I | re.A)
+_LABEL = re.compile(rf"\b(?!(?<=missile )weapons)({_LABELS}) ?(?::|(?<=hull )(?=[0-9]))", re.I | re.A)
 _RATINGS = {"hull": "hull", "body strength": "hull", "shields": "shields"}
 _OF_A_WEAPON = {"fire arc", "crew", "scale", "skill", "fire control", "fire rate", "ammo", "damage", "range"}
 

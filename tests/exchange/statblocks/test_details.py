@@ -45,6 +45,8 @@ def test_skills_are_read_however_they_are_written(written, meant):
         ),
         ("Plate (+2D Phys and +2 Eng)", WrittenGear("Plate", physical=6, energy=2)),
         ("Shell (+1D to resist damage)", WrittenGear("Shell", physical=3, energy=3)),
+        ("Shell (+1D all attacks)", WrittenGear("Shell", physical=3, energy=3)),
+        ("two eyes and one ear", WrittenGear("two eyes and one ear")),
         ("Old armor (+2D/+1D)", WrittenGear("Old armor", physical=6, energy=3)),
         ("Vest (+1D physical to torso)", WrittenGear("Vest", physical=3, notes="+1D physical to torso")),
         (

@@ -167,3 +167,46 @@ def test_holocrons_are_told_apart_with_no_attributes_to_go_by():
     first, second = read("Red\nForce Skills: Control 5D\nPowers: Rage\n\nBlue\nForce Skills: Control 3D, alter 4D")
     assert (first.name, first.force, first.powers) == ("Red", {"control": 15}, ["Rage"])
     assert (second.name, second.force) == ("Blue", {"control": 9, "alter": 12})
+
+
+def test_extras_below_a_capsule_are_not_part_of_it():
+    extras = "Her Guards\nAll skills 2D except: blaster 4D. Character Points: Varies. Rifle (5D), comlink."
+    boss, guards = read(f"Boss\nDEXTERITY 3D\nCapsule: She is rich.\n{extras}")
+    assert (boss.story, boss.gear) == ({"background": "She is rich."}, [])
+    assert (guards.name, skills(guards), guards.unread) == ("Her Guards", ["blaster 4D"], ["Character Points: Varies."])
+    assert [piece.name for piece in guards.gear] == ["Rifle", "comlink"]
+
+
+def test_a_weapon_fired_with_missile_weapons_is_one_weapon():
+    ship = one("Hull: 2D\nWeapons:\nRack\nSkill: Missile weapons: darts\nDamage: 3D")
+    assert ship.weapons == [WrittenShipWeapon("Rack", 9, "Missile weapons: darts")]
+
+
+def test_a_dash_may_stand_for_a_labels_colon():
+    ysa = one("NAME - Ysa\nTYPE - Scout\nHEIGHT - 2m\nDEXTERITY: 3D\nEQUIPMENT\nRope\nFORCE SENSITIVE - N")
+    assert (ysa.name, ysa.template, ysa.force_sensitive, ysa.unread) == ("Ysa", "Scout", False, [])
+    assert (ysa.gear, ysa.story) == ([WrittenGear("Rope")], {"description": "HEIGHT: 2m"})
+
+
+def test_a_paper_forms_blanks_are_not_words():
+    scout = one("Name: ______\nType: ______ Scout\nDEXTERITY ____ 3D Blaster ______ Dodge ______ ____\nRunning ____")
+    assert (scout.name, scout.template, scout.unread) == ("", "Scout", [])
+    assert skills(scout) == ["Blaster", "Dodge", "Running"]
+
+
+@pytest.mark.parametrize(
+    "figures",
+    [
+        "5\nCharacter Points\n2\nForce Points\n10\nMove\nY\nForce Sensitive",
+        "Character Points\n5\nForce Points\n2\nMove\n10\nForce Sensitive\nY",
+    ],
+)
+def test_a_web_forms_figures_may_stand_above_or_below_their_captions(figures):
+    ysa = one(f"Ysa\n{figures}\nDexterity\n3D\nName\nDice\nDodge\n4D\nStrength\n2D")
+    assert (ysa.name, ysa.character_points, ysa.force_points, ysa.move, ysa.force_sensitive) == ("Ysa", 5, 2, 10, True)
+    assert (skills(ysa), ysa.unread) == (["Dodge 4D"], [])
+
+
+def test_a_power_may_stand_under_two_headings():
+    jedi = one("Control 1D\nControl: Instinctive astrogation\nSense: Instinctive Astrogation")
+    assert (jedi.power_skills, jedi.assumed) == ({"Instinctive astrogation": ("control", "sense")}, [])
