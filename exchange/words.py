@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from itertools import groupby
+
+from d6.powers import slugify
 
 # PostgreSQL refuses NUL, UTF-8 has no lone surrogates, and the rest are invisible or steer a terminal.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2060\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -31,3 +34,8 @@ def shortened(text: str, longest: int) -> str:
 
 def quoted(text: str, longest: int = 80) -> str:
     return f"“{shortened(text, longest)}”"
+
+
+def as_spoken(species: str) -> str:
+    """Wookie, Wookiee and Wookiees are one name."""
+    return "".join(letter for letter, _ in groupby(slugify(species).replace("-", ""))).removesuffix("s")

@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import groupby
 
 from characters.calendar import MOST_POINTS
-from d6.powers import slugify
 from d6.rulebook import Rulebook
 from exchange.matching import index
 from exchange.matching.remarks import Remarks
 from exchange.matching.results import Question
-from exchange.words import quoted
+from exchange.words import as_spoken, quoted
 from exchange.written import WrittenCharacter, WrittenSkill
 
 SPECIES = "species"
@@ -32,7 +30,7 @@ def _with_minimums(written: WrittenCharacter, book: Rulebook, answer: str, remar
     name = answer.strip() or written.species
     match = index.species_names(book).find(name)
     # A near name won't do, since every number on the sheet would then be a guess.
-    if not match or _as_spoken(match.name) != _as_spoken(name):
+    if not match or as_spoken(match.name) != as_spoken(name):
         unknown = f"{quoted(name)} is not a species here" if name else "it names no species"
         hint = f" Perhaps {match.name}'s." if match else ""
         text = f"The file counts attributes from the species' minimums, and {unknown}. Whose minimums apply?{hint}"
@@ -41,8 +39,10 @@ def _with_minimums(written: WrittenCharacter, book: Rulebook, answer: str, remar
     species = book.species[match.name]
     if answer.strip():
         remarks.assumed(f"Attributes are counted from the minimums of {species.name}, as answered.")
-    elif not match.exact:
-        remarks.matched(name, species.name)
+    else:
+        remarks.assumed(f"Attributes are counted from the minimums that {species.name} has here. Check them.")
+        if not match.exact:
+            remarks.matched(name, species.name)
     least = {attribute: span.low for attribute, span in species.attributes.items()}
 
     def in_full(skill: WrittenSkill) -> WrittenSkill:
@@ -57,11 +57,6 @@ def _with_minimums(written: WrittenCharacter, book: Rulebook, answer: str, remar
         skills=list(map(in_full, written.skills)),
         move=species.move.low + (written.move or 0),
     )
-
-
-def _as_spoken(species: str) -> str:
-    """To the generator itself, Wookie, Wookiee and Wookiees are one name."""
-    return "".join(letter for letter, _ in groupby(slugify(species).replace("-", ""))).removesuffix("s")
 
 
 def _with_points(written: WrittenCharacter, answer: str, remarks: Remarks) -> WrittenCharacter:

@@ -29,6 +29,7 @@ SHORT_WORDS = {
 _SKILLS = {
     "alien species": ("alien races", "aliens"),
     "armor repair": ("armour repair",),
+    "astrogation": ("astrogation calculating",),
     "bargain": ("bargaining",),
     "beast riding": ("riding",),
     "blaster artillery": ("heavy weapons",),
@@ -47,6 +48,7 @@ _SKILLS = {
     "persuasion": ("persuade",),
     "pick pocket": ("pickpocketing",),
     "repulsorlift operation": ("repulsorlift", "repulsorlift piloting"),
+    "sensors": ("sensors operation",),
     "space transports": ("space transports piloting", "space transports operation"),
     "space transports repair": ("starship repair",),
     "starfighter piloting": ("starship piloting", "starfighter"),
@@ -70,10 +72,13 @@ OTHER_HEIRS = {
 POWER_ALIASES = {
     "Absorb Energy": "Absorb/Dissipate Energy",
     "Contort": "Contort Escape",
+    "Control Escape": "Contort Escape",
     "Detect Life": "Life Detection",
     "Force Storm": "Create Force Storms",
+    "Hibernation": "Hibernation Trance",
     "Injure": "Injure/Kill",
     "Place in Hibernation Trance": "Place Another in Hibernation Trance",
     "Return to Consciousness": "Return Another to Consciousness",
     "Sense Life": "Life Sense",
+    "Trance": "Hibernation Trance",  # Roll20's list of powers has it as two
 }

@@ -7,7 +7,18 @@ import pytest
 
 from exchange.converting import convert
 from exchange.written import Unreadable
-from tests.exchange.documents import FUZZ, POWERS, STAT_BLOCK, full_actor, full_roll20, roll20, starship, swd6, template
+from tests.exchange.documents import (
+    FUZZ,
+    POWERS,
+    STAT_BLOCK,
+    full_actor,
+    full_roll20,
+    roll20,
+    row,
+    starship,
+    swd6,
+    template,
+)
 
 ROUNDS = 100 * FUZZ
 DOCUMENTS = {
@@ -16,6 +27,7 @@ DOCUMENTS = {
     "starship": starship(),
     "roll20": full_roll20(),
     "roll20 ship": roll20(sheettype="2", hull=3, repeating_shipweapon_a_weapon_name="Gun"),
+    "roll20 gear": roll20(control=1, **row("armors", "a", armorname="Vest", armorPhDice=1, armor_dex_pen=1)),
     "swd6": swd6(),
     "custom swd6": swd6("Custom"),
 }

@@ -10,6 +10,7 @@ _ABILITIES = ("specialability", "advantage", "disadvantage")
 _PASSED_OVER = ("skill", "specialization", "action", "character-template", "species-template")
 # An NPC's sheet has no field for them, so compendiums count them as a piece of gear.
 _POINTS_AS_GEAR = "character points"
+_FIRST_CUSTOM_FIELD = "cf1"
 _WITH_NO_PLACE = {
     "wounds": "wound level",
     "funds": "funds",
@@ -31,7 +32,7 @@ def read_actor(document: Node) -> WrittenCharacter:
         move=fields.number(stats["move"].at("Move")),
         character_points=fields.number(stats["characterpoints"].at("Character Points")),
         force_points=fields.number(stats["fatepoints"].at("Force Points")),
-        dark_side_points=fields.number(stats["custom1"].at("Dark Side Points")),
+        dark_side_points=fields.number(_dark_side_points(stats).at("Dark Side Points")),
         credits=fields.number(stats["credits"].at("Credits")),
         story=_story(stats),
     )
@@ -68,6 +69,12 @@ def read_items(character: WrittenCharacter, items: list[Item]) -> None:
         character.story["abilities"] = paragraphs(*abilities)
 
 
+def _dark_side_points(stats: Node) -> Node:
+    """The first custom field, which later versions keep among any number of them."""
+    moved = stats["customfields"][_FIRST_CUSTOM_FIELD]
+    return stats["custom1"] if moved.value is None else moved
+
+
 def _story(stats: Node) -> dict[str, str]:
     looks = labelled({key.title(): fields.line(stats[key]) for key in ("gender", "age", "height", "weight")})
     return {
@@ -83,6 +90,9 @@ def _note_the_rest(character: WrittenCharacter, document: Node) -> None:
     for key, label in _WITH_NO_PLACE.items():
         if value := stats[key].inner("value", "score"):
             value.at(label).leave_unread()
+    for key, value in stats["customfields"].pairs():
+        if value and key != _FIRST_CUSTOM_FIELD:
+            value.at(f"custom field {key}").leave_unread()
     for key, label in (("pr", "physical"), ("er", "energy")):
         if value := stats[key].inner("mod"):
             value.at(f"pips of resistance to {label} damage").leave_unread()

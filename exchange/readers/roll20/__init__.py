@@ -46,11 +46,11 @@ def read(document: Node) -> WrittenCharacter | WrittenShip:
     written: WrittenCharacter | WrittenShip
     match fields["sheettype"].line():
         case "2":
-            written = read_ship(name, fields)
+            written = read_ship(name, fields, "ship")
         case "3":
             raise NoSheet("Roll20's sheet for a container or a shop", name[:100])
         case "4":
-            raise NoSheet("Roll20's sheet for a vehicle", name[:100], "Of its craft, only starships can be read.")
+            written = read_ship(name, fields, "vehicle")
         case _:
             written = read_character(name, sheet["bio"], fields)
     if sheet["gmnotes"]:

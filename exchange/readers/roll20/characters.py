@@ -1,15 +1,14 @@
 import re
 from urllib.parse import unquote
 
-from d6.dice import code
 from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES
 from d6.words import counted
-from exchange import limits
 from exchange.readers.node import Node, labelled, paragraphs
 from exchange.readers.roll20.fields import Fields
+from exchange.readers.roll20.gear import read_gear
 from exchange.readers.roll20.powers import read_powers
-from exchange.written import WrittenCharacter, WrittenGear, WrittenSkill
+from exchange.written import WrittenCharacter, WrittenSkill
 
 # Perception's is misspelt on the sheet itself.
 SKILL_SECTIONS = {
@@ -40,20 +39,28 @@ def read_character(name: str, bio: Node, fields: Fields) -> WrittenCharacter:
     for attribute in ATTRIBUTES:
         if (pips := fields.rating(attribute, f"{attribute}pip", UNTOUCHED_DICE)) is not None:
             character.attributes[attribute] = pips
-    if untouched := [attribute.title() for attribute in ATTRIBUTES if fields[attribute].value is None]:
-        character.assumed.append(f"Never changed in Roll20, and so at its {UNTOUCHED_DICE}D: {', '.join(untouched)}.")
     character.force = {skill: pips for skill in FORCE_SKILLS if (pips := fields.rating(skill, f"{skill}pip"))}
-    for section, attribute in SKILL_SECTIONS.items():
-        prefix = section.removesuffix("s")
-        for row in fields.rows(section):
-            skill = WrittenSkill(
-                row[f"{prefix}name"].line(), row.rating(f"{prefix}dice", f"{prefix}pip", None), attribute
-            )
-            if skill.name or skill.pips:
-                character.skills.append(skill)
+    untouched = [attribute.title() for attribute in ATTRIBUTES if not fields.touched(attribute)]
+    if untouched := untouched + _read_skills(character, fields):
+        character.assumed.append(f"Never changed in Roll20, and so at its {UNTOUCHED_DICE}D: {', '.join(untouched)}.")
     read_powers(character, fields)
-    character.gear = _weapons(fields) + _equipment(fields)
+    read_gear(character, fields)
     return character
+
+
+def _read_skills(character: WrittenCharacter, fields: Fields) -> list[str]:
+    """Returns the names of those whose dice were never changed."""
+    untouched = []
+    for section, attribute in SKILL_SECTIONS.items():
+        name, dice, pips = (f"{section.removesuffix('s')}{part}" for part in ("name", "dice", "pip"))
+        for row in fields.rows(section):
+            if row.touched(name, dice, pips):
+                character.skills.append(
+                    WrittenSkill(row[name].line(), row.rating(dice, pips, UNTOUCHED_DICE), attribute)
+                )
+            if row.touched(name) and not row.touched(dice):
+                untouched.append(row[name].line())
+    return untouched
 
 
 def _balance(character: WrittenCharacter, fields: Fields, name: str, prefix: str, noun: str) -> int | None:
@@ -68,24 +75,6 @@ def _balance(character: WrittenCharacter, fields: Fields, name: str, prefix: str
         character.assumed.append(f"The balance of {counted(summed, noun)} is the sum of the log.")
         return summed
     return typed
-
-
-def _weapons(fields: Fields) -> list[WrittenGear]:
-    weapons = []
-    for row in fields.rows("weapons"):
-        name, pips = row["weapon"].line(), row.rating("damagedice", "damagepip")
-        if name or pips:
-            weapons.append(WrittenGear(name, kind="weapon", damage=code(pips) if pips else "", notes=row.rest()))
-    if pips := fields.rating("lightsaberdamagedice", "lightsaberdamagepip"):
-        weapons.append(WrittenGear("Lightsaber", skill="lightsaber", damage=code(pips)))
-    return weapons
-
-
-def _equipment(fields: Fields) -> list[WrittenGear]:
-    lines = [line for box in range(1, 7) for line in fields[f"geartext{box}"].text().splitlines()]
-    names = [name for line in lines if (name := line.strip(" \t-*•"))]
-    limits.require_at_most(limits.MOST_ENTRIES, len(names), "lines of equipment", "This sheet")
-    return [WrittenGear(name) if len(name) <= 100 else WrittenGear(f"{name[:60]}…", notes=name) for name in names]
 
 
 def _story(bio: Node, fields: Fields) -> dict[str, str]:

@@ -2,14 +2,17 @@
 
 import re
 
-from d6.dice import DIE
+from d6.dice import DIE, code
 from exchange import limits
 from exchange.readers.node import Node
 
 # The sheet's own switches and running totals, which say nothing of the character.
-_SETTINGS = re.compile(r"_reporder|version$|wilddie|whisper|options-flag|numactions|force_up|cp_spent|credit_spent")
+_SETTINGS = re.compile(
+    r"_reporder|version$|wilddie|whisper|options-flag|numactions|force_up|force_emptiness|painresist|cp_spent"
+    r"|credit_spent|(?:wound|dex|dexpip)mod$|(?:control|sense|alter)poweractive"
+)
 # A row's id is usually 20 characters. One that a script made may have underscores, and so may a field's name.
-_IN_A_ROW = re.compile(r"repeating_([^_]*+)_(?:(-[\w-]{19})_(.*)|(.*?)_((?:cp|credit|weapon)_.*|[^_]*+))", re.I)
+_IN_A_ROW = re.compile(r"repeating_([^_]*+)_(?:(-[\w-]{19})_(.*)|(.*?)_((?:cp|credit|weapon|armor)_.*|[^_]*+))", re.I)
 
 
 class Fields:
@@ -53,12 +56,24 @@ class Fields:
     def number(self, name: str, untouched: int | None = None) -> int | None:
         return untouched if self[name].value is None else self[name].number()
 
-    def rating(self, dice_name: str, pips_name: str, untouched: int | None = 0) -> int | None:
+    def rating(self, dice_name: str, pips_name: str, untouched: int = 0) -> int | None:
         """In pips. `untouched` is the dice that the sheet shows until someone changes them."""
         dice, pips = self.number(dice_name, untouched), self.number(pips_name, 0)
         if dice is None and pips:
             self[pips_name].leave_unread()
         return None if dice is None or pips is None else dice * DIE + pips
+
+    def code(self, dice_name: str, pips_name: str, untouched: int = 0) -> str:
+        """Blank if neither half was ever changed."""
+        pips = self.rating(dice_name, pips_name, untouched) if self.touched(dice_name, pips_name) else 0
+        return code(pips) if pips else ""
+
+    def touched(self, *names: str) -> bool:
+        return any(self[name].value is not None for name in names)
+
+    def ranges(self, nearest: str, *bands: str) -> str:
+        reaches = [self[band].line() for band in bands]
+        return "-".join(filter(None, (self[nearest].line(), "/".join(reaches) if any(reaches) else "")))
 
     def rest(self) -> str:
         """All that says something and hasn't been asked for."""

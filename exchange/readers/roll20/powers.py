@@ -19,7 +19,8 @@ def read_powers(character: WrittenCharacter, fields: Fields) -> None:
         for row in fields.rows(f"{skill}powers"):
             if name := row[f"{skill}powername"].line():
                 character.powers.append(name)
-                character.power_skills[name], character.power_notes[name] = (skill,), row.rest()
+                character.list_under(name, (skill,))
+                character.power_notes[name] = row.rest()
     skills: tuple[str, ...] = ()
     for line in fields["forcepowers"].text().splitlines():
         line = line.strip(" \t-*•")
@@ -38,6 +39,7 @@ def _read_line(character: WrittenCharacter, line: str, skills: tuple[str, ...]) 
             character.unread.append(name)
         else:
             character.powers.append(name)
-            character.power_skills[name], character.power_notes[name] = skills, "".join(notes)
+            character.list_under(name, skills)
+            character.power_notes[name] = "".join(notes)
     # What follows a name may be its description, or more names after a heading of the player's own.
     character.unread += [line.strip()] if notes else []

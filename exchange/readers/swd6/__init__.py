@@ -6,7 +6,8 @@ from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES
 from exchange.readers.node import Node, labelled, paragraphs, total
 from exchange.readers.swd6.gear import read_gear
-from exchange.written import WrittenCharacter, WrittenSkill
+from exchange.readers.swd6.species import minimums
+from exchange.written import Unreadable, WrittenCharacter, WrittenSkill
 
 NAME = "SWD6 Character Generator"
 
@@ -15,11 +16,15 @@ DROID_MINIMUM = 3
 
 
 def recognises(document: dict[str, Any]) -> bool:
-    return isinstance(document.get("info"), dict) and "attrs" in document
+    return isinstance(document.get("info"), dict) and ("attrs" in document or document.get("kind") == "ship")
 
 
 def read(document: Node) -> WrittenCharacter:
     info, points = document["info"], document["points"]
+    if "attrs" not in document.value:
+        raise Unreadable(
+            "This is a ship from the SWD6 Character Generator. Only its characters and droids can be read."
+        )
     character = WrittenCharacter(
         name=info["name"].line(),
         template=info["occupation"].line() or info["degree"].line(),
@@ -50,7 +55,7 @@ def read(document: Node) -> WrittenCharacter:
 
 
 def _species(character: WrittenCharacter, document: Node) -> dict[str, int]:
-    """The minimums, where the file has them. Otherwise the rulebook will have to."""
+    """The minimums, where the file or the generator has them. Otherwise the rulebook will have to."""
     info, custom = document["info"], document["customSpecies"]
     name, custom_name = info["species"].line(), custom["name"].line()
     character.species = (info["nearHuman"].line() if name == "Near-Human" else "") or name
@@ -71,6 +76,9 @@ def _species(character: WrittenCharacter, document: Node) -> dict[str, int]:
             character.story["abilities"] = paragraphs(*lines, character.story["abilities"])
             return {attribute: pips or 0 for attribute, pips in zip(ATTRIBUTES, values, strict=True)}
         mins.leave_unread()
+    elif least := minimums(character.species[:100], info["gender"].line()[:100]):
+        character.move = least.move + (character.move or 0)
+        return least.attributes
     character.above_species_minimum = True
     return {}
 
@@ -108,7 +116,8 @@ def _points(character: WrittenCharacter, document: Node) -> None:
 def _story(document: Node) -> dict[str, str]:
     info = document["info"]
     facts = {"gender": "Gender", "age": "Age", "height": "Height", "weight": "Weight", "planet": "Homeworld"}
-    facts |= {"manufacturer": "Maker", "locomotion": "Locomotion", "player": "Played by"}
+    facts |= {"manufacturer": "Maker", "bodyType": "Body", "locomotion": "Locomotion", "scale": "Scale"}
+    facts |= {"matrix": "Personality matrix", "player": "Played by"}
     looks = labelled({label: info[key].line() for key, label in facts.items()})
     return {
         "quote": info["quote"].text(),
@@ -116,5 +125,10 @@ def _story(document: Node) -> dict[str, str]:
         "personality": info["personality"].text(),
         "background": paragraphs(info["history"].text(), document["notes"].text(), info["notes"].text()),
         "objectives": info["objectives"].text(),
-        "abilities": info["raceNotes"].text(),
+        "abilities": paragraphs(info["raceNotes"].text(), _databases(info)),
     }
+
+
+def _databases(info: Node) -> str:
+    slots = ((info[f"dbSkill{slot}"].line(), info[f"dbLevel{slot}"].line()) for slot in (1, 2))
+    return "\n".join(f"Database: {skill} ({level})" for skill, level in slots if skill not in ("", "None"))

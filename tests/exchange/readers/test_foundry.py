@@ -197,3 +197,8 @@ def test_an_npcs_character_points_that_are_kept_as_gear_are_points():
     read = converted(actor(item("Gamemaster Character: Character Points", "gear", quantity=3)))
     assert (read["character_points"], read["gear"]) == (3, [])
     assert read["warnings"] == ["Character Points were taken from the item “Gamemaster Character: Character Points”."]
+
+
+def test_later_versions_keep_dark_side_points_among_the_custom_fields():
+    read = converted(actor(customfields={"cf1": 3, "cf2": "Knight", "cf3": ""}))
+    assert (read["dark_side_points"], read["warnings"]) == (3, ["Not read: “custom field cf2: Knight”"])

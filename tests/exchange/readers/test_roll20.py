@@ -51,10 +51,10 @@ def test_character_points_are_the_ones_that_the_sheet_showed(values, points):
 
 
 def test_unknown_fields_are_shown_and_the_gms_notes_are_not():
-    export = roll20(dexterity=3, WoundLevel="2", gmrollswitch="1", **row("armor", "a", armorname="Vest"))
+    export = roll20(dexterity=3, WoundLevel="2", WoundMod="2", gmrollswitch="1", **row("pets", "a", pet="Tooka"))
     export["character"]["gmnotes"] = "A spy."
     read = converted(export)
-    assert "Not read: “WoundLevel: 2; armorname: Vest”" in read["warnings"]
+    assert "Not read: “WoundLevel: 2; pet: Tooka”" in read["warnings"]
     assert "GM's notes" in str(read["warnings"])
     assert "spy" not in str(read)
 
@@ -75,5 +75,49 @@ def test_a_starships_sheet_becomes_a_card():
     gun = row("shipweapon", "a", weapon_name="Ion gun", weapon_damage=4, weapon_fire_control=2)
     export = roll20(sheettype="2", ship_scale="Capital", hull=3, hullpip=1, ship_crew=40, **gun)
     (ship,) = convert(as_file(export))["ships"]
-    assert (ship["scale"], ship["hull"], ship["notes"]) == ("capital", "3D+1", "ship_crew: 40")
+    assert (ship["scale"], ship["hull"], ship["notes"]) == ("capital", "3D+1", "Crew: 40")
     assert [(gun["damage"], gun["fire_control"]) for gun in ship["weapons"]] == [("4D", "2D")]
+
+
+def test_a_vehicles_sheet_becomes_a_card():
+    gun = row("vehicleweapon", "a", weapon_name="Gun", weapon_range_atmosphere_s=50, weapon_range_atmosphere=90)
+    export = roll20(sheettype="4", vehicle_name="Flea", hull=2, pilot_skill=4, pilotskillpip=1, **gun)
+    (flea,) = convert(as_file(export))["ships"]
+    assert [flea[key] for key in ("name", "scale", "notes")] == ["Flea", "speeder", "Crew skill: piloting 4D+1"]
+    assert [(gun["damage"], gun["notes"]) for gun in flea["weapons"]] == [("3D", "Atmosphere range: 50/90/")]
+
+
+def test_a_rows_untouched_dice_are_those_that_the_sheet_showed():
+    rows = row("dexskills", "a", dexskillname="Dodge") | row("dexskills", "b", dexskillname="Bows", dexskillpip=2)
+    rows |= row("weapons", "c", weapon="Sling", damagepip=2) | row("armors", "d", armorname="Vest", armorEnDice=0)
+    read = converted(roll20(dexterity=2, **rows))
+    assert read["skills"] == {"dodge": "3D", "bows": "3D+2"}
+    sling, vest = read["gear"]
+    assert (sling["damage"], vest["physical"], vest["energy"]) == ("1D+2", "+1D", "+0")
+    assert "Technical, Dodge, Bows." in str(read["warnings"])
+
+
+def test_weapons_and_armor_keep_their_numbers_and_a_lightsaber_is_listed_once():
+    reach = {"pointblankrange": 3, "shortrange": 7, "medrange": 25, "longrange": 50}
+    rows = row("weapons", "a", weapon="Gun", damagedice=5, Ammo=25, weaponskill=4, **reach)
+    rows |= row("weapons", "b", weapon="Lightsaber", damagedice=5)
+    rows |= row("armors", "c", armorname="Plate", armorPhDice=2, armorEnPip=1, armor_dex_pen=1, armor_other="Torso")
+    gun, saber, plate = converted(roll20(dexterity=2, lightsaberdamagedice=7, **rows))["gear"]
+    assert (gun["ranges"], gun["ammo"], gun["notes"]) == ("3-7/25/50", 25, "Attack in Roll20: 4D")
+    assert saber["damage"] == "5D"
+    assert list(map(plate.get, ("physical", "energy", "penalties", "notes"))) == [
+        "+2D",
+        "+1D+1",
+        "-1D dexterity",
+        "Torso",
+    ]
+
+
+def test_the_names_that_the_sheet_suggests_are_matched():
+    rows = row("mechskills", "a", mechskillname="Astrogation Calculating", mechskilldice=4)
+    rows |= row("controlpowers", "b", controlpowername="Hibernation")
+    for skill in ("control", "sense"):
+        rows |= row(f"{skill}powers", "c", **{f"{skill}powername": "Instinctive Astrogation"})
+    read = converted(roll20(**rows))
+    assert read["skills"] == {"astrogation": "4D"}
+    assert read["powers"] == ["Hibernation Trance", "Instinctive Astrogation Control", "Instinctive Astrogation"]

@@ -33,7 +33,7 @@ def test_the_command_line_gives_no_points_and_names_the_open_question():
     assert (read["character_points"], read["questions"]) == (0, ["character_points"])
 
 
-@pytest.mark.parametrize("species", ["Squib", "Humen", "Near-Human"])
+@pytest.mark.parametrize("species", ["Squib", "Humen"])
 def test_an_unknown_species_is_a_question_and_never_a_guess(species):
     unanswered = recognised(swd6(species))
     assert unanswered.questions[0].blocks
@@ -62,6 +62,35 @@ def test_a_custom_species_brings_its_own_minimums(mins):
     assert (read["species"], read["move"], read["skills"]["bowcaster"]) == ("Squib", 9, "4D+1")
 
 
+@pytest.mark.parametrize(
+    ("info", "dexterity", "move"),
+    [
+        ({"species": "Twi'lek"}, "2D+2", 11),
+        ({"species": "Noghri"}, "4D", 12),
+        ({"species": "Trianii", "gender": "Male"}, "4D", 13),
+        ({"species": "Trianii", "gender": "Female"}, "4D+1", 13),
+        ({"species": "Near-Human", "nearHuman": "Hapans"}, "3D+2", 11),
+        ({"species": "Near-Human"}, "1D+2", 11),
+    ],
+)
+def test_the_minimums_are_the_generators_and_not_the_rules(info, dexterity, move):
+    read = converted(swd6(info=info))
+    assert (read["attributes"]["dexterity"], read["move"]) == (dexterity, move)
+
+
+def test_a_species_outside_the_generators_main_list_counts_from_the_rules_and_says_so():
+    read = converted(swd6("Bith"))
+    assert read["attributes"]["technical"] == "2D"
+    assert "Attributes are counted from the minimums that Bith has here. Check them." in read["warnings"]
+
+
+def test_the_generators_ship_is_refused_as_one():
+    with pytest.raises(Unreadable, match="a ship from the SWD6 Character Generator"):
+        converted({"version": 1, "kind": "ship", "info": {"name": "Flea", "hull": 12}})
+
+
 def test_a_droid_counts_from_1d():
-    read = converted(swd6(info={"name": "K-9", "degree": "Second Degree", "move": 5}))
+    databases = {"dbSkill1": "Languages", "dbLevel1": "3D", "dbSkill2": "None"}
+    read = converted(swd6(info={"name": "K-9", "degree": "Second Degree", "move": 5, **databases}))
+    assert read["story"] == {"abilities": "Database: Languages (3D)"}
     assert (read["species"], read["attributes"]["technical"], read["move"]) == ("Droid", "1D", 5)
