@@ -11,10 +11,12 @@
 #let tints = (control: rgb("#075d9c"), sense: rgb("#0a6638"), alter: rgb("#6b35b5"), dark: rgb("#ad231a"))
 
 #let tint(name, otherwise: ink) = tints.at(name, default: otherwise)
-// The font's small capitals, because it has some letters whose true capitals it lacks.
-#let caps(words, size: 7pt, fill: dim) = text(
-  size: size * 1.25, weight: "bold", tracking: 0.05em, top-edge: 0.57em, fill: fill, smallcaps(all: true, words),
-)
+// The font's small capitals, because it has some letters whose true capitals it lacks. Cyrillic has
+// no small ones, so its capitals are drawn to that height.
+#let caps(words, size: 7pt, fill: dim) = {
+  show regex("[\u{400}-\u{4ff}]+"): letters => text(size: size, upper(letters))
+  text(size: size * 1.25, weight: "bold", tracking: 0.05em, top-edge: 0.57em, fill: fill, smallcaps(all: true, words))
+}
 #let small(words) = text(size: 0.85em, fill: dim, words)
 #let paragraphs(words) = words.split(regex("\n\s*\n")).map(par).join()
 
