@@ -65,7 +65,7 @@ def reopen(adventure: Adventure, by: User) -> None:
         raise Refusal(f"{latest} has begun since, and only the latest adventure can be reopened.")
     if granted_since(adventure).downtime:
         raise Refusal(f"Nobody trains during an adventure. Undo the downtime that followed {adventure} first.")
-    settled = Q(kind=Entry.Kind.SETTLEMENT, adventure=adventure)
+    settled = Q(kind=Entry.Kind.SETTLEMENT, adventure=adventure, elsewhere="")
     atoned = Q(kind=Entry.Kind.ATONEMENT, event__adventure=adventure)
     for entry in Entry.objects.standing().filter(settled | atoned).reverse():
         if followed := [other for other in entry.undo(by=by, reason=why) if other != entry]:

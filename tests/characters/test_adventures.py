@@ -15,6 +15,7 @@ from d6.wounds import Wound
 from play.models import State
 from play.moves import dark_side, rolling
 from tests.cast import cp, days, fresh, pip, rating, skill
+from tests.exchange.archive.scenes import brought_in, exported_character
 from tests.play.playing import points
 
 
@@ -116,6 +117,21 @@ def test_reopening_takes_back_the_days_the_settlements_and_the_atonements_and_le
     assert (points(ana), [(span.first_day, span.last_day) for span in almanac.adventures]) == ((5, 1, 1), [(1, 4)])
     assert [almanac.day(event.day, event.created_at) for event in events] == [1] * (len(events) - 1) + [4]
     assert list(filter(almanac.stands_for_its_adventure, events)) == [events.last()]
+
+
+def test_reopening_leaves_what_another_table_settled_for_a_newcomer(table):
+    ana = table.character(fp=2)
+    judged = rolling.spend_force_point(ana, by=table.player).entry
+    table.adventure(deeds={judged: Deed.DRAMATIC})
+    rolling.spend_force_point(ana, by=table.player)
+    file = exported_character(ana, table.player)
+    ana.retire(by=table.gm)
+    start(table)
+    newcomer = brought_in(file, table.campaign, by=table.gm, gm=table.gm)
+    (unjudged,) = table.calendar.unsettled_force_points()
+    table.calendar.end_adventure(by=table.gm, deeds={unjudged: Deed.HEROIC})
+    reopen(table)
+    assert (points(newcomer)[1], table.calendar.unsettled_force_points()) == (2, [unjudged])
 
 
 def test_a_mistaken_ending_gains_nobody_a_pip(table, ana):
