@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaigns.models import Campaign, Event
+from characters.game import game_of
 from characters.history.almanac import Almanac
-from characters.models import Character, Entry
+from characters.models import Character, Entry, Training
 from d6.condition import Condition
 from d6.ships import Wear
 from d6.wounds import CARE, Wound
@@ -47,23 +48,34 @@ class TableReferee:
         Ship.objects.let_pass(event.campaign, Wear.after_a_break)
         if event.kind == Event.Kind.ADVENTURE_ENDED:
             tick_skills_rolled(event)
-        for state in State.objects.filter(character__in=event.campaign.characters.active()):
+        characters = event.campaign.characters.active()
+        for state in State.objects.filter(character__in=characters):
             character = state.character
             character.campaign = event.campaign
             _rest(character, state, event)
-            self._atone(character, event)
+        if event.kind == Event.Kind.DOWNTIME:
+            self._train_first(event)
+        self._atone(event, characters)
 
     def days_recounted(self, event: Event) -> None:
         """No time passes. But an atonement that ran through the adventure counts its days as they now stand."""
         for state in State.objects.filter(character__campaign=event.campaign):
             state.follow(None, state.condition.redated(event.days))
-        for character in event.campaign.characters.active().exclude(state=None):
-            self._atone(character, event)
+        self._atone(event, event.campaign.characters.active())
 
-    def _atone(self, character: Character, event: Event) -> None:
+    def _train_first(self, downtime: Event) -> None:
+        """A ledger reads in order, so a gain that was written after an atonement would be dated the last day too."""
+        campaign = downtime.campaign
+        # But a lesson's Dark Side Point would restart its teacher's count, and cost them the points that are due.
+        lessons = Training.objects.open().filter(darkens_teacher=True, character__campaign=campaign)
+        self._atone(downtime, campaign.characters.active().filter(pk__in=lessons.values("teacher")))
+        game_of(campaign).settle(campaign, downtime.actor)
+
+    def _atone(self, event: Event, characters: QuerySet[Character]) -> None:
         """It waits for the roll to fall, and catches up afterwards if they hold on."""
-        if not self.may_yet_fall(character):
-            lift_points(character, event)
+        for character in characters.filter(entries__kind=Entry.Kind.BEGAN_ATONING).distinct():
+            if not self.may_yet_fall(character):
+                lift_points(character, event)
 
     def may_yet_fall(self, character: Character) -> bool:
         return character.questions.open().filter(kind=Question.Kind.FALL).exists()

@@ -7,6 +7,7 @@ from campaigns.refusal import Refusal
 from characters.models import Currency, Entry
 from characters.training.queue import Queue
 from d6.training import Advance, Step
+from play.moves import dark_side
 from tests.cast import cp, days, fresh, pip, power, rating, skill
 
 
@@ -186,6 +187,17 @@ def test_a_gain_is_dated_its_own_last_day_and_not_the_end_of_the_downtime(table,
     table.downtime(100)
     table.approved(ana, pip("sense"), master)
     assert [entry.day for entry in ana.entries.filter(kind=Entry.Kind.GAIN)] == [4, 5, 101]
+
+
+def test_atoning_in_the_same_downtime_neither_delays_a_gain_nor_costs_its_teacher_a_point(table):
+    bo = table.character("Bo", control="1D", cp=20, dsp=1)
+    master = table.teacher(bo, dsp=1)
+    for character in (bo, master):
+        dark_side.atone(character, by=table.gm)
+    table.approved(bo, pip("sense"), master)
+    table.downtime(50)
+    assert [(entry.kind, entry.day) for entry in bo.entries.all()][-2:] == [("gain", 8), ("atonement", 51)]
+    assert [entry.kind for entry in master.entries.all()][-2:] == ["atonement", "teachers_dsp"]
 
 
 def test_an_empty_note_lets_no_days_lapse(table):
