@@ -23,6 +23,13 @@ if TYPE_CHECKING:
 MOST_EXTRAS = 20
 
 
+def _is_down(condition: Condition) -> bool:
+    """The order reads no sheets, so any power that is still up keeps a turn: it may be holding off the pain."""
+    if condition.pain_eased or condition.powers:
+        return condition.wound is Wound.KILLED
+    return condition.knocked_out or condition.wound >= Wound.INCAPACITATED
+
+
 class Fight(models.Model):
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
     round = models.PositiveIntegerField(default=1)
@@ -45,9 +52,8 @@ class CombatantQuerySet(models.QuerySet["Combatant"]):
 
     def are_stirred_by(self, move: Move) -> bool:
         """Whether it may pass the turn on in the order that the players see. Then their pages must hear of it."""
-        before, after = (
-            (each.round, each.wound is Wound.KILLED, each.priority) for each in map(restored, (move.before, move.after))
-        )
+        conditions = map(restored, (move.before, move.after))
+        before, after = ((each.round, _is_down(each), each.priority) for each in conditions)
         return before != after and self.filter(character=move.character_id, hidden=False).exists()
 
 
@@ -73,10 +79,6 @@ class Extra(NamedTuple):
 
     def healed(self) -> "Extra":
         return self._replace(condition=Condition())
-
-
-def _is_down(extra: Condition) -> bool:
-    return extra.knocked_out or extra.wound >= Wound.INCAPACITATED
 
 
 class Combatant(models.Model):
@@ -135,7 +137,7 @@ class Combatant(models.Model):
         """Of the fight, so that nobody waits for it."""
         if self.injuries:
             return all(_is_down(restored(each)) for each in self.injuries)
-        return self.condition.wound is Wound.KILLED
+        return _is_down(self.condition)
 
     @property
     def chooses_its_moment(self) -> bool:

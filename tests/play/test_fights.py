@@ -16,7 +16,7 @@ from play.moves import rolling, rounds, wounds
 from play.screen import Screen
 from tests.cast import fresh
 from tests.d6.loaded_dice import Loaded
-from tests.play.playing import JEDI, condition, use
+from tests.play.playing import JEDI, condition, put_up, use
 from tests.ships import freighter
 
 
@@ -222,6 +222,20 @@ def test_the_order_waits_neither_for_the_dead_nor_for_one_who_has_ended_their_ro
     assert str(screen(table, table.gm).acting) == "Ana"
     wounds.mark_harm(ana, Harm.KILLED, by=table.gm)
     assert screen(table, table.gm).acting is None
+
+
+@pytest.mark.parametrize("harm", [Harm.KNOCKED_OUT, Harm.INCAPACITATED, Harm.MORTALLY_WOUNDED])
+def test_one_who_is_down_has_a_turn_only_while_the_pain_is_held_off(table, harm):
+    ana = table.character(powers=["Control Pain"], **JEDI)
+    fights.start(table.campaign, by=table.gm)
+    fights.roll_for_the_rest(table.campaign, by=table.gm)
+    wounds.mark_harm(ana, harm, by=table.gm)
+    assert screen(table, table.player).acting is None
+    wounds.set_wound(ana, condition(ana).wound, by=table.player, pain_eased=True)
+    assert str(screen(table, table.player).acting) == "Ana"
+    put_up(ana, "Control Pain")
+    wounds.set_wound(ana, condition(ana).wound, by=table.player)
+    assert str(screen(table, table.player).acting) == "Ana"
 
 
 def test_the_gm_deals_a_hit_from_a_card_and_stays_on_the_screen(table, fight, ana, signed_in):

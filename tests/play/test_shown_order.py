@@ -53,6 +53,7 @@ def test_the_players_pages_hear_of_a_move_only_if_it_passes_the_turn(table, vill
 
     assert not is_heard(wounds.mark_harm, villain, Harm.WOUNDED)
     for change, *args in (
+        (wounds.mark_harm, Harm.KNOCKED_OUT),
         (wounds.mark_harm, Harm.KILLED),
         (partial(wounds.take_damage, resisted=1), 30),
         (rounds.end_round,),
