@@ -119,6 +119,15 @@ class Turn:
             self.character.campaign.keep_secret()
         return move
 
+    def finish_in_the_log(self, summary: str, *, reported: bool = False) -> Move:
+        """The log shows every change to an injury: under the roll that it hung on, or else as a note."""
+        move, who = self.finish(summary, reported=reported), self.character
+        if self.rolls:
+            self.rolls[0].conclude(move.outcome)
+        else:
+            Roll.objects.note(who.campaign, who.name, summary, move.outcome, by=self.by, secret=self.secret, move=move)
+        return move
+
 
 @contextmanager
 def turn_of(character: Character, by: User, dice: Random = DICE) -> Iterator[Turn]:

@@ -176,7 +176,8 @@ class Roll(LoggedRoll):
         self._save_dice(move.first.latest())
 
     def _save_dice(self, settled_by: Move) -> None:
-        if self.outcome:
-            self.outcome = settled_by.outcome
-        self.save(update_fields=["bought", "returned", "outcome"])
+        self.save(update_fields=["bought", "returned"])
+        if settled_by.first.stake:  # its outcome may stand under another of the move's rolls
+            Roll.objects.filter(move=self.move_id).exclude(outcome=[]).update(outcome=settled_by.outcome)
+            self.refresh_from_db(fields=["outcome"])
         self.combatants.update(initiative=self.total)

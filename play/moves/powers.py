@@ -54,7 +54,8 @@ def use_power(
         terms = use.power.name, use.purpose, use.answers, use.slowly, use.attribute, use.hours
         stake = stakes.PowerUse(*terms, numbers, real_dice=totals is not None, target_scale=use.target_scale)
         stakes.settle(turn, stake, made)
-        return turn.finish(f"Used {use.title}")
+        finish = turn.finish_in_the_log if use.power.has(Does.REDUCES_INJURY) else turn.finish
+        return finish(f"Used {use.title}")
 
 
 def raise_power(character: Character, power: Power, *, by: User) -> Move:

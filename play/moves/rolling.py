@@ -78,7 +78,7 @@ def buy_a_die(character: Character, roll_id: int, *, by: User, dice: Random = DI
     """Spend a Character Point on a roll already seen, and settle again whatever hung on it."""
     with turn_of(character, by, dice) as turn:
         first = turn.state.last_move.first if turn.state.last_move else None
-        rolls = list(first.rolls.visible_to(by).order_by("id")) if first else []
+        rolls = list(first.rolls.of_dice().visible_to(by).order_by("id")) if first else []
         chosen = next((each for each in rolls if each.pk == roll_id), None)
         if not first or not chosen:
             raise Refusal("Play has moved on since that roll. A Character Point goes on a roll straight after it.")

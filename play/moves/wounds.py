@@ -15,7 +15,7 @@ from d6.words import counted
 from d6.wounds import CARE, DEATH_ROLL, Care, Harm, Wound
 from play import stakes
 from play.harm import suffer
-from play.models import DICE, Move, Roll
+from play.models import DICE, Move
 from play.moves.rolling import end_concentration
 from play.turn import Turn, turn_of
 
@@ -45,7 +45,7 @@ def take_damage(
         if isinstance(damage, Pool):
             damage = turn.throw("damage taken", Working((Term("", damage),))).total
         stakes.settle(turn, stakes.Hit(damage, on_stun), [total])
-        return _finish(turn, "Took the backlash" if is_backlash else "Took a hit", reported=on_their_word)
+        return turn.finish_in_the_log("Took the backlash" if is_backlash else "Took a hit", reported=on_their_word)
 
 
 def _take_up_backlash(turn: Turn, damage: int | Pool, against: str, on_stun: bool) -> None:
@@ -61,7 +61,7 @@ def mark_harm(character: Character, harm: Harm, *, by: User) -> Move:
     """A hit that was worked out with real dice. It adds to earlier injuries, and drops powers."""
     with turn_of(character, by) as turn:
         suffer(turn, harm)
-        return _finish(turn, f"Marked as {harm.label}")
+        return turn.finish_in_the_log(f"Marked as {harm.label}")
 
 
 def set_wound(character: Character, wound: Wound, *, by: User, pain_eased: bool = False) -> Move:
@@ -72,19 +72,19 @@ def set_wound(character: Character, wound: Wound, *, by: User, pain_eased: bool 
         if pain_eased:
             turn.say("Can act without penalty.")
         turn.condition = replace(turn.condition.with_wound(wound, turn.day), pain_eased=pain_eased)
-        return _finish(turn, f"Set to {wound.label}", reported=True)
+        return turn.finish_in_the_log(f"Set to {wound.label}", reported=True)
 
 
 def shake_off_stuns(character: Character, *, by: User) -> Move:
     with turn_of(character, by) as turn:
         turn.condition = replace(turn.condition, stuns=(), knocked_out=False)
-        return _finish(turn, "Shook off all stuns", reported=True)
+        return turn.finish_in_the_log("Shook off all stuns", reported=True)
 
 
 def come_round(character: Character, *, by: User) -> Move:
     with turn_of(character, by) as turn:
         turn.condition = replace(turn.condition, knocked_out=False)
-        return _finish(turn, "Came round", reported=True)
+        return turn.finish_in_the_log("Came round", reported=True)
 
 
 def death_roll(character: Character, *, by: User, total: int | None = None, dice: Random = DICE) -> Move:
@@ -103,7 +103,7 @@ def stabilize(character: Character, *, by: User) -> Move:
     with turn_of(character, by) as turn:
         turn.condition = replace(turn.condition, dying_since=None)
         turn.say("The death rolls stop.")
-        return _finish(turn, "Stabilized", reported=True)
+        return turn.finish_in_the_log("Stabilized", reported=True)
 
 
 def heal_naturally(character: Character, *, by: User, total: int | None = None, dice: Random = DICE) -> Move:
@@ -151,22 +151,10 @@ def enter_bacta(character: Character, *, by: User, total: int | None = None, dic
         return _finish_roll(turn, "Went into bacta", total)
 
 
-def _finish(turn: Turn, summary: str, *, reported: bool = False) -> Move:
-    """The log shows every change to an injury: under the roll that it hung on, or else as a note."""
-    move, character = turn.finish(summary, reported=reported), turn.character
-    if turn.rolls:
-        turn.rolls[0].conclude(move.outcome)
-    else:
-        Roll.objects.note(
-            character.campaign, character.name, summary, move.outcome, by=turn.by, secret=turn.secret, move=move
-        )
-    return move
-
-
 def _finish_roll(turn: Turn, summary: str, total: int) -> Move:
     if turn.rolls:
-        return _finish(turn, summary)
-    return _finish(turn, f"{summary}, with {total} on real dice", reported=True)
+        return turn.finish_in_the_log(summary)
+    return turn.finish_in_the_log(f"{summary}, with {total} on real dice", reported=True)
 
 
 def _care(turn: Turn) -> Care:

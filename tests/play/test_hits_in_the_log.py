@@ -14,7 +14,7 @@ from play.models import Roll
 from play.moves import rolling, rounds, wounds
 from tests.cast import fresh
 from tests.d6.loaded_dice import Loaded
-from tests.play.playing import condition, points
+from tests.play.playing import JEDI, condition, points, use
 
 
 @pytest.fixture
@@ -73,6 +73,16 @@ def test_an_injury_that_changes_with_no_dice_is_noted_in_the_log(table, read):
     ]
     assert ("Marked as killed" in read("screen"), "Marked as killed" in read("screen", table.gm)) == (False, True)
     assert RollOut.of(Roll.objects.first()).total is None
+
+
+def test_the_log_says_whether_reduce_injury_saved_someone(table):
+    ana, answers = table.character(powers=["Reduce Injury"], **JEDI), {"Your injury": "Killed"}
+    wounds.mark_harm(ana, Harm.KILLED, by=table.gm)
+    use(ana, "Reduce Injury", answers=answers, totals={"control": 3})
+    assert str(Roll.objects.first()) == "Ana: Used Reduce Injury. Reduce Injury fails."
+    roll = use(ana, "Reduce Injury", *[4] * 6, answers=answers).rolls.get()
+    rolling.buy_a_die(ana, roll.pk, by=table.player, dice=Loaded(5))
+    assert fresh(roll).outcome == ["Reduce Injury succeeds.", "Now wounded, with a lasting injury to choose."]
 
 
 def test_the_log_says_what_came_of_a_death_roll(table):
