@@ -155,8 +155,11 @@ class Ship(models.Model):
     def mark_wear(self, values: Mapping[str, Any], *, by: User) -> None:
         """For repairs, and for whatever else the GM rules that a hit has done."""
         with self.changing(by):
+            was = self.wear
             self.raw_wear, self.last_hit = self.raw_wear | values, None
             self.save(update_fields=["raw_wear", "last_hit"])
+            if self.wear != was:
+                Roll.objects.note(self.campaign, self.name, "Set by hand", [f"Now: {self.wear}."], by=by)
 
     def remove(self, *, by: User) -> None:
         with self.changing(by) as member:

@@ -60,6 +60,7 @@ def test_hits_take_dice_away_until_they_are_repaired(table, ship, pool):
     assert str(ship.wear) == "shields −2D, controls ionized −1D, controls frozen"
     assert [pool(each) for each in ("pilot", "fire", "damage")] == ["5D+1", "5D", "3D+1"]
     ship.mark_wear({"controls_ionized": 0}, by=table.other)
+    assert str(table.campaign.rolls.first()) == "Long Shot: Set by hand. Now: shields −2D, controls frozen."
     assert pool("pilot") == "6D+1"
     ship.take_hit(16, by=table.gm)
     with pytest.raises(Refusal, match="can't be rolled"):
