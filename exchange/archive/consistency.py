@@ -176,7 +176,7 @@ def _moves(archive: Archive) -> None:
 
 def _last_moves(archive: Archive) -> None:
     """A die can still be bought for one, which settles its stake again."""
-    moves, rolls = archive.by_id("moves"), Counter(roll["move"] for roll in archive["rolls"])
+    moves, rolls = archive.by_id("moves"), Counter(roll["move"] for roll in archive["rolls"] if roll["terms"])
     for state in archive["states"]:
         if not (last := moves.get(state["last_move"])):
             continue

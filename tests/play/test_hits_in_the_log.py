@@ -4,16 +4,22 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
+from characters.rules.rulebook import rulebook
 from d6.condition import Condition
 from d6.pools import Pool
+from d6.power_use import Use
 from d6.wounds import Harm, Wound
 from play import fights
 from play.api.log import RollOut
 from play.log import log
 from play.models import Roll
-from play.moves import rolling, rounds, wounds
+from play.moves import powers, rolling, rounds, wounds
+from powers.catalogue import built_in
+from powers.own.values import values_of
 from tests.cast import fresh
+from tests.characters.own_powers import add_power
 from tests.d6.loaded_dice import Loaded
+from tests.exchange.archive.scenes import exported, moved
 from tests.play.playing import JEDI, condition, points, use
 
 
@@ -83,6 +89,14 @@ def test_the_log_says_whether_reduce_injury_saved_someone(table):
     roll = use(ana, "Reduce Injury", *[4] * 6, answers=answers).rolls.get()
     rolling.buy_a_die(ana, roll.pk, by=table.player, dice=Loaded(5))
     assert fresh(roll).outcome == ["Reduce Injury succeeds.", "Now wounded, with a lasting injury to choose."]
+
+
+def test_a_note_is_not_taken_for_one_of_a_powers_rolls_in_an_export(table):
+    rolls = {"control": {"base": "Easy"}, "alter": {"base": "Easy"}}
+    add_power(table, "Mend", rolls=rolls, effects=values_of(built_in()["Reduce Injury"])["effects"])
+    ana = table.character(powers=["Mend"], **JEDI)
+    powers.use_power(ana, Use(rulebook(table.campaign).powers["Mend"]), by=table.player, totals={})
+    assert moved(exported(table.campaign, table.gm), table.gm).rolls.get().is_note
 
 
 def test_the_log_says_what_came_of_a_death_roll(table):
