@@ -26,8 +26,8 @@ def test_the_scene_has_a_row_in_every_table(table, jedi):
 
 @pytest.mark.parametrize("seed", range(FUZZ))
 def test_any_campaign_comes_out_the_same_after_a_move_and_goes_on_the_same(table, jedi, seed):
-    season, dice = Season(table, seed), Random(seed)
     table.calendar.end_adventure(by=table.gm)
+    season, dice = Season(table, seed), Random(seed)
     for _ in range(40):
         with suppress(Refusal):
             season.play()
