@@ -95,7 +95,7 @@ class Queue:
         self.steps = sorted(steps, key=lambda training: (not training.is_approved, training.position))
         self._raised = {training.step.stat for training in finished}  # since the last adventure ended
         self.book = self._with_own_secrets(book or rulebook(character.campaign))
-        self._teacher_sheets: dict[int, Sheet] = {}
+        self._teacher_sheets = {character.pk: self.sheet}  # it stands in for a teacher, to price a lesson
 
     def _with_own_secrets(self, book: Rulebook) -> Rulebook:
         """A GM's character plays by the secret powers that it holds. What the party holds is no secret."""

@@ -57,13 +57,16 @@ def test_no_change_leaves_anyone_a_stale_sheet(table, ana, signed_in, monkeypatc
         before = remembered
 
 
-def test_a_sheet_that_has_not_changed_takes_one_query_beyond_the_sign_in(
+def test_a_sheet_that_has_not_changed_and_its_quotes_take_one_query_beyond_the_sign_in(
     table, ana, signed_in, django_assert_num_queries
 ):
     client = signed_in(table.player)
     client.get(ana.get_absolute_url())
     with django_assert_num_queries(3):
         client.get(ana.get_absolute_url())
+    for what in ("force:control", "skill:dodge", "power:"):
+        with django_assert_num_queries(3):
+            client.get(reverse("train", args=[ana.pk]), {"what": what}, headers=HTMX)
 
 
 def test_a_plain_roll_is_answered_with_its_result_alone_and_counts_once(table, ana, signed_in):
