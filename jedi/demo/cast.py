@@ -12,7 +12,7 @@ from powers.catalogue import built_in
 
 
 def numbers(
-    attributes: str = "", skills: str = "", force: str = "", powers: Iterable[str] = (), **balances: int
+    attributes: str = "", skills: str = "", force: str = "", powers: Iterable[str] = (), move: int = 10, **balances: int
 ) -> Numbers:
     """Each power comes with its prerequisites."""
     stats = {Stat(Kind.ATTRIBUTE, n): parse_rating(c) for n, c in zip(ATTRIBUTES, attributes.split(), strict=False)}
@@ -22,7 +22,7 @@ def numbers(
     for power in powers:
         stats |= {Stat(Kind.POWER, name): 1 for name in (*built_in().prerequisites(power), power)}
     if attributes:
-        stats |= {MOVE: 10, FORCE_SENSITIVE: int(bool(force))}
+        stats |= {MOVE: move, FORCE_SENSITIVE: int(bool(force))}
     return Numbers(stats, {Currency(name): amount for name, amount in balances.items()})
 
 
@@ -55,6 +55,7 @@ BRIX = numbers(
 HURRAK = numbers(
     "2D+2 2D 3D 2D 5D 3D+1",
     "bowcaster 4D+2, intimidation 4D, brawling 6D, lifting 5D+2, droid repair 4D+1",
+    move=11,
     cp=3,
     fp=1,
     credits=250,
