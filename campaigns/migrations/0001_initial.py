@@ -93,7 +93,7 @@ class Migration(migrations.Migration):
             name='Event',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('adventure_started', 'Adventure Started'), ('adventure_ended', 'Adventure Ended'), ('adventure_corrected', 'Adventure Corrected'), ('adventure_called_off', 'Adventure Called Off'), ('award', 'Award'), ('dark_side', 'Dark Side'), ('downtime', 'Downtime'), ('joined', 'Joined'), ('left', 'Left'), ('retirement', 'Retirement'), ('rules_changed', 'Rules Changed'), ('undo', 'Undo')], max_length=20)),
+                ('kind', models.CharField(choices=[('adventure_started', 'Adventure Started'), ('adventure_ended', 'Adventure Ended'), ('adventure_corrected', 'Adventure Corrected'), ('adventure_called_off', 'Adventure Called Off'), ('adventure_reopened', 'Adventure Reopened'), ('award', 'Award'), ('dark_side', 'Dark Side'), ('downtime', 'Downtime'), ('joined', 'Joined'), ('left', 'Left'), ('retirement', 'Retirement'), ('rules_changed', 'Rules Changed'), ('undo', 'Undo')], max_length=20)),
                 ('text', models.TextField()),
                 ('day', models.PositiveIntegerField()),
                 ('days', models.IntegerField(default=0, help_text='How far it moved the calendar.')),
