@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from html import unescape
 from html.parser import HTMLParser
 from io import BytesIO, StringIO
 from urllib.parse import parse_qs, urlsplit
@@ -61,6 +62,13 @@ def read(response):
     if "pdf" in kind:
         return " ".join(page.extract_text() for page in PdfReader(BytesIO(body)).pages), []
     return "", []
+
+
+def words(response):
+    """What is read or heard, without the markup."""
+    return unescape(
+        re.sub(r"<[^>]*>", lambda tag: " ".join(["", *re.findall(r'label="(.*?)"', tag[0]), ""]), response.text)
+    )
 
 
 def faults(html):

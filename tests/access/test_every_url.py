@@ -1,16 +1,18 @@
 """Every URL, with every role and both methods. A new route fails here until a module in routes/ lists it."""
 
+import re
 from copy import deepcopy
 from http.cookies import SimpleCookie
 from itertools import product
 
 import pytest
 
-from tests.access.reading import faults
+from tests.access.reading import faults, words
 from tests.access.roles import ANYONE, ROLES, Split, expected, outcome
-from tests.access.walking import ALLOWED, ROUTES, address, arguments_for, attempt, routes
+from tests.access.walking import ALLOWED, IN_A_CAMPAIGN, ROUTES, address, arguments_for, attempt, routes
 
 SECRET = "Darth Secret"
+METTLE_WORDS = re.compile(r"\b(Mettle|XP|Experience points|Talents?|Spells?|[Oo]ctoid)\b")
 
 
 @pytest.fixture
@@ -43,7 +45,7 @@ def test_every_route_is_listed():
     assert len(ROUTES) == len(list(routes()))
 
 
-def test_each_role_gets_exactly_as_far_as_it_may(visit, arguments, secrets):
+def test_each_role_gets_exactly_as_far_as_it_may_and_meets_nothing_of_mettle(visit, arguments, secrets):
     wrong = []
     for name, route in ROUTES.items():
         if name not in ALLOWED or name == "api-root":  # ninja's placeholder, which is a 404 for all
@@ -60,6 +62,12 @@ def test_each_role_gets_exactly_as_far_as_it_may(visit, arguments, secrets):
                     wrong += [f"{name}: {fault}" for fault in faults(response.text)]
                 if role not in ("gm", "player") and SECRET.encode() in response.getvalue():
                     wrong.append(f"{role} {method} {name}: is told a secret")
+                if (
+                    role == "gm"
+                    and IN_A_CAMPAIGN.search(route)
+                    and response.get("Content-Type", "").startswith("text/")
+                ):
+                    wrong += [f"{name} says {word}" for word in METTLE_WORDS.findall(words(response))]
     assert wrong == []
 
 

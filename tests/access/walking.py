@@ -13,6 +13,7 @@ AREAS = [import_module(f"tests.access.routes.{file.stem}") for file in AREA_FILE
 ALLOWED = {name: who for area in AREAS for name, who in area.ROUTES.items()}
 QUERIES = ["q", "name", "next", "page", "what", "power", "powers", "skill", "label", "code", "teacher", "day", "goal"]
 ARGUMENT = re.compile(r"<(?:\w+:)?(\w+)>")
+IN_A_CAMPAIGN = re.compile(r"<int:(campaign|character|entry|apprenticeship)_id>")
 
 
 def routes(patterns=None, prefix="/"):

@@ -12,7 +12,7 @@ from tests.browser.live import opened
 from tests.browser.steps import approve, fill, follow, press, told
 from tests.cast import PASSWORD
 from tests.d6.loaded_dice import Loaded
-from tests.mettle.cast import MELEE, SUBTERFUGE, TRAPS, MettleTable
+from tests.mettle.cast import MELEE, MettleTable
 
 
 @pytest.fixture
@@ -103,10 +103,13 @@ def test_bill_has_subterfuge_learns_traps_from_a_teacher_and_tests_with_that_alo
 
 def test_ted_learns_traps_first_and_subterfuge_later_with_no_teacher(visitor, table, throws):
     character = table.character("Ted", {MELEE: 4}, xp=2)
-    table.approved(character, TRAPS, table.teacher(character))
-    table.approved(character, SUBTERFUGE)
-    ted = visitor(table.player, phone=True)
+    teacher = table.teacher(character)
+    gm, ted = visitor(table.gm), visitor(table.player, phone=True)
+    gm.goto(table.campaign.get_absolute_url())
     ted.goto(character.get_absolute_url())
+    spend(ted, gm, re.compile(r"Learn \+1.*Traps"))
+    teacher.retire(by=table.gm)
+    spend(ted, gm, re.compile(r"\+1.*Subterfuge"))
 
     throws(3, 3)
     expect(tap(ted, "IQ 9, 3 in 6: test Intelligence with Traps +1")).to_contain_text("passes")

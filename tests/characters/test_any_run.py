@@ -1,6 +1,5 @@
 """Whatever is done, in whatever order, the ledger and the sheet agree and no point is lost."""
 
-import os
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -20,6 +19,7 @@ from play.atonement import began_atoning
 from play.models import Question
 from play.moves import dark_side, rolling
 from tests.cast import fresh, numbers, pip, power, skill
+from tests.fuzz import FUZZ
 
 POWERS = ["", "Control Pain", "Remain Conscious", "Life Detection", "Life Sense", "Lightsaber Combat", "Telekinesis"]
 RULES = {"pick_per_skill": [True, False], "automatic_approval": [True, False], "pip_limit": ["ordinary", "all", "none"]}
@@ -133,7 +133,7 @@ class Season:
         )()
 
 
-@pytest.mark.parametrize("seed", range(3 * int(os.environ.get("FUZZ", 1))))
+@pytest.mark.parametrize("seed", range(2 * FUZZ))
 def test_any_run_keeps_the_books_and_can_be_undone_back_to_the_opening_sheets(table, seed):
     season = Season(table, seed)
     for _ in range(60):

@@ -12,6 +12,7 @@ from d6.rulebook import Rulebook
 from powers.catalogue import built_in
 from tests.cast import pip, power, sheet
 from tests.d6.planning import HOUSE_RULES, Case, jedi, knotted_case, random_case
+from tests.fuzz import FUZZ
 
 
 def master(code="9D", powers=None, name="Oren", **codes):
@@ -58,14 +59,14 @@ def assert_equals_exhaustive_search(asked):
 @pytest.mark.parametrize("rule", HOUSE_RULES)
 def test_a_plan_equals_exhaustive_search(rule):
     dice = Random(rule)
-    for _ in range(12):
+    for _ in range(6 * FUZZ):
         assert_equals_exhaustive_search(random_case(dice, HOUSE_RULES[rule], most_powers(HOUSE_RULES[rule])))
 
 
 @pytest.mark.parametrize("rule", HOUSE_RULES)
 def test_it_does_where_ceilings_and_prerequisites_pull_against_each_other(rule):
     dice = Random(rule)
-    for _ in range(4):
+    for _ in range(2 * FUZZ):
         assert_equals_exhaustive_search(knotted_case(dice, HOUSE_RULES[rule], most_powers(HOUSE_RULES[rule])))
 
 

@@ -1,14 +1,11 @@
 """Small files in the shapes that other programs write."""
 
 import json
-import os
 
 from characters.rules.rulebook import default_rulebook
 from exchange.converting import convert
 from exchange.detect import detect
 from exchange.matching import recognise
-
-FUZZ = int(os.environ.get("FUZZ", "1"))  # FUZZ=20 runs the seeded tests 20 times longer
 
 STAT_BLOCK = """Ysa Corvane
 Type: Young Jedi

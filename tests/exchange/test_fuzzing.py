@@ -8,7 +8,6 @@ import pytest
 from exchange.converting import convert
 from exchange.written import Unreadable
 from tests.exchange.documents import (
-    FUZZ,
     POWERS,
     STAT_BLOCK,
     full_actor,
@@ -19,6 +18,7 @@ from tests.exchange.documents import (
     swd6,
     template,
 )
+from tests.fuzz import FUZZ
 
 ROUNDS = 100 * FUZZ
 DOCUMENTS = {

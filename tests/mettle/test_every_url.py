@@ -1,9 +1,8 @@
-"""Every route again, in a campaign that plays Mettle. And a D6 campaign, for any word of Mettle."""
+"""Every route again, in a campaign that plays Mettle."""
 
 import re
 from collections import defaultdict
 from functools import cache
-from html import unescape
 
 import pytest
 from django.urls import resolve
@@ -13,11 +12,10 @@ from characters.models import Apprenticeship, Portrait
 from mettle.models import Roll
 from mettle.models.roll import Attempt
 from mettle.sheet import spell
-from tests.access.reading import faults
+from tests.access.reading import faults, words
 from tests.access.roles import GM, MANAGERS, MEMBERS, ROLES, Split, expected, outcome
 from tests.access.test_every_url import visit  # noqa: F401
-from tests.access.walking import ALLOWED, AREAS, ARGUMENT, ROUTES
-from tests.cast import Table
+from tests.access.walking import ALLOWED, ARGUMENT, IN_A_CAMPAIGN, ROUTES
 from tests.mettle.cast import MELEE, SUBTERFUGE, TRAPS
 
 OWN = {
@@ -29,15 +27,6 @@ D6_WORDS = re.compile(
     r"\b(Force|[CF]P|DSP|Character Points?|\d+D(\+\d)?|[Pp]owers?|pips?|[Dd]ark [Ss]ide|[Dd]owntime|[Cc]redits|holocron"
     r"|[Ss]pecies|Midi-chlorian|Jedi(?! Tracker)|Star Wars|D6|wild die|dice code)\b"
 )
-METTLE_WORDS = re.compile(r"\b(Mettle|XP|Experience points|Talents?|Spells?|[Oo]ctoid)\b")
-IN_A_CAMPAIGN = re.compile(r"<int:(campaign|character|entry|apprenticeship)_id>")
-
-
-def words(response):
-    """What is read or heard, without the markup."""
-    return unescape(
-        re.sub(r"<[^>]*>", lambda tag: " ".join(["", *re.findall(r'label="(.*?)"', tag[0]), ""]), response.text)
-    )
 
 
 def pages(arguments):
@@ -115,16 +104,3 @@ def test_a_gms_character_and_an_unaccepted_sheet_are_as_plain_and_as_hidden(tabl
             for method in ("get", "post") if "character_id" in route else ():
                 wrong += read(name, visit("gm", method, url))
     assert not wrong, "\n".join(sorted(set(wrong)))
-
-
-def test_a_d6_campaign_has_no_word_of_mettle(db, signed_in):
-    table = Table()
-    character = table.character(control="3D+1", cp=20)
-    arguments = {name: value for area in AREAS for name, value in area.arguments(table, character).items()}
-    gm = signed_in(table.gm)
-    for name, _, url in pages(arguments):
-        if url.endswith((".pdf", ".xlsx")):  # slow to make, and not text
-            continue
-        response = gm.get(url)
-        if response.get("Content-Type", "").startswith("text/"):
-            assert not METTLE_WORDS.findall(words(response)), name

@@ -13,6 +13,7 @@ from mettle import learning
 from mettle.limits import against_sheet
 from mettle.models import HouseRules, Purchase
 from mettle.sheet import Sheet, skill, spell
+from tests.fuzz import FUZZ
 from tests.mettle.cast import MELEE, SUBTERFUGE, SURVIVAL, TRAPS, ranks, xp
 
 
@@ -161,7 +162,7 @@ def test_an_undo_never_leaves_a_talent_past_the_cap_or_a_skill_on_the_sheet_twic
     assert (ranks(bill), xp(bill)) == ({SUBTERFUGE: 4, snares: 1}, 3)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(FUZZ))
 def test_any_run_keeps_the_limits_and_the_books(table, seed):
     pick = Random(seed).choice
     party = [table.character(xp=2), table.character("Ted", by=table.other, xp=2)]

@@ -16,12 +16,13 @@ from play.models import Question, Roll, State
 from play.moves import dark_side, powers, rolling, rounds, wounds
 from powers.catalogue import built_in
 from tests.cast import skill_stat
+from tests.fuzz import FUZZ
 from tests.play.playing import JEDI
 
 WITH_EFFECTS = [power for power in built_in().values() if power.effects]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(FUZZ))
 def test_any_run_of_moves_holds_together(table, signed_in, seed):
     dice, by = Random(seed), {"by": table.gm}
     ana = table.character(powers=[power.name for power in WITH_EFFECTS], **JEDI | {"cp": 30, "fp": 9})

@@ -17,7 +17,7 @@ from play.moves import rounds
 from tests.cast import cp, fresh, numbers, rating
 from tests.characters.test_any_run import Season
 from tests.exchange.archive.scenes import ODD_TEXT, content, exported, moved, tap_at_random
-from tests.exchange.documents import FUZZ
+from tests.fuzz import FUZZ
 
 
 def test_the_scene_has_a_row_in_every_table(table, jedi):

@@ -14,6 +14,7 @@ from exchange.archive.reading import read_document
 from exchange.archive.transcribing import characters_in
 from exchange.written import Unreadable
 from tests.exchange.archive.files import broken_pages, imported, play_on, todays
+from tests.fuzz import FUZZ
 
 NAMES = ["d6-campaign", "d6-character", "mettle-campaign", "mettle-character"]
 WILD = [None, "", "x", 0, -1, 10**9, 10**30, 1.5, True, False, [], {}, [[]], "\0", "9D", "force", "a/b: <c>"]
@@ -82,7 +83,8 @@ def gm(db):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_one_change_anywhere_is_refused_or_imported_clean(gm, name):
-    assert {gets_in(mutant(todays(name), Random(seed)), name, gm, repr) for seed in range(8)} == {True, False}
+    mutants = (mutant(todays(name), Random(seed)) for seed in range(8 * FUZZ))
+    assert {gets_in(file, name, gm, repr) for file in mutants} == {True, False}
 
 
 @pytest.mark.parametrize("name", ["d6-campaign", "mettle-campaign"])  # whose rows include all of a character's

@@ -12,7 +12,7 @@ from d6.stats import ATTRIBUTES
 from exchange.statblocks import read, write
 from exchange.written import WrittenCharacter, WrittenGear, WrittenSkill
 from powers.catalogue import built_in
-from tests.exchange.documents import FUZZ
+from tests.fuzz import FUZZ
 
 AWKWARD = [
     *("DEXTERITY 9D", "\nDEXTERITY 9D\nKNOWLEDGE 9D\n", "Move: 99", "Control 5D", "Type: X", "Hull: 4D", "Craft:"),
