@@ -62,11 +62,7 @@ def test_each_role_gets_exactly_as_far_as_it_may_and_meets_nothing_of_mettle(vis
                     wrong += [f"{name}: {fault}" for fault in faults(response.text)]
                 if role not in ("gm", "player") and SECRET.encode() in response.getvalue():
                     wrong.append(f"{role} {method} {name}: is told a secret")
-                if (
-                    role == "gm"
-                    and IN_A_CAMPAIGN.search(route)
-                    and response.get("Content-Type", "").startswith("text/")
-                ):
+                if role == "gm" and IN_A_CAMPAIGN.search(route) and "text/" in response.get("Content-Type", ""):
                     wrong += [f"{name} says {word}" for word in METTLE_WORDS.findall(words(response))]
     assert wrong == []
 

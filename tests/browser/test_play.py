@@ -16,7 +16,7 @@ def test_a_player_rolls_spends_slips_and_uses_a_power_without_leaving_the_sheet_
     ana = table.character(powers=POWERS, skills={"dodge": "5D"}, **JEDI)
     page = visitor(table.player, phone=True)
     page.goto(ana.get_absolute_url())
-    tray, dodge = page.locator("#tray"), page.get_by_role("button", name="Roll dodge")
+    tray, dodge = page.locator("#tray"), page.locator("#reflexes").get_by_role("button", name="Roll dodge")
 
     page.get_by_role("searchbox").fill("swim")
     expect(page.get_by_role("button", name="Roll swimming 3D")).to_be_visible()

@@ -21,7 +21,7 @@ def test_on_a_phone_any_part_of_a_masters_sheet_is_a_tap_away(live_server, visit
     master = table.character(control="7D", sense="7D", alter="7D", skills={"dodge": "4D"}, powers=powers)
     page = visitor(table.player, phone=True)
     page.goto(master.get_absolute_url())
-    expect(page.get_by_role("button", name="Roll dodge")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Roll dodge").first).to_be_in_viewport()
     jumps = page.get_by_role("navigation", name="On this sheet")
     for label, heading in [("Training", "Training"), ("Combat", "Weapons"), ("Force", "The Force")]:
         follow(jumps, label)
