@@ -12,6 +12,13 @@ def collect_less_often() -> None:
     gc.set_threshold(20_000)
 
 
+def settle_in() -> None:
+    """Once a server has started. What it holds by then is there to stay, so searches skip it, and can come oftener."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(2_000)
+
+
 def share_one_heap() -> None:
     """Call it before threads start. glibc would give each a heap of its own, though only one runs Python at a time."""
     if platform.libc_ver()[0] == "glibc":

@@ -9,7 +9,7 @@ import django
 from django.conf import settings
 from django.db import connection
 
-from jedi import schema, startup
+from jedi import footprint, schema, startup
 from jedi.automatic_backups import AutomaticBackups
 from jedi.serving import web
 from jedi.serving.greeting import greet
@@ -39,6 +39,7 @@ def run(folder: Path, *, host: str, port: int, workers: int, demo: bool) -> int:
 def serve(listener: socket, workers: int, *, on_ready: Callable[[], None]) -> None:
     if workers == 1:
         server = web.build()
+        footprint.settle_in()
         on_ready()
         server.run([listener])
     else:

@@ -1,5 +1,7 @@
 """The web server: uvicorn, with Django in a pool of threads behind it, and the streams of live updates beside it."""
 
+from importlib import import_module
+
 import uvicorn
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
@@ -19,6 +21,7 @@ def build() -> uvicorn.Server:
     from jedi.live.server import LiveServer
 
     share_one_heap()
+    import_module(settings.ROOT_URLCONF)  # and with it every view, or the first request would wait for them
     hub = Hub()
     django = WSGIMiddleware(get_wsgi_application(), workers=settings.REQUEST_THREADS)  # type: ignore[arg-type]
     config = uvicorn.Config(

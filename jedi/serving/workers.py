@@ -78,6 +78,7 @@ def work(listener: socket.socket, ready: Connection) -> None:
     with suppress(KeyboardInterrupt):
         django.setup()
         server = web.build()
+        footprint.settle_in()
         with ready, suppress(BrokenPipeError):  # no one waits for a replacement
             ready.send(True)
         server.run([listener])
