@@ -79,19 +79,19 @@ class Options:
         if not (self.step.kind == Advance.POWER or (self.step.kind == Advance.FORCE and self.teacher)):
             return []
         book, sheet = self.queue.book, self.queue.final_sheet
-        options = []
+        options, made = [], sheet.all(Kind.PICKS)
         for name, power in book.powers.items():
             if not sheet.knows(name):
-                pick, needed = sheet.all(Kind.PICKS).get(name, 0) + 1, book.picks_for(name)
+                pick, needed = made.get(name, 0) + 1, book.picks_for(name)
                 picks = f"pick {min(pick, needed)} of {needed}" if needed > 1 else ""
                 options.append(PowerOption(power, _about("power", self._quote(self.teacher, power=name)), picks))
         return options
 
-    @property
+    @cached_property
     def eligible(self) -> list[PowerOption]:
         return [option for option in self.powers if not option.against]
 
-    @property
+    @cached_property
     def ineligible(self) -> list[PowerOption]:
         """The nearest to reach first."""
         return sorted((option for option in self.powers if option.against), key=lambda option: len(option.against))
