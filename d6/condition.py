@@ -73,6 +73,13 @@ class Condition:
         return sum(self.round - taken < STUN_ROUNDS for taken in self.stuns)
 
     @property
+    def is_down(self) -> bool:
+        """Out of a fight, as far as shows without the sheet: any power that is up may be holding off the pain."""
+        if self.pain_eased or self.powers:
+            return self.wound is Wound.KILLED
+        return self.knocked_out or self.wound >= Wound.INCAPACITATED
+
+    @property
     def death_roll_can_fail(self) -> bool:
         """2D shows at least 2."""
         return (self.death_roll_due or 0) > 2

@@ -14,20 +14,12 @@ from d6.checks import STRENGTH
 from d6.condition import Condition
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
-from d6.wounds import Wound
 from play.models.state import Move, State, restored
 
 if TYPE_CHECKING:
     from play.models.roll import Roll
 
 MOST_EXTRAS = 20
-
-
-def _is_down(condition: Condition) -> bool:
-    """The order reads no sheets, so any power that is still up keeps a turn: it may be holding off the pain."""
-    if condition.pain_eased or condition.powers:
-        return condition.wound is Wound.KILLED
-    return condition.knocked_out or condition.wound >= Wound.INCAPACITATED
 
 
 class Fight(models.Model):
@@ -53,7 +45,7 @@ class CombatantQuerySet(models.QuerySet["Combatant"]):
     def are_stirred_by(self, move: Move) -> bool:
         """Whether it may pass the turn on in the order that the players see. Then their pages must hear of it."""
         conditions = map(restored, (move.before, move.after))
-        before, after = ((each.round, _is_down(each), each.priority) for each in conditions)
+        before, after = ((each.round, each.is_down, each.priority) for each in conditions)
         return before != after and self.filter(character=move.character_id, hidden=False).exists()
 
 
@@ -70,7 +62,7 @@ class Extra(NamedTuple):
 
     @property
     def is_down(self) -> bool:
-        return _is_down(self.condition)
+        return self.condition.is_down
 
     def actor(self, book: Rulebook) -> Actor:
         place = self.place
@@ -136,8 +128,8 @@ class Combatant(models.Model):
     def is_out(self) -> bool:
         """Of the fight, so that nobody waits for it."""
         if self.injuries:
-            return all(_is_down(restored(each)) for each in self.injuries)
-        return _is_down(self.condition)
+            return all(restored(each).is_down for each in self.injuries)
+        return self.condition.is_down
 
     @property
     def chooses_its_moment(self) -> bool:
