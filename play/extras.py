@@ -9,8 +9,9 @@ from campaigns.refusal import Refusal
 from characters.rules.rulebook import rulebook
 from d6.actor import Actor
 from d6.checks import Check
-from d6.wounds import Harm, Wound, harm_from
+from d6.wounds import Harm, harm_from
 from play.fights import changing
+from play.harm import worsening_in_words
 from play.models import DICE, Combatant, Roll
 from play.models.fight import Extra
 
@@ -33,7 +34,7 @@ def take_damage(
         )
         harm = harm_from(damage, roll.total, campaign.rules, on_stun=on_stun)
         after = _suffer(extra, actor, harm)
-        roll.conclude([f"Damage {damage} against {roll.total}: {harm.label}.", *_upshot(after, harm)])
+        roll.conclude([f"Damage {damage} against {roll.total}: {harm.label}.", *_upshot(extra, after, harm)])
         place.injure(after, roll)
         return roll
 
@@ -44,7 +45,7 @@ def mark_harm(place: Combatant, number: int, harm: Harm, *, by: User) -> Roll:
         campaign, extra = place.fight.campaign, _extra(place, number)
         after = _suffer(extra, extra.actor(rulebook(campaign)), harm) if harm else extra.healed()
         summary = f"Marked as {harm.label}"
-        note = Roll.objects.note(campaign, extra.name, summary, _upshot(after, harm), by=by, secret=True)
+        note = Roll.objects.note(campaign, extra.name, summary, _upshot(extra, after, harm), by=by, secret=True)
         place.injure(after, note)
         return note
 
@@ -83,9 +84,9 @@ def _suffer(extra: Extra, actor: Actor, harm: Harm) -> Extra:
     return extra._replace(condition=actor.after_harm(harm, day=0))
 
 
-def _upshot(extra: Extra, harm: Harm) -> list[str]:
+def _upshot(before: Extra, after: Extra, harm: Harm) -> list[str]:
     """Where earlier hits make this one worse."""
-    condition = extra.condition
-    if harm >= Harm.WOUNDED and condition.wound is not Wound[harm.name]:
-        return [f"With the earlier injury, that is {condition.wound.label}."]
+    condition = after.condition
+    if harm and (worse := worsening_in_words(before.condition.wound, condition.wound, harm)):
+        return [worse]
     return ["That is one stun too many: unconscious."] if harm is Harm.STUNNED and condition.knocked_out else []

@@ -15,8 +15,7 @@ def suffer(turn: Turn, harm: Harm) -> None:
         why = f"That is {counted(len(now.stuns), 'stun')}: unconscious" if harm is Harm.STUNNED else "Unconscious"
         spared = "" if turn.actor.feels_pain else ", but only if the power that holds off the pain drops"
         turn.say(f"{why} for {KNOCKED_OUT_FOR} minutes{spared}.")
-    if now.wound is not was.wound and now.wound.label != harm.label:
-        turn.say(f"With the earlier injury, that is {now.wound.label}.")
+    turn.say(worsening_in_words(was.wound, now.wound, harm))
     if now.wound is Wound.MORTALLY_WOUNDED and now.wound is not was.wound:
         turn.say("A death roll comes with each new round.")
     if dropped := [active.power for active in was.powers if not now.active(active.power)]:
@@ -24,6 +23,10 @@ def suffer(turn: Turn, harm: Harm) -> None:
     for active in now.powers:
         if active.shaken:
             turn.say(f"Roll again for {active.power}.")
+
+
+def worsening_in_words(was: Wound, now: Wound, harm: Harm) -> str:
+    return f"With the earlier injury, that is {now.label}." if now is not was and now.label != harm.label else ""
 
 
 def lash_back(turn: Turn, power: str, damage: Pool) -> None:
