@@ -14,6 +14,7 @@ from d6.dice import DIE
 from d6.pools import Pool, Term, Working
 from d6.ships import Wear
 from play.models import DICE, Combatant, Fight, Roll, Ship, State
+from play.models.fight import MOST_EXTRAS
 from play.moves import rolling
 from play.moves.rounds import end_round_for_all
 
@@ -65,6 +66,10 @@ def join(
             place = fight.combatants.create(character=character, hidden=character.kind != Character.Kind.PLAYER)
         else:
             codes["strength"] = codes.get("strength") or USUAL_STRENGTH
+            if codes["strength"] < DIE:
+                raise Refusal("Strength is at least 1D.", field="strength")
+            if not 1 <= how_many <= MOST_EXTRAS:
+                raise Refusal(f"From 1 to {MOST_EXTRAS} extras share a place.", field="how_many")
             place = fight.combatants.create(name=name, injuries=[{} for _ in range(how_many)], hidden=hidden, **codes)
         if place.hidden:
             campaign.keep_secret()

@@ -5,7 +5,7 @@ from django.http import QueryDict
 
 from campaigns.models import Member
 from characters.models import Character
-from d6.dice import DIE, code
+from d6.dice import code
 from d6.pools import Pool
 from play.fights import USUAL_STRENGTH
 from play.forms.fields import ModifierField, NumberField, RatingField
@@ -54,12 +54,6 @@ class JoinForm(forms.Form):
 
     def clean_how_many(self) -> int:
         return int(self.cleaned_data["how_many"] or 1)
-
-    def clean_strength(self) -> int:
-        strength: int = self.cleaned_data["strength"]
-        if 0 < strength < DIE:
-            raise forms.ValidationError("Strength is at least 1D.")
-        return strength
 
 
 class InitiativeForm(forms.Form):

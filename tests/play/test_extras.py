@@ -87,3 +87,11 @@ def test_an_ambush_is_added_hidden_and_fought_from_the_screen(table, signed_in):
     assert (wounds(snipers), fresh(table.campaign).revision) == ([Wound.KILLED] * 2, seen)
     gm.post(reverse("take_back_extras_hit", args=[snipers.pk]), {"roll_id": fresh(snipers).hit_roll_id})
     assert "1 of 2 standing" in gm.get(reverse("screen", args=[table.campaign.pk])).text
+
+
+@pytest.mark.parametrize(("field", "value"), [("strength", 2), ("how_many", 0), ("how_many", 21)])
+def test_extras_who_could_not_be_hit_or_shown_are_refused(table, field, value):
+    fights.start(table.campaign, by=table.gm)
+    with pytest.raises(Refusal) as refused:
+        fights.join(table.campaign, by=table.gm, name="Mynocks", **{field: value})
+    assert (refused.value.field, Combatant.objects.count()) == (field, 0)
