@@ -45,6 +45,8 @@ MOST_TRIES = 12
 class Person:
     def __init__(self, name, page):
         self.name, self.page = name, page
+        # Playwright asks Chromium for file choosers at the first listener, and doesn't wait: a key can get there first.
+        page.on("filechooser", lambda _: None)
 
     def reach(self, control):
         for _ in range(MOST_TRIES):
