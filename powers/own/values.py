@@ -12,6 +12,7 @@ from d6.effects import Does, Effect, Starts, parse_size
 from d6.power_rolls import Roll, check
 from d6.powers import FORCE_SKILLS, DarkSideRisk, DroppedBy, Power, UsableBy
 from powers.catalogue import shared_modifiers
+from powers.own.lookups import lookups_for
 from powers.own.patches import Values
 
 PLAIN = ("summary", "time_to_use", "kept_up", "kept_up_terms", "always_up", "force_points", "dark_side_points")
@@ -71,6 +72,7 @@ def power_from(values: Values, original: Power) -> Power:
         skills=skills,
         rolls=rolls,
         results=tuple(table for table in original.results if table.purpose or table.skill in skills),
+        lookups=tuple(lookups_for(rolls, original)),
         effects=tuple(map(_effect, values["effects"])),
     )
 

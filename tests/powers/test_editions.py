@@ -129,3 +129,29 @@ def test_what_builds_on_a_secret_is_secret_too_unless_the_party_has_found_it():
     assert edition.unfound({"Key"}) == set()
     assert edition.unfound({"Door"}) == {"Key"}
     assert edition.without({"Key"}).prerequisites("Vault") == ("Door",)
+
+
+def telekinesis_with(ask, rows):
+    weights = values_of(built_in()["Telekinesis"])["rolls"]["alter"]["tables"]["Weight"]
+    tables = {"Weight": None, ask: rows(weights)}
+    return Edition(built_in(), [change("Telekinesis", rolls={"alter": {"tables": tables}})]).catalogue["Telekinesis"]
+
+
+@pytest.mark.parametrize("ask", ["Weight", "Mass"])
+@pytest.mark.parametrize(
+    ("rows", "damage"),
+    [
+        (lambda rows: [["A cup", "Easy"], *rows[1:]], {"A cup": "1D", "Up to 10 kg": "2D"}),
+        (lambda rows: [rows[1], rows[0], *rows[2:]], {"Up to 1 kg": "1D", "Up to 10 kg": "2D"}),
+        (lambda rows: [["A crate", "Moderate"], rows[3]], {"A crate": "4D", "Up to 1 tonne": "3D speeder-scale"}),
+        (lambda rows: [["A mote", "Very Easy"], *rows], {"A mote": None, "Up to 1 kg": "1D"}),
+    ],
+    ids=["reworded", "reordered", "reworded among fewer", "added"],
+)
+def test_results_follow_an_answer_that_the_gm_rewords(ask, rows, damage):
+    [lookup] = telekinesis_with(ask, rows).lookups
+    assert {answer: lookup.result({ask: answer}).get("Damage") for answer in damage} == damage
+
+
+def test_results_go_with_the_last_of_their_answers():
+    assert telekinesis_with("Weight", lambda _: [["Anything", "Very Easy to Easy"]]).lookups == ()
