@@ -1,11 +1,12 @@
 """Atonement is read off the ledger, so that no undo and no correction of the calendar can leave it wrong."""
 
-from django.db.models import Q
+from django.db.models import Q, Sum
 
 from campaigns.models import Event
 from characters.history.almanac import Almanac
 from characters.models import Character, Currency, Entry
 from d6.stats import FALLEN
+from d6.words import counted
 from play.chronicle import note_turn
 
 TURNING_POINTS = (Entry.Kind.BEGAN_ATONING, Entry.Kind.STOPPED_ATONING)
@@ -26,16 +27,17 @@ def next_atonement(character: Character) -> int | None:
 
 def lift_points(character: Character, event: Event) -> None:
     """Take off each point that is due by the event's day. The caller holds the campaign's lock."""
-    began, summary = began_atoning(character), f"Atoned for {event.campaign.rules.atonement_days} days"
+    began, days = began_atoning(character), event.campaign.rules.atonement_days
     while began and character.balances()[Currency.DSP] and _due(began, character) <= event.day:
         entry = Entry.objects.record(
             character,
             Entry.Kind.ATONEMENT,
-            summary,
+            f"Atoned for {counted(days, 'day')}",
             by=event.actor,
             amounts={Currency.DSP: -1},
             event=event,
             cause=began,
+            days_atoned=days,
         )
         note_turn(entry)
         character.tell(f"{character} has atoned for a Dark Side Point.", routine=True)
@@ -46,5 +48,5 @@ def _due(began: Entry, character: Character) -> int:
     entries, campaign = character.entries.standing(), character.campaign
     start = entries.filter(sequence__gt=began.sequence, lines__currency=Currency.DSP, lines__amount__gt=0).last()
     start = start or began
-    atoned = entries.filter(sequence__gt=start.sequence, kind=Entry.Kind.ATONEMENT).count()
-    return Almanac(campaign).day(start.day, start.created_at) + (atoned + 1) * campaign.rules.atonement_days
+    atoned: int = entries.filter(sequence__gt=start.sequence).aggregate(days=Sum("days_atoned", default=0))["days"]
+    return Almanac(campaign).day(start.day, start.created_at) + atoned + campaign.rules.atonement_days

@@ -3,9 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import F, Q
-from django.db.models.functions import Greatest
-
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters import referee
@@ -60,13 +57,11 @@ def unused(campaign: Campaign) -> list[UnusedDays]:
     return found
 
 
-def lapse(start: Event) -> None:
+def lapse(adventure: Adventure, start: Event) -> None:
     """Days are held afresh, for the requests that are waiting now."""
-    steps = Training.objects.filter(character__campaign=start.campaign)
-    steps.exclude(held_days=0, newly_held=0).update(newly_held=-F("held_days"), held_days=0)
-    for days in unused(start.campaign):
-        for training, held in days.held.items():
-            steps.filter(pk=training.pk).update(held_days=held, newly_held=F("newly_held") + held)
+    unused_days = unused(start.campaign)
+    _hold({step: held for days in unused_days for step, held in days.held.items()}, adventure)
+    for days in unused_days:
         if days.lapsing:
             summary = f"{counted(days.lapsing, 'unused day')} lapsed when the adventure began"
             amounts = {Currency.DAYS: -days.lapsing}
@@ -74,6 +69,15 @@ def lapse(start: Event) -> None:
                 days.character, Entry.Kind.LAPSE, summary, by=start.actor, amounts=amounts, event=start
             )
             days.character.tell(f"{days.character}: {summary}.", unless=start.actor, routine=True)
+
+
+def _hold(held: dict[Training, int], adventure: Adventure) -> None:
+    holding = Training.objects.filter(character__campaign=adventure.campaign).exclude(held_days=0)
+    for step in {*holding, *held}:
+        if change := held.get(step, 0) - step.held_days:
+            step.held_days += change
+            step.newly_held[str(adventure.number)] = change
+            step.save(update_fields=["held_days", "newly_held"])
 
 
 def lapsed_by(adventure: Adventure) -> dict[Character, int]:
@@ -95,16 +99,26 @@ def give_back(adventure: Adventure, by: User, why: str) -> None:
         reverse(entry, by, why)
     for training, days in anyway.items():
         lapse_held(training, days, by)
-    steps = Training.objects.filter(character__campaign=adventure.campaign).exclude(newly_held=0)
-    steps.open().update(held_days=Greatest(F("held_days") - F("newly_held"), 0))
-    steps.update(newly_held=0)
+    number = str(adventure.number)
+    for step in Training.objects.filter(character__campaign=adventure.campaign, newly_held__has_key=number):
+        change = step.newly_held.pop(number)
+        if step.is_open:
+            step.held_days = max(step.held_days - change, 0)
+        step.save(update_fields=["held_days", "newly_held"])
+
+
+def _held_by(adventure: Adventure, step: Training | None) -> int:
+    return int(step.newly_held.get(str(adventure.number), 0)) if step else 0
 
 
 def _lapses(adventure: Adventure) -> list[Entry]:
     """Those at its start, and those of days that it held for a step which has closed since."""
     lapses = adventure.entries.standing().filter(kind=Entry.Kind.LAPSE, elsewhere="")
-    its_own = Q(event__adventure=adventure) | Q(training__newly_held__gt=0)
-    return list(lapses.filter(its_own).select_related("character", "training").prefetch_related("lines"))
+    return [
+        entry
+        for entry in lapses.select_related("character", "training", "event").prefetch_related("lines")
+        if (entry.event and entry.event.adventure_id == adventure.pk) or _held_by(adventure, entry.training) > 0
+    ]
 
 
 def _lapsed_anyway(adventure: Adventure) -> dict[Training, int]:
@@ -112,5 +126,5 @@ def _lapsed_anyway(adventure: Adventure) -> dict[Training, int]:
     return {
         entry.training: days
         for entry in _lapses(adventure)
-        if entry.training and (days := -entry.amounts[Currency.DAYS] - entry.training.newly_held) > 0
+        if entry.training and (days := -entry.amounts[Currency.DAYS] - _held_by(adventure, entry.training)) > 0
     }

@@ -11,6 +11,7 @@ from functools import cached_property
 from django.db.models import Min, Q
 
 from campaigns.models import Adventure, Campaign, Event
+from characters.models import Character
 
 OF_ADVENTURES = (
     Event.Kind.ADVENTURE_STARTED,
@@ -72,6 +73,10 @@ class Almanac:
             if shift.since <= written_at < shift.until:
                 day = max(day, shift.floor) + shift.days
         return day
+
+    def day_on_ledger(self, character: Character, as_written: int, written_at: datetime) -> int:
+        """What was written in another campaign got its day here when the character arrived."""
+        return self.day(as_written, max(written_at, character.arrived_at or written_at))
 
     @cached_property
     def adventures(self) -> list[Span]:

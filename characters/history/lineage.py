@@ -96,8 +96,9 @@ class Lineage:
             assert training.teacher
             pip = "" if training.kind == Advance.POWER else training.title
             whole = any(change.stat == Stat(Kind.POWER, training.power) for change in entry.changes)
-            lesson = Lesson(almanac.day(entry.day, entry.created_at), pip, training.power, whole)
-            self._tie(training.teacher, self._visible[entry.character_id]).lessons.append(lesson)
+            student = self._visible[entry.character_id]
+            lesson = Lesson(almanac.day_on_ledger(student, entry.day, entry.created_at), pip, training.power, whole)
+            self._tie(training.teacher, student).lessons.append(lesson)
 
     def _add_apprenticeships(self) -> None:
         bonds = Apprenticeship.objects.filter(teacher__in=list(self._visible), student__in=list(self._visible))

@@ -41,8 +41,9 @@ class Timeline:
             held += points or 0
             if not training:
                 earned += points or 0
+            day = self.almanac.day_on_ledger(self.character, day, written_at)
             # With an award undone, what it paid for may rest on a later one, and be in debt until then.
-            moment = Moment(self.almanac.day(day, written_at), adventure or 0, force, max(0, earned), max(0, held))
+            moment = Moment(day, adventure or 0, force, max(0, earned), max(0, held))
             moments[moment.day, moment.adventure] = moment
         if moments:
             today = replace(moment, day=self.almanac.campaign.day, adventure=len(self.almanac.adventures))

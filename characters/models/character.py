@@ -76,6 +76,7 @@ class Character(models.Model):
     claimant = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="claims")
     used_skills = models.JSONField(default=list, help_text="The names of those used in the last adventure.")
     cleared_skills = models.JSONField(default=list, help_text="Those ticked before it began, in case it is called off.")
+    arrived_at = models.DateTimeField(null=True, help_text="When it came with a ledger from another campaign.")
 
     objects = CharacterQuerySet.as_manager()
 

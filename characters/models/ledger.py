@@ -60,6 +60,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         undoes: "Entry | None" = None,
         cause: "Entry | None" = None,
         days_ago: int = 0,
+        days_atoned: int = 0,
     ) -> "Entry":
         """Append an entry, and move the balances and stats to match. The caller holds the campaign's lock.
 
@@ -89,6 +90,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
             event=event,
             undoes=undoes,
             cause=cause,
+            days_atoned=days_atoned,
         )
         for line in lines:
             line.entry = entry
@@ -159,6 +161,7 @@ class Entry(models.Model):
     cause = models.ForeignKey(
         "self", models.RESTRICT, null=True, related_name="consequences", help_text="Undoing that undoes this."
     )
+    days_atoned = models.PositiveSmallIntegerField(default=0, help_text="What an atonement took, under the rule then.")
 
     objects = EntryQuerySet.as_manager()
 

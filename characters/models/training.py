@@ -95,7 +95,7 @@ class Training(models.Model):
     paused = models.BooleanField(default=False)
     days_done = models.PositiveIntegerField(default=0)
     held_days = models.PositiveIntegerField(default=0, help_text="Days kept from lapsing, for this step alone.")
-    newly_held = models.IntegerField(default=0, help_text="Added by the last start, in case it is called off.")
+    newly_held = models.JSONField(default=dict, help_text="By adventure, what its start added: it may be called off.")
     finished_in = models.PositiveIntegerField(null=True, help_text="The campaign's interval between adventures.")
 
     objects = TrainingQuerySet.as_manager()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from django.db import transaction
+from django.utils import timezone
 
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
@@ -11,7 +12,7 @@ from d6.house_rules import HouseRules
 from exchange.archive.document import Archive
 from exchange.archive.exporting import withhold_secrets
 from exchange.archive.newcomer import new_rules, require_a_place_for_each_skill
-from exchange.archive.storing import audit, store
+from exchange.archive.storing import Given, audit, store
 from exchange.archive.table import Row
 
 
@@ -49,7 +50,10 @@ def place_character(archive: Archive, member: Member, *, kept: bool = False) -> 
     archive = replace(archive, rows=archive.rows | rows)
 
     adventure = campaign.latest_adventure()
-    dating = {"entries": {"day": campaign.day, "adventure": adventure.pk if adventure else None}}
+    dating: Given = {
+        "characters": {"arrived_at": timezone.now()},
+        "entries": {"day": campaign.day, "adventure": adventure.pk if adventure else None},
+    }
     character, *stand_ins = stored = store(archive, member, dating)
     for teacher in stand_ins:
         Opening.objects.create(character=teacher)

@@ -40,8 +40,8 @@ SHARED = (
     Table("adventures", campaigns.Adventure, "number title summary started_on ended_on", campaign="campaign"),
     Table("chronicle", campaigns.Event, "kind text adventure actor day days created_at",
           day=DAY, days=values.SIGNED, campaign="campaign"),
-    Table("characters", characters.Character, "name kind status template species past_teachers player_name",
-          owner=Yours(), used_skills=many(NAME), cleared_skills=many(NAME), stays="cleared_skills",
+    Table("characters", characters.Character, "name kind status template species past_teachers player_name arrived_at",
+          owner=Yours(), used_skills=many(NAME), cleared_skills=many(NAME), stays="cleared_skills arrived_at",
           campaign="campaign", character="pk", most=20_000),
     Table("stats", characters.StatValue, "character kind name", kind=values.STAT_KIND, value=number(10_000, least=1),
           character="character"),
@@ -56,7 +56,7 @@ SHARED = (
     Table("apprenticeships", characters.Apprenticeship, "teacher student state", began_on=DAY, ended_on=DAY,
           campaign="student__campaign"),
     Table("entries", characters.Entry, "character sequence kind summary reason actor created_at day adventure"
-          " elsewhere training event undoes cause", day=DAY, raw_changes=values.CHANGES,
+          " elsewhere training event undoes cause days_atoned", day=DAY, raw_changes=values.CHANGES,
           character="character", stays="day adventure event"),
     Table("lines", characters.Line, "entry currency amount balance", character="entry__character"),
     Table("notices", campaigns.Notice, "text seen created_at", url=Link(), campaign="member__campaign",
@@ -82,7 +82,7 @@ D6 = only_in(
           " position revision character_points days shortest start end inherited note darkens_teacher paused"
           " behind_attribute days_done held_days finished_in created_at", kind=one_of(Advance), start=RATING,
           end=RATING, inherited=RATING, paid_under=values.PAID_UNDER, waived=many(one_of(Rule)),
-          newly_held=values.SIGNED, character="character", stays="finished_in newly_held"),
+          newly_held=values.NEWLY_HELD, character="character", stays="finished_in newly_held"),
     Table("moves", play.Move, "character actor summary entry adds_to taken_back", outcome=many(text()),
           before=Standing(), after=Standing(), stake=Stake(), campaign="character__campaign"),
     Table("rolls", play.Roll, "who label move actor created_at round secret taken_back difficulty lure"

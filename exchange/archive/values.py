@@ -93,6 +93,7 @@ BUILD = record(
     points=keyed(one_of(POINTS), number(LARGEST_AMOUNT)),
 )
 PAID_UNDER = record(pick_per_skill=FLAG, attribute_roll=FLAG)
+NEWLY_HELD = keyed(like("[0-9]+", "12"), SIGNED)
 
 # Gear
 

@@ -238,3 +238,18 @@ def test_the_pages_lead_there_and_say_what_comes_back(table, ana, signed_in):
     answer = gm.post(address, {"took": 2, "summary": "They got away."}, follow=True).text
     assert ("It is day 7." in answer, answer.count("They got away.")) == (True, 1)
     assert (">Day 7<" in answer, ">Day 14<" in answer, days(ana)) == (True, False, 0)
+
+
+@pytest.mark.parametrize("decline", [False, True])
+def test_calling_off_two_adventures_in_a_row_frees_the_days_that_each_held(table, ana, decline):
+    table.downtime(20)
+    step = table.ask(ana, pip("control"))
+    table.adventure()
+    first = table.campaign.latest_adventure()
+    table.calendar.call_off(start(table), by=table.gm)
+    assert (fresh(step).held_days, days(ana)) == (12, 12)
+    table.calendar.reopen(first, by=table.gm)
+    if decline:
+        step.decline(by=table.gm, reason="No")
+    table.calendar.call_off(first, by=table.gm)
+    assert (fresh(step).held_days, Queue(ana).free_days) == (0, 20)

@@ -8,7 +8,7 @@ from d6.pools import Pool
 from play.atonement import next_atonement
 from play.models import Question
 from play.moves import dark_side, rolling, rounds
-from tests.cast import pip
+from tests.cast import fresh, pip
 from tests.d6.loaded_dice import Loaded
 from tests.play.playing import JEDI, condition, points, use
 
@@ -127,6 +127,16 @@ def test_atonement_runs_on_the_calendar(table, setting, left):
     dark_side.atone(ana, by=table.player)
     table.adventure(took=5, downtime=75)
     assert (points(ana)[2], points(idle)[2]) == (left, 3)
+
+
+@pytest.mark.parametrize(("setting", "due"), [(10, 91), (100, 181)])
+def test_points_already_atoned_for_keep_the_days_that_they_took(table, setting, due):
+    ana = jedi(table, 5)
+    dark_side.atone(ana, by=table.player)
+    table.downtime(85)
+    table.house_rules(atonement_days=setting)
+    table.downtime(1)
+    assert (points(ana)[2], next_atonement(fresh(ana))) == (3, due)
 
 
 def test_a_new_point_restarts_atonement_and_undoing_downtime_takes_it_back(table):

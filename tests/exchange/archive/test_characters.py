@@ -8,6 +8,7 @@ from characters.calendar import Calendar
 from characters.history.almanac import Almanac
 from characters.history.lineage import Lineage
 from characters.history.past_sheet import PastSheet
+from characters.history.timeline import Timeline
 from characters.models import Character, Currency, Entry, Opening, PinnedPlan, PrivateNote
 from characters.plans.outlook import usual_award
 from characters.rules.own_powers import CampaignPowers
@@ -134,6 +135,17 @@ def test_its_entries_are_dated_on_arrival_and_say_when_they_were_written(table, 
     assert copy.entries.last().elsewhere == "Outer Rim, adventure 2, day 14"
     assert [entry.created_at for entry in copy.entries.all()] == [entry.created_at for entry in jedi.entries.all()]
     assert PastSheet(copy, adventure, rulebook(core)).sheet == jedi.sheet()
+
+
+def test_its_history_moves_with_a_correction_of_the_calendar_that_it_arrived_on(table, file, core, bring):
+    calendar, gm = Calendar(core), table.outsider
+    adventure = calendar.start_adventure(by=gm)
+    calendar.end_adventure(by=gm, took=9)
+    copy = bring()
+    calendar.correct_adventure(adventure, by=gm, title="", took=2)
+    almanac = Almanac(fresh(core))
+    assert {moment.day for moment in Timeline(copy, almanac).moments} == {3}
+    assert {lesson.day for tie in Lineage(copy, core.member(gm), almanac).teachers[0] for lesson in tie.lessons} == {3}
 
 
 def test_its_teacher_comes_in_name_only_and_stays_in_its_lineage(table, core, bring):
