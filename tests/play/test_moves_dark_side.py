@@ -1,5 +1,6 @@
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from characters.models import Currency, Entry
@@ -137,6 +138,18 @@ def test_points_already_atoned_for_keep_the_days_that_they_took(table, setting, 
     table.house_rules(atonement_days=setting)
     table.downtime(1)
     assert (points(ana)[2], next_atonement(fresh(ana))) == (3, due)
+
+
+def test_a_point_that_is_overdue_is_promised_for_no_day_in_the_past(table, signed_in):
+    ana = jedi(table, 2)
+    dark_side.atone(ana, by=table.player)
+    table.downtime(15)
+    player, url = signed_in(table.player), reverse("dark_side", args=[ana.pk])
+    assert "The next point goes on day 41; today is day 16." in player.get(url).text
+    table.house_rules(atonement_days=10)
+    assert "The next point is due, and goes when the calendar next moves." in player.get(url).text
+    table.downtime(1)
+    assert points(ana)[2] == 1
 
 
 def test_a_new_point_restarts_atonement_and_undoing_downtime_takes_it_back(table):
