@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
+from django.db.models.expressions import Combinable
 
 from campaigns.games import GameName
 from campaigns.models import Campaign, Member, User
@@ -57,15 +58,17 @@ class D6:
             "layout": Layout(opening.sheet(), opening.numbers.extend(book)),
         }
 
-    def footing(self, campaign: Campaign) -> "TrainingFooting":
-        return TrainingFooting(campaign)
+    def prerequisites(self, campaign: Campaign) -> "TrainingPrerequisites":
+        return TrainingPrerequisites(campaign)
 
 
-class TrainingFooting:
+class TrainingPrerequisites:
+    teacher: Combinable = F("training__teacher")
+
     def __init__(self, campaign: Campaign) -> None:
         self._book = rulebook(campaign, with_secrets=True)
 
-    def is_lost(self, entry: Entry, was: Sheets, would_be: Sheets) -> bool:
+    def are_lost(self, entry: Entry, was: Sheets, would_be: Sheets) -> bool:
         if entry.kind != Entry.Kind.GAIN:
             return False
         assert entry.training

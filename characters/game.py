@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Protocol
 
 from django.db.models import QuerySet
+from django.db.models.expressions import Combinable
 
 from campaigns import games
 from campaigns.models import Campaign, Member, User
@@ -21,10 +22,12 @@ if TYPE_CHECKING:
 Sheets = Mapping[int, Sheet]  # by character
 
 
-class Footing(Protocol):
+class Prerequisites(Protocol):
     """The game's part in finding what an undo takes with it."""
 
-    def is_lost(self, entry: "Entry", was: Sheets, would_be: Sheets) -> bool:
+    teacher: Combinable  # for a query of entries: who taught each
+
+    def are_lost(self, entry: "Entry", was: Sheets, would_be: Sheets) -> bool:
         """Whether this entry rested on something that the sheets had at the time, and would now lack."""
 
     def require_restorable(self, stat: Stat) -> None:
@@ -55,7 +58,7 @@ class Game(Protocol):
     def review(self, opening: "Opening", member: Member) -> dict[str, Any]:
         """What its `opening.html` shows of a sheet that has yet to be accepted."""
 
-    def footing(self, campaign: Campaign) -> Footing: ...
+    def prerequisites(self, campaign: Campaign) -> Prerequisites: ...
 
 
 _games: dict[str, Game] = {}

@@ -18,6 +18,8 @@ from campaigns.memory import remembered
 from campaigns.web.pages import is_of_use
 from characters.game import game_of
 from characters.inbox import inbox_count
+from characters.plans.replanning import Replan
+from characters.rules.lore import secret_powers
 from d6 import words
 from d6.dice import code
 from d6.forecast import what_a_pip_buys
@@ -34,7 +36,9 @@ def environment(**options: Any) -> Environment:
         static=lru_cache(static), url=url, get_messages=get_messages, form_keys=form_keys, with_query=with_query
     )
     env.globals.update(inbox_count=inbox_count, at_table=Panel, pip_gain=what_a_pip_buys)
-    env.globals.update(game_of=game_of, is_of_use=is_of_use, remember=remember)
+    env.globals.update(
+        game_of=game_of, is_of_use=is_of_use, remember=remember, secret_powers=secret_powers, replan=Replan
+    )
     env.filters.update(
         code=code, counted=words.counted, listed=words.listed, signed=words.signed, sentence=words.sentence
     )

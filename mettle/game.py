@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.expressions import Combinable
 
 from campaigns.games import GameName
 from campaigns.models import Campaign, Member, User
@@ -45,15 +46,17 @@ class Mettle:
     def review(self, opening: Opening, member: Member) -> dict[str, Any]:
         return {"sheet": Sheet.of(opening.character)}
 
-    def footing(self, campaign: Campaign) -> "PurchaseFooting":
-        return PurchaseFooting(campaign)
+    def prerequisites(self, campaign: Campaign) -> "PurchasePrerequisites":
+        return PurchasePrerequisites(campaign)
 
 
-class PurchaseFooting:
+class PurchasePrerequisites:
+    teacher: Combinable = Subquery(Purchase.objects.filter(entry=OuterRef("pk")).values("teacher"))
+
     def __init__(self, campaign: Campaign) -> None:
         self._purchases = {each.entry_id: each for each in Purchase.objects.filter(character__campaign=campaign)}
 
-    def is_lost(self, entry: Entry, was: Sheets, would_be: Sheets) -> bool:
+    def are_lost(self, entry: Entry, was: Sheets, would_be: Sheets) -> bool:
         return bool(entry.raw_changes and self._against(entry, would_be) - self._against(entry, was))
 
     def require_restorable(self, stat: Stat) -> None:

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from campaigns.forms.campaigns import CampaignNameForm, EraseCampaignForm, NewCampaignForm
 from campaigns.models import Campaign
-from campaigns.web.pages import Request, done, gm_seat, page, posted
+from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on
 
 
 @login_required
@@ -13,8 +13,9 @@ def new_campaign(request: Request, solo: bool = False) -> HttpResponse:
     form = NewCampaignForm(posted(request), initial={"name": f"{request.user}'s game"} if solo else None)
     if form.is_valid():
         name, game = form.cleaned_data["name"], form.cleaned_data["game"]
-        campaign = Campaign.objects.start(by=request.user, name=name, game=game, rules=form.rules, solo=solo)
-        return redirect("new_character" if solo else "campaign", campaign.pk)
+        with refusals_on(form):
+            campaign = Campaign.objects.start(by=request.user, name=name, game=game, rules=form.rules, solo=solo)
+            return redirect("new_character" if solo else "campaign", campaign.pk)
     return page(request, "campaigns/new.html", form=form, solo=solo)
 
 

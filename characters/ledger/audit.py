@@ -33,7 +33,7 @@ def audit() -> Audit:
 
 
 def faults(character: Character) -> list[str]:
-    entries = list(character.entries.order_by("sequence").prefetch_related("lines"))
+    entries = list(character.entries.order_by("sequence").select_related("undoes").prefetch_related("lines"))
     found = [*_balances(character, entries), *_stats(character, entries), *_steps(character, entries)]
     if [entry.sequence for entry in entries] != list(range(1, len(entries) + 1)):
         found.append("entries are missing from the ledger")
@@ -70,7 +70,8 @@ def _steps(character: Character, entries: list[Entry]) -> Iterator[str]:
     """A step that is approved or done has been paid for once, and any other has cost nothing."""
     paid: Counter[int | None] = Counter()
     for entry in entries:
-        paid[entry.training_id] -= entry.amounts.get(Currency.CP, 0)
+        if (entry.undoes or entry).kind != Entry.Kind.FORFEIT:
+            paid[entry.training_id] -= entry.amounts.get(Currency.CP, 0)
     for training in character.trainings.exclude(state=Training.State.FAILED):
         due = training.character_points if training.state in (Training.State.APPROVED, Training.State.DONE) else 0
         if paid[training.pk] != due:

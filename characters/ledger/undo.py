@@ -1,5 +1,6 @@
 """Undo appends the opposite of an entry and of all that depends on it, together or not at all."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,9 +14,12 @@ from characters.ledger.dependents import Dependents
 from characters.ledger.old_days import keep_old_days_apart
 from characters.models import Character, Currency, Entry, Training
 from characters.training.queue import Queue
-from characters.training.transitions import renumber
+from characters.training.secret_picks import hide_again
+from characters.training.transitions import renumber, spend_days
+from d6.words import counted, listed
 
 UNDONE_WHOLE = (Event.Kind.AWARD, Event.Kind.DOWNTIME)
+MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,15 @@ class Preview:
     afterwards: list[str]  # what the queues then do by themselves
     caveats: list[str]  # what it did at the table that can't be put back exactly
 
+    @property
+    def spent_awards(self) -> dict[Entry, int]:
+        """Each award that takes something bought with it, and its CP. One that is being paid back is left out."""
+        awards = [entry for entry in self.undone if entry.kind == Entry.Kind.AWARD]
+        spenders = {e.character_id for e in self.undone if e not in awards and e.amounts.get(Currency.CP, 0) < 0}
+        in_debt = {e.character_id for e in self.undone if e not in awards and e.amounts.get(Currency.OWED, 0) > 0}
+        spent = (award for award in awards if award.character_id in spenders - in_debt)
+        return {award: points for award in spent if (points := award.points_awarded)}
+
 
 def preview(entry: Entry, *, by: User) -> Preview:
     """Undo for real and roll it back, so that what the GM is shown can't differ from what will happen."""
@@ -40,8 +53,8 @@ def preview(entry: Entry, *, by: User) -> Preview:
         undone, caveats = _undo_as_gm(entry, by, "")
         campaign = entry.character.campaign
         written = Entry.objects.filter(character__campaign=campaign)
-        last_reversal = written.filter(undoes__in=undone).latest("id")
-        afterwards = [f"{new.character}: {new}" for new in written.filter(id__gt=last_reversal.id)]
+        first_reversal = written.filter(undoes__in=undone).earliest("id")
+        afterwards = [f"{new.character}: {new}" for new in written.filter(id__gt=first_reversal.id, undoes=None)]
         left = {character: character.balances() for character in dict.fromkeys(each.character for each in undone)}
         transaction.set_rollback(True)
     campaign.refresh_from_db()
@@ -61,9 +74,31 @@ def undo(entry: Entry, *, by: User, reason: str, expected: set[int] | None) -> l
         if expected not in (None, {other.pk for other in entries}):
             raise Refusal("More has happened since you opened this page. Look the list over, and undo again.")
         for character in {other.character for other in entries}:
-            first = next(other for other in entries if other.character == character)
-            character.tell(f"The GM undid “{first}” on {character}'s ledger. {reason}".strip(), unless=by)
+            theirs = [other for other in entries if other.character == character]
+            character.tell(f"{_news(entry, theirs)} {reason}".strip(), unless=by)
+        for step in {other.training for other in entries if other.training}:
+            hide_again(step, step.power)
         return entries
+
+
+def _news(undone: Entry, theirs: list[Entry]) -> str:
+    """Names all that one character loses: each step once, and each other entry."""
+    first = next((e for e in theirs if e == undone or (e.event_id and e.event_id == undone.event_id)), theirs[0])
+    others = [e for e in theirs if e != first and e.kind != Entry.Kind.LAPSE and not e.is_rebate]
+    steps = Training.objects.select_related("teacher").in_bulk({entry.training_id for entry in others} - {None})
+    lost = []
+    for entry in others:
+        step = steps.get(entry.training_id)
+        if not step or entry.kind == Entry.Kind.TEACHERS_DSP:
+            lost.append(f"“{entry}”")
+        elif step.state == Training.State.UNDONE:
+            lost.append(f"{step} ({step.character_points} CP refunded)")
+        elif entry.kind in (Entry.Kind.RUSH, Entry.Kind.DAYS):
+            lost.append(f"{'the rush' if entry.kind == Entry.Kind.RUSH else 'days'} of {step}")
+    if len(lost := list(dict.fromkeys(lost))) > MOST_NAMED:
+        lost[MOST_NAMED - 1 :] = [counted(len(lost) - MOST_NAMED + 1, "more thing")]
+    went = f" With it went {listed(lost)}." if lost else ""
+    return f"The GM undid “{first}” on {first.character}'s ledger.{went}"
 
 
 def handles_for_undoing(events: list[Event]) -> dict[int, int]:
@@ -94,12 +129,25 @@ def _unwind(entry: Entry, by: User, reason: str) -> tuple[list[Entry], list[str]
 
     if (event := dependents.event) and event.kind in UNDONE_WHOLE:
         campaign.chronicle(Event.Kind.UNDO, f"Undone: {event} {reason}".strip(), by=by, days=-event.days)
+    # What comes back does so first, and what is taken last, so that no balance dips below zero on the way.
+    for cause, amounts in dependents.rebates.items():
+        _rebate(cause, +amounts, by, reason)
     for original in _in_safe_order(entries):
         reverse(original, by, reason)
-    _rewind_steps(dependents)
+    for cause, amounts in dependents.rebates.items():
+        _rebate(cause, Counter({currency: n for currency, n in amounts.items() if n < 0}), by, reason)
+    _rewind_steps(dependents, by)
     if entry.amounts.get(Currency.DAYS, 0) > 0 and entry.adventure != campaign.latest_adventure():
         keep_old_days_apart(entries, by)
     return entries, referee.appointed().undone(entries)
+
+
+def _rebate(cause: Entry, amounts: Counter[Currency], by: User, reason: str) -> None:
+    if amounts:
+        summary = f"#{cause.sequence} would have taken {'less' if +amounts else 'more'}: {cause}"
+        Entry.objects.record(
+            cause.character, Entry.Kind.CORRECTION, summary, by=by, amounts=amounts, reason=reason, cause=cause
+        )
 
 
 def _in_safe_order(entries: list[Entry]) -> Iterator[Entry]:
@@ -124,7 +172,7 @@ def _is_still_held(entry: Entry) -> bool:
 def _require_undoable(entry: Entry) -> None:
     if entry.kind == Entry.Kind.OPENING:
         raise Refusal("The opening sheet can't be undone. Correct the sheet instead.")
-    if entry.kind == Entry.Kind.UNDO:
+    if entry.kind == Entry.Kind.UNDO or entry.is_rebate:
         raise Refusal("An undo can't be undone. Do the thing again, or adjust the ledger.")
     if Entry.objects.filter(undoes=entry).exists():
         raise Refusal("That has been undone already.")
@@ -149,7 +197,7 @@ def reverse(entry: Entry, by: User, reason: str) -> None:
     )
 
 
-def _rewind_steps(dependents: Dependents) -> None:
+def _rewind_steps(dependents: Dependents, by: User) -> None:
     """Put the trainings back as their remaining entries have them."""
     for entry in reversed(dependents.entries):
         if not entry.training_id:
@@ -162,6 +210,12 @@ def _rewind_steps(dependents: Dependents) -> None:
             # Counted afresh: a step that became shorter has had more days than it shows.
             spent = training.entries.standing().filter(kind=Entry.Kind.DAYS, lines__currency=Currency.DAYS)
             training.days_done = min(training.days, -spent.aggregate(days=Sum("lines__amount", default=0))["days"])
+        elif entry.kind == Entry.Kind.RUSH:
+            points = -entry.amounts[Currency.CP]
+            training.rush, training.character_points = training.rush - points, training.character_points - points
+            training.days += dependents.days_due.get(entry, points)
+            if days := dependents.days_due[entry]:
+                spend_days(training, days, by)
         elif entry.kind in (Entry.Kind.GAIN, Entry.Kind.FAILED_ROLL):
             # It lost its days, not its place: it is ahead of all that finished after it.
             renumber([training, *Queue(training.character).steps])

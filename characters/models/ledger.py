@@ -137,6 +137,7 @@ class Entry(models.Model):
         ATONEMENT = "atonement"
         FALL = "fall", "Fall to the dark side"
         REDEMPTION = "redemption"
+        FORFEIT = "forfeit", "Refund lost to a redemption"
         OVERRIDE = "override"
         UNDO = "undo"
 
@@ -183,12 +184,37 @@ class Entry(models.Model):
         return {Currency(line.currency): line.amount for line in self.lines.all()}
 
     @property
+    def points_awarded(self) -> int:
+        """Of an award: the CP that it gave, with any that went straight to a debt."""
+        return self.amounts.get(Currency.CP, 0) - self.amounts.get(Currency.OWED, 0)
+
+    @property
     def is_undone(self) -> bool:
         return hasattr(self, "undone_by")
 
     @property
+    def is_rebate(self) -> bool:
+        """Part of an undo: it puts right the sum that its cause took."""
+        return self.kind == Entry.Kind.CORRECTION and self.cause_id is not None
+
+    @property
     def can_be_undone(self) -> bool:
-        return self.kind not in (Entry.Kind.OPENING, Entry.Kind.UNDO) and not self.is_undone
+        return self.kind not in (Entry.Kind.OPENING, Entry.Kind.UNDO) and not (self.is_rebate or self.is_undone)
+
+    def take_from_next_award(self, *, by: User) -> "Entry":
+        """Correct this award without touching what it bought. If it is undone after all, the debt goes with it."""
+        character = self.character
+        with character.changing(by) as member:
+            member.require_gm()
+            standing, points = Entry.objects.standing(), self.points_awarded
+            if self.kind != Entry.Kind.AWARD or points < 1 or not standing.contains(self):
+                raise Refusal("That is not an award of Character Points, or it has been undone.")
+            if standing.filter(cause=self, kind=Entry.Kind.ADJUSTMENT).exists():
+                raise Refusal(f"That award is being taken out of {character}'s next one already.")
+            summary = f"Award #{self.sequence} was a mistake, and its {points} CP come out of the next"
+            character.tell(f"{character}: {summary}.", unless=by)
+            owed = {Currency.OWED: points}
+            return Entry.objects.record(character, Entry.Kind.ADJUSTMENT, summary, by=by, amounts=owed, cause=self)
 
     def undo(self, *, by: User, reason: str = "", expected: set[int] | None = None) -> list["Entry"]:
         """Reverse this entry and all that depends on it, or nothing. `expected` is what the GM was shown."""

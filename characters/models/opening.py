@@ -38,6 +38,7 @@ class OpeningManager(models.Manager["Opening"]):
             member = campaign.member(by)
             if kept or kind != Character.Kind.PLAYER:
                 member.require_gm()
+            Character.objects.require_room(member)
             owner = member if kind == Character.Kind.PLAYER and not kept else None
             character = Character(campaign=campaign, kind=kind, owner=owner)
             character.describe({**details, "player_name": str(owner)} if owner else details)

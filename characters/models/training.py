@@ -5,13 +5,16 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from django.db import models
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, Sum
 from django.urls import reverse
 
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal, require_reason
+from characters.models.holdings import Currency
+from characters.models.ledger import Entry, Line
 from characters.training import approved, changes, requests, transitions
 from characters.training.queue import Place, Queue, pip_title
+from characters.training.secret_picks import hide_again
 from d6.house_rules import HouseRules
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
@@ -161,6 +164,23 @@ class Training(models.Model):
     def teacher_gone_news(self) -> str:
         return f"{self.teacher} no longer teaches {self.character}, so {self.title} waits. Choose how to go on."
 
+    def points_forfeit(self) -> int:
+        """What no refund gives back. A redemption takes all CP, and so those that were in this step at the time."""
+        redemption = self.character.entries.standing().filter(kind=Entry.Kind.REDEMPTION).last()
+        if not redemption:
+            return 0
+        lines = Line.objects.filter(entry__in=self.entries.standing(), currency=Currency.CP)
+        forfeit, earlier = Q(entry__kind=Entry.Kind.FORFEIT), Q(entry__lt=redemption)
+        sums = lines.aggregate(
+            paid=-Sum("amount", filter=earlier & ~forfeit, default=0),
+            lost=-Sum("amount", filter=~earlier & forfeit, default=0),
+        )
+        return int(max(0, sums["paid"] - sums["lost"]))
+
+    def refund(self) -> int:
+        """The CP that cancelling it would give back."""
+        return max(0, self.character_points - self.points_forfeit()) if self.is_approved else 0
+
     def ends_in_a_roll(self, rules: HouseRules) -> bool:
         return self.kind == Advance.ATTRIBUTE and self._its_rules(rules).attribute_roll
 
@@ -222,6 +242,7 @@ class Training(models.Model):
             require_reason(reason)
             transitions.close(self, Training.State.DECLINED, by, reason)
             self.character.tell(f"Declined: {self}. {reason}", unless=by)
+            hide_again(self, self.power)
 
     def let_go_on(self, *, by: User, reason: str) -> None:
         """Override what holds an approved step up: a teacher who is gone, or the one-pip limit."""
@@ -248,6 +269,7 @@ class Training(models.Model):
                 transitions.refund(self, f"Cancelled {self}", by)
             transitions.close(self, Training.State.CANCELLED, by)
             self.character.tell(f"The GM cancelled {self}.", unless=by)
+            hide_again(self, self.power)
 
     def ask_again(self, *, by: User, price: str | None = None) -> None:
         """Agree to the price as it now stands. `price` is the one that the asker saw."""

@@ -1,6 +1,6 @@
 """Turns the start of a plan into requests for training."""
 
-from campaigns.models import User
+from campaigns.models import Member, User
 from campaigns.refusal import Refusal
 from characters.models import Character, Training
 from characters.plans.outlook import Outlook
@@ -21,8 +21,14 @@ def request_plan(character: Character, goal: Goal, *, by: User, seen: str) -> li
             )
         if not outlook.affordable:
             raise Refusal(f"This plan has no step that {character} can pay for yet.")
-        trainings = []
-        for lesson in outlook.affordable:
-            trainings.append(training := Training(character=character, teacher=outlook.teacher_of(lesson)))
-            requests.ask(training, lesson.step, member, price_seen=lesson.quote.price)
+        trainings = ask_for_lessons(outlook, member)
     return list(character.trainings.filter(pk__in=[training.pk for training in trainings]))
+
+
+def ask_for_lessons(outlook: Outlook, member: Member) -> list[Training]:
+    """The caller holds the campaign's lock, and has checked the actor."""
+    trainings = []
+    for lesson in outlook.affordable:
+        trainings.append(training := Training(character=outlook.queue.character, teacher=outlook.teacher_of(lesson)))
+        requests.ask(training, lesson.step, member, price_seen=lesson.quote.price)
+    return trainings

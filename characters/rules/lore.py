@@ -1,8 +1,11 @@
 """A campaign's powers, and how many of them its party may know of."""
 
+import re
 from functools import lru_cache
 
-from campaigns.models import Campaign
+from django.db.models import QuerySet
+
+from campaigns.models import Campaign, Event, Member
 from characters.rules.own_rules import OwnRules, own_rules
 from powers.catalogue import built_in
 from powers.own.edition import Amendment, Edition
@@ -12,6 +15,20 @@ from powers.own.lore import Lore, lore_of
 def lore(campaign: Campaign, own: OwnRules | None = None) -> Lore:
     own = own or own_rules(campaign)
     return lore_of(_edition(own.amendments, campaign.rules.reup_powers), own.found)
+
+
+def secret_powers(member: Member) -> frozenset[str]:
+    """Those to mark as secret on this member's pages. A player's pages don't have them."""
+    return lore(member.campaign).unfound if member.is_gm else frozenset()
+
+
+def chronicle_for(member: Member) -> QuerySet[Event]:
+    """A player's leaves out the changes of rule that name a secret power, which may not have been one at the time."""
+    events = member.campaign.events.all()
+    if member.is_gm or not (secrets := lore(member.campaign).unfound):
+        return events
+    any_name = "|".join(map(re.escape, secrets))
+    return events.exclude(kind=Event.Kind.RULES_CHANGED, text__regex=rf" ({any_name})[ ,.]")
 
 
 @lru_cache(maxsize=256)

@@ -213,11 +213,15 @@ class CampaignPowers:
         if holders := self._holders(row.name):
             text = f"{row.name} can't be {done} while it is on the sheet or in the queue of {listed(holders)}."
             raise Refusal(text, f"Take it off first, or {way_out}.", field=field)
-        entries = Entry.objects.filter(character__campaign=self.campaign, character__kind=Character.Kind.PLAYER)
-        known, picked = (Q(raw_changes__contains=[[kind, row.name]]) for kind in HELD)
-        if entry := entries.filter(known | picked | Q(training__power=row.name)).first():
+        if entry := self.entry_naming(row.name):
             text = f"{row.name} can't be {done}, because {entry.character}'s ledger names it."
             raise Refusal(text, f"You can only {way_out}.", field=field)
+
+    def entry_naming(self, name: str) -> Entry | None:
+        """The first on the party's ledgers, which every player can read."""
+        entries = Entry.objects.filter(character__campaign=self.campaign, character__kind=Character.Kind.PLAYER)
+        known, picked = (Q(raw_changes__contains=[[kind, name]]) for kind in HELD)
+        return entries.filter(known | picked | Q(training__power=name)).first()
 
     def _holders(self, name: str, **which: str) -> list[str]:
         """Who knows a power, has paid or asked for it, or has it on a sheet that is yet to be accepted."""

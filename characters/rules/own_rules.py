@@ -49,11 +49,12 @@ def _rows(campaign: Slot) -> Parts:
 
 
 def _met_by_the_party(campaign: Slot) -> QuerySet[Any]:
-    """The names of the powers on the party's sheets, and in the steps that it took or taught."""
+    """The names of the powers on the party's sheets, and in the steps that it is taking, took or taught."""
     party = Q(character__campaign=campaign, character__kind="player")
     taught = Q(character__campaign=campaign, teacher__kind="player")
     held: QuerySet[Any] = _all("StatValue").filter(party, kind__in=[Kind.POWER, Kind.PICKS]).values("name")
-    return held.union(_all("Training").order_by().filter(party | taught).values("power"))
+    steps = _all("Training").order_by().filter(party | taught, state__in=["pending", "approved", "done"])
+    return held.union(steps.values("power"))
 
 
 def _all(model: str) -> QuerySet[Any]:

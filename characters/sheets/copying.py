@@ -6,6 +6,7 @@ from itertools import count
 
 from campaigns.models import Campaign, Member, Role, User
 from campaigns.refusal import Refusal
+from characters import referee
 from characters.models import Armor, Character, Currency, Item, Opening, Portrait, Weapon
 from characters.rules.rulebook import rulebook
 from characters.sheets.numbers import Numbers
@@ -24,6 +25,10 @@ def copy_character(original: Character, into: Campaign, *, name: str = "", by: U
         here, there = locks.enter_context(original.changing(by)), into.member(by)
         original.require_manager(here)
         original.require_accepted()
+        if original.balances()[Currency.WITHHELD] or referee.appointed().may_yet_fall(original):
+            raise Refusal(
+                f"{original} has a roll to fall that is not settled. Settle it first, or the copy would escape it."
+            )
         if into.game != original.campaign.game:
             raise Refusal(f"{into} plays another game.", field="into")
         if original.kind != Character.Kind.PLAYER and not there.is_gm:
@@ -55,10 +60,10 @@ def spare_name(name: str, member: Member) -> str:
 
 def _numbers(original: Character, into: Campaign) -> Numbers:
     """Training stays behind, so its days do too, and what was paid for unfinished steps comes back."""
-    stats, balances = original.sheet().stats, original.balances()
-    del balances[Currency.DAYS]
-    balances[Currency.CP] += balances.pop(Currency.WITHHELD)  # the roll to fall stays behind as well
-    balances[Currency.CP] += sum(step.character_points for step in original.trainings.open() if step.is_approved)
+    stats, held = original.sheet().stats, original.balances()
+    held[Currency.CP] += sum(step.refund() for step in original.trainings.open())
+    del held[Currency.DAYS]
+    balances = {currency: amount for currency, amount in held.items() if amount}
 
     book = rulebook(into)
     names = [stat.name for stat in stats if stat.kind in RATINGS] + [weapon.skill for weapon in original.weapons.all()]

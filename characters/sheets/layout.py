@@ -152,8 +152,16 @@ class Layout:
         notes = dict.fromkeys(sheet.powers, "")
         notes |= {name: ", ".join(sheet.all(Kind.LIFE_WEB)) for name in notes if self._is_life_web(name)}
         for name, picks in sheet.all(Kind.PICKS).items():
-            notes[name] = f"{picks} of {max(book.picks_for(name), picks + 1)}" if name in book.powers else "in part"
+            notes[name] = self._picks_so_far(name, picks)
         return [KnownPower(name, book.powers.get(name), note, missing.get(name, [])) for name, note in notes.items()]
+
+    def _picks_so_far(self, name: str, picks: int) -> str:
+        """Picks were counted one for each skill, whatever the house rule has become since."""
+        if name not in self.book.powers:
+            return "in part"
+        needed = max(len(self.book.powers[name].skills), picks + 1)
+        sooner = picks + 1 < needed and not self.book.rules.pick_per_skill
+        return f"{picks} of {needed}{', and one more pick now completes it' if sooner else ''}"
 
     def _is_life_web(self, name: str) -> bool:
         return name in self.book.powers and self.book.powers[name].per_species

@@ -27,7 +27,7 @@ DICE: Random = SystemRandom()
 def let_go_on(training: "Training", reason: str, by: User) -> None:
     queue = Queue(training.character)
     match queue.hold_on(training):
-        case Hold.TEACHER:
+        case Hold.TEACHER | Hold.CONSENT:
             reasons = queue.place_of(training).teacher_reasons
         case Hold.PIP_LIMIT:
             reasons = [Reason(Rule.PIP_LIMIT, "A skill rises one pip between two adventures.")]
@@ -49,7 +49,7 @@ def log_days(training: "Training", days: int, journal: str, by: User) -> None:
 
 
 def rush(training: "Training", character_points: int, by: User) -> None:
-    if (queue := Queue(training.character)).hold_on(training) == Hold.TEACHER:
+    if (queue := Queue(training.character)).hold_on(training) in (Hold.TEACHER, Hold.CONSENT):
         raise Refusal(queue.why_held(training), "Settle how it goes on before you rush it.")
     if character_points < 1:
         raise Refusal("Rush by 1 CP or more.", field="rush")

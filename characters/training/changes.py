@@ -9,9 +9,11 @@ from characters.rules.rulebook import rulebook_for
 from characters.training import transitions
 from characters.training.queue import Queue
 from characters.training.requests import approve, ask_again, refuse, require_fit_teacher, tell_teacher, waive
+from characters.training.secret_picks import hide_again
 from d6.training import Advance, Rule
 from d6.training.limits import NEVER_TAUGHT
 from d6.training.steps import ABOUT_THE_TEACHER
+from d6.words import counted
 
 if TYPE_CHECKING:
     from characters.models import Character, Training
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 def set_pick(training: "Training", power: str, member: Member, override_reason: str = "") -> bool:
     """Change the power that a step brings, if this member has the say and the power is eligible.
 
-    Says whether that is news to the student.
+    Says whether the student has yet to be told.
     """
     if power == training.power:
         if power and training.is_picked_by(member):
@@ -41,6 +43,7 @@ def set_pick(training: "Training", power: str, member: Member, override_reason: 
     sheet = queue.place_of(training).sheet
     quoted = queue.quote(replace(training.step, power=power), training.teacher, sheet)
     against = [reason for reason in quoted.reasons if reason.about == "power"]
+    was, stranded = training.power, len(queue.stranded)
     training.power = power
     training.pick_chosen = as_teacher or member.is_gm
     training.revision += 1
@@ -49,6 +52,13 @@ def set_pick(training: "Training", power: str, member: Member, override_reason: 
     else:
         refuse(against)
     training.save()
+    hide_again(training, was)
+    if len(now_stranded := Queue(training.character, queue.book).stranded) > stranded:
+        student = training.character
+        news = f"{student}: {training.title} now brings {power or 'no power'}, not {was or 'none'}."
+        rest = f"That strands {counted(len(now_stranded), 'later step')}. Plan again from there."
+        student.tell(f"{news} {rest}", unless=member.user, url=f"{student.get_absolute_url()}#training")
+        return False
     return training.pick_chosen
 
 
@@ -65,7 +75,8 @@ def change_teacher(training: "Training", teacher: "Character | None", member: Me
     queue = Queue(training.character)
     training.teacher, training.pick_chosen = teacher, False
     require_fit_teacher(training, queue, member)
-    if training.kind == Advance.FORCE and not (teacher and teacher.sheet().knows(training.power)):
+    pick = training.power
+    if training.kind == Advance.FORCE and not (teacher and teacher.sheet().knows(pick)):
         training.power = ""
     # What was waived for one teacher says nothing of the next.
     training.waived = [rule for rule in training.waived if rule not in ABOUT_THE_TEACHER]
@@ -73,6 +84,7 @@ def change_teacher(training: "Training", teacher: "Character | None", member: Me
     refuse([reason for reason in place.quote.reasons if reason.rule == Rule.NO_SUCH_STEP] or place.teacher_reasons)
     training.darkens_teacher = False
     training.save()
+    hide_again(training, pick)
     tell_teacher(training)
     if not training.is_approved:
         ask_again(training)

@@ -1,9 +1,11 @@
 """Reads a character's queue of steps: each one quoted on the sheet as it will be by then. Writes nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import dropwhile
 from typing import TYPE_CHECKING
 
 from characters.models.holdings import Currency
@@ -13,7 +15,7 @@ from characters.training.queue_rows import queue_rows
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind, Stat
-from d6.training import Quote, Reason, Rule, Step, quote
+from d6.training import Advance, Quote, Reason, Rule, Step, gain, quote
 from d6.training.limits import FREE_WHEN_USED, one_pip_between_adventures, same_pip
 from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER, title
 
@@ -27,6 +29,7 @@ class Hold(StrEnum):
     """Why an approved step takes no days just now."""
 
     TEACHER = "teacher"
+    CONSENT = "consent"
     EARLIER_STEP = "earlier_step"
     PIP_LIMIT = "pip_limit"
 
@@ -66,6 +69,20 @@ class Place:
         return same_pip(training.start, training.inherited, self.quote) and self.reasons == self.teacher_reasons
 
     @property
+    def needs_only_another_pick(self) -> bool:
+        """Its pip can be approved all the same, so the steps behind it still count from there."""
+        training = self.training
+        is_a_request = training.kind == Advance.FORCE and not training.is_approved
+        return is_a_request and all(reason.about == "power" for reason in self.reasons)
+
+    @property
+    def is_stranded(self) -> bool:
+        """A request of the Force that the student will not be ready for, though they didn't ask for an exception."""
+        training = self.training
+        unready = any(reason.rule in ABOUT_THE_STUDENT for reason in self.reasons)
+        return unready and training.step.takes_a_pick and not training.is_approved and not training.plea
+
+    @property
     def awaits_agreement(self) -> bool:
         """Whether asking again would free it: its price has moved, or it was sent back. A rush can be trimmed."""
         training = self.training
@@ -90,7 +107,7 @@ class Queue:
         self.character = character
         self.sheet = character.sheet()
         self.balances = character.balances()
-        steps, self.teachers, finished = queue_rows(character)
+        steps, self.teachers, self._asked, finished = queue_rows(character)
         # Approved steps come first: nothing that is paid for may rest on something that is not.
         self.steps = sorted(steps, key=lambda training: (not training.is_approved, training.position))
         self._raised = {training.step.stat for training in finished}  # since the last adventure ended
@@ -121,6 +138,10 @@ class Queue:
             return quoted
         if teacher == self.character:
             reason = Reason(Rule.NO_SUCH_STEP, "Nobody teaches themselves. Train alone, or find a teacher.", "teacher")
+        elif teacher.pk in self._asked:
+            reason = Reason(
+                Rule.NO_ACCESS, f"{teacher}'s player has yet to agree to teach {self.character}.", "teacher"
+            )
         else:
             gone = "can't teach any more" if not teacher.is_active else f"is not {self.character}'s teacher"
             reason = Reason(Rule.NO_ACCESS, f"{teacher} {gone}.", "teacher")
@@ -162,6 +183,8 @@ class Queue:
             places.append(place := self.place_on(sheet, training))
             if place.stands:
                 sheet = sheet.with_values(training.gain_on(sheet, self.book))
+            elif place.needs_only_another_pick:
+                sheet = sheet.with_values(gain(replace(training.step, power=""), sheet, self.book))
         return places, sheet
 
     def place_on(self, sheet: Sheet, training: "Training") -> Place:
@@ -183,6 +206,18 @@ class Queue:
     @property
     def pending(self) -> list[Place]:
         return [place for place in self.places if not place.training.is_approved]
+
+    @property
+    def stranded(self) -> list[Place]:
+        """The requests of the Force from the first stranded one on. One with days done keeps its place."""
+        behind = dropwhile(lambda place: not place.is_stranded, self.pending)
+        return [place for place in behind if place.training.step.takes_a_pick and not place.training.days_done]
+
+    def without(self, steps: Collection["Training"]) -> "Queue":
+        shorter = copy(self)
+        shorter.steps = [step for step in self.steps if step not in steps]
+        shorter._walked = shorter.walk(shorter.steps)
+        return shorter
 
     @property
     def awaiting_agreement(self) -> list[Place]:
@@ -232,7 +267,7 @@ class Queue:
 
     def hold_on(self, training: "Training") -> Hold | None:
         if self.place_of(training).teacher_reasons:
-            return Hold.TEACHER
+            return Hold.CONSENT if training.teacher_id in self._asked else Hold.TEACHER
         if not self.place_on(self.sheet, training).stands:
             return Hold.EARLIER_STEP
         limited = one_pip_between_adventures(training.step, self.book.rules) and Rule.PIP_LIMIT not in training.waived
@@ -240,13 +275,21 @@ class Queue:
 
     def why_held(self, training: "Training") -> str:
         match self.hold_on(training):
-            case Hold.TEACHER:
+            case Hold.TEACHER | Hold.CONSENT:
                 return " ".join(reason.fault for reason in self.place_of(training).teacher_reasons)
             case Hold.EARLIER_STEP:
                 return "It builds on an earlier step, and starts when that one is done."
             case Hold.PIP_LIMIT:
                 return "A skill rises one pip between two adventures, so this waits until the next one has ended."
         return ""
+
+    def why_waiting(self, training: "Training") -> str:
+        """Why an approved step is not the one that days go to, if it isn't."""
+        if training == self.in_training or self.awaits_roll(training):
+            return ""
+        if training.paused:
+            return "It is paused, until you log its days."
+        return self.why_held(training) or f"It starts after {self.in_training and self.in_training.title}."
 
     @cached_property
     def in_training(self) -> "Training | None":

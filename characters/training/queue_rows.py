@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 class QueueRows(NamedTuple):
     steps: list["Training"]  # the open ones
     teachers: list["Character"]  # those that the character can study with today
+    asked: set[int]  # the teachers whose players have yet to agree
     finished: list["Training"]  # since the last adventure ended
 
 
@@ -29,7 +30,8 @@ def queue_rows(character: "Character") -> QueueRows:
         attach(teacher, stat_rows=[row for row in rows["stats"] if row.character_id == teacher.pk])
     for step in rows["steps"]:
         step.character, step.teacher = character, teachers.get(step.teacher_id)
-    return QueueRows(rows["steps"], [teachers[bond.teacher_id] for bond in rows["bonds"]], rows["finished"])
+    asked = {bond.teacher_id for bond in rows["offers"]}
+    return QueueRows(rows["steps"], [teachers[bond.teacher_id] for bond in rows["bonds"]], asked, rows["finished"])
 
 
 @Bundle
@@ -44,6 +46,7 @@ def _rows(character: Slot, campaign: Slot) -> Parts:
     return {
         "steps": steps.open(),
         "bonds": bonds,
+        "offers": Apprenticeship.objects.filter(student=character, state="offered", teacher__status="active"),
         "teachers": Character.objects.filter(pk__in=teachers).order_by(),
         "stats": StatValue.objects.filter(character__in=teachers),
         "owners": Member.objects.filter(campaign=campaign),

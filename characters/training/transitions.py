@@ -28,12 +28,12 @@ def record(
     amounts: Amounts | None = None,
     values: Mapping[Stat, int] | None = None,
     reason: str = "",
-) -> None:
+) -> Entry:
     character, days_ago = training.character, 0
     if kind in (Entry.Kind.DAYS, Entry.Kind.GAIN) and training.days:
         # The days still at hand are the end of the downtime, which came after this.
         days_ago = character.balances()[Currency.DAYS] + (amounts or {}).get(Currency.DAYS, 0)
-    Entry.objects.record(
+    return Entry.objects.record(
         character,
         kind,
         summary,
@@ -107,14 +107,31 @@ def finish(training: "Training", queue: Queue, by: User, reason: str = "") -> No
 def fail_roll(training: "Training", by: User, rolled: str) -> None:
     refund = attribute_refund(training.character_points - min(training.rush, training.character_points))
     summary = f"{training.step.stat} did not rise, and half of its price came back"
-    record(training, Entry.Kind.FAILED_ROLL, summary, by, {Currency.CP: refund}, reason=rolled)
+    _give_back(training, Entry.Kind.FAILED_ROLL, summary, refund, by, rolled)
     close(training, training.State.FAILED, by)
     training.character.tell(f"{summary}. {rolled}", unless=by)
 
 
 def refund(training: "Training", summary: str, by: User, reason: str = "") -> None:
     """Give back an approved step's CP, its rush included. Its days stay spent."""
-    record(training, Entry.Kind.REFUND, summary, by, {Currency.CP: training.character_points}, reason=reason)
+    _give_back(training, Entry.Kind.REFUND, summary, training.character_points, by, reason)
+
+
+def _give_back(training: "Training", kind: Entry.Kind, summary: str, points: int, by: User, reason: str) -> None:
+    forfeit = min(points, training.points_forfeit())
+    refunded = record(training, kind, summary, by, {Currency.CP: points}, reason=reason)
+    if forfeit:
+        student, summary = training.character, f"Lost the {forfeit} CP that were paid before the redemption"
+        Entry.objects.record(
+            student,
+            Entry.Kind.FORFEIT,
+            summary,
+            by=by,
+            amounts={Currency.CP: -forfeit},
+            training=training,
+            cause=refunded,
+        )
+        student.tell(f"{student}: {summary}, for {training.title}.", unless=by)
 
 
 def send_back(training: "Training", why: str, by: User) -> None:

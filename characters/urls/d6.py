@@ -10,6 +10,7 @@ from characters.views import (
     history,
     house_rules,
     inbox,
+    ledger,
     opening,
     own_powers,
     own_tables,
@@ -69,6 +70,7 @@ character = [
     path("plan/pin/", plan.pin_plan, name="pin_plan"),
     path("plan/unpin/", plan.unpin_plan, name="unpin_plan"),
     path("plan/send/", plan.send_plan, name="send_plan"),
+    path("plan/again/", plan.plan_again, name="plan_again"),
     path("tree/", powers.character_tree, name="character_tree"),
 ]
 
@@ -102,6 +104,7 @@ urlpatterns: list[Route] = [
     path("planner/", plan_calculator.plan_calculator, name="plan_calculator"),
     path("campaigns/<int:campaign_id>/", include(campaign)),
     path("characters/<int:character_id>/", include(character)),
+    path("entries/<int:entry_id>/take-from-next-award/", ledger.take_from_next_award, name="take_from_next_award"),
     path("drafts/<int:draft_id>/", include(draft)),
     path("training/<int:training_id>/", include(training)),
 ]

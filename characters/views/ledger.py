@@ -3,11 +3,13 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
-from campaigns.web.pages import Request, done, page, posted, refusals_on
+from campaigns.models import Member
+from campaigns.web.pages import Request, back, done, page, posted, refusals_on
 from characters.forms.ledger import AdjustmentForm, LedgerFilter, UndoForm
 from characters.ledger.undo import preview
-from characters.models import Character, Currency, Entry
+from characters.models import Character, Entry
 from characters.views.loading import gms_character, visible_character
 
 ENTRIES_A_PAGE = 50
@@ -33,7 +35,7 @@ def ledger(request: Request, character_id: int) -> HttpResponse:
 @login_required
 def adjust(request: Request, character_id: int) -> HttpResponse:
     character, member = gms_character(request, character_id)
-    form = AdjustmentForm(posted(request), campaign=member.campaign, initial=request.GET.dict())
+    form = AdjustmentForm(posted(request), campaign=member.campaign)
     if form.is_valid():
         with refusals_on(form):
             character.adjust(form.amounts, by=request.user, reason=form.cleaned_data["reason"])
@@ -42,10 +44,25 @@ def adjust(request: Request, character_id: int) -> HttpResponse:
     return page(request, "characters/adjust.html", member=member, character=character, balances=balances, form=form)
 
 
+def gms_entry(request: Request, entry_id: int) -> tuple[Entry, Member]:
+    entry = get_object_or_404(Entry, pk=entry_id, character__in=Character.objects.visible_to(request.user))
+    entry.character, member = gms_character(request, entry.character_id)
+    return entry, member
+
+
+@login_required
+@require_POST
+def take_from_next_award(request: Request, entry_id: int) -> HttpResponse:
+    award, _ = gms_entry(request, entry_id)
+    award.take_from_next_award(by=request.user)
+    news = f"{award.points_awarded} CP will come out of {award.character}'s next award."
+    return done(request, news, back(request, reverse("ledger", args=[award.character_id])))
+
+
 @login_required
 def undo(request: Request, entry_id: int) -> HttpResponse:
-    entry = get_object_or_404(Entry, pk=entry_id, character__in=Character.objects.visible_to(request.user))
-    character, member = gms_character(request, entry.character_id)
+    entry, member = gms_entry(request, entry_id)
+    character = entry.character
     form = UndoForm(posted(request))
     from_chronicle = request.GET.get("from") == "chronicle"
     origin = (
@@ -57,8 +74,6 @@ def undo(request: Request, entry_id: int) -> HttpResponse:
             entry.undo(by=request.user, reason=data["reason"], expected=data["expected"])
             onward = reverse("award", args=[member.campaign_id]) if data["award_again"] else origin
             return done(request, f"Undone: {entry}.", onward)
-    plan = preview(entry, by=request.user)
-    spent = entry.kind == Entry.Kind.AWARD and any(other.training_id for other in plan.undone)
     return page(
         request,
         "characters/undo.html",
@@ -67,7 +82,6 @@ def undo(request: Request, entry_id: int) -> HttpResponse:
         entry=entry,
         origin=origin,
         from_chronicle=from_chronicle,
-        plan=plan,
-        spent_award=entry.amounts.get(Currency.CP) if spent else None,
+        plan=preview(entry, by=request.user),
         form=form,
     )

@@ -72,7 +72,11 @@ def rule_on_power(request: Request, campaign_id: int) -> HttpResponse:
 
 
 def _secrecy(member: Member, name: str) -> str:
-    return f"Players {'see nothing of' if name in lore(member.campaign).unfound else 'can see'} {name}."
+    if name not in lore(member.campaign).unfound:
+        return f"Players can see {name}."
+    if entry := CampaignPowers(member.campaign).entry_naming(name):
+        return f"Players see only the name of {name}, on {entry.character}'s ledger."
+    return f"Players see nothing of {name}."
 
 
 def _url(member: Member, name: str) -> str:

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.web.pages import Request, back, done, gm_seat, page
 from characters.forms.plan import GoalForm, goal_query
 from characters.models import PinnedPlan, Training
+from characters.plans import replanning
 from characters.plans.outlook import Outlook
 from characters.plans.planning import request_plan
 from characters.training.queue import Queue
@@ -69,6 +70,14 @@ def send_plan(request: Request, character_id: int) -> HttpResponse:
     waiting = any(training.state == Training.State.PENDING for training in trainings)
     outcome = f"Sent {steps} for approval." if waiting else f"Approved {steps}."
     return done(request, outcome, character.get_absolute_url())
+
+
+@login_required
+@require_POST
+def plan_again(request: Request, character_id: int) -> HttpResponse:
+    character, _ = managed_character(request, character_id)
+    trainings = replanning.plan_again(character, by=request.user, seen=request.POST.get("seen", ""))
+    return done(request, f"Planned again: {counted(len(trainings), 'new step')}.", character.get_absolute_url())
 
 
 @login_required

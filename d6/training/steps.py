@@ -112,7 +112,7 @@ def title(step: Step, start: int, end: int) -> str:
     """A step in a few words: `control 3D+1 → 3D+2`, `sense 1D`, `Life Sense`."""
     stat = step.stat
     if stat.kind not in (*RATINGS, Kind.MOVE):
-        return "Force sensitivity" if step.kind == Advance.SENSITIVITY else str(stat)
+        return "Force sensitivity" if step.kind == Advance.SENSITIVITY else str(stat) or "a power"
     return f"{stat} {stat.show(start)} → {stat.show(end)}" if start else f"{stat} {stat.show(end)}"
 
 

@@ -103,3 +103,49 @@ def test_a_secret_that_is_hidden_and_brought_back_is_still_one(table, ana):
         CampaignPowers(table.campaign).hide(SECRET, hidden, by=table.gm)
         assert not is_common(table)
     assert not any(SECRET in event.text for event in table.campaign.events.all())
+
+
+def test_the_chronicle_stops_naming_a_power_that_is_made_secret(table, signed_in):
+    add_power(table, SECRET)
+    add_power(table, "Open Hand")
+    CampaignPowers(table.campaign).keep_secret(SECRET, True, by=table.gm)
+    chronicle = reverse("chronicle", args=[table.campaign.pk])
+    players = signed_in(table.player).get(chronicle).text
+    assert SECRET not in players
+    assert "Open Hand" in players
+    assert SECRET in signed_in(table.gm).get(chronicle).text
+
+
+def test_a_secret_is_marked_wherever_the_gm_could_pick_it(table, ana, sage, signed_in):
+    step, client = table.ask(ana, pip("control"), sage), signed_in(table.gm)
+    for page in (reverse("inbox", args=[table.campaign.pk]), step.get_absolute_url()):
+        assert f'<option value="{SECRET}">{SECRET} (secret)</option>' in client.get(page).text
+    assert "secret: picking it reveals it" in client.get(reverse("train", args=[ana.pk])).text
+
+
+@pytest.mark.parametrize("asked", [pip("control"), power("Concentration")])
+@pytest.mark.parametrize("way_back", ["decline", "cancel", "pick another"])
+def test_a_secret_that_was_picked_by_a_slip_is_secret_again(table, ana, sage, signed_in, asked, way_back):
+    step = table.ask(ana, asked, sage)
+    step.choose_power(SECRET, by=table.gm)
+    assert is_common(table)
+    match way_back:
+        case "decline":
+            step.decline(by=table.gm, reason="My slip")
+        case "cancel":
+            step.cancel(by=table.gm)
+        case _:
+            step.choose_power("Concentration", by=table.gm)
+    assert not is_common(table)
+    arguments = {"campaign_id": table.campaign.pk, "character_id": ana.pk, "training_id": step.pk}
+    pages = ["inbox", "sheet", "ledger", "training", "chronicle", "campaign_powers"]
+    assert that_tell(answers(signed_in(table.player), arguments, "get", names=pages)) == set()
+
+
+def test_a_secret_whose_lesson_is_undone_is_named_only_on_the_ledger(table, ana, sage):
+    table.downtime(3)
+    step = table.ask(ana, pip("control"), sage)
+    step.approve(by=table.gm, power=SECRET)
+    step.entries.last().undo(by=table.gm)
+    assert not is_common(table)
+    assert not any(SECRET in news for news in table.news(table.player))

@@ -11,6 +11,7 @@ from characters.d6_game import D6
 from characters.history.almanac import Almanac
 from characters.ledger.audit import audit
 from characters.models import Apprenticeship, Entry, Training
+from characters.plans.replanning import Replan, plan_again
 from characters.training.queue import Queue
 from characters.training.requests import Override
 from d6.dark_side import Deed
@@ -110,6 +111,8 @@ class Season:
                 self.take_the_last_back,
                 self.false_start,
                 self.recount,
+                lambda: self.one_of(Entry.objects.standing().filter(kind="award")).take_from_next_award(by=gm),
+                lambda: plan_again(who, by=gm, seen=Replan(Queue(who)).outlook.fingerprint),
                 lambda: self.step().cancel(by=gm),
                 lambda: self.step(state="pending").decline(by=gm, reason="No"),
                 lambda: self.step(state="pending").ask_again(by=gm),
@@ -150,8 +153,6 @@ def test_any_run_keeps_the_books_and_can_be_undone_back_to_the_opening_sheets(ta
         assert entries.filter(kind=Entry.Kind.GAIN).count() == (step.state == "done")
 
     table.house_rules(automatic_approval=False)
-    while entries := list(Entry.objects.standing().exclude(kind=Entry.Kind.OPENING)):
-        entry = season.one_of(entries)
-        # A debt that an award has repaid can't be undone before that award.
-        (entries[-1] if Entry.objects.standing().filter(lines__currency="owed") else entry).undo(by=table.gm)
+    while entries := [entry for entry in Entry.objects.standing() if entry.can_be_undone]:
+        season.one_of(entries).undo(by=table.gm)
     assert season.sheets() == season.opening

@@ -175,12 +175,12 @@ def test_days_that_were_held_and_then_undone_do_not_eat_new_ones(table, ana, und
     assert days(ana) == 10
 
 
-def test_a_debt_that_is_repaid_is_not_undone_at_the_cost_of_the_award(table, ana):
+def test_undoing_a_debt_that_is_repaid_gives_the_points_back(table, ana):
     debt = ana.adjust({Currency.OWED: 3}, by=table.gm, reason="Awarded twice")
     table.award({ana: 10})
-    with pytest.raises(Refusal, match="Adjust the ledger to give the CP back"):
-        debt.undo(by=table.gm)
-    assert cp(ana) == 27
+    debt.undo(by=table.gm)
+    assert cp(ana) == 30
+    assert ana.balances()[Currency.OWED] == 0
 
 
 def test_days_logged_by_mistake_are_undone_without_their_step(table, ana):

@@ -63,5 +63,7 @@ def outcome(training: Training) -> str:
         case Training.State.DONE:
             return f"Done: {training}, for {training.price}."
         case Training.State.APPROVED:
+            if why := Queue(training.character).why_waiting(training):
+                return f"Approved {training}, for {training.price}. {why}"
             return f"Training has begun: {training}, for {training.price}."
     return f"Asked the GM for {training}."

@@ -12,7 +12,9 @@ ROUTES = {
     "consent": frozenset({"player"}),
     **dict.fromkeys(["approve", "new_teacher"], GM),
     **dict.fromkeys(["correct", "note_session", "accept_opening", "send_opening_back", "refuse_claim"], GM),
-    **dict.fromkeys(["adjust", "undo", "override", "decline", "let_go_on", "enter_attribute_roll"], GM),
+    **dict.fromkeys(
+        ["adjust", "undo", "take_from_next_award", "override", "decline", "let_go_on", "enter_attribute_roll"], GM
+    ),
 }
 
 
