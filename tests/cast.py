@@ -13,6 +13,7 @@ from d6.powers import FORCE_SKILLS
 from d6.sheet import Sheet
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
 from d6.training import Advance, Step
+from tests.round_trip import assert_campaigns_survive_a_move
 
 PASSWORD = "a long enough password"
 MASTERS_POWERS = [
@@ -133,4 +134,6 @@ class Table:
         return [notice.text for notice in self.campaign.member(user).notices.all()]
 
     def assert_books_balance(self):
+        """Every ledger agrees with its sheet, and would again after an export and an import."""
         assert audit().mismatches == []
+        assert_campaigns_survive_a_move()

@@ -80,7 +80,7 @@ def seeded_dice(monkeypatch):
 
 @pytest.fixture
 def table(db):
-    """The fixed cast. Whatever a test does to it, every ledger must still agree with its sheet."""
+    """The fixed cast. Whatever a test does to it, every ledger must agree with its sheet, and survive a move."""
     table = Table()
     yield table
     table.assert_books_balance()

@@ -45,8 +45,9 @@ def _game(archive: Archive) -> None:
         if any(kind not in game.stat_types for kind, *_ in entry["changes"]):
             raise Damaged(f"{lacks} kind of stat", "entries", entry, "changes")
     for opening in archive["openings"]:
-        stats, balances = opening["numbers"].get("stats", ()), opening["numbers"].get("balances", ())
-        if any(kind not in game.stat_types for kind, *_ in stats) or set(balances) - set(game.currencies):
+        stats, balances = opening["numbers"].get("stats", ()), opening["numbers"].get("balances", {})
+        held = {currency for currency, amount in balances.items() if amount}  # a copy may list 0 of the other game's
+        if any(kind not in game.stat_types for kind, *_ in stats) or held - set(game.currencies):
             raise Damaged(f"{lacks} kind of stat, or currency", "openings", opening, "numbers")
 
 

@@ -111,7 +111,7 @@ def _gather(kind: Kind, member: Member, wanted: Mapping[Table, Q], teachers: lis
     (campaign,) = _dump(CAMPAIGN, kind, _rows(CAMPAIGN, Q(pk=member.campaign_id)), crossing)
     archive = Archive(kind, campaign)
     for table, rows in found.items():
-        dumped = enumerate(_dump(table, kind, rows, crossing), start=1)
+        dumped = enumerate(_dump(table, kind, rows, crossing) if crossing.ids[table.model] else (), start=1)
         archive.rows[table.name] = [{"id": number} | row for number, row in dumped]
     users = User.objects.in_bulk(crossing.ids[User])
     archive.people = [{"id": number, "name": str(users[pk])} for pk, number in crossing.ids[User].items()]

@@ -18,6 +18,7 @@ from tests.cast import cp, fresh, numbers, rating
 from tests.characters.test_any_run import Season
 from tests.exchange.archive.scenes import ODD_TEXT, content, exported, moved, tap_at_random
 from tests.fuzz import FUZZ
+from tests.round_trip import assert_characters_survive_a_move
 
 
 def test_the_scene_has_a_row_in_every_table(table, jedi):
@@ -32,6 +33,7 @@ def test_any_campaign_comes_out_the_same_after_a_move_and_goes_on_the_same(table
         with suppress(Refusal):
             season.play()
         tap_at_random(table, jedi, dice)
+    assert_characters_survive_a_move()
     before = exported(table.campaign, table.gm)
 
     copy = moved(before, table.gm)

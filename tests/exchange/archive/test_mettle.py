@@ -4,9 +4,11 @@ import pytest
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
+from characters.sheets.copying import copy_character
 from exchange.archive.tables import METTLE
 from tests.exchange.archive.scenes import brought_in, content, exported, exported_character, lived_in_mettle, moved
 from tests.mettle.cast import MELEE, TRAPS, MettleTable, ranks, xp
+from tests.round_trip import assert_characters_survive_a_move
 
 
 @pytest.fixture
@@ -34,6 +36,8 @@ def test_a_mettle_campaign_comes_out_the_same_and_its_purchases_go_on(table, bil
 
 
 def test_a_mettle_character_moves_to_a_mettle_campaign_and_to_no_other(table, bill):
+    copy_character(bill, table.campaign, by=table.gm)
+    assert_characters_survive_a_move()
     file, gm = exported_character(bill, table.player), table.outsider
     copy = brought_in(file, Campaign.objects.start(by=gm, name="Fens", game="mettle"), by=gm, gm=gm)
     assert (ranks(copy), xp(copy), str(copy.purchases.first().teacher)) == (ranks(bill), 7, "Old Marta")

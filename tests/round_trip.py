@@ -1,0 +1,54 @@
+"""Whatever the product can store must survive export and import."""
+
+import re
+from hashlib import sha256
+
+from django.db import transaction
+
+from campaigns.models import Campaign, Member, Role
+from characters.models import Character, Portrait
+from characters.models.character import ACCEPTED
+from exchange.archive.exporting import export_campaign, export_character
+from exchange.archive.importing import import_campaign, place_character
+from exchange.archive.reading import read
+
+_TIME = re.compile(rb'"[0-9]{4}-[0-9-]{5}T[0-9:.]+Z"')
+_passed = set()
+
+
+def assert_campaigns_survive_a_move():
+    Portrait.objects.exclude(digest__regex="^.{16}$").delete()  # put in by hand, and no pictures
+    for gm in _a_gm_of_each_campaign():
+        before = export_campaign(gm.campaign, by=gm.user)
+        file = before.to_bytes()
+        digest = sha256(_TIME.sub(b"", file)).digest()
+        if digest in _passed:  # many tests leave the same campaign behind
+            continue
+        with transaction.atomic():
+            after = export_campaign(import_campaign(read(file), by=gm.user), by=gm.user)
+            transaction.set_rollback(True)
+        assert after.campaign == before.campaign
+        assert after.people == before.people
+        for table, rows in before.rows.items():
+            assert after[table] == rows, table
+        _passed.add(digest)
+
+
+def assert_characters_survive_a_move():
+    """Each takes as long as its whole campaign does, so this is for the random runs and the larger scenes."""
+    for gm in _a_gm_of_each_campaign():
+        for character in Character.objects.filter(campaign=gm.campaign, status__in=ACCEPTED):
+            file = export_character(character, by=gm.user).to_bytes()
+            with transaction.atomic():
+                elsewhere = Campaign.objects.start(by=gm.user, name="Elsewhere", game=gm.campaign.game)
+                with elsewhere.locked():
+                    moved = place_character(read(file), elsewhere.member(gm.user))
+                assert moved.sheet() == character.sheet()
+                assert moved.balances() == character.balances()
+                assert moved.entries.count() == character.entries.count()
+                transaction.set_rollback(True)
+
+
+def _a_gm_of_each_campaign():
+    gms = Member.objects.filter(role=Role.GM).select_related("campaign", "user")
+    return gms.order_by("campaign_id", "pk").distinct("campaign_id")
