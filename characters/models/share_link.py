@@ -12,6 +12,8 @@ class ShareLinkManager(models.Manager["ShareLink"]):
         with character.changing(by) as member:
             character.require_manager(member)
             character.require_accepted()
+            if (link := self.filter(character=character).first()) and not link.works:
+                link.delete()
             return self.get_or_create(character=character, defaults={"maker": member, "owner": character.owner})[0]
 
     def revoke(self, character: Character, *, by: User) -> None:
@@ -21,7 +23,7 @@ class ShareLinkManager(models.Manager["ShareLink"]):
 
 
 class ShareLink(models.Model):
-    """Lets whoever has it read a sheet. It ends when the character changes hands, or its maker leaves."""
+    """Lets whoever has it read a sheet, while its maker could make it again and the character has the same player."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="share_links")
     token = models.CharField(max_length=64, unique=True, default=new_token)
@@ -41,3 +43,12 @@ class ShareLink(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("shared_sheet", args=[self.token])
+
+    @property
+    def works(self) -> bool:
+        character, maker = self.character, self.maker
+        return maker.user.may_sign_in and character.is_managed_by(maker) and character.owner_id == self.owner_id
+
+    def is_shown_to(self, member: Member) -> bool:
+        """Another GM who knew the address of a hidden character would still know it as a player."""
+        return member == self.maker or self.character.kind == Character.Kind.PLAYER

@@ -22,7 +22,7 @@ from exchange.views.downloads import accepted_character, pdf_of
 UNLISTED = {"X-Robots-Tag": "noindex, nofollow", "Referrer-Policy": "same-origin"}
 GONE = {
     "title": "This link doesn't work",
-    "text": "It has been revoked, the character has changed hands, or part of it is missing. Ask for a new one.",
+    "text": "It has been revoked, its maker may no longer share the sheet, or part of it is missing. Ask for a new one.",
 }
 
 
@@ -64,8 +64,8 @@ def by_link(view: Callable[[HttpRequest, ShareLink], HttpResponse]) -> Callable[
     @never_cache
     @wraps(view)
     def opened(request: HttpRequest, share_token: str) -> HttpResponse:
-        link = ShareLink.objects.select_related("character__campaign").filter(token=share_token).first()
-        response = view(request, link) if link else render(request, "error.html", GONE, status=404)
+        link = ShareLink.objects.select_related("character__campaign", "maker__user").filter(token=share_token).first()
+        response = view(request, link) if link and link.works else render(request, "error.html", GONE, status=404)
         for header, value in UNLISTED.items():
             response[header] = value
         return response

@@ -5,6 +5,7 @@ from django.urls import reverse
 from campaigns.refusal import Refusal
 from characters.models import Apprenticeship, ShareLink
 from characters.sheets.story import Story
+from jedi.account_deletion.deletion import delete_account
 from tests.cast import pip, power
 from tests.characters.own_powers import add_power
 from tests.exchange.sharing.sheets import hang_portrait, words_in, write
@@ -125,3 +126,49 @@ def test_a_link_ends_when_its_maker_leaves(table, ana, client):
 def test_a_link_outlasts_retirement(table, ana, link, client):
     ana.retire(by=table.player)
     assert "retired" in client.get(link.get_absolute_url()).text
+
+
+@pytest.fixture
+def second_gm(table):
+    return table.campaign.members.create(user=table.outsider, role="gm")
+
+
+def test_a_gm_who_is_made_a_player_loses_their_links_to_all_but_their_own_character(table, ana, second_gm, client):
+    own = table.character("Own", by=table.outsider)
+    hidden, anas, kept = (ShareLink.objects.make(each, by=table.outsider) for each in (table.teacher(), ana, own))
+    second_gm.change_role("player", by=table.gm)
+    assert {client.get(reverse(name, args=[hidden.token])).status_code for name in ROUTES} == {404}
+    assert not works(client, anas)
+    assert works(client, kept)
+
+
+def test_a_link_is_off_while_its_maker_is_suspended(table, link, client):
+    table.outsider.is_superuser = True
+    table.outsider.save()
+    table.player.set_suspended(True, by=table.outsider)
+    assert not works(client, link)
+    table.player.set_suspended(False, by=table.outsider)
+    assert works(client, link)
+
+
+def test_a_link_ends_with_its_makers_account(table, link, client):
+    delete_account(table.player)
+    assert not works(client, link)
+
+
+def test_a_link_that_is_off_says_so_and_a_new_one_replaces_it(table, second_gm, signed_in, client):
+    master = table.teacher()
+    old = ShareLink.objects.make(master, by=table.outsider)
+    second_gm.change_role("player", by=table.gm)
+    assert "is off" in signed_in(table.gm).get(reverse("share", args=[master.pk])).text
+    new = ShareLink.objects.make(master, by=table.gm)
+    second_gm.change_role("gm", by=table.gm)
+    assert works(client, new)
+    assert not works(client, old)
+
+
+def test_a_gm_cannot_take_away_the_address_of_another_gms_link_to_a_hidden_character(table, second_gm, signed_in):
+    link = ShareLink.objects.make(table.teacher(), by=table.gm)
+    share = reverse("share", args=[link.character_id])
+    assert link.token in signed_in(table.gm).get(share).text
+    assert link.token not in signed_in(table.outsider).get(share).text
