@@ -101,6 +101,11 @@ class Story:
     def count_is_secret(self) -> bool:
         return self._profile.count_is_secret
 
+    @property
+    def came_by_export(self) -> bool:
+        """Then its player's private notes may have stayed behind."""
+        return bool(self.character.arrived_at) or self.member.campaign.former_members.exists()
+
     def has(self, key: str) -> bool:
         return key in PASSAGES and (PASSAGES[key] not in LORE or key in game_of(self.member.campaign).lore)
 
@@ -108,7 +113,8 @@ class Story:
         if not self.has(passage.key):
             return False
         if passage == PRIVATE_NOTES:
-            return self.character.is_managed_by(self.member) or self._note.pk is not None
+            has_claimed = self.character.claimant_id == self.member.pk
+            return self.character.is_managed_by(self.member) or has_claimed or self._note.pk is not None
         return self.member.is_gm or not (passage == GM_NOTES or (passage == COUNT and self.count_is_secret))
 
     def may_write(self, passage: Passage) -> bool:
@@ -142,6 +148,13 @@ class Story:
             row, column = current._home(passage)
             setattr(row, column, words)
             row.save()
+
+    def add_private_notes(self, text: str) -> None:
+        """After what is there, unless they are there already."""
+        with self.character.changing(self.member.user) as member:
+            current = Story(self.character, member)
+            if text not in current[PRIVATE_NOTES.key].text:
+                current.write(PRIVATE_NOTES, text, after_theirs=True)
 
     def keep_count_secret(self, secret: bool) -> None:
         with self.character.changing(self.member.user) as member:

@@ -2,12 +2,14 @@
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.web.pages import Request, back, done, local_url, page, posted, refusals_on
 from characters.forms.copying import CopyForm
 from characters.forms.sheet import OwnerForm
 from characters.sheets.copying import copy_character
+from characters.sheets.story import Story
 from characters.views.loading import managed_character, visible_character
 from d6.words import counted
 
@@ -44,8 +46,12 @@ def copy(request: Request, character_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def claim(request: Request, character_id: int) -> HttpResponse:
-    character, _ = visible_character(request, character_id)
-    character.claim(by=request.user)
+    character, member = visible_character(request, character_id)
+    with member.campaign.locked():
+        character.claim(by=request.user)
+        if Story(character, member).came_by_export:
+            news = f"Private notes don't come in a GM's export. If you had any on {character}, bring them across."
+            member.tell(news, url=reverse("bring_notes", args=[character.pk]))
     return done(request, f"{character} is yours once the GM confirms it.", character.get_absolute_url())
 
 

@@ -3,6 +3,7 @@ from django.urls import path
 from exchange.views import archives
 
 urlpatterns = [
+    path("characters/<int:character_id>/bring-notes/", archives.bring_notes, name="bring_notes"),
     path("campaigns/<int:campaign_id>/move-in/", archives.upload, name="import_character"),
     path("campaigns/<int:campaign_id>/moved/", archives.moved, name="moved"),
     path("move-in/", archives.upload, name="import_campaign"),

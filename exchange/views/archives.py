@@ -20,8 +20,11 @@ from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_o
 from campaigns.web.sizes import takes_up_to
 from characters.forms.reason import ReasonForm
 from characters.models import Character
+from characters.sheets.story import PRIVATE_NOTES, Story
 from characters.views.ledger import ENTRIES_A_PAGE
-from exchange.archive import MOST_MEGABYTES
+from characters.views.loading import visible_character
+from characters.views.story import to_story
+from exchange.archive import MOST_MEGABYTES, private_notes
 from exchange.archive.document import Archive
 from exchange.archive.table import Kind
 from exchange.forms.archives import ArchiveForm, DestinationForm, WhoseForm
@@ -143,6 +146,25 @@ def moved(request: Request, campaign_id: int) -> HttpResponse:
         gone={str(leaving.actor) for leaving in leavings},
         invitations=campaign.invitations.open(),
         form=form,
+    )
+
+
+@login_required
+@takes_up_to(megabytes=MOST_MEGABYTES)
+def bring_notes(request: Request, character_id: int) -> HttpResponse:
+    character, member = visible_character(request, character_id)
+    story, on_this_site = Story(character, member), private_notes.on_namesakes(character, request.user)
+    story.require_writer(PRIVATE_NOTES)
+    if (chosen := request.POST.get("note", "")).isdecimal():
+        story.add_private_notes(get_object_or_404(on_this_site, pk=chosen[:18]).text)
+        return to_story(request, character, "Your private notes are here.")
+    form = ArchiveForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusals_on(form):
+            story.add_private_notes(private_notes.in_file(form.cleaned_data["file"]))
+            return to_story(request, character, "Your private notes are here.")
+    return page(
+        request, "exchange/archives/notes.html", member=member, character=character, form=form, notes=on_this_site
     )
 
 

@@ -18,7 +18,7 @@ from characters.rules.rulebook import rulebook_for
 from characters.views.loading import managed_character, visible_character
 from d6.powers import slugify
 from exchange import statblocks
-from exchange.archive import exporting
+from exchange.archive import exporting, private_notes
 from exchange.archive.document import Archive
 from exchange.forms.downloads import PdfForm
 from exchange.pdf import typeset
@@ -75,7 +75,10 @@ def export_powers(request: Request, campaign_id: int, ending: str) -> HttpRespon
 @require_safe
 @never_cache
 def export_campaign(request: Request, campaign_id: int) -> HttpResponse:
-    return _archive(exporting.export_campaign(gm_seat(request, campaign_id).campaign, by=request.user))
+    member = gm_seat(request, campaign_id)
+    archive = exporting.export_campaign(member.campaign, by=request.user)
+    private_notes.tell_other_authors(member)
+    return _archive(archive)
 
 
 @login_required

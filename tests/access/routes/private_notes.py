@@ -1,0 +1,7 @@
+from tests.access.roles import MANAGERS
+
+ROUTES = {"bring_notes": MANAGERS}
+
+
+def arguments(table, character):
+    return {}
