@@ -45,8 +45,11 @@ def convert(content: bytes, name: str = "", species: str = "") -> Json:
     if species and not any(written.above_species_minimum for written in sheets.characters):
         sheets.warnings.append("--species was not used: nothing in this file counts from a species' minimums.")
     return {
-        "characters": list(map(_character, characters)),
-        "ships": [_ship(recognise_ship(written, book)) for written in sheets.ships],
+        "characters": [
+            _character(read) | {"secrets": written.secrets}
+            for read, written in zip(characters, sheets.characters, strict=True)
+        ],
+        "ships": [_ship(recognise_ship(written, book)) | {"secrets": written.secrets} for written in sheets.ships],
         "powers": powers,
         "format": sheets.format,
         "skipped": [{"name": skipped.name, "reason": skipped.reason} for skipped in sheets.skipped],

@@ -62,6 +62,7 @@ class WrittenCharacter:
     assumed: list[str] = field(default_factory=list)  # a sentence for each thing that the reader had to decide
     unread: list[str] = field(default_factory=list)  # the file's own words, wherever they fitted no field
     left_out: list[str] = field(default_factory=list)  # a phrase for each thing that a sheet has no place for
+    secrets: list[str] = field(default_factory=list)  # what the file marks so, which is in no other field but `source`
     # Move, attributes and the skills that grow from them then count from the species' minimum, which isn't given.
     above_species_minimum: bool = False
     points_history: str = ""  # what a file that keeps no balance of Character Points says of them
@@ -96,6 +97,7 @@ class WrittenShip:
     assumed: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    secrets: list[str] = field(default_factory=list)
     source: str = field(default="", compare=False, repr=False)
 
 

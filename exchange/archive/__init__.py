@@ -1,5 +1,5 @@
 """Our own JSON of a campaign or a character, which the pages and docs/import-export.md call an export."""
 
 FORMAT = "jedi-tracker"
-VERSION = 1
+VERSION = 2
 MOST_MEGABYTES = 150

@@ -96,8 +96,8 @@ D6 = only_in(
     Table("combatants", play.Combatant, "fight character name perception initiative roll acted hidden strength"
           " energy_armor physical_armor hit_roll", injuries=values.INJURIES, last_hit=values.EXTRAS_HIT,
           campaign="fight__campaign", most=20_000),
-    Table("ships", play.Ship, "name craft scale skill maneuverability hull shields notes hit_roll", scale=SCALE,
-          raw_wear=values.WEAR, last_hit=values.LAST_HIT, campaign="campaign", most=1000),
+    Table("ships", play.Ship, "name craft scale skill maneuverability hull shields notes gm_notes hit_roll",
+          scale=SCALE, raw_wear=values.WEAR, last_hit=values.LAST_HIT, campaign="campaign", most=1000),
     Table("ship_weapons", play.ShipWeapon, "ship name skill scale fire_control damage notes working",
           scale=one_of(["", *SCALES]), campaign="ship__campaign"),
 )

@@ -16,6 +16,7 @@ from exchange.forms.importing.sheet import ImportedSheetForm, whose_choices
 from exchange.importing import unmatching
 from exchange.importing.reviews import Review
 from exchange.matching import Question, Recognised, Remark, Verdict, recognise
+from exchange.readers.node import paragraphs
 from exchange.words import quoted
 from exchange.written import WrittenCharacter
 
@@ -99,7 +100,8 @@ class CharacterReview(Review[ImportedSheetForm]):
                 self.item.keep(typed=self.item.typed | typed, unmatched=[*self.item.unmatched, written])
 
     def _form(self, data: QueryDict | None) -> ImportedSheetForm:
-        return ImportedSheetForm(data, member=self.member, read=self.read, unread=self.unread, whose=self.whose)
+        notes = paragraphs(self.secrets, self.unread)
+        return ImportedSheetForm(data, member=self.member, read=self.read, unread=notes, whose=self.whose)
 
     def _create(self, form: ImportedSheetForm) -> str:
         data = form.cleaned_data

@@ -44,6 +44,11 @@ class Review(ABC, Generic[Form]):
         lines = [*self.item.written["unread"], *others]
         return "\n".join(["Not read when it was brought in:", *lines]) if lines else ""
 
+    @property
+    def secrets(self) -> str:
+        """No remark quotes them, since a GM reads the remarks on a player's sheet."""
+        return "\n\n".join(self.item.written.get("secrets", ()))
+
     @cached_property
     def remarks(self) -> list[Remark]:
         words = [quoted(text, _LONGEST_QUOTATION) for text in self.item.written["unread"]]

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from exchange.forms.importing.ship import ImportedShipForm
 from exchange.importing.reviews import Review
-from exchange.matching import RecognisedShip, Remark, recognise_ship
+from exchange.matching import RecognisedShip, Remark, Verdict, recognise_ship
 from exchange.written import WrittenShip
 from play.models import Ship
 
@@ -24,10 +24,15 @@ class ShipReview(Review[ImportedShipForm]):
         return f"A ship's card · {self.read.values['scale']} scale"
 
     def _remarks(self) -> Sequence[Remark]:
+        if self.secrets and not self.member.is_gm:
+            left_off = "What the file marks as secret is left off, since the whole table reads a ship's card."
+            return [Remark(Verdict.ASSUMED, left_off), *self.read.remarks]
         return self.read.remarks
 
     def _form(self, data: QueryDict | None) -> ImportedShipForm:
-        return ImportedShipForm(data, book=self.book, read=self.read, unread=self.unread)
+        return ImportedShipForm(
+            data, member=self.member, book=self.book, read=self.read, unread=self.unread, secrets=self.secrets
+        )
 
     def _create(self, form: ImportedShipForm) -> str:
         ship = Ship.objects.launch(self.member.campaign, form.cleaned_data, by=self.member.user)

@@ -8,6 +8,7 @@ from exchange import limits
 from exchange.readers import foundry, roll20, swd6
 from exchange.readers.json_text import BrokenLine
 from exchange.readers.node import Node
+from exchange.secrets import all_without_secrets
 from exchange.written import NoSheet, Sheets, Skipped, Unreadable, WrittenCharacter, WrittenShip
 
 FORMATS = (roll20, swd6, foundry)
@@ -63,7 +64,8 @@ def _sheet(entry: Any) -> tuple[str, WrittenCharacter | WrittenShip]:
             if reader.recognises(entry):
                 root = Node(entry)
                 sheet = reader.read(root)
-                sheet.unread += root.unread
+                sheet.secrets += root.secrets
+                sheet.unread = all_without_secrets(sheet.unread + root.unread, sheet.secrets)
                 sheet.source = root.shown(limits.LONGEST_SOURCE, indent=1)
                 return reader.NAME, sheet
         if isinstance(entry.get("characters"), list):

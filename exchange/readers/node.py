@@ -2,11 +2,13 @@
 
 import json
 import re
+from dataclasses import dataclass, field
 from typing import Any
 
 from d6.dice import DiceCodeError, parse_rating
 from exchange import limits
 from exchange.readers.html_text import read_html
+from exchange.secrets import without_secrets
 from exchange.words import one_line, printable
 
 _NUMBER = re.compile(r"([+-]?(?:[0-9]+|[1-9][0-9]{0,2}(?:,[0-9]{3})+))(?:\.0{1,2})?")
@@ -14,16 +16,29 @@ _FLAGS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false
 _FOUNDRY_LINK = re.compile(r"@[A-Za-z]{1,20}\[[^\[\]]*+\]\{([^{}]*+)\}")
 
 
+@dataclass
+class _Asides:
+    """What a whole document's nodes have set aside."""
+
+    unread: dict[str, None] = field(default_factory=dict)
+    secrets: list[str] = field(default_factory=list)
+
+
 class Node:
-    def __init__(self, value: Any, path: str = "", notes: dict[str, None] | None = None) -> None:
+    def __init__(self, value: Any, path: str = "", asides: _Asides | None = None) -> None:
         self.value: Any = None if isinstance(value, str) and not value.strip() else value
         self.path = path
-        self._notes = {} if notes is None else notes
+        self._asides = asides or _Asides()
 
     @property
     def unread(self) -> list[str]:
         """Of the whole document."""
-        return list(self._notes)
+        return list(self._asides.unread)
+
+    @property
+    def secrets(self) -> list[str]:
+        """Of the whole document: what `text` and `prose` have left out."""
+        return list(dict.fromkeys(self._asides.secrets))
 
     def __bool__(self) -> bool:
         """Whether it says anything: not absent, blank, empty, zero or false."""
@@ -34,10 +49,10 @@ class Node:
 
     def at(self, path: str) -> "Node":
         """The same value, under a name that a person would know it by."""
-        return Node(self.value, path[:100], self._notes)
+        return Node(self.value, path[:100], self._asides)
 
     def holding(self, value: Any) -> "Node":
-        return Node(value, self.path, self._notes)
+        return Node(value, self.path, self._asides)
 
     def inner(self, *keys: str) -> "Node":
         """Foundry keeps a value bare in one version, and in an object in the next."""
@@ -58,16 +73,19 @@ class Node:
         return [self._child(value, str(index)) for index, value in enumerate(self.value) if value is not None]
 
     def text(self) -> str:
+        return without_secrets(self._whole_text(), self._asides.secrets)
+
+    def _whole_text(self) -> str:
         if isinstance(self.value, bool) or not isinstance(self.value, str | int | float):
             self.leave_unread()
             return ""
         text = str(self.value).removesuffix(".0") if isinstance(self.value, float) else str(self.value)
         if len(text) > limits.LONGEST_FIELD:
-            self._notes[f"{self.path}, after its first {limits.LONGEST_FIELD:,} characters"] = None
+            self._asides.unread[f"{self.path}, after its first {limits.LONGEST_FIELD:,} characters"] = None
         return printable(text[: limits.LONGEST_FIELD]).strip()
 
     def line(self) -> str:
-        return " ".join(self.text().split())
+        return " ".join(self._whole_text().split())
 
     def prose(self) -> str:
         """HTML, as plain text. Pictures pasted into it can be most of its length, so they go before it is measured."""
@@ -75,7 +93,7 @@ class Node:
             return self.text()
         text, had_secret = read_html(self.value)
         if had_secret:
-            self._notes[f"the secret section of {self.path}, since the whole table would see it here"] = None
+            self._asides.unread[f"the secret section of {self.path}, since the whole table would see it here"] = None
         return self.holding(_FOUNDRY_LINK.sub(r"\1", text)).text()
 
     def number(self) -> int | None:
@@ -104,7 +122,7 @@ class Node:
 
     def leave_unread(self) -> None:
         if self.value is not None:
-            self._notes[one_line(f"{self.path}: {self.shown()}")] = None
+            self._asides.unread[one_line(f"{self.path}: {self.shown()}")] = None
 
     def shown(self, longest: int = 200, indent: int | None = None) -> str:
         """Only its start is encoded, since the value may be megabytes."""
@@ -124,7 +142,7 @@ class Node:
         return {}
 
     def _child(self, value: Any, key: str) -> "Node":
-        return Node(value, f"{self.path}.{key[:100]}" if self.path else key[:100], self._notes)
+        return Node(value, f"{self.path}.{key[:100]}" if self.path else key[:100], self._asides)
 
 
 def total(*parts: Node) -> int | None:

@@ -12,6 +12,7 @@ from d6.powers import Power
 from d6.rulebook import Rulebook
 from d6.words import counted
 from exchange.forms.typed import sent
+from exchange.secrets import without_secrets
 from exchange.spreadsheets import notation
 from exchange.spreadsheets.columns import OVERFLOW, Cells, all_columns, detail_columns, roll_column
 from exchange.spreadsheets.notation import ALWAYS
@@ -134,7 +135,12 @@ class Filling:
 
     def _words(self) -> None:
         cells, fields = self.cells, self.fields
-        fields.update({column: cells[column] for column in ("summary", "description") if cells.get(column)})
+        secrets: list[str] = []
+        for column in ("summary", "description"):
+            if cells.get(column, "") not in ("", fields[column]):
+                fields[column] = without_secrets(cells[column], secrets)
+        if secrets:
+            self.remarks.append("What it marks as secret is left off, since whoever knows a power reads all of it.")
         if not notation.is_nothing(time := cells.get("time_to_use", "")):
             count = re.fullmatch(r"(\d{1,6})(?:[.,]0)?", time) if time != self.power.time_to_use else None
             fields["time_to_use"] = counted(int(count[1]), "round") if count else time

@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 from d6.stats import ATTRIBUTES
+from exchange.secrets import GM_LABELS, PLAIN_LABELS
 from exchange.statblocks import vocabulary
 from exchange.statblocks.codes import BONUS, DICE, GAP
 from exchange.statblocks.markup import HEADING
@@ -49,8 +50,7 @@ _WORDS = {
     (Kind.ASIDE, "aside"): "source, sources, see also, cost, availability, player, player name, wound status, wounds",
     (Kind.ASIDE, "note"): "note, notes, game notes",
     # Unlike a note, these end a passage of the story, which the whole table reads.
-    (Kind.ASIDE, "secret"): "secret, secrets, private notes, gm note, gm notes, gm's notes, gm’s notes, gm only, "
-    "gm info, gm secret, gm secrets, dm notes, game master notes",
+    (Kind.ASIDE, "secret"): f"{PLAIN_LABELS}, {GM_LABELS}",
     (Kind.SKILLS, "skills"): "skills, stats, statistics, attributes, attributes and skills, other skills, "
     "specializations, advanced skills",
     (Kind.FORCE, "force"): "force skills, force skill, the force",

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from exchange.limits import LONGEST_TEXT, MOST_LINES, MOST_SHEETS, require_at_most
+from exchange.secrets import all_without_secrets, without_secrets
 from exchange.statblocks import blocks, characters, refusals, ships
 from exchange.statblocks.codes import leading_code
 from exchange.statblocks.fields import Field
 from exchange.statblocks.forms import relabelled
 from exchange.statblocks.labels import Kind
 from exchange.statblocks.markup import HEADING, plain, unstruck
-from exchange.statblocks.phrases import prose
+from exchange.statblocks.phrases import prose, tidy
 from exchange.statblocks.scanning import scan
 from exchange.statblocks.tables import turned
 from exchange.statblocks.verbatim import Verbatim
@@ -35,14 +36,34 @@ def read(text: str) -> list[WrittenCharacter | WrittenShip]:
         lines = "".join(field.written for field in fields)
         is_ship = any(field.key == "hull" for field in fields)
         if is_ship or _is_character(fields):
-            each = verbatim.restore(ships.read(fields) if is_ship else characters.read(fields))
+            secrets = _take_secrets(fields, is_ship=is_ship)
+            each = verbatim.restore(
+                replace(ships.read(fields) if is_ship else characters.read(fields), secrets=secrets)
+            )
             written.append(replace(each, source=verbatim.with_marks(lines.replace(HEADING, "# ").strip())))
         else:
             (written[-1].unread if written else strays).append(verbatim.restore(prose(lines)))
     if not written:
         raise Unreadable(refusals.explain(text))
     written[0].unread[:0] = strays
+    for each in written:
+        each.unread = all_without_secrets(each.unread, each.secrets)
     return written
+
+
+def _take_secrets(fields: list[Field], *, is_ship: bool) -> list[str]:
+    """Out of the fields, before anything reads them or quotes them in a remark."""
+    secrets: list[str] = []
+    for field in fields:
+        if field.key == "secret":
+            end = ships.end_of_secret(field.text) if is_ship else len(field.text)
+            secrets += [field.label + field.text[:end]] if tidy(field.text[:end]) else []
+            field.label, field.remark, field.text = "", "", field.text[end:]
+        if field.kind is Kind.STORY and not is_ship:
+            field.text = without_secrets(field.text, secrets)
+        elif field.text:
+            field.text = "\n".join(without_secrets(line, secrets) for line in field.text.split("\n"))
+    return list(map(prose, secrets))
 
 
 def _is_character(fields: list[Field]) -> bool:

@@ -88,6 +88,8 @@ class _Scanner:
         is_firm = field.starts_line and (match["colon"] or field.label.isupper())
         if self.mask[match.start()] == HIDDEN and not (is_firm or match["title"]):
             return False
+        if current.key == "secret" and current.starts_line and not (field.starts_line or match["title"]):
+            return False  # or the rest of its line would be public
         in_story = current.kind in FREE_TEXT and current.key != "abilities"
         match field.kind:
             case Kind.TITLE:
@@ -113,6 +115,8 @@ class _Scanner:
 
     def _is_label_with_colon(self, found: _Candidate) -> bool:
         field, current, at = found.field, self.current, found.match.start()
+        if field.key == "secret" and field.starts_line and (current.kind is not Kind.STORY or not found.is_lower):
+            return True
         if current.kind is Kind.STORY and self._is_part_of_story(found):
             return False
         if found.is_lower:

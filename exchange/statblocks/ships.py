@@ -18,6 +18,7 @@ _LABELS = (
     "fire arc|fire control|fire rate|range|ammo|damage|capsule|description|game notes|notes?|source"
 )
 _LABEL = re.compile(rf"\b(?!(?<=missile )weapons)({_LABELS}) ?(?::|(?<=hull )(?=[0-9]))", re.I | re.A)
+_NEXT_ENTRY = re.compile(rf"\n[ {BULLET}]*+(?:{_LABELS}) ?:", re.I | re.A)
 _RATINGS = {"hull": "hull", "body strength": "hull", "shields": "shields"}
 _OF_A_WEAPON = {"fire arc", "crew", "scale", "skill", "fire control", "fire rate", "ammo", "damage", "range"}
 
@@ -41,6 +42,11 @@ def read(fields: list[Field]) -> WrittenShip:
             ship.assumed.append(f"“{name}” has no damage code, and was kept in the notes.")
     ship.notes, ship.name = "\n".join(notes), ship.name or ship.craft
     return ship
+
+
+def end_of_secret(text: str) -> int:
+    """The scanner knows few of a ship's labels, so it lets a secret run on over the lines that have them."""
+    return entry.start() if (entry := _NEXT_ENTRY.search(text)) else len(text)
 
 
 def _sorted(entries: Entries) -> tuple[Entries, list[tuple[str, Entries]]]:

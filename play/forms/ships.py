@@ -3,8 +3,10 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
+from campaigns.models import Member
 from characters.forms.fields import CountField, DiceField
 from characters.models import Character
+from characters.sheets.story import GM_NOTES
 from d6.condition import MOST_ACTIONS
 from d6.pools import MOST_DICE
 from d6.rulebook import Rulebook
@@ -62,6 +64,20 @@ class ShipForm(CrewedForm):
         help_text="Speed, hyperdrive, sensors, cargo, debts.",
         widget=forms.Textarea({"rows": 4}),
     )
+    gm_notes = forms.CharField(
+        label=GM_NOTES.label,
+        max_length=GM_NOTES.longest,
+        required=False,
+        help_text="Only this campaign's GMs see these.",
+        widget=forms.Textarea({"rows": 3}),
+    )
+
+    def __init__(
+        self, data: QueryDict | None, *, member: Member, book: Rulebook, of: object | None = None, skill: str = ""
+    ) -> None:
+        super().__init__(data, book=book, of=of, skill=skill)
+        if not member.is_gm:
+            del self.fields["gm_notes"]
 
 
 class ShipWeaponForm(CrewedForm):

@@ -28,13 +28,18 @@ def _wear(raw: Mapping[str, Any]) -> Wear:
     return Wear(**values)
 
 
+def _require_writer(member: Member, values: Mapping[str, Any]) -> None:
+    if "gm_notes" in values:
+        member.require_gm()
+
+
 class ShipQuerySet(models.QuerySet["Ship"]):
     def visible_to(self, user: User) -> "ShipQuerySet":
         return self.filter(campaign__members__user=user)
 
     def launch(self, campaign: Campaign, values: Mapping[str, Any], *, by: User) -> "Ship":
         with campaign.locked():
-            campaign.member(by)
+            _require_writer(campaign.member(by), values)
             if self.filter(campaign=campaign).count() >= MOST_SHIPS:
                 raise Refusal(f"A campaign has room for {MOST_SHIPS} ships. Ask the GM to remove one.")
             return self.create(campaign=campaign, **values)
@@ -61,6 +66,7 @@ class Ship(models.Model):
     hull = models.PositiveSmallIntegerField()
     shields = models.PositiveSmallIntegerField(default=0)
     notes = models.TextField(blank=True)
+    gm_notes = models.TextField(blank=True)
     raw_wear = models.JSONField(default=dict, db_column="wear")
     last_hit = models.JSONField(null=True, help_text="Its margin and the wear before it, while it can be taken back.")
     hit_roll = models.ForeignKey(Roll, models.SET_NULL, null=True, related_name="+", help_text="That hit, in the log.")
@@ -94,7 +100,8 @@ class Ship(models.Model):
 
     def change(self, values: Mapping[str, Any], *, by: User) -> None:
         """Set these values, and leave the rest as a crewmate may just have set them."""
-        with self.changing(by):
+        with self.changing(by) as member:
+            _require_writer(member, values)
             Ship.objects.filter(pk=self.pk).update(**values)
 
     def take_hit(

@@ -71,7 +71,7 @@ def mark_wear(request: Request, ship_id: int) -> HttpResponse:
 @login_required
 def new_ship(request: Request, campaign_id: int) -> HttpResponse:
     member = seat(request, campaign_id)
-    form = ShipForm(posted(request), book=rulebook(member.campaign))
+    form = ShipForm(posted(request), member=member, book=rulebook(member.campaign))
     if form.is_valid():
         with refusals_on(form):
             ship = Ship.objects.launch(member.campaign, form.cleaned_data, by=request.user)
@@ -82,7 +82,7 @@ def new_ship(request: Request, campaign_id: int) -> HttpResponse:
 @login_required
 def edit_ship(request: Request, ship_id: int) -> HttpResponse:
     ship, member = _visible_ship(request, ship_id)
-    form = ShipForm(posted(request), book=rulebook(member.campaign), of=ship)
+    form = ShipForm(posted(request), member=member, book=rulebook(member.campaign), of=ship)
     if form.is_valid():
         ship.change(form.changes, by=request.user)
         return done(request, "Saved.", ship.get_absolute_url())

@@ -39,7 +39,9 @@ class ImportedSheetForm(SheetForm):
         self.notes = GM_NOTES if member.is_gm else PRIVATE_NOTES
         for passage in OPEN_TO_ALL:
             self.fields[passage.key] = _words(passage.label, passage.longest)
-        self.fields["unread"] = _words(f"Not read, and kept in the sheet's “{self.notes.label}”", self.notes.longest)
+        self.fields["unread"] = _words(
+            f"Secret or not read, and kept in the sheet's “{self.notes.label}”", self.notes.longest
+        )
         for name in (f"{attribute}_skills" for attribute in ATTRIBUTES):
             self.fields[name].widget.attrs["rows"] = min(max(self.initial[name].count("\n") + 2, 3), 20)
         if member.campaign.solo:

@@ -1,5 +1,6 @@
 from django.http import QueryDict
 
+from campaigns.models import Member
 from d6.rulebook import Rulebook
 from exchange.forms.importing.parts import PartForm
 from exchange.matching import RecognisedShip
@@ -7,9 +8,11 @@ from play.forms.ships import ShipForm, ShipWeaponForm
 
 
 class ImportedShipForm(ShipForm):
-    def __init__(self, data: QueryDict | None, *, book: Rulebook, read: RecognisedShip, unread: str) -> None:
-        super().__init__(data, book=book, skill=read.values["skill"])
-        self.initial = read.values | {"notes": f"{read.values['notes']}\n\n{unread}".strip()}
+    def __init__(
+        self, data: QueryDict | None, *, member: Member, book: Rulebook, read: RecognisedShip, unread: str, secrets: str
+    ) -> None:
+        super().__init__(data, member=member, book=book, skill=read.values["skill"])
+        self.initial = read.values | {"notes": f"{read.values['notes']}\n\n{unread}".strip(), "gm_notes": secrets}
         self.parts = []
         for index, values in enumerate(read.weapons):
             fields = ShipWeaponForm(None, book=book, skill=values["skill"]).fields

@@ -157,7 +157,7 @@ def _newcomers(table):
 def _fight(table, jedi):
     campaign, dice, by = table.campaign, Random(1), {"by": table.gm}
     card = {"name": "The Kestrel", "scale": "starfighter", "skill": "space transports", "hull": 12, "shields": 3}
-    ship = Ship.objects.launch(campaign, card, **by)
+    ship = Ship.objects.launch(campaign, card | {"gm_notes": "A beacon is hidden aboard."}, **by)
     ship.mount({"name": "Laser", "skill": "starship gunnery", "damage": 12}, **by)
     ship.take_hit(5, **by)
     fights.start(campaign, **by)

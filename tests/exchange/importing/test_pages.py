@@ -193,7 +193,9 @@ def test_of_several_the_ticked_are_taken_and_one_that_cannot_be_says_why(table, 
 
 def test_a_ships_specialization_stays_on_offer_when_its_card_is_edited(table, player):
     skill = "starfighter piloting: skipjack"
-    ship = Ship.objects.launch(table.campaign, {"name": "Skip", "skill": skill, "hull": 9}, by=table.player)
+    ship = Ship.objects.launch(
+        table.campaign, {"name": "Skip", "scale": "starfighter", "skill": skill, "hull": 9}, by=table.player
+    )
     assert f'value="{skill}" selected' in player.client.get(reverse("edit_ship", args=[ship.pk])).text
 
 

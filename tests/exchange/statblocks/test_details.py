@@ -181,7 +181,7 @@ def test_a_heading_gives_up_its_number_and_its_subtitle():
 def test_what_is_for_the_gm_stays_out_of_the_story_that_the_table_reads(label):
     character = one(f"DEXTERITY 3D\nCapsule: She has one secret: she sings.\n{label}: She is the traitor.")
     assert character.story == {"background": "She has one secret: she sings."}
-    assert character.unread == [f"{label}: She is the traitor."]
+    assert character.secrets == [f"{label}: She is the traitor."]
 
 
 @pytest.mark.parametrize("struck", ["~~{}~~", "<s>{}</s>", "<DEL><b>{}</b></DEL>", "[s][i]{}[/i][/s]"])
