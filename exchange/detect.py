@@ -8,7 +8,7 @@ from characters.textfiles.decoding import Decoded, decode, plain_lines
 from exchange import limits, readers, signatures, statblocks
 from exchange.archive import FORMAT
 from exchange.archive.document import Archive
-from exchange.archive.reading import read_document
+from exchange.archive.reading import read, read_document
 from exchange.readers.json_text import BrokenJson, documents
 from exchange.spreadsheets.reading import NoPowers, read_powers
 from exchange.written import Sheets, Unreadable, WrittenCharacter, WrittenShip
@@ -17,6 +17,7 @@ _FENCED = re.compile(r"\s*+```[a-z]{0,10}\n(.*)```\s*+", re.DOTALL | re.IGNORECA
 _MAY_BE_JSON = re.compile(r"\s*+[\[{]")
 # BBCode and wiki markup start with brackets too.
 _MEANT_AS_JSON = re.compile(r"""[\[\s]*+\{\s*+(?:["'“/]|\w++\s*+:|\Z)""")
+_EXPORTED = re.compile(rb'\{\s*+"format": ?"%s"' % FORMAT.encode())
 _HEAD = 100_000  # characters, in which a spreadsheet's headings are looked for
 
 
@@ -36,6 +37,8 @@ def detect(content: bytes | str, name: str = "") -> Sheets | Spreadsheet | Archi
         if signatures.is_workbook(content):
             return Spreadsheet(workbook=content)
         signatures.refuse_other_kinds(content)
+        if _EXPORTED.match(content):
+            return read(content)  # in half the memory
     text, warning = decode(content) if isinstance(content, bytes) else Decoded(plain_lines(content))
     signatures.require_text(text)
     if fenced := _FENCED.fullmatch(text):  # as copied from a chat
@@ -47,7 +50,7 @@ def detect(content: bytes | str, name: str = "") -> Sheets | Spreadsheet | Archi
         case None:
             found = _text(text, extension)
         case [{"format": str(label)} as document] if label == FORMAT:
-            return replace(read_document(document), warning=warning)
+            return replace(read_document(document, len(text)), warning=warning)
         case [{"format": "jedi-tracker-backup"}]:
             raise Unreadable(f"This is the list of contents from a backup of a whole site. {signatures.RESTORE}")
         case parsed:

@@ -1,6 +1,8 @@
 """Reads a file that nobody vouches for. What comes out has the right shape, and is consistent. It needs no database."""
 
-import json
+import re
+import sys
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -19,17 +21,16 @@ from exchange.archive.shapes import FLAG, one_of, record, text
 from exchange.archive.table import Kind, Row
 from exchange.archive.tables import CAMPAIGN
 from exchange.archive.upgrades import upgrade
+from exchange.footprint import require_room, require_room_to_parse
 from exchange.limits import MEGABYTE
 from exchange.written import Unreadable
 
 MOST_PEOPLE = 2000
-# Parsed, a file of nothing but brackets would take thirty times its size in memory.
-MOST_BRACKETS = 5_000_000
-MOST_COMMAS = 20_000_000
 
 TOO_LARGE = f"That file is over the limit of {MOST_MEGABYTES} MB. To move so large a campaign, restore a backup."
 NOT_OURS = "That is not a file that Jedi Tracker exported. One of those is JSON, and begins with its “format”."
 
+_LABEL = re.compile(rb'"format"\s*+:\s*+"%s"' % FORMAT.encode())
 _NAME = text(LONGEST_NAME, shortest=1)
 _MEMBER: TypeAdapter[Row] = TypeAdapter(record({"name": _NAME, "role": one_of(Role)}, exporter=FLAG))
 _PERSON: TypeAdapter[Row] = TypeAdapter(record({"id": ID, "name": _NAME}))
@@ -47,20 +48,21 @@ _FAULTS = {
 def read(data: bytes) -> Archive:
     if len(data) > MOST_MEGABYTES * MEGABYTE:
         raise Unreadable(TOO_LARGE)
-    if data.count(b"{") + data.count(b"[") > MOST_BRACKETS or data.count(b",") > MOST_COMMAS:
-        raise Unreadable("That file holds more values than can be imported. To move it all, restore a backup.")
-    try:
-        # As a string, a file with one emoji would be four times as large. This also keeps each short text only once.
-        document, warning = from_json(data), ""
-    except ValueError:
-        document, warning = _parse_as_resaved(data)
+    _require_ours(data.replace(b"\0", b""))  # which leaves UTF-16 and UTF-32 readable enough
+    document, warning = _parse(data)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Unreadable(NOT_OURS)
-    return replace(read_document(document), warning=warning)
+    return replace(read_document(document, len(data)), warning=warning)
 
 
-def read_document(document: dict[str, Any]) -> Archive:
-    document = dict(document)
+def _require_ours(data: bytes) -> None:
+    if not _LABEL.search(data):
+        raise Unreadable(NOT_OURS)
+    require_room_to_parse(data)
+
+
+def read_document(document: dict[str, Any], file_size: int = 0) -> Archive:
+    """Uses the document up, so that its rows are not in memory twice."""
     upgrade(document)
     if document.get("kind") not in tuple(Kind):
         raise Damaged("it should be “campaign” or “character”", "kind")
@@ -74,27 +76,38 @@ def read_document(document: dict[str, Any]) -> Archive:
     archive = Archive(kind, {slot.key: slot.default for slot in CAMPAIGN.slots(kind)} | document["campaign"])
     archive.members = _rows(document, "members", _MEMBER, MOST_PEOPLE)
     archive.people = _rows(document, "people", _PERSON, MOST_PEOPLE)
+    needed = 0
     for table in tables:
         defaults = {slot.key: slot.default for slot in table.slots(kind)}
         rows = _rows(document, table.name, table.checker(kind), table.most)
-        archive.rows[table.name] = [defaults | row for row in rows]
+        require_room(needed := needed + len(rows) * sys.getsizeof(defaults), file_size)
+        for position, row in enumerate(rows):
+            rows[position] = defaults | row
+        archive.rows[table.name] = rows
     _require_references(archive)
     require_consistency(archive)
     return archive
 
 
-def _parse_as_resaved(data: bytes) -> tuple[object, str]:
+def _parse(data: bytes) -> tuple[object, str]:
     """In any encoding, with a warning if that was a guess. Or else says where it breaks."""
-    source, warning = decode(data)
+    with suppress(ValueError):
+        # As a string, a file with one emoji would be four times as large. This also keeps each short text only once.
+        return from_json(data), ""
+    data, warning = _as_utf8(data)
     try:
-        return json.loads(source), warning
-    except json.JSONDecodeError as error:
-        if FORMAT not in source:
-            raise Unreadable(NOT_OURS) from None
-        place = f"line {error.lineno}, column {error.colno}"
-        raise Damaged("it stops being JSON there, as when a download is cut short", place) from None
-    except (RecursionError, ValueError):
-        raise Unreadable("That file nests deeper, or has a longer number, than any export does.") from None
+        return from_json(data), warning
+    except ValueError as error:
+        cause, _, place = str(error).rpartition(" at ")
+    cut_short = "it stops being JSON there, as when a download is cut short"
+    raise Damaged(
+        _FAULTS["string_unicode"] if "hex escape" in cause else cut_short, place.replace(" column", ", column")
+    )
+
+
+def _as_utf8(data: bytes) -> tuple[bytes, str]:
+    text, warning = decode(data)
+    return text.encode(errors="replace"), warning
 
 
 def _rows(document: dict[str, Any], name: str, checker: TypeAdapter[Row], most: int) -> list[Row]:

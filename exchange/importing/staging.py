@@ -32,7 +32,7 @@ class Source(NamedTuple):
 
 def stage(sources: Sequence[Source], member: Member, *, whose: str = "") -> Import | Archive:
     """Of several sources, one that can't be read is noted, and the rest go on. An archive has its own pages."""
-    pasted = next((printable(source.content) for source in sources if isinstance(source.content, str)), "")
+    pasted = next((source.content for source in sources if isinstance(source.content, str)), "")
     title = counted(len(sources), "file") if sources[1:] else sources[0].label
     items: list[ImportedItem] = []
     unread: list[str] = []
@@ -42,7 +42,7 @@ def stage(sources: Sequence[Source], member: Member, *, whose: str = "") -> Impo
             if isinstance(found, Archive) and len(sources) == 1:
                 return found
             if isinstance(found, Spreadsheet) and len(sources) == 1:
-                return _stage_powers(found, member, title=title, text=pasted)
+                return _stage_powers(found, member, title=title, text=printable(pasted))
             if not isinstance(found, Sheets):
                 raise Unreadable("A spreadsheet, or an export from Jedi Tracker, is brought in by itself.")
         except Unreadable as error:
@@ -57,7 +57,9 @@ def stage(sources: Sequence[Source], member: Member, *, whose: str = "") -> Impo
         raise Refusal(*map(one_line, unread))
     if pasted and not sources[1:]:
         title = one_line(str(items[0]))[:_LONGEST_NAME] + (f" and {len(items) - 1} more" if items[1:] else "")
-    return Import.objects.begin(member, items, title=title, whose=whose, text=pasted, unread=_storable(unread))
+    return Import.objects.begin(
+        member, items, title=title, whose=whose, text=printable(pasted), unread=_storable(unread)
+    )
 
 
 def _stage_powers(found: Spreadsheet, member: Member, **details: str) -> Import:

@@ -3,6 +3,9 @@
 import html
 import re
 
+from exchange.limits import LONGEST_FIELD
+
+_MOST_READ = 5 * LONGEST_FIELD  # so that what is left after its entities and spaces is still seen to be too long
 _TAG = re.compile(r"<!--|-->|<(?P<closes>/?)(?P<name>[a-zA-Z!?][a-zA-Z0-9]*+)(?P<rest>[^<>]*+)>")
 _ENDLESS_NUMBER = re.compile(r"&#(?=[0-9]{9}|[xX][0-9a-fA-F]{9})")
 _SECRET = re.compile(r"""class=["']?[\w -]{0,100}\bsecret\b""")
@@ -19,6 +22,8 @@ def read_html(markup: str) -> tuple[str, bool]:
     parts: list[str] = []
     position, hidden_by, depth, had_secret = 0, "", 0, False
     for tag in _TAG.finditer(markup):
+        if len(parts) > _MOST_READ:
+            break
         name = (tag["name"] or tag[0]).lower()
         if not hidden_by:
             if name == "-->":
@@ -37,7 +42,7 @@ def read_html(markup: str) -> tuple[str, bool]:
         hidden_by, position = hidden_by if depth else "", tag.end()
     if not hidden_by:
         parts.append(markup[position:].replace("\n", " ") if position else markup)
-    text = html.unescape(_ENDLESS_NUMBER.sub("&amp;#", "".join(parts)))
+    text = html.unescape(_ENDLESS_NUMBER.sub("&amp;#", "".join(parts)[:_MOST_READ]))
     lines = "\n".join(" ".join(line.split()) for line in text.split("\n"))
     return re.sub("\n{3,}", "\n\n", lines).strip(), had_secret
 

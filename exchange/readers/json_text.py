@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from exchange import limits
+from exchange.footprint import require_room_to_parse
 from exchange.written import Unreadable
 
 # People who edit a description by hand put real line breaks in it.
@@ -29,6 +30,7 @@ class BrokenLine:
 def documents(text: str) -> list[Any]:
     if sum(map(text.count, ",[{<")) > limits.MOST_VALUES:
         raise Unreadable(f"This JSON has more than the limit of {limits.MOST_VALUES:,} values. Export less at a time.")
+    require_room_to_parse(text.encode(errors="replace"))
     try:
         parsed = _in_a_row(text)
     except BrokenJson:
@@ -84,7 +86,7 @@ def _require_few(parsed: list[Any]) -> None:
 
 
 def _fault(error: json.JSONDecodeError, first_line: int) -> str:
-    cut_off = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
+    cut_off = _skip_space(error.doc, error.pos) >= len(error.doc) or error.msg.startswith("Unterminated")
     cause = "it stops before its end" if cut_off else error.msg[0].lower() + error.msg[1:].removesuffix(" at")
     return f"This JSON is broken at line {error.lineno + first_line - 1}, column {error.colno}: {cause}."
 

@@ -2,10 +2,13 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from itertools import islice
 
+from exchange.limits import require_at_most
 from exchange.spreadsheets.cells import unguarded
 from exchange.words import printable
 from exchange.written import Unreadable
@@ -15,14 +18,18 @@ MOST_LINES = 20_000
 MOST_CELLS = 500_000
 MOST_WORKSHEETS = 100
 MOST_UNPACKED_MEGABYTES = 10
+MOST_PARTS = 2_000  # of a workbook's zip
+MOST_TAGS = 100_000  # in one row, or in any part but the cells and their texts: openpyxl takes a kilobyte for each
 
 Line = tuple[int, list[str]]
 
+_ROW_OR_TEXT_END = re.compile(rb"</(?:\w+:)?(?:row|si)>")
 _WAY_OUT = "Copy the powers into a new spreadsheet, and bring that in."
 
 
 def delimited(text: str, delimiter: str) -> Iterator[Line]:
-    lines = io.StringIO(text, newline=None).readlines()
+    require_at_most(MOST_CELLS, text.count(delimiter), "cells", "This table")
+    lines = list(islice(io.StringIO(text, newline=None), MOST_LINES + 1))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     row = 0  # as a spreadsheet numbers them: a cell may hold several lines
     while (number := reader.line_num + 1) <= len(lines):
@@ -53,9 +60,7 @@ def worksheets(content: bytes) -> dict[str, list[Line]]:
 def _worksheets(content: bytes) -> Iterator[tuple[str, list[Line]]]:
     from openpyxl import load_workbook  # slow to import, and seldom needed
 
-    # No part is ever unpacked past the size that it states.
-    if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MOST_UNPACKED_MEGABYTES * 1e6:
-        raise Unreadable(f"This workbook unpacks to more than {MOST_UNPACKED_MEGABYTES} MB. {_WAY_OUT}")
+    _require_small(content)
     # One reading gives each formula's saved result, and the other tells a formula from a blank.
     book, formulas = (
         load_workbook(io.BytesIO(content), read_only=True, data_only=results, keep_links=False)
@@ -82,6 +87,19 @@ def _worksheets(content: bytes) -> Iterator[tuple[str, list[Line]]]:
             if any(texts := [_text(cell.value) for cell in row]):
                 lines.append((number, texts))
         yield sheet.title, lines
+
+
+def _require_small(content: bytes) -> None:
+    require_at_most(MOST_PARTS, content.count(b"PK\x01\x02"), "parts", "This workbook")
+    with zipfile.ZipFile(io.BytesIO(content)) as workbook:
+        # No part is ever unpacked past the size that it states.
+        if sum(part.file_size for part in workbook.infolist()) > MOST_UNPACKED_MEGABYTES * 1e6:
+            raise Unreadable(f"This workbook unpacks to more than {MOST_UNPACKED_MEGABYTES} MB. {_WAY_OUT}")
+        for part in workbook.infolist():
+            # Rows and texts are read one at a time, and all else at once.
+            at_once = _ROW_OR_TEXT_END.split(workbook.read(part))
+            if any(xml.count(b"<") > MOST_TAGS for xml in at_once):
+                raise Unreadable(f"This workbook has more than {MOST_TAGS:,} styles, or cells in a row. {_WAY_OUT}")
 
 
 def _text(value: object) -> str:

@@ -8,6 +8,7 @@ from itertools import islice
 
 from d6.powers import FORCE_SKILLS
 from d6.words import listed
+from exchange.limits import require_at_most
 from exchange.spreadsheets.columns import OVERFLOW, Cells, by_heading, roll_column
 from exchange.spreadsheets.grids import DELIMITERS, Line, delimited, worksheets
 from exchange.written import Unreadable
@@ -16,7 +17,9 @@ from powers.own.edition import spelling
 MOST_POWERS = 500
 MOST_TITLE_LINES = 30
 MOST_COLUMNS = 500
+LONGEST_CSV = 10_000_000  # characters
 _LONGEST_HEADING = 100
+_HEAD = 100_000  # characters, in which the headings are looked for
 
 
 class NoPowers(Unreadable):
@@ -47,7 +50,8 @@ def read_powers(content: bytes | str, force_skills: Sequence[str] = FORCE_SKILLS
         for title, lines in sheets.items():
             reader.read(lines, title if len(sheets) > 1 else "")
     else:
-        reader.read(list(delimited(content, reader.delimiter_of(content))))
+        require_at_most(LONGEST_CSV, len(content), "characters", "This table")
+        reader.read(list(delimited(content, reader.delimiter_of(content[:_HEAD]))))
     if not reader.found.powers:
         raise Unreadable("This has the headings of a table of powers, but no rows.") if reader.headed else NoPowers()
     return reader.found

@@ -22,7 +22,7 @@ from exchange.views.downloads import accepted_character, pdf_of
 UNLISTED = {"X-Robots-Tag": "noindex, nofollow", "Referrer-Policy": "same-origin"}
 GONE = {
     "title": "This link doesn't work",
-    "text": "It has been revoked, its maker may no longer share the sheet, or part of it is missing. Ask for a new one.",
+    "text": "It was revoked, its maker may no longer share the sheet, or part of it is missing. Ask for a new one.",
 }
 
 

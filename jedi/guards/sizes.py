@@ -1,5 +1,8 @@
 """Refuse a request that is too large before anything reads it: Django would spool a file of any size to disk."""
 
+import ctypes
+import gc
+import platform
 from tempfile import SpooledTemporaryFile
 
 from django.contrib.auth.views import redirect_to_login
@@ -16,6 +19,16 @@ PIECE = 64 * 1024
 
 def size_limit(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
+        response = limited(request)
+        if (
+            request.method == "POST"
+            and request.resolver_match
+            and allowance(request.resolver_match.func) > USUAL_MEGABYTES
+        ):
+            release_memory()
+        return response
+
+    def limited(request: HttpRequest) -> HttpResponse:
         stated = request.META.get("CONTENT_LENGTH", "")
         if stated.isdecimal():
             length = int(stated.lstrip("0")[:20] or 0)
@@ -25,6 +38,13 @@ def size_limit(get_response: Handler) -> Handler:
         return get_response(request)
 
     return middleware
+
+
+def release_memory() -> None:
+    """A refused form, its error and the error's frames refer to each other, and so keep all that was parsed."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def refusal(request: HttpRequest, length: int) -> HttpResponse | None:

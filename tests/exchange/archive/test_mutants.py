@@ -69,7 +69,7 @@ def much_changed(name, dice, tries):
     for _ in range(tries):
         with suppress(Unreadable):
             changed = mutant(file, dice, SUMS)
-            archive = read_document(changed)
+            archive = read_document(deepcopy(changed))
             if name.startswith("d6"):
                 characters_in(archive)
             file = changed

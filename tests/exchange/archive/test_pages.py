@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from campaigns.models import Campaign
 from characters.models import Character
+from exchange.archive import VERSION
 from exchange.archive.reading import read
 from exchange.models import Arrival
 from exchange.models.archives import MOST_PREVIEWS
@@ -36,7 +37,7 @@ def test_a_download_is_json_under_a_safe_name(table, signed_in):
     assert "no-store" in response["Cache-Control"]
     assert list(json.loads(response.content).items())[:3] == [
         ("format", "jedi-tracker"),
-        ("version", 1),
+        ("version", VERSION),
         ("kind", "character"),
     ]
 

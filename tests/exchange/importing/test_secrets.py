@@ -49,7 +49,10 @@ CHARACTERS = {
             "name": "Cat",
             "type": "npc",
             "items": [],
-            "system": {"attributes": {}, "background": "<p>A stray.</p><p><b>Secret:</b> Xyzzy.</p>"},
+            "system": {
+                "attributes": {"agi": {"base": 9}, "mec": {"base": 9}},
+                "background": "<p>A stray.</p><p><b>Secret:</b> Xyzzy.</p>",
+            },
         }
     ),
     "in a .swd6.json": json.dumps(
