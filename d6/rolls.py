@@ -37,6 +37,9 @@ class Throw:
         return sum(self.plain) + sum(self.wild) + self.pips - lost
 
 
+NO_DICE = Throw(())
+
+
 def exploding(dice: Random) -> tuple[int, ...]:
     """One die, thrown again on every 6."""
     faces = [dice.randint(1, 6)]
@@ -45,10 +48,12 @@ def exploding(dice: Random) -> tuple[int, ...]:
     return tuple(faces)
 
 
-def throw(pool: Pool, dice: Random, wild_die: WildDie = WildDie.COUNT) -> Throw:
-    wild = wild_die is not WildDie.NONE and pool.dice > 0
-    plain = tuple(dice.randint(1, 6) for _ in range(pool.dice - wild))
-    return Throw(plain, exploding(dice) if wild else (), pool.pips, wild_die is WildDie.REMOVE)
+def throw(pool: Pool, dice: Random, wild_die: WildDie = WildDie.COUNT, seen: Throw = NO_DICE) -> Throw:
+    """Dice that were `seen` already keep their faces, as many as the pool takes, and only the rest are thrown."""
+    has_wild = wild_die is not WildDie.NONE and pool.dice > 0
+    plain = tuple(seen.plain[n] if n < len(seen.plain) else dice.randint(1, 6) for n in range(pool.dice - has_wild))
+    wild = (seen.wild or exploding(dice)) if has_wild else ()
+    return Throw(plain, wild, pool.pips, wild_die is WildDie.REMOVE)
 
 
 def roll(rating: int, dice: Random, wild_die: WildDie = WildDie.COUNT) -> int:

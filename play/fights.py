@@ -29,6 +29,7 @@ def start(campaign: Campaign, *, by: User) -> Fight:
         if not is_new:
             raise Refusal("A fight is under way already.")
         Combatant.objects.bulk_create(Combatant(fight=fight, character=each) for each in campaign.characters.party())
+        Roll.objects.release(campaign)
         return fight
 
 

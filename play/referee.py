@@ -45,6 +45,7 @@ class TableReferee:
 
     def time_passed(self, event: Event) -> None:
         Fight.objects.filter(campaign=event.campaign).delete()
+        Roll.objects.release(event.campaign)
         Ship.objects.let_pass(event.campaign, Wear.after_a_break)
         if event.kind == Event.Kind.ADVENTURE_ENDED:
             tick_skills_rolled(event)

@@ -56,10 +56,11 @@ class Turn:
         if lure is Lure.ACCEPTED and self.character.kind == Character.Kind.PLAYER:
             self.ask_the_gm(Question.Kind.LURE, "accepted the dark side's dice. Was the intent less than pure?")
 
-    def roll(self, check: Check, working: Working | None = None, difficulty: int | None = None) -> Roll:
+    def roll(self, check: Check, working: Working | None = None, difficulty: int | None = None, what: str = "") -> Roll:
         return self.throw(
             check.label,
             working or check.working(self.actor),
+            what=what,
             difficulty=difficulty,
             lure=check.lure if check.lure and check.tempts(self.actor) else "",
             most_character_points=0 if self.condition.on_force_point else check.most_character_points,
@@ -76,7 +77,8 @@ class Turn:
         """Throw plain dice, as for a duration: no wild die, no penalty and no Character Points."""
         return self.throw(label, Working((Term("", pool),)), wild=False).total
 
-    def throw(self, label: str, working: Working, *, wild: bool = True, **details: object) -> Roll:
+    def throw(self, label: str, working: Working, *, wild: bool = True, what: str = "", **details: object) -> Roll:
+        """`what` names the roll, where its label doesn't say which others count as the same roll."""
         character = self.character
         if character.kind != Character.Kind.PLAYER and not self.secret:
             # The working would give away the GM's character's wounds and powers.
@@ -90,6 +92,7 @@ class Turn:
             secret=self.secret,
             wild=wild,
             dice=self.dice,
+            key=f"character {character.pk}: {what or label}",
             **details,
         )
         self.rolls.append(roll)

@@ -1,17 +1,19 @@
 """The table's log: dice that the server threw, real ones that resisted a hit, and harm that was marked with none."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from random import Random, SystemRandom
 from typing import Any, Self
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 
 from campaigns.models import Campaign, User
 from campaigns.models.logged_roll import LoggedRoll, LogQuerySet
 from campaigns.refusal import Refusal
 from d6.dark_side import Lure
 from d6.pools import Pool, Term, Working
-from d6.rolls import Throw, WildDie, exploding, throw
+from d6.rolls import NO_DICE, Throw, WildDie, exploding, throw
 from play.models.fight import Fight
 from play.models.state import Move
 
@@ -35,24 +37,43 @@ class RollQuerySet(LogQuerySet["Roll"]):
         secret: bool = False,
         wild: bool = True,
         dice: Random = DICE,
+        key: str = "",
         **details: Any,
     ) -> "Roll":
-        """Throw a pool and log it. The caller holds the campaign's lock, and has checked the actor."""
+        """Throw a pool and log it. The caller holds the campaign's lock, and has checked the actor.
+
+        If a player took back a roll with this `key`, its dice come again. A secret roll must be news to them.
+        """
         if fault := working.pool.fault:
             raise Refusal(f"{working}. {fault}" if working.terms[1:] else fault)
-        thrown = throw(working.pool, dice, campaign.rules.wild if wild else WildDie.NONE)
-        return self._log(campaign, working, thrown, who=who, label=label, secret=secret, actor=by, **details)
+        kept = self.filter(campaign=campaign, key=key, kept=True).first() if key and not secret else None
+        seen = Throw((*kept.plain, *kept.spare), tuple(kept.wild)) if kept else NO_DICE
+        thrown = throw(working.pool, dice, campaign.rules.wild if wild else WildDie.NONE, seen)
+        if kept:
+            self.filter(pk=kept.pk).update(kept=False)
+            spare = seen.plain[len(thrown.plain) :]
+            details |= {"spare": spare, "returned": kept.returned, "first_thrown_at": kept.thrown_at}
+        return self._log(campaign, working, thrown, who=who, label=label, secret=secret, actor=by, key=key, **details)
+
+    def keep(self) -> None:
+        """A player is taking these back, so their dice wait for the same roll to be made again."""
+        self.exclude(key="").update(kept=True)
+
+    def release(self, campaign: Campaign) -> None:
+        """A new scene begins, for which nobody may save a good roll. Dice that decide an injury can't be waited out."""
+        same_move = self.filter(move=OuterRef("move")).exclude(outcome=[])
+        self.filter(~Exists(same_move), campaign=campaign, kept=True, outcome=[]).update(kept=False)
 
     def enter(self, campaign: Campaign, who: str, label: str, total: int, *, by: User, secret: bool) -> "Roll":
         """Log the total of real dice, as a roll with no faces."""
         working = Working((Term(REAL_DICE, Pool(pips=total)),))
-        return self._log(campaign, working, Throw(()), who=who, label=label, secret=secret, actor=by)
+        return self._log(campaign, working, NO_DICE, who=who, label=label, secret=secret, actor=by)
 
     def note(
         self, campaign: Campaign, who: str, label: str, outcome: Sequence[str], *, by: User, **details: Any
     ) -> "Roll":
         """Log what happened with no dice at all."""
-        return self._log(campaign, Working(()), Throw(()), who=who, label=label, outcome=outcome, actor=by, **details)
+        return self._log(campaign, Working(()), NO_DICE, who=who, label=label, outcome=outcome, actor=by, **details)
 
     def _log(self, campaign: Campaign, working: Working, thrown: Throw, **details: Any) -> "Roll":
         roll = self.create(
@@ -85,11 +106,19 @@ class Roll(LoggedRoll):
     bought = models.JSONField(default=list, help_text="[move, faces] for each Character Point's die.")
     returned = models.JSONField(default=list, help_text="The faces of each die taken back, next to be bought first.")
 
+    key = models.TextField(blank=True, help_text="Who rolled for what. The same roll made again has the same key.")
+    kept = models.BooleanField(default=False, help_text="A player took it back, and has yet to make it again.")
+    spare = models.JSONField(default=list, help_text="Plain dice that were kept for it, and that its pool left over.")
+    first_thrown_at = models.DateTimeField(null=True, help_text="Set if its dice are those of a roll taken back.")
+
     objects = RollQuerySet.as_manager()
 
     class Meta:
         ordering = ["-id"]
-        indexes = [models.Index(fields=["campaign", "-id"], name="latest_rolls")]
+        indexes = [
+            models.Index(fields=["campaign", "-id"], name="latest_rolls"),
+            models.Index(fields=["campaign"], condition=Q(kept=True), name="kept_rolls"),
+        ]
 
     def __str__(self) -> str:
         line = f"{self.who}: {self.label}" if self.is_note else self._dice_in_words()
@@ -135,6 +164,10 @@ class Roll(LoggedRoll):
         return Throw(tuple(self.plain), tuple(self.wild), self.pool.pips, self.removes)
 
     @property
+    def thrown_at(self) -> datetime:
+        return self.first_thrown_at or self.created_at
+
+    @property
     def bought_faces(self) -> list[int]:
         return [face for _, faces in self.bought for face in faces]
 
@@ -170,8 +203,12 @@ class Roll(LoggedRoll):
         self._save_dice(move)
         self.publish()
 
-    def return_die(self, move: Move) -> None:
+    def keep_die(self, move: Move) -> None:
+        """A player is taking back the move that bought it."""
         self.returned[:0] = [faces for bought_by, faces in self.bought if bought_by == move.pk]
+        self.save(update_fields=["returned"])
+
+    def return_die(self, move: Move) -> None:
         self.bought = [die for die in self.bought if die[0] != move.pk]
         self._save_dice(move.first.latest())
 

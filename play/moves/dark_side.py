@@ -49,7 +49,7 @@ def call_on_the_dark_side(
         difficulty = difficulties_of_a_call(character, sheet)[means_harm]
         if total is None:
             # No Character Point can go on it, since the Force Point that it seeks rules them out for the round.
-            total = turn.throw(check.label, check.working(turn.actor), difficulty=difficulty).total
+            total = turn.throw(check.label, check.working(turn.actor), what="call", difficulty=difficulty).total
         end_concentration(turn)
         turn.amounts[Currency.DSP] += 1
         turn.say("The dark side answers with a Force Point." if total >= difficulty else "The dark side is silent.")

@@ -46,7 +46,8 @@ def use_power(
             if not (number := step.difficulty.number):
                 continue
             if totals is None:
-                made.append(turn.roll(step.check, step.working, number).total)
+                what = f"{step.check.stat} for {use.title}"
+                made.append(turn.roll(step.check, step.working, number, what).total)
             else:
                 made.append(totals.get(step.check.stat.name, number))
         end_concentration(turn)

@@ -47,7 +47,8 @@ def roll(
                 turn.say("The dark side is refused, so the difficulty is a level harder.")
             elif check.lure is Lure.REFUSED and difficulty:
                 difficulty = a_level_harder(difficulty, turn.actor.book.rules.pick)
-        made = turn.roll(check, difficulty=difficulty)
+        # A skill is the same roll with any weapon, and aboard any ship.
+        made = turn.roll(check, difficulty=difficulty, what=str(check.stat) if check.purpose.is_action else "")
         if place:
             _enter_initiative(turn, place, made)
         if check.purpose.is_action:

@@ -7,11 +7,11 @@ from django.core.exceptions import PermissionDenied
 from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
 from characters.ledger import undo
-from characters.models import Character
+from characters.models import Character, Currency
 from d6.condition import Condition
 from d6.reversal import Reversal
 from d6.words import listed
-from play.models import Combatant, Fight, Move, Question, State
+from play.models import Combatant, Fight, Move, Question, Roll, State
 from play.models.state import restored
 from play.turn import turn_of
 
@@ -42,6 +42,7 @@ def end_round_for_all(campaign: Campaign, *, by: User, but: Collection[int] = ()
 def take_back(character: Character, move_id: int, *, by: User) -> Move:
     """Reverse the character's last move, points and all. Its rolls stay in the log, struck out.
 
+    Unless a GM takes them back, they show the same dice when they are made again.
     A roll is still the last move after dice were bought for it, and takes them with it.
     """
     with turn_of(character, by) as turn:
@@ -56,14 +57,23 @@ def take_back(character: Character, move_id: int, *, by: User) -> Move:
             character.campaign.keep_secret()
         else:
             character.campaign.tell_every_page()
-        if _injuries(restored(move.before)) != _injuries(restored(last.after)):
+        darkened = any(each.entry.amounts.get(Currency.DSP) for each in moves if each.entry)
+        if darkened or _injuries(restored(move.before)) != _injuries(restored(last.after)):
             turn.report(f"Took back “{move}”.")
         for each in moves:
+            if not turn.member.is_gm:
+                _keep_dice(each)
             if each.entry:
                 undo.take_back(each.entry, by=by)  # which comes back to `reverse`, as the GM's undo does
             else:
                 reverse(each)
         return move
+
+
+def _keep_dice(move: Move) -> None:
+    Roll.objects.filter(move=move).keep()
+    for roll in move.adds_to.rolls.all() if move.adds_to else ():
+        roll.keep_die(move)
 
 
 def goes_unseen(move: Move) -> bool:

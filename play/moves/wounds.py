@@ -41,7 +41,7 @@ def take_damage(
         on_their_word = resisted is not None or (is_backlash and isinstance(damage, int))
         # Strength comes first among the move's rolls, since it is the total on which the stake hangs.
         check = Check.resisting(against)
-        total = (turn.roll(check) if resisted is None else turn.enter(check, resisted)).total
+        total = (turn.roll(check, what="hit") if resisted is None else turn.enter(check, resisted)).total
         if isinstance(damage, Pool):
             damage = turn.throw("damage taken", Working((Term("", damage),))).total
         stakes.settle(turn, stakes.Hit(damage, on_stun), [total])
@@ -131,7 +131,7 @@ def apply_medpac(character: Character, *, by: User, total: int | None = None, di
         if total is None:
             if turn.actor.helplessness:
                 raise Refusal(helpless(turn.actor), "Or enter the first aid roll of whoever treats them.")
-            total = turn.roll(Check.of(FIRST_AID), difficulty=difficulty).total
+            total = turn.roll(Check.of(FIRST_AID), difficulty=difficulty, what="medpac").total
             end_concentration(turn)
         stakes.settle(turn, stakes.Medpac(difficulty), [total])
         return _finish_roll(turn, "Treated with a medpac", total)
