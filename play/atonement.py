@@ -1,5 +1,8 @@
 """Atonement is read off the ledger, so that no undo and no correction of the calendar can leave it wrong."""
 
+from itertools import accumulate
+from operator import sub
+
 from django.db.models import Q, Sum
 
 from campaigns.models import Event
@@ -13,10 +16,17 @@ TURNING_POINTS = (Entry.Kind.BEGAN_ATONING, Entry.Kind.STOPPED_ATONING)
 
 
 def began_atoning(character: Character) -> Entry | None:
-    """The entry that began it, unless they have stopped, fallen or been redeemed since."""
+    """The entry that began it, unless they have stopped, fallen, been redeemed or lost their last point since."""
     entries = character.entries.standing().filter(elsewhere="")
     last = entries.filter(Q(kind__in=TURNING_POINTS) | Q(raw_changes__contains=[[*FALLEN]])).last()
-    return last if last and last.kind == Entry.Kind.BEGAN_ATONING else None
+    return last if last and last.kind == Entry.Kind.BEGAN_ATONING and not _reached_zero(character, last) else None
+
+
+def _reached_zero(character: Character, began: Entry) -> bool:
+    """Counted back from today, since the balances on the lines include what has been undone."""
+    since = character.entries.standing().filter(sequence__gt=began.sequence, lines__currency=Currency.DSP)
+    changes = since.reverse().values_list("lines__amount", flat=True)
+    return min(accumulate(changes, sub, initial=character.balances()[Currency.DSP])) <= 0
 
 
 def next_atonement(character: Character) -> int | None:
@@ -26,9 +36,9 @@ def next_atonement(character: Character) -> int | None:
 
 
 def lift_points(character: Character, event: Event) -> None:
-    """Take off each point that is due by the event's day. The caller holds the campaign's lock."""
+    """Take off each point that is due by the event's day, dated the day it fell due. Hold the campaign's lock."""
     began, days = began_atoning(character), event.campaign.rules.atonement_days
-    while began and character.balances()[Currency.DSP] and _due(began, character) <= event.day:
+    while began and character.balances()[Currency.DSP] and (due := _due(began, character)) <= event.day:
         entry = Entry.objects.record(
             character,
             Entry.Kind.ATONEMENT,
@@ -37,10 +47,12 @@ def lift_points(character: Character, event: Event) -> None:
             amounts={Currency.DSP: -1},
             event=event,
             cause=began,
+            days_ago=event.day - due,
             days_atoned=days,
         )
         note_turn(entry)
-        character.tell(f"{character} has atoned for a Dark Side Point.", routine=True)
+        which = "a Dark Side Point" if character.balances()[Currency.DSP] else "the last Dark Side Point, and is done"
+        character.tell(f"{character} has atoned for {which}.", routine=True)
 
 
 def _due(began: Entry, character: Character) -> int:

@@ -19,4 +19,4 @@ def note_turn(entry: Entry) -> None:
         kind, text = Event.Kind.UNDO, f"Undone: {character} {TURNS[entry.undoes.kind]}."
     else:
         kind, text = Event.Kind.DARK_SIDE, f"{character} {TURNS[entry.kind]}."
-    character.campaign.chronicle(kind, text, by=entry.actor)
+    character.campaign.events.create(kind=kind, text=text, actor=entry.actor, day=entry.day)

@@ -37,8 +37,10 @@ def end(campaign: Campaign, took: int, deeds: force_points.Deeds, summary: str, 
     event = campaign.chronicle(Event.Kind.ADVENTURE_ENDED, text, by=by, days=took, adventure=adventure)
     adventure.ended_on, adventure.summary = campaign.day, summary or adventure.summary
     adventure.save()
-    force_points.settle(campaign, deeds, by)
+    # An evil deed starts an atonement's count again. The rest are dated after any point atoned for on the way.
+    force_points.settle(campaign, {spent: deed for spent, deed in deeds.items() if deed.dark_side_points}, by)
     referee.appointed().time_passed(event)
+    force_points.settle(campaign, deeds, by)
     return adventure
 
 

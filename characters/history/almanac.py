@@ -37,6 +37,7 @@ class Shift:
     until: datetime
     days: int
     floor: int = 0  # the last day of a downtime that is gone, on which all its days fall together
+    ending: int = 0  # the last day of a corrected adventure. The days within it stay, as far as it still reaches
 
 
 class Almanac:
@@ -49,14 +50,16 @@ class Almanac:
         # In the order of their making, since each was made on the calendar that those before it had left.
         self._shifts: list[Shift] = []
         undone = self._undone_downtime()
-        for event in marks.order_by("id").only("kind", "adventure", "campaign", "days", "created_at"):
+        last_days: dict[int | None, int] = {}
+        for event in marks.order_by("id").only("kind", "adventure", "campaign", "day", "days", "created_at"):
             if event.kind == Event.Kind.ADVENTURE_STARTED:
                 self._starts[event.adventure_id] = event.created_at
             elif event.kind == Event.Kind.ADVENTURE_ENDED:
-                self._ends[event.adventure_id] = event.created_at
+                self._ends[event.adventure_id], last_days[event.adventure_id] = event.created_at, event.day
             elif event.kind in (Event.Kind.ADVENTURE_CORRECTED, Event.Kind.ADVENTURE_REOPENED):
                 ended = self._ends.get(event.adventure_id, event.created_at)
-                self._shifts.append(Shift(ended, event.created_at, event.days))
+                ending = self.day(last_days.get(event.adventure_id, 0), ended)
+                self._shifts.append(Shift(ended, event.created_at, event.days, ending=ending))
             elif undone:
                 granted, last_day = undone.pop(0)
                 self._shifts.append(Shift(granted, event.created_at, event.days, self.day(last_day, granted)))
@@ -71,7 +74,8 @@ class Almanac:
         day = as_written
         for shift in self._shifts:
             if shift.since <= written_at < shift.until:
-                day = max(day, shift.floor) + shift.days
+                is_within = day < shift.ending
+                day = min(day, shift.ending + shift.days) if is_within else max(day, shift.floor) + shift.days
         return day
 
     def day_on_ledger(self, character: Character, as_written: int, written_at: datetime) -> int:

@@ -7,7 +7,7 @@ from functools import cached_property
 from django.db.models import FilteredRelation, Q
 
 from characters.history.almanac import Almanac
-from characters.models import Character, Currency
+from characters.models import Character, Currency, Entry
 from d6.powers import FORCE_SKILLS
 from d6.stats import Kind
 
@@ -31,7 +31,9 @@ class Timeline:
     def moments(self) -> list[Moment]:
         """From the opening sheet until today."""
         with_points = FilteredRelation("lines", condition=Q(lines__currency=Currency.CP))
-        entries = self.character.entries.standing().annotate(cp=with_points).order_by("sequence")
+        # An atonement changes none of these figures, and one that a corrected adventure brought is dated back.
+        standing = self.character.entries.standing().exclude(kind=Entry.Kind.ATONEMENT)
+        entries = standing.annotate(cp=with_points).order_by("sequence")
         rows = entries.values_list("day", "created_at", "adventure__number", "raw_changes", "training", "cp__amount")
         moments: dict[tuple[int, int], Moment] = {}
         force: dict[str, int] = {}

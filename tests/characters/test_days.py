@@ -196,7 +196,7 @@ def test_atoning_in_the_same_downtime_neither_delays_a_gain_nor_costs_its_teache
         dark_side.atone(character, by=table.gm)
     table.approved(bo, pip("sense"), master)
     table.downtime(50)
-    assert [(entry.kind, entry.day) for entry in bo.entries.all()][-2:] == [("gain", 8), ("atonement", 51)]
+    assert [(entry.kind, entry.day) for entry in bo.entries.all()][-2:] == [("gain", 8), ("atonement", 41)]
     assert [entry.kind for entry in master.entries.all()][-2:] == ["atonement", "teachers_dsp"]
 
 
