@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Protocol
 
+from django.db.models import Exists, QuerySet
+
 from campaigns.models import Campaign, Event
+from campaigns.refusal import Refusal
 from d6.wounds import Wound
 
 if TYPE_CHECKING:
@@ -28,6 +31,9 @@ class Referee(Protocol):
     def may_yet_fall(self, character: "Character") -> bool:
         """Whether a roll to fall waits to be made, or its fall to be confirmed."""
 
+    def is_dead(self, character: str = "pk") -> Exists:
+        """A condition for a query, in which `character` is the field that holds their id."""
+
     def open_questions(self, campaign: Campaign) -> Sequence[object]:
         """What waits for the GM's word, or for a roll to fall."""
 
@@ -48,3 +54,17 @@ def appoint(referee: Referee) -> None:
 
 def appointed() -> Referee:
     return _referee
+
+
+def alive(characters: QuerySet["Character"]) -> QuerySet["Character"]:
+    """The dead stay in play, since a power can still save them. But they get nothing, and neither train nor teach."""
+    return characters.exclude(_referee.is_dead())
+
+
+def is_dead(character: "Character") -> bool:
+    return character.campaign.characters.filter(_referee.is_dead(), pk=character.pk).exists()
+
+
+def require_alive(character: "Character") -> None:
+    if is_dead(character):
+        raise Refusal(f"{character} is dead. If they live after all, set their injury under Damage and healing.")

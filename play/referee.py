@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaigns.models import Campaign, Event
 from characters.game import game_of
@@ -74,12 +74,15 @@ class TableReferee:
 
     def _atone(self, event: Event, characters: QuerySet[Character]) -> None:
         """It waits for the roll to fall, and catches up afterwards if they hold on."""
-        for character in characters.filter(entries__kind=Entry.Kind.BEGAN_ATONING).distinct():
+        for character in characters.filter(~self.is_dead(), entries__kind=Entry.Kind.BEGAN_ATONING).distinct():
             if not self.may_yet_fall(character):
                 lift_points(character, event)
 
     def may_yet_fall(self, character: Character) -> bool:
         return character.questions.open().filter(kind=Question.Kind.FALL).exists()
+
+    def is_dead(self, character: str = "pk") -> Exists:
+        return Exists(State.objects.filter(character=OuterRef(character), raw_condition__wound=Wound.KILLED.value))
 
     def open_questions(self, campaign: Campaign) -> list[Question]:
         return list(Question.objects.open_in(campaign))

@@ -114,8 +114,7 @@ class Turn:
             Question.objects.put(move, *question)
         # A player must not be able to tell from their own sheet that the GM rolled for them in secret.
         if not (self.secret and self.character.kind == Character.Kind.PLAYER):
-            self.state.condition, self.state.last_move = self.condition, move
-            self.state.save()
+            self.state.change(self.condition, move)
         if self.secret and Combatant.objects.are_stirred_by(move):
             self.character.campaign.tell_every_page()
         elif self.secret:

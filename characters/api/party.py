@@ -11,6 +11,7 @@ from campaigns.api.shapes import Id, Reason, Strict, example
 from campaigns.refusal import Refusal
 from characters.api.cast import CharacterOut, described
 from characters.calendar import MOST_POINTS, Calendar
+from characters.calendar.awards import left_out
 from characters.models import Character
 
 router = TokenRouter("Campaigns")
@@ -48,7 +49,7 @@ class ShareIn(Strict):
 class AwardIn(Strict):
     model_config = example(everyone=5, reason="Saved the convoy")
 
-    everyone: Points = Field(0, description="For each of the party, but the fallen.")
+    everyone: Points = Field(0, description="For each of the party, but the fallen and the dead.")
     characters: list[ShareIn] = Field([], max_length=MOST_SHARES, description="In place of `everyone`, even with 0.")
     reason: Reason = ""
 
@@ -70,8 +71,9 @@ def award(request: Call, campaign_id: int, body: AwardIn) -> AwardOut:
     member = seat(request, campaign_id)
     member.require_gm()
     cast = member.campaign.characters
-    party = {character.pk: character for character in cast.party().prefetch_related("stat_rows")}
-    awards: dict[Character, int] = {each: body.everyone for each in party.values() if not each.sheet().fallen}
+    party = {character.pk: character for character in cast.party()}
+    passed_over = left_out(member.campaign)
+    awards: dict[Character, int] = {each: body.everyone for each in party.values() if each not in passed_over}
     for share in body.characters:
         if share.id not in party:
             raise Refusal(f"Nobody in the party has the id {share.id}.")

@@ -20,7 +20,7 @@ Awards = Mapping[Character, int]
 
 
 def give(campaign: Campaign, awards: Awards, credits: int, by: User, reason: str) -> Event:
-    currency, party = game_of(campaign).points, campaign.characters.party().in_bulk()
+    currency, party = game_of(campaign).points, referee.alive(campaign.characters.party()).in_bulk()
     given = _checked(awards, party, currency)
     if credits < 0 or not (given or (credits and party)):
         raise Refusal(f"Give at least one character some {currency.name}.")
@@ -38,6 +38,14 @@ def give(campaign: Campaign, awards: Awards, credits: int, by: User, reason: str
             summary, amounts = f"{summary}. {paid}" if points else paid, amounts | {Currency.CREDITS: credits}
         _record(character, summary, amounts, by, event, reason)
     return event
+
+
+def left_out(campaign: Campaign) -> dict[Character, str]:
+    """Those of the party whom an award to everyone passes over, and why."""
+    party = campaign.characters.party()
+    fallen = party.filter(stat_rows__kind=FALLEN.kind, stat_rows__name=FALLEN.name)
+    dead = party.filter(referee.appointed().is_dead())
+    return dict.fromkeys(fallen, "The fallen get no adventure's award.") | dict.fromkeys(dead, "The dead get no award.")
 
 
 def is_unusual(campaign: Campaign, points: int) -> bool:
@@ -65,7 +73,7 @@ def _announcement(given: Awards, currency: Currency, credits: int, in_doubt: lis
 def settle_withheld(campaign: Campaign, by: User) -> None:
     """Pay those who held on. Those who fell lose it, unless the fall is undone."""
     withheld = {"balance_rows__currency": Currency.WITHHELD, "balance_rows__amount__gt": 0}
-    for character in campaign.characters.active().filter(**withheld):
+    for character in referee.alive(campaign.characters.active()).filter(**withheld):
         fallen = character.sheet().fallen
         if not fallen and referee.appointed().may_yet_fall(character):
             continue
@@ -117,6 +125,7 @@ def _checked(awards: Awards, party: Mapping[int, Character], currency: Currency)
             most = currency.amount(MOST_POINTS)
             raise Refusal(f"An award is between 0 and {most}. To take points away, adjust the ledger.")
         if points and character.pk not in party:
+            referee.require_alive(character)
             raise Refusal(f"{character} is not in the party.")
         if points and party[character.pk].sheet().fallen:
             rule = "The fallen get no award, only 1 CP for each Dark Side Point that they gain"

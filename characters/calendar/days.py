@@ -36,7 +36,7 @@ def grant(campaign: Campaign, days: int, by: User, reason: str) -> Event:
     event = campaign.chronicle(Event.Kind.DOWNTIME, f"{summary}. {reason}".strip(), by=by, days=days)
     # The GM's own characters get days only while they have a use for them.
     training = campaign.characters.active().filter(trainings__in=Training.objects.open())
-    for character in dict.fromkeys([*campaign.characters.party(), *training]):
+    for character in dict.fromkeys([*referee.alive(campaign.characters.party()), *referee.alive(training)]):
         Entry.objects.record(
             character, Entry.Kind.DOWNTIME, summary, by=by, amounts=amounts, reason=reason, event=event, days_ago=days
         )

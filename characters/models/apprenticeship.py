@@ -5,13 +5,15 @@ from django.urls import reverse
 
 from campaigns.models import Member, Role, User
 from campaigns.refusal import Refusal
+from characters import referee
 from characters.models.character import Character
 from characters.models.holdings import Currency
 
 
 class ApprenticeshipQuerySet(models.QuerySet["Apprenticeship"]):
     def open_for_study(self) -> "ApprenticeshipQuerySet":
-        return self.filter(state=Apprenticeship.State.ACTIVE, teacher__status=Character.Status.ACTIVE)
+        active = self.filter(state=Apprenticeship.State.ACTIVE, teacher__status=Character.Status.ACTIVE)
+        return active.exclude(referee.appointed().is_dead("teacher"))
 
     def unended(self) -> "ApprenticeshipQuerySet":
         return self.exclude(state=Apprenticeship.State.ENDED)
@@ -25,8 +27,9 @@ class ApprenticeshipQuerySet(models.QuerySet["Apprenticeship"]):
                 raise Refusal("Nobody teaches themselves.", field="teacher")
             if teacher.campaign_id != student.campaign_id:
                 raise Refusal("A teacher and a student must be in one campaign.", field="teacher")
-            teacher.require_active()
-            student.require_active()
+            for character in (teacher, student):
+                character.require_active()
+                referee.require_alive(character)
             if self.unended().filter(teacher=teacher, student=student).exists():
                 raise Refusal(f"{student} studies with {teacher} already, or has asked to.", field="teacher")
             bond = self.create(teacher=teacher, student=student)

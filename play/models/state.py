@@ -6,6 +6,7 @@ from typing import Any
 from django.db import models
 from django.db.models import Subquery
 
+from campaigns import live, memory
 from campaigns.bundle import Bundle, Parts, Rows, Slot, attach
 from campaigns.models import User
 from characters.models import Character, Entry
@@ -82,13 +83,26 @@ class State(models.Model):
     def condition(self, condition: Condition) -> None:
         self.raw_condition = stored(condition)
 
+    def change(self, condition: Condition, last_move: Move | None) -> None:
+        """The caller holds the campaign's lock."""
+        was_dead, is_dead = (each.wound is Wound.KILLED for each in (self.condition, condition))
+        self.condition, self.last_move = condition, last_move
+        self.save()
+        if was_dead != is_dead:
+            # Queues rest on who is alive, so unlike the rest of a condition this must invalidate and settle them.
+            live.current_turn(self.character.campaign_id).lasting = True
+            memory.distrust()
+        if is_dead and not was_dead:
+            for lesson in self.character.lessons.open():
+                lesson.character.tell(lesson.teacher_gone_news)
+                self.character.campaign.tell_every_page()
+
     def follow(self, entry: Entry | None, condition: Condition) -> None:
         """Change for a reason that is no tap. It is kept as a move of the entry's, so that an undo reverses it."""
         if entry:
             change = {"before": stored(self.condition), "after": stored(condition)}
             entry.character.moves.create(actor=entry.actor, summary=str(entry), entry=entry, **change)
-        self.condition, self.last_move = condition, None
-        self.save()
+        self.change(condition, None)
 
     @classmethod
     def of(cls, character: Character) -> "State":

@@ -91,7 +91,6 @@ def reverse(move: Move) -> list[str]:
     """
     state = State.of(move.character)
     reversal = Reversal(restored(move.before), restored(move.after), state.condition)
-    state.condition = reversal.condition
     move.taken_back = True
     move.save(update_fields=["taken_back"])
     Question.objects.filter(move=move, closed=False).delete()
@@ -102,6 +101,5 @@ def reverse(move: Move) -> list[str]:
         for roll in move.adds_to.rolls.all():
             roll.return_die(move)
     # Buying a die settles its roll afresh, which would wipe out a reversal made out of turn.
-    state.last_move = move.adds_to.latest() if move.adds_to and state.last_move == move else None
-    state.save()
+    state.change(reversal.condition, move.adds_to.latest() if move.adds_to and state.last_move == move else None)
     return [f"{move.character}: {caveat}" for caveat in reversal.caveats]

@@ -1,0 +1,63 @@
+"""Someone who is killed gets nothing and teaches nobody, until they are alive again."""
+
+import pytest
+from django.urls import reverse
+
+from campaigns.refusal import Refusal
+from characters.models import Apprenticeship, Currency
+from d6.wounds import Wound
+from play.moves import dark_side, rounds, wounds
+from tests.api.bots import Bot
+from tests.cast import cp, pip, rating
+
+
+def kill(table, character):
+    return wounds.set_wound(character, Wound.KILLED, by=table.gm)
+
+
+def test_the_dead_get_no_points_credits_or_days_and_do_not_atone(table, signed_in):
+    ana, bo = table.character(dsp=1), table.character("Bo")
+    dark_side.atone(ana, by=table.player)
+    kill(table, ana)
+    table.calendar.start_adventure(by=table.gm)
+    gm, url = signed_in(table.gm), reverse("end_adventure", args=[table.campaign.pk])
+    assert "The dead get no award." in gm.get(url).text
+    before = ana.balances()
+    gm.post(url, {"everyone": 5, "credits": 100, "downtime": 50})
+    assert cp(bo) == 5
+    assert ana.balances() == before
+    with pytest.raises(Refusal, match="Ana is dead"):
+        table.award({ana: 5})
+
+
+def test_a_withheld_award_is_not_paid_to_the_dead(table):
+    ana = table.character(dsp=3)
+    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger.")
+    table.award({ana: 5})
+    kill(table, ana)
+    ana.questions.get().answer(False, by=table.gm)
+    assert cp(ana) == 0
+    wounds.set_wound(ana, Wound.WOUNDED, by=table.gm)
+    assert cp(ana) == 5
+
+
+def test_a_lesson_waits_while_its_teacher_is_dead_and_goes_on_if_they_are_saved(table):
+    ana = table.character(control="2D", cp=10)
+    master = table.teacher(ana)
+    table.approved(ana, pip("control", "Concentration"), master)
+    death = kill(table, master)
+    assert "Master Oren no longer teaches Ana" in table.news(table.player)[0]
+    with pytest.raises(Refusal, match="Master Oren is dead"):
+        Apprenticeship.objects.arrange(teacher=master, student=table.character("Bo"), by=table.gm)
+    rounds.take_back(master, death.pk, by=table.gm)
+    kill(table, master)
+    table.downtime(30)
+    assert rating(ana, "control") == "2D"
+    wounds.set_wound(master, Wound.WOUNDED, by=table.gm)
+    assert rating(ana, "control") == "2D+1"
+
+
+def test_the_apis_award_to_everyone_passes_over_the_dead(table):
+    ana, _ = table.character(), table.character("Bo")
+    kill(table, ana)
+    assert Bot(table.gm).do(f"/campaigns/{table.campaign.pk}/awards", everyone=5)["text"] == "Awarded Bo 5 CP."
