@@ -158,6 +158,9 @@ def end_round(campaign: Campaign, number: int, *, by: User) -> Fight:
 def _end_own_rounds(fight: Fight, by: User) -> None:
     """Whoever ended the round on their own sheet doesn't lose a second one."""
     ahead = fight.endings.filter(taken_back=False)
+    # Those who have made no move yet are in a new round too, which their sheet's buttons name.
+    idle = fight.combatants.filter(character__isnull=False, character__state=None)
+    State.objects.bulk_create(State(character_id=pk) for pk in idle.values_list("character", flat=True))
     end_round_for_all(fight.campaign, by=by, but=[move.character_id for move in ahead])
     # Taking that back now would leave them in a round that is over.
     State.objects.filter(last_move__in=ahead).update(last_move=None)

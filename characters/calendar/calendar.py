@@ -10,7 +10,6 @@ from characters.calendar.days import UnusedDays, grant, lapsed_by, require_days,
 from characters.calendar.force_points import Deeds
 from characters.game import game_of
 from characters.models import Character, Entry
-from d6.dark_side import Deed
 
 
 class Calendar:
@@ -109,7 +108,16 @@ class Calendar:
         with self._changing(by):
             return grant(self.campaign, days, by, reason)
 
-    def note_session(self, character: Character, *, by: User, points: int, days: int, adventure: bool = True) -> None:
+    def note_session(
+        self,
+        character: Character,
+        *,
+        by: User,
+        points: int,
+        days: int,
+        adventure: bool = True,
+        deeds: Deeds | None = None,
+    ) -> None:
         """A lone player's "I got N CP and M days". Unless told otherwise, it counts as one whole adventure."""
         with self._changing(by):
             if not (points or days):
@@ -117,7 +125,6 @@ class Calendar:
             if adventure and not self.campaign.running_adventure():
                 self.start_adventure(by=by)
             if self.campaign.running_adventure():
-                deeds = dict.fromkeys(self.unsettled_force_points(), Deed.HEROIC)
                 self.end_adventure(by=by, awards={character: points}, deeds=deeds, downtime=days)
                 return
             if points:

@@ -1,13 +1,15 @@
+from functools import partial
+
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Adventure, Member
+from campaigns.web.current import get_or_refuse, require_current, seen_by
 from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on
 from characters import referee
-from characters.calendar import Calendar
+from characters.calendar import Calendar, current
 from characters.forms.calendar import (
     AwardForm,
     CorrectAdventureForm,
@@ -23,7 +25,7 @@ from characters.models import Training
 def start_adventure(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_seat(request, campaign_id)
     calendar = Calendar(member.campaign)
-    form = StartAdventureForm(posted(request))
+    form = StartAdventureForm(posted(request), campaign=member.campaign)
     if form.is_valid():
         with refusals_on(form):
             adventure = calendar.start_adventure(by=request.user, **form.cleaned_data)
@@ -64,15 +66,22 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
 
 
 def gms_adventure(request: Request, campaign_id: int, adventure_id: int) -> tuple[Adventure, Member]:
+    """For a button."""
     member = gm_seat(request, campaign_id)
-    return get_object_or_404(member.campaign.adventures, pk=adventure_id), member
+    campaign = member.campaign
+    require_current(campaign, seen_by(request), partial(current.changes_since, campaign))
+    return get_or_refuse(request, campaign.adventures.all(), adventure_id, gone="That was called off."), member
 
 
 @login_required
 def correct_adventure(request: Request, campaign_id: int, adventure_id: int) -> HttpResponse:
-    adventure, member = gms_adventure(request, campaign_id, adventure_id)
-    calendar = Calendar(member.campaign)
-    form = CorrectAdventureForm(posted(request), adventure=adventure)
+    member = gm_seat(request, campaign_id)
+    calendar, adventure = Calendar(member.campaign), member.campaign.adventures.filter(pk=adventure_id).first()
+    form = CorrectAdventureForm(posted(request), campaign=member.campaign, adventure=adventure)
+    if not adventure:
+        if seen_by(request) is None:
+            raise Http404
+        return page(request, "characters/correct_adventure.html", member=member, form=form, adventure=None)
     if form.is_valid():
         with refusals_on(form):
             calendar.correct_adventure(adventure, by=request.user, **form.cleaned_data)
@@ -123,7 +132,7 @@ def award(request: Request, campaign_id: int) -> HttpResponse:
 def downtime(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_seat(request, campaign_id)
     campaign = member.campaign
-    form = DowntimeForm(posted(request))
+    form = DowntimeForm(posted(request), campaign=campaign)
     if form.is_valid():
         with refusals_on(form):
             data = form.cleaned_data

@@ -32,6 +32,11 @@ class Fight(models.Model):
     def __str__(self) -> str:
         return f"Round {self.round}"
 
+    @property
+    def position(self) -> str:
+        """Which fight and which round, for a button to name."""
+        return f"{self.pk}-{self.round}"
+
 
 class CombatantQuerySet(models.QuerySet["Combatant"]):
     def visible_to(self, user: User) -> "CombatantQuerySet":

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from campaigns.games import Route
-from play.moves import powers, rolling, rounds, wounds
+from play.moves import powers, rolling, wounds
 from play.views import dark_side, roll, taps
 from play.views.powers import use_power
 from play.views.wounds import set_wound
@@ -14,7 +14,7 @@ character = [
     path("spend/cp/", taps.plain(rolling.spend_character_point), name="spend_character_point"),
     path("spend/fp/", taps.plain(rolling.spend_force_point), name="spend_force_point"),
     path("round/actions/", taps.declare_actions, name="declare_actions"),
-    path("round/end/", taps.plain(rounds.end_round), name="end_own_round"),
+    path("round/end/", taps.end_round, name="end_own_round"),
     path("take-back/", taps.take_back, name="take_back"),
     path("use/<str:power_slug>/", use_power, name="use_power"),
     path("up/raise/", taps.with_a_power(powers.raise_power), name="raise_power"),

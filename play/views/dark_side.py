@@ -1,8 +1,8 @@
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
+from campaigns.web.current import get_or_refuse
 from campaigns.web.pages import Request, back, done, page, posted, refusals_on
 from characters.models import Character
 from characters.views.loading import gms_character, managed_character
@@ -12,6 +12,7 @@ from play.forms.dark_side import CallForm, FateForm
 from play.forms.taps import FaceForm
 from play.models import Question
 from play.moves import dark_side as moves
+from play.views.current import require_same_die
 from play.views.showing import panel_for, sent, shown
 
 
@@ -79,6 +80,8 @@ def answer_question(request: Request, question_id: int) -> HttpResponse:
 
 
 def _question(request: Request, question_id: int) -> Question:
-    question = get_object_or_404(Question, pk=question_id, character__in=Character.objects.visible_to(request.user))
+    questions = Question.objects.filter(character__in=Character.objects.visible_to(request.user))
+    question = get_or_refuse(request, questions, question_id, gone="What raised that question has been taken back.")
     question.character, _ = managed_character(request, question.character_id)
+    require_same_die(request, question)
     return question

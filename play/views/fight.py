@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from campaigns.games import View
 from campaigns.models import Member
+from campaigns.web.current import get_or_refuse
 from campaigns.web.pages import Request, back, gm_seat, refusals_on, seat
 from play import fights
 from play.forms.screen import InitiativeForm, JoinForm, RoundForm
 from play.models import Combatant
+from play.views.current import require_same_fight
 from play.views.screen import screen_page, screen_url
 from play.views.showing import sent, shown
 
@@ -24,6 +25,7 @@ def join_fight(request: Request, campaign_id: int) -> HttpResponse:
     form = JoinForm(request.POST, member=member)
     if form.is_valid():
         with refusals_on(form):
+            require_same_fight(request, member.campaign)
             fights.join(member.campaign, by=request.user, **form.cleaned_data)
             return HttpResponseRedirect(screen_url(member))
     return screen_page(request, member, join_form=form)
@@ -33,6 +35,7 @@ def join_fight(request: Request, campaign_id: int) -> HttpResponse:
 @require_POST
 def end_round(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_seat(request, campaign_id)
+    require_same_fight(request, member.campaign)
     fights.end_round(member.campaign, by=request.user, **sent(RoundForm(request.POST)))
     return HttpResponseRedirect(screen_url(member))
 
@@ -52,6 +55,7 @@ def for_the_fight(change: Callable[..., object]) -> View:
     @require_POST
     def view(request: Request, campaign_id: int) -> HttpResponse:
         member = gm_seat(request, campaign_id)
+        require_same_fight(request, member.campaign)
         change(member.campaign, by=request.user)
         return HttpResponseRedirect(screen_url(member))
 
@@ -71,5 +75,8 @@ def for_a_combatant(change: Callable[..., None], **how: bool) -> View:
 
 def visible_combatant(request: Request, combatant_id: int) -> tuple[Combatant, Member]:
     combatants = Combatant.objects.visible_to(request.user).select_related("fight__campaign")
-    combatant = get_object_or_404(combatants, pk=combatant_id)
-    return combatant, seat(request, combatant.fight.campaign_id)
+    gone = "They are no longer in the fight, or the fight is over."
+    combatant = get_or_refuse(request, combatants, combatant_id, gone=gone)
+    member = seat(request, combatant.fight.campaign_id)
+    require_same_fight(request, member.campaign)
+    return combatant, member

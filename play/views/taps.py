@@ -16,6 +16,7 @@ from play.forms.taps import ActionsForm, IdForm
 from play.forms.wounds import HarmForm, TotalForm
 from play.models import Move
 from play.moves import dark_side, rolling, rounds, wounds
+from play.views.current import require_same_injury, require_same_round
 from play.views.showing import sent, shown_in_place
 
 
@@ -35,8 +36,14 @@ def plain(move: Callable[..., Move]) -> View:
 
 
 def with_a_total(move: Callable[..., Move]) -> View:
-    """For a move whose dice may be real ones."""
-    return tap(lambda request, character: move(character, by=request.user, **sent(TotalForm(request.POST))))
+    """For a roll on which an injury hangs, and whose dice may be real ones."""
+
+    def make_move(request: Request, character: Character) -> Move:
+        total = sent(TotalForm(request.POST))["total"]
+        require_same_injury(request, character, total)
+        return move(character, by=request.user, total=total)
+
+    return tap(make_move)
 
 
 def with_a_power(move: Callable[..., Move]) -> View:
@@ -51,8 +58,15 @@ def with_a_power(move: Callable[..., Move]) -> View:
 @tap
 def declare_actions(request: Request, character: Character) -> Move | None:
     """The tray stays open only for someone who tapped in it."""
+    require_same_round(request, character)
     move = rolling.declare_actions(character, by=request.user, **sent(ActionsForm(request.POST)))
     return move if "tray" in request.GET else None
+
+
+@tap
+def end_round(request: Request, character: Character) -> Move:
+    require_same_round(request, character)
+    return rounds.end_round(character, by=request.user)
 
 
 @tap

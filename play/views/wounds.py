@@ -8,6 +8,7 @@ from d6.effects import Does
 from d6.wounds import CARE
 from play.forms.wounds import HARMS, DamageForm, WoundForm
 from play.moves import wounds as moves
+from play.views.current import require_same_injury
 from play.views.showing import panel_for, sent, shown
 
 
@@ -49,5 +50,6 @@ def wounds(request: Request, character_id: int) -> HttpResponse:
 @require_POST
 def set_wound(request: Request, character_id: int) -> HttpResponse:
     character = panel_for(request, character_id).character
+    require_same_injury(request, character)
     move = moves.set_wound(character, by=request.user, **sent(WoundForm(request.POST)))
     return shown(move, reverse("wounds", args=[character.pk]))

@@ -11,6 +11,7 @@ from d6.wounds import Wound
 from play import fights
 from play.models import Combatant, Roll, State
 from play.moves import dark_side, rolling, rounds, wounds
+from tests.api.bots import Bot
 from tests.cast import fresh, skill_stat
 from tests.d6.loaded_dice import Loaded
 from tests.play.playing import JEDI, condition, roll, use
@@ -150,3 +151,9 @@ def test_the_log_says_which_roll_repeats_dice(table, ana, signed_in):
     assert "same dice" not in gm.get(log).text
     roll(ana, "dodge")
     assert "same dice" in gm.get(log).text
+
+
+def test_a_roll_through_the_api_is_the_same_roll(table, ana):
+    roll(ana, "dodge", 1, 2, 3, 4)
+    take_back(ana)
+    assert Bot(table.player).do(f"/characters/{ana.pk}/rolls", what="dodge", modifier="+2")["total"] == 12
