@@ -14,6 +14,8 @@ from campaigns.refusal import Refusal
 
 M = TypeVar("M", bound=Model)
 
+RELOAD = "Reload the page if it doesn't show that yet."
+
 # Given what a page named, it says what has changed since, or nothing.
 Changes = Callable[[str], str]
 
@@ -23,13 +25,13 @@ def seen_by(request: HttpRequest) -> str | None:
     return request.POST.get("seen", request.GET.get("seen"))
 
 
-def require_current(campaign: Campaign, seen: str | None, changes: Changes) -> None:
+def require_current(campaign: Campaign, seen: str | None, changes: Changes, *, advice: str = RELOAD) -> None:
     """`OnceMiddleware` holds a transaction around every form, so the lock lasts until the write is done."""
     if seen is None:
         return
     with campaign.locked():
         if cause := changes(seen):
-            raise Refusal(cause, "Nothing was done. If you still mean it, send it again.")
+            raise Refusal(cause, f"Nothing was done. {advice}")
 
 
 def get_or_refuse(request: HttpRequest, rows: QuerySet[M], pk: int, *, gone: str) -> M:

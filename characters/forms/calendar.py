@@ -32,8 +32,9 @@ class CalendarForm(forms.Form):
 
     def clean(self) -> None:
         self.cleaned_data.pop("seen", None)
+        changes = partial(current.changes_since, self.campaign)
         with refusals_on(self):
-            require_current(self.campaign, self._seen, partial(current.changes_since, self.campaign))
+            require_current(self.campaign, self._seen, changes, advice="If you still mean it, send it again.")
 
 
 class StartAdventureForm(CalendarForm):
@@ -175,7 +176,7 @@ class SessionForm(PointsForm):
         super().__init__(*args, campaign=campaign)
         self.spendings: dict[str, Entry] = {}
         if self.is_bound and (self["adventure"].data or campaign.running_adventure()):
-            unanswered = "This Force Point is settled now. Say what it was for."
+            unanswered = "This Force Point is about to be settled. Say what it was for."
             self.spendings = _ask_for_deeds(self, campaign.latest_adventure(), unanswered)
 
     def clean(self) -> None:
