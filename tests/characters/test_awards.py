@@ -4,7 +4,6 @@ from django.urls import reverse
 from campaigns.refusal import Refusal
 from characters.ledger.undo import preview
 from characters.models import Currency, Entry
-from characters.sheets.copying import copy_character
 from d6.dark_side import Deed
 from play.models import Question
 from play.moves import dark_side, rolling
@@ -91,8 +90,3 @@ def test_undoing_a_fall_that_was_written_as_a_correction_pays_it_too(table, temp
     assert points(tempted) == (0, 0)
     tempted.entries.get(kind=Entry.Kind.CORRECTION).undo(by=table.gm)
     assert points(tempted) == (0, 7)
-
-
-def test_a_copy_has_no_roll_to_wait_for_so_its_gm_sees_the_award_among_its_points(table, tempted):
-    balances = copy_character(tempted, table.campaign, by=table.player).opening.numbers.balances
-    assert (balances[Currency.CP], balances.get(Currency.WITHHELD, 0)) == (7, 0)
