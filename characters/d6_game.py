@@ -10,6 +10,7 @@ from django.db.models.expressions import Combinable
 from campaigns.games import GameName
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
+from characters import referee
 from characters.calendar.awards import settle_withheld
 from characters.game import Sheets
 from characters.models import Currency, Entry, Opening, Training
@@ -43,6 +44,7 @@ class D6:
 
     def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
         steps = Training.objects.filter(character__campaign=campaign_id, character__status="active")
+        steps = steps.exclude(referee.appointed().is_dead("character"))
         return [steps.filter(state=Training.State.PENDING), steps.stuck()]
 
     def requests(self, member: Member) -> WaitingSteps:

@@ -35,10 +35,10 @@ def next_atonement(character: Character) -> int | None:
     return _due(began, character) if began else None
 
 
-def lift_points(character: Character, event: Event) -> None:
-    """Take off each point that is due by the event's day, dated the day it fell due. Hold the campaign's lock."""
+def lift_points(character: Character, event: Event, *, until: int) -> None:
+    """Take off each point that is due by day `until`, dated the day it fell due. Hold the campaign's lock."""
     began, days = began_atoning(character), event.campaign.rules.atonement_days
-    while began and character.balances()[Currency.DSP] and (due := _due(began, character)) <= event.day:
+    while began and character.balances()[Currency.DSP] and (due := _due(began, character)) <= until:
         entry = Entry.objects.record(
             character,
             Entry.Kind.ATONEMENT,

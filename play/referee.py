@@ -6,9 +6,9 @@ from dataclasses import replace
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaigns.models import Campaign, Event
-from characters.game import game_of
 from characters.history.almanac import Almanac
 from characters.models import Character, Entry, Training
+from characters.training.progress import move_queues
 from d6.condition import Condition
 from d6.ships import Wear
 from d6.wounds import CARE, Wound
@@ -55,7 +55,7 @@ class TableReferee:
             character.campaign = event.campaign
             _rest(character, state, event)
         if event.kind == Event.Kind.DOWNTIME:
-            self._train_first(event)
+            self._train(event)
         self._atone(event, characters)
 
     def days_recounted(self, event: Event) -> None:
@@ -64,19 +64,24 @@ class TableReferee:
             state.follow(None, state.condition.redated(event.days))
         self._atone(event, event.campaign.characters.active())
 
-    def _train_first(self, downtime: Event) -> None:
-        """A ledger reads in order, so a gain that was written after an atonement would be dated the last day too."""
+    def _train(self, downtime: Event) -> None:
+        """A ledger reads in order, so each atonement is written among the days of training, where it fell due."""
         campaign = downtime.campaign
         # But a lesson's Dark Side Point would restart its teacher's count, and cost them the points that are due.
         lessons = Training.objects.open().filter(darkens_teacher=True, character__campaign=campaign)
         self._atone(downtime, campaign.characters.active().filter(pk__in=lessons.values("teacher")))
-        game_of(campaign).settle(campaign, downtime.actor)
+
+        def atone(student: Character, day: int) -> None:
+            if not self.may_yet_fall(student):
+                lift_points(student, downtime, until=day)
+
+        move_queues(campaign, downtime.actor, atone)
 
     def _atone(self, event: Event, characters: QuerySet[Character]) -> None:
         """It waits for the roll to fall, and catches up afterwards if they hold on."""
         for character in characters.filter(~self.is_dead(), entries__kind=Entry.Kind.BEGAN_ATONING).distinct():
             if not self.may_yet_fall(character):
-                lift_points(character, event)
+                lift_points(character, event, until=event.day)
 
     def may_yet_fall(self, character: Character) -> bool:
         return character.questions.open().filter(kind=Question.Kind.FALL).exists()

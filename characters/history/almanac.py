@@ -4,6 +4,7 @@ Undoing downtime, reopening an adventure or correcting the days that it took mov
 in between keeps the day that it bore.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -81,6 +82,10 @@ class Almanac:
     def day_on_ledger(self, character: Character, as_written: int, written_at: datetime) -> int:
         """What was written in another campaign got its day here when the character arrived."""
         return self.day(as_written, max(written_at, character.arrived_at or written_at))
+
+    def latest_first(self, events: Iterable[Event]) -> list[Event]:
+        """An atonement is written after the downtime in which it fell due."""
+        return sorted(events, key=lambda event: (self.day(event.day, event.created_at), event.pk), reverse=True)
 
     @cached_property
     def adventures(self) -> list[Span]:

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal, require_reason
+from characters import referee
 from characters.models.holdings import Currency
 from characters.models.ledger import Entry, Line
 from characters.training import approved, changes, requests, transitions
@@ -212,6 +213,7 @@ class Training(models.Model):
             self.character = character
             permit(member)
             character.require_active()
+            referee.require_alive(character)
             if not self.is_open or (states and self.state not in states):
                 was = "waiting for approval" if self.state == Training.State.PENDING else f"already {self.state}"
                 raise Refusal(f"“{self.title}” is {was}.")

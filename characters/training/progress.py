@@ -1,8 +1,10 @@
 """What happens to a queue by itself: days flow in, steps finish, and steps that lost their footing go back."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from campaigns.models import Campaign, User
+from characters import referee
 from characters.models.holdings import Currency
 from characters.rules.rulebook import rulebook
 from characters.training import transitions
@@ -12,23 +14,28 @@ from d6.rulebook import Rulebook
 if TYPE_CHECKING:
     from characters.models import Character
 
+# Called with a student and a day of the calendar, before their training reaches that day.
+OnReaching = Callable[["Character", int], None]
 
-def move_queues(campaign: Campaign, by: User) -> None:
+
+def move_queues(campaign: Campaign, by: User, on_reaching: OnReaching | None = None) -> None:
     """Move every queue as far as it will go. The caller holds the campaign's lock.
 
     It takes in the whole campaign, because one character's gain or retirement is another's teacher.
     """
-    students = campaign.characters.active().filter(trainings__state__in=["pending", "approved"]).distinct()
+    students = (
+        referee.alive(campaign.characters.active()).filter(trainings__state__in=["pending", "approved"]).distinct()
+    )
     book, moved = None, True
     while moved:
         moved = False
         for character in students.all():
             book = book or rulebook(campaign)
-            while _next_move(character, book, by):
+            while _next_move(character, book, by, on_reaching):
                 moved = True
 
 
-def _next_move(character: "Character", book: Rulebook, by: User) -> bool:
+def _next_move(character: "Character", book: Rulebook, by: User, on_reaching: OnReaching | None) -> bool:
     """Make one move, if there is one. Each changes what the others would see, so the queue is read anew."""
     queue = Queue(character, book)
     if (missing := sum(step.held_days for step in queue.steps) - queue.balances[Currency.DAYS]) > 0:
@@ -46,6 +53,8 @@ def _next_move(character: "Character", book: Rulebook, by: User) -> bool:
             return True
 
     if (current := queue.in_training) and (days := min(current.days_left, queue.days_for(current))):
+        if on_reaching:
+            on_reaching(character, character.campaign.day - queue.balances[Currency.DAYS] + days)
         transitions.spend_days(current, days, by)
         return True
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import dropwhile
 from typing import TYPE_CHECKING
 
+from characters import referee
 from characters.models.holdings import Currency
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook
@@ -143,7 +144,8 @@ class Queue:
                 Rule.NO_ACCESS, f"{teacher}'s player has yet to agree to teach {self.character}.", "teacher"
             )
         else:
-            gone = "can't teach any more" if not teacher.is_active else f"is not {self.character}'s teacher"
+            is_gone = not teacher.is_active or referee.is_dead(teacher)
+            gone = "can't teach any more" if is_gone else f"is not {self.character}'s teacher"
             reason = Reason(Rule.NO_ACCESS, f"{teacher} {gone}.", "teacher")
         return replace(quoted, reasons=(reason, *quoted.reasons))
 

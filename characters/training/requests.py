@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal, require_reason
+from characters import referee
 from characters.models.ledger import Entry
 from characters.rules.rulebook import rulebook_for
 from characters.training import transitions
@@ -42,6 +43,7 @@ def ask(
     training: "Training", step: Step, member: Member, price_seen: str | None, waive_dark_side: bool = False
 ) -> None:
     student = training.character
+    referee.require_alive(student)
     queue = Queue(student, rulebook_for(member))
     if len(queue.steps) >= MOST_STEPS:
         raise Refusal(f"A queue holds at most {MOST_STEPS} steps. Finish or cancel some first.")

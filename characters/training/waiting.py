@@ -10,6 +10,7 @@ from django.db.models import Q
 
 from campaigns.models import Member
 from campaigns.refusal import Refusal
+from characters import referee
 from characters.models import Training
 from characters.models.apprenticeship import taught_by
 from characters.rules.rulebook import rulebook_for
@@ -54,7 +55,7 @@ class QueuedStep:
 class WaitingSteps:
     def __init__(self, member: Member) -> None:
         self.member = member
-        self._steps = Training.objects.open().filter(character__in=member.campaign.characters.active())
+        self._steps = Training.objects.open().filter(character__in=referee.alive(member.campaign.characters.active()))
         self._queues: dict[int, Queue] = {}
 
     @cached_property

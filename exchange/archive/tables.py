@@ -131,6 +131,10 @@ LEFT_OUT = {
     "characters.Apprenticeship.agreed_by": "Consent is an account's, so whoever is handed the teacher is asked anew.",
     "characters.Character.claimant": "A claim is a seat's.",
     "characters.ShareLink": "A secret of the installation.",
+    **dict.fromkeys(
+        ["play.Roll.key", "play.Roll.kept", "play.Roll.spare", "play.Roll.first_thrown_at"],
+        "It only stops a player from rolling again by taking back, and it is a GM who moves a campaign.",
+    ),
     "exchange.Import": "One member's preview, of which nothing is saved yet.",
     "exchange.ImportedItem": "One member's preview, of which nothing is saved yet.",
     "exchange.Arrival": "A file that is not imported yet.",

@@ -115,7 +115,8 @@ class Ship(models.Model):
             if not ion and (chart := target.chart(margin)):
                 if not face:
                     roll = self._roll_for_the_system(by, dice)
-                    face = roll.total
+                    # The same roll made again must hit the same weapon.
+                    face, dice = roll.total, Random(roll.thrown_at.isoformat())
                 breakage = chart[face - 1]
                 hit |= self._break(breakage, face, target.damage_from(margin), dice)
             self.raw_wear = asdict(target.after_ion_hit(margin) if ion else target.after_hit(margin, breakage))
@@ -127,8 +128,10 @@ class Ship(models.Model):
             self.save(update_fields=["raw_wear", "last_hit", "hit_roll"])
 
     def _roll_for_the_system(self, by: User, dice: Random) -> Roll:
-        one_die = Working((Term("", Pool(1)),))
-        return Roll.objects.record(self.campaign, self.name, "the system hit", one_die, by=by, wild=False, dice=dice)
+        one_die, key = Working((Term("", Pool(1)),)), f"ship {self.pk}: system"
+        return Roll.objects.record(
+            self.campaign, self.name, "the system hit", one_die, by=by, wild=False, dice=dice, key=key
+        )
 
     def _break(self, breakage: Breakage, face: int, damage: Damage, dice: Random) -> dict[str, Any]:
         """Put weapons out of action. It gives their places on the card, and what happened in words."""
@@ -149,13 +152,15 @@ class Ship(models.Model):
 
     def take_back_hit(self, roll_id: int, *, by: User) -> None:
         """`roll_id` is that of the hit that the page showed, so that a crewmate's later hit isn't the one to go."""
-        with self.changing(by):
+        with self.changing(by) as member:
             if not self.last_hit or roll_id != self.hit_roll_id:
                 raise Refusal(f"{self} has changed since that hit. Put it right under “Repair, or set its state”.")
             places = self.last_hit.get("weapons", ())
             silenced = [weapon.pk for place, weapon in enumerate(self.weapons.all()) if place in places]
             self.weapons.filter(pk__in=silenced).update(working=True)
             Roll.objects.filter(pk=roll_id).update(taken_back=True)
+            if not member.is_gm:
+                Roll.objects.filter(pk=roll_id).keep()
             self.raw_wear, self.last_hit = self.last_hit["before"], None
             self.save(update_fields=["raw_wear", "last_hit"])
 

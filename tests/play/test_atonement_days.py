@@ -1,6 +1,7 @@
 """A point goes on the day that it falls due, however far the calendar leaps."""
 
 import re
+from itertools import accumulate
 
 import pytest
 from django.urls import reverse
@@ -11,6 +12,7 @@ from characters.models import Currency
 from d6.dark_side import Deed
 from play.atonement import next_atonement
 from play.moves import dark_side, rolling
+from tests.cast import pip
 from tests.play.playing import points
 
 
@@ -81,3 +83,16 @@ def test_undoing_the_last_atonement_lets_it_go_on(table):
     ana = atoning(table, dsp=1)
     table.downtime(40).entries.first().undo(by=table.gm)
     assert next_atonement(ana) == 41
+
+
+def test_training_and_atonement_of_one_downtime_keep_their_own_days_in_order(table, signed_in):
+    ana = atoning(table, control="5D", cp=100)
+    table.downtime(9)
+    atoning(table, "Bo")
+    lengths = [table.approved(ana, pip("control")).days for _ in range(3)]
+    table.downtime(90)
+    days = [entry.day for entry in ana.entries.all()]
+    assert [entry.day for entry in ana.entries.filter(kind="gain")] == [1 + done for done in accumulate(lengths)]
+    assert days_atoned_on(ana) == [41, 81]
+    assert days == sorted(days)
+    assert chronicled(table, signed_in) == [90, 81, 50, 41]

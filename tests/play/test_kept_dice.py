@@ -9,7 +9,7 @@ from d6.checks import INITIATIVE, Check
 from d6.pools import Pool
 from d6.wounds import Wound
 from play import fights
-from play.models import Combatant, Roll, State
+from play.models import Combatant, Roll, Ship, State
 from play.moves import dark_side, rolling, rounds, wounds
 from tests.api.bots import Bot
 from tests.cast import fresh, skill_stat
@@ -157,3 +157,18 @@ def test_a_roll_through_the_api_is_the_same_roll(table, ana):
     roll(ana, "dodge", 1, 2, 3, 4)
     take_back(ana)
     assert Bot(table.player).do(f"/characters/{ana.pk}/rolls", what="dodge", modifier="+2")["total"] == 12
+
+
+@pytest.mark.parametrize("face", range(1, 7))
+def test_a_hit_on_a_ship_breaks_the_same_thing_again(table, face):
+    ship = Ship.objects.create(campaign=table.campaign, name="Gull", scale="starfighter", hull=12)
+    for number in range(10):
+        ship.weapons.create(name=f"Gun {number}", fire_control=3, damage=12)
+    ship.take_hit(5, by=table.player, dice=Loaded(face))
+    first = ship.last_hit
+    ship.take_back_hit(ship.hit_roll_id, by=table.player)
+    ship.take_hit(5, by=table.player, dice=Loaded(7 - face))
+    assert ship.last_hit == first
+    ship.take_back_hit(ship.hit_roll_id, by=table.gm)
+    ship.take_hit(5, by=table.player, dice=Loaded(7 - face))
+    assert ship.hit_roll.total == 7 - face

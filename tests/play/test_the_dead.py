@@ -4,11 +4,12 @@ import pytest
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
+from characters.inbox import inbox_count
 from characters.models import Apprenticeship, Currency
 from d6.wounds import Wound
 from play.moves import dark_side, rounds, wounds
 from tests.api.bots import Bot
-from tests.cast import cp, pip, rating
+from tests.cast import cp, fresh, pip, rating
 
 
 def kill(table, character):
@@ -61,3 +62,29 @@ def test_the_apis_award_to_everyone_passes_over_the_dead(table):
     ana, _ = table.character(), table.character("Bo")
     kill(table, ana)
     assert Bot(table.gm).do(f"/campaigns/{table.campaign.pk}/awards", everyone=5)["text"] == "Awarded Bo 5 CP."
+
+
+def test_the_dead_do_not_train_until_they_are_saved(table):
+    ana = table.character(control="2D", cp=20)
+    asked = table.ask(ana, pip("control"))
+    table.downtime(30)
+    kill(table, ana)
+    with pytest.raises(Refusal, match="Ana is dead"):
+        asked.approve(by=table.gm)
+    with pytest.raises(Refusal, match="Ana is dead"):
+        table.ask(ana, pip("control"))
+    assert inbox_count(fresh(table.campaign).member(table.gm)) == 0
+    table.house_rules(automatic_approval=True)
+    table.downtime(1)
+    assert rating(ana, "control") == "2D"
+    wounds.set_wound(ana, Wound.WOUNDED, by=table.gm)
+    assert rating(ana, "control") == "2D+1"
+
+
+def test_a_student_reads_why_the_lesson_waits(table, signed_in):
+    ana = table.character(control="2D", cp=10)
+    master, player = table.teacher(ana), signed_in(table.player)
+    lesson = table.approved(ana, pip("control", "Concentration"), master)
+    player.get(lesson.get_absolute_url())
+    kill(table, master)
+    assert "teach any more" in player.get(lesson.get_absolute_url()).text
