@@ -84,7 +84,7 @@ class TableReferee:
                 lift_points(character, event, until=event.day)
 
     def may_yet_fall(self, character: Character) -> bool:
-        return character.questions.open().filter(kind=Question.Kind.FALL).exists()
+        return character.questions.filter(kind=Question.Kind.FALL, closed=False).exists()
 
     def is_dead(self, character: str = "pk") -> Exists:
         return Exists(State.objects.filter(character=OuterRef(character), raw_condition__wound=Wound.KILLED.value))

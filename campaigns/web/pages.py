@@ -3,17 +3,22 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.contrib import messages
+from django.core import signing
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import get_object_or_404, render
+from django.utils.encoding import escape_uri_path
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.middleware import HtmxDetails
 
 from campaigns.games import offers, require_game
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
+
+FINISHED, MOST_FINISHED = "finished", 4
 
 
 class Request(HttpRequest):
@@ -56,8 +61,26 @@ def page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
 
 
 def done(request: HttpRequest, message: str, url: str) -> HttpResponse:
+    """The form's page may be gone now, as a draft is once it is sent. The browser keeps its address, for Back."""
     messages.success(request, message)
-    return HttpResponseRedirect(url)
+    response = HttpResponseRedirect(url)
+    if (form_page := urlsplit(back(request, "")).path) and form_page != urlsplit(url).path:
+        latest = [pair for pair in _finished(request).items() if pair[0] != form_page][-MOST_FINISHED + 1 :]
+        kept = signing.dumps(dict([*latest, (form_page, url)]), salt=FINISHED, compress=True)
+        response.set_cookie(FINISHED, kept, secure=request.is_secure(), httponly=True, samesite="Lax")
+    return response
+
+
+def led_to(request: HttpRequest) -> str | None:
+    """Where this page's form sent the browser, if it was one of the last few."""
+    return _finished(request).get(escape_uri_path(request.path))
+
+
+def _finished(request: HttpRequest) -> dict[str, str]:
+    try:
+        return dict(signing.loads(request.COOKIES.get(FINISHED, ""), salt=FINISHED))
+    except signing.BadSignature:
+        return {}
 
 
 def local_url(request: HttpRequest, url: str | None, fallback: str) -> str:

@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from campaigns.web.current import seen_by
 from campaigns.web.pages import Request, back, done, local_url, page, posted, refusals_on
 from characters.forms.copying import CopyForm
 from characters.forms.sheet import OwnerForm
@@ -59,7 +60,7 @@ def claim(request: Request, character_id: int) -> HttpResponse:
 @require_POST
 def refuse_claim(request: Request, character_id: int) -> HttpResponse:
     character, _ = visible_character(request, character_id)
-    character.refuse_claim(by=request.user)
+    character.refuse_claim(by=request.user, seen=seen_by(request))
     return done(request, f"You keep {character}'s sheet.", back(request))
 
 

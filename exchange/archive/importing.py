@@ -38,6 +38,7 @@ def place_character(archive: Archive, member: Member, *, kept: bool = False) -> 
     campaign = member.campaign
     require_same_game(archive, campaign)
     subject, *teachers = archive["characters"]
+    Character.objects.require_room(member)
     if not member.is_gm:
         withhold_secrets(archive)
         if subject["kind"] != Character.Kind.PLAYER:

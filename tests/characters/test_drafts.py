@@ -157,3 +157,13 @@ def test_a_lone_player_starts_at_the_creator_and_needs_no_approval(table, signed
     assert 'name="whose" value="own"' in client.get(address).text
     client.post(client.post(address, {"template": "Kid", "whose": "own"}).url, {"name": "Pip", "whose": "own"})
     assert campaign.characters.party().get().owner.user == table.outsider
+
+
+def test_back_to_a_draft_that_became_a_character_leads_on_to_the_sheet(table, signed_in):
+    client = signed_in(table.gm)
+    address = Draft.objects.start(table.campaign, by=table.gm, template="Young Jedi").get_absolute_url()
+    sheet = client.post(address, {"name": "Ana", "whose": "own"}, headers={"Referer": address})["Location"]
+    back = client.get(address)
+    assert back.status_code == 200
+    assert f'href="{sheet}">Go on' in back.text
+    assert signed_in(table.gm).get(address).status_code == 404

@@ -1,3 +1,7 @@
+import pytest
+
+from campaigns.refusal import Refusal
+
 """Who is told what when a character changes hands or leaves play."""
 
 from django.urls import reverse
@@ -53,3 +57,10 @@ def test_accepting_a_sheet_leads_to_the_next_that_waits(table, signed_in):
     for character in (first, second):
         answer = signed_in(table.gm).post(reverse("accept_opening", args=[character.pk]), {"revision": 1})
         assert answer.url == second.get_absolute_url()
+
+
+def test_a_stale_button_does_not_refuse_a_later_claim(table, ana):
+    ana.hand_to(None, by=table.player)
+    ana.claim(by=table.other)
+    with pytest.raises(Refusal, match="answered already"):
+        ana.refuse_claim(by=table.gm, seen=str(table.campaign.member(table.player).pk))
