@@ -19,7 +19,7 @@ from exchange.spreadsheets import notation
 from exchange.spreadsheets.columns import OVERFLOW, all_columns, roll_column
 from exchange.spreadsheets.reading import WrittenPower, read_powers
 from exchange.words import one_line, quoted
-from exchange.written import Sheets, Unreadable
+from exchange.written import Sheets, Unreadable, WrittenCharacter, WrittenShip
 
 Json = dict[str, Any]
 
@@ -46,15 +46,18 @@ def convert(content: bytes, name: str = "", species: str = "") -> Json:
         sheets.warnings.append("--species was not used: nothing in this file counts from a species' minimums.")
     return {
         "characters": [
-            _character(read) | {"secrets": written.secrets}
-            for read, written in zip(characters, sheets.characters, strict=True)
+            _character(read) | _secrets(written) for read, written in zip(characters, sheets.characters, strict=True)
         ],
-        "ships": [_ship(recognise_ship(written, book)) | {"secrets": written.secrets} for written in sheets.ships],
+        "ships": [_ship(recognise_ship(written, book)) | _secrets(written) for written in sheets.ships],
         "powers": powers,
         "format": sheets.format,
         "skipped": [{"name": skipped.name, "reason": skipped.reason} for skipped in sheets.skipped],
         "warnings": sheets.warnings,
     }
+
+
+def _secrets(written: WrittenCharacter | WrittenShip) -> Json:
+    return {"secrets": written.secrets} if written.secrets else {}
 
 
 def _character(character: Recognised) -> Json:

@@ -54,6 +54,7 @@ def detect(content: bytes | str, name: str = "") -> Sheets | Spreadsheet | Archi
         case [{"format": "jedi-tracker-backup"}]:
             raise Unreadable(f"This is the list of contents from a backup of a whole site. {signatures.RESTORE}")
         case parsed:
+            text = ""  # to free it: it can be four times the file's size
             found = readers.read(parsed)
     if found is None:
         return Spreadsheet(text=text, warnings=warnings)

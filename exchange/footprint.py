@@ -15,10 +15,11 @@ _BYTES_FOR_A_STRING = 40
 _KEY = re.compile(rb'"([^"]*+)"\s{0,9}+:')
 
 
-def require_room_to_parse(json: bytes) -> None:
+def require_room_to_parse(json: bytes, *, as_text: int = 0) -> None:
+    """`as_text` is its size as a string, if it is parsed from one. A single emoji makes that four times as large."""
     strings = max(json.count(b'"') // 2 - json.count(b":"), 0)
     needed = sum(json.count(mark) * size for mark, size in _BYTES_FOR.items()) + strings * _BYTES_FOR_A_STRING
-    require_room(needed, len(json))
+    require_room(needed + max(as_text - len(json), 0), len(json))
     keys: set[bytes] = set()
     for start in range(0, len(json), MEGABYTE):
         keys.update(_KEY.findall(json, start, start + MEGABYTE))

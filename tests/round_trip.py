@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from django.db import transaction
 
-from campaigns.models import Campaign, Member, Role
+from campaigns.models import Campaign, Member, Role, User
 from characters.models import Character, Portrait
 from characters.models.character import ACCEPTED
 from exchange.archive.exporting import export_campaign, export_character
@@ -25,7 +25,8 @@ def assert_campaigns_survive_a_move():
         if digest in _passed:  # many tests leave the same campaign behind
             continue
         with transaction.atomic():
-            after = export_campaign(import_campaign(read(file), by=gm.user), by=gm.user)
+            importer = _namesake(gm)
+            after = export_campaign(import_campaign(read(file), by=importer), by=importer)
             transaction.set_rollback(True)
         assert after.campaign == before.campaign
         assert after.people == before.people
@@ -47,6 +48,11 @@ def assert_characters_survive_a_move():
                 assert moved.balances() == character.balances()
                 assert moved.entries.count() == character.entries.count()
                 transaction.set_rollback(True)
+
+
+def _namesake(gm):
+    """The GM as another site would know them, with no campaign yet to count towards a limit."""
+    return User.objects.stand_in(str(gm))
 
 
 def _a_gm_of_each_campaign():

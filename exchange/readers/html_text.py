@@ -28,7 +28,9 @@ def read_html(markup: str) -> tuple[str, bool]:
         if not hidden_by:
             if name == "-->":
                 continue
-            if (words := markup[position : tag.start()].replace("\n", " ")).strip() or parts[-1:] != ["\n"]:
+            if (
+                words := markup[position : min(tag.start(), position + _MOST_READ)].replace("\n", " ")
+            ).strip() or parts[-1:] != ["\n"]:
                 parts.append(words)
             secret = bool(_SECRET.search(tag["rest"] or ""))
             if name == "<!--" or secret or (name in _UNSEEN and not tag["closes"]):
@@ -41,7 +43,7 @@ def read_html(markup: str) -> tuple[str, bool]:
             depth = 0
         hidden_by, position = hidden_by if depth else "", tag.end()
     if not hidden_by:
-        parts.append(markup[position:].replace("\n", " ") if position else markup)
+        parts.append(markup[position : position + _MOST_READ].replace("\n", " ") if position else markup[:_MOST_READ])
     text = html.unescape(_ENDLESS_NUMBER.sub("&amp;#", "".join(parts)[:_MOST_READ]))
     lines = "\n".join(" ".join(line.split()) for line in text.split("\n"))
     return re.sub("\n{3,}", "\n\n", lines).strip(), had_secret

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +31,7 @@ class BrokenLine:
 def documents(text: str) -> list[Any]:
     if sum(map(text.count, ",[{<")) > limits.MOST_VALUES:
         raise Unreadable(f"This JSON has more than the limit of {limits.MOST_VALUES:,} values. Export less at a time.")
-    require_room_to_parse(text.encode(errors="replace"))
+    require_room_to_parse(text.encode(errors="replace"), as_text=sys.getsizeof(text))
     try:
         parsed = _in_a_row(text)
     except BrokenJson:

@@ -26,7 +26,7 @@ class _Asides:
 
 class Node:
     def __init__(self, value: Any, path: str = "", asides: _Asides | None = None) -> None:
-        self.value: Any = None if isinstance(value, str) and not value.strip() else value
+        self.value: Any = None if isinstance(value, str) and (not value or value.isspace()) else value
         self.path = path
         self._asides = asides or _Asides()
 
@@ -129,7 +129,7 @@ class Node:
         encoder = json.JSONEncoder(ensure_ascii=False, indent=indent)
         chunks, length = [], 0
         for chunk in [self.value] if isinstance(self.value, str) else encoder.iterencode(self.value):
-            chunks.append(chunk)
+            chunks.append(chunk[: longest + 1])
             if (length := length + len(chunk)) > longest:
                 return printable("".join(chunks)[:longest]) + "…"
         return printable("".join(chunks))

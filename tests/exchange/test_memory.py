@@ -27,6 +27,7 @@ CAMPAIGN = b'"campaign": {"name": "Rim", "game": "d6", "created_at": "2026-05-04
 FILES = {
     "small objects": lambda: b"[" + b'{"a":1.5}, ' * 100_000 + b"0]",
     "small objects under our name": lambda: OURS + b'"x": [' + b'{"a":1.5}, ' * 100_000 + b"0]}",
+    "an emoji among small objects": lambda: '["🌌", '.encode() + (b'{"a":1.5},' + b" " * 24) * 40_000 + b"0]",
     "small lists": lambda: OURS + b'"x": [' + b"[[]]," * 200_000 + b"0]}",
     "short texts": lambda: b"[" + b'"ab",' * 200_000 + b"0]",
     "many keys": lambda: OURS + b'"campaign": {' + b", ".join(b'"%x": 0' % n for n in range(60_000)) + b"}}",

@@ -6,9 +6,11 @@ import pytest
 from django.urls import reverse
 
 from characters.models import Character, PrivateNote
+from exchange import statblocks
 from exchange.converting import convert
 from exchange.detect import detect
 from exchange.importing.batches import rows_of
+from exchange.written import WrittenCharacter
 from play.models import Ship
 from tests.exchange.archive.scenes import exported, moved
 from tests.exchange.importing.test_pages import BEAST, ORREN, SHIP, Visit
@@ -145,3 +147,10 @@ def test_a_secret_in_a_spreadsheets_cell_is_left_off_the_power_with_a_remark(tab
     assert "Xyzzy" not in str(row.values)
     assert "Calms the user." in str(row.values)
     assert "marks as secret" in str(row.remarks)
+
+
+def test_a_story_that_only_looks_secret_reads_back_from_its_stat_block_as_it_was():
+    story = {"background": "A stray (secret: she sings).\nGM notes: none."}
+    written = WrittenCharacter("Cat", attributes={"dexterity": 9}, story=story)
+    (character,) = detect(statblocks.write(written)).characters
+    assert character.story == story

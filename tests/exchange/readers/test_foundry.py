@@ -126,7 +126,6 @@ def test_a_starship_becomes_a_card():
     (ship,) = convert(as_file(starship()))["ships"]
     gun = {"name": "Laser Cannon", "skill": "starship gunnery", "scale": "", "fire_control": "2D", "damage": "4D+1"}
     assert ship == {
-        "secrets": [],
         "name": "Long Odds",
         "craft": "Courier",
         "scale": "starfighter",
