@@ -8,8 +8,9 @@ COPY . .
 RUN pip install --no-deps .
 
 FROM python:3.11-slim
-# docker-compose.yml hands the database's password to this user by number.
-RUN useradd --uid 10001 --create-home jedi && install -d -o jedi -g jedi -m 700 /data /backups
+# docker-compose.yml hands the database's password to this user, and the backup folder to this group, by number.
+RUN groupadd --gid 10001 jedi && useradd --uid 10001 --gid jedi --create-home jedi \
+    && install -d -o jedi -g jedi -m 700 /data /backups
 COPY --from=build /opt/jedi-tracker /opt/jedi-tracker
 ENV PATH=/opt/jedi-tracker/bin:$PATH JEDI_DATA_DIR=/data JEDI_BACKUP_DIR=/backups
 USER 10001

@@ -10,6 +10,8 @@ services:
         required: false
     environment:
       DATABASE_URL: postgres://jedi@database/jedi
+      JEDI_BACKUP_DIR: /backups # in .env it names the folder on the host
+      JEDI_DATA_DIR: /data
       PGPASSFILE: /secrets/pgpass
       PUBLIC_URL: ${PUBLIC_URL:-http://127.0.0.1:8000}
       TRUSTED_PROXIES: ${TRUSTED_PROXIES:-172.30.66.2}
@@ -17,9 +19,16 @@ services:
       - ${LISTEN:-127.0.0.1:8000}:8000
     volumes:
       - data:/data
-      - backups:/backups
+      - &backups # not a volume, which `down -v` would delete with the database
+        type: bind
+        source: ${JEDI_BACKUP_DIR:-./backups}
+        target: /backups
+        bind:
+          create_host_path: true
       - secrets:/secrets:ro
     depends_on:
+      backup-folder:
+        condition: service_completed_successfully
       database:
         condition: service_healthy
     init: true
@@ -73,6 +82,15 @@ services:
       - secrets:/secrets
     network_mode: none
 
+  # Lets the app's group write to the backup folder, which keeps its owner. Docker makes a missing one as root.
+  backup-folder:
+    image: *postgres
+    # Some disks have no groups. If the app then can't write, it tells the host.
+    entrypoint: [sh, -c, "chgrp 10001 /backups && chmod g+rwx /backups || true"]
+    volumes:
+      - *backups
+    network_mode: none
+
   proxy:
     profiles: [https]
     image: caddy:2
@@ -92,9 +110,7 @@ services:
     networks:
       default:
         ipv4_address: 172.30.66.2 # fixed, so that the app can believe it and no one else
-    depends_on:
-      app:
-        condition: service_healthy
+    depends_on: [app] # healthy or not: with a full disk, its pages say so
     restart: unless-stopped
     logging: *rotated
 
@@ -107,7 +123,6 @@ networks:
           ip_range: 172.30.66.128/25
 
 volumes:
-  backups:
   certificates:
   data:
   database:

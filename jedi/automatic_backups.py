@@ -17,7 +17,8 @@ from django.utils import timezone
 from exchange.backup import BackupError, tables, writing
 from exchange.backup.shelf import Occasion, Shelf
 from exchange.snapshot import snapshot
-from jedi import __version__, schema
+from jedi import __version__, database_url, schema
+from jedi.backup_failure import backup_failure
 from jedi.setup_error import SetupError
 
 LOOK_EVERY = timedelta(minutes=1)  # by the calendar, since a laptop's timers stop while it sleeps
@@ -41,23 +42,24 @@ def explained(failure: str, advice: str = "") -> Iterator[None]:
 @dataclass(frozen=True)
 class AutomaticBackups:
     shelf: Shelf
-    automatic: bool
     every: timedelta
 
     @classmethod
     def configured(cls, folder: Path) -> Self:
         """Call this before `startup.environment`, which gives the private database a DATABASE_URL too."""
-        chosen = os.environ.get("JEDI_BACKUP_DIR")
-        shelf = Shelf(Path(chosen).expanduser().absolute() if chosen else folder / "backups")
-        return cls(shelf, automatic=bool(chosen) or not os.environ.get("DATABASE_URL"), every=_interval())
+        if chosen := os.environ.get("JEDI_BACKUP_DIR"):
+            return cls(Shelf(Path(chosen).expanduser().absolute()), _interval())
+        # One user's sites have the same default folder, whichever database each is on.
+        url = os.environ.get("DATABASE_URL")
+        return cls(Shelf(folder / "backups", f"-{database_url.label(url)}" if url else ""), _interval())
 
     @property
     def are_scheduled(self) -> bool:
-        return self.automatic and bool(self.every)
+        return bool(self.every)
 
     def before_upgrade(self) -> Path | None:
         """Hold the set-up lock."""
-        if not (self.automatic and tables.hold_data() and schema.is_behind()):
+        if not (tables.hold_data() and schema.is_behind()):
             return None
         advice = "The data is not upgraded without one: make room, or set JEDI_BACKUP_DIR."
         with explained(f"Couldn't make a backup in {self.shelf.folder}", advice):
@@ -88,18 +90,23 @@ class AutomaticBackups:
             if self.shelf.is_due(self.every, timezone.now()) and tables.hold_data():
                 self._make(Occasion.SCHEDULED)
 
+    def attempt(self, stopping: threading.Event | None = None) -> bool:
+        """Make one if it is due. Whatever goes wrong, the host is told and the schedule goes on."""
+        try:
+            self.make_if_due()
+        except Exception as error:
+            if not (stopping and stopping.is_set()):
+                logger.error("%s", error, exc_info=not isinstance(error, SetupError))
+            backup_failure.set(str(error) if isinstance(error, SetupError) else "The server's log has the cause.")
+            return False
+        backup_failure.set("")
+        return True
+
     def _keep_to_schedule(self, stopping: threading.Event) -> None:
         pause = timedelta()
         while self.are_scheduled and not stopping.wait(pause.total_seconds()):
-            try:
-                self.make_if_due()
-                pause = min(self.every, LOOK_EVERY)
-            except Exception as error:  # whatever it was, the schedule goes on
-                if not stopping.is_set():
-                    logger.error("%s", error, exc_info=not isinstance(error, SetupError))
-                pause = min(self.every, RETRY_AFTER)
-            finally:
-                db.connection.close()
+            pause = min(self.every, LOOK_EVERY if self.attempt(stopping) else RETRY_AFTER)
+            db.connection.close()
 
     def _make(self, occasion: Occasion) -> Path:
         path = self.shelf.place_for(occasion, timezone.now())

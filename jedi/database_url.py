@@ -1,7 +1,10 @@
 """Read DATABASE_URL. No message repeats it, because it holds a password."""
 
+import hashlib
+
 import dj_database_url
 import psycopg
+from django.utils.text import slugify
 
 from jedi.setup_error import SetupError
 
@@ -19,6 +22,13 @@ def parse(url: str) -> dj_database_url.DBConfig:
             "Correct it, or unset it to use a private database."
         )
     return config
+
+
+def label(url: str) -> str:
+    """Tells one database from another in a file's name, and outlasts a change of password."""
+    config = parse(url)
+    server = f"{config['HOST']}:{config['PORT'] or 5432}/{config['NAME']}"
+    return f"{slugify(config['NAME'])}-{hashlib.sha256(server.encode()).hexdigest()[:6]}"
 
 
 def probe(url: str) -> None:

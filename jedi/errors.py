@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from campaigns.web.sizes import MEGABYTE
+from jedi import disk, outage
 
 
 def error(request: HttpRequest, status: int, title: str, text: str) -> HttpResponse:
@@ -15,6 +16,8 @@ def error(request: HttpRequest, status: int, title: str, text: str) -> HttpRespo
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if disk.caused(exception):  # Django blames the request for a session that it couldn't save
+        return outage.disk_full(request)
     if isinstance(exception, DisallowedHost):
         return to_the_host("This site doesn't go by that name. If you run it, set PUBLIC_URL to its address.")
     if isinstance(exception, RequestDataTooBig):

@@ -24,6 +24,7 @@ from d6 import words
 from d6.dice import code
 from d6.forecast import what_a_pip_buys
 from d6.odds import percent
+from jedi.host_alerts import host_alerts
 from play.panel import Panel
 
 KEYS_GO_HERE = b"\xff"  # no part of any UTF-8 text
@@ -39,6 +40,7 @@ def environment(**options: Any) -> Environment:
     env.globals.update(
         game_of=game_of, is_of_use=is_of_use, remember=remember, secret_powers=secret_powers, replan=Replan
     )
+    env.globals.update(host_alerts=host_alerts)
     env.filters.update(
         code=code, counted=words.counted, listed=words.listed, signed=words.signed, sentence=words.sentence
     )

@@ -1,4 +1,4 @@
-"""What a visitor is told while the database is away."""
+"""What a visitor is told while the database is away, or the disk is full."""
 
 import sys
 
@@ -7,22 +7,35 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
 
+from jedi import disk
+
 RETRY_AFTER = 10  # seconds
 # PostgreSQL's codes for a connection that failed, for having none to spare, and for stopping or starting.
 AWAY = ("08", "53300", "57P")
 TRY_AGAIN = "The site can't reach its database just now. Try again in a moment."
+DISK_FULL = "The server's disk is full, so that couldn't be done. Tell your host, and try again once there is room."
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django calls this while it handles the exception, whether a view raised it or any middleware."""
-    if not is_outage(sys.exception()):
-        return defaults.server_error(request)
+    error = sys.exception()
+    # PostgreSQL stops when it has no room for its log.
+    if disk.caused(error) or (is_outage(error) and disk.data_folder_is_full()):
+        return disk_full(request)
+    return unavailable(request, 503, TRY_AGAIN) if is_outage(error) else defaults.server_error(request)
+
+
+def disk_full(request: HttpRequest) -> HttpResponse:
+    return unavailable(request, 507, DISK_FULL)
+
+
+def unavailable(request: HttpRequest, status: int, text: str) -> HttpResponse:
     headers = {"Retry-After": str(RETRY_AFTER), "Cache-Control": "no-store"}
     if request.path.startswith("/api/"):
-        return JsonResponse({"detail": TRY_AGAIN}, status=503, headers=headers)
+        return JsonResponse({"detail": text}, status=status, headers=headers)
     # Without the request: who is signed in is in the database too.
-    page = render_to_string("503.html", {"text": TRY_AGAIN, "was_a_form": request.method == "POST"})
-    return HttpResponse(page, status=503, headers=headers)
+    page = render_to_string(f"{status}.html", {"text": text, "was_a_form": request.method == "POST"})
+    return HttpResponse(page, status=status, headers=headers)
 
 
 def is_outage(error: BaseException | None) -> bool:

@@ -21,6 +21,7 @@ SERVING = "jedi-tracker serve"  # how the names of a running site's connections 
 def environment(folder: Path, *, create: bool = True) -> Iterator[None]:
     """Both go into `os.environ`, where the settings find them, in this process and in its children."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "jedi.settings"
+    os.environ["JEDI_DATA_DIR"] = str(folder)
     os.environ["PGDATESTYLE"] = "ISO"  # the only one that psycopg reads, whatever an outside server prefers
     with ExitStack() as stack:
         try:

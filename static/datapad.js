@@ -1,5 +1,6 @@
 // The little that htmx and HTML can't do, on every page. No game rule lives in any script.
 import "./announce.js";
+import "./back.js";
 import { TYPED_IN } from "./focus.js";
 import "./forms.js";
 

@@ -5,7 +5,6 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.forms.accounts import AccountForm
@@ -18,7 +17,6 @@ ACCOUNTS_A_PAGE = 50
 
 @login_required
 @require_safe
-@never_cache
 def accounts(request: Request) -> HttpResponse:
     request.user.require_host()
     found = User.objects.accounts().filter(username__icontains=(wanted := request.GET.get("name", "").strip()))

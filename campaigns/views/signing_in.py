@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import ceil
-from typing import cast
 
 from django.conf import settings
 from django.contrib.auth import login
@@ -39,15 +38,7 @@ class SignIn(LoginView):
         return super().get_context_data(open_sign_up=settings.OPEN_SIGN_UP, **kwargs)
 
 
-def sign_out(request: HttpRequest) -> HttpResponse:
-    return leaving_no_pages(cast(HttpResponse, LogoutView.as_view()(request)))
-
-
-def leaving_no_pages(response: HttpResponse) -> HttpResponse:
-    """Or Back would show the GM's notes to whoever picks the tablet up next."""
-    if response.status_code == 302:
-        response["Clear-Site-Data"] = '"cache"'
-    return response
+sign_out = LogoutView.as_view()
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:

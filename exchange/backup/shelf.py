@@ -22,19 +22,20 @@ class Occasion(StrEnum):
 @dataclass(frozen=True)
 class Shelf:
     folder: Path
+    suffix: str = ""  # sets one database's files apart from another's in the same folder
 
     def place_for(self, occasion: Occasion, now: datetime) -> Path:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        while (path := self.folder / f"{occasion}-{now:{STAMP}}.zip").exists():
+        while (path := self.folder / f"{occasion}-{now:{STAMP}}{self.suffix}.zip").exists():
             now += timedelta(seconds=1)
         return path
 
     def backups(self, occasion: Occasion) -> dict[datetime, Path]:
         """Dated by name, which survives copying. A file that someone has renamed is theirs."""
-        found = {}
+        found, name = {}, f"{occasion}-{STAMP}{self.suffix}.zip"
         for path in self.folder.glob(f"{occasion}-*.zip"):
             with suppress(ValueError):
-                found[datetime.strptime(path.name, f"{occasion}-{STAMP}.zip").replace(tzinfo=UTC)] = path
+                found[datetime.strptime(path.name, name).replace(tzinfo=UTC)] = path
         return found
 
     def is_due(self, every: timedelta, now: datetime) -> bool:

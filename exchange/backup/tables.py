@@ -42,6 +42,10 @@ def sequences(table: str) -> dict[str, str]:
         return {each["column"]: quoted(each["name"]) for each in connection.introspection.get_sequences(cursor, table)}
 
 
+def last_id(sequence: str) -> int:
+    return value(f"SELECT last_value - (NOT is_called)::int FROM {sequence}")
+
+
 def hold_data() -> bool:
     """A site that has only been started, and still waits for its first account, has nothing to lose."""
     return any(value(f"SELECT count(*) FROM {quoted(table)}") for table in names() if table in SIGNS_OF_USE)

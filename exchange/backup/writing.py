@@ -2,11 +2,11 @@
 
 import hashlib
 import os
-import shutil
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from types import SimpleNamespace
+from typing import IO, cast
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from django.db import connection
@@ -27,7 +27,8 @@ def save(path: Path, release: str) -> Manifest:
     draft = Path(name)
     try:
         with os.fdopen(descriptor, "w+b") as file:
-            written = _write(file, release)
+            _write(file, release)
+            written = Backup(file, "The new backup").manifest
             os.fsync(file)
         draft.replace(path)
     finally:
@@ -37,14 +38,12 @@ def save(path: Path, release: str) -> Manifest:
 
 
 def stream(output: IO[bytes], release: str) -> None:
-    with tempfile.TemporaryFile() as file:
-        _write(file, release)
-        file.seek(0)
-        shutil.copyfileobj(file, output)
-    output.flush()
+    """With no temporary file, for which there may be no room."""
+    # Given `seek`, ZipFile would go back to each header, which a file opened for appending doesn't allow.
+    _write(cast(IO[bytes], SimpleNamespace(write=output.write, flush=output.flush)), release)
 
 
-def _write(file: IO[bytes], release: str) -> Manifest:
+def _write(file: IO[bytes], release: str) -> None:
     tables.prepare_to_copy()
     with ZipFile(file, "w") as archive:
         contents = Manifest(
@@ -58,7 +57,6 @@ def _write(file: IO[bytes], release: str) -> Manifest:
         )
         archive.writestr(_entry(manifest.NAME), contents.model_dump_json(indent=1))
     file.flush()
-    return Backup(file, "The new backup").manifest
 
 
 def _copy(table: str, archive: ZipFile) -> Table:
@@ -72,10 +70,7 @@ def _copy(table: str, archive: ZipFile) -> Table:
             member.write(row)
             digest.update(row)
             rows += 1
-    last_ids = {
-        column: tables.value(f"SELECT last_value - (NOT is_called)::int FROM {sequence}")
-        for column, sequence in tables.sequences(table).items()
-    }
+    last_ids = {column: tables.last_id(sequence) for column, sequence in tables.sequences(table).items()}
     return Table(name=table, columns=columns, rows=rows, sha256=digest.hexdigest(), last_ids=last_ids)
 
 

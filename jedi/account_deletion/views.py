@@ -4,7 +4,6 @@ from django.http import HttpResponse
 from django.urls import reverse
 
 from campaigns.forms.accounts import ItIsMeForm
-from campaigns.views.signing_in import leaving_no_pages
 from campaigns.web.pages import Request, done, page, posted, refusals_on
 from jedi.account_deletion.deletion import Departure, delete_account
 
@@ -17,5 +16,5 @@ def depart(request: Request) -> HttpResponse:
             request.user.require_real()  # the demo is everyone's, and only `remove-demo` takes it away
             delete_account(request.user)
             logout(request)
-            return leaving_no_pages(done(request, "Your account is deleted.", reverse("sign_in")))
+            return done(request, "Your account is deleted.", reverse("sign_in"))
     return page(request, "campaigns/departure.html", form=form, departure=Departure.of(request.user))

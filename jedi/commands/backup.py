@@ -7,13 +7,14 @@ from exchange.backup import writing
 from exchange.snapshot import snapshot
 from jedi import __version__, schema, startup
 from jedi.automatic_backups import explained
+from jedi.postgres import reserve
 from jedi.setup_error import SetupError
 
 
 def run(folder: Path, *, file: str) -> int:
     if file == "-" and sys.stdout.isatty():
         raise SetupError("A backup is not text. Name a file, or redirect standard output to one.")
-    with startup.environment(folder, create=False):
+    with reserve.freed_if_needed(folder), startup.environment(folder, create=False):
         django.setup()
         with explained(f"Couldn't write {file}"), schema.setup_lock(), snapshot():
             schema.require_tables()

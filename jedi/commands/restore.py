@@ -9,7 +9,7 @@ from pathlib import Path
 import django
 from django.db import connection, transaction
 
-from exchange.backup import loading, tables
+from exchange.backup import access, loading, tables
 from exchange.backup.reading import Backup
 from jedi import schema, startup
 from jedi.automatic_backups import AutomaticBackups, explained
@@ -55,9 +55,13 @@ def restore(backup: Backup, backups: AutomaticBackups, *, overwrite: bool) -> No
                 )
             with explained(f"Couldn't copy the present data to {backups.shelf.folder}", UNCHANGED):
                 print(f"The data from before is kept in {backups.before_restore()}.", flush=True)
+        before = access.Access.read()
         for table in loading.load(backup):
             print(f"The table {table!r} is not Jedi Tracker's, and was left in the backup.")
+        restored = access.Access.read()
         schema.migrate()
+        notes = access.keep_revoked(before, restored)
+    print(*notes, sep="\n")
 
 
 def require_no_server() -> None:

@@ -11,6 +11,7 @@ from django.db import connection
 
 from jedi import footprint, schema, startup
 from jedi.automatic_backups import AutomaticBackups
+from jedi.backup_failure import backup_failure
 from jedi.serving import web
 from jedi.serving.greeting import greet
 from jedi.serving.listening import addresses, allowed_hosts, listen
@@ -31,6 +32,8 @@ def run(folder: Path, *, host: str, port: int, workers: int, demo: bool) -> int:
         own = [f"http://{address}:{listener.getsockname()[1]}" for address in addresses(host)]
         urls = [settings.PUBLIC_URL] if settings.PUBLIC_URL else own
         notes = prepare(urls[0], backups, demo=demo)
+        if workers > 1:
+            backup_failure.share()
         with backups.on_schedule():
             serve(listener, workers, on_ready=partial(greet, urls, notes))
     return 0

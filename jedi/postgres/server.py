@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
 
+from jedi import disk
 from jedi.postgres import sockets
 from jedi.postgres.cluster import DATABASE, USER, Cluster, complaint
 from jedi.postgres.locks import holding, is_held, private
@@ -63,6 +64,7 @@ class Server:
         self._start()
         if not self._await_ready():
             reason = complaint(self.log.read_bytes()[logged:].decode(errors="replace"))
+            reason = "the disk is full" if disk.is_full(self.folder) else reason  # and so the log may say nothing
             raise SetupError(f"PostgreSQL didn't start ({reason}). See {self.log}.")
 
     def stop(self) -> None:

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from jedi.postgres import binaries, sockets
+from jedi.postgres import binaries, reserve, sockets
 from jedi.postgres.cluster import Cluster
 from jedi.postgres.locks import holding, is_held, private
 from jedi.postgres.server import Server, detach
@@ -35,6 +35,7 @@ def private_database(folder: Path, *, durable: bool = True) -> Iterator[Server]:
             stack.enter_context(holding(run / "users.lock", shared=True))
             ensure_keeper(server)  # first, in case we are killed while the server starts
             server.ensure_ready()
+            reserve.keep(server)
         stack.enter_context(watching_keeper(server))
         yield server
 
@@ -75,6 +76,7 @@ def watching_keeper(server: Server) -> Iterator[None]:
             # The folder may have gone, or the machine be short of memory for now.
             with suppress(OSError), holding(server.folder / "run/turn.lock"):
                 ensure_keeper(server)
+                reserve.keep(server)  # a backup may have used some of it
 
     leaving = threading.Event()
     watcher = threading.Thread(target=watch, name="keeper's watcher", daemon=True)

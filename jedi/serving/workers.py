@@ -3,6 +3,7 @@
 uvicorn's own supervisor can't run our `LiveServer`, and its workers outlive a parent that is killed.
 """
 
+import ctypes
 import logging
 import multiprocessing
 import os
@@ -18,6 +19,7 @@ from typing import Self
 import django
 
 from jedi import footprint, startup
+from jedi.backup_failure import backup_failure
 from jedi.serving import web
 from jedi.setup_error import SetupError
 
@@ -66,13 +68,14 @@ class Workers:
     def _start(self) -> Connection:
         hears, says = spawning.Pipe(duplex=False)
         with says:
-            process = spawning.Process(target=work, args=(self.listener, says))
+            process = spawning.Process(target=work, args=(self.listener, says, backup_failure.buffer))
             process.start()
         self.processes.append(process)
         return hears
 
 
-def work(listener: socket.socket, ready: Connection) -> None:
+def work(listener: socket.socket, ready: Connection, failure: ctypes.Array[ctypes.c_char]) -> None:
+    backup_failure.buffer = failure
     threading.Thread(target=follow_parent, daemon=True).start()
     footprint.collect_less_often()
     with suppress(KeyboardInterrupt):

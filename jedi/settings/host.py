@@ -5,6 +5,7 @@ Reading them starts nothing and writes nothing: `jedi.startup` has filled in the
 
 import logging
 import os
+from pathlib import Path
 
 from jedi import database_url
 from jedi.settings.public import PUBLIC_NAME
@@ -14,6 +15,8 @@ DEBUG = os.environ.get("DEBUG") == "1"
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *os.environ.get("ALLOWED_HOSTS", "").replace(",", " ").split()]
 if PUBLIC_NAME:
     ALLOWED_HOSTS.append(PUBLIC_NAME)
+
+DATA_FOLDER = Path(_folder) if (_folder := os.environ.get("JEDI_DATA_DIR")) else None
 
 REQUEST_THREADS = 10
 

@@ -30,6 +30,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "jedi.compression.Compression",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "jedi.middleware.no_store",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "jedi.guards.text.OnlyText",
     "django.contrib.sessions.middleware.SessionMiddleware",

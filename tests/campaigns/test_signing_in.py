@@ -125,8 +125,3 @@ def test_a_name_taken_between_the_check_and_the_save_is_an_error_of_the_form(tab
     check = SignUpForm.is_valid
     monkeypatch.setattr(SignUpForm, "is_valid", lambda form: check(form) and User.objects.create_user("ben"))
     assert "That name is taken" in client.post(link, NEWCOMER).text
-
-
-@pytest.mark.parametrize("url", ["/sign-out/", "/account/delete/"])
-def test_on_leaving_the_browser_is_told_to_drop_the_pages_that_back_would_show(table, signed_in, url):
-    assert signed_in(table.outsider).post(url, {"password": PASSWORD})["Clear-Site-Data"] == '"cache"'

@@ -34,6 +34,11 @@ class Site:
             connection.request("GET", path, headers=headers)
             return connection.getresponse().status
 
+    def text(self, path, **headers):
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
+            connection.request("GET", path, headers=headers)
+            return connection.getresponse().read().decode()
+
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
         return self.process.stdout.read(), self.process.wait()

@@ -7,10 +7,11 @@ import psycopg
 import pytest
 from django.core.management import call_command
 from django.db import DatabaseError
+from django.utils import timezone
 
 from exchange.backup import tables
 from exchange.backup.reading import Backup
-from exchange.backup.shelf import Shelf
+from exchange.backup.shelf import Occasion, Shelf
 from jedi import schema
 from jedi.automatic_backups import AutomaticBackups
 from jedi.postgres.server import Server
@@ -49,7 +50,7 @@ def test_a_mistaken_file_or_folder_gets_one_line_and_makes_no_data(early_complai
 
 @pytest.mark.django_db(transaction=True)
 def test_the_schedule_skips_an_empty_site_and_makes_no_more_than_are_due(tmp_path):
-    backups = AutomaticBackups(Shelf(tmp_path), automatic=True, every=timedelta(days=1))
+    backups = AutomaticBackups(Shelf(tmp_path), every=timedelta(days=1))
     backups.make_if_due()
     assert list(tmp_path.iterdir()) == []
     Table()
@@ -58,19 +59,33 @@ def test_the_schedule_skips_an_empty_site_and_makes_no_more_than_are_due(tmp_pat
     assert len(list(tmp_path.iterdir())) == 1
 
 
-@pytest.mark.parametrize(
-    ("variables", "scheduled"),
-    [
-        ({}, True),
-        ({"JEDI_BACKUP_HOURS": "0"}, False),
-        ({"DATABASE_URL": "postgres:///jedi"}, False),
-        ({"DATABASE_URL": "postgres:///jedi", "JEDI_BACKUP_DIR": "copies"}, True),
-    ],
-)
-def test_an_outside_database_is_backed_up_only_to_a_folder_that_is_named(variables, scheduled, monkeypatch, tmp_path):
-    for name in ("DATABASE_URL", "JEDI_BACKUP_DIR", "JEDI_BACKUP_HOURS"):
-        monkeypatch.setenv(name, variables.get(name, ""))
-    assert AutomaticBackups.configured(tmp_path).are_scheduled == scheduled
+def test_an_outside_database_is_backed_up_on_schedule_and_before_it_is_upgraded(
+    migrated_database, jedi_tracker, eventually, tmp_path
+):
+    with psycopg.connect(migrated_database) as database:
+        database.execute("DROP TABLE django_session; DELETE FROM django_migrations WHERE app = 'sessions'")
+        database.execute(
+            "INSERT INTO campaigns_user (password, is_superuser, username, first_name, last_name, email, is_staff,"
+            " is_active, date_joined, stands_in_for, is_demo)"
+            " VALUES ('', 'f', 'mara', '', '', '', 'f', 't', now(), '', 'f')"
+        )
+    Site(jedi_tracker("serve", "--port", "0", DATABASE_URL=migrated_database, SECRET_KEY="given"))
+    assert list(tmp_path.glob("data/backups/before-upgrade-*.zip"))
+    assert eventually(lambda: list(tmp_path.glob("data/backups/scheduled-*.zip")))
+
+
+def test_databases_that_share_a_data_folder_neither_delay_nor_prune_each_other_s_backups(monkeypatch, tmp_path):
+    monkeypatch.delenv("JEDI_BACKUP_DIR", raising=False)
+    for url in ("", "postgres://one/jedi", "postgres://two/jedi", "postgres://two/trial"):
+        monkeypatch.setenv("DATABASE_URL", url)
+        shelf = AutomaticBackups.configured(tmp_path).shelf
+        (own := shelf.place_for(Occasion.SCHEDULED, timezone.now())).touch()
+        assert list(shelf.backups(Occasion.SCHEDULED).values()) == [own]
+
+
+def test_the_schedule_can_be_turned_off(monkeypatch, tmp_path):
+    monkeypatch.setenv("JEDI_BACKUP_HOURS", "0")
+    assert not AutomaticBackups.configured(tmp_path).are_scheduled
 
 
 @pytest.mark.parametrize("hours", ["daily", "-1", "nan", "1e99"])

@@ -92,6 +92,24 @@ def test_the_container_s_own_commands_make_its_secrets_and_serve(spawn, here, da
     assert [file.name for file in (tmp_path / "data").iterdir()] == ["secret_key"]
 
 
+def test_backups_go_to_a_folder_of_the_host_s_that_git_ignores():
+    [mount] = [each for each in SERVICES["app"]["volumes"] if isinstance(each, dict)]
+    assert mount["type"] == "bind"
+    assert mount["source"] == "${JEDI_BACKUP_DIR:-./backups}"
+    assert SERVICES["app"]["environment"]["JEDI_BACKUP_DIR"] == mount["target"]
+    assert SERVICES["backup-folder"]["volumes"] == [mount]
+    assert "/backups/" in (CHECKOUT / ".gitignore").read_text().split()
+
+
+def test_the_backup_folder_is_opened_to_the_app_s_group_and_keeps_its_owner(spawn, here, tmp_path):
+    (folder := tmp_path / "backups").chmod(0o700)
+    command = [here(part.replace(USER, str(os.getegid()))) for part in SERVICES["backup-folder"]["entrypoint"]]
+    assert finish(spawn(*command)) == ("", 0)
+    assert folder.stat().st_mode & 0o777 == 0o770
+    assert f"groupadd --gid {USER} " in DOCKERFILE
+    assert "backup-folder" in SERVICES["app"]["depends_on"]
+
+
 def test_the_app_is_not_root_and_believes_only_the_proxy(here):
     assert int(USER) > 0
     assert f"useradd --uid {USER} " in DOCKERFILE

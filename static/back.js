@@ -1,0 +1,85 @@
+// Back fetches a signed-in page again, so that it shows nothing after a sign-out. What was typed is put back.
+
+// Hidden fields that say when a form was drawn. They return with the text, so that it still counts once and
+// overwrites no later change. The other hidden fields say what the form is about.
+const STAMPS = ["once", "version", "seen", "price", "doubted"];
+const NEVER_KEPT = "[type=hidden], [type=password], [type=file], [readonly], [hx-post]"; // the last saves itself
+
+const { account, sentBack } = document.body.dataset;
+const address = () => location.pathname + location.search;
+let reloading = false;
+
+const fields = (form) => [...form.elements].filter((field) => field.matches("input[name], select[name], textarea[name]"));
+const isTick = (field) => field.type === "checkbox" || field.type === "radio";
+const valueOf = (field) => (isTick(field) ? field.checked : field.value);
+const typedIn = (form) => fields(form).filter((field) => !field.matches(NEVER_KEPT));
+const stamps = (form) => fields(form).filter((field) => field.type === "hidden" && STAMPS.includes(field.name));
+
+function keyOf(field) {
+  if (isTick(field)) return `${field.name}=${field.value}`;
+  const namesakes = field.form.elements.namedItem(field.name);
+  return `${field.name} ${namesakes instanceof RadioNodeList ? [...namesakes].indexOf(field) : 0}`;
+}
+
+function isEdited(field) {
+  if (isTick(field)) return field.checked !== field.defaultChecked;
+  if (!field.options) return field.value !== field.defaultValue;
+  return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
+}
+
+function subject(form) {
+  const about = fields(form).filter(({ type, name }) => type === "hidden" && ![...STAMPS, "csrfmiddlewaretoken"].includes(name));
+  return JSON.stringify([form.getAttribute("action"), ...about.map(({ name, value }) => [name, value])]);
+}
+
+function save() {
+  const forms = {};
+  for (const form of document.forms) {
+    // A form that the server sent back holds what was typed as its defaults.
+    const typed = typedIn(form).filter((field) => sentBack || isEdited(field));
+    if (typed.length) forms[subject(form)] = [...typed, ...stamps(form)].map((field) => [keyOf(field), valueOf(field)]);
+  }
+  const record = JSON.stringify({ forms, afterReload: reloading || Boolean(sentBack) });
+  if (Object.keys(forms).length) sessionStorage.setItem(address(), record);
+  else if (!sentBack) sessionStorage.removeItem(address()); // an error page has the address of the form before it
+}
+
+function restore() {
+  const { forms = {}, afterReload } = JSON.parse(sessionStorage.getItem(address())) ?? {};
+  const [{ type }] = performance.getEntriesByType("navigation");
+  if (type !== "back_forward" && !(type === "reload" && afterReload)) return;
+  for (const form of document.forms) {
+    const saved = new Map(forms[subject(form)]);
+    const typed = typedIn(form).filter((field) => saved.has(keyOf(field)));
+    for (const field of typed) field[isTick(field) ? "checked" : "value"] = saved.get(keyOf(field));
+    const edited = typed.filter(isEdited);
+    if (!edited.length) continue; // it was saved, and the page shows it
+    for (const field of stamps(form)) field.value = saved.get(keyOf(field)) ?? field.value;
+    for (const field of edited) reveal(field);
+  }
+}
+
+function reveal(field) {
+  for (let fold = field; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  // So that prices and previews follow.
+  for (const name of ["input", "change"]) field.dispatchEvent(new Event(name, { bubbles: true }));
+}
+
+addEventListener("pagehide", () => account && sessionStorage.getItem("account") === account && save());
+
+addEventListener("pageshow", ({ persisted }) => {
+  if (account === undefined) return; // drawn without the database, so who is signed in is unknown
+  if (persisted && account) {
+    // WebKit keeps a page over plain HTTP, whatever its headers say.
+    reloading = true;
+    document.body.style.opacity = 0;
+    for (const form of document.querySelectorAll("form[data-draft]")) form.remove(); // it would ask before reloading
+    return location.reload();
+  }
+  if (sessionStorage.getItem("account") !== account) sessionStorage.clear();
+  if (!account) return;
+  sessionStorage.setItem("account", account);
+  restore();
+  // Back to the answer to a form would be the browser's error page. This makes it a visit to the form.
+  if (sentBack && document.referrer === location.href) history.replaceState(null, "", location.href);
+});
