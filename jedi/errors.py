@@ -5,6 +5,7 @@ from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from campaigns.web.pages import led_to
 from campaigns.web.sizes import MEGABYTE
 from jedi import disk, outage
 
@@ -52,6 +53,9 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.method == "GET" and "X-Live" not in request.headers and (onward := led_to(request)):
+        text = "What you did on this page is saved, and it has nothing more to show."
+        return render(request, "error.html", {"title": "That is done", "text": text, "onward": onward})
     return error(request, 404, "Nothing here", "This page doesn't exist, or it belongs to a campaign you are not in.")
 
 

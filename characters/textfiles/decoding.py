@@ -1,7 +1,6 @@
 """Text from bytes, however the editor or spreadsheet that last had them saved them."""
 
 import codecs
-import re
 from typing import NamedTuple
 
 from characters.textfiles.code_pages import WESTERN, likeliest
@@ -30,7 +29,9 @@ def decode(data: bytes) -> Decoded:
 
 def plain_lines(text: str) -> str:
     """Without byte order marks, which files joined end to end have in the middle too, or DOS's end-of-file mark."""
-    return re.sub("\r{1,2}\n|\r", "\n", text.replace("\ufeff", "").rstrip("\x00\x1a"))
+    text = text.replace("\ufeff", "").rstrip("\x00\x1a")
+    # Not re.sub, which holds each line as a string of its own.
+    return text.replace("\r\r\n", "\r\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _wide(data: bytes) -> tuple[str, str] | None:

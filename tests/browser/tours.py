@@ -22,7 +22,7 @@ from mettle.models import Roll
 from play import fights
 from tests.access.hostile import d6_scene, mettle_scene, text_fields
 from tests.access.walking import ARGUMENT, ROUTES
-from tests.cast import Table
+from tests.cast import Table, pip
 from tests.mettle.cast import sheet
 from tests.play.playing import put_up, roll
 
@@ -207,4 +207,21 @@ def in_mid_play():
     yield player.get("house_rules", campaign)
 
 
-TOURS = [of_a_character, of_a_campaign, outside_any_campaign, making_and_importing, in_mettle, in_mid_play]
+def with_a_stranded_plan():
+    table = Table()
+    ana = table.character(control="3D+1", cp=20)
+    master = table.teacher(ana)
+    first, _ = (table.ask(ana, pip("control", pick), master) for pick in ("Hibernation Trance", "Emptiness"))
+    first.approve(by=table.gm, power="Concentration")
+    yield Visitor(table.player).get("sheet", ana)
+
+
+TOURS = [
+    with_a_stranded_plan,
+    of_a_character,
+    of_a_campaign,
+    outside_any_campaign,
+    making_and_importing,
+    in_mettle,
+    in_mid_play,
+]

@@ -9,7 +9,6 @@ import pytest
 from campaigns.refusal import Refusal
 from characters.d6_game import D6
 from characters.history.almanac import Almanac
-from characters.ledger.audit import audit
 from characters.models import Apprenticeship, Entry, Training
 from characters.plans.replanning import Replan, plan_again
 from characters.training.queue import Queue
@@ -142,9 +141,10 @@ def test_any_run_keeps_the_books_and_can_be_undone_back_to_the_opening_sheets(ta
     for _ in range(60):
         with suppress(Refusal):
             season.play()
-    assert audit().mismatches == []
+    table.assert_books_balance()
     almanac = Almanac(fresh(table.campaign))
-    dates = [almanac.day(event.day, event.created_at) for event in table.campaign.events.order_by("id")]
+    events = table.campaign.events.exclude(kind="dark_side").order_by("id")  # an atonement is dated back
+    dates = [almanac.day(event.day, event.created_at) for event in events]
     assert (dates, dates[-1]) == (sorted(dates), table.campaign.day)
     for step in Training.objects.all():
         entries = step.entries.standing()

@@ -1,11 +1,9 @@
-import pytest
-
-from campaigns.refusal import Refusal
-
 """Who is told what when a character changes hands or leaves play."""
 
+import pytest
 from django.urls import reverse
 
+from campaigns.refusal import Refusal
 from characters.models import Apprenticeship
 from tests.cast import fresh, pip
 

@@ -37,6 +37,7 @@ FILES = {
         + b'"profiles": [%s]}' % b",".join(b'{"id": %d, "character": 1}%20s' % (n, b"") for n in range(1, 20_000))
     ),
     "short lines of a table": lambda: b"Name,Control\nCalm,Easy\n" + b"x" * 100_000 + b"\n" + b"ab\n" * 1_000_000,
+    "short lines that end in CR": lambda: OURS + b"ab\r" * 400_000,
     "short cells": lambda: b"Name,Control\nCalm,Easy\n" + b"ab," * 600_000,
 }
 

@@ -4,13 +4,13 @@ from django.urls import reverse
 
 from campaigns.models import Campaign, Invitation, ResetLink, Role, User
 from campaigns.refusal import Refusal
-from characters.models import Draft, Entry, PrivateNote
+from characters.models import Draft, Entry, Opening, PrivateNote
 from d6.pools import Pool
 from exchange.archive.exporting import export_campaign
 from exchange.models import Arrival
 from jedi.account_deletion.deletion import delete_account
 from play.free_rolls import roll_freely
-from tests.cast import PASSWORD, fresh, pip
+from tests.cast import PASSWORD, fresh, numbers, pip
 
 NAME = "Zebulon"
 
@@ -50,7 +50,9 @@ def test_the_name_goes_from_a_campaign_left_long_ago_and_not_from_a_strangers(ta
     ana = table.character(by=leaver)
     table.campaign.member(leaver).remove(by=table.gm)
     strangers = Campaign.objects.start(by=table.outsider, name="Elsewhere")
-    namesake = strangers.characters.create(name="Bo", player_name=NAME)
+    namesake = Opening.objects.enter(
+        strangers, numbers(), {"name": "Bo", "player_name": NAME}, by=table.outsider, kept=True
+    )
     delete_account(leaver)
     assert (fresh(ana).player_name, fresh(namesake).player_name) == ("", NAME)
 
