@@ -1,4 +1,4 @@
-"""Star Wars D6's side of `characters.game`."""
+"""Star Wars D6's side of `characters.sheet.game`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
@@ -10,13 +10,16 @@ from django.db.models.expressions import Combinable
 from campaigns.games import GameName
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
-from characters import referee
 from characters.calendar.awards import settle_withheld
-from characters.game import Sheets
-from characters.models import Currency, Entry, Opening, Training
+from characters.creation.opening import Opening
+from characters.creation.review import describe_under_way, flags
+from characters.rules.layout import Layout
 from characters.rules.rulebook import rulebook, rulebook_for
-from characters.sheets.layout import Layout
-from characters.sheets.review import describe_under_way, flags
+from characters.sheet import referee
+from characters.sheet.game import Sheets
+from characters.sheet.holdings import Currency
+from characters.sheet.ledger import Entry
+from characters.training.models import Training
 from characters.training.progress import move_queues
 from characters.training.waiting import WaitingSteps
 from d6.house_rules import HouseRules

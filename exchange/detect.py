@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from characters.textfiles.decoding import Decoded, decode, plain_lines
 from exchange import limits, readers, signatures, statblocks
 from exchange.archive import FORMAT
 from exchange.archive.document import Archive
@@ -12,6 +11,7 @@ from exchange.archive.reading import read, read_document
 from exchange.readers.json_text import BrokenJson, documents
 from exchange.spreadsheets.reading import NoPowers, read_powers
 from exchange.written import Sheets, Unreadable, WrittenCharacter, WrittenShip
+from powers.textfiles.decoding import Decoded, decode, plain_lines
 
 _FENCED = re.compile(r"\s*+```[a-z]{0,10}\n(.*)```\s*+", re.DOTALL | re.IGNORECASE)
 _MAY_BE_JSON = re.compile(r"\s*+[\[{]")

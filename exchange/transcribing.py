@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from characters.gear.models import Gear
 from characters.models import Armor, Character, Currency, Item, Weapon
-from characters.models.gear import Gear
 from characters.rules.rulebook import rulebook
-from characters.sheets.story import COUNT
+from characters.sheet.story import COUNT
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import ATTRIBUTES, Kind

@@ -58,7 +58,7 @@ class WrittenCharacter:
     dark_side_points: int | None = None
     credits: int | None = None
     gear: list[WrittenGear] = field(default_factory=list)
-    story: dict[str, str] = field(default_factory=dict)  # by the keys of `characters.sheets.story.OPEN_TO_ALL`
+    story: dict[str, str] = field(default_factory=dict)  # by the keys of `characters.sheet.story.OPEN_TO_ALL`
     assumed: list[str] = field(default_factory=list)  # a sentence for each thing that the reader had to decide
     unread: list[str] = field(default_factory=list)  # the file's own words, wherever they fitted no field
     left_out: list[str] = field(default_factory=list)  # a phrase for each thing that a sheet has no place for

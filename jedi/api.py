@@ -10,11 +10,11 @@ from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
 import campaigns.api.me
-import characters.api.ledger
-import characters.api.party
-import characters.api.plans
-import characters.api.quotes
-import characters.api.training
+import characters.party.api
+import characters.plans.api
+import characters.sheet.api
+import characters.training.api.quotes
+import characters.training.api.requests
 import mettle.api.odds
 import mettle.api.purchases
 import mettle.api.rolls
@@ -44,10 +44,10 @@ TAGS = {
     "Calculators": "No account, and the default house rules.",
 }
 WITH_A_TOKEN = (
-    *(campaigns.api.me, characters.api.party, play.api.log, play.api.sheets, characters.api.ledger, play.api.rolls),
-    *(characters.api.training, mettle.api.sheets, mettle.api.rolls, mettle.api.purchases),
+    *(campaigns.api.me, characters.party.api, play.api.log, play.api.sheets, characters.sheet.api, play.api.rolls),
+    *(characters.training.api.requests, mettle.api.sheets, mettle.api.rolls, mettle.api.purchases),
 )
-CALCULATORS = (powers.api, characters.api.quotes, characters.api.plans, play.api.odds, mettle.api.odds)
+CALCULATORS = (powers.api, characters.training.api.quotes, characters.plans.api, play.api.odds, mettle.api.odds)
 
 
 class Api(NinjaAPI):

@@ -16,10 +16,10 @@ from markupsafe import Markup
 
 from campaigns.memory import remembered
 from campaigns.web.pages import is_of_use
-from characters.game import game_of
-from characters.inbox import inbox_count
-from characters.plans.replanning import Replan
+from characters.party.inbox import inbox_count
+from characters.plans.planning import Replan
 from characters.rules.lore import secret_powers
+from characters.sheet.game import game_of
 from d6 import words
 from d6.dice import code
 from d6.forecast import what_a_pip_buys

@@ -6,7 +6,7 @@ class MettleConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns import live
-        from characters import game
+        from characters.sheet import game
         from mettle.game import Mettle
         from mettle.models import Roll
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
+from characters.creation.numbers import Numbers
 from characters.models import Character, Opening
-from characters.sheets.numbers import Numbers
 from mettle.limits import against_new_character, against_sheet
 from mettle.sheet import Sheet
 

@@ -1,4 +1,4 @@
-"""Mettle's side of `characters.game`, and what its parts of the shared pages show."""
+"""Mettle's side of `characters.sheet.game`, and what its parts of the shared pages show."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,8 +8,8 @@ from django.db.models.expressions import Combinable
 
 from campaigns.games import GameName
 from campaigns.models import Campaign, Member, User
-from characters.game import Sheets
 from characters.models import Currency, Entry, Opening
+from characters.sheet.game import Sheets
 from d6.stats import Stat
 from mettle.limits import against_sheet, against_step
 from mettle.models import Purchase

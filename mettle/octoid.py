@@ -4,7 +4,7 @@ from itertools import chain, count
 
 from campaigns.models import Campaign, User
 from characters.models import Character
-from characters.sheets.story import PASSAGES, Story
+from characters.sheet.story import PASSAGES, Story
 from mettle.creation import create
 from mettle.sheet import Sheet, skill, talent, trait
 

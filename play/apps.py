@@ -6,7 +6,7 @@ class PlayConfig(AppConfig):
 
     def ready(self) -> None:
         from campaigns import live
-        from characters import referee
+        from characters.sheet import referee
         from play.models import Combatant, Fight, Move, Roll, State
         from play.referee import TableReferee
 

@@ -1,4 +1,4 @@
-"""Play's side of `characters.referee`: what the ledger and the calendar set off at the table."""
+"""Play's side of `characters.sheet.referee`: what the ledger and the calendar set off at the table."""
 
 from collections.abc import Sequence
 from dataclasses import replace

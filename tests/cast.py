@@ -3,16 +3,16 @@
 from dataclasses import asdict, replace
 
 from campaigns.models import Campaign, Role, User
-from characters.calendar import Calendar
-from characters.ledger.audit import audit
+from characters.audit import audit
+from characters.calendar.calendar import Calendar
+from characters.creation.numbers import Numbers
 from characters.models import Character, Currency, Opening
-from characters.rules import tables
-from characters.sheets.numbers import Numbers
 from d6.dice import code, parse_rating
 from d6.powers import FORCE_SKILLS
 from d6.sheet import Sheet
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
 from d6.training import Advance, Step
+from powers import tables
 from tests.round_trip import assert_campaigns_survive_a_move
 
 PASSWORD = "a long enough password"

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from campaigns.models import Campaign, Member, Role, User
 from characters.models import Character, Portrait
-from characters.models.character import ACCEPTED
+from characters.sheet.character import ACCEPTED
 from exchange.archive.exporting import export_campaign, export_character
 from exchange.archive.importing import import_campaign, place_character
 from exchange.archive.reading import read

@@ -7,9 +7,9 @@ from django.test import Client
 
 from campaigns.models import Campaign, Member, Role, User
 from characters.models import Armor, Balance, Character, Currency, Entry, Item, Line, Opening, StatValue, Weapon
-from characters.rules import gear_tables, tables
 from characters.rules.rulebook import default_rulebook
 from play.models import Roll
+from powers import gear_tables, tables
 from tests.cast import numbers, pip, skill, stats
 
 SKILLS = [name for name, each in tables.skills().items() if not each.advanced][::2][:40]

@@ -6,9 +6,9 @@ from django.db.models import F, Q
 
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
-from characters import referee
 from characters.calendar import days, force_points
-from characters.models import Entry
+from characters.sheet import referee
+from characters.sheet.ledger import Entry
 from d6.words import counted
 
 

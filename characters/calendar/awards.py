@@ -6,13 +6,14 @@ from django.db.models import Max, Sum
 
 from campaigns.models import Campaign, Event, User
 from campaigns.refusal import Refusal
-from characters import referee
-from characters.game import game_of
-from characters.models import Character, Currency, Entry
+from characters.sheet import referee
+from characters.sheet.character import Character
+from characters.sheet.game import game_of
+from characters.sheet.holdings import MOST_POINTS, Currency
+from characters.sheet.ledger import Entry
 from d6.stats import FALLEN
 from d6.words import listed
 
-MOST_POINTS = 9_999
 MOST_USUAL_POINTS = 15  # for an adventure, by the D6 rules. Mettle's name no number.
 AWARDS_REMEMBERED = 5
 

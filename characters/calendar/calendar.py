@@ -8,8 +8,9 @@ from characters.calendar.adventures import Granted
 from characters.calendar.awards import Awards, give
 from characters.calendar.days import UnusedDays, grant, lapsed_by, require_days, unused
 from characters.calendar.force_points import Deeds
-from characters.game import game_of
-from characters.models import Character, Entry
+from characters.sheet.character import Character
+from characters.sheet.game import game_of
+from characters.sheet.ledger import Entry
 
 
 class Calendar:

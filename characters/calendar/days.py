@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
-from characters import referee
-from characters.ledger.undo import reverse
-from characters.models import Character, Currency, Entry, Training
+from characters.sheet import referee
+from characters.sheet.character import Character
+from characters.sheet.holdings import MOST_DAYS, Currency
+from characters.sheet.ledger import Entry
+from characters.training.models import Training
 from characters.training.transitions import lapse_held
+from characters.undo.undoing import reverse
 from d6.words import counted
-
-MOST_DAYS = 36_500
 
 
 @dataclass(frozen=True)

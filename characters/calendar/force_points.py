@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from django.db.models import Exists, OuterRef
 
 from campaigns.models import Campaign, User
-from characters.models import Currency, Entry
+from characters.sheet.holdings import Currency
+from characters.sheet.ledger import Entry
 from d6.dark_side import MOST_FORCE_POINTS, Deed, room_for_force_points
 
 Deeds = Mapping[Entry, Deed]  # what each spending of a Force Point was for

@@ -12,7 +12,7 @@ from functools import cached_property
 from django.db.models import Min, Q
 
 from campaigns.models import Adventure, Campaign, Event
-from characters.models import Character
+from characters.sheet.character import Character
 
 OF_ADVENTURES = (
     Event.Kind.ADVENTURE_STARTED,

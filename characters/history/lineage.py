@@ -10,7 +10,9 @@ from django.urls import reverse
 
 from campaigns.models import Member
 from characters.history.almanac import Almanac
-from characters.models import Apprenticeship, Character, Entry
+from characters.sheet.character import Character
+from characters.sheet.ledger import Entry
+from characters.training.apprenticeship import Apprenticeship
 from d6.stats import Kind, Stat
 from d6.training import Advance
 

@@ -5,9 +5,11 @@ from functools import cached_property
 from django.db.models import Q, Sum
 
 from campaigns.models import Adventure, Event
+from characters.creation.opening import Opening
 from characters.history.almanac import Almanac
-from characters.models import Character, Currency, Entry, Line, Opening
-from characters.models.ledger import Change
+from characters.sheet.character import Character
+from characters.sheet.holdings import Currency
+from characters.sheet.ledger import Change, Entry, Line
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind, Stat

@@ -7,7 +7,9 @@ from functools import cached_property
 from django.db.models import FilteredRelation, Q
 
 from characters.history.almanac import Almanac
-from characters.models import Character, Currency, Entry
+from characters.sheet.character import Character
+from characters.sheet.holdings import Currency
+from characters.sheet.ledger import Entry
 from d6.powers import FORCE_SKILLS
 from d6.stats import Kind
 

@@ -9,8 +9,8 @@ from django.db.models import Avg, Sum
 from django.db.models.functions import Lower
 
 from campaigns.models import Campaign
-from characters.models.holdings import Currency, StatValue
-from characters.models.ledger import Entry
+from characters.sheet.holdings import Currency, StatValue
+from characters.sheet.ledger import Entry
 from characters.training.queue import MOST_STEPS, Queue
 from d6.planner import Goal, Lesson, plan
 from d6.planner.pace import USUAL_AWARDS, adventures_forced, adventures_to_earn
@@ -19,7 +19,7 @@ from d6.training import Advance
 from d6.training.limits import darkens_teacher
 
 if TYPE_CHECKING:
-    from characters.models import Character
+    from characters.sheet.character import Character
 
 
 def usual_award(campaign: Campaign) -> float | None:

@@ -1,12 +1,18 @@
 """Turns the start of a plan into requests for training."""
 
+from collections import Counter
+from functools import cached_property
+
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal
-from characters.models import Character, Training
+from characters.plans.models import PinnedPlan
 from characters.plans.outlook import Outlook
-from characters.training import requests
+from characters.sheet.character import Character
+from characters.training import requests, transitions
+from characters.training.models import Training
 from characters.training.queue import Queue
 from d6.planner import Goal
+from d6.training import Advance
 
 
 def request_plan(character: Character, goal: Goal, *, by: User, seen: str) -> list[Training]:
@@ -32,3 +38,54 @@ def ask_for_lessons(outlook: Outlook, member: Member) -> list[Training]:
         trainings.append(training := Training(character=outlook.queue.character, teacher=outlook.teacher_of(lesson)))
         requests.ask(training, lesson.step, member, price_seen=lesson.quote.price)
     return trainings
+
+
+class Replan:
+    """The Force steps from the first stranded one on, and the cheapest way to all that they were to bring."""
+
+    def __init__(self, queue: Queue) -> None:
+        self.queue = queue
+        self.steps = [place.training for place in queue.stranded]
+
+    @cached_property
+    def goal(self) -> Goal:
+        book, pips = self.queue.book, [step for step in self.steps if step.kind == Advance.FORCE]
+        picks = {step.power for step in self.steps}
+        ratings = {
+            skill: max((pip.end for pip in pips if pip.subject == skill), default=0) for skill in book.force_skills
+        }
+        return Goal(
+            tuple(name for name in book.powers if name in picks),
+            {skill: rating for skill, rating in ratings.items() if rating},
+        )
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        return Outlook(self.queue.without(self.steps), self.goal)
+
+
+def plan_again(character: Character, *, by: User, seen: str) -> list[Training]:
+    """Withdraw the stranded steps, and ask for the new ones. With too few CP, the goal is pinned if no other is."""
+    with character.changing(by) as member:
+        character.require_manager(member)
+        character.require_active()
+        replan = Replan(Queue(character))
+        if not replan.steps or seen != replan.outlook.fingerprint or not replan.outlook.plan.reachable:
+            raise Refusal("The queue has changed since it was shown, so nothing was sent. Look it over again.")
+        held, newly_held = sum(step.held_days for step in replan.steps), Counter[str]()
+        for step in replan.steps:
+            newly_held.update(step.newly_held)
+            step.held_days, step.newly_held = 0, {}
+            transitions.close(step, Training.State.CANCELLED, by, "It was planned again.")
+        trainings = ask_for_lessons(replan.outlook, member)
+        # Days that were held for the old steps are held for the new ones.
+        for training in trainings:
+            days = held if training == trainings[-1] else min(held, training.days)
+            share = {adventure: min(days, left) for adventure, left in (+newly_held).items()}
+            Training.objects.filter(pk=training.pk).update(held_days=days, newly_held=share)
+            newly_held.subtract(share)
+            held -= days
+        transitions.lapse_held(replan.steps[0], held, by)
+        if len(trainings) < len(replan.outlook.plan.lessons) and not hasattr(character, "pinned_plan"):
+            PinnedPlan.objects.pin(character, replan.goal, by=by)
+    return list(character.trainings.filter(pk__in=[training.pk for training in trainings]))

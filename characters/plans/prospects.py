@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from characters.models import Character, Training
+from characters.sheet.character import Character
+from characters.training.models import Training
 from characters.training.queue import Queue
 from d6.powers import Power
 from d6.stats import Kind

@@ -1,1 +1,1 @@
-"""The game as one campaign plays it: the built-in tables, and the GM's changes to them."""
+"""The game as one campaign plays it, and a sheet as read by those rules."""

@@ -14,7 +14,7 @@ from powers.models import OwnPower
 from powers.own.edition import Amendment
 
 if TYPE_CHECKING:
-    from characters.models import OwnSkill, OwnSpecies
+    from characters.rules.models import OwnSkill, OwnSpecies
 
 
 class OwnRules(NamedTuple):

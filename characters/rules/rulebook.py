@@ -1,12 +1,12 @@
 """The rules as one campaign plays them. A secret power is in a rulebook only where that was asked for."""
 
 from campaigns.models import Campaign, Member
-from characters.rules import tables
 from characters.rules.lore import lore
 from characters.rules.own_rules import own_rules
 from d6.powers import FORCE_SKILLS
 from d6.rulebook import Rulebook
 from d6.templates import Template
+from powers import tables
 from powers.catalogue import built_in
 
 

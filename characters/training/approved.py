@@ -7,8 +7,8 @@ from django.core.exceptions import PermissionDenied
 
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal
-from characters.models.holdings import Currency
-from characters.models.ledger import Entry
+from characters.sheet.holdings import Currency
+from characters.sheet.ledger import Entry
 from characters.training import transitions
 from characters.training.queue import Hold, Queue
 from characters.training.requests import refuse, waive
@@ -19,7 +19,7 @@ from d6.training.quotes import rush_refusal
 from d6.words import counted
 
 if TYPE_CHECKING:
-    from characters.models import Training
+    from characters.training.models import Training
 
 DICE: Random = SystemRandom()
 

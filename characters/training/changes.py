@@ -16,7 +16,8 @@ from d6.training.steps import ABOUT_THE_TEACHER
 from d6.words import counted
 
 if TYPE_CHECKING:
-    from characters.models import Character, Training
+    from characters.sheet.character import Character
+    from characters.training.models import Training
 
 
 def set_pick(training: "Training", power: str, member: Member, override_reason: str = "") -> bool:

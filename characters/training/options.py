@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from characters.models import Character
+from characters.sheet.character import Character
 from characters.training.queue import Queue
 from d6.powers import Power
 from d6.stats import Kind

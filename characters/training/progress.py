@@ -4,15 +4,15 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from campaigns.models import Campaign, User
-from characters import referee
-from characters.models.holdings import Currency
 from characters.rules.rulebook import rulebook
+from characters.sheet import referee
+from characters.sheet.holdings import Currency
 from characters.training import transitions
 from characters.training.queue import Place, Queue
 from d6.rulebook import Rulebook
 
 if TYPE_CHECKING:
-    from characters.models import Character
+    from characters.sheet.character import Character
 
 # Called with a student and a day of the calendar, before their training reaches that day.
 OnReaching = Callable[["Character", int], None]

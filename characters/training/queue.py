@@ -8,10 +8,10 @@ from functools import cached_property
 from itertools import dropwhile
 from typing import TYPE_CHECKING
 
-from characters import referee
-from characters.models.holdings import Currency
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook
+from characters.sheet import referee
+from characters.sheet.holdings import Currency
 from characters.training.queue_rows import queue_rows
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
@@ -21,7 +21,8 @@ from d6.training.limits import FREE_WHEN_USED, one_pip_between_adventures, same_
 from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER, title
 
 if TYPE_CHECKING:
-    from characters.models import Character, Training
+    from characters.sheet.character import Character
+    from characters.training.models import Training
 
 MOST_STEPS = 200
 

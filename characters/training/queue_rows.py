@@ -9,7 +9,8 @@ from campaigns.bundle import Bundle, Parts, Slot, attach
 from campaigns.models import Adventure, Member, User
 
 if TYPE_CHECKING:
-    from characters.models import Character, Training
+    from characters.sheet.character import Character
+    from characters.training.models import Training
 
 
 class QueueRows(NamedTuple):
@@ -36,7 +37,10 @@ def queue_rows(character: "Character") -> QueueRows:
 
 @Bundle
 def _rows(character: Slot, campaign: Slot) -> Parts:
-    from characters.models import Apprenticeship, Character, StatValue, Training  # which import the queue
+    from characters.sheet.character import Character
+    from characters.sheet.holdings import StatValue
+    from characters.training.apprenticeship import Apprenticeship
+    from characters.training.models import Training
 
     steps = Training.objects.filter(character=character)
     bonds = Apprenticeship.objects.open_for_study().filter(student=character)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal, require_reason
-from characters import referee
-from characters.models.ledger import Entry
 from characters.rules.rulebook import rulebook_for
+from characters.sheet import referee
+from characters.sheet.ledger import Entry
 from characters.training import transitions
 from characters.training.queue import MOST_STEPS, Queue
 from d6.training import Quote, Reason, Step
@@ -17,7 +17,8 @@ from d6.training.quotes import most_rush
 from d6.training.steps import BEYOND_OVERRIDE
 
 if TYPE_CHECKING:
-    from characters.models import Character, Training
+    from characters.sheet.character import Character
+    from characters.training.models import Training
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from campaigns.models import Notice, Role
 from characters.rules.lore import lore
 
 if TYPE_CHECKING:
-    from characters.models import Training
+    from characters.training.models import Training
 
 
 def hide_again(training: "Training", power: str) -> None:

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from campaigns.models import User
-from characters.models.holdings import Currency
-from characters.models.ledger import Amounts, Entry
+from characters.sheet.holdings import Currency
+from characters.sheet.ledger import Amounts, Entry
 from characters.training.queue import Queue
 from d6.stats import Stat
 from d6.training import Advance
@@ -17,7 +17,7 @@ from d6.training.force import SENSITIVITY_FORCE_POINTS
 from d6.training.limits import darkens_teacher
 
 if TYPE_CHECKING:
-    from characters.models import Training
+    from characters.training.models import Training
 
 
 def record(

@@ -10,10 +10,10 @@ from django.db.models import Q
 
 from campaigns.models import Member
 from campaigns.refusal import Refusal
-from characters import referee
-from characters.models import Training
-from characters.models.apprenticeship import taught_by
 from characters.rules.rulebook import rulebook_for
+from characters.sheet import referee
+from characters.training.apprenticeship import taught_by
+from characters.training.models import Training
 from characters.training.queue import Place, Queue
 
 

@@ -3,31 +3,27 @@
 from django.urls import include, path
 
 from campaigns.games import Route
-from characters.views import (
-    calendar,
-    creation,
-    gear,
-    history,
-    house_rules,
-    inbox,
-    ledger,
-    opening,
-    own_powers,
-    own_tables,
-    plan,
-    plan_calculator,
-    powers,
-    sheet,
-    skills,
-    teachers,
-)
-from characters.views.training import new_step, step_actions, step_page
+from characters.calendar import views as calendar
+from characters.creation.views import corrections, opening
+from characters.creation.views import draft as creation
+from characters.creation.views import teachers as new_teachers
+from characters.gear import views as gear
+from characters.history import views as history
+from characters.house_rules.views import powers as own_powers
+from characters.house_rules.views import rules as house_rules
+from characters.house_rules.views import tables as own_tables
+from characters.party.views import inbox
+from characters.plans import calculator
+from characters.plans import power_views as powers
+from characters.plans import views as plan
+from characters.training.views import new_step, skills, step
+from characters.undo import views as undo
 
 campaign = [
     path("characters/enter/", opening.enter_character, name="enter_character"),
     path("power-picker/", opening.power_picker, name="power_picker"),
     path("inbox/approve/", inbox.approve, name="approve"),
-    path("teachers/new/", teachers.new_teacher, name="new_teacher"),
+    path("teachers/new/", new_teachers.new_teacher, name="new_teacher"),
     path("downtime/", calendar.downtime, name="downtime"),
     path("characters/new/", creation.new_character, name="new_character"),
     path("tables/", own_tables.campaign_tables, name="campaign_tables"),
@@ -49,12 +45,10 @@ campaign = [
 ]
 
 character = [
-    path("", sheet.sheet, name="sheet"),
-    path("correct/", sheet.correct, name="correct"),
-    path("session/", sheet.note_session, name="note_session"),
+    path("correct/", corrections.correct, name="correct"),
     path("opening/", opening.edit_opening, name="edit_opening"),
     path("train/", new_step.train, name="train"),
-    path("train/agree/", step_actions.agree_to_all, name="agree_to_all"),
+    path("train/agree/", step.agree_to_all, name="agree_to_all"),
     path("skills/", skills.skills, name="skills"),
     path("skills/find/", skills.find_skills, name="find_skills"),
     path("skills/used/", skills.tick_used, name="tick_used"),
@@ -83,28 +77,28 @@ draft = [
 ]
 
 training = [
-    path("", step_page.step, name="training"),
-    path("override/", step_actions.override, name="override"),
-    path("decline/", step_actions.decline, name="decline"),
-    path("go-on/", step_actions.let_go_on, name="let_go_on"),
-    path("power/", step_actions.choose_power, name="choose_power"),
-    path("teacher/", step_actions.change_teacher, name="change_teacher"),
-    path("days/", step_actions.log_days, name="log_days"),
-    path("rush/", step_actions.rush, name="rush"),
-    path("roll/", step_actions.roll, name="roll_for_attribute"),
-    path("roll/enter/", step_actions.enter_roll, name="enter_attribute_roll"),
-    path("cancel/", step_actions.cancel, name="cancel"),
-    path("ask-again/", step_actions.ask_again, name="ask_again"),
-    path("pause/", step_actions.pause, name="pause"),
-    path("resume/", step_actions.resume, name="resume"),
-    path("earlier/", step_actions.move_earlier, name="move_earlier"),
+    path("", step.step, name="training"),
+    path("override/", step.override, name="override"),
+    path("decline/", step.decline, name="decline"),
+    path("go-on/", step.let_go_on, name="let_go_on"),
+    path("power/", step.choose_power, name="choose_power"),
+    path("teacher/", step.change_teacher, name="change_teacher"),
+    path("days/", step.log_days, name="log_days"),
+    path("rush/", step.rush, name="rush"),
+    path("roll/", step.roll, name="roll_for_attribute"),
+    path("roll/enter/", step.enter_roll, name="enter_attribute_roll"),
+    path("cancel/", step.cancel, name="cancel"),
+    path("ask-again/", step.ask_again, name="ask_again"),
+    path("pause/", step.pause, name="pause"),
+    path("resume/", step.resume, name="resume"),
+    path("earlier/", step.move_earlier, name="move_earlier"),
 ]
 
 urlpatterns: list[Route] = [
-    path("planner/", plan_calculator.plan_calculator, name="plan_calculator"),
+    path("planner/", calculator.plan_calculator, name="plan_calculator"),
     path("campaigns/<int:campaign_id>/", include(campaign)),
     path("characters/<int:character_id>/", include(character)),
-    path("entries/<int:entry_id>/take-from-next-award/", ledger.take_from_next_award, name="take_from_next_award"),
+    path("entries/<int:entry_id>/take-from-next-award/", undo.take_from_next_award, name="take_from_next_award"),
     path("drafts/<int:draft_id>/", include(draft)),
     path("training/<int:training_id>/", include(training)),
 ]

@@ -3,12 +3,17 @@
 from django.urls import include, path
 
 from campaigns.games import GameName, only_in
-from characters.views import calendar, chronicle, inbox, ledger, opening, ownership, party, story, teachers
+from characters.calendar import views as calendar
+from characters.creation.views import opening
+from characters.party.views import inbox, ownership, party
+from characters.sheet.views import ledger, story
+from characters.training.views import teachers
+from characters.undo import views as undo
 
 campaign = [
     path("", party.party, name="campaign"),
     path("inbox/", inbox.inbox, name="inbox"),
-    path("chronicle/", chronicle.chronicle, name="chronicle"),
+    path("chronicle/", calendar.chronicle, name="chronicle"),
     path("teachers/", teachers.teachers, name="teachers"),
     path("adventure/start/", calendar.start_adventure, name="start_adventure"),
     path("adventure/end/", calendar.end_adventure, name="end_adventure"),
@@ -43,7 +48,7 @@ urlpatterns = [
     path("", party.home, name="home"),
     path("apprenticeships/<int:apprenticeship_id>/consent/", teachers.consent, name="consent"),
     path("apprenticeships/<int:apprenticeship_id>/end/", teachers.end_apprenticeship, name="end_apprenticeship"),
-    path("entries/<int:entry_id>/undo/", ledger.undo, name="undo"),
+    path("entries/<int:entry_id>/undo/", undo.undo, name="undo"),
     path("campaigns/<int:campaign_id>/", include(campaign)),
     path("characters/<int:character_id>/", include(character)),
 ]

@@ -15,7 +15,7 @@ from PIL import Image
 
 from campaigns.models import Member
 from characters.models import Character, Training
-from characters.sheets.pictures import LONGEST_SIDE
+from characters.sheet.pictures import LONGEST_SIDE
 from d6.condition import Condition
 from exchange.archive import rule_values, values
 from exchange.archive.shapes import FLAG, Shape, checked, in_order, many, number, record, text
@@ -112,7 +112,7 @@ class Time(Column):
 
 
 class Picture(Column):
-    """As `characters.sheets.pictures` made it: shrinking it again would blur it a little at every move."""
+    """As `characters.sheet.pictures` made it: shrinking it again would blur it a little at every move."""
 
     def __init__(self) -> None:
         super().__init__(checked(text(2_000_000), self._require_a_portrait))

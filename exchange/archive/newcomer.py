@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
-from characters.game import game_of
+from characters.house_rules.powers import MOST_OWN_POWERS
+from characters.house_rules.tables import MOST_FORCE_SKILLS
 from characters.models import Character, Currency
-from characters.rules import tables
 from characters.rules.lore import lore
-from characters.rules.own_powers import MOST_OWN_POWERS
-from characters.rules.own_tables import MOST_FORCE_SKILLS
 from characters.rules.rulebook import rulebook
+from characters.sheet.game import game_of
 from characters.training.queue import Place, Queue
 from d6.house_rules import HouseRules
 from d6.powers import Power, slugify
@@ -24,6 +23,7 @@ from d6.training.steps import ABOUT_THE_TEACHER
 from d6.words import counted, listed
 from exchange.archive.document import Archive
 from exchange.archive.table import Row
+from powers import tables
 from powers.own.edition import spelling
 
 NOUNS = {"own_skills": "skills", "own_species": "species", "own_powers": "powers"}

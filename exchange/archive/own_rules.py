@@ -2,9 +2,9 @@
 
 from campaigns.models import Member
 from characters.models import Character
-from characters.rules import tables
 from characters.rules.rulebook import rulebook_for
 from d6.stats import RATINGS, Kind, parent_skill
+from powers import tables
 from powers.own import SOURCE
 
 

@@ -12,7 +12,6 @@ from pydantic_core import from_json
 
 from campaigns.models import Role, User
 from campaigns.models.user import LONGEST_NAME
-from characters.textfiles.decoding import decode
 from exchange.archive import FORMAT, MOST_MEGABYTES
 from exchange.archive.columns import ID
 from exchange.archive.consistency import require_consistency
@@ -24,6 +23,7 @@ from exchange.archive.upgrades import upgrade
 from exchange.footprint import require_room, require_room_to_parse
 from exchange.limits import MEGABYTE
 from exchange.written import Unreadable
+from powers.textfiles.decoding import decode
 
 MOST_PEOPLE = 2000
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from characters.rules import tables
 from d6.circumstances import Counts
 from d6.effects import Does, Starts
 from d6.powers import DroppedBy, UsableBy
@@ -25,6 +24,7 @@ from exchange.archive.shapes import (
     text,
 )
 from exchange.archive.values import NAME
+from powers import tables
 
 
 def _require_valid_rules(rules: Mapping[str, object]) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from django.db import IntegrityError, connection, models
 
 from campaigns.models import Campaign, Member, User
-from characters.ledger.audit import faults
+from characters.audit import faults
 from characters.models import Character
 from exchange.archive.columns import Crossing
 from exchange.archive.document import Archive, Damaged, tables_of

@@ -4,11 +4,11 @@ from collections import defaultdict
 from dataclasses import replace
 
 from campaigns.games import GameName
-from characters.models.character import ACCEPTED
-from characters.models.gear import Gear
+from characters.creation.numbers import Numbers
+from characters.gear.models import Gear
 from characters.rules.rulebook import default_rulebook
-from characters.sheets.numbers import Numbers
-from characters.sheets.story import OPEN_TO_ALL
+from characters.sheet.character import ACCEPTED
+from characters.sheet.story import OPEN_TO_ALL
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.skills import Skill

@@ -3,9 +3,9 @@
 from collections.abc import Container
 from typing import Any
 
+from characters.creation.numbers import Numbers
 from characters.models import Currency
 from characters.rules.rulebook import default_rulebook
-from characters.sheets.numbers import Numbers
 from d6.build import MOST_PIPS
 from d6.condition import MOST_ACTIONS
 from d6.creation import POINTS

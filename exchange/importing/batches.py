@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from campaigns.refusal import Refusal
+from characters.house_rules.powers import CampaignPowers
 from characters.rules.lore import lore
-from characters.rules.own_powers import CampaignPowers
 from characters.rules.rulebook import rulebook_for
 from exchange.importing.characters import CharacterReview
 from exchange.importing.ships import ShipReview

@@ -5,9 +5,9 @@ from functools import cached_property
 from django.http import QueryDict
 from pydantic import TypeAdapter
 
+from characters.creation.draft import Whose
 from characters.models import Character, Currency, Opening, Profile
-from characters.models.draft import Whose
-from characters.sheets.story import Story
+from characters.sheet.story import Story
 from d6.dice import code
 from d6.sheet import Sheet
 from d6.stats import Kind

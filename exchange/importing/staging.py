@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from campaigns.models import Member
 from campaigns.refusal import Refusal
 from characters.rules.rulebook import rulebook
-from characters.textfiles.decoding import decode
 from d6.words import counted
 from exchange import limits
 from exchange.archive.document import Archive
@@ -17,6 +16,7 @@ from exchange.models import Import, ImportedItem
 from exchange.spreadsheets.reading import read_powers
 from exchange.words import one_line, printable
 from exchange.written import Sheets, Unreadable, WrittenCharacter, WrittenShip
+from powers.textfiles.decoding import decode
 
 _LONGEST_NAME = 100
 

@@ -2,8 +2,8 @@
 
 import re
 
-from characters.forms.power_lines import write_new_powers
-from characters.sheets.numbers import NewPower
+from characters.creation.forms.power_lines import write_new_powers
+from characters.creation.numbers import NewPower
 from d6.rulebook import Rulebook
 from d6.stats import ATTRIBUTES
 from exchange.forms.typed import Typed

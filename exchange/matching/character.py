@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 
-from characters.calendar import MOST_POINTS
-from characters.forms.fields import MOST_CREDITS
+from characters.creation.numbers import Numbers
 from characters.models import Currency
-from characters.sheets.numbers import Numbers
-from characters.sheets.story import NAME, OPEN_TO_ALL, TYPE
+from characters.sheet.fields import MOST_CREDITS
+from characters.sheet.holdings import MOST_POINTS
+from characters.sheet.story import NAME, OPEN_TO_ALL, TYPE
 from d6.rulebook import Rulebook
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
 from d6.words import listed

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
-from characters.forms.fields import MOST_CREDITS
-from characters.forms.gear import MOST_OF_A_THING
-from characters.models.gear import MOST_OF_A_KIND
-from characters.rules import gear_tables
+from characters.gear.forms import MOST_OF_A_THING
+from characters.gear.models import MOST_OF_A_KIND
+from characters.sheet.fields import MOST_CREDITS
 from d6.difficulty import Level
 from d6.gear import Damage, bonus, parse_damage, parse_penalties, parse_ranges
 from d6.rulebook import Rulebook
@@ -18,6 +17,7 @@ from exchange.matching.remarks import Remarks
 from exchange.matching.results import Belonging
 from exchange.words import one_line, quoted
 from exchange.written import WrittenGear
+from powers import gear_tables
 
 LONGEST_NAME = 100
 LONGEST_NOTES = 5_000

@@ -2,10 +2,10 @@
 
 from functools import cache, lru_cache
 
-from characters.rules import gear_tables
 from d6.rulebook import Rulebook
 from exchange.matching.names import Names
 from exchange.matching.spellings import PAIRS, POWER_ALIASES, SHORT_WORDS, SKILL_ALIASES
+from powers import gear_tables
 
 
 def skill_names(book: Rulebook) -> Names:

@@ -2,8 +2,8 @@
 
 import re
 
-from characters.forms.power_lines import LONGEST_POWER
-from characters.sheets.numbers import NewPower
+from characters.creation.forms.power_lines import LONGEST_POWER
+from characters.creation.numbers import NewPower
 from d6.powers import Power, slugify
 from d6.rulebook import Rulebook
 from d6.stats import Kind, Stat

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from characters.calendar import MOST_POINTS
+from characters.sheet.holdings import MOST_POINTS
 from d6.rulebook import Rulebook
 from exchange.matching import index
 from exchange.matching.remarks import Remarks

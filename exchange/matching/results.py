@@ -2,7 +2,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from characters.sheets.numbers import NewPower, Numbers
+from characters.creation.numbers import NewPower, Numbers
 
 
 class Verdict(StrEnum):

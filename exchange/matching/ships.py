@@ -1,6 +1,6 @@
 from typing import Any
 
-from characters.sheets.story import LONGEST_TEXT
+from characters.sheet.story import LONGEST_TEXT
 from d6.gear import SCALES
 from d6.rulebook import Rulebook
 from d6.skills import skill_name

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from characters.forms.skill_lines import LONGEST_SKILL, LONGEST_SPECIALIZATION
-from characters.rules import gear_tables
+from characters.creation.forms.skill_lines import LONGEST_SKILL, LONGEST_SPECIALIZATION
 from d6.dice import code
 from d6.rulebook import Rulebook
 from d6.skills import Skill, skill_name
@@ -16,6 +15,7 @@ from exchange.matching.remarks import Remarks
 from exchange.matching.spellings import OTHER_HEIRS, PAIRS
 from exchange.words import one_line, quoted
 from exchange.written import WrittenSkill
+from powers import gear_tables
 
 # The longest that the sheet's form takes back, once it has "(new)" before it and a code after.
 LONGEST_LINE = LONGEST_SPECIALIZATION - len("(new)  100D+2")

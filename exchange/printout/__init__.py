@@ -3,7 +3,7 @@
 from campaigns.games import GameName
 from campaigns.models import Member, Role
 from characters.models import Character
-from characters.sheets.story import COUNT, OPEN_TO_ALL, Story
+from characters.sheet.story import COUNT, OPEN_TO_ALL, Story
 from d6.words import listed
 from exchange.printout import d6, mettle
 from exchange.printout.parts import Passage, Printout

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from characters.models import Character, Currency, Weapon
+from characters.rules import layout as layouts
+from characters.rules.layout import Layout
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook
-from characters.sheets import layout as layouts
-from characters.sheets.layout import Layout
 from characters.training.queue import Place, Queue
 from d6.dice import code
 from d6.stats import Kind

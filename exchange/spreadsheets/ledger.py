@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from characters.game import game_of
 from characters.models import Character, Currency, Entry
-from characters.models.ledger import Change
+from characters.sheet.game import game_of
+from characters.sheet.ledger import Change
 from exchange.spreadsheets.cells import Cell
 
 HEADINGS = ("Entry", "Day", "Time (UTC)", "Adventure", "Kind", "Summary")

@@ -7,11 +7,11 @@ from functools import cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from characters.rules import tables
 from d6.powers import Power
 from d6.skills import Skill
 from d6.stats import ATTRIBUTES
 from exchange.statblocks.verbatim import is_verbatim
+from powers import tables
 from powers.catalogue import built_in
 
 _SHORT = {name[:length]: name for name in ATTRIBUTES for length in (3, 4)} | {"agility": "dexterity"}

@@ -18,12 +18,12 @@ from campaigns.models import Campaign, Event, Invitation, Member
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on, seat
 from campaigns.web.sizes import takes_up_to
-from characters.forms.reason import ReasonForm
 from characters.models import Character
-from characters.sheets.story import PRIVATE_NOTES, Story
-from characters.views.ledger import ENTRIES_A_PAGE
-from characters.views.loading import visible_character
-from characters.views.story import to_story
+from characters.sheet.fields import ReasonForm
+from characters.sheet.loading import visible_character
+from characters.sheet.story import PRIVATE_NOTES, Story
+from characters.sheet.views.ledger import ENTRIES_A_PAGE
+from characters.sheet.views.story import to_story
 from exchange.archive import MOST_MEGABYTES, private_notes
 from exchange.archive.document import Archive
 from exchange.archive.table import Kind

@@ -15,7 +15,7 @@ from campaigns.web.pages import Request, gm_seat
 from characters.models import Character, Portrait
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook_for
-from characters.views.loading import managed_character, visible_character
+from characters.sheet.loading import managed_character, visible_character
 from d6.powers import slugify
 from exchange import statblocks
 from exchange.archive import exporting, private_notes

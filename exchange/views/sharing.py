@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.web.pages import Request, done, page
 from characters.models import Portrait, ShareLink
-from characters.views.loading import managed_character
+from characters.sheet.loading import managed_character
 from exchange import statblocks
 from exchange.printout import printout
 from exchange.transcribing import transcribe

@@ -9,7 +9,7 @@ def run(folder: Path) -> int:
 
 
 def report() -> int:
-    from characters.ledger.audit import audit
+    from characters.audit import audit
 
     found = audit()
     print(f"campaigns: {found.campaigns}")

@@ -2,8 +2,8 @@
 
 from campaigns.models import User
 from characters.models import Armor, Character, Item, Weapon
-from characters.rules import gear_tables
-from characters.sheets.story import PASSAGES, Story, Words
+from characters.sheet.story import PASSAGES, Story, Words
+from powers import gear_tables
 
 GEAR = {
     "Tessa Vhorn": ["Lightsaber", "Hold-Out Blaster", "Comlink", "Medpac", "Maru's patched cloak"],

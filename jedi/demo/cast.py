@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
+from characters.creation.numbers import Numbers
 from characters.models import Currency
-from characters.rules import tables
-from characters.sheets.numbers import Numbers
 from d6.dice import parse_rating
 from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES, FORCE_SENSITIVE, MOVE, Kind, Stat
+from powers import tables
 from powers.catalogue import built_in
 
 

@@ -1,9 +1,9 @@
 """Three adventures of the demo campaign."""
 
 from campaigns.models import Campaign, Invitation, Role, User
-from characters.calendar import Calendar
+from characters.calendar.calendar import Calendar
+from characters.creation.numbers import Numbers
 from characters.models import Apprenticeship, Character, Currency, Opening
-from characters.sheets.numbers import Numbers
 from d6.training import Advance, Step
 from jedi.demo import cast, ship
 from jedi.demo.belongings import furnish

@@ -10,9 +10,9 @@ from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Id, Name, Named, Strict, example
 from campaigns.games import GameName
 from campaigns.refusal import Refusal
-from characters.api.cast import CharacterOut, in_the_care_of, managed_character, submitted_sheets
-from characters.api.training import DeclineIn
 from characters.models import Character
+from characters.sheet.api import CharacterOut, in_the_care_of, managed_character, submitted_sheets
+from characters.training.api.requests import DeclineIn
 from mettle import learning
 from mettle.api.rolls import goes_by
 from mettle.learning import Offer, Prospects

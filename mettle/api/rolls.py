@@ -10,8 +10,8 @@ from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Name, Strict, example
 from campaigns.games import GameName
 from campaigns.refusal import Refusal
-from characters.api.cast import managed_character
 from characters.models import Character
+from characters.sheet.api import managed_character
 from mettle.models import Roll
 from mettle.models.roll import Attempt
 from mettle.sheet import Ability, Sheet

@@ -3,8 +3,8 @@ from pydantic import BaseModel, Field
 from campaigns.api.bearer import Call
 from campaigns.api.routes import TokenRouter
 from campaigns.games import GameName
-from characters.api.cast import CharacterOut, visible_character
-from characters.sheets.prefetching import prefetch_sheet
+from characters.sheet.api import CharacterOut, visible_character
+from characters.sheet.prefetching import prefetch_sheet
 from mettle.api.purchases import MettleStepOut, PurchaseOut
 from mettle.learning import Prospects
 from mettle.sheet import Sheet

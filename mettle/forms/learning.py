@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from characters.forms.fields import CountField
+from characters.sheet.fields import CountField
 from mettle.limits import LONGEST_NAME
 from mettle.models.house_rules import HIGHEST_PRICE
 from mettle.sheet import Ability, Kind, spell

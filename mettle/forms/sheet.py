@@ -6,8 +6,8 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.models import Campaign
-from characters.forms.fields import CountField, ReasonField
 from characters.models import Character
+from characters.sheet.fields import CountField, ReasonField
 from d6.stats import Stat
 from mettle import limits
 from mettle.sheet import TALENTS, TRAITS, Ability, Sheet, skill, spell, talent, trait

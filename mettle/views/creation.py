@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
 from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on, seat
-from characters.ledger.corrections import StaleSheet
-from characters.views.loading import gms_character
-from characters.views.opening import entered, unaccepted_character
+from characters.creation.corrections import StaleSheet
+from characters.creation.views.opening import entered, unaccepted_character
+from characters.sheet.loading import gms_character
 from mettle import creation, octoid
 from mettle.forms.sheet import CastForm, CorrectionForm, KeptSheetForm, SheetForm
 from mettle.limits import budgets

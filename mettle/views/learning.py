@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST
 
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, back, done, gm_seat, page, posted, refusals_on, seat
-from characters.forms.reason import ReasonForm
 from characters.models import Character
-from characters.views.loading import gms_character, managed_character
+from characters.sheet.fields import ReasonForm
+from characters.sheet.loading import gms_character, managed_character
 from d6.words import counted
 from mettle import learning
 from mettle.forms.learning import HouseRulesForm, NewSpellForm, StepForm

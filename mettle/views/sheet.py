@@ -7,10 +7,10 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.models import Member
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, page
+from characters.creation.views.opening import opening_page
 from characters.models import Currency
-from characters.sheets.story import Story
-from characters.views.loading import managed_character, visible_character
-from characters.views.opening import opening_page
+from characters.sheet.loading import managed_character, visible_character
+from characters.sheet.story import Story
 from mettle.dice import Side
 from mettle.forms.rolling import TapForm
 from mettle.models import Roll

@@ -10,8 +10,8 @@ from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Label, Reason, Strict, example
 from campaigns.games import GameName
 from campaigns.models import Campaign
-from characters.api.cast import managed_character
-from characters.sheets.prefetching import prefetch_sheet
+from characters.sheet.api import managed_character
+from characters.sheet.prefetching import prefetch_sheet
 from d6.condition import MOST_ACTIONS, Condition
 from d6.dark_side import Lure
 from d6.difficulty import Level

@@ -8,12 +8,12 @@ from campaigns.api.bearer import Call
 from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Named
 from campaigns.games import GameName
-from characters.api.cast import CharacterOut, visible_character
-from characters.api.gear import GearOut, gear_of
-from characters.api.steps import QueuedOut
+from characters.gear.api import GearOut, gear_of
 from characters.models import Currency
-from characters.sheets.prefetching import prefetch_sheet
-from characters.sheets.reading import remembered_queue
+from characters.sheet.api import CharacterOut, visible_character
+from characters.sheet.prefetching import prefetch_sheet
+from characters.training.api.steps import QueuedOut
+from characters.training.reading import remembered_queue
 from d6.actor import Actor
 from d6.dice import code
 from d6.stats import Kind

@@ -1,6 +1,6 @@
 from django import forms
 
-from characters.forms.fields import ReasonField
+from characters.sheet.fields import ReasonField
 from play.forms.fields import NumberField
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from characters.forms.fields import DiceField
+from characters.sheet.fields import DiceField
 from d6.checks import SCALE_DICE
 from d6.dark_side import Lure
 from d6.dice import DiceCodeError

@@ -4,9 +4,9 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.models import Member
-from characters.forms.fields import CountField, DiceField
 from characters.models import Character
-from characters.sheets.story import GM_NOTES
+from characters.sheet.fields import CountField, DiceField
+from characters.sheet.story import GM_NOTES
 from d6.condition import MOST_ACTIONS
 from d6.pools import MOST_DICE
 from d6.rulebook import Rulebook

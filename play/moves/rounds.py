@@ -6,8 +6,8 @@ from django.core.exceptions import PermissionDenied
 
 from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
-from characters.ledger import undo
 from characters.models import Character, Currency
+from characters.undo import undoing as undo
 from d6.condition import Condition
 from d6.reversal import Reversal
 from d6.words import listed

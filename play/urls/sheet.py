@@ -2,12 +2,14 @@ from django.urls import include, path
 
 from campaigns.games import Route
 from play.moves import powers, rolling, wounds
-from play.views import dark_side, roll, taps
+from play.views import dark_side, roll, sheet, taps
 from play.views.powers import use_power
 from play.views.wounds import set_wound
 from play.views.wounds import wounds as wounds_page
 
 character = [
+    path("", sheet.sheet, name="sheet"),
+    path("session/", sheet.note_session, name="note_session"),
     path("roll/", roll.roll, name="roll"),
     path("roll/now/", roll.roll_at_once, name="roll_at_once"),
     path("roll/one-more-die/", taps.buy_a_die, name="buy_a_die"),

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 from campaigns.web.current import get_or_refuse
 from campaigns.web.pages import Request, back, done, page, posted, refusals_on
 from characters.models import Character
-from characters.views.loading import gms_character, managed_character
+from characters.sheet.loading import gms_character, managed_character
 from d6.odds import chance
 from play.atonement import next_atonement
 from play.forms.dark_side import CallForm, FateForm

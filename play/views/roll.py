@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, page, refusals_on
 from characters.models import Character
-from characters.views.loading import managed_character
+from characters.sheet.loading import managed_character
 from d6.actor import Actor
 from d6.checks import Check
 from d6.condition import Condition

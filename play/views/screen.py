@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.models import Member
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, done, page, seat
-from characters.views.loading import gms_character
+from characters.sheet.loading import gms_character
 from d6.wounds import Harm
 from play.forms.screen import FreeRollForm, JoinForm
 from play.free_rolls import roll_freely

@@ -11,7 +11,7 @@ from campaigns.models import Member
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, back
 from characters.models import Character
-from characters.views.loading import managed_character
+from characters.sheet.loading import managed_character
 from play.models import Move, Roll
 from play.panel import Panel, Result
 from play.turn import require_in_play

@@ -10,7 +10,7 @@ from campaigns.games import View
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request
 from characters.models import Character
-from characters.views.loading import managed_character
+from characters.sheet.loading import managed_character
 from play.actors import rulebook_of
 from play.forms.taps import ActionsForm, IdForm
 from play.forms.wounds import HarmForm, TotalForm

@@ -6,16 +6,16 @@ from django.db.models.functions import Concat
 
 from campaigns.models import Campaign, Role, Token, User
 from campaigns.models.webhook import Webhook
-from characters.calendar import Calendar
+from characters.calendar.calendar import Calendar
+from characters.house_rules.tables import CampaignTables
 from characters.models import Apprenticeship, Character, Item, PrivateNote, Profile
-from characters.rules import tables
-from characters.rules.own_tables import CampaignTables
 from d6.pools import Pool
 from exchange.importing.staging import Source, stage
 from mettle import sheet as mettle
 from mettle.models import Roll
 from mettle.models.roll import Attempt
 from play.free_rolls import roll_freely
+from powers import tables
 from tests.access.walking import arguments_for
 from tests.campaigns.mock_discord import WEBHOOK
 from tests.cast import Table, skill

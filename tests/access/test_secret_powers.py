@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
+from characters.house_rules.powers import CampaignPowers
 from characters.models import Apprenticeship
-from characters.rules.own_powers import CampaignPowers
 from characters.rules.rulebook import rulebook
 from d6.power_use import Use
 from play.moves.powers import use_power

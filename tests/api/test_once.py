@@ -9,7 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from campaigns.models import Receipt
-from characters.api import party
+from characters.party import api as party
 from tests.api.bots import Bot, faulty_fields, reasons
 from tests.cast import Table, cp
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaigns.models import Campaign, Role, User
-from characters.ledger.audit import audit
+from characters.audit import audit
 from mettle.models import roll
 from tests.browser.live import opened
 from tests.browser.steps import approve, fill, follow, press, told

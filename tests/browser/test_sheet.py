@@ -5,7 +5,7 @@ from django.urls import reverse
 from PIL import Image
 from playwright.sync_api import expect
 
-from characters.sheets.pictures import MOST_BYTES
+from characters.sheet.pictures import MOST_BYTES
 from powers.catalogue import built_in
 from tests.browser.steps import fill, follow, press, told
 from tests.cast import fresh

@@ -1,6 +1,6 @@
 """Short ways to give a campaign a power of its own."""
 
-from characters.rules.own_powers import CampaignPowers
+from characters.house_rules.powers import CampaignPowers
 from powers.own.edition import blank
 from powers.own.values import as_set, values_of
 

@@ -10,7 +10,7 @@ from campaigns.refusal import Refusal
 from characters.d6_game import D6
 from characters.history.almanac import Almanac
 from characters.models import Apprenticeship, Entry, Training
-from characters.plans.replanning import Replan, plan_again
+from characters.plans.planning import Replan, plan_again
 from characters.training.queue import Queue
 from characters.training.requests import Override
 from d6.dark_side import Deed

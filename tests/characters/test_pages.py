@@ -4,8 +4,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from characters.inbox import inbox_count
 from characters.models import Currency
+from characters.party.inbox import inbox_count
 from tests.cast import cp, fresh, pip, power
 
 

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from characters.rules import tables
 from characters.rules.rulebook import default_rulebook
 from d6.build import Build, Choice, ChoiceError
 from d6.creation import Creation
 from d6.dice import DIE, HIGHEST_RATING, code
 from d6.house_rules import HouseRules
 from d6.stats import ATTRIBUTES, Kind, Stat
+from powers import tables
 
 BOOK = default_rulebook()
 

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from characters.rules import gear_tables, tables
 from characters.rules.rulebook import default_rulebook
 from d6 import gear
 from d6.gear import Damage, Ranges
 from d6.skill_rolls import advanced_bonuses, weapon_stat
 from d6.stats import ATTRIBUTES
+from powers import gear_tables, tables
 from tests.cast import sheet, skill_stat
 
 pips = st.integers(1, 300)

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from characters.rules import tables
 from characters.rules.rulebook import default_rulebook
 from d6.dice import code
 from d6.house_rules import HouseRules
 from d6.skills import parse_needs, write_needs
 from d6.training import Advance, Rule, Step, gain, quote
+from powers import tables
 from tests.cast import sheet, skill, skill_stat
 
 BOOK = default_rulebook()

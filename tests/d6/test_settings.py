@@ -2,7 +2,7 @@ from dataclasses import fields, replace
 
 import pytest
 
-from characters.rules.house_rules import example_book
+from characters.house_rules.rules import example_book
 from d6.house_rules import PRESETS, HouseRules
 from d6.settings import GROUPS, SETTINGS
 from d6.settings.setting import Choice

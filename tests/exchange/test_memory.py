@@ -12,7 +12,7 @@ from django.urls import reverse
 from PIL import Image
 
 from campaigns.refusal import Refusal
-from characters.sheets.pictures import shrink
+from characters.sheet.pictures import shrink
 from exchange import footprint
 from exchange.archive import reading
 from exchange.converting import convert

@@ -81,7 +81,7 @@ def test_check_migrates_neither_an_empty_database_nor_an_old_one(jedi_tracker, o
 
 def test_check_lists_mismatches_and_fails(monkeypatch, capsys):
     found = SimpleNamespace(campaigns=1, characters=2, entries=3, mismatches=["Ana: 4 CP, but the ledger says 5"])
-    monkeypatch.setattr("characters.ledger.audit.audit", lambda: found)
+    monkeypatch.setattr("characters.audit.audit", lambda: found)
     assert check.report() == 1
     assert capsys.readouterr().out == (
         "campaigns: 1\ncharacters: 2\nentries: 3\nmismatches: 1\n  Ana: 4 CP, but the ledger says 5\n"

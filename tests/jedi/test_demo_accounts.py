@@ -2,7 +2,7 @@ import pytest
 
 from campaigns.models import Campaign, Invitation, Role, User
 from campaigns.refusal import Refusal
-from characters.ledger.audit import audit
+from characters.audit import audit
 from jedi import demo
 from jedi.commands.reset_password import link_for
 from jedi.demo.removal import remove

@@ -8,8 +8,8 @@ from django.db import connection, transaction
 
 from campaigns.models import Role
 from campaigns.refusal import Refusal
-from characters.ledger.audit import audit
-from characters.ledger.undo import preview
+from characters.audit import audit
+from characters.undo.undoing import preview
 from jedi.live import listener, route
 from tests.cast import fresh
 from tests.real_server import PATIENCE, RealServer

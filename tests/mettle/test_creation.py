@@ -4,8 +4,8 @@ from django.urls import reverse
 
 from campaigns.models import Campaign, Invitation, Role
 from campaigns.refusal import Refusal
+from characters.creation.copying import copy_character
 from characters.models import Character, Currency
-from characters.sheets.copying import copy_character
 from d6.house_rules import HouseRules
 from mettle.creation import create, send_again
 from mettle.limits import budgets

@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
-from characters.inbox import Inbox
 from characters.models import Apprenticeship, Currency, Entry
+from characters.party.inbox import Inbox
 from mettle import learning
 from mettle.limits import against_sheet
 from mettle.models import HouseRules, Purchase

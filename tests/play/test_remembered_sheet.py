@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from campaigns import memory
 from characters.models import Item
-from characters.sheets.story import PASSAGES, Story
+from characters.sheet.story import PASSAGES, Story
 from d6.checks import INITIATIVE
 from d6.wounds import Harm
 from play.models import Roll

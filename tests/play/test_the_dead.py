@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters.inbox import inbox_count
 from characters.models import Apprenticeship, Currency
+from characters.party.inbox import inbox_count
 from d6.wounds import Wound
 from play.moves import dark_side, rounds, wounds
 from tests.api.bots import Bot

@@ -3,8 +3,8 @@
 import pytest
 from django.urls import reverse
 
-from characters.ledger.undo import preview
 from characters.models import Currency, Entry
+from characters.undo.undoing import preview
 from d6.checks import STRENGTH, Check
 from d6.dark_side import Deed, Lure
 from d6.wounds import Harm, Wound

@@ -6,9 +6,9 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from characters.forms.gear import GEAR_FORMS
+from characters.gear.forms import GEAR_FORMS
+from characters.gear.models import Gear
 from characters.models import Character
-from characters.models.gear import Gear
 from d6.skills import skill_name
 from exchange.matching import Belonging
 

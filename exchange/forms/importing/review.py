@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from django import forms
 from django.http import QueryDict
 
-from characters.forms.fields import CountField
-from characters.forms.story import WordsField
 from characters.models import Character
+from characters.sheet.fields import CountField
+from characters.sheet.forms import WordsField
 from exchange.forms.importing.sheet import whose_choices
 from exchange.matching import Question
 from exchange.models import Import, ImportedItem

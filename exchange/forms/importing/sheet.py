@@ -4,11 +4,11 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.models import Member
-from characters.forms.sheet import SheetForm
-from characters.forms.story import WordsField
+from characters.creation.draft import Whose
+from characters.creation.forms.sheet import SheetForm
 from characters.models import Character
-from characters.models.draft import Whose
-from characters.sheets.story import GM_NOTES, OPEN_TO_ALL, PRIVATE_NOTES
+from characters.sheet.forms import WordsField
+from characters.sheet.story import GM_NOTES, OPEN_TO_ALL, PRIVATE_NOTES
 from d6.stats import ATTRIBUTES
 from exchange.forms.importing.parts import PieceForm
 from exchange.matching import Recognised

@@ -4,10 +4,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from characters.textfiles.csv_table import read_table
 from d6.dice import parse_rating
 from d6.stats import ATTRIBUTES
 from exchange.words import as_spoken
+from powers.csv_table import read_table
 
 
 class Minimums(NamedTuple):

@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from campaigns.models import Invitation
-from characters.ledger.audit import audit
+from characters.audit import audit
 from tests.browser.season.habits import (
     approve,
     ask,

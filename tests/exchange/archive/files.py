@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
-from characters.calendar import Calendar
+from characters.calendar.calendar import Calendar
 from characters.models import Draft, Entry, Training
 from exchange.archive import VERSION
 from play.models import Roll, Ship

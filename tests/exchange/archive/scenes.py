@@ -8,14 +8,13 @@ from random import Random
 from PIL import Image
 
 from campaigns.refusal import Refusal
+from characters.creation.numbers import Numbers
+from characters.creation.under_way import UnderWay
+from characters.house_rules.powers import CampaignPowers
+from characters.house_rules.tables import CampaignTables
 from characters.models import Apprenticeship, Armor, Draft, Entry, Item, Opening, PinnedPlan, Portrait, Weapon
-from characters.rules import gear_tables, tables
-from characters.rules.own_powers import CampaignPowers
-from characters.rules.own_tables import CampaignTables
 from characters.rules.rulebook import rulebook
-from characters.sheets.numbers import Numbers
-from characters.sheets.story import PASSAGES, Story
-from characters.training.under_way import UnderWay
+from characters.sheet.story import PASSAGES, Story
 from d6.checks import Check
 from d6.planner import Goal
 from d6.pools import Pool
@@ -34,6 +33,7 @@ from play.actors import actor_of, rulebook_of
 from play.free_rolls import roll_freely
 from play.models import Combatant, Question, Roll, Ship, State
 from play.moves import dark_side, powers, rolling, rounds, wounds
+from powers import gear_tables, tables
 from powers.catalogue import built_in
 from powers.own.values import values_of
 from tests.cast import numbers, pip, skill, skill_stat, stats

@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from campaigns.models import Campaign, Invitation, Role, User
 from campaigns.models.webhook import Webhook
 from campaigns.refusal import Refusal
-from characters.calendar import Calendar
+from characters.calendar.calendar import Calendar
 from characters.models import Currency, Entry, Item, Opening
 from exchange.archive.document import Damaged
 from exchange.archive.tables import D6, SHARED

@@ -4,15 +4,15 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from campaigns.refusal import Refusal
-from characters.calendar import Calendar
+from characters.calendar.calendar import Calendar
 from characters.history.almanac import Almanac
 from characters.history.lineage import Lineage
 from characters.history.past_sheet import PastSheet
 from characters.history.timeline import Timeline
+from characters.house_rules.powers import CampaignPowers
+from characters.house_rules.tables import CampaignTables
 from characters.models import Character, Currency, Entry, Opening, PinnedPlan, PrivateNote
 from characters.plans.outlook import usual_award
-from characters.rules.own_powers import CampaignPowers
-from characters.rules.own_tables import CampaignTables
 from characters.rules.rulebook import rulebook
 from characters.training.queue import Hold, Queue
 from exchange.archive.document import Damaged

@@ -7,12 +7,12 @@ from random import Random
 from django.http import QueryDict
 
 from campaigns.models import Event
-from characters.calendar import MOST_DAYS
+from characters.creation.numbers import NewPower
+from characters.house_rules.powers import CampaignPowers
 from characters.models import Item, Opening
-from characters.rules.own_powers import CampaignPowers
 from characters.rules.rulebook import rulebook
-from characters.sheets.numbers import NewPower
-from characters.sheets.story import LONGEST_TEXT
+from characters.sheet.holdings import MOST_DAYS
+from characters.sheet.story import LONGEST_TEXT
 from d6.power_use import Use
 from play.moves.powers import use_power
 from powers.catalogue import built_in

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from campaigns.models import Campaign, User
-from characters.ledger.audit import audit
+from characters.audit import audit
 from exchange.archive import VERSION, reading, upgrades
 from exchange.archive.reading import read, read_document
 from exchange.archive.transcribing import characters_in

@@ -4,7 +4,7 @@ import pytest
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
-from characters.sheets.copying import copy_character
+from characters.creation.copying import copy_character
 from exchange.archive.tables import METTLE
 from tests.exchange.archive.scenes import brought_in, content, exported, exported_character, lived_in_mettle, moved
 from tests.mettle.cast import MELEE, TRAPS, MettleTable, ranks, xp

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from campaigns.models import User
 from campaigns.refusal import Refusal
-from characters.ledger.audit import audit
+from characters.audit import audit
 from exchange.archive.reading import read_document
 from exchange.archive.transcribing import characters_in
 from exchange.written import Unreadable

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from django.conf import global_settings
 
-from characters.ledger.audit import audit
+from characters.audit import audit
 from characters.models import Character
 from jedi import __version__
 from tests.exchange.backup.restoring import restore

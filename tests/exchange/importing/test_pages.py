@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
+from characters.house_rules.powers import CampaignPowers
 from characters.models import Character, PrivateNote
-from characters.rules.own_powers import CampaignPowers
 from characters.rules.rulebook import rulebook
 from exchange.importing.batches import reviews_of
 from exchange.models import Import

@@ -6,11 +6,11 @@ from PIL import Image
 from pypdf import PdfReader
 
 from characters.models import Armor, Item, Portrait, Weapon
-from characters.rules import tables
-from characters.sheets.story import PASSAGES, Story
+from characters.sheet.story import PASSAGES, Story
 from d6.dice import code
 from d6.difficulty import Level
 from d6.gear import parse_damage, parse_ranges
+from powers import tables
 from powers.catalogue import built_in
 
 

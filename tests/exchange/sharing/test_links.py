@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from characters.models import Apprenticeship, ShareLink
-from characters.sheets.story import Story
+from characters.sheet.story import Story
 from jedi.account_deletion.deletion import delete_account
 from tests.cast import pip, power
 from tests.characters.own_powers import add_power

@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters.rules.own_powers import CampaignPowers
+from characters.house_rules.powers import CampaignPowers
 from d6.wounds import Harm
 from exchange import pdf
 from exchange.pdf import Paper, typeset

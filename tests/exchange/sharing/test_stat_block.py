@@ -3,9 +3,9 @@
 import pytest
 from django.urls import reverse
 
+from characters.creation.numbers import Numbers
 from characters.models import Currency, Item, Opening, Weapon
 from characters.rules.rulebook import rulebook
-from characters.sheets.numbers import Numbers
 from d6.stats import ATTRIBUTES, Kind, Stat
 from exchange.matching import recognise
 from exchange.statblocks import read

@@ -5,8 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from campaigns.models import Campaign
+from characters.house_rules.powers import CampaignPowers
 from characters.rules.lore import lore
-from characters.rules.own_powers import CampaignPowers
 from characters.rules.rulebook import rulebook
 from exchange.converting import convert
 from exchange.importing.batches import rows_of

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from characters.rules import tables
-from characters.sheets.story import OPEN_TO_ALL
+from characters.sheet.story import OPEN_TO_ALL
 from d6.dice import HIGHEST_RATING
 from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES
 from exchange.statblocks import read, write
 from exchange.written import WrittenCharacter, WrittenGear, WrittenSkill
+from powers import tables
 from powers.catalogue import built_in
 from tests.fuzz import FUZZ
 

@@ -1,0 +1,1 @@
+"""How a sheet comes to be: drafted, entered, copied or corrected."""

@@ -1,0 +1,103 @@
+"""A copy is a new character whose opening sheet is the original as it stands today."""
+
+import re
+from contextlib import ExitStack
+from itertools import count
+
+from campaigns.models import Campaign, Member, Role, User
+from campaigns.refusal import Refusal
+from characters.creation.numbers import Numbers
+from characters.creation.opening import Opening
+from characters.gear.models import Armor, Item, Weapon
+from characters.rules.rulebook import rulebook
+from characters.sheet import referee
+from characters.sheet.character import Character
+from characters.sheet.holdings import Currency
+from characters.sheet.portrait import Portrait
+from characters.sheet.story import COUNT, GM_NOTES, NAME, PASSAGES, Story
+from d6.stats import RATINGS, parent_skill
+
+NOT_NEW = "This is a copy of a character who has been in play, with all that they have earned."
+
+
+def copy_character(original: Character, into: Campaign, *, name: str = "", by: User) -> Character:
+    """A player's copy waits for the GM of `into`. A GM's is accepted, and theirs to keep or hand over."""
+    with ExitStack() as locks:
+        # Always in one order, or two copies that cross between campaigns would wait on each other.
+        for campaign in sorted({original.campaign, into}, key=lambda campaign: campaign.pk):
+            locks.enter_context(campaign.locked())
+        here, there = locks.enter_context(original.changing(by)), into.member(by)
+        original.require_manager(here)
+        original.require_accepted()
+        if original.balances()[Currency.WITHHELD] or referee.appointed().may_yet_fall(original):
+            raise Refusal(
+                f"{original} has a roll to fall that is not settled. Settle it first, or the copy would escape it."
+            )
+        if into.game != original.campaign.game:
+            raise Refusal(f"{into} plays another game.", field="into")
+        if original.kind != Character.Kind.PLAYER and not there.is_gm:
+            raise Refusal(f"No player has {original}'s sheet, so only a GM of {into} can bring it in.", field="into")
+        name = name or spare_name(original.name, there)
+        copy = Opening.objects.enter(
+            into,
+            _numbers(original, into),
+            {"name": name, "species": original.species, "past_teachers": original.past_teachers},
+            by=by,
+            kind=Character.Kind(original.kind),
+            kept=there.is_gm and original.owner_id != here.pk,
+            broken_limits=[NOT_NEW],
+        )
+        _copy_belongings(original, copy)
+        _copy_story(Story(original, here), Story(copy, there), secrets=_may_carry_secrets(here, into))
+        return copy
+
+
+def spare_name(name: str, member: Member) -> str:
+    """The name itself, or with the first number that is free. A name that the member can't see gives nothing away."""
+    cast = member.campaign.characters.visible_to(member.user)
+    taken = {other.casefold() for other in cast.values_list("name", flat=True)}
+    if name.casefold() not in taken:
+        return name
+    stem = re.sub(r" [0-9]{1,2}$", "", name)[: NAME.longest - len(" 9999")]
+    return next(numbered for number in count(2) if (numbered := f"{stem} {number}").casefold() not in taken)
+
+
+def _numbers(original: Character, into: Campaign) -> Numbers:
+    """Training stays behind, so its days do too, and what was paid for unfinished steps comes back."""
+    stats, held = original.sheet().stats, original.balances()
+    held[Currency.CP] += sum(step.refund() for step in original.trainings.open())
+    del held[Currency.DAYS]
+    balances = {currency: amount for currency, amount in held.items() if amount}
+
+    book = rulebook(into)
+    names = [stat.name for stat in stats if stat.kind in RATINGS] + [weapon.skill for weapon in original.weapons.all()]
+    unknown = set(map(parent_skill, names)) - {*book.skills, *book.force_skills}
+    own_skills = original.campaign.own_skills.filter(name__in=unknown)
+    return Numbers(stats, balances, tuple(skill.as_skill() for skill in own_skills))
+
+
+def _copy_belongings(original: Character, copy: Character) -> None:
+    for model in (Weapon, Armor, Item):
+        for piece in model.objects.filter(character=original):
+            piece.pk, piece.character, piece.purchase = None, copy, None
+            piece.save()
+    for portrait in Portrait.objects.filter(character=original).values("image", "digest"):
+        Portrait.objects.create(character=copy, **portrait)
+
+
+def _may_carry_secrets(copier: Member, into: Campaign) -> bool:
+    """Only between campaigns that the copier runs, and only if the copy has no GM who is new to them."""
+    trusted = copier.campaign.members.filter(role=Role.GM).values("user")
+    gms = into.members.filter(role=Role.GM)
+    return gms.filter(user=copier.user).exists() and not gms.exclude(user__in=trusted).exists()
+
+
+def _copy_story(original: Story, copy: Story, *, secrets: bool) -> None:
+    behind = {NAME}
+    if not secrets:
+        behind |= {GM_NOTES, COUNT} if original.count_is_secret else {GM_NOTES}
+    elif original.count_is_secret:
+        copy.keep_count_secret(True)
+    for key, passage in PASSAGES.items():
+        if key in original and passage not in behind and original[key].text:
+            copy.write(passage, original[key].words)

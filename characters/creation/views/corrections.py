@@ -1,0 +1,27 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from campaigns.web.pages import Request, done, page, posted, refusals_on
+from characters.creation.forms.sheet import CorrectionForm
+from characters.sheet.loading import gms_character
+
+
+@login_required
+def correct(request: Request, character_id: int) -> HttpResponse:
+    character, member = gms_character(request, character_id)
+    if not character.is_accepted:
+        return redirect("edit_opening", character.pk)
+    form = CorrectionForm(posted(request), member=member, character=character)
+    if form.is_valid():
+        with refusals_on(form):
+            data = form.cleaned_data
+            character.correct(
+                form.numbers, form.details, by=request.user, reason=data["reason"], version=data["version"]
+            )
+            return done(request, f"{character}'s sheet is saved.", character.get_absolute_url())
+        # The GM has now been told what changed, so the next save may go ahead.
+        version = character.ledger_version()
+    else:
+        version = form["version"].value()
+    return page(request, "characters/correct.html", member=member, character=character, form=form, version=version)

@@ -1,0 +1,42 @@
+from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.urls import reverse
+
+from campaigns.web.pages import Request, done, gm_seat, local_url, page, posted, refusals_on
+from characters.creation.forms.force import TeacherForm
+from characters.creation.opening import Opening
+from characters.sheet.character import Character
+from d6.stats import Kind
+from d6.words import listed
+
+
+@login_required
+def new_teacher(request: Request, campaign_id: int) -> HttpResponse:
+    member = gm_seat(request, campaign_id)
+    students = request.GET.getlist("student")
+    form = TeacherForm(posted(request), member=member, initial={"students": students})
+    if form.is_valid():
+        with refusals_on(form):
+            data = form.cleaned_data
+            teacher = Opening.objects.enter(
+                member.campaign,
+                form.numbers,
+                form.details,
+                by=request.user,
+                kind=data["kind"],
+                students=data["students"],
+            )
+            onward = local_url(request, request.GET.get("next"), reverse("teachers", args=[campaign_id]))
+            who = f"is ready to teach {listed(map(str, data['students']))}" if data["students"] else "is added"
+            return done(request, f"{teacher} {who}.", onward)
+    student = next((each for each in member.campaign.characters.party() if str(each.pk) in students), None)
+    at_hand = teachers_at_hand(student) if student else []
+    return page(request, "characters/new_teacher.html", member=member, form=form, student=student, at_hand=at_hand)
+
+
+def teachers_at_hand(student: Character) -> QuerySet[Character]:
+    """The GM's characters who have something of the Force to teach, and don't yet teach this one."""
+    cast = student.campaign.characters.active().exclude(kind=Character.Kind.PLAYER)
+    others = cast.exclude(pk__in=student.apprenticeships.unended().values("teacher"))
+    return others.filter(stat_rows__kind__in=[Kind.FORCE, Kind.POWER]).distinct()

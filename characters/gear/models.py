@@ -1,0 +1,157 @@
+"""What a character carries. Only its price touches the ledger."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any, ClassVar, Self, TypeVar
+
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+
+from campaigns.models import User
+from campaigns.refusal import Refusal
+from characters.sheet.character import Character
+from characters.sheet.holdings import Currency
+from characters.sheet.ledger import Entry
+from d6.difficulty import Level
+from d6.gear import Damage, Ranges, bonus, show_penalties
+
+MOST_OF_A_KIND = 300
+
+Piece = TypeVar("Piece", bound="Gear")
+
+
+class CarriedManager(models.Manager[Piece]):
+    def get_queryset(self) -> models.QuerySet[Piece]:
+        """Undoing a purchase gives the credits back, and so takes the gear away."""
+        return super().get_queryset().filter(purchase__undone_by=None)
+
+
+class Gear(models.Model):
+    kind: ClassVar[str]
+    plural: ClassVar[str]
+
+    character = models.ForeignKey(Character, models.CASCADE)
+    name = models.CharField(max_length=100)
+    notes = models.TextField(blank=True)
+    price = models.PositiveBigIntegerField(null=True, help_text="In credits, whether or not it was paid.")
+    purchase = models.OneToOneField(Entry, models.RESTRICT, null=True, related_name="+")
+
+    objects: ClassVar[CarriedManager[Self]] = CarriedManager()
+
+    class Meta:
+        abstract = True
+        ordering = [Lower("name"), "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("edit_gear", args=[self.character_id, self.kind, self.pk])
+
+    def add(self, *, by: User, pay: bool = False) -> None:
+        """Put this new piece on its character's sheet."""
+        character = self.character
+        with character.changing(by) as member:
+            character.require_manager(member)
+            if type(self).objects.filter(character=character).count() >= MOST_OF_A_KIND:
+                raise Refusal(f"A sheet has {MOST_OF_A_KIND} lines for {self.plural}. Remove one first.")
+            if pay:
+                self.purchase = self._pay(by)
+            self.save()
+
+    def _pay(self, by: User) -> Entry:
+        character = self.character
+        character.require_accepted()
+        if not self.price:
+            raise Refusal("Enter the price to pay, or add it without paying.", field="price")
+        if (credits := character.balances()[Currency.CREDITS]) < self.price:
+            text = f"{character} has {credits:,} of the {self.price:,} credits. Pay less, or add it without paying."
+            raise Refusal(text, field="price")
+        amounts = {Currency.CREDITS: -self.price}
+        return Entry.objects.record(character, Entry.Kind.CREDITS, f"Bought {self}", by=by, amounts=amounts)
+
+    def change(self, values: Mapping[str, Any], *, by: User) -> None:
+        """Set these values, and leave the rest as they now stand."""
+        character = self.character
+        with character.changing(by) as member:
+            character.require_manager(member)
+            try:
+                self.refresh_from_db(from_queryset=type(self).objects.all())
+            except self.DoesNotExist:
+                raise Refusal(f"{self} is no longer on {character}'s sheet. Add it again if it should be.") from None
+            for field, value in values.items():
+                setattr(self, field, value)
+            self.save()
+
+    def remove(self, *, by: User) -> None:
+        with self.character.changing(by) as member:
+            self.character.require_manager(member)
+            self.delete()
+
+
+class Weapon(Gear):
+    kind, plural = "weapon", "weapons"
+
+    skill = models.CharField(max_length=120, help_text="A skill's name, or a specialization's.")
+    raw_damage = models.JSONField(null=True, db_column="damage")
+    raw_ranges = models.JSONField(null=True, db_column="ranges")
+    difficulty = models.PositiveSmallIntegerField(
+        null=True, choices=[(level.value, level.label) for level in Level], help_text="To hit, in melee."
+    )
+    ammo = models.PositiveIntegerField(null=True)
+
+    class Meta(Gear.Meta):
+        default_related_name = "weapons"
+
+    @property
+    def damage(self) -> Damage | None:
+        """None for a weapon, such as a launcher, whose damage is its ammunition's."""
+        if not (raw := self.raw_damage):
+            return None
+        return Damage(**raw | {"bands": tuple(raw["bands"]), "effects": tuple(raw["effects"])})
+
+    @damage.setter
+    def damage(self, damage: Damage | None) -> None:
+        self.raw_damage = asdict(damage) if damage else None
+
+    @property
+    def ranges(self) -> Ranges | None:
+        return Ranges(**self.raw_ranges) if self.raw_ranges else None
+
+    @ranges.setter
+    def ranges(self, ranges: Ranges | None) -> None:
+        self.raw_ranges = ranges._asdict() if ranges else None
+
+
+class Armor(Gear):
+    kind, plural = "armor", "armor"
+
+    physical = models.PositiveSmallIntegerField(default=0, help_text="Pips added to Strength, to resist damage.")
+    energy = models.PositiveSmallIntegerField(default=0)
+    penalties = models.JSONField(default=dict, help_text="The pips that each attribute loses while it is worn.")
+    worn = models.BooleanField(default=True)
+
+    class Meta(Gear.Meta):
+        default_related_name = "armors"
+
+    @property
+    def protection(self) -> str:
+        against = {"physical": self.physical, "energy": self.energy}
+        return ", ".join(f"{bonus(pips)} {damage}" for damage, pips in against.items() if pips)
+
+    @property
+    def hindrance(self) -> str:
+        return show_penalties(self.penalties)
+
+
+class Item(Gear):
+    kind, plural = "item", "equipment"
+
+    quantity = models.PositiveIntegerField(default=1)
+
+    class Meta(Gear.Meta):
+        default_related_name = "items"
+
+    def __str__(self) -> str:
+        return self.name if self.quantity == 1 else f"{self.name} ×{self.quantity:,}"

@@ -1,0 +1,264 @@
+"""The GM's changes to the campaign's powers. They reach into sheets and queues, which is why they are here."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from campaigns.models import Campaign, Event, User
+from campaigns.refusal import Refusal
+from characters.creation.draft import Draft
+from characters.creation.opening import Opening
+from characters.house_rules.requoting import Requoting
+from characters.plans.models import PinnedPlan
+from characters.rules.lore import lore
+from characters.rules.rulebook import rulebook
+from characters.sheet.character import Character
+from characters.sheet.holdings import StatValue
+from characters.sheet.ledger import Entry
+from characters.training.models import Training
+from characters.training.progress import move_queues
+from d6.powers import Catalogue, Power
+from d6.stats import Kind
+from d6.words import listed, sentence
+from powers.models import OwnPower
+from powers.own import SOURCE
+from powers.own.edition import Edition, blank, chain_between, spelling
+from powers.own.patches import Values, difference
+from powers.own.values import power_from, values_of
+
+MOST_OWN_POWERS = 200
+HELD = (Kind.POWER, Kind.PICKS)
+
+
+class Rewrite(NamedTuple):
+    """A power as it is to be, whether or not the campaign has one of that name."""
+
+    name: str
+    values: Values
+    secret: bool = False
+
+
+class CampaignPowers:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+
+    def add(self, name: str, values: Values, *, by: User, secret: bool = False) -> None:
+        with self._changing(by) as edition:
+            self._require_room(1)
+            self._require_free(name, edition)
+            row = OwnPower(campaign=self.campaign, name=name, is_own=True, secret=secret)
+            self._write(row, blank(name), values, edition)
+
+    def change(self, name: str, values: Values, *, by: User, secret: bool | None = None, new_name: str = "") -> None:
+        with self._changing(by) as edition:
+            row = self._row(name, edition)
+            row.secret = row.secret if secret is None else secret
+            self._write(row, edition.original(name), values, edition)
+            if new_name not in ("", name):
+                self._rename(row, new_name, edition)
+
+    def load(self, rewrites: Sequence[Rewrite], *, by: User) -> None:
+        """Add and change many as one: all or none. They may require one another, in any order."""
+        with self._changing(by) as edition:
+            new = [rewrite.name for rewrite in rewrites if rewrite.name not in edition.powers]
+            self._require_room(len(new))
+            if len(set(map(spelling, new))) < len(new):
+                raise Refusal("Two of these powers have the same name.")
+            links = _links(edition) | {name: tuple(values["requires"]) for name, values, _ in rewrites}
+            for name, requires in links.items():
+                if absent := [required for required in requires if required not in links]:
+                    raise Refusal(f"{name} requires {absent[0]}, which is left out. Take both, or neither.")
+            skills = rulebook(self.campaign).force_skills
+            for name, values, secret in rewrites:
+                if name in new:
+                    self._require_free(name, edition)
+                    row, original = OwnPower(campaign=self.campaign, name=name, is_own=True), blank(name)
+                else:
+                    row, original = self._row(name, edition), edition.original(name)
+                row.secret = secret
+                self._write(row, original, values, edition, links, skills)
+
+    def restore(self, name: str, *, by: User) -> None:
+        """Go back to the built-in rules. A secret stays one."""
+        with self._changing(by) as edition:
+            if name in edition.unused:
+                self.campaign.own_powers.filter(name=name).delete()
+                return
+            row, original = self._row(name, edition), edition.original(name)
+            if row.is_own:
+                raise Refusal(f"{name} is this campaign's own, so there is no built-in to go back to.")
+            self._write(row, original, values_of(original), edition)
+
+    def keep_secret(self, name: str, secret: bool, *, by: User) -> None:
+        with self._changing(by) as edition:
+            row = self._row(name, edition)
+            row.secret = secret
+            self._store(row)
+
+    def hide(self, name: str, hidden: bool, *, by: User) -> None:
+        """Take a power out of the campaign, or bring it back. The GM's characters keep it for when it returns."""
+        with self._changing(by) as edition:
+            row = self._row(name, edition)
+            if hidden and (party := self._holders(name, kind=Character.Kind.PLAYER)):
+                raise Refusal(
+                    f"{name} can't be hidden while it is on the sheet or in the queue of {listed(party)}.",
+                    "Take it off first, or change the power instead.",
+                )
+            row.hidden = hidden
+            self._store(row)
+
+    def delete(self, name: str, *, by: User) -> None:
+        with self._changing(by) as edition:
+            row = self._row(name, edition)
+            self._require_unused(row, "deleted", "hide it")
+            row.delete()
+            self._relink(name, None)
+
+    @contextmanager
+    def _changing(self, by: User) -> Iterator[Edition]:
+        """Lock, and yield the powers as they stand. Afterwards, tell the table what it can see of the change."""
+        campaign = self.campaign
+        with campaign.locked():
+            campaign.require_gm(by)
+            before, requoting = lore(campaign), Requoting(campaign)
+            yield before.edition
+            after = lore(campaign)
+            if news := list(_news(before.common, after.common, unspoken=after.unfound)):
+                campaign.chronicle(Event.Kind.RULES_CHANGED, " ".join(news), by=by)
+            requoting.tell_players(by)
+            move_queues(campaign, by)
+
+    def _row(self, name: str, edition: Edition) -> OwnPower:
+        if name not in edition.powers:
+            raise Refusal(f"There is no power called “{name}” any more.")
+        if amendment := edition.amendments.get(name):
+            return self.campaign.own_powers.get(name=amendment.name)
+        return OwnPower(campaign=self.campaign, name=name, is_own=False)
+
+    def _write(
+        self,
+        row: OwnPower,
+        original: Power,
+        values: Values,
+        edition: Edition,
+        links: Mapping[str, Iterable[str]] | None = None,
+        force_skills: Collection[str] = (),
+    ) -> None:
+        try:
+            power = power_from(values, original)
+        except ValueError as error:
+            raise Refusal(f"{sentence(str(error))}.") from None
+        # A skill that the campaign has since dropped may stay.
+        allowed = {*edition.powers.get(power.name, original).skills}
+        allowed.update(force_skills or rulebook(self.campaign).force_skills)
+        if strange := [skill for skill in power.skills if skill not in allowed]:
+            raise Refusal(f"“{strange[0]}” is not a Force skill in this campaign.")
+        requires = links or _links(edition)
+        for required in power.requires:
+            if required not in requires:
+                raise Refusal(f"There is no power called “{required}” any more.", field="requires")
+            if loop := chain_between(requires, required, power.name):
+                circle = " → ".join((power.name, *loop))
+                text = f"The prerequisites would run in a circle: {circle}. Take one of these links out."
+                raise Refusal(text, field="requires")
+        row.patch = json.dumps(difference(values_of(original), values_of(power)))
+        self._store(row)
+
+    @staticmethod
+    def _store(row: OwnPower) -> None:
+        if row.patch != "{}" or row.secret or row.hidden:
+            row.save()
+        elif row.pk:
+            row.delete()
+
+    def _rename(self, row: OwnPower, name: str, edition: Edition) -> None:
+        self._require_unused(row, "renamed", "keep the name", field="name")
+        if spelling(name) != spelling(row.name):
+            self._require_free(name, edition)
+        old, row.name = row.name, name
+        row.save()
+        self._relink(old, name)
+        for plan in PinnedPlan.objects.filter(character__campaign=self.campaign, powers__contains=[old]):
+            plan.powers = _renamed(plan.powers, old, name)
+            plan.save(update_fields=["powers"])
+        for draft in Draft.objects.filter(author__campaign=self.campaign, raw_build__powers__contains=[old]):
+            draft.build = replace(draft.build, powers=tuple(_renamed(draft.build.powers, old, name)))
+            draft.save(update_fields=["raw_build"])
+
+    def _relink(self, old: str, new: str | None) -> None:
+        """Point the powers that required `old` at its new name, or at nothing."""
+        for row in self.campaign.own_powers.all():
+            patch = json.loads(row.patch)
+            if patch.get("requires", {}).pop(old, None):
+                patch["requires"] |= {new: True} if new else {}
+                row.patch = json.dumps({key: value for key, value in patch.items() if value != {}})
+                self._store(row)
+
+    def _require_room(self, more: int) -> None:
+        if more and (over := self.campaign.own_powers.filter(is_own=True).count() + more - MOST_OWN_POWERS) > 0:
+            way_out = "Delete one first" if more == 1 else f"Leave out or delete {over} first"
+            raise Refusal(f"A campaign has at most {MOST_OWN_POWERS} powers of its own. {way_out}.")
+
+    def _require_free(self, name: str, edition: Edition) -> None:
+        if not spelling(name):
+            raise Refusal("A name needs a letter or a digit.", field="name")
+        for power in edition.powers.values():
+            if spelling(name) in map(spelling, (power.name, *power.aliases)):
+                whose = "this campaign's own" if power.source == SOURCE else "the built-in"
+                raise Refusal(f"That already means {whose} {power.name}. Edit that, or rename this.", field="name")
+        self.campaign.own_powers.filter(name=name, is_own=False).delete()  # it amended a built-in that is gone
+
+    def _require_unused(self, row: OwnPower, done: str, way_out: str, field: str | None = None) -> None:
+        """Sheets, queues and ledgers store a power's name, and no entry of a ledger is ever rewritten."""
+        if not row.is_own:
+            raise Refusal(f"A built-in power can't be {done}. Hide it, and add one of your own.", field=field)
+        if holders := self._holders(row.name):
+            text = f"{row.name} can't be {done} while it is on the sheet or in the queue of {listed(holders)}."
+            raise Refusal(text, f"Take it off first, or {way_out}.", field=field)
+        if entry := self.entry_naming(row.name):
+            text = f"{row.name} can't be {done}, because {entry.character}'s ledger names it."
+            raise Refusal(text, f"You can only {way_out}.", field=field)
+
+    def entry_naming(self, name: str) -> Entry | None:
+        """The first on the party's ledgers, which every player can read."""
+        entries = Entry.objects.filter(character__campaign=self.campaign, character__kind=Character.Kind.PLAYER)
+        known, picked = (Q(raw_changes__contains=[[kind, name]]) for kind in HELD)
+        return entries.filter(known | picked | Q(training__power=name)).first()
+
+    def _holders(self, name: str, **which: str) -> list[str]:
+        """Who knows a power, has paid or asked for it, or has it on a sheet that is yet to be accepted."""
+        waiting = Opening.objects.filter(character__status__in=[Character.Status.DRAFT, Character.Status.SUBMITTED])
+        entered = [
+            opening.character_id
+            for opening in waiting.filter(character__campaign=self.campaign)
+            if any(stat.kind in HELD and stat.name == name for stat in opening.numbers.stats)
+            or (opening.under_way and opening.under_way.step.power == name)
+        ]
+        holds = (
+            Q(pk__in=StatValue.objects.filter(kind__in=HELD, name=name).values("character"))
+            | Q(pk__in=Training.objects.open().filter(power=name).values("character"))
+            | Q(pk__in=entered)
+        )
+        return [character.name for character in self.campaign.characters.filter(holds, **which)]
+
+
+def _renamed(names: Iterable[str], old: str, new: str) -> list[str]:
+    """In the catalogue's order, which is the order of a goal."""
+    return sorted({new if name == old else name for name in names}, key=str.casefold)
+
+
+def _links(edition: Edition) -> dict[str, tuple[str, ...]]:
+    return {name: power.requires for name, power in edition.powers.items()}
+
+
+def _news(before: Catalogue, after: Catalogue, unspoken: frozenset[str]) -> Iterator[str]:
+    if added := [name for name in after if name not in before]:
+        yield f"New to the campaign's powers: {listed(added)}."
+    if gone := [name for name in before if name not in after and name not in unspoken]:
+        yield f"No longer among the campaign's powers: {listed(gone)}."
+    if changed := [name for name, power in after.items() if before.get(name, power) != power]:
+        yield f"The rules changed for {listed(changed)}."

@@ -1,0 +1,86 @@
+"""The GM adds, changes, hides and reveals a campaign's powers."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaigns.models import Member
+from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on
+from characters.house_rules.powers import CampaignPowers
+from characters.rules.lore import lore
+from characters.rules.rulebook import rulebook_for
+from d6.powers import slugify
+from powers.own.edition import blank
+from powers.own.forms import PowerForm
+
+
+@login_required
+def new_power(request: Request, campaign_id: int) -> HttpResponse:
+    member = gm_seat(request, campaign_id)
+    form = PowerForm(posted(request), power=blank(""), book=rulebook_for(member))
+    if form.is_valid():
+        with refusals_on(form):
+            name, secret = form.cleaned_data["name"], form.cleaned_data["secret"]
+            CampaignPowers(member.campaign).add(name, form.values, by=request.user, secret=secret)
+            return done(
+                request, f"{name} is added. Tick it on a teacher's sheet, to have it taught.", _url(member, name)
+            )
+    return page(request, "powers/edit.html", member=member, form=form)
+
+
+@login_required
+def edit_power(request: Request, campaign_id: int, slug: str) -> HttpResponse:
+    member = gm_seat(request, campaign_id)
+    edition = lore(member.campaign).edition
+    if not (found := edition.catalogue.find(slug)):
+        raise Http404
+    power = edition.powers[found.name]
+    form = PowerForm(posted(request), power=power, book=rulebook_for(member), secret=power.name in edition.secrets)
+    if form.is_valid():
+        with refusals_on(form):
+            name, secret = form.cleaned_data.get("name", power.name), form.cleaned_data["secret"]
+            CampaignPowers(member.campaign).change(
+                power.name, form.values, by=request.user, secret=secret, new_name=name
+            )
+            return done(request, f"{name} is saved.", _url(member, name))
+    return page(request, "powers/edit.html", member=member, form=form)
+
+
+@login_required
+@require_POST
+def rule_on_power(request: Request, campaign_id: int) -> HttpResponse:
+    member = gm_seat(request, campaign_id)
+    table, name, by = CampaignPowers(member.campaign), request.POST.get("name", ""), request.user
+    match ruling := request.POST.get("ruling"):
+        case "reveal" | "keep secret":
+            table.keep_secret(name, ruling == "keep secret", by=by)
+            news = _secrecy(member, name)
+        case "hide" | "bring back":
+            table.hide(name, ruling == "hide", by=by)
+            news = f"{name} is hidden." if ruling == "hide" else f"{name} is no longer hidden."
+        case "restore":
+            table.restore(name, by=by)
+            news = f"Your changes to {name} are gone."
+        case "delete":
+            table.delete(name, by=by)
+            news = f"{name} is deleted."
+        case _:
+            raise Refusal("This form is damaged. Reload the page.")
+    return done(request, news, _url(member, name))
+
+
+def _secrecy(member: Member, name: str) -> str:
+    if name not in lore(member.campaign).unfound:
+        return f"Players can see {name}."
+    if entry := CampaignPowers(member.campaign).entry_naming(name):
+        return f"Players see only the name of {name}, on {entry.character}'s ledger."
+    return f"Players see nothing of {name}."
+
+
+def _url(member: Member, name: str) -> str:
+    """The power's page, or the list if it no longer has one."""
+    if name in lore(member.campaign).edition.catalogue:
+        return reverse("campaign_power", args=[member.campaign_id, slugify(name)])
+    return reverse("campaign_powers", args=[member.campaign_id])

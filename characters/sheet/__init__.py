@@ -1,0 +1,1 @@
+"""A character, its ledger and its story: what every game and every other feature rests on."""

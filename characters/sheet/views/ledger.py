@@ -1,0 +1,39 @@
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.urls import reverse
+
+from campaigns.web.pages import Request, done, page, posted, refusals_on
+from characters.sheet.forms import AdjustmentForm, LedgerFilter
+from characters.sheet.loading import gms_character, visible_character
+
+ENTRIES_A_PAGE = 50
+
+
+@login_required
+def ledger(request: Request, character_id: int) -> HttpResponse:
+    character, member = visible_character(request, character_id)
+    form = LedgerFilter(request.GET, campaign=member.campaign)
+    entries = form.narrow(character.entries.order_by("-sequence"))
+    entries = entries.select_related("actor", "undone_by").prefetch_related("lines")
+    return page(
+        request,
+        "characters/ledger.html",
+        member=member,
+        character=character,
+        balances=character.balances(),
+        form=form,
+        entries=Paginator(entries, ENTRIES_A_PAGE).get_page(request.GET.get("page")),
+    )
+
+
+@login_required
+def adjust(request: Request, character_id: int) -> HttpResponse:
+    character, member = gms_character(request, character_id)
+    form = AdjustmentForm(posted(request), campaign=member.campaign)
+    if form.is_valid():
+        with refusals_on(form):
+            character.adjust(form.amounts, by=request.user, reason=form.cleaned_data["reason"])
+            return done(request, "Adjusted.", reverse("ledger", args=[character.pk]))
+    balances = character.balances()
+    return page(request, "characters/adjust.html", member=member, character=character, balances=balances, form=form)

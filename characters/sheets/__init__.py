@@ -1,1 +1,0 @@
-"""A sheet as people enter, read and copy it."""

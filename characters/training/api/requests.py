@@ -1,0 +1,142 @@
+"""Asking for training, and the GM's answer."""
+
+from django.shortcuts import get_object_or_404
+from pydantic import BaseModel, Field
+
+from campaigns.api.bearer import Call, seat
+from campaigns.api.routes import TokenRouter
+from campaigns.api.shapes import Label, Name, Reason, Strict, example
+from campaigns.games import GameName
+from campaigns.models import Member
+from characters.rules.rulebook import rulebook_for
+from characters.sheet.api import CharacterOut, in_the_care_of, managed_character, submitted_sheets
+from characters.sheet.character import Character
+from characters.sheet.holdings import MOST_DAYS, MOST_POINTS
+from characters.training.api.quotes import QuoteOut
+from characters.training.api.steps import StepIn, TrainingOut, power_called
+from characters.training.models import Training
+from characters.training.options import Options
+from characters.training.queue import Queue
+from characters.training.reading import remembered_queue
+from characters.training.requests import Override
+
+router = TokenRouter("Training")
+
+
+class OfferOut(QuoteOut):
+    price: str = Field(
+        description="Send it with the request, to be sure of paying no other.", examples=["3 CP, 3 days"]
+    )
+    affordable: bool = Field(description="With the CP that are left once all that is asked for has been paid.")
+
+
+class RequestIn(StepIn):
+    price: Label | None = Field(None, description="The quote's. If it has changed since, the request is refused.")
+    exception: Reason = Field("", description="Why a rule should bend. A GM's overrides it; a player's asks the GM to.")
+    paused: bool = False
+    waive_dark_side: bool = Field(False, description="A GM spares the teacher their Dark Side Point.")
+
+
+class OverrideIn(Strict):
+    """Waives the rules against the step, and may set its terms."""
+
+    reason: Reason
+    character_points: int | None = Field(None, ge=0, le=MOST_POINTS)
+    days: int | None = Field(None, ge=0, le=MOST_DAYS)
+
+
+class ApprovalIn(Strict):
+    model_config = example(revision=0)
+
+    revision: int = Field(ge=0, description="As you saw it. If the request has changed since, it is not approved.")
+    power: Name | None = Field(None, description='Changes the pick: "" for none. If null, the pick stands.')
+    waive_dark_side: bool = False
+    override: OverrideIn | None = None
+
+
+class DeclineIn(Strict):
+    model_config = example(reason="Not before you reach Dagobah")
+
+    reason: Reason
+
+
+class WaitingOut(BaseModel):
+    requests: list[TrainingOut] = Field(description="Each character's are approved in this order.")
+    sheets: list[CharacterOut] = Field(description="New characters, which a GM accepts on the site.")
+
+
+@router.reads("/campaigns/{int:campaign_id}/waiting", "What waits for approval: all for a GM, a player's own for them")
+def waiting(request: Call, campaign_id: int) -> WaitingOut:
+    member = seat(request, campaign_id, GameName.D6)
+    students = in_the_care_of(member).filter(status=Character.Status.ACTIVE)
+    steps = Training.objects.filter(character__in=students, state=Training.State.PENDING)
+    steps = steps.select_related("character", "teacher").order_by("character", "position")
+    return WaitingOut(requests=[TrainingOut.of(step, member) for step in steps], sheets=submitted_sheets(member))
+
+
+@router.reads("/characters/{int:character_id}/training/quote", "Price a step for the end of the queue", method="POST")
+def quote_training(request: Call, character_id: int, body: StepIn) -> OfferOut:
+    """By the campaign's own rules. Nothing is changed, so a read-only token may ask."""
+    character, member = managed_character(request, character_id, GameName.D6)
+    queue = remembered_queue(character, with_secrets=member.is_gm)
+    offer = Options(queue, body.step_in(queue), body.teacher_in(queue))
+    quoted = dict(QuoteOut.of(offer.step, offer.quote))
+    if not offer.is_priced:
+        quoted["result"] = None
+    affordable = offer.points_left >= 0 or not offer.quote.character_points
+    return OfferOut(**quoted, price=offer.quote.price, affordable=affordable)
+
+
+@router.writes("/characters/{int:character_id}/training", "Ask for a step of training")
+def request_training(request: Call, character_id: int, body: RequestIn) -> TrainingOut:
+    """A GM's own request is approved in the same action."""
+    character, member = managed_character(request, character_id, GameName.D6)
+    queue = Queue(character, rulebook_for(member))
+    training = character.request_training(
+        body.step_in(queue),
+        by=request.user,
+        teacher=body.teacher_in(queue),
+        paused=body.paused,
+        exception=body.exception,
+        price=body.price,
+        waive_dark_side=body.waive_dark_side,
+    )
+    return TrainingOut.of(training, member)
+
+
+@router.reads("/training/{int:training_id}", "One step, open or finished")
+def training(request: Call, training_id: int) -> TrainingOut:
+    return TrainingOut.of(*_visible_step(request, training_id))
+
+
+@router.writes("/training/{int:training_id}/approve", "Approve a request, which takes the CP (GM)")
+def approve_training(request: Call, training_id: int, body: ApprovalIn) -> TrainingOut:
+    step, member = _visible_step(request, training_id)
+    step.approve(
+        by=request.user,
+        revision=body.revision,
+        power=body.power and power_called(body.power, rulebook_for(member)),
+        waive_dark_side=body.waive_dark_side,
+        override=Override(**dict(body.override)) if body.override else None,
+    )
+    return TrainingOut.of(step, member)
+
+
+@router.writes("/training/{int:training_id}/decline", "Decline a request (GM)")
+def decline_training(request: Call, training_id: int, body: DeclineIn) -> TrainingOut:
+    step, member = _visible_step(request, training_id)
+    step.decline(by=request.user, reason=body.reason)
+    return TrainingOut.of(step, member)
+
+
+@router.writes("/training/{int:training_id}/cancel", "Withdraw a request, or cancel an approved step for a refund")
+def cancel_training(request: Call, training_id: int) -> TrainingOut:
+    step, member = _visible_step(request, training_id)
+    step.cancel(by=request.user)
+    return TrainingOut.of(step, member)
+
+
+def _visible_step(call: Call, training_id: int) -> tuple[Training, Member]:
+    steps = Training.objects.visible_to(call.user).select_related("character__campaign", "teacher")
+    step = get_object_or_404(steps, pk=training_id)
+    return step, seat(call, step.character.campaign_id)

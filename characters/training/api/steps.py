@@ -1,0 +1,134 @@
+"""The shapes of a step of training: as it is asked for, and as it stands."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, Field, ValidationInfo, field_validator
+
+from campaigns.api.shapes import Id, Name, Named, Strict, example
+from campaigns.models import Member
+from campaigns.refusal import Refusal
+from characters.sheet.character import Character
+from characters.training.api.schemas import Rush
+from characters.training.models import Training
+from characters.training.queue import Place, Queue
+from d6.rulebook import Rulebook
+from d6.skills import skill_name
+from d6.training import Advance, Step
+from d6.training.limits import NEVER_TAUGHT
+
+UNNAMED = (Advance.POWER, Advance.SENSITIVITY, Advance.MOVE)
+
+
+class StepIn(Strict):
+    model_config = example(kind="skill", subject="blaster")
+
+    kind: Literal[
+        "force", "power", "skill", "specialization", "advanced", "attribute", "move", "sensitivity", "life_web"
+    ]
+    subject: Name | None = Field(
+        None,
+        validate_default=True,
+        description="The skill, `skill: specialization`, attribute or species, where the kind needs one.",
+    )
+    power: Name | None = Field(
+        None, validate_default=True, description="To learn, or to come with a Force skill's pip."
+    )
+    teacher: Id | None = Field(None, description="One of the sheet's `teachers`, or null to train alone.")
+    rush: Rush = 0
+    used: bool | None = Field(None, description="In the last adventure. If null, as the sheet has it ticked.")
+
+    @field_validator("subject")
+    @classmethod
+    def subject_suits_its_kind(cls, subject: str | None, info: ValidationInfo) -> str | None:
+        if (kind := info.data.get("kind")) and bool(subject) == (kind in UNNAMED):
+            raise ValueError(f"A step of the kind “{kind}” {'has no' if subject else 'needs a'} subject.")
+        return subject
+
+    @field_validator("power")
+    @classmethod
+    def power_suits_its_kind(cls, power: str | None, info: ValidationInfo) -> str | None:
+        kind = info.data.get("kind")
+        if kind == Advance.POWER and not power:
+            raise ValueError("Name the power.")
+        if power and kind not in (None, Advance.FORCE, Advance.POWER):
+            raise ValueError("Only a Force skill's pip brings a power.")
+        return power
+
+    def step_in(self, queue: Queue) -> Step:
+        kind, subject = Advance(self.kind), self.subject or ""
+        if kind != Advance.LIFE_WEB:
+            subject = skill_name(subject)
+        used = subject in queue.character.used_skills if self.used is None else self.used
+        return Step(kind, subject, power_called(self.power or "", queue.book), self.rush, used)
+
+    def teacher_in(self, queue: Queue) -> Character | None:
+        """Any other id is refused in the same words, so that none can be tried for a GM's character."""
+        if self.teacher is None or self.kind in NEVER_TAUGHT:
+            return None
+        for teacher in queue.teachers:
+            if teacher.pk == self.teacher:
+                return teacher
+        raise Refusal(f"That is not one of {queue.character}'s teachers. Ask the GM.")
+
+
+def power_called(name: str, book: Rulebook) -> str:
+    """In the book's spelling. One that it lacks is left for the rules to refuse."""
+    return power.name if name and (power := book.powers.find(name)) else name
+
+
+class TrainingOut(BaseModel):
+    id: int
+    character: Named
+    title: str = Field(examples=["control 3D+1 → 3D+2"])
+    state: Training.State
+    revision: int = Field(description="Counts changes to the request. An approval names the one that was seen.")
+    kind: Advance
+    subject: str | None
+    power: str | None
+    teacher: Named | None
+    character_points: int
+    days: int
+    days_done: int
+    rush: int
+    used: bool
+    paused: bool
+    exception: str | None = Field(description="Why a rule should bend. Only for its player and the GMs.")
+    note: str | None = Field(description="Why it was declined or sent back. Only for its player and the GMs.")
+
+    @classmethod
+    def of(cls, training: Training, member: Member, **more: Any) -> Self:
+        manages = training.character.is_managed_by(member)
+        return cls(
+            id=training.pk,
+            character=Named.of(training.character),
+            title=training.title,
+            state=Training.State(training.state),
+            revision=training.revision,
+            kind=Advance(training.kind),
+            subject=training.subject or None,
+            power=training.power or None,
+            teacher=Named.of(training.teacher) if training.teacher else None,
+            character_points=training.character_points,
+            days=training.days,
+            days_done=training.days_done,
+            rush=training.rush,
+            used=training.used,
+            paused=training.paused,
+            exception=training.plea if manages and training.plea else None,
+            note=training.note if manages and training.note else None,
+            **more,
+        )
+
+
+class QueuedOut(TrainingOut):
+    obstacles: list[str] = Field(description="What keeps it from approval, or from taking days. Only for the same.")
+    risks_teacher: bool = Field(description="Whether the teacher may gain a Dark Side Point by it.")
+
+    @classmethod
+    def at(cls, place: Place, queue: Queue, member: Member) -> Self:
+        training, obstacles = place.training, []
+        if queue.character.is_managed_by(member):
+            obstacles = [queue.why_held(training)] if training.is_approved else queue.obstacles(training)
+        return cls.of(
+            training, member, obstacles=list(filter(None, obstacles)), risks_teacher=training.risks_teacher(queue)
+        )

@@ -1,0 +1,1 @@
+"""Reversing a ledger entry, with all that rested on it."""

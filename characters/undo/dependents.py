@@ -1,0 +1,273 @@
+"""Finds what must be undone along with an entry, by replaying the ledgers as if the entry had never been.
+
+It writes nothing, and reads only from that entry forward, for the characters concerned.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from django.db.models import Q
+from django.db.models.lookups import In
+
+from characters.sheet.character import Character
+from characters.sheet.game import game_of, stored_stat
+from characters.sheet.holdings import Balance, Currency, StatValue
+from characters.sheet.ledger import Entry
+from characters.training.models import Training
+from d6.sheet import Sheet
+from d6.stats import Stat
+
+OUTCOMES = (Entry.Kind.GAIN, Entry.Kind.FAILED_ROLL, Entry.Kind.TEACHERS_DSP)
+# Tied to a step, but able to go without it.
+ASIDES = (Entry.Kind.TEACHERS_DSP, Entry.Kind.LAPSE, Entry.Kind.FORFEIT)
+TAKEN_BY_REDEMPTION = (Currency.CP, Currency.FP)
+
+Sums = Counter[Currency]
+
+
+class Dependents:
+    def __init__(self, entry: Entry) -> None:
+        self.steps: set[Training] = set()
+        """The steps that go whole."""
+        self.rebates: dict[Entry, Sums] = {}
+        """What to give back, or take, for an entry that stays but took whatever there was: see `_rebates`."""
+        self.days_due: Counter[Entry] = Counter()
+        """By rush: the days at hand that its step, which stays finished, now takes instead."""
+        # An atonement falls due in a downtime, but is no part of what the GM granted.
+        self.event = None if entry.kind == Entry.Kind.ATONEMENT else entry.event
+
+        self._campaign = entry.character.campaign
+        self._prerequisites = game_of(self._campaign).prerequisites(self._campaign)
+        self._gone = set(self.event.entries.standing()) if self.event else {entry}
+        self._lapsed_days_used: Counter[int] = Counter()
+        self._since, self._concerned = entry.pk, set[int]()
+        self._read()
+        if not self.event:
+            self._begin_with(next(other for other in self._history if other == entry))
+        while self._read() or self._consequences() or self._overspent() or self._built_on_it() or self._overdrawn():
+            pass
+
+        self.entries = [entry for entry in self._history if entry in self._gone]
+        """All that goes, oldest first."""
+        for change in (change for entry in self.entries for change in entry.changes if change.before):
+            self._prerequisites.require_restorable(change.stat)
+
+    def _read(self, since: int | None = None) -> bool:
+        """Load the ledgers as far as what goes now reaches. Says whether that is further than before."""
+        since = min(self._since if since is None else since, *(entry.pk for entry in self._gone))
+        concerned = {entry.character_id for entry in self._gone}
+        if (since, concerned) == (self._since, self._concerned):
+            return False
+        self._since, self._concerned = since, concerned
+        standing = Entry.objects.standing().select_related("training").prefetch_related("lines")
+        self._history = list(standing.filter(character__in=concerned, pk__gte=since))
+        # A step may have begun before the entry, and its teacher has a ledger of their own.
+        steps = {entry.training_id for entry in self._history if entry.training_id}
+        others = list(standing.filter(Q(pk__lt=since) | ~Q(character__in=concerned), training__in=steps))
+        self._amounts = {entry: Counter(entry.amounts) for entry in (*self._history, *others)}
+        self._by_step: defaultdict[int | None, list[Entry]] = defaultdict(list)
+        for entry in sorted(self._amounts, key=lambda entry: entry.pk):
+            self._by_step[entry.training_id].append(entry)
+
+        characters = self._campaign.characters.in_bulk(concerned)
+        for entry in self._history:
+            entry.character = characters[entry.character_id]
+        self._held: dict[int, Sums] = {pk: Counter() for pk in concerned}
+        for balance in Balance.objects.filter(character__in=concerned):
+            self._held[balance.character_id][Currency(balance.currency)] = balance.amount
+        self._held_before = {pk: self._less(pk, self._history) for pk in concerned}
+        return True
+
+    def _less(self, character: int, entries: Iterable[Entry]) -> Sums:
+        """A character's balances, without these entries."""
+        held = self._held[character].copy()
+        for entry in entries:
+            if entry.character_id == character:
+                held.subtract(self._amounts[entry])
+        return held
+
+    def _kept(self, character: int | None = None) -> Iterator[Entry]:
+        return (e for e in self._history if e not in self._gone and character in (None, e.character_id))
+
+    # Taking an entry
+
+    def _begin_with(self, entry: Entry) -> None:
+        training = entry.training
+        if training and _is_cancellation(entry):
+            self._gone.update(other for other in self._by_step[training.pk] if other.kind == Entry.Kind.LAPSE)
+        elif training and entry.kind == Entry.Kind.DAYS and not training.paused:
+            self._take_step(training)  # days that flowed in by themselves would only flow back
+        else:
+            self._take(entry)
+
+    def _take(self, entry: Entry) -> None:
+        self._gone.add(entry)
+        self._read()
+        if not entry.training or entry.kind in ASIDES:
+            return
+        if entry.kind == Entry.Kind.DAYS:
+            self._unfinish(entry.training)
+        elif entry.kind == Entry.Kind.RUSH and not self._was_refunded(entry):
+            self._take_rush(entry, entry.training)
+        else:
+            self._take_step(entry.training)
+
+    def _take_step(self, training: Training) -> None:
+        self.steps.add(training)
+        self._gone.update(entry for entry in self._by_step[training.pk] if entry.kind != Entry.Kind.LAPSE)
+
+    def _unfinish(self, training: Training) -> None:
+        """It stays paid for."""
+        self._gone.update(entry for entry in self._by_step[training.pk] if entry.kind in OUTCOMES)
+
+    def _take_rush(self, rush: Entry, training: Training) -> None:
+        """A step stays finished if there have been enough days to spare since: it would have finished anyway."""
+        student, days = rush.character_id, -self._amounts[rush][Currency.CP]
+        lapses = (e for e in self._kept(student) if e.kind == Entry.Kind.LAPSE and e.pk > rush.pk)
+        lapsed = -sum(self._amounts[lapse][Currency.DAYS] for lapse in lapses) - self._lapsed_days_used[student]
+        promised = sum(due for other, due in self.days_due.items() if other.character_id == student)
+        if training.is_open or lapsed + self._held[student][Currency.DAYS] - promised < days:
+            self._unfinish(training)
+        else:
+            self._lapsed_days_used[student] += min(days, lapsed)
+            self.days_due[rush] = days - min(days, lapsed)
+
+    def _was_refunded(self, spending: Entry) -> bool:
+        """Then undoing it has nothing more to give back."""
+        return spending.kind in (Entry.Kind.PAYMENT, Entry.Kind.RUSH) and any(
+            entry.kind == Entry.Kind.REFUND and entry.pk > spending.pk and entry not in self._gone
+            for entry in self._by_step[spending.training_id]
+        )
+
+    # What else must go. Each of these takes what it finds, and says whether it found anything.
+
+    def _consequences(self) -> bool:
+        """Such as the fall that a Dark Side Point brought, or the settling of a Force Point that was spent."""
+        gone = {entry.pk for entry in self._gone}
+        redeemed = {e.character_id: e.pk for e in self._gone if e.kind == Entry.Kind.REDEMPTION}
+        for entry in self._kept():
+            forfeit = entry.kind == Entry.Kind.FORFEIT and redeemed.get(entry.character_id, entry.pk) < entry.pk
+            if entry.cause_id in gone or forfeit:
+                self._take(entry)
+                return True
+        return False
+
+    def _overspent(self) -> bool:
+        """The first entry that used days which it would not have had. Days lapse, so later ones can't stand in."""
+        days = {pk: held[Currency.DAYS] for pk, held in self._held_before.items()}
+        for entry in self._kept():
+            if amount := self._amounts[entry][Currency.DAYS]:
+                days[entry.character_id] += amount
+                if amount < 0 and days[entry.character_id] < 0:
+                    self._take(entry)
+                    return True
+        return False
+
+    def _built_on_it(self) -> bool:
+        """The entries that rested on a stat, their own or a teacher's, which they would no longer have found."""
+        changed = {entry.character_id for entry in self._gone if entry.raw_changes}
+        if not changed:
+            return False
+        entries, affected, was = self._stat_history(changed)
+        would_be, found = dict(was), False
+        for entry in entries:
+            pk, changes = entry.character_id, entry.changes
+            if entry not in self._gone and entry.pk in affected:
+                moved = any(would_be[pk][change.stat] != change.before for change in changes)
+                if moved or self._prerequisites.are_lost(entry, was, would_be):
+                    self._take(entry)
+                    found = True
+            values = {change.stat: change.after for change in changes}
+            was[pk] = was[pk].with_values(values)
+            if entry not in self._gone:
+                would_be[pk] = would_be[pk].with_values(values)
+        return found
+
+    def _stat_history(self, changed: set[int]) -> tuple[list[Entry], set[int], dict[int, Sheet]]:
+        """The changes to these sheets and to those linked by a lesson; which may be affected; the sheets before."""
+        written = Entry.objects.standing().filter(character__campaign=self._campaign, pk__gte=self._since)
+        written, teacher = written.exclude(raw_changes=[]), self._prerequisites.teacher
+        affected = written.filter(Q(character__in=changed) | Q(In(teacher, changed)))
+        ids, involved = set(), set()
+        for entry_id, student_id, teacher_id in affected.values_list("pk", "character", teacher):
+            ids.add(entry_id)
+            involved |= {student_id, teacher_id or student_id}
+        entries = list(written.filter(character__in=involved).select_related("training"))
+
+        stats: defaultdict[int, dict[Stat, int]] = defaultdict(dict)
+        rows = StatValue.objects.filter(character__in=involved)
+        for pk, kind, name, value in rows.values_list("character", "kind", "name", "value"):
+            stats[pk][stored_stat(kind, name)] = value
+        for entry in reversed(entries):
+            stats[entry.character_id].update((change.stat, change.before) for change in entry.changes)
+        named = Character.objects.filter(pk__in=involved).values_list("pk", "name", "species")
+        sheets = {pk: Sheet(name, species=species).with_values(stats[pk]) for pk, name, species in named}
+        return entries, ids, sheets
+
+    def _overdrawn(self) -> bool:
+        """A spending goes only while its balance would end below zero: it may rest on a later award instead."""
+        self.rebates = {entry: sums for pk in self._concerned for entry, sums in self._rebates(pk).items()}
+        for pk in sorted(self._concerned):
+            left = self._less(pk, self._gone)
+            for entry, rebate in self.rebates.items():
+                left.update(rebate if entry.character_id == pk else {})
+            for currency in (currency for currency in Currency if left[currency] < 0):
+                spending = self._first_unaffordable(pk, currency) if self._since else self._latest(pk, currency)
+                if not spending:
+                    return self._read(since=0)  # it was bought earlier, and has rested on this since another undo
+                self._take(spending)
+                return True
+        return False
+
+    def _first_unaffordable(self, character: int, currency: Currency) -> Entry | None:
+        """The first spending that would have been refused. What came later and was covered stays."""
+        held, never_paid = self._held_before[character][currency], Counter[int | None]()
+        for entry in self._kept(character):
+            amount = self._amounts[entry][currency] + self.rebates.get(entry, Counter())[currency]
+            if entry.kind == Entry.Kind.REFUND:
+                amount -= never_paid.pop(entry.training_id, 0)
+            if amount >= 0 or held + amount >= 0 or entry.kind == Entry.Kind.REDEMPTION:
+                held += amount
+            elif self._was_refunded(entry):
+                never_paid[entry.training_id] -= amount
+            else:
+                return entry
+        return None
+
+    def _latest(self, character: int, currency: Currency) -> Entry | None:
+        spendings = [entry for entry in self._kept(character) if self._amounts[entry][currency] < 0]
+        return next((entry for entry in reversed(spendings) if not self._was_refunded(entry)), None)
+
+    def _rebates(self, character: int) -> dict[Entry, Sums]:
+        """An award repays whatever is owed, and a redemption takes whatever is held. That may now be another sum."""
+        kept, rebates = list(self._kept(character)), dict[Entry, Sums]()
+
+        def taken(entry: Entry, currency: Currency) -> int:
+            earlier = (other for other in kept if other.cause_id == entry.pk and other.is_rebate)
+            return -sum(self._amounts[each][currency] for each in (entry, *earlier))
+
+        overpaid = -self._less(character, self._gone)[Currency.OWED]
+        for award in (entry for entry in reversed(kept) if entry.kind == Entry.Kind.AWARD):
+            if overpaid > 0 and (points := min(overpaid, taken(award, Currency.OWED))):
+                rebates[award] = Counter({Currency.CP: points, Currency.OWED: points})
+                overpaid -= points
+
+        never_held: Sums = Counter()
+        for entry in (entry for entry in self._history if entry.character_id == character):
+            if entry in self._gone:
+                never_held.update(self._amounts[entry])
+            elif entry in rebates:
+                never_held.subtract(rebates[entry])
+            elif entry.kind == Entry.Kind.REDEMPTION:
+                rebate = Counter({each: min(never_held[each], taken(entry, each)) for each in TAKEN_BY_REDEMPTION})
+                never_held.subtract(rebate)
+                rebates |= {entry: rebate} if any(rebate.values()) else {}
+        return rebates
+
+
+def _is_cancellation(entry: Entry) -> bool:
+    """The refund that cancelled a step. Undoing it brings the step back, with the days that were held for it."""
+    if entry.kind != Entry.Kind.REFUND or not entry.training or entry.training.state != Training.State.CANCELLED:
+        return False
+    last = entry.training.entries.filter(kind__in=[Entry.Kind.PAYMENT, Entry.Kind.REFUND]).last()
+    return last == entry and entry.amounts.get(Currency.CP, 0) == entry.training.character_points

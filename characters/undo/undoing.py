@@ -1,0 +1,262 @@
+"""Undo appends the opposite of an entry and of all that depends on it, together or not at all."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Min, Sum
+
+from campaigns.models import Event, User
+from campaigns.refusal import Refusal
+from characters.sheet import referee
+from characters.sheet.character import Character
+from characters.sheet.holdings import Currency
+from characters.sheet.ledger import Entry
+from characters.training.models import Training
+from characters.training.queue import Queue
+from characters.training.secret_picks import hide_again
+from characters.training.transitions import release_held_days, renumber, spend_days
+from characters.undo.dependents import Dependents
+from d6.words import counted, listed
+
+UNDONE_WHOLE = (Event.Kind.AWARD, Event.Kind.DOWNTIME)
+MOST_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Shift:
+    character: Character
+    currency: Currency
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Preview:
+    undone: list[Entry]
+    shifts: list[Shift]  # each balance that ends up elsewhere
+    afterwards: list[str]  # what the queues then do by themselves
+    caveats: list[str]  # what it did at the table that can't be put back exactly
+
+    @property
+    def spent_awards(self) -> dict[Entry, int]:
+        """Each award that takes something bought with it, and its CP. One that is being paid back is left out."""
+        awards = [entry for entry in self.undone if entry.kind == Entry.Kind.AWARD]
+        spenders = {e.character_id for e in self.undone if e not in awards and e.amounts.get(Currency.CP, 0) < 0}
+        in_debt = {e.character_id for e in self.undone if e not in awards and e.amounts.get(Currency.OWED, 0) > 0}
+        spent = (award for award in awards if award.character_id in spenders - in_debt)
+        return {award: points for award in spent if (points := award.points_awarded)}
+
+
+def preview(entry: Entry, *, by: User) -> Preview:
+    """Undo for real and roll it back, so that what the GM is shown can't differ from what will happen."""
+    with transaction.atomic():
+        undone, caveats = _undo_as_gm(entry, by, "")
+        campaign = entry.character.campaign
+        written = Entry.objects.filter(character__campaign=campaign)
+        first_reversal = written.filter(undoes__in=undone).earliest("id")
+        afterwards = [f"{new.character}: {new}" for new in written.filter(id__gt=first_reversal.id, undoes=None)]
+        left = {character: character.balances() for character in dict.fromkeys(each.character for each in undone)}
+        transaction.set_rollback(True)
+    campaign.refresh_from_db()
+    undone = list(written.filter(pk__in=[e.pk for e in undone]).prefetch_related("lines"))
+    shifts = [
+        Shift(character, currency, before, after[currency])
+        for character, after in left.items()
+        for currency, before in character.balances().items()
+        if before != after[currency]
+    ]
+    return Preview(undone, shifts, afterwards, caveats)
+
+
+def undo(entry: Entry, *, by: User, reason: str, expected: set[int] | None) -> list[Entry]:
+    with entry.character.changing(by):
+        entries, _ = _undo_as_gm(entry, by, reason)
+        if expected not in (None, {other.pk for other in entries}):
+            raise Refusal("More has happened since you opened this page. Look the list over, and undo again.")
+        for character in {other.character for other in entries}:
+            theirs = [other for other in entries if other.character == character]
+            character.tell(f"{_news(entry, theirs)} {reason}".strip(), unless=by)
+        for step in {other.training for other in entries if other.training}:
+            hide_again(step, step.power)
+        return entries
+
+
+def _news(undone: Entry, theirs: list[Entry]) -> str:
+    """Names all that one character loses: each step once, and each other entry."""
+    first = next((e for e in theirs if e == undone or (e.event_id and e.event_id == undone.event_id)), theirs[0])
+    others = [e for e in theirs if e != first and e.kind != Entry.Kind.LAPSE and not e.is_rebate]
+    steps = Training.objects.select_related("teacher").in_bulk({entry.training_id for entry in others} - {None})
+    lost = []
+    for entry in others:
+        step = steps.get(entry.training_id)
+        if not step or entry.kind == Entry.Kind.TEACHERS_DSP:
+            lost.append(f"“{entry}”")
+        elif step.state == Training.State.UNDONE:
+            lost.append(f"{step} ({step.character_points} CP refunded)")
+        elif entry.kind in (Entry.Kind.RUSH, Entry.Kind.DAYS):
+            lost.append(f"{'the rush' if entry.kind == Entry.Kind.RUSH else 'days'} of {step}")
+    if len(lost := list(dict.fromkeys(lost))) > MOST_NAMED:
+        lost[MOST_NAMED - 1 :] = [counted(len(lost) - MOST_NAMED + 1, "more thing")]
+    went = f" With it went {listed(lost)}." if lost else ""
+    return f"The GM undid “{first}” on {first.character}'s ledger.{went}"
+
+
+def handles_for_undoing(events: list[Event]) -> dict[int, int]:
+    """By event, an entry whose undo takes the whole award or downtime with it."""
+    whole = [event for event in events if event.kind in UNDONE_WHOLE]
+    return dict(Entry.objects.standing().filter(event__in=whole).order_by().values_list("event").annotate(Min("pk")))
+
+
+def take_back(entry: Entry, *, by: User) -> None:
+    """Undo a slip on which nothing has been built. The caller holds the campaign's lock, and has checked the actor."""
+    _require_undoable(entry)
+    entries, _ = _unwind(entry, by, "Taken back at the table.")
+    if entries != [entry]:
+        raise Refusal("Something else on the ledger has followed from that. Ask the GM to undo it.")
+
+
+def _undo_as_gm(entry: Entry, by: User, reason: str) -> tuple[list[Entry], list[str]]:
+    with entry.character.changing(by) as member:
+        member.require_gm()
+        _require_undoable(entry)
+        return _unwind(entry, by, reason)
+
+
+def _unwind(entry: Entry, by: User, reason: str) -> tuple[list[Entry], list[str]]:
+    """The entries that went, oldest first, and the referee's caveats."""
+    campaign, dependents = entry.character.campaign, Dependents(entry)
+    entries = dependents.entries
+
+    if (event := dependents.event) and event.kind in UNDONE_WHOLE:
+        campaign.chronicle(Event.Kind.UNDO, f"Undone: {event} {reason}".strip(), by=by, days=-event.days)
+    # What comes back does so first, and what is taken last, so that no balance dips below zero on the way.
+    for cause, amounts in dependents.rebates.items():
+        _rebate(cause, +amounts, by, reason)
+    for original in _in_safe_order(entries):
+        reverse(original, by, reason)
+    for cause, amounts in dependents.rebates.items():
+        _rebate(cause, Counter({currency: n for currency, n in amounts.items() if n < 0}), by, reason)
+    _rewind_steps(dependents, by)
+    if entry.amounts.get(Currency.DAYS, 0) > 0 and entry.adventure != campaign.latest_adventure():
+        keep_old_days_apart(entries, by)
+    return entries, referee.appointed().undone(entries)
+
+
+def _rebate(cause: Entry, amounts: Counter[Currency], by: User, reason: str) -> None:
+    if amounts:
+        summary = f"#{cause.sequence} would have taken {'less' if +amounts else 'more'}: {cause}"
+        Entry.objects.record(
+            cause.character, Entry.Kind.CORRECTION, summary, by=by, amounts=amounts, reason=reason, cause=cause
+        )
+
+
+def _in_safe_order(entries: list[Entry]) -> Iterator[Entry]:
+    """Spendings first and then the latest, so that no balance dips below zero on the way.
+
+    One whose gain is spent waits for an older one to give that back, unless it changes stats, which go in order.
+    """
+    waiting = sorted(entries, key=lambda entry: (not _only_spends(entry), -entry.pk))
+    while waiting:
+        entry = next((each for each in waiting if each.changes or _is_still_held(each)), waiting[0])
+        waiting.remove(entry)
+        yield entry
+
+
+def _is_still_held(entry: Entry) -> bool:
+    if _only_spends(entry):
+        return True
+    held = entry.character.balances()
+    return all(amount <= held[currency] for currency, amount in entry.amounts.items())
+
+
+def _require_undoable(entry: Entry) -> None:
+    if entry.kind == Entry.Kind.OPENING:
+        raise Refusal("The opening sheet can't be undone. Correct the sheet instead.")
+    if entry.kind == Entry.Kind.UNDO or entry.is_rebate:
+        raise Refusal("An undo can't be undone. Do the thing again, or adjust the ledger.")
+    if Entry.objects.filter(undoes=entry).exists():
+        raise Refusal("That has been undone already.")
+
+
+def _only_spends(entry: Entry) -> bool:
+    return not entry.changes and all(amount < 0 for amount in entry.amounts.values())
+
+
+def reverse(entry: Entry, by: User, reason: str) -> None:
+    """Append one entry's opposite. The caller holds the campaign's lock, and has seen to what rests on it."""
+    Entry.objects.record(
+        entry.character,
+        Entry.Kind.UNDO,
+        f"Undid #{entry.sequence}: {entry}",
+        by=by,
+        amounts={currency: -amount for currency, amount in entry.amounts.items()},
+        values={change.stat: change.before for change in entry.changes},
+        reason=reason,
+        training=entry.training,
+        undoes=entry,
+    )
+
+
+def _rewind_steps(dependents: Dependents, by: User) -> None:
+    """Put the trainings back as their remaining entries have them."""
+    for entry in reversed(dependents.entries):
+        if not entry.training_id:
+            continue
+        training = Training.objects.get(pk=entry.training_id)
+        if training in dependents.steps:
+            training.state, training.finished_in = Training.State.UNDONE, None
+            training.days_done = training.held_days = 0
+        elif entry.kind == Entry.Kind.DAYS:
+            # Counted afresh: a step that became shorter has had more days than it shows.
+            spent = training.entries.standing().filter(kind=Entry.Kind.DAYS, lines__currency=Currency.DAYS)
+            training.days_done = min(training.days, -spent.aggregate(days=Sum("lines__amount", default=0))["days"])
+        elif entry.kind == Entry.Kind.RUSH:
+            points = -entry.amounts[Currency.CP]
+            training.rush, training.character_points = training.rush - points, training.character_points - points
+            training.days += dependents.days_due.get(entry, points)
+            if days := dependents.days_due[entry]:
+                spend_days(training, days, by)
+        elif entry.kind in (Entry.Kind.GAIN, Entry.Kind.FAILED_ROLL):
+            # It lost its days, not its place: it is ahead of all that finished after it.
+            renumber([training, *Queue(training.character).steps])
+            training.state, training.finished_in = Training.State.APPROVED, None
+        elif entry.kind == Entry.Kind.REFUND:
+            training.state = Training.State.APPROVED
+            lapses = (each for each in dependents.entries if each.kind == Entry.Kind.LAPSE)
+            training.held_days = -sum(each.amounts[Currency.DAYS] for each in lapses if each.training == training)
+        training.save()
+
+
+def keep_old_days_apart(undone: list[Entry], by: User) -> None:
+    """Entries are reversed whole, so more days may have come back than the grant took away, or fewer."""
+    for character in dict.fromkeys(entry.character for entry in undone):
+        entries = [entry for entry in undone if entry.character == character]
+        returned = -sum(entry.amounts.get(Currency.DAYS, 0) for entry in entries)
+        if returned < 0:
+            release_held_days(Queue(character).steps, -returned)
+        else:
+            _return_to_their_use(character, entries, returned, by)
+
+
+def _return_to_their_use(character: Character, entries: list[Entry], days: int, by: User) -> None:
+    """They go back to the steps that they were spent on, and the rest lapse as they did before.
+
+    Those of a step that is undone whole are free again, as they always are. They may well be today's.
+    """
+    for entry in entries:
+        if entry.kind == Entry.Kind.DAYS:
+            training = Training.objects.get(pk=entry.training_id or 0)
+            its_own = min(days, -entry.amounts[Currency.DAYS])
+            if training.is_open:
+                training.held_days += its_own
+                training.save(update_fields=["held_days"])
+            if training.is_open or training.state == Training.State.UNDONE:
+                days -= its_own
+    if days:
+        summary = f"{counted(days, 'day')} from before the last adventure lapsed again"
+        # Under the start that they first lapsed at, so that they return if that adventure is called off.
+        starts = character.campaign.events.filter(kind=Event.Kind.ADVENTURE_STARTED).exclude(adventure=None)
+        start = starts.filter(created_at__gt=entries[0].created_at).order_by("id").first()
+        Entry.objects.record(character, Entry.Kind.LAPSE, summary, by=by, amounts={Currency.DAYS: -days}, event=start)
