@@ -9,9 +9,9 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "jedi.settings"
 django.setup()
 
-from exchange.pdf import Paper, typeset  # noqa: E402
-from exchange.printout.cards import card, common_tables  # noqa: E402
-from exchange.printout.parts import Block, Body, Line, Printout  # noqa: E402
+from exchange.printing.pdf import Paper, typeset  # noqa: E402
+from exchange.printing.printout.cards import card, common_tables  # noqa: E402
+from exchange.printing.printout.parts import Block, Body, Line, Printout  # noqa: E402
 from powers.catalogue import built_in  # noqa: E402
 
 

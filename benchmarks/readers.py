@@ -17,8 +17,8 @@ import django
 os.environ["DJANGO_SETTINGS_MODULE"] = "jedi.settings"
 django.setup()
 
-from exchange.converting import convert  # noqa: E402
-from exchange.written import Unreadable  # noqa: E402
+from exchange.formats.parsed import Unreadable  # noqa: E402
+from exchange.importing.converting import convert  # noqa: E402
 from tests.exchange import documents as d  # noqa: E402
 
 SIZES = (1, 2, 4, 8)

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import connection
 from django.test import Client, TransactionTestCase
 
-from exchange import pdf
+from exchange.printing import pdf
 from jedi import database_url, startup
 from jedi.postgres.sharing import private_database
 from tests.cast import Table

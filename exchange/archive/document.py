@@ -9,7 +9,7 @@ from typing import Any
 from exchange.archive import FORMAT, VERSION
 from exchange.archive.table import REQUIRED, Kind, Row, Table
 from exchange.archive.tables import CAMPAIGN, OWN_RULES, TABLES
-from exchange.written import Unreadable
+from exchange.formats.parsed import Unreadable
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 

@@ -9,9 +9,9 @@ from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
 from characters.models import Character, Entry, Opening
 from d6.house_rules import HouseRules
+from exchange.archive.compatibility import new_rules, require_a_place_for_each_skill
 from exchange.archive.document import Archive
 from exchange.archive.exporting import withhold_secrets
-from exchange.archive.newcomer import new_rules, require_a_place_for_each_skill
 from exchange.archive.storing import Given, audit, store
 from exchange.archive.table import Row
 

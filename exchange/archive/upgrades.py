@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from exchange.archive import VERSION
-from exchange.written import Unreadable
+from exchange.formats.parsed import Unreadable
 
 FROM_VERSION: dict[int, Callable[[dict[str, Any]], None]] = {}
 

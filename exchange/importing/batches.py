@@ -7,9 +7,9 @@ from characters.house_rules.powers import CampaignPowers
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook_for
 from exchange.importing.characters import CharacterReview
+from exchange.importing.models import Import, ImportedItem
 from exchange.importing.ships import ShipReview
-from exchange.models import Import, ImportedItem
-from exchange.spreadsheets.comparing import Row, compare
+from exchange.importing.spreadsheets.comparing import Row, compare
 
 AnyReview = CharacterReview | ShipReview
 

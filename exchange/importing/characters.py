@@ -12,13 +12,13 @@ from d6.dice import code
 from d6.sheet import Sheet
 from d6.stats import Kind
 from d6.words import counted, listed
-from exchange.forms.importing.sheet import ImportedSheetForm, whose_choices
+from exchange.formats.parsed import WrittenCharacter
+from exchange.formats.readers.node import paragraphs
+from exchange.formats.words import quoted
 from exchange.importing import unmatching
+from exchange.importing.forms.sheet import ImportedSheetForm, whose_choices
+from exchange.importing.matching import Question, Recognised, Remark, Verdict, recognise
 from exchange.importing.reviews import Review
-from exchange.matching import Question, Recognised, Remark, Verdict, recognise
-from exchange.readers.node import paragraphs
-from exchange.words import quoted
-from exchange.written import WrittenCharacter
 
 _WRITTEN = TypeAdapter(WrittenCharacter)
 _POINTS = {"character_points": Currency.CP.label, "force_points": Currency.FP.label}

@@ -6,13 +6,13 @@ from typing import Generic, TypeVar
 from django.http import QueryDict
 
 from d6.rulebook import Rulebook
-from exchange.forms.importing.parts import MOST_SHOWN
-from exchange.forms.importing.sheet import ImportedSheetForm
-from exchange.forms.importing.ship import ImportedShipForm
-from exchange.forms.typed import Typed, sent, untouched
-from exchange.matching import Question, Remark, Verdict
-from exchange.models import ImportedItem
-from exchange.words import printable, quoted
+from exchange.formats.words import printable, quoted
+from exchange.importing.form_data import Typed, sent, untouched
+from exchange.importing.forms.parts import MOST_SHOWN
+from exchange.importing.forms.sheet import ImportedSheetForm
+from exchange.importing.forms.ship import ImportedShipForm
+from exchange.importing.matching import Question, Remark, Verdict
+from exchange.importing.models import ImportedItem
 
 Form = TypeVar("Form", bound=ImportedSheetForm | ImportedShipForm)
 _LONGEST_QUOTATION = 300

@@ -5,10 +5,10 @@ from functools import cached_property
 from django.http import QueryDict
 from pydantic import TypeAdapter
 
-from exchange.forms.importing.ship import ImportedShipForm
+from exchange.formats.parsed import WrittenShip
+from exchange.importing.forms.ship import ImportedShipForm
+from exchange.importing.matching import RecognisedShip, Remark, Verdict, recognise_ship
 from exchange.importing.reviews import Review
-from exchange.matching import RecognisedShip, Remark, Verdict, recognise_ship
-from exchange.written import WrittenShip
 from play.models import Ship
 
 _WRITTEN = TypeAdapter(WrittenShip)

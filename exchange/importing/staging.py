@@ -9,13 +9,13 @@ from campaigns.models import Member
 from campaigns.refusal import Refusal
 from characters.rules.rulebook import rulebook
 from d6.words import counted
-from exchange import limits
 from exchange.archive.document import Archive
-from exchange.detect import Spreadsheet, detect
-from exchange.models import Import, ImportedItem
-from exchange.spreadsheets.reading import read_powers
-from exchange.words import one_line, printable
-from exchange.written import Sheets, Unreadable, WrittenCharacter, WrittenShip
+from exchange.formats import limits
+from exchange.formats.parsed import Sheets, Unreadable, WrittenCharacter, WrittenShip
+from exchange.formats.words import one_line, printable
+from exchange.importing.detect import Spreadsheet, detect
+from exchange.importing.models import Import, ImportedItem
+from exchange.importing.spreadsheets.reading import read_powers
 from powers.textfiles.decoding import decode
 
 _LONGEST_NAME = 100

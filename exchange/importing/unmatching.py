@@ -6,8 +6,8 @@ from characters.creation.forms.power_lines import write_new_powers
 from characters.creation.numbers import NewPower
 from d6.rulebook import Rulebook
 from d6.stats import ATTRIBUTES
-from exchange.forms.typed import Typed
-from exchange.matching import Remark
+from exchange.importing.form_data import Typed
+from exchange.importing.matching import Remark
 
 
 def unmatched(remark: Remark, typed: Typed, book: Rulebook) -> Typed | None:

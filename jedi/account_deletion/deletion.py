@@ -10,7 +10,7 @@ from campaigns.models.user import NAMELESS
 from campaigns.refusal import Refusal
 from characters.models import Draft, Entry
 from d6.words import listed, sentence
-from exchange.models import FormerMember
+from exchange.archive.models import FormerMember
 from mettle.models import Roll as MettleRoll
 from play.models import Roll
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import django
 
-from exchange.limits import LARGEST_FILE
-from exchange.written import Unreadable
+from exchange.formats.limits import LARGEST_FILE
+from exchange.formats.parsed import Unreadable
 from jedi.setup_error import SetupError
 
 REFUSED = 1
@@ -18,7 +18,7 @@ def run(file: str, species: str | None) -> int:
     os.environ.pop("DATABASE_URL", None)
     os.environ["DJANGO_SETTINGS_MODULE"] = "jedi.settings"
     django.setup()
-    from exchange.converting import convert
+    from exchange.importing.converting import convert
 
     try:
         converted = convert(content, file, species or "")

@@ -2,7 +2,7 @@ import pytest
 
 from characters.models import Armor, Item, Weapon
 from d6.gear import parse_damage
-from exchange.converting import convert
+from exchange.importing.converting import convert
 from tests.api.bots import Bot, answer, faulty_fields, reasons
 from tests.cast import cp, pip, rating
 from tests.characters.own_powers import add_power

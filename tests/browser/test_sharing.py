@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import press, told
 from tests.cast import pip
-from tests.exchange.sharing.sheets import equip, hang_portrait, pages, words_in, write
+from tests.exchange.printing.sheets import equip, hang_portrait, pages, words_in, write
 
 
 def test_a_player_copies_a_stat_block_and_makes_and_revokes_a_link(table, visitor):

@@ -14,8 +14,8 @@ from campaigns.models import Campaign, Invitation, User
 from characters.models import Character, Draft, PinnedPlan
 from d6.planner.goals import Goal
 from exchange.archive.exporting import export_campaign, export_character
+from exchange.archive.models import Arrival
 from exchange.importing.staging import Source, stage
-from exchange.models import Arrival
 from jedi import demo
 from mettle import creation
 from mettle.models import Roll

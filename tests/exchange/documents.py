@@ -3,9 +3,9 @@
 import json
 
 from characters.rules.rulebook import default_rulebook
-from exchange.converting import convert
-from exchange.detect import detect
-from exchange.matching import recognise
+from exchange.importing.converting import convert
+from exchange.importing.detect import detect
+from exchange.importing.matching import recognise
 
 STAT_BLOCK = """Ysa Corvane
 Type: Young Jedi

@@ -13,13 +13,13 @@ from PIL import Image
 
 from campaigns.refusal import Refusal
 from characters.sheet.pictures import shrink
-from exchange import footprint
 from exchange.archive import reading
-from exchange.converting import convert
-from exchange.limits import MEGABYTE
-from exchange.readers.html_text import read_html
-from exchange.spreadsheets.cells import write_xlsx
-from exchange.written import Unreadable
+from exchange.formats import footprint
+from exchange.formats.cells import write_xlsx
+from exchange.formats.limits import MEGABYTE
+from exchange.formats.parsed import Unreadable
+from exchange.formats.readers.html_text import read_html
+from exchange.importing.converting import convert
 from tests.exchange.archive.files import FIXTURES
 
 OURS = b'{"format": "jedi-tracker", "version": 1, "kind": "campaign", '

@@ -7,7 +7,7 @@ from campaigns.refusal import Refusal
 from characters.models import Draft, Entry, Opening, PrivateNote
 from d6.pools import Pool
 from exchange.archive.exporting import export_campaign
-from exchange.models import Arrival
+from exchange.archive.models import Arrival
 from jedi.account_deletion.deletion import delete_account
 from play.free_rolls import roll_freely
 from tests.cast import PASSWORD, fresh, numbers, pip

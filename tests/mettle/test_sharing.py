@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from characters.models import ShareLink
 from mettle.sheet import spell
-from tests.exchange.sharing.sheets import pages, squeezed, words_in
+from tests.exchange.printing.sheets import pages, squeezed, words_in
 from tests.mettle.cast import SUBTERFUGE, TRAPS
 from tests.mettle.test_every_url import D6_WORDS, words
 

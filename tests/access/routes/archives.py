@@ -1,5 +1,5 @@
 from exchange.archive.exporting import export_character
-from exchange.models import Arrival
+from exchange.archive.models import Arrival
 from tests.access.roles import ACCOUNTS, GM, MANAGERS, MEMBERS
 
 ROUTES = {

@@ -23,8 +23,8 @@ from d6.stats import Kind, Stat
 from d6.wounds import Harm, Wound
 from exchange.archive.exporting import export_campaign, export_character
 from exchange.archive.importing import import_campaign
+from exchange.archive.models import Arrival
 from exchange.archive.reading import read
-from exchange.models import Arrival
 from mettle.models import HouseRules
 from mettle.models import Roll as MettleRoll
 from mettle.models.roll import Attempt

@@ -16,9 +16,9 @@ from characters.plans.outlook import usual_award
 from characters.rules.rulebook import rulebook
 from characters.training.queue import Hold, Queue
 from exchange.archive.document import Damaged
+from exchange.archive.models import Arrival
 from exchange.archive.reading import read
-from exchange.models import Arrival
-from exchange.spreadsheets.ledger import ledger_rows
+from exchange.printing.ledger import ledger_rows
 from play.moves.dark_side import call_on_the_dark_side, difficulties_of_a_call
 from tests.cast import cp, fresh, pip, rating
 from tests.characters.own_powers import add_power, values

@@ -11,8 +11,8 @@ from campaigns.models import Campaign, User
 from characters.audit import audit
 from exchange.archive import VERSION, reading, upgrades
 from exchange.archive.reading import read, read_document
-from exchange.archive.transcribing import characters_in
-from exchange.written import Unreadable, WrittenSkill
+from exchange.formats.parsed import Unreadable, WrittenSkill
+from exchange.importing.from_archive import characters_in
 from tests.exchange.archive.files import FIXTURES, broken_pages, encoded, imported, play_on, todays
 from tests.exchange.archive.scenes import content, exported
 

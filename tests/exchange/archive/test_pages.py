@@ -9,9 +9,8 @@ from django.utils import timezone
 from campaigns.models import Campaign
 from characters.models import Character
 from exchange.archive import VERSION
+from exchange.archive.models import MOST_PREVIEWS, Arrival
 from exchange.archive.reading import read
-from exchange.models import Arrival
-from exchange.models.archives import MOST_PREVIEWS
 from tests.cast import Table
 from tests.exchange.archive.files import encoded, todays
 

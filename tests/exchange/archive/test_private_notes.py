@@ -6,8 +6,8 @@ from django.urls import reverse
 
 from campaigns.models import Role
 from characters.models import PrivateNote
+from exchange.archive.models import Arrival
 from exchange.archive.reading import read
-from exchange.models import Arrival
 from tests.exchange.archive.scenes import exported, exported_character, write
 
 NOTE = "The player's own suspicion"

@@ -14,7 +14,7 @@ from characters.house_rules.powers import CampaignPowers
 from characters.models import Character, PrivateNote
 from characters.rules.rulebook import rulebook
 from exchange.importing.batches import reviews_of
-from exchange.models import Import
+from exchange.importing.models import Import
 from play.models import Ship
 from tests.cast import cp, fresh, rating
 from tests.characters.own_powers import add_power

@@ -6,11 +6,11 @@ import pytest
 from django.urls import reverse
 
 from characters.models import Character, PrivateNote
-from exchange import statblocks
-from exchange.converting import convert
-from exchange.detect import detect
+from exchange.formats import statblocks
+from exchange.formats.parsed import WrittenCharacter
 from exchange.importing.batches import rows_of
-from exchange.written import WrittenCharacter
+from exchange.importing.converting import convert
+from exchange.importing.detect import detect
 from play.models import Ship
 from tests.exchange.archive.scenes import exported, moved
 from tests.exchange.importing.test_pages import BEAST, ORREN, SHIP, Visit

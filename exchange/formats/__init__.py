@@ -1,0 +1,1 @@
+"""File formats that importing, printing and the archive share. Nothing here touches the database."""

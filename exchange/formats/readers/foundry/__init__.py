@@ -1,0 +1,81 @@
+"""Foundry VTT's documents, in the system OpenD6 Space (od6s)."""
+
+from typing import Any
+
+from exchange.formats.parsed import NoSheet, WrittenCharacter, WrittenShip
+from exchange.formats.readers.foundry.actors import read_actor
+from exchange.formats.readers.foundry.compendium import current, label
+from exchange.formats.readers.foundry.fields import payload
+from exchange.formats.readers.foundry.ships import read_ship
+from exchange.formats.readers.foundry.templates import read_template
+from exchange.formats.readers.node import Node
+
+__all__ = ["NAME", "current", "has_payload", "label", "read", "recognises"]
+
+NAME = "Foundry VTT (od6s)"
+
+_ITEMS = {
+    "manifestation": "Force power",
+    "skill": "skill",
+    "specialization": "specialization",
+    "specialability": "special ability",
+    "species-template": "species",
+    "weapon": "weapon",
+    "vehicle-weapon": "vehicle's weapon",
+    "starship-weapon": "starship's weapon",
+    "armor": "suit of armor",
+    "gear": "piece of gear",
+    "container": "container",
+}
+# The other documents, each by a key that only it has.
+_DOCUMENTS = {
+    "pages": "journal entry",
+    "content": "journal entry",
+    "walls": "scene",
+    "command": "macro",
+    "results": "roll table",
+    "sounds": "playlist",
+    "sorting": "folder",
+}
+
+
+def has_payload(document: dict[str, Any]) -> bool:
+    return "system" in document or "data" in document
+
+
+def recognises(document: dict[str, Any]) -> bool:
+    if has_payload(document):
+        return isinstance(document.get("type"), str)
+    return "name" in document and any(key in document for key in _DOCUMENTS)
+
+
+def read(document: Node) -> WrittenCharacter | WrittenShip:
+    name = document["name"].line()[:100]
+    if not has_payload(document.value):
+        raise NoSheet(f"a Foundry {next(what for key, what in _DOCUMENTS.items() if key in document.value)}", name)
+    kind, system = document["type"].line().lower(), payload(document).value
+    stats = system if isinstance(system, dict) else {}
+    attributes = stats.get("attributes")
+    is_d6 = isinstance(attributes, dict) and "agi" in attributes and bool({"kno", "mec", "tec"} & set(attributes))
+    game = _game(document)
+    if is_d6 and kind in ("character", "npc", "creature"):
+        return read_actor(document)
+    if is_d6 and kind == "character-template":
+        return read_template(document)
+    if kind in ("starship", "vehicle") and {"toughness", "maneuverability"} & set(stats) and game in ("", "od6s"):
+        return read_ship(document)
+    if kind not in _ITEMS and {"items", "token", "prototypeToken"} & set(document.value):
+        if game == "od6s":
+            raise NoSheet("a Foundry actor with no attributes", name)
+        what = f"a Foundry actor of another game system{f' ({game})' if game else ''}"
+        raise NoSheet(what, name, "Only OpenD6 Space (od6s) can be read.")
+    advice = "In Foundry, right-click an actor and choose Export Data."
+    if kind == "manifestation":
+        advice = "To add a power, use the campaign's own powers, or a spreadsheet of them."
+    what = f"Foundry's entry for a {_ITEMS[kind]}" if kind in _ITEMS else f"a Foundry item of the type “{kind[:30]}”"
+    raise NoSheet(what, name, advice)
+
+
+def _game(document: Node) -> str:
+    apart = Node(document.value)  # Foundry's own bookkeeping is no part of the sheet, whatever it holds
+    return (apart["_stats"]["systemId"].line() or apart["flags"]["exportSource"]["system"].line())[:40]

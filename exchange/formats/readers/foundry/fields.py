@@ -1,0 +1,66 @@
+"""What od6s's actors, ships and items have in common."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from d6.checks import SCALE_DICE
+from d6.dice import DIE
+from exchange.formats.readers.node import Node
+
+ATTRIBUTES = {
+    "agi": "dexterity",
+    "kno": "knowledge",
+    "mec": "mechanical",
+    "per": "perception",
+    "str": "strength",
+    "tec": "technical",
+}
+THE_FORCE = "met"
+FORCE_SKILLS = {"channel": "control", "sense": "sense", "transform": "alter"}  # od6s's own names for them
+SCALES = {dice * DIE: scale for scale, dice in SCALE_DICE.items()}
+
+
+class Item(NamedTuple):
+    name: str
+    kind: str
+    stats: Node
+    effects: Node
+
+
+def payload(document: Node) -> Node:
+    """Under `system` since Foundry 10, and `data` before."""
+    return document["system"] if document["system"] else document["data"]
+
+
+def items(listing: Node) -> list[Item]:
+    """A template's items are bare, with no payload."""
+    return [
+        Item(name, item["type"].line().lower(), (payload(item) or item).at(name or item.path), item["effects"])
+        for item in listing.each()
+        for name in [item["name"].line()]
+        if isinstance(item.value, dict)
+    ]
+
+
+def changes(effects: Node) -> Iterator[tuple[str, Node]]:
+    """What the effects that are switched on change: a path within the payload, and by how much."""
+    for effect in effects.each():
+        if not effect["disabled"]:
+            for change in effect["changes"].each():
+                yield change["key"].line().partition(".")[2], change["value"]
+
+
+def number(node: Node) -> int | None:
+    return node.inner("value", "score").number()
+
+
+def pips(node: Node) -> int:
+    return node.inner("score", "value").pips() or 0
+
+
+def line(node: Node) -> str:
+    return node.inner("content", "value").line()
+
+
+def prose(node: Node) -> str:
+    return node.inner("content", "value").prose()

@@ -1,0 +1,126 @@
+"""Where one stat block ends and the next begins, and which line is a block's heading."""
+
+from collections.abc import Iterator
+
+from exchange.formats.statblocks.codes import CODE, leading_code
+from exchange.formats.statblocks.fields import RATED, Field
+from exchange.formats.statblocks.labels import Kind
+from exchange.formats.statblocks.markup import BULLET
+
+LONGEST_HEADING = 120
+STATS = (Kind.ATTRIBUTE, Kind.ALL_STATS, Kind.FORCE_SKILL, Kind.SHIP)
+_ONCE = (Kind.NAMING, Kind.NUMBER, Kind.ANSWER, Kind.FORCE)
+
+
+class _Block:
+    def __init__(self, fields: list[Field]) -> None:
+        self.fields: list[Field] = []
+        self.keys: set[str] = set()
+        self.kinds: set[Kind] = set()
+        self.repeats: set[int] = set()  # the places of fields that a block has but once, and this one had already
+        self.last_stat = self.last_attribute = -1
+        self.renamed = False
+        for field in fields:
+            self.add(field)
+
+    def add(self, field: Field) -> None:
+        place = len(self.fields)
+        if field.kind in _ONCE and field.key in self.keys:
+            self.repeats.add(place)
+            self.renamed |= field.key in ("name", "template") and self.last_stat >= 0
+        if field.kind in STATS:
+            self.last_stat = place
+        if field.kind in STATS and field.kind is not Kind.FORCE_SKILL:
+            self.last_attribute = place
+        self.fields.append(field)
+        self.keys.add(field.key)
+        self.kinds.add(field.kind)
+
+    def ends_before(self, field: Field, following: list[Field]) -> bool:
+        if field.kind not in STATS or self.last_stat < 0:
+            return False
+        if self.renamed or field.key == "craft":
+            return True
+        if field.kind is Kind.SHIP:
+            return "hull" in self.keys or "craft" not in self.keys
+        if field.kind is Kind.FORCE_SKILL:
+            return field.key in self.keys and len(self.fields) - 1 in self.repeats
+        if Kind.SHIP in self.kinds or "none" in self.keys:
+            return field.kind is Kind.ALL_STATS or bool(leading_code(field.text)[0])
+        moved_on = self.fields[-1].kind not in RATED
+        if field.kind is Kind.ALL_STATS:
+            return self.last_attribute >= 0 and (moved_on or "other" not in field.label.lower())
+        if field.key not in self.keys:
+            return moved_on and "all" in self.keys
+        # An attribute that is given twice by mistake is not followed by the others again.
+        again = [other.key in self.keys for other in following if other.kind is Kind.ATTRIBUTE]
+        return moved_on or any(again[:2])
+
+    def give_up_head(self, stat: Field) -> list[Field]:
+        """Take off the end those fields that belong with the next block's first stat."""
+        by_force = stat.kind is Kind.FORCE_SKILL or self.last_attribute < 0
+        tail = range((self.last_stat if by_force else self.last_attribute) + 1, len(self.fields))
+        fields = self.fields
+        starts = [at for at in tail if at in self.repeats or fields[at].key in ("name", "template")][:1]
+        starts += [at for at in tail if fields[at].kind is Kind.TITLE][-1:]
+        if not starts and not _heading_in(fields[-1]):
+            starts = [at for at in tail if _heading_in(fields[at - 1]) and fields[at].kind is not Kind.STORY][-1:]
+        start = min(starts, default=len(fields))
+        while start - 1 in tail and start in tail and _go_together(fields[start - 1], fields[start]):
+            start -= 1
+        self.fields, head = fields[:start], fields[start:]
+        return head if head and (head[0].kind is Kind.TITLE or head[0].key == "name") else _cut(self.fields[-1]) + head
+
+
+def split(fields: list[Field]) -> Iterator[list[Field]]:
+    opening, *rest = fields
+    titled = bool(rest) and (rest[0].kind is Kind.TITLE or rest[0].key == "name")
+    block = _Block([opening] if titled else [opening, *_cut(opening)])
+    for place, field in enumerate(rest):
+        if block.ends_before(field, rest[place + 1 : place + 5]):
+            head = block.give_up_head(field)
+            yield block.fields
+            block = _Block(head)
+        block.add(field)
+    yield block.fields
+
+
+def _go_together(field: Field, following: Field) -> bool:
+    return field.kind is Kind.TITLE or (field.kind in _ONCE and not following.starts_line)
+
+
+def _is_heading(line: str) -> bool:
+    words = line.split()
+    sentence = line.rstrip().endswith((",", ";", "?")) or (line.rstrip().endswith((".", "!", ":")) and len(words) > 4)
+    return 0 < len(words) <= 14 and len(line) <= LONGEST_HEADING and not sentence and not CODE.search(line)
+
+
+def _heading_in(field: Field) -> int:
+    """How many lines, at the end of a field's text, are the heading of what follows."""
+    lines = field.text.rstrip(f" \n{BULLET}").split("\n")
+    if field.kind is Kind.OPENING:
+        spare = lines
+    else:
+        spare = lines[next((at for at, line in enumerate(lines) if line.strip()), 0) + 1 :]
+    count = 0
+    while count < min(len(spare), 3) and _is_heading(line := spare[-1 - count]):
+        if field.kind is not Kind.OPENING and (BULLET in line or ": " in line or line.lstrip()[0].islower()):
+            break
+        count += 1
+    # With no gap above them, the lines before the last may be the end of a list.
+    return (
+        count
+        if (count == len(spare) and field.kind is Kind.OPENING) or spare[-1 - count :][:1] == [""]
+        else min(count, 1)
+    )
+
+
+def _cut(field: Field) -> list[Field]:
+    if not (count := _heading_in(field)):
+        return []
+    lines = field.text.rstrip(f" \n{BULLET}").split("\n")
+    field.text = "\n".join(lines[:-count])
+    in_list = (
+        field.kind in (Kind.GEAR, Kind.POWERS) and lines[-count - 1].strip() and not {",", BULLET} & set(field.text)
+    )
+    return [Field(Kind.TITLE, "last of a list" if in_list else "line", text="\n".join(lines[-count:]) + "\n")]

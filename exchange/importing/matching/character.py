@@ -1,0 +1,122 @@
+from collections.abc import Mapping
+
+from characters.creation.numbers import Numbers
+from characters.models import Currency
+from characters.sheet.fields import MOST_CREDITS
+from characters.sheet.holdings import MOST_POINTS
+from characters.sheet.story import NAME, OPEN_TO_ALL, TYPE
+from d6.rulebook import Rulebook
+from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
+from d6.words import listed
+from exchange.formats.parsed import WrittenCharacter
+from exchange.formats.words import quoted
+from exchange.importing.matching import index
+from exchange.importing.matching.gear import belongings
+from exchange.importing.matching.powers import LONGEST_SPECIES, Powers
+from exchange.importing.matching.questions import with_answers
+from exchange.importing.matching.remarks import Remarks
+from exchange.importing.matching.results import Recognised
+from exchange.importing.matching.skills import Skills
+
+FASTEST = 999
+USUAL_MOVE = 10
+
+
+def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, str] | None = None) -> Recognised:
+    """Never raises: what a sheet can't hold becomes a remark. `answers` are to the questions of an earlier call."""
+    remarks = Remarks(written)
+    written = with_answers(written, book, answers or {}, remarks)
+    template = remarks.line("the type", written.template, TYPE.longest)
+    name = _name(written, template, remarks)
+    species = _species(written, book, remarks)
+    attributes = _attributes(written, remarks)
+    skills = Skills(book, attributes, remarks)
+    skills.read(written.skills)
+    skills.read_force(written.force)
+    powers = Powers(book, remarks)
+    powers.read(written)
+
+    stats = {Stat(Kind.ATTRIBUTE, name): pips for name, pips in attributes.items()} | skills.stats | powers.stats
+    uses_the_force = any(stat.kind in (Kind.FORCE, Kind.POWER) for stat in stats)
+    stats[MOVE] = _move(written, species, book, remarks)
+    stats[FORCE_SENSITIVE] = int(_is_sensitive(written, uses_the_force, remarks))
+    stats[FALLEN] = int(written.fallen)
+    held = {stat: value for stat, value in stats.items() if value}
+    gear, story = tuple(belongings(written.gear, book, remarks, skills.specializations)), _story(written, remarks)
+    return Recognised(
+        name=name,
+        species=species,
+        template=template,
+        is_creature=written.is_creature,
+        numbers=Numbers(held, _balances(written, remarks), tuple(skills.own.values())),
+        own_powers=tuple(powers.own.values()),
+        gear=gear,
+        story=story,
+        remarks=remarks.in_order(),
+        questions=tuple(remarks.questions),
+    )
+
+
+def _name(written: WrittenCharacter, template: str, remarks: Remarks) -> str:
+    if name := remarks.line("the name", written.name, NAME.longest):
+        return name
+    remarks.assumed("The file gives no name, so its type stands for one." if template else "The file gives no name.")
+    return template
+
+
+def _species(written: WrittenCharacter, book: Rulebook, remarks: Remarks) -> str:
+    """A sheet may name any species, so one that the rules lack is no cause for a remark."""
+    text = remarks.line("the species", written.species, LONGEST_SPECIES)
+    match = index.species_names(book).find(text)
+    if not match or (written.above_species_minimum and not match.exact):
+        return text
+    if not match.exact:
+        remarks.matched(text, match.name)
+    return match.name
+
+
+def _attributes(written: WrittenCharacter, remarks: Remarks) -> dict[str, int]:
+    for name, pips in written.attributes.items():
+        if name not in ATTRIBUTES:
+            remarks.unread(f"Left out: {quoted(name)}, at {pips} pips, which is not one of the six attributes.")
+    lacking = [name.title() for name in ATTRIBUTES if not written.attributes.get(name)]
+    if lacking and not written.is_creature and not any(question.blocks for question in remarks.questions):
+        remarks.assumed(f"The file gives no dice in {listed(lacking, 'or')}.")
+    return {name: remarks.rating(name.title(), written.attributes.get(name, 0)) for name in ATTRIBUTES}
+
+
+def _move(written: WrittenCharacter, species: str, book: Rulebook, remarks: Remarks) -> int:
+    if (move := remarks.count("Move", written.move, FASTEST)) is None:
+        move = book.species[species].move.low if species in book.species else USUAL_MOVE
+        remarks.assumed(f"With no Move to go by, it is {move}.")
+    return move
+
+
+def _is_sensitive(written: WrittenCharacter, uses_the_force: bool, remarks: Remarks) -> bool:
+    if uses_the_force and written.force_sensitive is None:
+        remarks.assumed("Taken to be Force-sensitive, having Force skills or powers.")
+        return True
+    if uses_the_force and not written.force_sensitive:
+        remarks.assumed("Kept as not Force-sensitive, as the file says, though it has Force skills or powers.")
+    return bool(written.force_sensitive)
+
+
+def _balances(written: WrittenCharacter, remarks: Remarks) -> dict[Currency, int]:
+    amounts = {
+        Currency.CP: (written.character_points, MOST_POINTS),
+        Currency.FP: (written.force_points, MOST_POINTS),
+        Currency.DSP: (written.dark_side_points, MOST_POINTS),
+        Currency.CREDITS: (written.credits, MOST_CREDITS),
+    }
+    return {currency: remarks.count(currency.label, *amount) or 0 for currency, amount in amounts.items()}
+
+
+def _story(written: WrittenCharacter, remarks: Remarks) -> dict[str, str]:
+    told = dict(written.story)
+    story = {
+        passage.key: remarks.passage(f"“{passage.label}”", told.pop(passage.key, ""), passage.longest)
+        for passage in OPEN_TO_ALL
+    }
+    for key, text in told.items():
+        remarks.unread(f"Not read: {quoted(f'{key}: {text}')}")
+    return {key: text for key, text in story.items() if text}

@@ -1,0 +1,68 @@
+"""Collects the remarks on one sheet, and makes one for whatever a sheet can't hold."""
+
+from d6.dice import HIGHEST_RATING, code
+from exchange.formats.parsed import WrittenCharacter, WrittenShip
+from exchange.formats.words import one_line, printable, quoted, shortened
+from exchange.importing.matching.results import Question, Remark, Verdict
+
+LONGEST_UNREAD = 2_000
+LONGEST_REMARK = 20_000
+
+
+class Remarks:
+    def __init__(self, written: WrittenCharacter | WrittenShip) -> None:
+        self._remarks: dict[Remark, None] = {}
+        self.questions: list[Question] = []
+        for sentence in written.assumed:
+            self.assumed(sentence)
+        for words in written.unread:
+            self.unread(f"Not read: {quoted(words, LONGEST_UNREAD)}")
+        for phrase in written.left_out:
+            self.unread(f"Left out: {shortened(phrase, LONGEST_UNREAD)}.")
+
+    def in_order(self) -> tuple[Remark, ...]:
+        return tuple(remark for verdict in Verdict for remark in self._remarks if remark.verdict == verdict)
+
+    def add(self, verdict: Verdict, text: str) -> None:
+        self._remarks[Remark(verdict, shortened(text, LONGEST_REMARK))] = None
+
+    def ask(self, question: Question) -> None:
+        self.questions.append(question)
+        self.add(Verdict.QUESTION, question.text)
+
+    def unread(self, text: str) -> None:
+        self.add(Verdict.UNREAD, text)
+
+    def assumed(self, text: str) -> None:
+        self.add(Verdict.ASSUMED, text)
+
+    def matched(self, written: str, meant: str, aside: str = "") -> None:
+        text = f"Matched {quoted(written)} as {meant}. {aside}".strip()
+        self._remarks[Remark(Verdict.MATCHED, text, written.strip(), meant)] = None
+
+    def own(self, written: str, thing: str, nearest: str | None) -> None:
+        hint = f" The nearest in the rules is {nearest}." if nearest else ""
+        self.add(Verdict.OWN, f"Kept {quoted(written)} as the campaign's own {thing}.{hint}")
+
+    def rating(self, what: str, pips: int) -> int:
+        """The rating, or 0 for one that no sheet holds."""
+        if 0 <= pips <= HIGHEST_RATING:
+            return pips
+        fault = "is below 0D" if pips < 0 else f"{code(pips)} is past the limit of {code(HIGHEST_RATING)}"
+        self.unread(f"Left out: {what} {fault}.")
+        return 0
+
+    def count(self, what: str, number: int | None, most: int) -> int | None:
+        if number is None or 0 <= number <= most:
+            return number
+        self.unread(f"Left out: {what} {number:,}, since a sheet holds from 0 to {most:,}.")
+        return None
+
+    def line(self, what: str, text: str, longest: int) -> str:
+        return self.passage(what, one_line(text), longest)
+
+    def passage(self, what: str, text: str, longest: int) -> str:
+        text = printable(text).strip()
+        if len(text) > longest:
+            self.unread(f"Cut {what} to {longest:,} characters, before {quoted(text[longest:])}.")
+        return text[:longest].rstrip()

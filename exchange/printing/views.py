@@ -1,0 +1,139 @@
+"""A character's Share page, its downloads, and what its link opens, which is the same signed in or not."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.models import Member
+from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, done, page
+from characters.models import Character, Portrait, ShareLink
+from characters.sheet.loading import managed_character, visible_character
+from exchange.downloads import download
+from exchange.formats import statblocks
+from exchange.formats.cells import write_csv
+from exchange.printing.forms import PdfForm
+from exchange.printing.ledger import ledger_rows
+from exchange.printing.pdf import typeset
+from exchange.printing.printout import printout
+from exchange.printing.stat_block import transcribe
+
+# The address is the secret. "no-referrer" would blank the Origin of the page's own forms, which CSRF checks need.
+UNLISTED = {"X-Robots-Tag": "noindex, nofollow", "Referrer-Policy": "same-origin"}
+GONE = {
+    "title": "This link doesn't work",
+    "text": "It was revoked, its maker may no longer share the sheet, or part of it is missing. Ask for a new one.",
+}
+
+
+@login_required
+@require_safe
+def share(request: Request, character_id: int) -> HttpResponse:
+    character, member = accepted_character(request, character_id)
+    manages = character.is_managed_by(member)
+    return page(
+        request,
+        "exchange/printing/share.html",
+        member=member,
+        character=character,
+        manages=manages,
+        link=character.share_links.first() if manages else None,
+        has_cards=bool(character.sheet().powers),
+        stat_block=statblocks.write(transcribe(character)) if member.campaign.offers("stat_block") else "",
+    )
+
+
+@login_required
+@require_POST
+def make_share_link(request: Request, character_id: int) -> HttpResponse:
+    character, _ = managed_character(request, character_id)
+    ShareLink.objects.make(character, by=request.user)
+    return done(request, "Anyone with the link can now read this sheet.", reverse("share", args=[character.pk]))
+
+
+@login_required
+@require_POST
+def revoke_share_link(request: Request, character_id: int) -> HttpResponse:
+    character, _ = managed_character(request, character_id)
+    ShareLink.objects.revoke(character, by=request.user)
+    return done(request, "That link no longer works.", reverse("share", args=[character.pk]))
+
+
+def by_link(view: Callable[[HttpRequest, ShareLink], HttpResponse]) -> Callable[..., HttpResponse]:
+    @require_safe
+    @never_cache
+    @wraps(view)
+    def opened(request: HttpRequest, share_token: str) -> HttpResponse:
+        link = ShareLink.objects.select_related("character__campaign", "maker__user").filter(token=share_token).first()
+        response = view(request, link) if link and link.works else render(request, "error.html", GONE, status=404)
+        for header, value in UNLISTED.items():
+            response[header] = value
+        return response
+
+    return opened
+
+
+@by_link
+def shared_sheet(request: HttpRequest, link: ShareLink) -> HttpResponse:
+    pictured = Portrait.objects.filter(character=link.character).exists()
+    return page(
+        request, "exchange/printing/shared.html", sheet=printout(link.character, None), link=link, pictured=pictured
+    )
+
+
+@by_link
+def shared_portrait(request: HttpRequest, link: ShareLink) -> HttpResponse:
+    portrait = get_object_or_404(Portrait.objects.defer(None), character=link.character)
+    return HttpResponse(bytes(portrait.image), content_type="image/webp")
+
+
+@by_link
+def shared_pdf(request: HttpRequest, link: ShareLink) -> HttpResponse:
+    return pdf_of(request, link.character, None)
+
+
+@login_required
+@require_safe
+@never_cache
+def sheet_pdf(request: Request, character_id: int) -> HttpResponse:
+    return pdf_of(request, *accepted_character(request, character_id))
+
+
+@login_required
+@require_safe
+@never_cache
+def ledger_csv(request: Request, character_id: int) -> HttpResponse:
+    character, _ = accepted_character(request, character_id)
+    return download(write_csv(ledger_rows(character)), character.name, "-ledger.csv")
+
+
+@login_required
+@require_safe
+@never_cache
+def stat_block(request: Request, character_id: int) -> HttpResponse:
+    character, _ = accepted_character(request, character_id)
+    return download(statblocks.write(transcribe(character)).encode(), character.name, ".txt")
+
+
+def pdf_of(request: HttpRequest, character: Character, reader: Member | None) -> HttpResponse:
+    form = PdfForm(request.GET)
+    if not form.is_valid():
+        raise Refusal("A PDF's address takes paper=a4 or paper=letter, and cards=yes or cards=no.")
+    sheet = printout(character, reader)
+    if not form.cleaned_data["cards"]:
+        sheet = replace(sheet, body=replace(sheet.body, cards=()))
+    portrait = Portrait.objects.filter(character=character).values_list("image", flat=True).first()
+    return download(typeset(sheet, form.cleaned_data["paper"], bytes(portrait or b"")), character.name, ".pdf")
+
+
+def accepted_character(request: Request, character_id: int) -> tuple[Character, Member]:
+    character, member = visible_character(request, character_id)
+    character.require_accepted()
+    return character, member

@@ -1,0 +1,23 @@
+import pytest
+
+from exchange.formats.readers.html_text import read_html
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<p>One\ntwo</p>\n<p>&nbsp;</p><p>Three<br />\nfour</p>", "One two\n\nThree\nfour"),
+        ("<ul><li>a</li>\n<li>b <em>c</em></li></ul>", "a\nb c"),
+        ("<table><tr><td>a</td><td>b</td></tr></table>", "a b"),
+        ("no tags\n2 < 3 > 1 --> &lt;b&gt;", "no tags\n2 < 3 > 1 --> <b>"),
+        ("a<script>b<p></script><!-- <p>c</p> --><style>d</style>e", "ae"),
+        ("&#" + "9" * 5000, "&#" + "9" * 5000),
+    ],
+    ids=range(6),
+)
+def test_markup_becomes_its_words(markup, text):
+    assert read_html(markup) == (text, False)
+
+
+def test_a_secret_section_is_left_out_to_its_very_end():
+    assert read_html('a<section class="secret"><section>b</section>c</section>d') == ("ad", True)
