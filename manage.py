@@ -17,9 +17,9 @@ def main() -> None:
     import django
     from django.core.management import execute_from_command_line
 
-    from jedi import data_folder, schema, startup
-    from jedi.automatic_backups import AutomaticBackups
-    from jedi.setup_error import SetupError
+    from jedi.hosting import data_folder, schema, startup
+    from jedi.hosting.backup.automatic import AutomaticBackups
+    from jedi.hosting.setup_error import SetupError
 
     if sys.argv[1:2] == ["runserver"]:
         os.environ.setdefault("DEBUG", "1")

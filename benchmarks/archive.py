@@ -18,7 +18,7 @@ from typing import Any
 import django
 from PIL import Image
 
-from jedi import schema, startup
+from jedi.hosting import schema, startup
 
 SMALL = Path(__file__).parents[1] / "tests/exchange/archive/fixtures/version-1/d6-campaign.json"
 PORTRAITS = 48

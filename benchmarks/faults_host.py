@@ -16,9 +16,9 @@ import psycopg
 from benchmarks.faults_writers import PATIENCE
 from campaigns.live import CHANNEL
 from jedi.cli import CANNOT_RUN
-from jedi.postgres.locks import holding
-from jedi.postgres.server import Server
-from jedi.postgres.sharing import private_database
+from jedi.hosting.postgres.locks import holding
+from jedi.hosting.postgres.server import Server
+from jedi.hosting.postgres.sharing import private_database
 
 
 class Blow(NamedTuple):

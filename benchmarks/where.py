@@ -20,7 +20,7 @@ from benchmarks.pages import ROUNDS, WARM_UP, Work, works
 from benchmarks.stage import floor
 from benchmarks.stage.browser import Browser, Reply
 from benchmarks.stage.host import Seat, set_the_scene
-from jedi import startup
+from jedi.hosting import startup
 
 INTERVAL = 0.0005  # seconds
 # A sample goes to the innermost frame whose file is named here.

@@ -1,6 +1,7 @@
 """The writer's half of live updates: a turn that wrote anything moves the campaign's revision on, and says so.
 
-PostgreSQL delivers a NOTIFY on commit and drops it on rollback, to every server on the database. `jedi.live` listens.
+PostgreSQL delivers a NOTIFY on commit and drops it on rollback, to every server on the database.
+`jedi.hosting.live` listens.
 """
 
 import re

@@ -9,7 +9,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
-import campaigns.api.me
+import campaigns.accounts.api
 import characters.party.api
 import characters.plans.api
 import characters.sheet.api
@@ -44,7 +44,14 @@ TAGS = {
     "Calculators": "No account, and the default house rules.",
 }
 WITH_A_TOKEN = (
-    *(campaigns.api.me, characters.party.api, play.api.log, play.api.sheets, characters.sheet.api, play.api.rolls),
+    *(
+        campaigns.accounts.api,
+        characters.party.api,
+        play.api.log,
+        play.api.sheets,
+        characters.sheet.api,
+        play.api.rolls,
+    ),
     *(characters.training.api.requests, mettle.api.sheets, mettle.api.rolls, mettle.api.purchases),
 )
 CALCULATORS = (powers.api, characters.training.api.quotes, characters.plans.api, play.api.odds, mettle.api.odds)

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from jedi import __version__, data_folder, footprint
-from jedi.setup_error import SetupError
+from jedi import __version__
+from jedi.hosting import data_folder, footprint
+from jedi.hosting.setup_error import SetupError
 
 CANNOT_RUN = 2  # 1 is for a check that ran and found a mismatch
 INTERRUPTED = 130

@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from jedi.account_deletion.views import depart
 from jedi.api import api
-from jedi.health import healthz
+from jedi.hosting.health import healthz
 
 urlpatterns = [
     path("", include("exchange.urls")),
@@ -16,7 +16,7 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
 ]
 
-handler400 = "jedi.errors.bad_request"
-handler403 = "jedi.errors.forbidden"
-handler404 = "jedi.errors.not_found"
-handler500 = "jedi.outage.server_error"
+handler400 = "jedi.hosting.errors.bad_request"
+handler403 = "jedi.hosting.errors.forbidden"
+handler404 = "jedi.hosting.errors.not_found"
+handler500 = "jedi.hosting.outage.server_error"

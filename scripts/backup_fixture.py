@@ -14,11 +14,12 @@ from PIL import Image
 CHECKOUT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(CHECKOUT))
 
-from exchange.backup import writing  # noqa: E402
 from exchange.snapshot import snapshot  # noqa: E402
-from jedi import __version__, schema, startup  # noqa: E402
+from jedi import __version__  # noqa: E402
+from jedi.hosting import schema, startup  # noqa: E402
+from jedi.hosting.backup import writing  # noqa: E402
 
-RELEASED = CHECKOUT / "tests/exchange/backup/released"
+RELEASED = CHECKOUT / "tests/jedi/hosting/backup/released"
 GM = {"username": "fixture-gm", "password": "this is no secret"}
 
 

@@ -13,8 +13,8 @@ from django.db import connection
 from django.test import Client, TransactionTestCase
 
 from exchange.printing import pdf
-from jedi import database_url, startup
-from jedi.postgres.sharing import private_database
+from jedi.hosting import database_url, startup
+from jedi.hosting.postgres.sharing import private_database
 from tests.cast import Table
 
 hypothesis.settings.register_profile(

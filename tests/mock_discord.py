@@ -2,7 +2,7 @@ import pytest
 
 from campaigns.discord import api
 from campaigns.discord.outbox import outbox
-from tests.campaigns.mock_discord import MockDiscord
+from tests.campaigns.discord.mock_discord import MockDiscord
 from tests.real_server import PATIENCE
 
 

@@ -2,8 +2,8 @@
 
 import threading
 
-from jedi.serving import web
-from jedi.serving.listening import listen
+from jedi.hosting.serving import web
+from jedi.hosting.serving.listening import listen
 
 PATIENCE = 20  # seconds; only so that a failure doesn't hang
 

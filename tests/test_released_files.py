@@ -13,5 +13,5 @@ def test_released_migrations_and_fixtures_are_as_they_were():
 
 
 def test_every_released_backup_is_pinned():
-    backups = {str(path.relative_to(CHECKOUT)) for path in CHECKOUT.glob("tests/exchange/backup/released/**/*.*")}
+    backups = {str(path.relative_to(CHECKOUT)) for path in CHECKOUT.glob("tests/jedi/hosting/backup/released/**/*.*")}
     assert backups - PINNED.keys() == set()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import django
 
-from jedi import schema, startup
+from jedi.hosting import schema, startup
 
 
 def main() -> None:

@@ -1,1 +1,1 @@
-"""What signing in needs beside its models, forms and views."""
+"""Signing in, passwords and the host's page. `User` is in `campaigns.models`, as a campaign's records name it."""

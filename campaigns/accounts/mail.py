@@ -9,7 +9,8 @@ from django.core import signing
 from django.core.mail import send_mail
 from django.urls import reverse
 
-from campaigns.models import ResetLink, User
+from campaigns.accounts.reset_link import ResetLink
+from campaigns.models import User
 from campaigns.refusal import Refusal
 
 logger = logging.getLogger(__name__)

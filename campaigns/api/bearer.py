@@ -3,8 +3,9 @@
 from django.http import Http404, HttpRequest
 from ninja.security import HttpBearer
 
+from campaigns.api.models import Token
 from campaigns.games import AnotherGame, GameName
-from campaigns.models import Campaign, Member, Token
+from campaigns.models import Campaign, Member
 from campaigns.web import pages
 
 

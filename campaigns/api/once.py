@@ -15,7 +15,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 
 from campaigns.api.bearer import token_of
-from campaigns.models import Receipt, Token
+from campaigns.api.models import Receipt, Token
 
 HEADER = "Idempotency-Key"
 KEY = re.compile(r"^[ -~]{1,255}$")

@@ -13,7 +13,6 @@ from campaigns.games import GameName
 from campaigns.models.chronicle import Adventure, Event
 from campaigns.models.member import Member, Role
 from campaigns.models.user import User
-from campaigns.models.webhook import Webhook
 from campaigns.refusal import Refusal
 from d6.house_rules import HouseRules
 
@@ -114,7 +113,7 @@ class Campaign(models.Model):
 
     def announce(self, text: str) -> None:
         """Post a line to the campaign's Discord channel, if it has one, once this transaction has committed."""
-        if webhook := memory.remembered(self, "webhook", lambda: Webhook.objects.filter(campaign=self).first()):
+        if webhook := memory.remembered(self, "webhook", lambda: getattr(self, "webhook", None)):
             webhook.post(text)
 
     def tell_gms(self, text: str, *, url: str, unless: User | None = None) -> None:

@@ -10,11 +10,9 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.contrib import messages
-from django.db import connection, transaction
+from django.db import connection, models, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils import timezone
-
-from campaigns.models import Submission
 
 REMEMBERED_FOR = timedelta(days=30)
 
@@ -29,6 +27,17 @@ _CLAIM = """
     INSERT INTO campaigns_submission (fingerprint, location, created_at) VALUES (%(key)s, '', %(now)s)
     ON CONFLICT DO NOTHING
 """
+
+
+class Submission(models.Model):
+    """A form that was carried out, remembered so that sending it again does nothing."""
+
+    fingerprint = models.CharField(max_length=64, primary_key=True)
+    location = models.TextField(blank=True, help_text="Where its answer sent the browser.")
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.fingerprint
 
 
 class OnceMiddleware:

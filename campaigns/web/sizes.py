@@ -1,4 +1,4 @@
-"""A view that takes files says how large they may be. `jedi.guards.sizes` holds requests to it."""
+"""A view that takes files says how large they may be. `jedi.hosting.limits.sizes` holds requests to it."""
 
 from collections.abc import Callable
 from typing import TypeVar

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, field_validator
 
+from campaigns.accounts.api import SeatOut
 from campaigns.api.bearer import Call, seat
-from campaigns.api.me import SeatOut
 from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Id, Reason, Strict, example
 from campaigns.refusal import Refusal

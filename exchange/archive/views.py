@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.forms.campaigns import InvitationForm
+from campaigns.forms import InvitationForm
 from campaigns.models import Campaign, Event, Invitation, Member
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on, seat

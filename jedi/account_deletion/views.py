@@ -3,7 +3,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.urls import reverse
 
-from campaigns.forms.accounts import ItIsMeForm
+from campaigns.accounts.forms import ItIsMeForm
 from campaigns.web.pages import Request, done, page, posted, refusals_on
 from jedi.account_deletion.deletion import Departure, delete_account
 
@@ -17,4 +17,4 @@ def depart(request: Request) -> HttpResponse:
             delete_account(request.user)
             logout(request)
             return done(request, "Your account is deleted.", reverse("sign_in"))
-    return page(request, "campaigns/departure.html", form=form, departure=Departure.of(request.user))
+    return page(request, "campaigns/accounts/delete.html", form=form, departure=Departure.of(request.user))

@@ -3,12 +3,13 @@ from pathlib import Path
 
 import django
 
-from exchange.backup import writing
 from exchange.snapshot import snapshot
-from jedi import __version__, schema, startup
-from jedi.automatic_backups import explained
-from jedi.postgres import reserve
-from jedi.setup_error import SetupError
+from jedi import __version__
+from jedi.hosting import schema, startup
+from jedi.hosting.backup import writing
+from jedi.hosting.backup.automatic import explained
+from jedi.hosting.postgres import reserve
+from jedi.hosting.setup_error import SetupError
 
 
 def run(folder: Path, *, file: str) -> int:

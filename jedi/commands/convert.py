@@ -7,7 +7,7 @@ import django
 
 from exchange.formats.limits import LARGEST_FILE
 from exchange.formats.parsed import Unreadable
-from jedi.setup_error import SetupError
+from jedi.hosting.setup_error import SetupError
 
 REFUSED = 1
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from jedi import startup
+from jedi.hosting import startup
 
 
 def run(folder: Path, *, force: bool) -> int:

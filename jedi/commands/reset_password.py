@@ -3,8 +3,8 @@ from pathlib import Path
 from django.conf import settings
 
 from campaigns.refusal import Refusal
-from jedi import startup
-from jedi.setup_error import SetupError
+from jedi.hosting import startup
+from jedi.hosting.setup_error import SetupError
 
 
 def run(folder: Path, *, name: str) -> int:
@@ -14,7 +14,8 @@ def run(folder: Path, *, name: str) -> int:
 
 
 def link_for(name: str) -> str:
-    from campaigns.models import ResetLink, User
+    from campaigns.accounts.reset_link import ResetLink
+    from campaigns.models import User
 
     if not (user := User.objects.named(name)):
         hosts = ", ".join(map(str, User.objects.hosts())) or "nobody yet"

@@ -9,12 +9,12 @@ from pathlib import Path
 import django
 from django.db import connection, transaction
 
-from exchange.backup import access, loading, tables
-from exchange.backup.reading import Backup
-from jedi import schema, startup
-from jedi.automatic_backups import AutomaticBackups, explained
 from jedi.commands import check
-from jedi.setup_error import SetupError
+from jedi.hosting import schema, startup
+from jedi.hosting.backup import access, loading, tables
+from jedi.hosting.backup.automatic import AutomaticBackups, explained
+from jedi.hosting.backup.reading import Backup
+from jedi.hosting.setup_error import SetupError
 
 UNCHANGED = "Nothing was changed."
 

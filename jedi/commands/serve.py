@@ -9,15 +9,15 @@ import django
 from django.conf import settings
 from django.db import connection
 
-from jedi import footprint, schema, startup
-from jedi.automatic_backups import AutomaticBackups
-from jedi.backup_failure import backup_failure
-from jedi.serving import web
-from jedi.serving.greeting import greet
-from jedi.serving.listening import addresses, allowed_hosts, listen
-from jedi.serving.proxies import trusted_proxies
-from jedi.serving.workers import Workers
-from jedi.setup_error import SetupError
+from jedi.hosting import footprint, schema, startup
+from jedi.hosting.backup.automatic import AutomaticBackups
+from jedi.hosting.backup.failure import backup_failure
+from jedi.hosting.serving import web
+from jedi.hosting.serving.greeting import greet
+from jedi.hosting.serving.listening import addresses, allowed_hosts, listen
+from jedi.hosting.serving.proxies import trusted_proxies
+from jedi.hosting.serving.workers import Workers
+from jedi.hosting.setup_error import SetupError
 
 
 def run(folder: Path, *, host: str, port: int, workers: int, demo: bool) -> int:

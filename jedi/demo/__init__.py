@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 
 from campaigns.models import User
 from jedi.demo.story import play
-from jedi.setup_error import SetupError
+from jedi.hosting.setup_error import SetupError
 
 ACCOUNTS = {
     "demo-gm": "the GM",

@@ -6,7 +6,7 @@ from campaigns.models import Campaign, Role, User
 from d6.words import counted, listed
 from jedi.account_deletion.deletion import delete_account
 from jedi.demo.story import CAMPAIGN
-from jedi.setup_error import SetupError
+from jedi.hosting.setup_error import SetupError
 
 
 @transaction.atomic

@@ -1,13 +1,13 @@
 """The settings that differ between hosts. They come from the environment, as docs/hosting.md lists.
 
-Reading them starts nothing and writes nothing: `jedi.startup` has filled in the environment by then.
+Reading them starts nothing and writes nothing: `jedi.hosting.startup` has filled in the environment by then.
 """
 
 import logging
 import os
 from pathlib import Path
 
-from jedi import database_url
+from jedi.hosting import database_url
 from jedi.settings.public import PUBLIC_NAME
 
 SECRET_KEY = os.environ.get("SECRET_KEY", "")

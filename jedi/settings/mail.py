@@ -4,8 +4,8 @@ import os
 from contextlib import suppress
 from urllib.parse import SplitResult, unquote, urlsplit
 
+from jedi.hosting.setup_error import SetupError
 from jedi.settings.public import PUBLIC_NAME, PUBLIC_URL
-from jedi.setup_error import SetupError
 
 _USUAL_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 

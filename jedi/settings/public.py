@@ -4,7 +4,7 @@ import os
 import re
 from urllib.parse import urlsplit
 
-from jedi.setup_error import SetupError
+from jedi.hosting.setup_error import SetupError
 
 
 def _origin(given: str) -> str:

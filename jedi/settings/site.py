@@ -25,25 +25,25 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "jedi.middleware.content_security_policy",
-    "jedi.guards.proxy.untrusted_proxy",
+    "jedi.hosting.middleware.content_security_policy",
+    "jedi.hosting.limits.proxy.untrusted_proxy",
     "django.middleware.security.SecurityMiddleware",
-    "jedi.compression.Compression",
+    "jedi.hosting.compression.Compression",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "jedi.middleware.no_store",
+    "jedi.hosting.middleware.no_store",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "jedi.guards.text.OnlyText",
+    "jedi.hosting.limits.text.OnlyText",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "jedi.middleware.expired_sign_in",
-    "jedi.guards.sizes.size_limit",
-    "jedi.guards.rates.RateLimits",
-    "jedi.middleware.json_errors",
-    "jedi.middleware.form_addresses",
+    "jedi.hosting.middleware.expired_sign_in",
+    "jedi.hosting.limits.sizes.size_limit",
+    "jedi.hosting.limits.rates.RateLimits",
+    "jedi.hosting.middleware.json_errors",
+    "jedi.hosting.middleware.form_addresses",
     "campaigns.memory.remembering",
     "campaigns.web.once.OnceMiddleware",
     "campaigns.web.pages.RefusalMiddleware",
@@ -54,7 +54,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS / "templates"],
-        "OPTIONS": {"environment": "jedi.jinja.environment", "context_processors": ["jedi.live.context.live"]},
+        "OPTIONS": {"environment": "jedi.jinja.environment", "context_processors": ["jedi.hosting.live.context.live"]},
     },
 ]
 FORM_RENDERER = "django.forms.renderers.Jinja2"
@@ -63,13 +63,13 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
-# Of what is typed or pasted, which unlike a file is held in memory. Most views take less: see jedi.guards.sizes.
+# Of what is typed or pasted, which unlike a file is held in memory. Most views take less.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024 * 1024
 
 AUTH_USER_MODEL = "campaigns.User"
 AUTHENTICATION_BACKENDS = ["campaigns.accounts.backend.Accounts"]
 SECURE_REFERRER_POLICY = "same-origin"  # some addresses are secrets, and a lone button goes back by the referrer
-CSRF_FAILURE_VIEW = "jedi.errors.stale_form"
+CSRF_FAILURE_VIEW = "jedi.hosting.errors.stale_form"
 # A phone at the table stays signed in from one game to the next.
 SESSION_COOKIE_AGE = 180 * 24 * 60 * 60
 LOGIN_URL = "sign_in"

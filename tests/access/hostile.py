@@ -4,8 +4,9 @@ from django.apps import apps
 from django.db import connection, models
 from django.db.models.functions import Concat
 
-from campaigns.models import Campaign, Role, Token, User
-from campaigns.models.webhook import Webhook
+from campaigns.api.models import Token
+from campaigns.discord.models import Webhook
+from campaigns.models import Campaign, Role, User
 from characters.calendar.calendar import Calendar
 from characters.house_rules.tables import CampaignTables
 from characters.models import Apprenticeship, Character, Item, PrivateNote, Profile
@@ -17,7 +18,7 @@ from mettle.models.roll import Attempt
 from play.free_rolls import roll_freely
 from powers import tables
 from tests.access.walking import arguments_for
-from tests.campaigns.mock_discord import WEBHOOK
+from tests.campaigns.discord.mock_discord import WEBHOOK
 from tests.cast import Table, skill
 from tests.characters.own_powers import add_power
 from tests.mettle.cast import SUBTERFUGE, MettleTable

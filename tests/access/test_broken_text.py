@@ -7,7 +7,8 @@ from urllib.parse import quote
 import pytest
 from django.db import transaction
 
-from campaigns.models import Token, User
+from campaigns.api.models import Token
+from campaigns.models import User
 from tests.access.reading import Page
 from tests.access.walking import QUERIES, ROUTES, address, arguments_for, attempt, read_the_query
 

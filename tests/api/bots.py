@@ -2,7 +2,7 @@
 
 from django.test import Client
 
-from campaigns.models import Token
+from campaigns.api.models import Token
 
 
 class Bot:

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
-from campaigns.models import Receipt
+from campaigns.api.models import Receipt
 from characters.party import api as party
 from tests.api.bots import Bot, faulty_fields, reasons
 from tests.cast import Table, cp

@@ -7,12 +7,13 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns.models import Campaign, Receipt, ResetLink, Token, User
-from campaigns.models.token import MOST_TOKENS
+from campaigns.accounts.reset_link import ResetLink
+from campaigns.api.models import MOST_TOKENS, Receipt, Token
+from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
 from jedi.account_deletion.deletion import delete_account
-from jedi.guards import rates
-from jedi.guards.meter import Meter
+from jedi.hosting.limits import rates
+from jedi.hosting.limits.meter import Meter
 from tests.api.bots import Bot, answer
 from tests.cast import fresh
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from campaigns.models import User
-from jedi.guards.meter import Meter
+from jedi.hosting.limits.meter import Meter
 from tests.browser.steps import fill, follow, press, told
 from tests.cast import PASSWORD
 

@@ -11,7 +11,8 @@ import psycopg
 import pytest
 from django.db import connection
 
-from jedi import cli, startup
+from jedi import cli
+from jedi.hosting import startup
 from tests.jedi.processes import documented_variables
 
 HOST_SETTINGS = {*documented_variables(), "DJANGO_SETTINGS_MODULE", "PYTHONDONTWRITEBYTECODE"}

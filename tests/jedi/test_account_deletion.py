@@ -2,7 +2,8 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
-from campaigns.models import Campaign, Invitation, ResetLink, Role, User
+from campaigns.accounts.reset_link import ResetLink
+from campaigns.models import Campaign, Invitation, Role, User
 from campaigns.refusal import Refusal
 from characters.models import Draft, Entry, Opening, PrivateNote
 from d6.pools import Pool

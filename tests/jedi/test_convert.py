@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from jedi.commands import convert
-from jedi.setup_error import SetupError
+from jedi.hosting.setup_error import SetupError
 from tests.exchange.documents import POWERS, STAT_BLOCK
 
 

@@ -7,7 +7,7 @@ from jedi import demo
 from jedi.commands.reset_password import link_for
 from jedi.demo.removal import remove
 from jedi.demo.story import CAMPAIGN
-from jedi.setup_error import SetupError
+from jedi.hosting.setup_error import SetupError
 from tests.cast import PASSWORD, fresh
 
 

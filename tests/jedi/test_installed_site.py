@@ -10,9 +10,9 @@ import psycopg
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from jedi.postgres.server import Server
-from jedi.postgres.sharing import private_database
-from tests.exchange.backup.restoring import every_row
+from jedi.hosting.postgres.server import Server
+from jedi.hosting.postgres.sharing import private_database
+from tests.jedi.hosting.backup.restoring import every_row
 from tests.jedi.processes import CHECKOUT, Site, complaint, finish
 
 

@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
-from jedi.middleware import POLICY
+from jedi.hosting.middleware import POLICY
+from jedi.hosting.setup_error import SetupError
 from jedi.settings import public
-from jedi.setup_error import SetupError
 
 HOST = {"HTTP_HOST": "jedi.example"}
 

@@ -1,4 +1,4 @@
-from campaigns.models import ResetLink
+from campaigns.accounts.reset_link import ResetLink
 from tests.access.roles import ACCOUNTS, ANYONE, NOBODY
 
 THE_HOSTS = [

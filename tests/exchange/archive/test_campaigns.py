@@ -5,8 +5,8 @@ from random import Random
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from campaigns.discord.models import Webhook
 from campaigns.models import Campaign, Invitation, Role, User
-from campaigns.models.webhook import Webhook
 from campaigns.refusal import Refusal
 from characters.calendar.calendar import Calendar
 from characters.models import Currency, Entry, Item, Opening

@@ -8,11 +8,11 @@ import pytest
 from openpyxl import Workbook
 from PIL import Image
 
-from exchange.backup import manifest
 from exchange.formats import limits
 from exchange.formats.parsed import Unreadable
 from exchange.importing.converting import convert
 from exchange.importing.detect import Spreadsheet, detect
+from jedi.hosting.backup import manifest
 from tests.exchange.archive.files import encoded, todays
 from tests.exchange.documents import POWERS, STAT_BLOCK, actor, as_file, full_actor, full_roll20, item, roll20, swd6
 

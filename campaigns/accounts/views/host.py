@@ -1,0 +1,77 @@
+"""The host's page of everyone's accounts."""
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.accounts.forms import AccountForm
+from campaigns.accounts.reset_link import ResetLink
+from campaigns.models import Invitation, User
+from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, back, done, page
+
+ACCOUNTS_A_PAGE = 50
+
+
+@login_required
+@require_safe
+def accounts(request: Request) -> HttpResponse:
+    request.user.require_host()
+    found = User.objects.accounts().filter(username__icontains=(wanted := request.GET.get("name", "").strip()))
+    return page(
+        request,
+        "campaigns/accounts/accounts.html",
+        accounts=Paginator(found, ACCOUNTS_A_PAGE).get_page(request.GET.get("page")),
+        wanted=wanted,
+        invitations=Invitation.objects.open().filter(grants=Invitation.Grants.ACCOUNT),
+        reset_links=ResetLink.objects.open().filter(by_mail=False).select_related("user").order_by("-id"),
+        open_sign_up=settings.OPEN_SIGN_UP,
+        has_demo=User.objects.filter(is_demo=True).exists(),
+    )
+
+
+@login_required
+@require_POST
+def invite_to_account(request: Request) -> HttpResponse:
+    Invitation.objects.to_account(by=request.user)
+    return done(request, "The link is ready to send.", reverse("accounts"))
+
+
+@login_required
+@require_POST
+def make_reset_link(request: Request) -> HttpResponse:
+    link = ResetLink.objects.from_host(chosen(request), by=request.user)
+    return done(request, f"The link is ready. Send it to {link.user} alone.", reverse("accounts"))
+
+
+@login_required
+@require_POST
+def revoke_reset_link(request: Request) -> HttpResponse:
+    chosen(request).reset_links.filter(by_mail=False).delete()
+    return done(request, "That link no longer works.", reverse("accounts"))
+
+
+@login_required
+@require_POST
+def set_host(request: Request, is_host: bool) -> HttpResponse:
+    (user := chosen(request)).set_host(is_host, by=request.user)
+    destination = reverse("account") if user == request.user else back(request, reverse("accounts"))
+    return done(request, f"{user} is {'now' if is_host else 'no longer'} a host.", destination)
+
+
+@login_required
+@require_POST
+def set_suspended(request: Request, suspended: bool) -> HttpResponse:
+    (user := chosen(request)).set_suspended(suspended, by=request.user)
+    return done(request, f"{user} {'is suspended' if suspended else 'can sign in again'}.", back(request))
+
+
+def chosen(request: Request) -> User:
+    request.user.require_host()
+    if not (form := AccountForm(request.POST)).is_valid():
+        raise Refusal("That account no longer exists.")
+    user: User = form.cleaned_data["account"]
+    return user

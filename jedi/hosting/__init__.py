@@ -1,0 +1,1 @@
+"""Running the site: its private database, the web server, backups and limits on requests."""

@@ -1,0 +1,46 @@
+"""The socket that the site listens on, and the names by which it is reached."""
+
+import errno
+import ipaddress
+import socket
+
+import ifaddr
+
+from jedi.hosting.setup_error import SetupError
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    except (OSError, ValueError, TypeError) as error:
+        match getattr(error, "errno", None):
+            case errno.EADDRINUSE:
+                advice = f"Port {port} is in use. Stop what is using it, or choose another with --port."
+            case errno.EACCES:
+                advice = f"Only root may use port {port}. Choose one above 1023 with --port."
+            case _:
+                advice = f"Can't listen on {host}. Give --host an address of this machine, or 0.0.0.0 for all of them."
+        raise SetupError(advice) from error
+    # Connections inherit this. asyncio sets it only on sockets of its own making, and without it a reply waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def addresses(host: str) -> list[str]:
+    """What to type into a browser to reach a server on `host`, with the most useful first."""
+    if host not in ("0.0.0.0", "::"):
+        return [in_url(host)]
+    # Only IPv4, which is what people can read out across a table.
+    own = [ipaddress.ip_address(ip.ip) for card in ifaddr.get_adapters() for ip in card.ips if isinstance(ip.ip, str)]
+    return [*(str(ip) for ip in own if not (ip.is_loopback or ip.is_link_local)), "127.0.0.1"]
+
+
+def allowed_hosts(host: str) -> list[str]:
+    """Never a wildcard: it would let any web page reach the server by pointing its own name here."""
+    machine = socket.gethostname()
+    return [*addresses(host), in_url(host), machine, f"{machine.partition('.')[0]}.local"]
+
+
+def in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

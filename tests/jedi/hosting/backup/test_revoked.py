@@ -1,0 +1,89 @@
+"""A restore brings back data, and no way in that has been closed since."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from campaigns.accounts.reset_link import ResetLink
+from campaigns.api.models import Token
+from campaigns.discord.models import Webhook
+from campaigns.models import Invitation, Role, User
+from characters.models import ShareLink
+from jedi.hosting.backup import writing
+from tests.cast import Table
+from tests.jedi.hosting.backup.restoring import restore
+
+RELEASED_SITE = "tests/jedi/hosting/backup/released/every-table/0.1.0.zip"
+NEW_PASSWORD = "one that has not leaked"
+
+
+def test_what_was_revoked_since_the_backup_stays_revoked_and_the_rest_still_works(table, tmp_path, capsys):
+    """One test, since a restore takes seconds."""
+    host, former_host = (User.objects.create_superuser(name) for name in ("host", "former host"))
+    ana, ben = table.character(), table.character("Ben")
+    _, kept_link = (ShareLink.objects.make(each, by=table.player) for each in (ana, ben))
+    token, kept_token = (Token.objects.issue(by=table.gm, name=name)[0] for name in ("Leaked", "Kept"))
+    invitation, kept_invitation = (Invitation.objects.to_account(by=host) for _ in range(2))
+    reset, kept_reset = (ResetLink.objects.hand_over(user) for user in (table.player, table.gm))
+    Webhook.objects.create(campaign=table.campaign, address="https://discord.invalid/1")
+    table.player.change_email("lost@example.org")
+    table.campaign.member(table.other).change_role(Role.GM, by=table.gm)
+    writing.save(tmp_path / "site.zip", "1")
+
+    ShareLink.objects.revoke(ana, by=table.player)
+    token.revoke(by=table.gm)
+    invitation.revoke(by=host)
+    reset.use(NEW_PASSWORD)
+    table.player.change_email("new@example.org")
+    Webhook.objects.disconnect(table.campaign, by=table.gm)
+    table.outsider.set_suspended(True, by=host)
+    former_host.set_host(False, by=host)
+    table.campaign.member(table.other).change_role(Role.PLAYER, by=table.gm)
+    restore(tmp_path / "site.zip", tmp_path)
+
+    assert list(ShareLink.objects.all()) == [kept_link]
+    assert list(Token.objects.all()) == [kept_token]
+    assert list(Invitation.objects.open()) == [kept_invitation]
+    assert list(ResetLink.objects.all()) == [kept_reset]
+    assert not Webhook.objects.exists()
+    assert User.objects.named("player").check_password(NEW_PASSWORD)
+    assert User.objects.named("player").email == "new@example.org"
+    assert not User.objects.named("outsider").is_active
+    assert list(User.objects.hosts()) == [host]
+    said = capsys.readouterr().out
+    assert "Kept revoked: 1 share link, 1 API token, 1 invitation, 1 reset link and 1 Discord webhook." in said
+    assert "Live: 1 share link, 1 API token, 1 invitation and 1 reset link." in said
+    assert "other is a GM of Outer Rim again." in said
+
+
+def test_another_site_s_backup_loses_nothing_and_what_is_live_is_counted(db, tmp_path, capsys, pytestconfig):
+    Table()
+    restore(pytestconfig.rootpath / RELEASED_SITE, tmp_path)
+    said = capsys.readouterr().out
+    assert "Kept revoked" not in said
+    assert f"Live: {ShareLink.objects.count()} share link" in said
+    assert Token.objects.exists()
+    assert "Whatever was revoked after the backup was made works again" in said
+
+
+def test_a_backup_that_is_ahead_of_this_database_is_taken_as_it_is(table, tmp_path):
+    """As when a site moves back to a machine that it left."""
+    with transaction.atomic():
+        table.gm.change_password(NEW_PASSWORD)
+        User.objects.filter(pk=table.gm.pk).update(last_login=timezone.now())
+        Token.objects.issue(by=table.gm, name="Made on the other machine")
+        writing.save(tmp_path / "site.zip", "1")
+        transaction.set_rollback(True)
+    restore(tmp_path / "site.zip", tmp_path)
+    assert User.objects.named("gm").check_password(NEW_PASSWORD)
+    assert Token.objects.exists()
+
+
+def test_trying_one_backup_after_another_revives_nothing(table, tmp_path):
+    writing.save(tmp_path / "monday.zip", "1")
+    User.objects.update(last_login=timezone.now())
+    token, _ = Token.objects.issue(by=table.gm, name="Leaked")
+    writing.save(tmp_path / "tuesday.zip", "1")
+    token.revoke(by=table.gm)
+    restore(tmp_path / "monday.zip", tmp_path)
+    restore(tmp_path / "tuesday.zip", tmp_path)
+    assert not Token.objects.exists()

@@ -1,0 +1,91 @@
+"""A database that a release made upgrades whole, through every migration since.
+
+released/every-table holds a site that its release filled more widely than the demo does: both games, a fight, imports.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+from django.db import connection
+
+from campaigns.models import Member
+from characters.models import Character
+from jedi.commands import check, restore
+from jedi.hosting import schema
+from jedi.hosting.backup import loading, tables
+from tests.access.walking import ARGUMENT, ROUTES, address
+
+RELEASED = Path(__file__).with_name("released")
+
+# What later migrations do to released data on purpose.
+CHANGED = {}  # by "table.column": a function from the released row to the value that it must have now
+GONE = {}  # by "table.column" or "table": where its data went, and which test follows it there
+
+
+def rows_of(table):
+    """By primary key."""
+    with connection.cursor() as cursor:
+        key = connection.introspection.get_primary_key_column(cursor, table)
+        cursor.execute(f"SELECT to_json(t)::text FROM {table} t")
+        return {row[key]: row for row in (json.loads(text) for [text] in cursor.fetchall())}
+
+
+def holds(new, old):
+    """A stored JSON object may gain keys."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    return new == old
+
+
+def losses(before):
+    present = tables.names()
+    for table in before.keys() - GONE.keys():
+        after = rows_of(table) if table in present else {}
+        for key, row in before[table].items():
+            for column, value in row.items():
+                name = f"{table}.{column}"
+                expected = CHANGED[name](row) if name in CHANGED else value
+                if name not in GONE and not holds(after.get(key, {}), {column: expected}):
+                    yield f"{name} of row {key}"
+
+
+def pages_of(member):
+    """Every page that is addressed by a campaign or by a character alone."""
+    characters = Character.objects.visible_to(member.user).filter(campaign=member.campaign)
+    for argument, ids in {
+        "campaign_id": [member.campaign_id],
+        "character_id": [each.pk for each in characters],
+    }.items():
+        for route in ROUTES.values():
+            if ARGUMENT.findall(route) == [argument] and not route.startswith("/api/"):
+                yield from (address(route, {argument: each}) for each in ids[:2])
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.rglob("*.zip")), ids=lambda path: str(path.relative_to(RELEASED)))
+def test_a_released_database_upgrades_whole(path, db, signed_in, pdfs_as_data):
+    with restore.opened(str(path)) as backup:
+        loading.load(backup)
+    assert tables.migrations() == backup.manifest.migrations
+    before = {table: rows_of(table) for table in tables.copied()}
+
+    schema.migrate()
+
+    assert not schema.is_behind()
+    assert list(losses(before)) == []
+    assert check.report() == 0
+    for member in Member.objects.order_by("campaign", "role", "id").distinct("campaign", "role"):
+        client = signed_in(member.user)
+        assert client.get(member.campaign.get_absolute_url(), follow=True).status_code == 200
+        assert [page for page in pages_of(member) if client.get(page).status_code >= 500] == []
+
+
+def test_a_lost_row_column_or_value_would_be_noticed(table):
+    member = table.campaign.member(table.other)
+    before = {"campaigns_member": rows_of("campaigns_member")}
+    Member.objects.filter(pk=member.pk).update(role="gm")
+    assert list(losses(before)) == [f"campaigns_member.role of row {member.pk}"]
+    before["campaigns_member"][member.pk] |= {"role": "gm", "dropped": None}
+    assert list(losses(before)) == [f"campaigns_member.dropped of row {member.pk}"]
+    before["campaigns_member"] = {0: {"id": 0}}
+    assert list(losses(before)) == ["campaigns_member.id of row 0"]
