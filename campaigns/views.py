@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.forms import CampaignNameForm, EraseCampaignForm, InvitationForm, NewCampaignForm, RoleForm
 from campaigns.models import Campaign, Invitation, Member
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, back, done, gm_seat, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, back, done, gm_membership, membership, page, posted, refusals_on
 
 
 @login_required
@@ -26,7 +26,7 @@ def new_campaign(request: Request, solo: bool = False) -> HttpResponse:
 
 @login_required
 def campaign_settings(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     form = CampaignNameForm(posted(request), initial={"name": member.campaign.name})
     if form.is_valid():
         member.campaign.edit(by=request.user, **form.cleaned_data)
@@ -36,7 +36,7 @@ def campaign_settings(request: Request, campaign_id: int) -> HttpResponse:
 
 @login_required
 def erase_campaign(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     form = EraseCampaignForm(posted(request), campaign=member.campaign)
     if form.is_valid():
         member.campaign.erase(by=request.user)
@@ -52,12 +52,12 @@ TABS = ("sheet", "party", "play", "inbox", "teachers", "chronicle", "setup", "po
 def frame(request: Request, campaign_id: int) -> HttpResponse:
     """What is around every page of a campaign. A page with no live region of its own refetches only this."""
     tab = request.GET.get("tab")
-    return page(request, "base.html", member=seat(request, campaign_id), tab=tab if tab in TABS else "party")
+    return page(request, "base.html", member=membership(request, campaign_id), tab=tab if tab in TABS else "party")
 
 
 @login_required
 def members(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     form = InvitationForm(posted(request))
     if form.is_bound:
         member.require_gm()
@@ -89,7 +89,7 @@ def change_role(request: Request, member_id: int) -> HttpResponse:
 @login_required
 def remove_member(request: Request, member_id: int) -> HttpResponse:
     other = fellow_member(request, member_id)
-    member = seat(request, other.campaign_id)
+    member = membership(request, other.campaign_id)
     leaving = other == member
     if not leaving:
         member.require_gm()

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from d6.difficulty import Amount, Change, Modifier, Start
 
-# By question: a row's label for a Table, a bool for an Extra, a whole number for the others.
+# By question: a row's label for a OneOf, a bool for an Extra, a whole number for the others.
 Answers = Mapping[str, str | int | bool]
 
 
@@ -50,7 +50,7 @@ class Question:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Table(Question):
+class OneOf(Question):
     """Choose a row. Either every row is a start, or every row is a change."""
 
     rows: tuple[tuple[str, Amount], ...]
@@ -145,4 +145,4 @@ class Opposed(Question):
         return total
 
 
-Circumstance = Table | Count | Extra | Ruling
+Circumstance = OneOf | Count | Extra | Ruling

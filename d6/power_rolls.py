@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from d6.circumstances import AnswerError, Answers, Circumstance, Counts, Opposed, Question, Table, When
+from d6.circumstances import AnswerError, Answers, Circumstance, Counts, OneOf, Opposed, Question, When
 from d6.difficulty import (
     LEVEL_AGAINST_A_ROLL,
     LEVEL_PAST_HEROIC,
@@ -121,7 +121,7 @@ def check(rolls: tuple[Roll, ...]) -> None:
         for question in roll.questions:
             if (when := question.when) and when.answer not in choices.get(when.ask, ()):
                 raise ValueError(f"“{question.ask}” depends on “{when.ask}: {when.answer}”, which no table offers")
-        tables = [table for table in roll.circumstances if isinstance(table, Table) and table.is_start]
+        tables = [table for table in roll.circumstances if isinstance(table, OneOf) and table.is_start]
         deciding = {table.when.ask for table in tables if table.when}
         cases: list[When | None] = [When(ask, answer) for ask in deciding for answer in choices[ask]]
         for case in cases or [None]:
@@ -134,7 +134,7 @@ def check(rolls: tuple[Roll, ...]) -> None:
 
 
 def _choices(question: Question) -> tuple[str, ...]:
-    return question.choices if isinstance(question, Table) else ()
+    return question.choices if isinstance(question, OneOf) else ()
 
 
 def _always_opposed(roll: Roll) -> bool:

@@ -7,7 +7,7 @@ from math import prod
 
 from d6.actor import Actor
 from d6.checks import Check, scale_term
-from d6.circumstances import AnswerError, Answers, Question, Table
+from d6.circumstances import AnswerError, Answers, OneOf, Question
 from d6.condition import Active, Condition
 from d6.dark_side import Lure
 from d6.effects import HEALING_ROLLS, Does, reached
@@ -233,7 +233,7 @@ def usual_answers(use: Use, actor: Actor, last_time: Answers) -> Answers:
     wound = actor.condition.wound
     injury = "stunned" if not wound else Wound.WOUNDED.label if wound is Wound.WOUNDED_TWICE else wound.label
     on_the_sheet = {OWN_INJURY: injury.capitalize(), OWN_SIDE: "Fallen" if actor.sheet.fallen else "Not fallen"}
-    for table in (question for question in use.questions if isinstance(question, Table)):
+    for table in (question for question in use.questions if isinstance(question, OneOf)):
         if table.ask in on_the_sheet:
             answers[table.ask] = on_the_sheet[table.ask]
         if answers.get(table.ask) not in table.choices:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
-from d6.circumstances import Table
+from d6.circumstances import OneOf
 from d6.powers import Catalogue, CatalogueError, Power
 from powers.reading.fields import Fields
 from powers.reading.power import read_power
@@ -27,7 +27,7 @@ def built_in(reup: bool = True) -> Catalogue:
 
 
 @cache
-def shared_modifiers() -> Mapping[str, Table]:
+def shared_modifiers() -> Mapping[str, OneOf]:
     """Proximity, relationship and their variants, by the name that `modified_by` uses."""
     file = DATA / "modifiers.toml"
     fields = Fields(_toml(file))

@@ -16,18 +16,18 @@ from d6.difficulty import Level
 from d6.powers import FORCE_SKILLS, Catalogue, Power
 from powers import wording
 from powers.forms import SearchForm
-from powers.own.lore import Lore
+from powers.own.catalogue import Discoveries
 from powers.tree.selection import Tree
 
 
 @dataclass(frozen=True)
-class Shelf:
+class CataloguePages:
     """A catalogue and the addresses of its pages, which for a `member` are inside their campaign."""
 
     catalogue: Catalogue
     member: Member | None = None
     skills: Sequence[str] = FORCE_SKILLS
-    own: Lore | None = None  # for a GM: what is changed, hidden and secret
+    own: Discoveries | None = None  # for a GM: what is changed, hidden and secret
 
     @property
     def list_url(self) -> str:
@@ -69,6 +69,6 @@ class Shelf:
         return self._render(request, template, {"prospects": None, **context, "tree": tree})
 
     def _render(self, request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
-        shared = {"shelf": self, "catalogue": self.catalogue, "wording": wording, "own": self.own}
+        shared = {"pages": self, "catalogue": self.catalogue, "wording": wording, "own": self.own}
         frame = {"member": self.member} if self.member else {}
         return render(request, template, shared | frame | context)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from d6.circumstances import Table
+from d6.circumstances import OneOf
 from d6.powers import Catalogue, Power, slugify
 
 
@@ -55,7 +55,7 @@ def _rank(power: Power, words: list[str]) -> int | None:
 
 
 def _rules(power: Power) -> tuple[str, ...]:
-    tables = (each for roll in power.rolls for each in roll.circumstances if isinstance(each, Table) and each.is_start)
+    tables = (each for roll in power.rolls for each in roll.circumstances if isinstance(each, OneOf) and each.is_start)
     return (*power.description, power.kept_up_terms, *(choice for table in tables for choice in table.choices))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from d6.circumstances import Count, Counts, Extra, Opposed, Ruling, Table
+from d6.circumstances import Count, Counts, Extra, OneOf, Opposed, Ruling
 from d6.power_results import Band, Cells, Measure, ResultTable
 from d6.power_rolls import Roll
 from d6.powers import Power
@@ -16,7 +16,7 @@ class Explained:
     skills: tuple[str, ...]
     purpose: str
     headline: str
-    tables: tuple[Table, ...]
+    tables: tuple[OneOf, ...]
     notes: tuple[str, ...]
 
 
@@ -29,13 +29,13 @@ def explain(rolls: tuple[Roll, ...]) -> list[Explained]:
     return [_explain(roll, names) for roll, names in skills.items()]
 
 
-def shared_tables(power: Power) -> list[Table]:
+def shared_tables(power: Power) -> list[OneOf]:
     """Proximity and relationship, once each however many rolls they modify."""
     used = {each for roll in power.rolls + power.further_rolls for each in roll.circumstances}
     return [table for table in shared_modifiers().values() if table in used]
 
 
-def amounts(table: Table) -> list[tuple[str, Cells]]:
+def amounts(table: OneOf) -> list[tuple[str, Cells]]:
     return [(label, (str(amount),)) for label, amount in table.rows]
 
 
@@ -65,10 +65,10 @@ def _span(low: int, high: int | None) -> str:
 
 
 def _explain(roll: Roll, skills: tuple[str, ...]) -> Explained:
-    tables = [each for each in roll.circumstances if isinstance(each, Table)]
+    tables = [each for each in roll.circumstances if isinstance(each, OneOf)]
     shared = [table for table in tables if table in shared_modifiers().values()]
     own = tuple(table for table in tables if table not in shared)
-    notes = [_note(each) for each in roll.circumstances if not isinstance(each, Table)]
+    notes = [_note(each) for each in roll.circumstances if not isinstance(each, OneOf)]
     if roll.base:
         start = str(roll.base)
     elif any(table.is_start for table in own) or not roll.opposed:

@@ -40,9 +40,9 @@ class MeOut(BaseModel):
 
 @router.reads("/me", "Whose token this is, and the campaigns that it reaches")
 def me(request: Call) -> MeOut:
-    token, seats = request.auth, request.user.seats.select_related("campaign")
+    token, memberships = request.auth, request.user.memberships.select_related("campaign")
     return MeOut(
         name=str(request.user),
         token=TokenOut(name=token.name, read_only=token.read_only, campaign=token.campaign_id),
-        campaigns=[SeatOut.of(member) for member in seats if token.reaches(member.campaign_id)],
+        campaigns=[SeatOut.of(member) for member in memberships if token.reaches(member.campaign_id)],
     )

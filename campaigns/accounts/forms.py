@@ -6,7 +6,7 @@ from django.contrib.auth import forms as auth
 from django.http import HttpRequest
 
 from campaigns.accounts import known_browsers
-from campaigns.accounts.lockout import Guess, LockedOut
+from campaigns.accounts.lockout import LockedOut, SignInAttempt
 from campaigns.models import User
 from campaigns.web.clients import address_of, is_from_the_internet
 
@@ -33,7 +33,7 @@ class SignInForm(auth.AuthenticationForm):
         user = User.objects.named(name := self.cleaned_data["username"])
         known = user is not None and known_browsers.knows(self.request, user)
         try:
-            guess = Guess.objects.begin(name, user, address=address_of(self.request), known_browser=known)
+            attempt = SignInAttempt.objects.begin(name, user, address=address_of(self.request), known_browser=known)
         except LockedOut as lockout:
             self.locked_for = lockout.seconds
             raise forms.ValidationError(f"{lockout} A link for a new password lets you in at once.") from None
@@ -44,7 +44,7 @@ class SignInForm(auth.AuthenticationForm):
         if user and not user.is_active and user.check_password(self.cleaned_data["password"]):
             raise forms.ValidationError("This site's host has suspended your account.")
         super().clean()
-        guess.was_right()
+        attempt.was_right()
         return self.cleaned_data
 
 

@@ -1,4 +1,4 @@
-"""A cookie that says that an account has signed in here before, with its present password. See `models.guess`."""
+"""A cookie that says that an account has signed in here before, with its present password. See `lockout`."""
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse

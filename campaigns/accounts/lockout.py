@@ -26,19 +26,19 @@ class LockedOut(Exception):
         super().__init__(f"Too many wrong passwords {what}. Try again in {wait_in_words(self.seconds)}.")
 
 
-class GuessQuerySet(models.QuerySet["Guess"]):
-    def begin(self, name: str, user: User | None, *, address: str, known_browser: bool) -> "Guess":
-        """Count a guess as wrong before it is checked, so that guesses sent together count each other."""
+class SignInAttemptQuerySet(models.QuerySet["SignInAttempt"]):
+    def begin(self, name: str, user: User | None, *, address: str, known_browser: bool) -> "SignInAttempt":
+        """Count an attempt as wrong before it is checked, so that attempts sent together count each other."""
         self.filter(made_at__lte=timezone.now() - WINDOW).delete()
-        guess = self.create(target=target(name, user), address="" if known_browser else address)
+        attempt = self.create(target=target(name, user), address="" if known_browser else address)
         try:
-            guess.require_room()
+            attempt.require_under_limits()
         except LockedOut:
-            guess.delete()  # or knocking would keep the door shut
+            attempt.delete()  # refused attempts don't count, or they would extend the lockout
             raise
-        return guess
+        return attempt
 
-    def forgive(self, user: User) -> None:
+    def clear(self, user: User) -> None:
         self.filter(target=target(user.username, user)).delete()
 
 
@@ -47,28 +47,31 @@ def target(name: str, user: User | None) -> str:
     return str(user.pk) if user else salted_hmac("guess", name.casefold(), algorithm="sha256").hexdigest()
 
 
-class Guess(models.Model):
+class SignInAttempt(models.Model):
     """A password that was wrong, or is being checked."""
 
     target = models.CharField(max_length=64, db_index=True)
     address = models.CharField(max_length=50, db_index=True, blank=True, help_text="Blank for a known browser.")
     made_at = models.DateTimeField(default=timezone.now, db_index=True)
 
-    objects = GuessQuerySet.as_manager()
+    objects = SignInAttemptQuerySet.as_manager()
+
+    class Meta:
+        db_table = "campaigns_guess"
 
     def __str__(self) -> str:
-        return f"Guess from {self.address or 'a known browser'}"
+        return f"Attempt from {self.address or 'a known browser'}"
 
-    def require_room(self) -> None:
+    def require_under_limits(self) -> None:
         counts = [("for that name", Q(target=self.target, address=self.address), MOST_AT_ONE_PLACE)]
         if self.address:
             counts.append(("for that name", Q(target=self.target) & ~Q(address=""), MOST_FOR_A_NAME))
             counts.append(("from your network", Q(address=self.address), MOST_FROM_AN_ADDRESS))
-        others = Guess.objects.exclude(pk=self.pk).order_by("-made_at").values_list("made_at", flat=True)
+        others = SignInAttempt.objects.exclude(pk=self.pk).order_by("-made_at").values_list("made_at", flat=True)
         full = [(made_at, what) for what, alike, most in counts for made_at in others.filter(alike)[most - 1 : most]]
         if full:
             made_at, what = max(full)
             raise LockedOut(what, made_at + WINDOW - timezone.now())
 
     def was_right(self) -> None:
-        Guess.objects.filter(target=self.target, address=self.address).delete()
+        SignInAttempt.objects.filter(target=self.target, address=self.address).delete()

@@ -42,7 +42,7 @@ def send_reset_link(link: ResetLink) -> None:
 
 def ask_to_confirm(user: User, address: str) -> None:
     """An address counts once its owner has answered. A slip in it would hand the account to a stranger."""
-    user.require_real()
+    user.require_not_demo()
     path = reverse("confirm_email", args=[signing.dumps(address, salt=_salt(user))])
     text = CONFIRMATION.format(site=settings.PUBLIC_URL, path=path)
     if not _send("Confirm your address for Jedi Tracker", text, address):

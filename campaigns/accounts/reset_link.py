@@ -26,7 +26,7 @@ class ResetLinkQuerySet(models.QuerySet["ResetLink"]):
     @transaction.atomic
     def hand_over(self, user: User) -> "ResetLink":
         """A link to pass on in person. It replaces the last one."""
-        user.require_real()
+        user.require_not_demo()
         if not user.is_active:
             raise Refusal(f"{user} is suspended. A host must let them back in first.")
         self.filter(user=user, by_mail=False).delete()

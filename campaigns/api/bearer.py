@@ -43,7 +43,7 @@ def admit(call: Call, campaign: Campaign, game: GameName | None = None) -> None:
         raise AnotherGame(campaign.game)
 
 
-def seat(call: Call, campaign_id: int, game: GameName | None = None) -> Member:
-    member = pages.seat(call, campaign_id)
+def membership(call: Call, campaign_id: int, game: GameName | None = None) -> Member:
+    member = pages.membership(call, campaign_id)
     admit(call, member.campaign, game)
     return member

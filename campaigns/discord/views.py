@@ -6,7 +6,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from campaigns.discord.models import Webhook
-from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on
+from campaigns.web.pages import Request, done, gm_membership, page, posted, refusals_on
 
 
 class WebhookForm(forms.Form):
@@ -21,7 +21,7 @@ class WebhookForm(forms.Form):
 @sensitive_post_parameters("address")
 @login_required
 def discord(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     form = WebhookForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
@@ -34,5 +34,5 @@ def discord(request: Request, campaign_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def disconnect(request: Request, campaign_id: int) -> HttpResponse:
-    Webhook.objects.disconnect(gm_seat(request, campaign_id).campaign, by=request.user)
+    Webhook.objects.disconnect(gm_membership(request, campaign_id).campaign, by=request.user)
     return done(request, "Nothing more goes to Discord.", reverse("discord", args=[campaign_id]))

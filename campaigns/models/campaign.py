@@ -39,7 +39,7 @@ class CampaignQuerySet(models.QuerySet["Campaign"]):
         self, *, by: User, name: str, game: str = GameName.D6, rules: HouseRules | None = None, solo: bool = False
     ) -> "Campaign":
         User.objects.select_for_update(no_key=True).get(pk=by.pk)  # or two requests could both take the last place
-        if by.seats.filter(role=Role.GM).count() >= MOST_CAMPAIGNS:
+        if by.memberships.filter(role=Role.GM).count() >= MOST_CAMPAIGNS:
             raise Refusal(f"An account runs at most {MOST_CAMPAIGNS} campaigns. Delete or leave one first.")
         campaign = self.create(name=name, game=game, solo=solo, house_rules=games.first_rules[game](rules, solo))
         campaign.members.create(user=by, role=Role.GM)

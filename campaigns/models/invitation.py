@@ -107,7 +107,7 @@ class Invitation(models.Model):
         self.refresh_from_db(from_queryset=Invitation.objects.select_for_update())
         self.require_open()
         if self.grants == self.Grants.HOST:
-            user.require_real()
+            user.require_not_demo()
             user.is_superuser = True
             user.save(update_fields=["is_superuser"] if user.pk else None)
         elif not user.pk:

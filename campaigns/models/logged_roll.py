@@ -14,8 +14,8 @@ R = TypeVar("R", bound="LoggedRoll")
 
 class LogQuerySet(models.QuerySet[R]):
     def visible_to(self, user: User) -> Self:
-        run_by_user = Q(campaign__in=user.seats.filter(role=Role.GM).values("campaign"))
-        return self.filter(run_by_user | Q(campaign__in=user.seats.values("campaign"), secret=False))
+        run_by_user = Q(campaign__in=user.memberships.filter(role=Role.GM).values("campaign"))
+        return self.filter(run_by_user | Q(campaign__in=user.memberships.values("campaign"), secret=False))
 
     def read_by(self, member: Member) -> Self:
         """One campaign's log."""

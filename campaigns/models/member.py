@@ -17,7 +17,7 @@ class Member(models.Model):
     """A user's seat in a campaign. What hangs from the seat goes back to the GM when it is given up."""
 
     campaign = models.ForeignKey("campaigns.Campaign", models.CASCADE, related_name="members")
-    user = models.ForeignKey(User, models.CASCADE, related_name="seats")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
     joined_at = models.DateTimeField(auto_now_add=True)
 

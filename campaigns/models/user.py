@@ -76,14 +76,14 @@ class User(auth.AbstractUser):
         if not self.is_host:
             raise PermissionDenied("Only this site's host can do that.")
 
-    def require_real(self) -> None:
+    def require_not_demo(self) -> None:
         if self.is_demo:
             raise Refusal(f"{self} is one of the demo's accounts, and can't be used for that.")
 
     @transaction.atomic
     def change_password(self, password: str) -> None:
         """Every session and known browser is tied to the old one, and ends with it. So does every token."""
-        self.require_real()
+        self.require_not_demo()
         self.set_password(password)
         self.save(update_fields=["password"])
         self.tokens.all().delete()  # whoever knew the old password could have made one
@@ -98,7 +98,7 @@ class User(auth.AbstractUser):
     @transaction.atomic
     def set_host(self, is_host: bool, *, by: "User") -> None:
         self._require_a_host_remains(by, losing=not is_host)
-        self.require_real()
+        self.require_not_demo()
         self.is_superuser = is_host
         self.save(update_fields=["is_superuser"])
 
@@ -120,7 +120,7 @@ class User(auth.AbstractUser):
         if losing and hosts == [self]:
             raise Refusal("This site needs a host. Make someone else a host first.")
 
-    def become_nameless(self) -> None:
+    def anonymize(self) -> None:
         """Delete the account, but for a bare row for ledgers to point at. What would cascade from the row goes."""
         for relation in self._meta.get_fields(include_hidden=True):
             if isinstance(relation, models.ManyToOneRel) and relation.on_delete is models.CASCADE:

@@ -28,15 +28,15 @@ class Request(HttpRequest):
     htmx: HtmxDetails
 
 
-def seat(request: Request, campaign_id: int) -> Member:
-    """The user's seat in a campaign. To an outsider, the campaign does not exist, nor do another game's routes."""
-    member = get_object_or_404(request.user.seats.select_related("campaign"), campaign_id=campaign_id)
+def membership(request: Request, campaign_id: int) -> Member:
+    """To an outsider, the campaign does not exist, nor do another game's routes."""
+    member = get_object_or_404(request.user.memberships.select_related("campaign"), campaign_id=campaign_id)
     require_game(request, member.campaign.game)
     return member
 
 
-def gm_seat(request: Request, campaign_id: int) -> Member:
-    member = seat(request, campaign_id)
+def gm_membership(request: Request, campaign_id: int) -> Member:
+    member = membership(request, campaign_id)
     member.require_gm()
     return member
 
@@ -44,7 +44,7 @@ def gm_seat(request: Request, campaign_id: int) -> Member:
 def is_of_use(request: HttpRequest, route: str) -> bool:
     """Outside any campaign: whether a game that the visitor plays or is invited to has this route, or there is none."""
     user, match = getattr(request, "user", None), request.resolver_match
-    played = list(user.seats.values_list("campaign__game", flat=True)) if user and user.is_authenticated else []
+    played = list(user.memberships.values_list("campaign__game", flat=True)) if user and user.is_authenticated else []
     if match and match.url_name == "invitation":
         invited = Campaign.objects.filter(invitations__token=match.kwargs["token"])
         played += invited.values_list("game", flat=True)

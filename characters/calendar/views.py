@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models import Adventure, Member
 from campaigns.web.current import get_or_refuse, require_current, seen_by
-from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, done, gm_membership, membership, page, posted, refusals_on
 from characters.calendar import current
 from characters.calendar.calendar import Calendar
 from characters.calendar.forms import (
@@ -27,7 +27,7 @@ from characters.undo.undoing import handles_for_undoing
 
 @login_required
 def start_adventure(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     calendar = Calendar(member.campaign)
     form = StartAdventureForm(posted(request), campaign=member.campaign)
     if form.is_valid():
@@ -39,7 +39,7 @@ def start_adventure(request: Request, campaign_id: int) -> HttpResponse:
 
 @login_required
 def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     campaign = member.campaign
     form = EndAdventureForm(posted(request), campaign=campaign)
     if form.is_valid():
@@ -71,7 +71,7 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
 
 def gms_adventure(request: Request, campaign_id: int, adventure_id: int) -> tuple[Adventure, Member]:
     """For a button."""
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     campaign = member.campaign
     require_current(campaign, seen_by(request), partial(current.changes_since, campaign))
     return get_or_refuse(request, campaign.adventures.all(), adventure_id, gone="That was called off."), member
@@ -79,7 +79,7 @@ def gms_adventure(request: Request, campaign_id: int, adventure_id: int) -> tupl
 
 @login_required
 def correct_adventure(request: Request, campaign_id: int, adventure_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     calendar, adventure = Calendar(member.campaign), member.campaign.adventures.filter(pk=adventure_id).first()
     form = CorrectAdventureForm(posted(request), campaign=member.campaign, adventure=adventure)
     if not adventure:
@@ -122,7 +122,7 @@ def reopen_adventure(request: Request, campaign_id: int, adventure_id: int) -> H
 
 @login_required
 def award(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     form = AwardForm(posted(request), campaign=member.campaign)
     if form.is_valid():
         with refusals_on(form):
@@ -134,7 +134,7 @@ def award(request: Request, campaign_id: int) -> HttpResponse:
 
 @login_required
 def downtime(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     campaign = member.campaign
     form = DowntimeForm(posted(request), campaign=campaign)
     if form.is_valid():
@@ -157,7 +157,7 @@ EVENTS_A_PAGE = 50
 
 @login_required
 def chronicle(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     pages = Paginator(chronicle_for(member).select_related("actor", "adventure"), EVENTS_A_PAGE)
     events = pages.get_page(request.GET.get("page"))
     undoable = handles_for_undoing(list(events)) if member.is_gm else {}

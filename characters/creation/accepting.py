@@ -64,11 +64,11 @@ def _with_own_powers_added(opening: Opening, by: User) -> Numbers:
     numbers, campaign = opening.numbers, opening.character.campaign
     if not numbers.own_powers:
         return numbers
-    edition, in_the_party = lore(campaign).edition, opening.character.kind == Character.Kind.PLAYER
-    stats, existing, new = dict(numbers.stats), Catalogue(edition.powers.values()), []
+    amended, in_the_party = lore(campaign).amended, opening.character.kind == Character.Kind.PLAYER
+    stats, existing, new = dict(numbers.stats), Catalogue(amended.powers.values()), []
     for power in numbers.own_powers:
         if found := existing.find(power.name):
-            if in_the_party and found.name not in edition.catalogue:
+            if in_the_party and found.name not in amended.catalogue:
                 text = f"{found.name} is hidden or switched off here. Bring it back, or take it off the sheet."
                 raise Refusal(text, field="own_powers")
             stats[Stat(Kind.POWER, found.name)] = stats.pop(Stat(Kind.POWER, power.name), 1)

@@ -30,7 +30,7 @@ class Whose(models.TextChoices):
 class DraftQuerySet(models.QuerySet["Draft"]):
     def visible_to(self, user: User) -> "DraftQuerySet":
         """A draft is its author's alone until it is sent. From then on it goes with the sheet."""
-        run_by_user = Q(author__campaign__in=user.seats.filter(role=Role.GM).values("campaign"))
+        run_by_user = Q(author__campaign__in=user.memberships.filter(role=Role.GM).values("campaign"))
         sent = Q(opening__isnull=False) & (run_by_user | Q(opening__character__owner__user=user))
         return self.filter(Q(opening=None, author__user=user) | sent)
 

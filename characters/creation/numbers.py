@@ -11,7 +11,7 @@ from d6.powers import Catalogue, Power
 from d6.rulebook import Rulebook
 from d6.skills import Skill, parse_needs, write_needs
 from d6.stats import Stat
-from powers.own.edition import blank
+from powers.own.catalogue import blank
 from powers.own.patches import Values
 from powers.own.values import power_from, values_of
 

@@ -26,7 +26,7 @@ from d6.stats import Kind
 from d6.words import listed, sentence
 from powers.models import OwnPower
 from powers.own import SOURCE
-from powers.own.edition import Edition, blank, chain_between, spelling
+from powers.own.catalogue import AmendedCatalogue, blank, chain_between, spelling
 from powers.own.patches import Values, difference
 from powers.own.values import power_from, values_of
 
@@ -47,62 +47,62 @@ class CampaignPowers:
         self.campaign = campaign
 
     def add(self, name: str, values: Values, *, by: User, secret: bool = False) -> None:
-        with self._changing(by) as edition:
+        with self._changing(by) as amended:
             self._require_room(1)
-            self._require_free(name, edition)
+            self._require_free(name, amended)
             row = OwnPower(campaign=self.campaign, name=name, is_own=True, secret=secret)
-            self._write(row, blank(name), values, edition)
+            self._write(row, blank(name), values, amended)
 
     def change(self, name: str, values: Values, *, by: User, secret: bool | None = None, new_name: str = "") -> None:
-        with self._changing(by) as edition:
-            row = self._row(name, edition)
+        with self._changing(by) as amended:
+            row = self._row(name, amended)
             row.secret = row.secret if secret is None else secret
-            self._write(row, edition.original(name), values, edition)
+            self._write(row, amended.original(name), values, amended)
             if new_name not in ("", name):
-                self._rename(row, new_name, edition)
+                self._rename(row, new_name, amended)
 
     def load(self, rewrites: Sequence[Rewrite], *, by: User) -> None:
         """Add and change many as one: all or none. They may require one another, in any order."""
-        with self._changing(by) as edition:
-            new = [rewrite.name for rewrite in rewrites if rewrite.name not in edition.powers]
+        with self._changing(by) as amended:
+            new = [rewrite.name for rewrite in rewrites if rewrite.name not in amended.powers]
             self._require_room(len(new))
             if len(set(map(spelling, new))) < len(new):
                 raise Refusal("Two of these powers have the same name.")
-            links = _links(edition) | {name: tuple(values["requires"]) for name, values, _ in rewrites}
+            links = _links(amended) | {name: tuple(values["requires"]) for name, values, _ in rewrites}
             for name, requires in links.items():
                 if absent := [required for required in requires if required not in links]:
                     raise Refusal(f"{name} requires {absent[0]}, which is left out. Take both, or neither.")
             skills = rulebook(self.campaign).force_skills
             for name, values, secret in rewrites:
                 if name in new:
-                    self._require_free(name, edition)
+                    self._require_free(name, amended)
                     row, original = OwnPower(campaign=self.campaign, name=name, is_own=True), blank(name)
                 else:
-                    row, original = self._row(name, edition), edition.original(name)
+                    row, original = self._row(name, amended), amended.original(name)
                 row.secret = secret
-                self._write(row, original, values, edition, links, skills)
+                self._write(row, original, values, amended, links, skills)
 
     def restore(self, name: str, *, by: User) -> None:
         """Go back to the built-in rules. A secret stays one."""
-        with self._changing(by) as edition:
-            if name in edition.unused:
+        with self._changing(by) as amended:
+            if name in amended.unused:
                 self.campaign.own_powers.filter(name=name).delete()
                 return
-            row, original = self._row(name, edition), edition.original(name)
+            row, original = self._row(name, amended), amended.original(name)
             if row.is_own:
                 raise Refusal(f"{name} is this campaign's own, so there is no built-in to go back to.")
-            self._write(row, original, values_of(original), edition)
+            self._write(row, original, values_of(original), amended)
 
     def keep_secret(self, name: str, secret: bool, *, by: User) -> None:
-        with self._changing(by) as edition:
-            row = self._row(name, edition)
+        with self._changing(by) as amended:
+            row = self._row(name, amended)
             row.secret = secret
             self._store(row)
 
     def hide(self, name: str, hidden: bool, *, by: User) -> None:
         """Take a power out of the campaign, or bring it back. The GM's characters keep it for when it returns."""
-        with self._changing(by) as edition:
-            row = self._row(name, edition)
+        with self._changing(by) as amended:
+            row = self._row(name, amended)
             if hidden and (party := self._holders(name, kind=Character.Kind.PLAYER)):
                 raise Refusal(
                     f"{name} can't be hidden while it is on the sheet or in the queue of {listed(party)}.",
@@ -112,30 +112,30 @@ class CampaignPowers:
             self._store(row)
 
     def delete(self, name: str, *, by: User) -> None:
-        with self._changing(by) as edition:
-            row = self._row(name, edition)
+        with self._changing(by) as amended:
+            row = self._row(name, amended)
             self._require_unused(row, "deleted", "hide it")
             row.delete()
             self._relink(name, None)
 
     @contextmanager
-    def _changing(self, by: User) -> Iterator[Edition]:
+    def _changing(self, by: User) -> Iterator[AmendedCatalogue]:
         """Lock, and yield the powers as they stand. Afterwards, tell the table what it can see of the change."""
         campaign = self.campaign
         with campaign.locked():
             campaign.require_gm(by)
             before, requoting = lore(campaign), Requoting(campaign)
-            yield before.edition
+            yield before.amended
             after = lore(campaign)
             if news := list(_news(before.common, after.common, unspoken=after.unfound)):
                 campaign.chronicle(Event.Kind.RULES_CHANGED, " ".join(news), by=by)
             requoting.tell_players(by)
             move_queues(campaign, by)
 
-    def _row(self, name: str, edition: Edition) -> OwnPower:
-        if name not in edition.powers:
+    def _row(self, name: str, amended: AmendedCatalogue) -> OwnPower:
+        if name not in amended.powers:
             raise Refusal(f"There is no power called “{name}” any more.")
-        if amendment := edition.amendments.get(name):
+        if amendment := amended.amendments.get(name):
             return self.campaign.own_powers.get(name=amendment.name)
         return OwnPower(campaign=self.campaign, name=name, is_own=False)
 
@@ -144,7 +144,7 @@ class CampaignPowers:
         row: OwnPower,
         original: Power,
         values: Values,
-        edition: Edition,
+        amended: AmendedCatalogue,
         links: Mapping[str, Iterable[str]] | None = None,
         force_skills: Collection[str] = (),
     ) -> None:
@@ -153,11 +153,11 @@ class CampaignPowers:
         except ValueError as error:
             raise Refusal(f"{sentence(str(error))}.") from None
         # A skill that the campaign has since dropped may stay.
-        allowed = {*edition.powers.get(power.name, original).skills}
+        allowed = {*amended.powers.get(power.name, original).skills}
         allowed.update(force_skills or rulebook(self.campaign).force_skills)
         if strange := [skill for skill in power.skills if skill not in allowed]:
             raise Refusal(f"“{strange[0]}” is not a Force skill in this campaign.")
-        requires = links or _links(edition)
+        requires = links or _links(amended)
         for required in power.requires:
             if required not in requires:
                 raise Refusal(f"There is no power called “{required}” any more.", field="requires")
@@ -175,10 +175,10 @@ class CampaignPowers:
         elif row.pk:
             row.delete()
 
-    def _rename(self, row: OwnPower, name: str, edition: Edition) -> None:
+    def _rename(self, row: OwnPower, name: str, amended: AmendedCatalogue) -> None:
         self._require_unused(row, "renamed", "keep the name", field="name")
         if spelling(name) != spelling(row.name):
-            self._require_free(name, edition)
+            self._require_free(name, amended)
         old, row.name = row.name, name
         row.save()
         self._relink(old, name)
@@ -203,10 +203,10 @@ class CampaignPowers:
             way_out = "Delete one first" if more == 1 else f"Leave out or delete {over} first"
             raise Refusal(f"A campaign has at most {MOST_OWN_POWERS} powers of its own. {way_out}.")
 
-    def _require_free(self, name: str, edition: Edition) -> None:
+    def _require_free(self, name: str, amended: AmendedCatalogue) -> None:
         if not spelling(name):
             raise Refusal("A name needs a letter or a digit.", field="name")
-        for power in edition.powers.values():
+        for power in amended.powers.values():
             if spelling(name) in map(spelling, (power.name, *power.aliases)):
                 whose = "this campaign's own" if power.source == SOURCE else "the built-in"
                 raise Refusal(f"That already means {whose} {power.name}. Edit that, or rename this.", field="name")
@@ -251,8 +251,8 @@ def _renamed(names: Iterable[str], old: str, new: str) -> list[str]:
     return sorted({new if name == old else name for name in names}, key=str.casefold)
 
 
-def _links(edition: Edition) -> dict[str, tuple[str, ...]]:
-    return {name: power.requires for name, power in edition.powers.items()}
+def _links(amended: AmendedCatalogue) -> dict[str, tuple[str, ...]]:
+    return {name: power.requires for name, power in amended.powers.items()}
 
 
 def _news(before: Catalogue, after: Catalogue, unspoken: frozenset[str]) -> Iterator[str]:

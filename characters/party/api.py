@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field, field_validator
 
 from campaigns.accounts.api import SeatOut
-from campaigns.api.bearer import Call, seat
+from campaigns.api.bearer import Call, membership
 from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Id, Reason, Strict, example
 from campaigns.refusal import Refusal
@@ -33,7 +33,7 @@ class CampaignOut(SeatOut):
 
 @router.reads("/campaigns/{int:campaign_id}", "A campaign and its characters")
 def campaign(request: Call, campaign_id: int) -> CampaignOut:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     running = member.campaign.running_adventure()
     return CampaignOut.of(
         member,
@@ -69,7 +69,7 @@ class AwardOut(BaseModel):
 
 @router.writes("/campaigns/{int:campaign_id}/awards", "Award Character Points, or Mettle's XP (GM)")
 def award(request: Call, campaign_id: int, body: AwardIn) -> AwardOut:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     member.require_gm()
     cast = member.campaign.characters
     party = {character.pk: character for character in cast.party()}

@@ -87,5 +87,5 @@ def plan_path(request: HttpRequest, body: PlanIn) -> PlanOut:
         days=found.days,
         most_rush=found.most_rush,
         steps=[StepOut.of(lesson) for lesson in found.lessons],
-        reasons=[lack.text for lack in found.lacks],
+        reasons=[obstacle.text for obstacle in found.obstacles],
     )

@@ -107,7 +107,7 @@ class Outlook:
         """For each power that is lacking, others in the campaign who know it."""
         character = self.queue.character
         others = character.campaign.characters.active().exclude(pk__in=[t.pk for t in (character, *self.teachers)])
-        names = {name for lack in self.plan.lacks for name in lack.powers}
+        names = {name for obstacle in self.plan.obstacles for name in obstacle.powers}
         rows = StatValue.objects.filter(character__in=others, kind=Kind.POWER, name__in=names)
         found: dict[str, list[Character]] = {}
         for row in rows.select_related("character").order_by(Lower("character__name")):

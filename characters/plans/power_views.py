@@ -5,33 +5,33 @@ from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
 from campaigns.models import Member
-from campaigns.web.pages import Request, seat
+from campaigns.web.pages import Request, membership
 from characters.plans.prospects import Prospects
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook_for
 from characters.sheet.loading import visible_character
 from characters.training.queue import Queue
-from powers.pages import Shelf
+from powers.pages import CataloguePages
 
 
 @login_required
 @require_safe
 def campaign_powers(request: Request, campaign_id: int) -> HttpResponse:
-    return shelf(seat(request, campaign_id)).list_page(request)
+    return pages(membership(request, campaign_id)).list_page(request)
 
 
 @login_required
 @require_safe
 def campaign_power(request: Request, campaign_id: int, slug: str) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     learners = member.characters.party().prefetch_related("stat_rows")
-    return shelf(member).power_page(request, slug, learners=learners)
+    return pages(member).power_page(request, slug, learners=learners)
 
 
 @login_required
 @require_safe
 def campaign_tree(request: Request, campaign_id: int) -> HttpResponse:
-    return shelf(seat(request, campaign_id)).tree_page(request)
+    return pages(membership(request, campaign_id)).tree_page(request)
 
 
 @login_required
@@ -41,11 +41,11 @@ def character_tree(request: Request, character_id: int) -> HttpResponse:
     character.require_accepted()
     queue = Queue(character)
     trains = character.is_managed_by(member) and character.is_active and character.is_living
-    return Shelf(queue.book.powers, member, queue.book.force_skills).tree_page(
+    return CataloguePages(queue.book.powers, member, queue.book.force_skills).tree_page(
         request, "characters/tree.html", character=character, prospects=Prospects(queue, with_teachers=trains)
     )
 
 
-def shelf(member: Member) -> Shelf:
+def pages(member: Member) -> CataloguePages:
     book = rulebook_for(member)
-    return Shelf(book.powers, member, book.force_skills, lore(member.campaign) if member.is_gm else None)
+    return CataloguePages(book.powers, member, book.force_skills, lore(member.campaign) if member.is_gm else None)

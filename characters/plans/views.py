@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.web.pages import Request, back, done, gm_seat, page
+from campaigns.web.pages import Request, back, done, gm_membership, page
 from characters.plans import planning as replanning
 from characters.plans.forms import GoalForm, goal_query
 from characters.plans.models import PinnedPlan
@@ -84,8 +84,8 @@ def plan_again(request: Request, character_id: int) -> HttpResponse:
 @login_required
 @require_safe
 def quest_hooks(request: Request, campaign_id: int) -> HttpResponse:
-    """A fragment: what the pinned plans of a campaign lack."""
-    campaign = gm_seat(request, campaign_id).campaign
+    """A fragment: what the pinned plans of a campaign obstacle."""
+    campaign = gm_membership(request, campaign_id).campaign
     planners = campaign.characters.active().filter(pinned_plan__isnull=False).select_related("pinned_plan")
     outlooks = [character.pinned_plan.outlook(Queue(character)) for character in planners]
     return page(request, "characters/plan/hooks.html", outlooks=[o for o in outlooks if not o.plan.reachable])

@@ -8,13 +8,12 @@ from django.db.models import QuerySet
 from campaigns.models import Campaign, Event, Member
 from characters.rules.own_rules import OwnRules, own_rules
 from powers.catalogue import built_in
-from powers.own.edition import Amendment, Edition
-from powers.own.lore import Lore, lore_of
+from powers.own.catalogue import AmendedCatalogue, Amendment, Discoveries, discoveries_of
 
 
-def lore(campaign: Campaign, own: OwnRules | None = None) -> Lore:
+def lore(campaign: Campaign, own: OwnRules | None = None) -> Discoveries:
     own = own or own_rules(campaign)
-    return lore_of(_edition(own.amendments, campaign.rules.reup_powers), own.found)
+    return discoveries_of(_amended(own.amendments, campaign.rules.reup_powers), own.found)
 
 
 def secret_powers(member: Member) -> frozenset[str]:
@@ -32,6 +31,6 @@ def chronicle_for(member: Member) -> QuerySet[Event]:
 
 
 @lru_cache(maxsize=256)
-def _edition(amendments: tuple[Amendment, ...], reup: bool) -> Edition:
+def _amended(amendments: tuple[Amendment, ...], reup: bool) -> AmendedCatalogue:
     """The rows themselves are the cache's key, so campaigns that changed nothing share one."""
-    return Edition(built_in(), amendments, reup=reup)
+    return AmendedCatalogue(built_in(), amendments, reup=reup)

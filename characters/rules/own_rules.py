@@ -11,7 +11,7 @@ from campaigns.memory import remembered
 from campaigns.models import Campaign
 from d6.stats import Kind
 from powers.models import OwnPower
-from powers.own.edition import Amendment
+from powers.own.catalogue import Amendment
 
 if TYPE_CHECKING:
     from characters.rules.models import OwnSkill, OwnSpecies

@@ -19,7 +19,7 @@ def rulebook(campaign: Campaign, *, with_secrets: bool = False) -> Rulebook:
     own = own_rules(campaign)
     known = lore(campaign, own)
     return Rulebook(
-        powers=known.edition.catalogue if with_secrets else known.common,
+        powers=known.amended.catalogue if with_secrets else known.common,
         rules=campaign.rules,
         skills={
             **tables.skills(),

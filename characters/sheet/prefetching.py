@@ -26,7 +26,7 @@ def _rows(character: Slot) -> Parts:
     return {
         **{name: model._default_manager.filter(character=character) for name, model in RELATIONS.items()},
         "owner": Member.objects.filter(characters=character),
-        "user": User.objects.filter(seats__characters=character),
+        "user": User.objects.filter(memberships__characters=character),
     }
 
 

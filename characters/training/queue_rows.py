@@ -54,6 +54,6 @@ def _rows(character: Slot, campaign: Slot) -> Parts:
         "teachers": Character.objects.filter(pk__in=teachers).order_by(),
         "stats": StatValue.objects.filter(character__in=teachers),
         "owners": Member.objects.filter(campaign=campaign),
-        "users": User.objects.filter(seats__campaign=campaign),
+        "users": User.objects.filter(memberships__campaign=campaign),
         "finished": steps.filter(finished_in=interval),
     }

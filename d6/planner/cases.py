@@ -1,21 +1,21 @@
-"""Splits a case whose cheapest seating has no order. Every plan is in one of the parts, and that seating in none."""
+"""Splits a case whose cheapest matching has no order. Every plan is in one of the parts, and that matching in none."""
 
 from collections.abc import Iterable, Iterator
 
-from d6.planner.seating import Seating
-from d6.planner.slots import Case, Picks, Problem, members
+from d6.planner.matching import Matching
+from d6.planner.problem import Case, Picks, Problem, members
 
 
-def split(problem: Problem, case: Case, seating: Seating, stuck: Picks) -> Iterator[Case]:
-    if skills := _first_dice_in_a_knot(problem, seating):
+def split(problem: Problem, case: Case, matching: Matching, stuck: Picks) -> Iterator[Case]:
+    if skills := _first_dice_in_a_cycle(problem, matching):
         return _by_first_skill(problem, case, skills)
-    return _by_first_pick(problem, case, seating, _circle(problem, seating, stuck))
+    return _by_first_pick(problem, case, matching, _circle(problem, matching, stuck))
 
 
-def _barred(case: Case, picks: Picks, slots: Iterable[int]) -> Case:
+def _barred(case: Case, picks: Picks, options: Iterable[int]) -> Case:
     narrowed = list(case)
-    for slot in slots:
-        narrowed[slot] &= ~picks
+    for option in options:
+        narrowed[option] &= ~picks
     return tuple(narrowed)
 
 
@@ -24,9 +24,9 @@ def _needs(problem: Problem, pick: int, skills: Iterable[str]) -> bool:
     return any(problem.users[skill] & (problem.picks[pick].after | 1 << pick) for skill in skills)
 
 
-def _first_dice_in_a_knot(problem: Problem, seating: Seating) -> list[str]:
+def _first_dice_in_a_cycle(problem: Problem, matching: Matching) -> list[str]:
     """New skills, each with a pick that needs another of them first."""
-    picks = {slot.skill: pick for pick, slot in seating.slots.items() if slot.is_first_die}
+    picks = {option.skill: pick for pick, option in matching.options.items() if option.is_first_die}
     while free := [skill for skill, pick in picks.items() if not _needs(problem, pick, picks.keys() - {skill})]:
         del picks[free[0]]
     return list(picks)
@@ -34,18 +34,18 @@ def _first_dice_in_a_knot(problem: Problem, seating: Seating) -> list[str]:
 
 def _by_first_skill(problem: Problem, case: Case, skills: list[str]) -> Iterator[Case]:
     """One of these skills is learned first, and its pick needs none of the others."""
-    for index, slot in enumerate(problem.slots):
-        if slot.is_first_die and slot.skill in skills:
-            others = set(skills) - {slot.skill}
+    for index, option in enumerate(problem.options):
+        if option.is_first_die and option.skill in skills:
+            others = set(skills) - {option.skill}
             too_soon = sum(1 << pick for pick in members(case[index]) if _needs(problem, pick, others))
             yield _barred(case, too_soon, [index])
 
 
-def _circle(problem: Problem, seating: Seating, stuck: Picks) -> list[int]:
-    """Picks that, as they are seated, must each come before the next, and the last before the first."""
+def _circle(problem: Problem, matching: Matching, stuck: Picks) -> list[int]:
+    """Picks that, as they are matched, must each come before the next, and the last before the first."""
     ends = [pick for pick in members(stuck) if not problem.before[pick] & stuck]
-    ends.sort(key=lambda pick: seating.slots[pick].is_first_die)
-    later = {pick: _seated_later(problem, seating, pick) & stuck for pick in ends}
+    ends.sort(key=lambda pick: matching.options[pick].is_first_die)
+    later = {pick: _matched_later(problem, matching, pick) & stuck for pick in ends}
 
     def precedes(pick: int, other: int) -> bool:
         return bool(later[pick] & (problem.picks[other].after | 1 << other))
@@ -59,30 +59,32 @@ def _circle(problem: Problem, seating: Seating, stuck: Picks) -> list[int]:
         path.append(following)
 
 
-def _seated_later(problem: Problem, seating: Seating, pick: int) -> Picks:
-    """Those that use the skill which this pick begins, or that sit on pips past its teacher's ceiling."""
-    skill = seating.slots[pick].skill
-    if seating.slots[pick].is_first_die:
+def _matched_later(problem: Problem, matching: Matching, pick: int) -> Picks:
+    """Those that use the skill which this pick begins, or that come with pips past its teacher's ceiling."""
+    skill = matching.options[pick].skill
+    if matching.options[pick].is_first_die:
         return problem.users[skill] ^ 1 << pick
     ceiling = problem.picks[pick].ceilings[skill]
-    return sum(1 << other for other, slot in seating.slots.items() if slot.skill == skill and slot.rating >= ceiling)
+    return sum(
+        1 << other for other, option in matching.options.items() if option.skill == skill and option.rating >= ceiling
+    )
 
 
-def _by_first_pick(problem: Problem, case: Case, seating: Seating, circle: list[int]) -> Iterator[Case]:
-    """Either one of the circle sits elsewhere; or all stay, and one comes first with everything that it requires."""
-    places = {pick: problem.like(seating.slots[pick]) for pick in circle}
-    for pick, slots in places.items():
-        yield _barred(case, 1 << pick, slots)
-        case = _barred(case, 1 << pick, set(range(len(case))) - set(slots))
+def _by_first_pick(problem: Problem, case: Case, matching: Matching, circle: list[int]) -> Iterator[Case]:
+    """Either one of the circle takes another option; or none does, and one comes first with all that it requires."""
+    places = {pick: problem.like(matching.options[pick]) for pick in circle}
+    for pick, options in places.items():
+        yield _barred(case, 1 << pick, options)
+        case = _barred(case, 1 << pick, set(range(len(case))) - set(options))
     for first in circle:
         part = case
-        for pick, slots in places.items():
+        for pick, options in places.items():
             earlier = (problem.picks[first].after | 1 << first) & ~(1 << pick)
-            if seating.slots[pick].is_first_die:
-                if earlier & problem.users[seating.slots[pick].skill]:
+            if matching.options[pick].is_first_die:
+                if earlier & problem.users[matching.options[pick].skill]:
                     break
             else:
-                its_last = sum(case[slot] >> pick & 1 for slot in slots) - 1
-                part = _barred(part, earlier, slots[its_last:])
+                its_last = sum(case[option] >> pick & 1 for option in options) - 1
+                part = _barred(part, earlier, options[its_last:])
         else:
             yield part

@@ -2,10 +2,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from d6.planner.goals import Goal, Needs
-from d6.planner.lacks import Lack, plain_lacks, too_few_pips
-from d6.planner.school import School, step_of
+from d6.planner.obstacles import Obstacle, plain_obstacles, too_few_pips
+from d6.planner.problem import Problem
 from d6.planner.search import BUDGET, Route, search
-from d6.planner.slots import Problem
+from d6.planner.teachers import Teachers, step_of
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind, Stat
@@ -13,7 +13,7 @@ from d6.training import Advance, Quote, Step, gain
 from d6.training.quotes import most_rush
 from d6.training.steps import price, title
 
-GAVE_UP = Lack("The search ended before it found a way, though there may be one. Try fewer goals at a time.")
+GAVE_UP = Obstacle("The search ended before it found a way, though there may be one. Try fewer goals at a time.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,13 +33,13 @@ class Lesson:
 @dataclass(frozen=True, slots=True)
 class Plan:
     lessons: tuple[Lesson, ...] = ()
-    lacks: tuple[Lack, ...] = ()
-    proven: bool = True  # that no plan is cheaper or, with lacks, that there is none
+    obstacles: tuple[Obstacle, ...] = ()
+    proven: bool = True  # that no plan is cheaper or, with obstacles, that there is none
     work: int = 0
 
     @property
     def reachable(self) -> bool:
-        return not self.lacks
+        return not self.obstacles
 
     @property
     def character_points(self) -> int:
@@ -61,24 +61,24 @@ class Plan:
 
 def plan(goal: Goal, student: Sheet, teachers: Sequence[Sheet], book: Rulebook, budget: int = BUDGET) -> Plan:
     """Where several teachers could give a lesson, it goes to the first of them."""
-    needs, school = Needs.of(goal, student, book), School(teachers, book)
-    if lacks := tuple(plain_lacks(needs, student, school)):
-        return Plan(lacks=lacks)
-    problem = Problem(needs, student, school)
+    needs, available = Needs.of(goal, student, book), Teachers(teachers, book)
+    if obstacles := tuple(plain_obstacles(needs, student, available)):
+        return Plan(obstacles=obstacles)
+    problem = Problem(needs, student, available)
     found = search(problem, budget)
     if found.route is None:
         return Plan((), (too_few_pips(problem) if found.proven else GAVE_UP,), found.proven, found.work)
     steps = _steps(found.route, needs, book)
-    return Plan(tuple(_lessons(steps, student, school)), (), found.proven, found.work)
+    return Plan(tuple(_lessons(steps, student, available)), (), found.proven, found.work)
 
 
 def _steps(route: Route, needs: Needs, book: Rulebook) -> list[Step]:
     """The route, with the steps that bring no power: first dice as late as they can be, and pips at the end."""
     steps = [Step(Advance.SENSITIVITY)] if needs.sensitivity else []
-    bare = set(needs.new_skills) - {slot.skill for slot, _ in route if slot.is_first_die}
-    for slot, power in route:
+    bare = set(needs.new_skills) - {option.skill for option, _ in route if option.is_first_die}
+    for option, power in route:
         uses = book.powers[power].skills
-        steps += [*(step_of(skill) for skill in uses if skill in bare), step_of(slot.skill, power)]
+        steps += [*(step_of(skill) for skill in uses if skill in bare), step_of(option.skill, power)]
         bare -= set(uses)
     short = {
         skill: len(pips) + (skill in needs.new_skills) - sum(step.subject == skill for step in steps)
@@ -89,10 +89,10 @@ def _steps(route: Route, needs: Needs, book: Rulebook) -> list[Step]:
     return steps + [step_of(skill) for turn in turns for skill, missing in short.items() if turn < missing]
 
 
-def _lessons(steps: list[Step], student: Sheet, school: School) -> Iterator[Lesson]:
-    book = school.book
+def _lessons(steps: list[Step], student: Sheet, teachers: Teachers) -> Iterator[Lesson]:
+    book = teachers.book
     for step in steps:
-        offer = school.offer(step, student)
+        offer = teachers.offer(step, student)
         assert offer, f"The search chose {step}, which the rules refuse."
         picks = book.picks_for(step.power) if step.power else 1
         pick = f"{min(student[Stat(Kind.PICKS, step.power)] + 1, picks)} of {picks}" if picks > 1 else ""

@@ -1,17 +1,17 @@
-"""Branch and bound over seatings. Most goals need one seating, or a handful."""
+"""Branch and bound over matchings. Most goals need one matching, or a handful."""
 
 from dataclasses import dataclass, field
 from heapq import heapify, heappop, heappush
 
 from d6.planner.cases import split
+from d6.planner.matching import Matching, match_picks
 from d6.planner.ordering import put_in_order
-from d6.planner.seating import Seating, seat
-from d6.planner.slots import Case, Problem, Slot
+from d6.planner.problem import Case, Option, Problem
 
-# Work is counted in slots and picks looked at, so that an answer doesn't depend on how busy the machine is.
+# Work is counted in options and picks looked at, so that an answer doesn't depend on how busy the machine is.
 BUDGET = 1_000_000
 
-Route = list[tuple[Slot, str]]  # each pick's slot and power, in order
+Route = list[tuple[Option, str]]  # each pick's option and power, in order
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ class _Open:
     bound: int
     age: int  # the newest goes first, as it is the nearest to a plan
     case: Case = field(compare=False)
-    seating: Seating = field(compare=False)
+    matching: Matching = field(compare=False)
 
 
 def search(problem: Problem, budget: int) -> Outcome:
@@ -34,9 +34,9 @@ def search(problem: Problem, budget: int) -> Outcome:
 
     def opened(case: Case) -> _Open | None:
         nonlocal work
-        seating = seat(problem, case)
-        work += seating.work
-        return None if seating.unseated else _Open(seating.cost, -work, case, seating)
+        matching = match_picks(problem, case)
+        work += matching.work
+        return None if matching.unmatched else _Open(matching.cost, -work, case, matching)
 
     route, cost = None, 0
     frontier = list(filter(None, [opened(problem.whole)]))
@@ -45,14 +45,14 @@ def search(problem: Problem, budget: int) -> Outcome:
             return Outcome(route or _all_bought(problem), False, work)
         # Depth first until there is a plan to fall back on, and then the most promising first.
         node = frontier.pop() if route is None else heappop(frontier)
-        ordering = put_in_order(problem, node.seating)
+        ordering = put_in_order(problem, node.matching)
         work += ordering.work
         if ordering.stuck:
-            parts = filter(None, map(opened, split(problem, node.case, node.seating, ordering.stuck)))
+            parts = filter(None, map(opened, split(problem, node.case, node.matching, ordering.stuck)))
             for part in sorted(parts, reverse=True):
                 (list.append if route is None else heappush)(frontier, part)
         else:
-            route = [(node.seating.slots[pick], problem.picks[pick].power) for pick in ordering.picks]
+            route = [(node.matching.options[pick], problem.picks[pick].power) for pick in ordering.picks]
             cost = node.bound
             heapify(frontier)
     return Outcome(route, True, work)
@@ -60,7 +60,7 @@ def search(problem: Problem, budget: int) -> Outcome:
 
 def _all_bought(problem: Problem) -> Route | None:
     """Whoever can teach a power with a pip can teach it without one, so this fails only where powers aren't sold."""
-    sold = {picks: slot for slot, picks in zip(problem.slots, problem.whole, strict=True) if not slot.skill}
+    sold = {picks: option for option, picks in zip(problem.options, problem.whole, strict=True) if not option.skill}
     if len(sold) < len(problem.picks):
         return None
     return [(sold[1 << index], pick.power) for index, pick in enumerate(problem.picks)]

@@ -24,7 +24,7 @@ from d6.words import counted, listed
 from exchange.archive.document import Archive
 from exchange.archive.table import Row
 from powers import tables
-from powers.own.edition import spelling
+from powers.own.catalogue import spelling
 
 NOUNS = {"own_skills": "skills", "own_species": "species", "own_powers": "powers"}
 
@@ -38,7 +38,7 @@ class Trial(NamedTuple):
 
     @property
     def new_powers(self) -> list[Power]:
-        powers = lore(self.character.campaign).edition.powers if self.added["own_powers"] else {}
+        powers = lore(self.character.campaign).amended.powers if self.added["own_powers"] else {}
         return [powers[row["name"]] for row in self.added["own_powers"]]
 
     @property
@@ -65,7 +65,7 @@ def new_rules(archive: Archive, campaign: Campaign) -> dict[str, list[Row]]:
     """The file's own skills, species and powers that the campaign lacks, by table."""
     book = rulebook(campaign)
     skills, species = (set(map(slugify, names)) for names in ((*book.skills, *book.force_skills), book.species))
-    every_power = lore(campaign).edition.powers.values()
+    every_power = lore(campaign).amended.powers.values()
     powers = {spelling(name) for power in every_power for name in (power.name, *power.aliases)}
     new = {
         "own_skills": [row for row in archive["own_skills"] if slugify(row["name"]) not in skills],

@@ -18,7 +18,7 @@ from exchange.archive.document import Archive, Damaged, tables_of
 from exchange.archive.table import Kind, Row
 from play.models import Question
 from powers import tables
-from powers.own.edition import spelling
+from powers.own.catalogue import spelling
 
 
 def require_consistency(archive: Archive) -> None:

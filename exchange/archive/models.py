@@ -31,7 +31,7 @@ MOST_WAITING = 10
 
 class ArrivalQuerySet(models.QuerySet["Arrival"]):
     def visible_to(self, user: User) -> "ArrivalQuerySet":
-        run_by_user = Q(waiting=True, seat__campaign__in=user.seats.filter(role=Role.GM).values("campaign"))
+        run_by_user = Q(waiting=True, seat__campaign__in=user.memberships.filter(role=Role.GM).values("campaign"))
         return self.filter(run_by_user | Q(uploader=user))
 
     def waiting_in(self, member: Member) -> "ArrivalQuerySet":

@@ -123,7 +123,7 @@ LEFT_OUT = {
     "campaigns.ResetLink": "A secret of the installation.",
     "campaigns.Token": "A secret of the installation.",
     "campaigns.Receipt": "It only guards against a call of the API that is sent twice.",
-    "campaigns.Guess": "It only guards sign-in.",
+    "campaigns.SignInAttempt": "It only guards sign-in.",
     "campaigns.Submission": "It only guards against a form that is sent twice.",
     "campaigns.Campaign.revision": "It only tells open pages to reload.",
     "campaigns.Campaign.gm_revision": "It only tells open pages to reload.",

@@ -18,7 +18,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.forms import InvitationForm
 from campaigns.models import Campaign, Event, Invitation, Member
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, done, gm_membership, membership, page, posted, refusals_on
 from campaigns.web.sizes import takes_up_to
 from characters.models import Character
 from characters.sheet.fields import ReasonForm
@@ -39,7 +39,7 @@ from powers import wording
 @login_required
 @takes_up_to(megabytes=MOST_MEGABYTES)
 def upload(request: Request, campaign_id: int | None = None) -> HttpResponse:
-    member = None if campaign_id is None else seat(request, campaign_id)
+    member = None if campaign_id is None else membership(request, campaign_id)
     form = ArchiveForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusals_on(form):
@@ -62,7 +62,7 @@ def arrival(request: Request, arrival_id: int) -> HttpResponse:
             return _new_campaign(request, arrival)
         if not arrival.seat:
             return _choose_campaign(request, arrival)
-        member = seat(request, arrival.seat.campaign_id)
+        member = membership(request, arrival.seat.campaign_id)
         return _review(request, arrival, member) if member.is_gm else _ask(request, arrival, member)
 
 
@@ -130,7 +130,7 @@ def discard(request: Request, arrival_id: int) -> HttpResponse:
 @login_required
 def moved(request: Request, campaign_id: int) -> HttpResponse:
     """Where an imported campaign's GM lands: who played whom, and the link with which to invite them again."""
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     campaign = member.campaign
     form = InvitationForm(posted(request))
     if form.is_valid():
@@ -174,7 +174,7 @@ def bring_notes(request: Request, character_id: int) -> HttpResponse:
 def _arrival(request: Request, arrival_id: int) -> Arrival:
     if arrival := Arrival.objects.visible_to(request.user).filter(pk=arrival_id).first():
         return arrival
-    get_object_or_404(request.user.seats, campaign__members__arrivals=arrival_id)
+    get_object_or_404(request.user.memberships, campaign__members__arrivals=arrival_id)
     raise PermissionDenied("That export is for whoever chose it, and for the GM once it is sent.")
 
 
@@ -191,7 +191,7 @@ def _faults_as_refusals() -> Iterator[None]:
 @require_safe
 @never_cache
 def export_campaign(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     archive = exporting.export_campaign(member.campaign, by=request.user)
     private_notes.tell_other_authors(member)
     return _archive(archive)

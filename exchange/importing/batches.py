@@ -41,7 +41,7 @@ def rows_of(batch: Import) -> dict[ImportedItem, Row]:
     items = list(batch.items.all())
     cells = [item.typed or item.written for item in items]
     return dict(
-        zip(items, compare(cells, lore(batch.member.campaign).edition, rulebook_for(batch.member)), strict=True)
+        zip(items, compare(cells, lore(batch.member.campaign).amended, rulebook_for(batch.member)), strict=True)
     )
 
 

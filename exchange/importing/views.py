@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, done, gm_membership, membership, page, posted, refusals_on
 from campaigns.web.sizes import takes_up_to
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook_for
@@ -35,7 +35,7 @@ PAGE = 100  # and so the most that one request saves, holding the campaign's loc
 @login_required
 @takes_up_to(megabytes=MOST_MEGABYTES)
 def bring_in(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     again = request.GET.get("again", "")
     earlier = member.imports.filter(pk=again).first() if again.isdecimal() else None
     form = PasteForm(posted(request), request.FILES or None, initial={"text": earlier.text if earlier else ""})
@@ -142,7 +142,7 @@ def own_import(request: Request, import_id: int, *, to_discard: bool = False) ->
 @require_safe
 @never_cache
 def export_powers(request: Request, campaign_id: int, ending: str) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
-    rows = power_rows(lore(member.campaign).edition, rulebook_for(member))
+    member = gm_membership(request, campaign_id)
+    rows = power_rows(lore(member.campaign).amended, rulebook_for(member))
     content = write_xlsx(rows, "Powers") if ending == "xlsx" else write_csv(rows)
     return download(content, member.campaign.name, f"-powers.{ending}", "campaign")

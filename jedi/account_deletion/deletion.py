@@ -50,7 +50,7 @@ class Departure:
 
 @transaction.atomic
 def delete_account(user: User) -> None:
-    ever_in = Q(pk__in=user.seats.values("campaign")) | Q(pk__in=user.past_campaigns.values("pk"))
+    ever_in = Q(pk__in=user.memberships.values("campaign")) | Q(pk__in=user.past_campaigns.values("pk"))
     # Locked before they are judged, so that two GMs, or two hosts, can't each leave it to the other.
     campaigns = list(Campaign.objects.filter(ever_in).order_by("id").select_for_update(no_key=True))
     list(User.objects.hosts().select_for_update(no_key=True))
@@ -64,7 +64,7 @@ def delete_account(user: User) -> None:
             _rub_out_name(user, campaign)
             if campaign in departure.left:
                 campaign.member(user).remove(by=user)
-    user.become_nameless()
+    user.anonymize()
 
 
 def _rub_out_name(user: User, campaign: Campaign) -> None:

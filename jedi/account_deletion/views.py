@@ -13,7 +13,7 @@ def depart(request: Request) -> HttpResponse:
     form = ItIsMeForm(request.user, posted(request))
     if form.is_valid():
         with refusals_on(form):
-            request.user.require_real()  # the demo is everyone's, and only `remove-demo` takes it away
+            request.user.require_not_demo()  # the demo is everyone's, and only `remove-demo` takes it away
             delete_account(request.user)
             logout(request)
             return done(request, "Your account is deleted.", reverse("sign_in"))

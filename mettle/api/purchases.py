@@ -5,7 +5,7 @@ from typing import Literal, Self
 from django.shortcuts import get_object_or_404
 from pydantic import BaseModel, Field
 
-from campaigns.api.bearer import Call, seat
+from campaigns.api.bearer import Call, membership
 from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Id, Name, Named, Strict, example
 from campaigns.games import GameName
@@ -77,7 +77,7 @@ class MettleWaitingOut(BaseModel):
 
 @router.reads("/mettle/campaigns/{int:campaign_id}/waiting", "What waits for approval: all for a GM, or a player's own")
 def mettle_waiting(request: Call, campaign_id: int) -> MettleWaitingOut:
-    member = seat(request, campaign_id, GameName.METTLE)
+    member = membership(request, campaign_id, GameName.METTLE)
     waiting = Purchase.objects.before_the_gm(campaign_id).filter(character__in=in_the_care_of(member))
     requests = [PurchaseOut.standing(purchase) for purchase in waiting.select_related("character", "teacher")]
     return MettleWaitingOut(requests=requests, sheets=submitted_sheets(member))
@@ -119,5 +119,5 @@ def cancel_purchase(request: Call, purchase_id: int) -> PurchaseOut:
 def _visible_purchase(call: Call, purchase_id: int) -> Purchase:
     visible = Purchase.objects.filter(character__in=Character.objects.visible_to(call.user))
     purchase = get_object_or_404(visible.select_related("character__campaign", "teacher"), pk=purchase_id)
-    seat(call, purchase.character.campaign_id)
+    membership(call, purchase.character.campaign_id)
     return purchase

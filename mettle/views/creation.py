@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
-from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, done, gm_membership, membership, page, posted, refusals_on
 from characters.creation.corrections import StaleSheet
 from characters.creation.views.opening import entered, unaccepted_character
 from characters.sheet.loading import gms_character
@@ -20,7 +20,7 @@ from mettle.sheet import Sheet
 
 @login_required
 def new_character(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     may_keep = member.is_gm and not member.campaign.solo
     form = KeptSheetForm(_typed(request), whose="kept") if may_keep else SheetForm(_typed(request))
     if request.method == "POST" and form.is_valid():
@@ -53,7 +53,7 @@ def _within_budgets(request: Request, member: Member, form: SheetForm, **context
 
 @login_required
 def new_gm_character(request: Request, campaign_id: int, kind: str = "gm") -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     form = CastForm(posted(request), member.campaign, kind=kind, students=request.GET.getlist("student"))
     if form.is_valid():
         with refusals_on(form):
@@ -66,7 +66,7 @@ def new_gm_character(request: Request, campaign_id: int, kind: str = "gm") -> Ht
 @login_required
 @require_POST
 def add_octoid(request: Request, campaign_id: int) -> HttpResponse:
-    return entered(request, octoid.add_octoid(gm_seat(request, campaign_id).campaign, by=request.user))
+    return entered(request, octoid.add_octoid(gm_membership(request, campaign_id).campaign, by=request.user))
 
 
 @login_required

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, back, done, gm_seat, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, back, done, gm_membership, membership, page, posted, refusals_on
 from characters.models import Character
 from characters.sheet.fields import ReasonForm
 from characters.sheet.loading import gms_character, managed_character
@@ -38,7 +38,7 @@ def learn(request: Request, character_id: int) -> HttpResponse:
 @require_POST
 def approve(request: Request, campaign_id: int) -> HttpResponse:
     """One request, or all that the GM was shown, oldest first."""
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     waiting = Purchase.objects.before_the_gm(campaign_id)
     shown = request.POST.get("purchases", "").split()
     if not (purchases := [purchase for purchase in waiting if str(purchase.pk) in shown]):
@@ -85,7 +85,7 @@ def _waiting(request: Request, character: Character) -> Purchase:
 
 @login_required
 def house_rules(request: Request, campaign_id: int) -> HttpResponse:
-    member = (gm_seat if request.method == "POST" else seat)(request, campaign_id)
+    member = (gm_membership if request.method == "POST" else membership)(request, campaign_id)
     rules = HouseRules.objects.of(member.campaign)
     form = HouseRulesForm(posted(request), initial=model_to_dict(rules))
     if form.is_valid():

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
-from campaigns.web.pages import Request, page, refusals_on, seat
+from campaigns.web.pages import Request, membership, page, refusals_on
 from mettle.forms.rolling import ContestForm
 from mettle.models import Roll
 from mettle.views.sheet import roll_named
@@ -19,14 +19,14 @@ ROLLS_SHOWN = 12
 @login_required
 @require_safe
 def screen(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     return _screen(request, member, ContestForm(None, member=member, chosen=request.GET))
 
 
 @login_required
 @require_POST
 def contest(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     form = ContestForm(request.POST, member=member, chosen=request.POST)
     if form.is_valid():
         with refusals_on(form):

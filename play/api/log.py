@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from campaigns.api.bearer import Call, seat
+from campaigns.api.bearer import Call, membership
 from campaigns.api.rolls import LoggedRollOut
 from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Paging
@@ -66,6 +66,6 @@ SHAPES: dict[str, Callable[[Any], RollOut | MettleRollOut]] = {
 
 @router.reads("/campaigns/{int:campaign_id}/log", "The roll log, newest first. Only a GM's has the secret rolls")
 def roll_log(request: Call, campaign_id: int, paging: Query[Paging]) -> LogOut:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     page, cursor = paging.cut(log(member), by="id")
     return LogOut(rolls=list(map(SHAPES[member.campaign.game], page)), next_cursor=cursor)

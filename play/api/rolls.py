@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
-from campaigns.api.bearer import Call, seat
+from campaigns.api.bearer import Call, membership
 from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Label, Reason, Strict, example
 from campaigns.games import GameName
@@ -92,7 +92,7 @@ def roll(request: Call, character_id: int, body: RollIn) -> SheetRollOut:
 
 @router.writes("/campaigns/{int:campaign_id}/rolls", "Roll free dice, which belong to no sheet")
 def roll_free_dice(request: Call, campaign_id: int, body: FreeRollIn) -> RollOut:
-    campaign = seat(request, campaign_id, GameName.D6).campaign
+    campaign = membership(request, campaign_id, GameName.D6).campaign
     pool, difficulty = parse_pool(body.code), body.number_in(campaign)
     return RollOut.of(
         roll_freely(campaign, pool, by=request.user, label=body.label, secret=body.secret, difficulty=difficulty)

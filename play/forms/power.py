@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from d6.actor import Actor
-from d6.circumstances import Answers, Count, Extra, Opposed, Question, Ruling, Table
+from d6.circumstances import Answers, Count, Extra, OneOf, Opposed, Question, Ruling
 from d6.condition import MOST_ACTIONS
 from d6.difficulty import Unrated
 from d6.effects import Does
@@ -37,7 +37,7 @@ class PowerForm(forms.Form):
         """With no data, it is filled in with the usual circumstances."""
         self.use, power = use, use.power
         questions = use.questions
-        if any(amount is Unrated.GM_SETS for each in questions if isinstance(each, Table) for _, amount in each.rows):
+        if any(amount is Unrated.GM_SETS for each in questions if isinstance(each, OneOf) for _, amount in each.rows):
             questions += (GM_NUMBER,)
         self.questions = {f"ask_{index}": question for index, question in enumerate(questions)}
         super().__init__(self._usual(actor, last_time) if data is None else data)
@@ -99,7 +99,7 @@ class PowerForm(forms.Form):
         question, answers = self.questions[name], self.chosen.answers
         if question is not GM_NUMBER:
             return question.when is None or answers.get(question.when.ask) == question.when.answer
-        tables = (each for field, each in self.questions.items() if isinstance(each, Table) and self.is_asked(field))
+        tables = (each for field, each in self.questions.items() if isinstance(each, OneOf) and self.is_asked(field))
         return any((answers.get(table.ask), Unrated.GM_SETS) in table.rows for table in tables)
 
     def field_for(self, ask: str) -> str | None:
@@ -108,12 +108,12 @@ class PowerForm(forms.Form):
 
 def _field(question: Question, use: Use) -> forms.Field:
     match question:
-        case Table() if use.purpose and (lookups := [each for each in use.lookups if each.ask == question.ask]):
+        case OneOf() if use.purpose and (lookups := [each for each in use.lookups if each.ask == question.ask]):
             # Its difficulty was the first roll's. Here it decides the result.
             results = {label: f"{', '.join(cells)} · {label}" for label, cells in lookups[0].rows}
             choices = [(label, results.get(label, label)) for label in question.choices]
             return forms.ChoiceField(label=question.ask, choices=choices, required=False)
-        case Table():
+        case OneOf():
             choices = [(label, f"{amount} · {label}") for label, amount in question.rows]
             return forms.ChoiceField(label=question.ask, choices=choices, required=False)
         case Extra():

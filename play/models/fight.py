@@ -40,8 +40,8 @@ class Fight(models.Model):
 
 class CombatantQuerySet(models.QuerySet["Combatant"]):
     def visible_to(self, user: User) -> "CombatantQuerySet":
-        run_by_user = Q(fight__campaign__in=user.seats.filter(role=Role.GM).values("campaign"))
-        return self.filter(run_by_user | Q(fight__campaign__in=user.seats.values("campaign"), hidden=False))
+        run_by_user = Q(fight__campaign__in=user.memberships.filter(role=Role.GM).values("campaign"))
+        return self.filter(run_by_user | Q(fight__campaign__in=user.memberships.values("campaign"), hidden=False))
 
     def with_conditions(self) -> "CombatantQuerySet":
         """So that no place's `condition` takes a query."""

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from campaigns.games import View
 from campaigns.models import Member
 from campaigns.web.current import get_or_refuse
-from campaigns.web.pages import Request, back, gm_seat, refusals_on, seat
+from campaigns.web.pages import Request, back, gm_membership, membership, refusals_on
 from play import fights
 from play.forms.screen import InitiativeForm, JoinForm, RoundForm
 from play.models import Combatant
@@ -21,7 +21,7 @@ from play.views.showing import sent, shown
 @login_required
 @require_POST
 def join_fight(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     form = JoinForm(request.POST, member=member)
     if form.is_valid():
         with refusals_on(form):
@@ -34,7 +34,7 @@ def join_fight(request: Request, campaign_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def end_round(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     require_same_fight(request, member.campaign)
     fights.end_round(member.campaign, by=request.user, **sent(RoundForm(request.POST)))
     return HttpResponseRedirect(screen_url(member))
@@ -54,7 +54,7 @@ def for_the_fight(change: Callable[..., object]) -> View:
     @login_required
     @require_POST
     def view(request: Request, campaign_id: int) -> HttpResponse:
-        member = gm_seat(request, campaign_id)
+        member = gm_membership(request, campaign_id)
         require_same_fight(request, member.campaign)
         change(member.campaign, by=request.user)
         return HttpResponseRedirect(screen_url(member))
@@ -77,6 +77,6 @@ def visible_combatant(request: Request, combatant_id: int) -> tuple[Combatant, M
     combatants = Combatant.objects.visible_to(request.user).select_related("fight__campaign")
     gone = "They are no longer in the fight, or the fight is over."
     combatant = get_or_refuse(request, combatants, combatant_id, gone=gone)
-    member = seat(request, combatant.fight.campaign_id)
+    member = membership(request, combatant.fight.campaign_id)
     require_same_fight(request, member.campaign)
     return combatant, member

@@ -3,7 +3,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
-from campaigns.web.pages import Request, page, seat
+from campaigns.web.pages import Request, membership, page
 from play.log import log
 
 ROLLS_A_PAGE = 50
@@ -12,6 +12,6 @@ ROLLS_A_PAGE = 50
 @login_required
 @require_safe
 def roll_log(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     rolls = Paginator(log(member), ROLLS_A_PAGE).get_page(request.GET.get("page"))
     return page(request, "play/log.html", member=member, rolls=rolls)

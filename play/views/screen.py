@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, done, page, seat
+from campaigns.web.pages import Request, done, membership, page
 from characters.sheet.loading import gms_character
 from d6.wounds import Harm
 from play.forms.screen import FreeRollForm, JoinForm
@@ -24,13 +24,13 @@ from play.screen import Screen
 @login_required
 @require_safe
 def screen(request: Request, campaign_id: int) -> HttpResponse:
-    return screen_page(request, seat(request, campaign_id))
+    return screen_page(request, membership(request, campaign_id))
 
 
 @login_required
 @require_POST
 def free_roll(request: Request, campaign_id: int) -> HttpResponse:
-    member, form = seat(request, campaign_id), FreeRollForm(request.POST)
+    member, form = membership(request, campaign_id), FreeRollForm(request.POST)
     if form.is_valid():
         roll = roll_freely(member.campaign, by=request.user, **form.cleaned_data)
         again = urlencode({"pool": form.data["pool"], "label": roll.label})

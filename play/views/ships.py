@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
-from campaigns.web.pages import Request, done, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, done, membership, page, posted, refusals_on
 from characters.models import Character
 from characters.rules.rulebook import rulebook
 from d6.odds import chance
@@ -70,7 +70,7 @@ def mark_wear(request: Request, ship_id: int) -> HttpResponse:
 
 @login_required
 def new_ship(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     form = ShipForm(posted(request), member=member, book=rulebook(member.campaign))
     if form.is_valid():
         with refusals_on(form):
@@ -123,7 +123,7 @@ def remove_ship_weapon(request: Request, ship_id: int, ship_weapon_id: int) -> H
 
 def _visible_ship(request: Request, ship_id: int) -> tuple[Ship, Member]:
     ship = get_object_or_404(Ship.objects.visible_to(request.user).prefetch_related("weapons"), pk=ship_id)
-    member = seat(request, ship.campaign_id)
+    member = membership(request, ship.campaign_id)
     ship.campaign = member.campaign
     return ship, member
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from d6.circumstances import Table
+from d6.circumstances import OneOf
 from d6.power_results import Lookup
 from d6.power_rolls import Roll
 from d6.powers import Power
@@ -23,11 +23,11 @@ def lookups_for(rolls: Sequence[Roll], original: Power) -> Iterator[Lookup]:
                 break
 
 
-def _tables(rolls: Sequence[Roll]) -> dict[str, Table]:
-    return {each.ask: each for roll in rolls for each in roll.circumstances if isinstance(each, Table)}
+def _tables(rolls: Sequence[Roll]) -> dict[str, OneOf]:
+    return {each.ask: each for roll in rolls for each in roll.circumstances if isinstance(each, OneOf)}
 
 
-def _reworded(old: Table, new: Table) -> dict[str, str]:
+def _reworded(old: OneOf, new: OneOf) -> dict[str, str]:
     """What each answer is called now. One that is gone became the new one in its place, or else at its difficulty."""
     labels = {label: label for label in old.choices if label in new.choices}
     added = {label: amount for label, amount in new.rows if label not in labels}

@@ -6,7 +6,7 @@ A set is a dict of True, so that a patch holds only the members that were added 
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 
-from d6.circumstances import Counts, Extra, Opposed, Table
+from d6.circumstances import Counts, Extra, OneOf, Opposed
 from d6.difficulty import Base, Change, parse_amount
 from d6.effects import Does, Effect, Starts, parse_size
 from d6.power_rolls import Roll, check
@@ -37,7 +37,7 @@ def values_of(power: Power) -> Values:
 
 def _roll_values(roll: Roll) -> Values:
     shared = {table: name for name, table in shared_modifiers().items()}
-    tables = [each for each in roll.circumstances if isinstance(each, Table)]
+    tables = [each for each in roll.circumstances if isinstance(each, OneOf)]
     values: Values = {
         "base": str(roll.base or ""),
         "tables": {t.ask: [[label, str(amount)] for label, amount in t.rows] for t in tables if t not in shared},
@@ -84,12 +84,12 @@ def _roll(values: Values, original: Roll) -> Roll:
     extras = {ask: parse_amount(add) for ask, add in values.get("extras", {}).items()}
     circumstances = (
         *(
-            Table(ask=ask, when=conditions.get(ask), rows=tuple((label, parse_amount(text)) for label, text in rows))
+            OneOf(ask=ask, when=conditions.get(ask), rows=tuple((label, parse_amount(text)) for label, text in rows))
             for ask, rows in values.get("tables", {}).items()
         ),
         *(shared[name] for name in used),
         *(Extra(ask=ask, add=add) for ask, add in extras.items() if isinstance(add, Change)),
-        *(each for each in original.circumstances if not isinstance(each, Table | Extra)),
+        *(each for each in original.circumstances if not isinstance(each, OneOf | Extra)),
     )
     places = {each.ask: index for index, each in enumerate(original.circumstances)}
     return replace(

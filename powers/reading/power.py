@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from d6.circumstances import Table
+from d6.circumstances import OneOf
 from d6.effects import Does, Effect, Starts, parse_size
 from d6.power_results import Band, Lookup, Measure, ResultTable
 from d6.power_rolls import check, questions_of
@@ -20,7 +20,7 @@ _KEYS = (
 )
 
 
-def read_power(values: Mapping[str, object], source: str, modifiers: Mapping[str, Table]) -> Power:
+def read_power(values: Mapping[str, object], source: str, modifiers: Mapping[str, OneOf]) -> Power:
     """Raises ValueError, with the cause."""
     fields = Fields(values)
     fields.allow(*_KEYS)
@@ -135,7 +135,7 @@ def _check_results(power: Power) -> None:
     for table in power.results:
         if not any((roll.skill, roll.purpose) == (table.skill, table.purpose) for roll in rolls):
             raise ValueError(f"a result table reads a {table.skill} roll that the power does not have")
-    choices = {question.ask: question.choices for question in questions_of(rolls) if isinstance(question, Table)}
+    choices = {question.ask: question.choices for question in questions_of(rolls) if isinstance(question, OneOf)}
     for lookup in power.lookups:
         if not any(roll.purpose == lookup.purpose for roll in rolls):
             raise ValueError(f"a lookup is for “{lookup.purpose}”, which is no roll of the power's")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from d6.circumstances import Count, Counts, Extra, Opposed, Ruling, Table, When
+from d6.circumstances import Count, Counts, Extra, OneOf, Opposed, Ruling, When
 from d6.difficulty import Base, Change, parse_amount
 from d6.power_rolls import Roll
 from powers.reading.fields import Fields
@@ -11,12 +11,12 @@ from powers.reading.fields import Fields
 _ROLL_KEYS = ("base", "tables", "modified_by", "counts", "extras", "rulings", "opposed")
 
 
-def read_roll(fields: Fields, skill: str, modifiers: Mapping[str, Table]) -> Roll:
+def read_roll(fields: Fields, skill: str, modifiers: Mapping[str, OneOf]) -> Roll:
     fields.allow(*_ROLL_KEYS)
     return _roll(fields, skill, "", modifiers)
 
 
-def read_further_roll(fields: Fields, modifiers: Mapping[str, Table]) -> Roll:
+def read_further_roll(fields: Fields, modifiers: Mapping[str, OneOf]) -> Roll:
     fields.allow("skill", "purpose", "actions", "wakes", "sustains", "while_up", "dark_side_if", *_ROLL_KEYS)
     roll = _roll(fields, fields.text("skill"), fields.text("purpose"), modifiers)
     return replace(
@@ -28,17 +28,17 @@ def read_further_roll(fields: Fields, modifiers: Mapping[str, Table]) -> Roll:
     )
 
 
-def read_table(fields: Fields) -> Table:
+def read_table(fields: Fields) -> OneOf:
     fields.allow("ask", "when", "rows")
     rows = fields.table("rows")
-    return Table(
+    return OneOf(
         ask=fields.text("ask"),
         when=_when(fields),
         rows=tuple((label, rows.parsed(label, parse_amount)) for label in rows),
     )
 
 
-def _roll(fields: Fields, skill: str, purpose: str, modifiers: Mapping[str, Table]) -> Roll:
+def _roll(fields: Fields, skill: str, purpose: str, modifiers: Mapping[str, OneOf]) -> Roll:
     for name in fields.texts("modified_by"):
         if name not in modifiers:
             raise fields.fault("modified_by", f"names “{name}”, which is not one of: {'; '.join(modifiers)}")

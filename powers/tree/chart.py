@@ -9,7 +9,7 @@ from textwrap import wrap
 
 from d6.powers import Catalogue
 from powers.tree.graph import reduced
-from powers.tree.ordering import Columns, Slot
+from powers.tree.ordering import Columns, Node
 
 # In pixels.
 BOX_WIDTH, BOX_HEIGHT = 138, 40
@@ -59,14 +59,14 @@ def chart(catalogue: Catalogue) -> Chart:
 @lru_cache(maxsize=64)
 def _chart(graph: tuple[tuple[str, tuple[str, ...]], ...]) -> Chart:
     columns = Columns(dict(graph))
-    columns.untangle()
+    columns.reduce_crossings()
     middles = _middles(columns)
     lefts = _lefts(columns, middles)
     boxes = [
-        Box(slot.name, lefts[slot.column], middles[slot] - BOX_HEIGHT // 2)
+        Box(node.name, lefts[node.column], middles[node] - BOX_HEIGHT // 2)
         for column in columns.order
-        for slot in column
-        if not slot.is_lane
+        for node in column
+        if not node.is_lane
     ]
     lines = tuple(Line(*ends, _path(route, lefts, middles), len(route) > 2) for ends, route in columns.routes.items())
 
@@ -78,9 +78,9 @@ def _chart(graph: tuple[tuple[str, tuple[str, ...]], ...]) -> Chart:
     return Chart(lefts[-1] + BOX_WIDTH + MARGIN, height + MARGIN, tuple(boxes), lines, top if alone else None)
 
 
-def _lefts(columns: Columns, middles: dict[Slot, int]) -> list[int]:
+def _lefts(columns: Columns, middles: dict[Node, int]) -> list[int]:
     climbs = [
-        sum(abs(middles[slot] - middles[end]) for slot in column for end in columns.right[slot])
+        sum(abs(middles[node] - middles[end]) for node in column for end in columns.right[node])
         for column in columns.order[:-1]
     ]
     climbs += [0] * (FEWEST_COLUMNS - len(columns.order))
@@ -88,25 +88,25 @@ def _lefts(columns: Columns, middles: dict[Slot, int]) -> list[int]:
     return list(accumulate((BOX_WIDTH + gap for gap in gaps), initial=MARGIN))
 
 
-def _middles(columns: Columns) -> dict[Slot, int]:
-    """Draw each slot towards its neighbours, within the height of the fullest column."""
+def _middles(columns: Columns) -> dict[Node, int]:
+    """Draw each node towards its neighbours, within the height of the fullest column."""
     height = max(sum(map(_room, column)) for column in columns.order)
-    packed: dict[Slot, float] = {}
+    packed: dict[Node, float] = {}
     for column in columns.order:
         packed |= {
-            slot: end - _room(slot) / 2 for slot, end in zip(column, accumulate(map(_room, column)), strict=True)
+            node: end - _room(node) / 2 for node, end in zip(column, accumulate(map(_room, column)), strict=True)
         }
     middles = dict(packed)
     for column in (columns.order + columns.order[::-1]) * SETTLINGS:
-        wanted = [fmean([middles[other] for other in columns.left[slot] + columns.right[slot]]) for slot in column]
-        drops = _never_falling([middle - packed[slot] for slot, middle in zip(column, wanted, strict=True)])
+        wanted = [fmean([middles[other] for other in columns.left[node] + columns.right[node]]) for node in column]
+        drops = _never_falling([middle - packed[node] for node, middle in zip(column, wanted, strict=True)])
         spare = height - sum(map(_room, column))
-        middles |= {slot: packed[slot] + min(max(drop, 0), spare) for slot, drop in zip(column, drops, strict=True)}
-    return {slot: MARGIN + round(middle) for slot, middle in middles.items()}
+        middles |= {node: packed[node] + min(max(drop, 0), spare) for node, drop in zip(column, drops, strict=True)}
+    return {node: MARGIN + round(middle) for node, middle in middles.items()}
 
 
-def _room(slot: Slot) -> int:
-    return LANE if slot.is_lane else ROW
+def _room(node: Node) -> int:
+    return LANE if node.is_lane else ROW
 
 
 def _never_falling(numbers: Sequence[float]) -> list[float]:
@@ -119,7 +119,7 @@ def _never_falling(numbers: Sequence[float]) -> list[float]:
     return [mean for run in runs for mean in [fmean(run)] * len(run)]
 
 
-def _path(route: Sequence[Slot], lefts: list[int], middles: dict[Slot, int]) -> str:
+def _path(route: Sequence[Node], lefts: list[int], middles: dict[Node, int]) -> str:
     path = f"M{lefts[route[0].column] + BOX_WIDTH} {middles[route[0]]}"
     for start, end in pairwise(route):
         bend = (lefts[start.column] + BOX_WIDTH + lefts[end.column]) // 2

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from powers.tree.graph import Graph, depths
 
 MOST_ATTEMPTS = 6
-# Pairs of slots to compare in one round, over all attempts: a much larger catalogue gets fewer attempts.
+# Pairs of nodes to compare in one round, over all attempts: a much larger catalogue gets fewer attempts.
 EFFORT = 15_000
 SWEEPS = 4
 SIFTINGS = 3
 
 
-class Slot(NamedTuple):
+class Node(NamedTuple):
     """A place in a column: a power, or the lane in which all lines to that power pass through the column."""
 
     name: str
@@ -30,28 +30,28 @@ class Columns:
         depth = depths(graph)
         self.routes = {
             (source, name): (
-                Slot(source, depth[source]),
-                *(Slot(name, column, is_lane=True) for column in range(depth[source] + 1, depth[name])),
-                Slot(name, depth[name]),
+                Node(source, depth[source]),
+                *(Node(name, column, is_lane=True) for column in range(depth[source] + 1, depth[name])),
+                Node(name, depth[name]),
             )
             for name, required in graph.items()
             for source in required
         }
-        self.left: dict[Slot, list[Slot]] = defaultdict(list)
-        self.right: dict[Slot, list[Slot]] = defaultdict(list)
+        self.left: dict[Node, list[Node]] = defaultdict(list)
+        self.right: dict[Node, list[Node]] = defaultdict(list)
         for start, end in dict.fromkeys(pair for route in self.routes.values() for pair in pairwise(route)):
             self.right[start].append(end)
             self.left[end].append(start)
-        self.order: list[list[Slot]] = [[] for _ in range(max(depth.values(), default=0) + 1)]
-        for slot in sorted({*self.left, *self.right}):
-            self.order[slot.column].append(slot)
+        self.order: list[list[Node]] = [[] for _ in range(max(depth.values(), default=0) + 1)]
+        for node in sorted({*self.left, *self.right}):
+            self.order[node.column].append(node)
 
     def crossings(self) -> int:
         ranks = self._ranks()
-        gaps = ([(ranks[slot], ranks[end]) for slot in column for end in self.right[slot]] for column in self.order)
+        gaps = ([(ranks[node], ranks[end]) for node in column for end in self.right[node]] for column in self.order)
         return sum((a - c) * (b - d) < 0 for lines in gaps for (a, b), (c, d) in combinations(lines, 2))
 
-    def untangle(self) -> None:
+    def reduce_crossings(self) -> None:
         """Keep the best of a few attempts. They are seeded, so a catalogue always looks the same."""
         pairs = sum(len(column) ** 2 for column in self.order)
         attempts = []
@@ -66,26 +66,26 @@ class Columns:
             attempts.append((self.crossings(), [list(column) for column in self.order]))
         self.order = min(attempts)[1]
 
-    def _ranks(self) -> dict[Slot, int]:
-        return {slot: rank for column in self.order for rank, slot in enumerate(column)}
+    def _ranks(self) -> dict[Node, int]:
+        return {node: rank for column in self.order for rank, node in enumerate(column)}
 
-    def _sweep(self, columns: list[list[Slot]], beside: dict[Slot, list[Slot]]) -> None:
-        """Sort each column by where its slots' neighbours are. A slot with none on that side stays put."""
+    def _sweep(self, columns: list[list[Node]], beside: dict[Node, list[Node]]) -> None:
+        """Sort each column by where its nodes' neighbours are. A node with none on that side stays put."""
         ranks = self._ranks()
         for column in columns:
-            means = {slot: fmean([ranks[other] for other in beside[slot]]) for slot in column if beside[slot]}
+            means = {node: fmean([ranks[other] for other in beside[node]]) for node in column if beside[node]}
             moved = iter(sorted(means, key=means.__getitem__))
-            column[:] = [next(moved) if slot in means else slot for slot in column]
-            ranks |= {slot: rank for rank, slot in enumerate(column)}
+            column[:] = [next(moved) if node in means else node for node in column]
+            ranks |= {node: rank for rank, node in enumerate(column)}
 
-    def _sift(self, column: list[Slot]) -> None:
-        """Move each slot in turn to where its lines cross the fewest."""
+    def _sift(self, column: list[Node]) -> None:
+        """Move each node in turn to where its lines cross the fewest."""
         ranks = self._ranks()
-        ends = {slot: [[ranks[end] for end in side[slot]] for side in (self.left, self.right)] for slot in column}
-        for slot in list(column):
-            column.remove(slot)
+        ends = {node: [[ranks[end] for end in side[node]] for side in (self.left, self.right)] for node in column}
+        for node in list(column):
+            column.remove(node)
             costs = [0]
             for other in column:
-                sides = zip(ends[slot], ends[other], strict=True)
+                sides = zip(ends[node], ends[other], strict=True)
                 costs.append(costs[-1] + sum((a < b) - (a > b) for ours, theirs in sides for a in ours for b in theirs))
-            column.insert(costs.index(min(costs)), slot)
+            column.insert(costs.index(min(costs)), node)

@@ -3,7 +3,7 @@ from functools import cached_property
 
 from d6.powers import Catalogue, Power
 from powers.tree import chart
-from powers.tree.trail import Trail, trail
+from powers.tree.chain import Chain, chain
 
 
 @dataclass(frozen=True)
@@ -21,19 +21,19 @@ class Tree:
         return chart.chart(self.catalogue)
 
     @cached_property
-    def trail(self) -> Trail | None:
-        return trail(self.catalogue, self.chosen.name) if self.chosen and self.chosen.requires else None
+    def chain(self) -> Chain | None:
+        return chain(self.catalogue, self.chosen.name) if self.chosen and self.chosen.requires else None
 
     @cached_property
     def next_steps(self) -> list[str]:
         """The powers that build directly on the chosen one."""
         return [line.target for line in self.chart.lines if self.chosen and line.source == self.chosen.name]
 
-    def light(self, *names: str) -> str:
+    def highlight(self, *names: str) -> str:
         """Whether a power, or both ends of a line, are `before` or `after` the chosen one, or `aside`."""
         if not self.chosen:
             return ""
-        chosen, chain = self.chosen.name, self.catalogue.prerequisites
-        if all(name == chosen or name in chain(chosen) for name in names):
+        chosen, before = self.chosen.name, self.catalogue.prerequisites
+        if all(name == chosen or name in before(chosen) for name in names):
             return "before"
-        return "after" if all(name == chosen or chosen in chain(name) for name in names) else "aside"
+        return "after" if all(name == chosen or chosen in before(name) for name in names) else "aside"

@@ -29,7 +29,7 @@ HOSTILE = "=1\"' evil <evil>&lt;{{7*7}}%s#[*\\@here"
 
 # The program's own words, and names that other rows are found by. The scenes give those hostile text as people would.
 NOT_OVERWRITTEN = {
-    *("User.password", "Guess", "Submission", "Notice.url", "Webhook.address", "Portrait.digest"),
+    *("User.password", "SignInAttempt", "Submission", "Notice.url", "Webhook.address", "Portrait.digest"),
     *("Invitation.token", "ResetLink.token", "ShareLink.token", "Import.whose", "ImportedItem.saved_as"),
     *("Token.digest", "Receipt"),
     *("OwnPower", "OwnSpecies", "OwnTemplate", "OwnSkill", "StatValue", "Draft.template", "Character.species"),

@@ -50,9 +50,9 @@ def test_a_players_link_signs_the_whole_table_up_and_in(table, client, invitatio
 def test_someone_with_an_account_joins_by_posting_not_by_looking(table, signed_in, invitation):
     client = signed_in(table.outsider)
     client.get(invitation.get_absolute_url())
-    assert not table.outsider.seats.exists()
+    assert not table.outsider.memberships.exists()
     client.post(invitation.get_absolute_url())
-    assert table.outsider.seats.exists()
+    assert table.outsider.memberships.exists()
 
 
 def test_a_gm_who_tries_their_own_links_neither_steps_down_nor_uses_them_up(table, signed_in, invitation):

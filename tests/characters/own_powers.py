@@ -1,7 +1,7 @@
 """Short ways to give a campaign a power of its own."""
 
 from characters.house_rules.powers import CampaignPowers
-from powers.own.edition import blank
+from powers.own.catalogue import blank
 from powers.own.values import as_set, values_of
 
 # The form, as a GM might fill it in.

@@ -6,10 +6,10 @@ from itertools import count
 
 from d6.house_rules import HouseRules
 from d6.planner import Goal, Needs, plan
+from d6.planner.matching import match_picks
 from d6.planner.ordering import put_in_order
-from d6.planner.school import School
-from d6.planner.seating import seat
-from d6.planner.slots import Problem
+from d6.planner.problem import Problem
+from d6.planner.teachers import Teachers
 from d6.powers import FORCE_SKILLS, Catalogue, Power
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
@@ -142,7 +142,7 @@ def random_case(dice, rules, most_powers=4):
 
 
 def knotted_case(dice, rules, powers=5):
-    """One whose cheapest seating has no order, so that the search has to split it. Few cases are like that."""
+    """One whose cheapest matching has no order, so that the search has to split it. Few cases are like that."""
     while True:
         skills = FORCE_SKILLS[: dice.choice([2, 2, 3])]
         book = Rulebook(random_powers(dice, skills, powers), HouseRules(**rules), force_skills=skills)
@@ -151,7 +151,7 @@ def knotted_case(dice, rules, powers=5):
         novice = jedi("Novice", dict.fromkeys(skills, 9), book.powers)
         master = jedi("Master", dict.fromkeys(skills, 11), [name for name in book.powers if dice.random() < 0.6])
         case = Case(Goal(tuple(book.powers)), jedi("Ana", ratings), [novice, master], book)
-        problem = Problem(Needs.of(case.goal, case.student, book), case.student, School(case.teachers, book))
-        seating = seat(problem, problem.whole)
-        if not seating.unseated and put_in_order(problem, seating).stuck:
+        problem = Problem(Needs.of(case.goal, case.student, book), case.student, Teachers(case.teachers, book))
+        matching = match_picks(problem, problem.whole)
+        if not matching.unmatched and put_in_order(problem, matching).stuck:
             return case

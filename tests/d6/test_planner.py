@@ -37,10 +37,10 @@ def steps(found):
     return [(lesson.step.subject, lesson.step.power, lesson.teacher) for lesson in found.lessons]
 
 
-def lacks(*args, **kwargs):
+def obstacles(*args, **kwargs):
     found = case(*args, **kwargs).plan()
     assert (found.reachable, found.proven, found.lessons) == (False, True, ())
-    return [lack.text for lack in found.lacks]
+    return [obstacle.text for obstacle in found.obstacles]
 
 
 def most_powers(rules):
@@ -127,8 +127,8 @@ def test_two_chains_that_cross_cannot_both_beat_their_ceilings():
     asked = Case(Goal(tuple(uses)), sheet(control="2D+2", sense="2D+2"), teachers, Rulebook(powers))
     assert asked.plan().character_points == 2 + 2 + 3 + 5
     assert_equals_exhaustive_search(asked)
-    (lack,) = replace(asked, book=Rulebook(powers, HouseRules(power_price=None))).plan().lacks
-    assert "in any order the teachers of After A or After B are outgrown too soon" in lack.text
+    (obstacle,) = replace(asked, book=Rulebook(powers, HouseRules(power_price=None))).plan().obstacles
+    assert "in any order the teachers of After A or After B are outgrown too soon" in obstacle.text
 
 
 def test_sensitivity_comes_first_but_only_where_something_is_to_be_learned():
@@ -154,21 +154,21 @@ def test_rushing_leaves_a_day_of_each_step():
 
 
 def test_every_lack_is_named():
-    assert lacks("Farseeing", "Nap", teachers=[master(powers=["Life Detection", "Farseeing"], control="2D+2")]) == [
+    assert obstacles("Farseeing", "Nap", teachers=[master(powers=["Life Detection", "Farseeing"], control="2D+2")]) == [
         "Nobody Ana studies with has control 3D or more, and a new skill needs a teacher.",
         "Nobody Ana studies with knows Life Sense.",
         "There is no power called “Nap” in this campaign.",
     ]
-    assert lacks(foresight="2D") == ["There is no Force skill called “foresight” in this campaign."]
-    assert lacks("Life Detection", student=sheet(sense="1D"), teachers=[master("2D")]) == [
+    assert obstacles(foresight="2D") == ["There is no Force skill called “foresight” in this campaign."]
+    assert obstacles("Life Detection", student=sheet(sense="1D"), teachers=[master("2D")]) == [
         "Oren knows Life Detection, but would need sense 3D to teach it."
     ]
 
 
 def test_where_powers_come_only_with_pips_a_teacher_can_run_out_of_them():
     scene = {"teachers": [master("4D")], "rules": {"power_price": None}}
-    assert "would need sense 4D+1" in lacks("Life Detection", student=sheet(sense="4D"), **scene)[0]
-    assert lacks("Life Sense", "Concentration", student=sheet(sense="3D+2"), **scene) == [
+    assert "would need sense 4D+1" in obstacles("Life Detection", student=sheet(sense="4D"), **scene)[0]
+    assert obstacles("Life Sense", "Concentration", student=sheet(sense="3D+2"), **scene) == [
         "Here a power comes only with a taught pip, and the teachers who know Life Detection or Life Sense "
         "run out 1 pip too soon."
     ]

@@ -1,6 +1,6 @@
 import pytest
 
-from d6.circumstances import AnswerError, Count, Counts, Extra, Opposed, Ruling, Table, When
+from d6.circumstances import AnswerError, Count, Counts, Extra, OneOf, Opposed, Ruling, When
 from d6.difficulty import Modifier, Pick, Shift, parse_amount
 from d6.power_results import Lookup
 from d6.power_rolls import GM_NUMBER, Roll, check, questions_of
@@ -9,7 +9,7 @@ MODERATE = parse_amount("Moderate")
 
 
 def table(ask, when=None, **rows):
-    return Table(ask=ask, when=when, rows=tuple((label, parse_amount(text)) for label, text in rows.items()))
+    return OneOf(ask=ask, when=when, rows=tuple((label, parse_amount(text)) for label, text in rows.items()))
 
 
 def roll(*circumstances, base=MODERATE, opposed=None):

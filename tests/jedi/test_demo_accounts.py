@@ -65,9 +65,9 @@ def test_the_whole_demo_can_be_removed(table):
 
 
 def test_removal_keeps_a_campaign_that_a_real_person_is_in(table, demo_gm):
-    demo_gm.seats.get().campaign.members.create(user=table.outsider, role=Role.PLAYER)
+    demo_gm.memberships.get().campaign.members.create(user=table.outsider, role=Role.PLAYER)
     assert remove()[0] == f"Kept {CAMPAIGN}, with outsider as its GM."
-    assert table.outsider.seats.get().is_gm
+    assert table.outsider.memberships.get().is_gm
 
 
 def test_removal_asks_before_deleting_what_someone_made_with_a_demo_account(demo_gm):

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from d6.circumstances import Count, Extra, Table
+from d6.circumstances import Count, Extra, OneOf
 from d6.power_rolls import GM_NUMBER, questions_of
 from d6.powers import FORCE_SKILLS
 from powers.catalogue import built_in
@@ -13,7 +13,7 @@ POWERS = built_in()
 
 
 def possible_answers(question):
-    if isinstance(question, Table):
+    if isinstance(question, OneOf):
         return question.choices
     if isinstance(question, Extra):
         return (False, True)

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 
 from d6.powers import Catalogue, Power
 from powers.catalogue import built_in
+from powers.tree.chain import chain
 from powers.tree.chart import BOX_HEIGHT, BOX_WIDTH, chart
 from powers.tree.graph import reduced
 from powers.tree.ordering import Columns
 from powers.tree.selection import Tree
-from powers.tree.trail import trail
 
 
 def catalogue_of(**requires):
@@ -62,14 +62,14 @@ def test_the_built_in_catalogue_is_drawn_once_with_every_name_in_full():
 def test_untangling_removes_three_quarters_of_the_built_in_crossings():
     columns = Columns(reduced(built_in()))
     in_name_order = columns.crossings()
-    columns.untangle()
+    columns.reduce_crossings()
     assert columns.crossings() < in_name_order / 4
 
 
 def test_lines_that_need_not_cross_do_not():
     columns = Columns(reduced(catalogue_of(A="", B="", C="", X="C", Y="AC", Z="AB", Q="Z", R="X")))
     assert columns.crossings()
-    columns.untangle()
+    columns.reduce_crossings()
     assert columns.crossings() == 0
 
 
@@ -78,20 +78,20 @@ def test_lines_that_need_not_cross_do_not():
 def test_a_trail_can_be_learned_from_the_top_and_no_line_runs_through_a_strangers_stop(catalogue):
     graph = reduced(catalogue)
     for goal in catalogue:
-        stops = {stop.name: stop for stop in trail(catalogue, goal).stops}
-        assert stops.keys() == {goal, *catalogue.prerequisites(goal)}
-        for stop in stops.values():
-            for required in graph[stop.name]:
-                assert stops[required].y < stop.y
-                assert not any(other.x == stop.x and stops[required].y < other.y < stop.y for other in stops.values())
+        dots = {dot.name: dot for dot in chain(catalogue, goal).dots}
+        assert dots.keys() == {goal, *catalogue.prerequisites(goal)}
+        for dot in dots.values():
+            for required in graph[dot.name]:
+                assert dots[required].y < dot.y
+                assert not any(other.x == dot.x and dots[required].y < other.y < dot.y for other in dots.values())
 
 
 def test_choosing_a_power_lights_what_comes_before_it_and_after_it():
     tree = Tree(built_in(), built_in()["Life Sense"])
-    lights = [tree.light(name) for name in ("Life Detection", "Life Sense", "Force Harmony", "Danger Sense")]
+    lights = [tree.highlight(name) for name in ("Life Detection", "Life Sense", "Force Harmony", "Danger Sense")]
     assert lights == ["before", "before", "after", "aside"]
-    assert tree.light("Life Sense", "Farseeing") == "after"
-    assert tree.light("Life Detection", "Danger Sense") == "aside"
+    assert tree.highlight("Life Sense", "Farseeing") == "after"
+    assert tree.highlight("Life Detection", "Danger Sense") == "aside"
 
 
 def test_the_public_tree_needs_no_account_and_shrugs_off_an_unknown_power(client):

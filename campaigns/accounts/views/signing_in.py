@@ -15,7 +15,7 @@ from django.views.decorators.cache import never_cache
 
 from campaigns.accounts import known_browsers, mail
 from campaigns.accounts.forms import TAKEN, ForgottenForm, NewPasswordForm, SignInForm, SignUpForm
-from campaigns.accounts.lockout import Guess
+from campaigns.accounts.lockout import SignInAttempt
 from campaigns.accounts.reset_link import DEAD, ResetLink
 from campaigns.models import Invitation, User
 from campaigns.refusal import Refusal
@@ -25,7 +25,7 @@ from campaigns.web.pages import done, page, posted
 class SignIn(LoginView):
     template_name = "campaigns/accounts/sign_in.html"
     form_class = SignInForm
-    # Also because a signed-in user's refused form is rolled back, and its wrong guess would go uncounted.
+    # Also because a signed-in user's refused form is rolled back, and its wrong password would go uncounted.
     redirect_authenticated_user = True
 
     def form_valid(self, form: SignInForm) -> HttpResponse:  # type: ignore[override]
@@ -59,7 +59,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     campaign = invitation.campaign
     destination = campaign.get_absolute_url() if campaign else reverse("home")
     user = request.user if isinstance(request.user, User) else None
-    member = user.seats.filter(campaign=campaign).first() if user and campaign else None
+    member = user.memberships.filter(campaign=campaign).first() if user and campaign else None
     if member and (member.is_gm or invitation.grants == member.role):
         return done(request, f"You are in {campaign} already. The link is for someone new.", destination)
     try:
@@ -118,6 +118,6 @@ def reset_password(request: HttpRequest, reset_token: str) -> HttpResponse:
     form = NewPasswordForm(link.user, posted(request))
     if form.is_valid():
         user = link.use(form.cleaned_data["new_password1"])
-        Guess.objects.forgive(user)
+        SignInAttempt.objects.clear(user)
         return signed_in(request, user, "Your password is changed, and you are signed out elsewhere.", reverse("home"))
     return page(request, "campaigns/accounts/reset_password.html", account=link.user, form=form)

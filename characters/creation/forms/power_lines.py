@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from characters.creation.numbers import NewPower
 from d6.rulebook import Rulebook
-from powers.own.edition import spelling
+from powers.own.catalogue import spelling
 
 LONGEST_POWER = 60
 

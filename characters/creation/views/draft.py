@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, done, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, done, membership, page, posted, refusals_on
 from characters.creation.draft import Draft, Whose
 from characters.creation.forms.draft import ChoiceForm, DetailsForm, SpecializationForm, StartForm
 from characters.creation.views.opening import entered
@@ -24,7 +24,7 @@ COMMON_SKILLS = 30
 
 @login_required
 def new_character(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     campaign = member.campaign
     if request.method == "POST":
         form = StartForm(request.POST)
@@ -47,7 +47,7 @@ def new_character(request: Request, campaign_id: int) -> HttpResponse:
 
 def visible_draft(request: Request, draft_id: int) -> tuple[Draft, Member]:
     draft = get_object_or_404(Draft.objects.select_related("author__campaign", "opening__character"), pk=draft_id)
-    member = seat(request, draft.author.campaign_id)
+    member = membership(request, draft.author.campaign_id)
     if not Draft.objects.visible_to(request.user).contains(draft):
         raise PermissionDenied("This draft is someone else's.")
     return draft, member

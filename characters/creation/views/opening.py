@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, done, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, done, membership, page, posted, refusals_on
 from characters.creation.forms.opening import OpeningForm
 from characters.creation.opening import Opening
 from characters.party.inbox import Inbox
@@ -23,7 +23,7 @@ from characters.training.forms import ApprovalForm
 
 @login_required
 def enter_character(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     form = OpeningForm(posted(request), member=member, initial={"whose": request.GET.get("whose", "kept")})
     if form.is_valid():
         with refusals_on(form):
@@ -113,7 +113,7 @@ def discard_opening(request: Request, character_id: int) -> HttpResponse:
 
 @login_required
 def power_picker(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     picker = PowerPicker(rulebook_for(member).powers, frozenset(request.GET.getlist("powers")))
     picker = picker.after(request.GET.get("tick"))
     return page(request, "characters/parts/power_picker.html", member=member, picker=picker)

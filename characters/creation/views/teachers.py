@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.urls import reverse
 
-from campaigns.web.pages import Request, done, gm_seat, local_url, page, posted, refusals_on
+from campaigns.web.pages import Request, done, gm_membership, local_url, page, posted, refusals_on
 from characters.creation.forms.force import TeacherForm
 from characters.creation.opening import Opening
 from characters.sheet.character import Character
@@ -13,7 +13,7 @@ from d6.words import listed
 
 @login_required
 def new_teacher(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     students = request.GET.getlist("student")
     form = TeacherForm(posted(request), member=member, initial={"students": students})
     if form.is_valid():

@@ -7,18 +7,18 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on
+from campaigns.web.pages import Request, done, gm_membership, page, posted, refusals_on
 from characters.house_rules.powers import CampaignPowers
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook_for
 from d6.powers import slugify
-from powers.own.edition import blank
+from powers.own.catalogue import blank
 from powers.own.forms import PowerForm
 
 
 @login_required
 def new_power(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     form = PowerForm(posted(request), power=blank(""), book=rulebook_for(member))
     if form.is_valid():
         with refusals_on(form):
@@ -32,12 +32,12 @@ def new_power(request: Request, campaign_id: int) -> HttpResponse:
 
 @login_required
 def edit_power(request: Request, campaign_id: int, slug: str) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
-    edition = lore(member.campaign).edition
-    if not (found := edition.catalogue.find(slug)):
+    member = gm_membership(request, campaign_id)
+    amended = lore(member.campaign).amended
+    if not (found := amended.catalogue.find(slug)):
         raise Http404
-    power = edition.powers[found.name]
-    form = PowerForm(posted(request), power=power, book=rulebook_for(member), secret=power.name in edition.secrets)
+    power = amended.powers[found.name]
+    form = PowerForm(posted(request), power=power, book=rulebook_for(member), secret=power.name in amended.secrets)
     if form.is_valid():
         with refusals_on(form):
             name, secret = form.cleaned_data.get("name", power.name), form.cleaned_data["secret"]
@@ -51,7 +51,7 @@ def edit_power(request: Request, campaign_id: int, slug: str) -> HttpResponse:
 @login_required
 @require_POST
 def rule_on_power(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     table, name, by = CampaignPowers(member.campaign), request.POST.get("name", ""), request.user
     match ruling := request.POST.get("ruling"):
         case "reveal" | "keep secret":
@@ -81,6 +81,6 @@ def _secrecy(member: Member, name: str) -> str:
 
 def _url(member: Member, name: str) -> str:
     """The power's page, or the list if it no longer has one."""
-    if name in lore(member.campaign).edition.catalogue:
+    if name in lore(member.campaign).amended.catalogue:
         return reverse("campaign_power", args=[member.campaign_id, slugify(name)])
     return reverse("campaign_powers", args=[member.campaign_id])

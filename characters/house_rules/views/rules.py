@@ -8,7 +8,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, done, gm_membership, membership, page, posted, refusals_on
 from characters.house_rules.forms import HouseRulesForm, PresetForm
 from characters.house_rules.rules import CampaignRules, Outcome, example_book
 from d6.house_rules import PRESETS
@@ -18,7 +18,7 @@ from d6.words import counted
 
 @login_required
 def house_rules(request: Request, campaign_id: int) -> HttpResponse:
-    member = (gm_seat if request.method == "POST" else seat)(request, campaign_id)
+    member = (gm_membership if request.method == "POST" else membership)(request, campaign_id)
     campaign, table = member.campaign, CampaignRules(member.campaign)
     form = HouseRulesForm(posted(request), rules=campaign.rules)
     if form.is_valid():
@@ -40,7 +40,7 @@ def house_rules(request: Request, campaign_id: int) -> HttpResponse:
 @require_GET
 def try_house_rules(request: Request, campaign_id: int) -> HttpResponse:
     """The examples under the values in the GM's form, before any is saved."""
-    rules = gm_seat(request, campaign_id).campaign.rules
+    rules = gm_membership(request, campaign_id).campaign.rules
     form = HouseRulesForm(request.GET, rules=rules)
     context = {"form": form, "settings": SETTINGS.values(), "book": example_book(replace(rules, **form.changes))}
     return render(request, "characters/house_rules/tried.html", context)
@@ -49,7 +49,7 @@ def try_house_rules(request: Request, campaign_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def apply_preset(request: Request, campaign_id: int) -> HttpResponse:
-    campaign = gm_seat(request, campaign_id).campaign
+    campaign = gm_membership(request, campaign_id).campaign
     form = PresetForm(request.POST)
     if not form.is_valid():
         raise Refusal("This form is damaged. Reload the page.")

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, done, gm_seat, page, posted, refusals_on
+from campaigns.web.pages import Request, done, gm_membership, page, posted, refusals_on
 from characters.house_rules.table_forms import RowForm, SkillForm, SpeciesForm, TemplateForm
 from characters.house_rules.tables import CampaignTables, Table
 from characters.rules.rulebook import rulebook, templates
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 @login_required
 def campaign_tables(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     own_tables = CampaignTables(member.campaign)
     own = {table: set(own_tables.rows(table).values_list("name", flat=True)) for table in Table}
     return page(request, "characters/tables/list.html", member=member, own=own)
@@ -30,7 +30,7 @@ def campaign_tables(request: Request, campaign_id: int) -> HttpResponse:
 
 @login_required
 def species(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     form = SpeciesForm(posted(request), named(request, rulebook(member.campaign).species))
     if form.is_valid():
         with refusals_on(form):
@@ -41,7 +41,7 @@ def species(request: Request, campaign_id: int) -> HttpResponse:
 
 @login_required
 def template(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     form = TemplateForm(posted(request), named(request, templates(member.campaign)), rulebook(member.campaign))
     if form.is_valid():
         with refusals_on(form):
@@ -52,7 +52,7 @@ def template(request: Request, campaign_id: int) -> HttpResponse:
 
 @login_required
 def skill(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     built_in = {row["name"]: {**row, "advanced": row["advanced"] == "yes"} for row in tables.rows("skills")}
     own = {skill.name: model_to_dict(skill) for skill in member.campaign.own_skills.all()}
     form = SkillForm(posted(request), named(request, built_in | own) or {"attribute": request.GET.get("attribute")})
@@ -66,7 +66,7 @@ def skill(request: Request, campaign_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def remove(request: Request, campaign_id: int) -> HttpResponse:
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     name = request.POST.get("name", "")
     if request.POST.get("table") not in list(Table) or "\0" in name:
         raise Refusal("This form is damaged. Reload the page.")

@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, back, gm_seat, page, seat
+from campaigns.web.pages import Request, back, gm_membership, membership, page
 from characters.party.inbox import Inbox
 from characters.training.forms import ApprovalForm
 from characters.training.waiting import WaitingSteps
@@ -16,7 +16,7 @@ NOTICES_SHOWN = 30
 
 @login_required
 def inbox(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     notices = member.read_notices(at_least=NOTICES_SHOWN)
     return page(request, "characters/inbox.html", member=member, inbox=Inbox(member), notices=notices)
 
@@ -25,7 +25,7 @@ def inbox(request: Request, campaign_id: int) -> HttpResponse:
 @require_POST
 def approve(request: Request, campaign_id: int) -> HttpResponse:
     """The inbox is one form, so that "Approve all" honours every pick that the GM changed on the page."""
-    member = gm_seat(request, campaign_id)
+    member = gm_membership(request, campaign_id)
     pressed = request.POST.get("approve", "")
     shown = request.POST.getlist("step") if pressed == "all" else [pressed]
     forms = {int(pk): ApprovalForm(request.POST, prefix=pk) for pk in shown if pk.isdecimal() and len(pk) < 19}

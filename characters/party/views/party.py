@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import Prefetch
 from django.http import HttpResponse
 
-from campaigns.web.pages import Request, page, seat
+from campaigns.web.pages import Request, membership, page
 from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.training.models import Training
@@ -10,13 +10,13 @@ from characters.training.models import Training
 
 @login_required
 def home(request: Request) -> HttpResponse:
-    seats = request.user.seats.select_related("campaign").prefetch_related("characters").order_by("-id")
+    seats = request.user.memberships.select_related("campaign").prefetch_related("characters").order_by("-id")
     return page(request, "characters/home.html", seats=seats)
 
 
 @login_required
 def party(request: Request, campaign_id: int) -> HttpResponse:
-    member = seat(request, campaign_id)
+    member = membership(request, campaign_id)
     campaign = member.campaign
     steps = Prefetch("trainings", Training.objects.open().order_by("state", "paused", "position"), to_attr="queued")
     characters = (

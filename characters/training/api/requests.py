@@ -3,7 +3,7 @@
 from django.shortcuts import get_object_or_404
 from pydantic import BaseModel, Field
 
-from campaigns.api.bearer import Call, seat
+from campaigns.api.bearer import Call, membership
 from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Label, Name, Reason, Strict, example
 from campaigns.games import GameName
@@ -67,7 +67,7 @@ class WaitingOut(BaseModel):
 
 @router.reads("/campaigns/{int:campaign_id}/waiting", "What waits for approval: all for a GM, a player's own for them")
 def waiting(request: Call, campaign_id: int) -> WaitingOut:
-    member = seat(request, campaign_id, GameName.D6)
+    member = membership(request, campaign_id, GameName.D6)
     students = in_the_care_of(member).filter(status=Character.Status.ACTIVE)
     steps = Training.objects.filter(character__in=students, state=Training.State.PENDING)
     steps = steps.select_related("character", "teacher").order_by("character", "position")
@@ -139,4 +139,4 @@ def cancel_training(request: Call, training_id: int) -> TrainingOut:
 def _visible_step(call: Call, training_id: int) -> tuple[Training, Member]:
     steps = Training.objects.visible_to(call.user).select_related("character__campaign", "teacher")
     step = get_object_or_404(steps, pk=training_id)
-    return step, seat(call, step.character.campaign_id)
+    return step, membership(call, step.character.campaign_id)

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from campaigns.games import View
 from campaigns.models import Member
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, back, done, local_url, page, refusals_on, seat
+from campaigns.web.pages import Request, back, done, local_url, membership, page, refusals_on
 from characters.rules.rulebook import rulebook_for
 from characters.sheet.loading import managed_character
 from characters.training import forms
@@ -28,7 +28,7 @@ from d6.words import counted
 def visible_step(request: Request, training_id: int) -> tuple[Training, Member]:
     steps = Training.objects.visible_to(request.user).select_related("character__campaign", "teacher")
     training = get_object_or_404(steps, pk=training_id)
-    return training, seat(request, training.character.campaign_id)
+    return training, membership(request, training.character.campaign_id)
 
 
 def managed_step(request: Request, training_id: int) -> tuple[Training, Member]:

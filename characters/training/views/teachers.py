@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Campaign
-from campaigns.web.pages import Request, back, done, gm_seat, local_url, page, posted, refusals_on, seat
+from campaigns.web.pages import Request, back, done, gm_membership, local_url, membership, page, posted, refusals_on
 from characters.rules.rulebook import rulebook_for
 from characters.sheet.character import Character
 from characters.training.apprenticeship import Apprenticeship
@@ -26,7 +26,7 @@ class ApprenticeshipForm(forms.Form):
 
 @login_required
 def teachers(request: Request, campaign_id: int) -> HttpResponse:
-    member = (gm_seat if request.method == "POST" else seat)(request, campaign_id)
+    member = (gm_membership if request.method == "POST" else membership)(request, campaign_id)
     campaign = member.campaign
     form = ApprenticeshipForm(posted(request), campaign=campaign)
     if form.is_valid():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from d6.powers import slugify
-from powers.own.edition import spelling
+from powers.own.catalogue import spelling
 from powers.own.forms import MOST_EFFECTS
 from powers.own.part_forms import MOST_TABLES
 

@@ -17,7 +17,7 @@ from exchange.importing.spreadsheets.filling import Filling
 from exchange.importing.spreadsheets.notation import VARIES, read_names
 from exchange.importing.spreadsheets.writing import cells_of
 from powers.own import SOURCE
-from powers.own.edition import Edition, blank, chain_between, spelling
+from powers.own.catalogue import AmendedCatalogue, blank, chain_between, spelling
 from powers.own.patches import Values
 from powers.own.values import as_set, power_from, values_of
 
@@ -85,11 +85,11 @@ class Row:
         return Rewrite(self.name, self.values, self.secret)
 
 
-def compare(written: Sequence[Cells], edition: Edition, book: Rulebook) -> list[Row]:
-    aliases = POWER_ALIASES | {alias: name for name, power in edition.powers.items() for alias in power.aliases}
-    standing = Names(edition.powers, aliases)
-    rows = [_named(cells, standing, edition) for cells in written]
-    everything = Names([*edition.powers, *(row.name for row in rows if row.name)], aliases)
+def compare(written: Sequence[Cells], amended: AmendedCatalogue, book: Rulebook) -> list[Row]:
+    aliases = POWER_ALIASES | {alias: name for name, power in amended.powers.items() for alias in power.aliases}
+    standing = Names(amended.powers, aliases)
+    rows = [_named(cells, standing, amended) for cells in written]
+    everything = Names([*amended.powers, *(row.name for row in rows if row.name)], aliases)
     seen: set[str] = set()
     for row in rows:
         if not (key := spelling(row.name)):
@@ -97,31 +97,31 @@ def compare(written: Sequence[Cells], edition: Edition, book: Rulebook) -> list[
         elif key in seen:
             row.faults.append(f"An earlier row is {row.name} too.")
         else:
-            _read(row, everything, edition, book)
+            _read(row, everything, amended, book)
         seen.add(key)
-    _check_links(rows, edition)
+    _check_links(rows, amended)
     return rows
 
 
-def _named(cells: Cells, standing: Names, edition: Edition) -> Row:
+def _named(cells: Cells, standing: Names, amended: AmendedCatalogue) -> Row:
     name = one_line(cells["name"])
     match = standing.find(name)
     if not match:
         return Row(cells, name)
-    power = edition.powers[match.name]
+    power = amended.powers[match.name]
     guessed = not match.exact and spelling(name) not in map(spelling, power.aliases)
     if guessed and cells.get(AS_WRITTEN):
         return Row(cells, name)
     row = Row(cells, power.name, power, guessed)
     if not match.exact:
         row.remarks.append(f"Matched “{name}” as {power.name}.")
-    if power.name not in edition.catalogue:
+    if power.name not in amended.catalogue:
         row.remarks.append("It is hidden or switched off in this campaign, and stays so.")
     return row
 
 
-def _read(row: Row, everything: Names, edition: Edition, book: Rulebook) -> None:
-    power, was_secret = row.existing or blank(row.name), row.name in edition.secrets
+def _read(row: Row, everything: Names, amended: AmendedCatalogue, book: Rulebook) -> None:
+    power, was_secret = row.existing or blank(row.name), row.name in amended.secrets
     filling = Filling(row.cells, power, book, secret=was_secret)
     row.conversions = filling.conversions
     row.remarks += filling.remarks
@@ -131,7 +131,7 @@ def _read(row: Row, everything: Names, edition: Edition, book: Rulebook) -> None
         return
     row.values, row.secret = filling.form.values | {"requires": as_set(requires)}, filling.secret
     try:
-        after = power_from(row.values, edition.original(row.name) if row.existing else power)
+        after = power_from(row.values, amended.original(row.name) if row.existing else power)
     except ValueError as error:
         row.faults.append(f"{sentence(str(error))}.")
         return
@@ -158,14 +158,14 @@ def _requires(row: Row, everything: Names) -> list[str]:
     return names
 
 
-def _check_links(rows: list[Row], edition: Edition) -> None:
-    links = {row.name: () for row in rows} | {name: power.requires for name, power in edition.powers.items()}
+def _check_links(rows: list[Row], amended: AmendedCatalogue) -> None:
+    links = {row.name: () for row in rows} | {name: power.requires for name, power in amended.powers.items()}
     links |= {row.name: tuple(row.values["requires"]) for row in rows if row.is_suggested}
     readable = [row for row in rows if row.can_be_taken]
     for row in readable:
         if loop := next(filter(None, (chain_between(links, name, row.name) for name in row.values["requires"])), None):
             row.faults.append(f"Its prerequisites run in a circle: {' → '.join((row.name, *loop))}.")
-    sound = {*edition.powers, *(row.name for row in readable if not row.faults)}
+    sound = {*amended.powers, *(row.name for row in readable if not row.faults)}
     while stranded := [row for row in readable if not row.faults and not sound.issuperset(row.values["requires"])]:
         for row in stranded:
             row.faults.append(f"It requires {min(row.values['requires'].keys() - sound)}, whose row can't be read.")

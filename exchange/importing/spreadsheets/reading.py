@@ -12,7 +12,7 @@ from exchange.formats.limits import require_at_most
 from exchange.formats.parsed import Unreadable
 from exchange.importing.spreadsheets.columns import OVERFLOW, Cells, by_heading, roll_column
 from exchange.importing.spreadsheets.grids import DELIMITERS, Line, delimited, worksheets
-from powers.own.edition import spelling
+from powers.own.catalogue import spelling
 
 MOST_POWERS = 500
 MOST_TITLE_LINES = 30

@@ -9,14 +9,14 @@ from exchange.importing.form_data import untouched
 from exchange.importing.spreadsheets.columns import Cells, detail_columns, main_columns, roll_column
 from exchange.importing.spreadsheets.notation import ALWAYS, VARIES
 from powers.own import SOURCE
-from powers.own.edition import Edition
+from powers.own.catalogue import AmendedCatalogue
 from powers.own.forms import PowerForm
 
 
-def power_rows(edition: Edition, book: Rulebook) -> list[list[Cell]]:
+def power_rows(amended: AmendedCatalogue, book: Rulebook) -> list[list[Cell]]:
     """The header, the campaign's own powers, then the rest. A column of details is there only if a power needs it."""
-    powers = sorted((edition.powers[name] for name in edition.catalogue), key=lambda power: power.source != SOURCE)
-    rows = [cells_of(power, book, secret=power.name in edition.secrets) for power in powers]
+    powers = sorted((amended.powers[name] for name in amended.catalogue), key=lambda power: power.source != SOURCE)
+    rows = [cells_of(power, book, secret=power.name in amended.secrets) for power in powers]
     details = detail_columns(book.force_skills).items()
     columns = main_columns(book.force_skills) | {key: names for key, names in details if any(r.get(key) for r in rows)}
     lines = [[names[0] for names in columns.values()], *([row.get(key, "") for key in columns] for row in rows)]

@@ -49,7 +49,7 @@ def common_tables(powers: Iterable[Power]) -> list[Table]:
     return [Table(["Difficulty", "Number"], levels), *map(_amounts, shared)]
 
 
-def _is_abridged(table: circumstances.Table) -> bool:
+def _is_abridged(table: circumstances.OneOf) -> bool:
     """Proximity for a power that only reaches as far as sight is the power's own limit, and so goes on its card."""
     return any(table.ask == other.ask and len(table.rows) < len(other.rows) for other in shared_modifiers().values())
 
@@ -85,7 +85,7 @@ def _difficulty(roll: wording.Explained) -> Difficulty:
     return Difficulty(label, roll.headline, roll.skills[0] if alone else "", roll.purpose, tables, roll.notes)
 
 
-def _amounts(table: circumstances.Table) -> Table:
+def _amounts(table: circumstances.OneOf) -> Table:
     rows = [Row(*row) for row in wording.amounts(table)]
     caption = f"{table.when.ask}: {table.when.answer.lower()}" if table.when else ""
     return Table([table.ask, "Level" if table.is_start else "Add"], rows, caption)

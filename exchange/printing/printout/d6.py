@@ -22,7 +22,7 @@ def body(character: Character, in_full: bool) -> Body:
     layout = Layout(queue.sheet, queue.book if in_full else rulebook(character.campaign))
     known = [each for each in layout.powers if in_full or each.power]
     powers = [each.power for each in known if each.power and layout.sheet.knows(each.name)]
-    changed = lore(character.campaign).edition.changed
+    changed = lore(character.campaign).amended.changed
     tables = [*_gear(character, layout), *([_training(queue)] if in_full else [])]
     abilities = " · ".join(layout.species_abilities)
     return Body(

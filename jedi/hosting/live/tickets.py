@@ -39,7 +39,7 @@ def admit(cookies: str, campaign_id: int) -> Ticket | None:
     request = HttpRequest()
     request.session = SessionStore(session_key if session_key.isalnum() else None)
     user = get_user(request)
-    if not user.is_authenticated or not (member := user.seats.filter(campaign=campaign_id).first()):
+    if not user.is_authenticated or not (member := user.memberships.filter(campaign=campaign_id).first()):
         return None
     return Ticket(campaign_id, member.pk, session_key, user.password)
 
@@ -49,8 +49,8 @@ def revisions(tickets: Collection[Ticket]) -> dict[Ticket, str]:
     """The revision that each holder should be seeing, without the tickets that have lapsed. Two queries for all."""
     sessions = Session.objects.filter(pk__in={ticket.session_key for ticket in tickets}, expire_date__gt=timezone.now())
     signed_in = set(sessions.values_list("pk", flat=True))
-    seats = Member.objects.filter(user__is_active=True).select_related("campaign", "user")
-    members = seats.defer("campaign__house_rules").in_bulk({ticket.member_id for ticket in tickets})
+    memberships = Member.objects.filter(user__is_active=True).select_related("campaign", "user")
+    members = memberships.defer("campaign__house_rules").in_bulk({ticket.member_id for ticket in tickets})
     return {
         ticket: member.campaign.revision_for(member)
         for ticket in tickets

@@ -9,7 +9,7 @@ from django.db.models import F
 from django.test import Client
 
 from campaigns.accounts.forms import SignUpForm
-from campaigns.accounts.lockout import MOST_AT_ONE_PLACE, MOST_FOR_A_NAME, MOST_FROM_AN_ADDRESS, Guess
+from campaigns.accounts.lockout import MOST_AT_ONE_PLACE, MOST_FOR_A_NAME, MOST_FROM_AN_ADDRESS, SignInAttempt
 from campaigns.accounts.reset_link import ResetLink
 from campaigns.models import Invitation, Role, User
 from tests.cast import PASSWORD
@@ -27,11 +27,13 @@ def guess(name, times, **kwargs):
 
 
 def minutes_pass(minutes):
-    Guess.objects.update(made_at=F("made_at") - timedelta(minutes=minutes))
+    SignInAttempt.objects.update(made_at=F("made_at") - timedelta(minutes=minutes))
 
 
 def besiege(user):
-    Guess.objects.bulk_create(Guess(target=user.pk, address=f"203.0.113.{n}") for n in range(MOST_FOR_A_NAME))
+    SignInAttempt.objects.bulk_create(
+        SignInAttempt(target=user.pk, address=f"203.0.113.{n}") for n in range(MOST_FOR_A_NAME)
+    )
 
 
 def test_ten_wrong_passwords_lock_a_name_at_that_address_in_any_capitals(table):
@@ -44,7 +46,7 @@ def test_ten_wrong_passwords_lock_a_name_at_that_address_in_any_capitals(table):
 
 def test_a_name_that_nobody_has_is_locked_just_the_same_and_is_not_stored(db):
     assert guess("hunter2", 11) == [200] * 10 + [429]
-    assert "hunter2" not in str(list(Guess.objects.values()))
+    assert "hunter2" not in str(list(SignInAttempt.objects.values()))
 
 
 def test_a_lock_runs_out_however_often_they_knock(table):
@@ -53,7 +55,7 @@ def test_a_lock_runs_out_however_often_they_knock(table):
     assert guess("gm", MOST_AT_ONE_PLACE) == [429] * MOST_AT_ONE_PLACE
     minutes_pass(1)
     assert sign_in("gm").status_code == 302
-    assert not Guess.objects.exists()
+    assert not SignInAttempt.objects.exists()
 
 
 def test_a_right_password_clears_only_its_own_count(table):
@@ -86,7 +88,9 @@ def test_a_reset_link_lets_a_besieged_gm_in_on_a_new_browser(table, client):
 
 
 def test_one_address_can_try_only_so_many_names(table):
-    Guess.objects.bulk_create(Guess(target=f"name {n}", address=HOME) for n in range(MOST_FROM_AN_ADDRESS - 1))
+    SignInAttempt.objects.bulk_create(
+        SignInAttempt(target=f"name {n}", address=HOME) for n in range(MOST_FROM_AN_ADDRESS - 1)
+    )
     assert sign_in("gm").status_code == 302
     guess("one more", 1)
     assert "from your network" in sign_in("gm").text

@@ -17,7 +17,7 @@ from d6.planner import Goal
 from d6.powers import Catalogue
 from d6.stats import Kind
 from powers.catalogue import built_in
-from powers.own.edition import Edition
+from powers.own.catalogue import AmendedCatalogue
 from powers.own.values import values_of
 from tests.cast import cp, fresh, numbers, pip, power
 from tests.characters.own_powers import QUENCH, add_power, values
@@ -151,7 +151,7 @@ def test_renaming_and_deleting_carry_through_to_what_named_it(table, powers):
     assert catalogue(table)["Silence"].requires == ("Hush",)
     powers.delete("Hush", by=table.gm)
     assert catalogue(table)["Silence"].requires == ()
-    assert lore.lore(table.campaign).edition.notes == []
+    assert lore.lore(table.campaign).amended.notes == []
 
 
 @pytest.mark.parametrize("how", ["knows", "has paid", "has entered"])
@@ -222,7 +222,7 @@ def test_a_campaign_still_opens_after_a_hostile_upgrade_and_its_gm_is_told(table
     ana = table.character(control="2D", powers=["Hush"])
     renamed = replace(built_in()["Time Sense"], name="Hush")
     newer = Catalogue(renamed if each.name == "Time Sense" else each for each in built_in().values())
-    monkeypatch.setattr(lore, "_edition", lambda amendments, reup: Edition(newer, amendments, reup=reup))
+    monkeypatch.setattr(lore, "_amended", lambda amendments, reup: AmendedCatalogue(newer, amendments, reup=reup))
 
     gm, listing = signed_in(table.gm), reverse("campaign_powers", args=[table.campaign.pk])
     for url in (ana.get_absolute_url(), reverse("character_tree", args=[ana.pk]), f"{listing}hush/edit/"):

@@ -82,7 +82,7 @@ def test_a_plan_starts_after_the_queue_and_uses_only_teachers_open_to_the_charac
     table.ask(ana, pip("sense", "Life Detection"), Queue(ana).teachers[0])
     assert outlook(ana).plan.price == "3 CP, 3 days"
     lacking = outlook(ana, Goal(("Farseeing",)))
-    assert list(map(str, lacking.plan.lacks)) == ["Nobody Ana studies with knows Farseeing."]
+    assert list(map(str, lacking.plan.obstacles)) == ["Nobody Ana studies with knows Farseeing."]
     assert list(map(str, lacking.knowers["Farseeing"])) == ["Stranger"]
 
 

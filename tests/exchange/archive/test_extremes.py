@@ -17,7 +17,7 @@ from d6.power_use import Use
 from play.moves.powers import use_power
 from powers.catalogue import built_in
 from powers.models import OwnPower
-from powers.own.edition import blank
+from powers.own.catalogue import blank
 from powers.own.forms import PowerForm
 from powers.own.values import values_of
 from tests.cast import numbers
@@ -58,7 +58,7 @@ def test_an_own_power_may_be_like_any_built_in_one(table):
 
 
 def test_a_campaign_moves_after_an_account_is_deleted(table, jedi):
-    table.player.become_nameless()
+    table.player.anonymize()
     assert_it_moves(table)
 
 

@@ -13,7 +13,7 @@ from d6.ships import Wear
 from exchange.archive import rule_values, values
 from exchange.archive.tables import CAMPAIGN, LEFT_OUT, TABLES
 from play.stakes import _KINDS
-from powers.own.edition import blank
+from powers.own.catalogue import blank
 from powers.own.values import values_of
 
 OUR_APPS = ("campaigns", "powers", "characters", "mettle", "play", "exchange")

@@ -29,7 +29,7 @@ def test_a_form_that_meets_an_outage_can_be_sent_again_and_counts_once(table, fa
     assert (response.status_code, response["Retry-After"]) == (503, "10")
     assert "Reload this page" in response.text
     assert [failing.client.post(url, typed).status_code for _ in range(2)] == [302, 302]
-    assert table.gm.seats.filter(campaign__name="Core Worlds").count() == 1
+    assert table.gm.memberships.filter(campaign__name="Core Worlds").count() == 1
 
 
 def test_a_page_says_to_try_again(failing):

@@ -127,7 +127,7 @@ def test_an_export_changes_nothing_here_and_makes_the_same_powers_elsewhere(tabl
     elsewhere = Campaign.objects.start(by=table.gm, name="Elsewhere")
     batch = drop(gm, elsewhere, content)
     save(gm, batch, *(item.number for item in batch.items.all()))
-    here, there = lore(table.campaign).edition, lore(elsewhere).edition
+    here, there = lore(table.campaign).amended, lore(elsewhere).amended
     assert {name: values_of(power) for name, power in there.powers.items()} == {
         name: values_of(power) for name, power in here.powers.items()
     }

@@ -19,7 +19,9 @@ from tests.access.walking import ARGUMENT, ROUTES, address
 RELEASED = Path(__file__).with_name("released")
 
 # What later migrations do to released data on purpose.
-CHANGED = {}  # by "table.column": a function from the released row to the value that it must have now
+CHANGED = {  # by "table.column": a function from the released row to the value that it must have now
+    "django_content_type.model": lambda row: "signinattempt" if row["model"] == "guess" else row["model"],
+}
 GONE = {}  # by "table.column" or "table": where its data went, and which test follows it there
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from d6.dice import code
 from d6.planner.goals import Needs
+from d6.planner.matching import match_picks
 from d6.planner.ordering import put_in_order
-from d6.planner.school import School
-from d6.planner.seating import seat
-from d6.planner.slots import Problem, members
+from d6.planner.problem import Problem, members
+from d6.planner.teachers import Teachers
 from d6.sheet import Sheet
 from d6.training.force import LOWEST_TEACHER
 from d6.words import counted, listed, sentence
@@ -17,7 +17,7 @@ ONLY_WITH_PIPS = "Here a power comes only with a taught pip"
 
 
 @dataclass(frozen=True, slots=True)
-class Lack:
+class Obstacle:
     text: str
     wanted: str = ""  # what would make up for it: "a teacher who knows Life Sense"
     powers: tuple[str, ...] = ()  # those that it names
@@ -26,59 +26,59 @@ class Lack:
         return self.text
 
 
-def plain_lacks(needs: Needs, student: Sheet, school: School) -> Iterator[Lack]:
+def plain_obstacles(needs: Needs, student: Sheet, teachers: Teachers) -> Iterator[Obstacle]:
     """Each skill and power that can't be had at all."""
-    book, lowest = school.book, code(LOWEST_TEACHER)
+    book, lowest = teachers.book, code(LOWEST_TEACHER)
     for skill in needs.ratings:
         if skill not in book.force_skills:
-            yield Lack(f"There is no Force skill called “{skill}” in this campaign.")
-        elif school.cost(skill, student.force(skill)) is None:
+            yield Obstacle(f"There is no Force skill called “{skill}” in this campaign.")
+        elif teachers.cost(skill, student.force(skill)) is None:
             text = f"Nobody {student.name} studies with has {skill} {lowest} or more, and a new skill needs a teacher."
-            yield Lack(text, f"a teacher with {skill} {lowest} or more")
+            yield Obstacle(text, f"a teacher with {skill} {lowest} or more")
     for name in needs.picks:
         if name not in book.powers:
-            yield Lack(f"There is no power called “{name}” in this campaign.", powers=(name,))
-        elif school.cost("", 0, name) is None:
+            yield Obstacle(f"There is no power called “{name}” in this campaign.", powers=(name,))
+        elif teachers.cost("", 0, name) is None:
             skills = book.powers[name].skills
-            if not any(school.ceiling(skill, name) > student.force(skill) for skill in skills):
-                yield _untaught(name, student, school)
+            if not any(teachers.ceiling(skill, name) > student.force(skill) for skill in skills):
+                yield _untaught(name, student, teachers)
 
 
-def _untaught(name: str, student: Sheet, school: School) -> Lack:
-    skills, wanted = school.book.powers[name].skills, f"a teacher who knows {name}"
-    knowers = [teacher.name for teacher in school.teachers if teacher.knows(name)]
+def _untaught(name: str, student: Sheet, teachers: Teachers) -> Obstacle:
+    skills, wanted = teachers.book.powers[name].skills, f"a teacher who knows {name}"
+    knowers = [teacher.name for teacher in teachers.sheets if teacher.knows(name)]
     if not knowers:
-        return Lack(f"Nobody {student.name} studies with knows {name}.", wanted, (name,))
-    pips_only = school.book.rules.power_price is None
+        return Obstacle(f"Nobody {student.name} studies with knows {name}.", wanted, (name,))
+    pips_only = teachers.book.rules.power_price is None
     least = {skill: max(LOWEST_TEACHER, student.force(skill) + 1 if pips_only else 0) for skill in skills}
     enough = listed((f"{skill} {code(rating)}" for skill, rating in least.items()), "or")
     text = sentence(f"{listed(knowers)} {'knows' if len(knowers) == 1 else 'know'} {name}, but would need {enough}")
     text += f" to teach it. {ONLY_WITH_PIPS}." if pips_only else " to teach it."
-    return Lack(text, f"{wanted} and has {enough}", (name,))
+    return Obstacle(text, f"{wanted} and has {enough}", (name,))
 
 
-def too_few_pips(problem: Problem) -> Lack:
+def too_few_pips(problem: Problem) -> Obstacle:
     """Where powers aren't sold: those that compete for the same pips, or else can't have them in time."""
-    seating = seat(problem, problem.whole)
-    seated = {slot: pick for pick, slot in seating.slots.items()}
-    rivals, known = seating.unseated, 0
+    matching = match_picks(problem, problem.whole)
+    matched = {option: pick for pick, option in matching.options.items()}
+    rivals, known = matching.unmatched, 0
     while rivals != known:
         known = rivals
-        for slot, able in zip(problem.slots, problem.whole, strict=True):
+        for option, able in zip(problem.options, problem.whole, strict=True):
             if able & known:
-                rivals |= 1 << seated[slot]
+                rivals |= 1 << matched[option]
     picks = [problem.picks[pick] for pick in members(rivals or _pressed(problem))]
     names = tuple(dict.fromkeys(pick.power for pick in picks))
     skills = listed(dict.fromkeys(skill for pick in picks for skill in pick.ceilings), "or")
     if rivals:
-        short = counted(seating.unseated.bit_count(), "pip")
+        short = counted(matching.unmatched.bit_count(), "pip")
         text = f"{ONLY_WITH_PIPS}, and the teachers who know {listed(names, 'or')} run out {short} too soon."
     else:
         text = f"{ONLY_WITH_PIPS}, and in any order the teachers of {listed(names, 'or')} are outgrown too soon."
-    return Lack(text, f"a teacher with more {skills} who knows {listed(names, 'or')}", names)
+    return Obstacle(text, f"a teacher with more {skills} who knows {listed(names, 'or')}", names)
 
 
 def _pressed(problem: Problem) -> int:
-    """The picks that the cheapest seating can't put in order, leaving out those that they merely require."""
-    stuck = put_in_order(problem, seat(problem, problem.whole)).stuck
+    """The picks that the cheapest matching can't put in order, leaving out those that they merely require."""
+    stuck = put_in_order(problem, match_picks(problem, problem.whole)).stuck
     return sum(1 << pick for pick in members(stuck) if not problem.before[pick] & stuck)

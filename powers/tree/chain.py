@@ -10,21 +10,21 @@ ROW, LANE = 44, 14
 
 
 @dataclass(frozen=True)
-class Stop:
+class Dot:
     name: str
     x: int
     y: int
 
 
 @dataclass(frozen=True)
-class Trail:
+class Chain:
     width: int
     height: int
-    stops: tuple[Stop, ...]  # in an order in which they can be learned
+    dots: tuple[Dot, ...]  # in an order in which they can be learned
     paths: tuple[str, ...]
 
 
-def trail(catalogue: Catalogue, goal: str) -> Trail:
+def chain(catalogue: Catalogue, goal: str) -> Chain:
     graph = reduced(catalogue)
     rows: dict[str, int] = {}
 
@@ -35,18 +35,18 @@ def trail(catalogue: Catalogue, goal: str) -> Trail:
             rows[name] = len(rows)
 
     visit(goal)
-    # A power holds its lane from just below its first prerequisite, so that no line runs through another's stop.
+    # A power holds its lane from just below its first prerequisite, so that no line runs through another's dot.
     lanes: list[set[int]] = [set() for _ in rows]
-    stops = {}
+    dots = {}
     for name, row in reversed(rows.items()):
         held = set(range(min((rows[required] + 1 for required in graph[name]), default=row), row + 1))
         lane = next(index for index, taken in enumerate(lanes) if not taken & held)
         lanes[lane] |= held
-        stops[name] = Stop(name, lane * LANE + LANE // 2, row * ROW + ROW // 2)
-    paths = tuple(_path(stops[required], stops[name]) for name in rows for required in graph[name])
-    return Trail(sum(map(bool, lanes)) * LANE, len(rows) * ROW, tuple(stops[name] for name in rows), paths)
+        dots[name] = Dot(name, lane * LANE + LANE // 2, row * ROW + ROW // 2)
+    paths = tuple(_path(dots[required], dots[name]) for name in rows for required in graph[name])
+    return Chain(sum(map(bool, lanes)) * LANE, len(rows) * ROW, tuple(dots[name] for name in rows), paths)
 
 
-def _path(start: Stop, end: Stop) -> str:
+def _path(start: Dot, end: Dot) -> str:
     bend, joined = start.y + ROW // 2, start.y + ROW * 3 // 4
     return f"M{start.x} {start.y}C{start.x} {bend} {end.x} {start.y + ROW // 4} {end.x} {joined}V{end.y}"

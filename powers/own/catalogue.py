@@ -6,8 +6,8 @@ so what no longer fits is set aside, with a note for the GM.
 
 import json
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from d6.power_rolls import Roll
@@ -36,7 +36,7 @@ def spelling(name: str) -> str:
     return slugify(name).replace("-", "")
 
 
-class Edition:
+class AmendedCatalogue:
     def __init__(self, built_in: Catalogue, amendments: Iterable[Amendment], *, reup: bool = True) -> None:
         self.built_in, self.reup = built_in, reup
         self.notes: list[str] = []
@@ -169,3 +169,27 @@ def _without(powers: Mapping[str, Power], gone: Collection[str]) -> Catalogue:
         stand_ins = (kept[required] if required in gone else (required,) for required in power.requires)
         kept[power.name] = tuple(dict.fromkeys(each for names in stand_ins for each in names))
     return Catalogue(replace(power, requires=kept[name]) for name, power in whole.items() if name not in gone)
+
+
+@dataclass(frozen=True)
+class Discoveries:
+    """A campaign's powers, and how much of them its party has found."""
+
+    amended: AmendedCatalogue
+    found: frozenset[str]  # left empty where there are no secrets
+
+    @cached_property
+    def unfound(self) -> frozenset[str]:
+        return self.amended.unfound(self.found)
+
+    @cached_property
+    def common(self) -> Catalogue:
+        """The powers that players may know of."""
+        return self.amended.without(self.unfound)
+
+    def common_and(self, held: Iterable[str]) -> Catalogue:
+        """Those, and the secrets that one of the GM's characters holds."""
+        return discoveries_of(self.amended, self.found.union(held)).common
+
+
+discoveries_of = lru_cache(maxsize=256)(Discoveries)

@@ -1,4 +1,4 @@
-"""A goal as a seating problem: the picks that it needs, and the slots that could carry them.
+"""A goal as a matching problem: the picks that it needs, and the options that could carry them.
 
 A set of picks is an integer, with a bit for each.
 """
@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from d6.dice import DIE
 from d6.planner.goals import Needs
-from d6.planner.school import School, step_of
+from d6.planner.teachers import Teachers, step_of
 from d6.sheet import Sheet
 from d6.training.limits import one_pip_between_adventures
 
 Picks = int
-Case = tuple[Picks, ...]  # for each slot, the picks that may sit in it
+Case = tuple[Picks, ...]  # for each option, the picks that may take it
 
 
 def members(picks: Picks) -> Iterator[int]:
@@ -24,7 +24,7 @@ def members(picks: Picks) -> Iterator[int]:
         picks &= picks - 1
 
 
-class Slot(NamedTuple):
+class Option(NamedTuple):
     cost: int  # on top of what the goal's ratings cost anyway
     skill: str = ""  # none where the power is bought
     rating: int = 0  # before the step
@@ -42,8 +42,8 @@ class Pick:
 
 
 class Problem:
-    def __init__(self, needs: Needs, student: Sheet, school: School) -> None:
-        self.picks = _picks(needs, school)
+    def __init__(self, needs: Needs, student: Sheet, teachers: Teachers) -> None:
+        self.picks = _picks(needs, teachers)
         self.everything: Picks = (1 << len(self.picks)) - 1
         self.users: dict[str, Picks] = defaultdict(int)  # by skill
         self.before: list[Picks] = [0] * len(self.picks)  # all that must come later
@@ -53,47 +53,47 @@ class Problem:
             for earlier in members(pick.after):
                 self.before[earlier] |= 1 << index
 
-        offered = [*self._raises(needs, student, school), *self._purchases(school)]
+        offered = [*self._raises(needs, student, teachers), *self._purchases(teachers)]
         # At one price, a pip is the better buy unless pips are rationed; and low pips first spreads them over skills.
-        rationed = one_pip_between_adventures(step_of("any"), school.book.rules)
+        rationed = one_pip_between_adventures(step_of("any"), teachers.book.rules)
         offered.sort(key=lambda pair: (pair[0].cost, bool(pair[0].skill) == rationed, pair[0].rating))
-        self.slots = [slot for slot, _ in offered]  # cheapest first, which keeps each skill's pips in order
+        self.options = [option for option, _ in offered]  # cheapest first, which keeps each skill's pips in order
         self.whole: Case = tuple(picks for _, picks in offered)
 
-    def _raises(self, needs: Needs, student: Sheet, school: School) -> Iterator[tuple[Slot, Picks]]:
+    def _raises(self, needs: Needs, student: Sheet, teachers: Teachers) -> Iterator[tuple[Option, Picks]]:
         for skill, users in self.users.items():
             start = student.force(skill) or DIE
-            pips = range(start, min(start + users.bit_count(), school.ceiling(skill)))
+            pips = range(start, min(start + users.bit_count(), teachers.ceiling(skill)))
             for rating in (0, *pips) if skill in needs.new_skills else pips:
                 able = [pick for pick in members(users) if rating < self.picks[pick].ceilings[skill]]
                 if not rating:
                     able = [pick for pick in able if not self.picks[pick].after & users]
                 if able:
-                    cost = school.cost(skill, rating, self.picks[able[0]].power) or 0
+                    cost = teachers.cost(skill, rating, self.picks[able[0]].power) or 0
                     if not rating or rating in needs.ratings.get(skill, ()):
-                        cost -= school.cost(skill, rating) or 0
-                    yield Slot(cost, skill, rating), sum(1 << pick for pick in able)
+                        cost -= teachers.cost(skill, rating) or 0
+                    yield Option(cost, skill, rating), sum(1 << pick for pick in able)
 
-    def _purchases(self, school: School) -> Iterator[tuple[Slot, Picks]]:
+    def _purchases(self, teachers: Teachers) -> Iterator[tuple[Option, Picks]]:
         for index, pick in enumerate(self.picks):
-            if (cost := school.cost("", 0, pick.power)) is not None:
-                yield Slot(cost), 1 << index
+            if (cost := teachers.cost("", 0, pick.power)) is not None:
+                yield Option(cost), 1 << index
 
-    def like(self, slot: Slot) -> list[int]:
-        """The slots that go with one: a skill's pips, lowest first, or just its first die."""
-        alike = (slot.skill, slot.is_first_die)
-        return [index for index, other in enumerate(self.slots) if (other.skill, other.is_first_die) == alike]
+    def like(self, option: Option) -> list[int]:
+        """The options that go with one: a skill's pips, lowest first, or just its first die."""
+        alike = (option.skill, option.is_first_die)
+        return [index for index, other in enumerate(self.options) if (other.skill, other.is_first_die) == alike]
 
 
-def _picks(needs: Needs, school: School) -> list[Pick]:
+def _picks(needs: Needs, teachers: Teachers) -> list[Pick]:
     """Those of one power are alike, so they may as well come in a fixed order."""
     picks: list[Pick] = []
     through: dict[str, Picks] = {}
     for name, count in needs.picks.items():
-        power, after = school.book.powers[name], 0
+        power, after = teachers.book.powers[name], 0
         for required in power.requires:
             after |= through.get(required, 0)
-        ceilings = {skill: school.ceiling(skill, name) for skill in power.skills}
+        ceilings = {skill: teachers.ceiling(skill, name) for skill in power.skills}
         for _ in range(count):
             picks.append(Pick(name, after, ceilings))
             after |= 1 << len(picks) - 1

@@ -10,7 +10,7 @@ from django.http import QueryDict
 from characters.rules.rulebook import default_rulebook
 from d6.powers import Catalogue
 from powers.catalogue import built_in
-from powers.own.edition import Amendment, Edition
+from powers.own.catalogue import AmendedCatalogue, Amendment
 from powers.own.forms import PowerForm
 from powers.own.patches import difference, patched
 from powers.own.values import power_from, values_of
@@ -55,7 +55,9 @@ def test_a_patch_holds_only_what_differs_and_turns_the_old_into_the_new():
 
 def test_changing_one_difficulty_keeps_all_the_rest_of_a_power():
     before = built_in()["Receptive Telepathy"]
-    after = Edition(built_in(), [change(before.name, rolls={"sense": {"base": "Heroic"}})]).catalogue[before.name]
+    after = AmendedCatalogue(built_in(), [change(before.name, rolls={"sense": {"base": "Heroic"}})]).catalogue[
+        before.name
+    ]
     assert str(after.rolls[0].base) == "Heroic"
     assert replace(after, rolls=(replace(after.rolls[0], base=before.rolls[0].base),)) == before
 
@@ -63,78 +65,80 @@ def test_changing_one_difficulty_keeps_all_the_rest_of_a_power():
 def test_a_changed_power_gains_what_an_upgrade_brings_to_the_rest_of_it():
     newer = upgraded("Farseeing", summary="Better words.", requires=("Life Sense", "Time Sense"))
     amendment = change("Farseeing", force_points=1, requires={"Life Sense": None, "Emptiness": True})
-    power = Edition(newer, [amendment]).catalogue["Farseeing"]
+    power = AmendedCatalogue(newer, [amendment]).catalogue["Farseeing"]
     assert (power.summary, power.force_points, power.requires) == ("Better words.", 1, ("Time Sense", "Emptiness"))
 
 
 @pytest.mark.parametrize("name", ["Quench", "QUENCH!"])
 def test_a_campaigns_own_power_keeps_its_name_when_the_catalogue_takes_it(name):
     newer = Catalogue([*upgraded(name).values(), replace(built_in()["Time Sense"], name="Douse", requires=(name,))])
-    edition = Edition(newer, [own("Quench")])
-    assert edition.catalogue.find("quench").source == "own"
-    assert edition.catalogue["Douse"].requires == ("Quench",)
-    assert "takes its place" in edition.notes[0]
+    amended = AmendedCatalogue(newer, [own("Quench")])
+    assert amended.catalogue.find("quench").source == "own"
+    assert amended.catalogue["Douse"].requires == ("Quench",)
+    assert "takes its place" in amended.notes[0]
 
 
 def test_a_campaigns_own_power_keeps_its_name_when_it_becomes_an_alias():
-    catalogue = Edition(upgraded("Rage", aliases=("Quench",)), [own("Quench")]).catalogue
+    catalogue = AmendedCatalogue(upgraded("Rage", aliases=("Quench",)), [own("Quench")]).catalogue
     assert (catalogue.find("quench").source, catalogue["Rage"].aliases) == ("own", ())
 
 
 def test_a_prerequisite_that_an_upgrade_turns_into_a_loop_is_set_aside_and_named():
     newer = upgraded("Truth Sense", requires=("Time Sense",))
-    edition = Edition(newer, [change("Time Sense", requires={"Truth Sense": True})])
-    assert edition.catalogue["Time Sense"].requires == ()
-    assert "Time Sense → Truth Sense → Time Sense" in edition.notes[0]
+    amended = AmendedCatalogue(newer, [change("Time Sense", requires={"Truth Sense": True})])
+    assert amended.catalogue["Time Sense"].requires == ()
+    assert "Time Sense → Truth Sense → Time Sense" in amended.notes[0]
 
 
 def test_what_requires_a_switched_off_or_hidden_power_requires_what_that_did():
     amendments = [own("Dash", "Up the Walls"), Amendment("Life Sense", False, hidden=True)]
-    catalogue = Edition(built_in(), amendments, reup=False).catalogue
+    catalogue = AmendedCatalogue(built_in(), amendments, reup=False).catalogue
     assert catalogue["Dash"].requires == ("Enhance Attribute",)
     assert "Life Sense" not in catalogue
     assert catalogue.prerequisites("Farseeing") == ("Life Detection",)
-    assert Edition(built_in(), amendments).catalogue["Dash"].requires == ("Up the Walls",)
+    assert AmendedCatalogue(built_in(), amendments).catalogue["Dash"].requires == ("Up the Walls",)
 
 
 def test_amendments_follow_a_built_in_that_is_renamed_with_an_alias():
     newer = upgraded("Time Sense", name="Inner Clock", aliases=("Time Sense",))
-    catalogue = Edition(newer, [change("Time Sense", force_points=2), own("Wait", "Time Sense")]).catalogue
+    catalogue = AmendedCatalogue(newer, [change("Time Sense", force_points=2), own("Wait", "Time Sense")]).catalogue
     assert (catalogue["Inner Clock"].force_points, catalogue["Wait"].requires) == (2, ("Inner Clock",))
 
 
 def test_a_built_in_that_is_dropped_leaves_a_note_and_no_hole():
     newer = Catalogue(power for power in built_in().values() if power.name != "Time Sense")
-    edition = Edition(newer, [change("Time Sense", force_points=2), own("Wait", "Time Sense")])
-    assert (edition.unused, edition.catalogue["Wait"].requires) == (["Time Sense"], ())
-    assert edition.notes == ["Wait required Time Sense, which is no longer a power."]
+    amended = AmendedCatalogue(newer, [change("Time Sense", force_points=2), own("Wait", "Time Sense")])
+    assert (amended.unused, amended.catalogue["Wait"].requires) == (["Time Sense"], ())
+    assert amended.notes == ["Wait required Time Sense, which is no longer a power."]
 
 
 def test_a_change_that_no_longer_fits_gives_way_to_the_built_in():
-    edition = Edition(built_in(), [change("Affect Mind", rolls={"control": {"base": "Easy"}})])
-    assert edition.catalogue["Affect Mind"] == built_in()["Affect Mind"]
-    assert "more than one level" in edition.notes[0]
+    amended = AmendedCatalogue(built_in(), [change("Affect Mind", rolls={"control": {"base": "Easy"}})])
+    assert amended.catalogue["Affect Mind"] == built_in()["Affect Mind"]
+    assert "more than one level" in amended.notes[0]
 
 
 def test_an_own_power_that_can_no_longer_be_read_keeps_its_name_skills_and_words():
     patch = {"summary": "Hush.", "rolls": {"sense": {"base": "Easy", "modified_by": {"the tides": True}}}}
-    edition = Edition(built_in(), [Amendment("Hush", True, json.dumps(patch))])
-    assert (edition.catalogue["Hush"].summary, edition.catalogue["Hush"].skills) == ("Hush.", ("sense",))
-    assert "Edit it again" in edition.notes[0]
+    amended = AmendedCatalogue(built_in(), [Amendment("Hush", True, json.dumps(patch))])
+    assert (amended.catalogue["Hush"].summary, amended.catalogue["Hush"].skills) == ("Hush.", ("sense",))
+    assert "Edit it again" in amended.notes[0]
 
 
 def test_what_builds_on_a_secret_is_secret_too_unless_the_party_has_found_it():
-    edition = Edition(built_in(), [own("Key", secret=True), own("Door", "Key"), own("Vault", "Door")])
-    assert edition.unfound(()) == {"Key", "Door", "Vault"}
-    assert edition.unfound({"Key"}) == set()
-    assert edition.unfound({"Door"}) == {"Key"}
-    assert edition.without({"Key"}).prerequisites("Vault") == ("Door",)
+    amended = AmendedCatalogue(built_in(), [own("Key", secret=True), own("Door", "Key"), own("Vault", "Door")])
+    assert amended.unfound(()) == {"Key", "Door", "Vault"}
+    assert amended.unfound({"Key"}) == set()
+    assert amended.unfound({"Door"}) == {"Key"}
+    assert amended.without({"Key"}).prerequisites("Vault") == ("Door",)
 
 
 def telekinesis_with(ask, rows):
     weights = values_of(built_in()["Telekinesis"])["rolls"]["alter"]["tables"]["Weight"]
     tables = {"Weight": None, ask: rows(weights)}
-    return Edition(built_in(), [change("Telekinesis", rolls={"alter": {"tables": tables}})]).catalogue["Telekinesis"]
+    return AmendedCatalogue(built_in(), [change("Telekinesis", rolls={"alter": {"tables": tables}})]).catalogue[
+        "Telekinesis"
+    ]
 
 
 @pytest.mark.parametrize("ask", ["Weight", "Mass"])

@@ -25,13 +25,13 @@ class Offer:
 
 
 @dataclass(frozen=True, slots=True)
-class School:
-    teachers: Sequence[Sheet]
+class Teachers:
+    sheets: Sequence[Sheet]
     book: Rulebook
 
     def ceiling(self, skill: str, power: str = "") -> int:
         """The rating up to which somebody teaches this skill, with this power as the pick."""
-        return max((self._ceiling(teacher, skill, power) for teacher in self.teachers), default=0)
+        return max((self._ceiling(teacher, skill, power) for teacher in self.sheets), default=0)
 
     def _ceiling(self, teacher: Sheet, skill: str, power: str) -> int:
         rating = teacher.force(skill)
@@ -42,7 +42,7 @@ class School:
         """The cheaper of going alone and the first teacher who qualifies: all teachers cost the same."""
         offers = []
         for index in (self._teacher_for(step, student), None):
-            quoted = quote(step, student, None if index is None else self.teachers[index], self.book)
+            quoted = quote(step, student, None if index is None else self.sheets[index], self.book)
             if quoted.allowed:
                 offers.append(Offer(index, quoted))
         return min(offers, key=lambda offer: weight(offer.quote), default=None)
@@ -50,9 +50,9 @@ class School:
     def _teacher_for(self, step: Step, student: Sheet) -> int | None:
         if step.kind == Advance.FORCE:
             rating = student.force(step.subject)
-            able = (self._ceiling(teacher, step.subject, step.power) > rating for teacher in self.teachers)
+            able = (self._ceiling(teacher, step.subject, step.power) > rating for teacher in self.sheets)
         else:
-            able = (t.knows(step.power) and quote(step, student, t, self.book).allowed for t in self.teachers)
+            able = (t.knows(step.power) and quote(step, student, t, self.book).allowed for t in self.sheets)
         return next((index for index, can in enumerate(able) if can), None)
 
     def cost(self, skill: str, rating: int, power: str = "") -> int | None:
