@@ -153,6 +153,7 @@ def outside_any_campaign():
     yield stranger.at("/nowhere/")
     yield Page("a failure", render_to_string("500.html"))
     yield Page("an outage", render_to_string("503.html", {"text": "Try again in a moment.", "was_a_form": False}))
+    yield Page("a full disk", render_to_string("507.html", {"text": "The disk is full.", "was_a_form": True}))
 
 
 def making_and_importing():

@@ -27,7 +27,7 @@ def installed(tmp_path):
 def counts_after(restore):
     output, status = finish(restore)
     assert status == 0, output
-    return output.partition("\n")[2]
+    return "".join(re.findall(r"^\w+: \d+\n", output, re.MULTILINE))
 
 
 def test_the_demo_is_served_kept_and_moved_to_an_outside_database_and_back(
