@@ -18,7 +18,7 @@ def error(request: HttpRequest, status: int, title: str, text: str) -> HttpRespo
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if disk.caused(exception):  # Django blames the request for a session that it couldn't save
-        return outage.disk_full(request)
+        return outage.disk_full(request.path, request.method)
     if isinstance(exception, DisallowedHost):
         return to_the_host("This site doesn't go by that name. If you run it, set PUBLIC_URL to its address.")
     if isinstance(exception, RequestDataTooBig):

@@ -21,20 +21,22 @@ def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     # PostgreSQL stops when it has no room for its log.
     if disk.caused(error) or (is_outage(error) and disk.data_folder_is_full()):
-        return disk_full(request)
-    return unavailable(request, 503, TRY_AGAIN) if is_outage(error) else defaults.server_error(request)
+        return disk_full(request.path, request.method)
+    if is_outage(error):
+        return unavailable(request.path, request.method, 503, TRY_AGAIN)
+    return defaults.server_error(request)
 
 
-def disk_full(request: HttpRequest) -> HttpResponse:
-    return unavailable(request, 507, DISK_FULL)
+def disk_full(path: str, method: str | None) -> HttpResponse:
+    return unavailable(path, method, 507, DISK_FULL)
 
 
-def unavailable(request: HttpRequest, status: int, text: str) -> HttpResponse:
+def unavailable(path: str, method: str | None, status: int, text: str) -> HttpResponse:
     headers = {"Retry-After": str(RETRY_AFTER), "Cache-Control": "no-store"}
-    if request.path.startswith("/api/"):
+    if path.startswith("/api/"):
         return JsonResponse({"detail": text}, status=status, headers=headers)
     # Without the request: who is signed in is in the database too.
-    page = render_to_string(f"{status}.html", {"text": text, "was_a_form": request.method == "POST"})
+    page = render_to_string(f"{status}.html", {"text": text, "was_a_form": method == "POST"})
     return HttpResponse(page, status=status, headers=headers)
 
 

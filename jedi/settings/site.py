@@ -32,6 +32,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "jedi.hosting.middleware.no_store",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "jedi.hosting.limits.sizes.chunked_bodies",
     "jedi.hosting.limits.text.OnlyText",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

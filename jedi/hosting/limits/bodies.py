@@ -11,8 +11,10 @@ from typing import IO
 from a2wsgi.asgi_typing import ASGIApp, Receive, ReceiveEvent, Scope, Send
 
 from campaigns.web.sizes import USUAL_MEGABYTES
+from jedi.hosting import disk
 from jedi.hosting.limits.sizes import PIECE, in_bytes
 from jedi.hosting.live.route import refuse
+from jedi.hosting.outage import disk_full
 
 LONGEST_SILENCE = 60.0  # seconds
 MOST_WAITED_FOR = in_bytes(USUAL_MEGABYTES) + PIECE  # as far as `sizes` reads before it refuses
@@ -27,11 +29,17 @@ class WholeBodies:
         stated = int(headers.get(b"content-length", 0))
         if not stated and b"transfer-encoding" not in headers:
             return await self.app(scope, receive, send)
-        with SpooledTemporaryFile(PIECE) as start:
-            body = Body(receive, start)
-            if stated <= MOST_WAITED_FOR and not await body.arrives():
-                return await refuse(send, HTTPStatus.REQUEST_TIMEOUT)
-            return await self.app(scope, body.receive, send)
+        try:
+            with SpooledTemporaryFile(PIECE) as start:
+                body = Body(receive, start)
+                if stated <= MOST_WAITED_FOR and not await body.arrives():
+                    return await refuse(send, HTTPStatus.REQUEST_TIMEOUT)
+                return await self.app(scope, body.receive, send)
+        except OSError as error:
+            if scope["type"] != "http" or not disk.caused(error):
+                raise
+            page = disk_full(scope["path"], scope["method"])
+            return await refuse(send, page.status_code, page.content, page["Content-Type"])
 
 
 class Body:

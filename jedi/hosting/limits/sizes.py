@@ -6,9 +6,11 @@ import platform
 from tempfile import SpooledTemporaryFile
 
 from django.contrib.auth.views import redirect_to_login
+from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve
 
+from campaigns.accounts.backend import signed_in_by
 from campaigns.web.sizes import MEGABYTE, USUAL_MEGABYTES, allowance
 from jedi.hosting.errors import too_large
 from jedi.hosting.middleware import Handler
@@ -19,23 +21,28 @@ PIECE = 64 * 1024
 
 def size_limit(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        response = limited(request)
-        if (
-            request.method == "POST"
-            and request.resolver_match
-            and allowance(request.resolver_match.func) > USUAL_MEGABYTES
-        ):
+        response = refusal(request) or get_response(request)
+        match = request.resolver_match
+        if request.method == "POST" and match and allowance(match.func) > USUAL_MEGABYTES:
             release_memory()
         return response
 
-    def limited(request: HttpRequest) -> HttpResponse:
-        stated = request.META.get("CONTENT_LENGTH", "")
-        if stated.isdecimal():
-            length = int(stated.lstrip("0")[:20] or 0)
-            return refusal(request, length) or get_response(request)
-        if "HTTP_TRANSFER_ENCODING" in request.META:
-            return with_chunked_body(request, get_response)
-        return get_response(request)
+    return middleware
+
+
+def chunked_bodies(get_response: Handler) -> Handler:
+    """Django takes a body of no stated length to be empty. So read it, as far as it may go, into a new request."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if "HTTP_TRANSFER_ENCODING" not in request.META or request.META.get("CONTENT_LENGTH", "").isdecimal():
+            return get_response(request)
+        most = in_bytes(view_allowance(request) if signed_in_by(request.COOKIES) else USUAL_MEGABYTES)
+        with SpooledTemporaryFile(in_bytes(USUAL_MEGABYTES)) as body:
+            while body.tell() <= most and (piece := request.META["wsgi.input"].read(PIECE)):
+                body.write(piece)
+            environ = request.META | {"CONTENT_LENGTH": str(body.tell()), "wsgi.input": body}
+            body.seek(0)
+            return get_response(WSGIRequest(environ))
 
     return middleware
 
@@ -47,24 +54,14 @@ def release_memory() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
-def refusal(request: HttpRequest, length: int) -> HttpResponse | None:
+def refusal(request: HttpRequest) -> HttpResponse | None:
+    stated = request.META.get("CONTENT_LENGTH", "")
+    length = int(stated.lstrip("0")[:20] or 0) if stated.isdecimal() else 0
     if length <= in_bytes(USUAL_MEGABYTES):
         return None
     if length > in_bytes(megabytes := view_allowance(request)):
         return too_large(request, megabytes)
     return None if request.user.is_authenticated else redirect_to_login(request.path)
-
-
-def with_chunked_body(request: HttpRequest, get_response: Handler) -> HttpResponse:
-    """Django takes a body of no stated length to be empty. So read it here, as far as it may go, and state it."""
-    with SpooledTemporaryFile(in_bytes(USUAL_MEGABYTES)) as body:
-        most = in_bytes(view_allowance(request) if request.user.is_authenticated else USUAL_MEGABYTES)
-        while body.tell() <= most and (piece := request.META["wsgi.input"].read(PIECE)):
-            body.write(piece)
-        request.META["CONTENT_LENGTH"] = str(length := body.tell())
-        body.seek(0)
-        request._stream = body  # type: ignore[assignment]
-        return refusal(request, length) or get_response(request)
 
 
 def view_allowance(request: HttpRequest) -> int:

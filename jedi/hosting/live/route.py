@@ -55,9 +55,10 @@ class WithStreams:
                 hang_up.cancel()
 
 
-async def refuse(send: Send, status: HTTPStatus) -> None:
-    await send({"type": "http.response.start", "status": status, "headers": GUARDS})
-    await send({"type": "http.response.body", "body": b""})
+async def refuse(send: Send, status: int, body: bytes = b"", content_type: str = "text/plain") -> None:
+    headers = [(b"content-type", content_type.encode()), *GUARDS]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body})
 
 
 async def end_on_disconnect(stream: Stream, receive: Receive) -> None:

@@ -5,14 +5,12 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from django.conf import settings
-from django.contrib.auth import get_user
-from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db import close_old_connections
-from django.http import HttpRequest
 from django.http.cookie import parse_cookie
 from django.utils import timezone
 
+from campaigns.accounts.backend import signed_in_by
 from campaigns.models import Member
 
 
@@ -34,14 +32,11 @@ def _borrowed_connection() -> Iterator[None]:
 
 
 @_borrowed_connection()
-def admit(cookies: str, campaign_id: int) -> Ticket | None:
-    session_key = parse_cookie(cookies).get(settings.SESSION_COOKIE_NAME, "")
-    request = HttpRequest()
-    request.session = SessionStore(session_key if session_key.isalnum() else None)
-    user = get_user(request)
-    if not user.is_authenticated or not (member := user.memberships.filter(campaign=campaign_id).first()):
+def admit(cookie_header: str, campaign_id: int) -> Ticket | None:
+    user = signed_in_by(cookies := parse_cookie(cookie_header))
+    if not user or not (member := user.memberships.filter(campaign=campaign_id).first()):
         return None
-    return Ticket(campaign_id, member.pk, session_key, user.password)
+    return Ticket(campaign_id, member.pk, cookies[settings.SESSION_COOKIE_NAME], user.password)
 
 
 @_borrowed_connection()

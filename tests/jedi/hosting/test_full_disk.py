@@ -2,17 +2,22 @@
 
 import errno
 import shutil
+from contextlib import closing
 from datetime import timedelta
+from http.client import HTTPConnection
 from io import BytesIO
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import psycopg
 import pytest
 from django.db import OperationalError, connection
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import reverse
 
 from campaigns.api.models import Token
 from campaigns.models import User
+from campaigns.web.sizes import MEGABYTE
 from jedi.hosting import disk
 from jedi.hosting.backup import writing
 from jedi.hosting.backup.automatic import AutomaticBackups
@@ -22,6 +27,7 @@ from jedi.hosting.backup.shelf import Shelf
 from jedi.hosting.postgres import reserve
 from tests.cast import PASSWORD, Table
 from tests.jedi.processes import Site
+from tests.real_server import PATIENCE, RealServer
 
 FULL = "disk is full"
 DISK_FULL = psycopg.errors.DiskFull("could not extend file")
@@ -56,6 +62,28 @@ def test_a_form_names_the_cause(table, signed_in, cause):
         response = client.post(reverse("new_campaign"), {"name": "Core Worlds", "preset": "default", "once": "1"})
     assert response.status_code == 507
     assert FULL in response.text
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("in_chunks", [False, True])
+@pytest.mark.parametrize("megabytes", [1, 3])  # the server spools the one, and Django the other
+def test_a_large_form_names_the_cause_when_the_temporary_folder_is_full(signed_in, monkeypatch, megabytes, in_chunks):
+    table = Table()
+    url = reverse("hang_portrait", args=[table.character().pk])
+    cookie = f"sessionid={signed_in(table.player).session.session_key}"
+    body = encode_multipart(BOUNDARY, {"picture": BytesIO(bytes(megabytes * MEGABYTE))})
+    monkeypatch.setattr("tempfile._mkstemp_inner", Mock(side_effect=OSError(errno.ENOSPC, "")))
+    monkeypatch.setattr("tempfile._O_TMPFILE_WORKS", False)
+    server = RealServer()
+    try:
+        with closing(HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)) as browser:
+            headers = {"Cookie": cookie, "Content-Type": MULTIPART_CONTENT}
+            browser.request("POST", url, iter([body]) if in_chunks else body, headers)
+            response = browser.getresponse()
+            assert response.status == 507
+            assert FULL in response.read().decode()
+    finally:
+        server.stop()
 
 
 def test_signing_in_names_the_cause(table, client):
