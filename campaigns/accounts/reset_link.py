@@ -19,8 +19,9 @@ class ResetLinkQuerySet(models.QuerySet["ResetLink"]):
     def open(self) -> "ResetLinkQuerySet":
         return self.filter(expires_at__gt=timezone.now())
 
+    @transaction.atomic
     def from_host(self, user: User, *, by: User) -> "ResetLink":
-        by.require_host()
+        User.objects.lock_hosts(by=by)
         return self.hand_over(user)
 
     @transaction.atomic

@@ -33,8 +33,9 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
                 raise Refusal("The demo's accounts can't invite anyone to a public site where sign-up is closed.")
             return self._issue(Invitation.Grants(role), days, campaign=campaign)
 
+    @transaction.atomic
     def to_account(self, *, by: User) -> "Invitation":
-        by.require_host()
+        User.objects.lock_hosts(by=by)
         return self._issue(Invitation.Grants.ACCOUNT, USUAL_DAYS)
 
     def for_first_host(self) -> "Invitation | None":
@@ -90,7 +91,7 @@ class Invitation(models.Model):
         if campaign := self.campaign:
             with campaign.locked():
                 self._use(user)
-                self._seat(user, campaign)
+                self._join(user, campaign)
         else:
             self._use(user)
 
@@ -115,7 +116,7 @@ class Invitation(models.Model):
         self.closed = self.grants != self.Grants.PLAYER
         self.save(update_fields=["closed"])
 
-    def _seat(self, user: User, campaign: Campaign) -> None:
+    def _join(self, user: User, campaign: Campaign) -> None:
         member, joined = campaign.members.get_or_create(user=user, defaults={"role": self.grants})
         if self.grants == Role.GM and not member.is_gm:
             member.role = Role.GM

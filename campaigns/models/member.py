@@ -55,7 +55,7 @@ class Member(models.Model):
             self.campaign.require_gm(by)
             if role != Role.GM:
                 self._require_another_gm()
-                self._close_links_to_the_gms_seat()
+                self._close_invitations_seen_as_gm()
             self.campaign.members.filter(pk=self.pk).update(role=role)
             self.role = role
 
@@ -67,7 +67,7 @@ class Member(models.Model):
                 # Or they could walk back in through the link that brought them.
                 self.campaign.invitations.close()
             self._require_another_gm()
-            self._close_links_to_the_gms_seat()
+            self._close_invitations_seen_as_gm()
             kept = list(self.characters.active())
             self.user.past_campaigns.add(self.campaign)
             self.delete()
@@ -77,10 +77,10 @@ class Member(models.Model):
                 news = f"{character}'s player has left. You keep the sheet, and it gets awards until you retire it."
                 self.campaign.tell_gms(news, url=reverse("manage", args=[character.pk]), unless=by)
 
-    def _close_links_to_the_gms_seat(self) -> None:
-        """A GM has seen them, and could come back by one."""
+    def _close_invitations_seen_as_gm(self) -> None:
+        """A GM sees them all, and could let anyone in by one."""
         if self.is_gm:
-            self.campaign.invitations.filter(grants=Role.GM).close()
+            self.campaign.invitations.close()
 
     def _require_another_gm(self) -> None:
         if not self.campaign.members.filter(role=Role.GM).exclude(pk=self.pk).exists():

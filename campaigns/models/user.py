@@ -11,6 +11,7 @@ from campaigns.refusal import Refusal
 
 LONGEST_NAME = 150
 NAMELESS = "a former member"
+ONLY_THE_HOST = "Only this site's host can do that."
 
 
 class UserManager(auth.UserManager["User"]):
@@ -26,6 +27,13 @@ class UserManager(auth.UserManager["User"]):
 
     def hosts(self) -> "models.QuerySet[User]":
         return self.filter(is_superuser=True, is_active=True).order_by("id")
+
+    def lock_hosts(self, *, by: "User") -> list["User"]:
+        """The hosts, of whom `by` must be one. None of them loses the role until the transaction ends."""
+        hosts = list(self.hosts().select_for_update(no_key=True))
+        if by not in hosts:
+            raise PermissionDenied(ONLY_THE_HOST)
+        return hosts
 
     def stand_in(self, name: str) -> "User":
         """Someone for an imported ledger to name, who has no account here. The name stays free for anyone to take."""
@@ -74,7 +82,7 @@ class User(auth.AbstractUser):
 
     def require_host(self) -> None:
         if not self.is_host:
-            raise PermissionDenied("Only this site's host can do that.")
+            raise PermissionDenied(ONLY_THE_HOST)
 
     def require_not_demo(self) -> None:
         if self.is_demo:
@@ -95,36 +103,11 @@ class User(auth.AbstractUser):
         self.save(update_fields=["email"])
         self.reset_links.filter(by_mail=True).delete()
 
-    @transaction.atomic
-    def set_host(self, is_host: bool, *, by: "User") -> None:
-        self._require_a_host_remains(by, losing=not is_host)
-        self.require_not_demo()
-        self.is_superuser = is_host
-        self.save(update_fields=["is_superuser"])
-
-    @transaction.atomic
-    def set_suspended(self, suspended: bool, *, by: "User") -> None:
-        """Keep someone out, and leave all that is theirs as it is."""
-        if self == by:
-            raise Refusal("You can't suspend yourself.")
-        self._require_a_host_remains(by, losing=suspended)
-        self.is_active = not suspended
-        self.save(update_fields=["is_active"])
-        self.reset_links.all().delete()
-
-    def _require_a_host_remains(self, by: "User", *, losing: bool) -> None:
-        # Locked, so that two hosts can't each step down in favour of the other.
-        hosts = list(User.objects.hosts().select_for_update(no_key=True))
-        if by not in hosts:
-            raise PermissionDenied("Only this site's host can do that.")
-        if losing and hosts == [self]:
-            raise Refusal("This site needs a host. Make someone else a host first.")
-
     def anonymize(self) -> None:
         """Delete the account, but for a bare row for ledgers to point at. What would cascade from the row goes."""
         for relation in self._meta.get_fields(include_hidden=True):
             if isinstance(relation, models.ManyToOneRel) and relation.on_delete is models.CASCADE:
-                relation.field.model._base_manager.filter(**{relation.field.name: self}).delete()
+                models.QuerySet(relation.field.model).filter(**{relation.field.name: self}).delete()
         blank = User(pk=self.pk, username=unclaimable_username(), stands_in_for=NAMELESS, is_active=False)
         blank.set_unusable_password()
         blank.save()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Q
 
+from campaigns.accounts.hosts import revoke_hosts_links
 from campaigns.models import Campaign, Role, User
 from campaigns.models.user import NAMELESS
 from campaigns.refusal import Refusal
@@ -53,7 +54,8 @@ def delete_account(user: User) -> None:
     ever_in = Q(pk__in=user.memberships.values("campaign")) | Q(pk__in=user.past_campaigns.values("pk"))
     # Locked before they are judged, so that two GMs, or two hosts, can't each leave it to the other.
     campaigns = list(Campaign.objects.filter(ever_in).order_by("id").select_for_update(no_key=True))
-    list(User.objects.hosts().select_for_update(no_key=True))
+    if user in User.objects.hosts().select_for_update(no_key=True):
+        revoke_hosts_links()
     departure = Departure.of(user)
     departure.require_free()
     for campaign in campaigns:

@@ -4,6 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
+from campaigns.accounts import hosts
 from campaigns.models import Campaign, Invitation, Role, User
 from campaigns.refusal import Refusal
 from tests.cast import PASSWORD, fresh
@@ -93,9 +94,9 @@ def test_a_lone_game_becomes_a_group_when_someone_joins(table):
 
 def test_a_suspended_gm_cannot_come_back_by_their_own_link(table, client, invitation):
     host = User.objects.create_superuser("host")
-    table.gm.set_suspended(True, by=host)
+    hosts.set_suspended(table.gm, True, by=host)
     assert sign_up(client, invitation).status_code == 410
-    table.gm.set_suspended(False, by=host)
+    hosts.set_suspended(table.gm, False, by=host)
     assert sign_up(client, invitation).status_code == 302
 
 

@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
-from campaigns.models import Campaign, Invitation, Role
+from campaigns.models import Campaign, Invitation, Role, User
 from campaigns.refusal import Refusal
 from d6.house_rules import PRESETS
 
@@ -39,17 +39,31 @@ def test_a_removed_player_cannot_come_back_by_the_old_link(table):
         invitation.accept(table.player)
 
 
-@pytest.mark.parametrize("leaves", [False, True])
-def test_a_former_gm_cannot_come_back_by_a_co_gms_link(table, leaves):
-    table.campaign.member(table.other).change_role(Role.GM, by=table.gm)
-    for_a_gm, for_players = (
-        Invitation.objects.to_campaign(table.campaign, by=table.other, role=role) for role in (Role.GM, Role.PLAYER)
-    )
-    seat = table.campaign.member(table.other)
-    seat.remove(by=table.other) if leaves else seat.change_role(Role.PLAYER, by=table.gm)
+@pytest.mark.parametrize("role", Role)
+@pytest.mark.parametrize("how", ["leaves", "is removed", "is made a player", "is suspended"])
+def test_a_former_gm_can_let_nobody_in_by_a_link_that_they_saw(table, signed_in, how, role):
+    (member := table.campaign.member(table.other)).change_role(Role.GM, by=table.gm)
+    invitation = Invitation.objects.to_campaign(table.campaign, by=table.gm, role=role)
+    if how == "is made a player":
+        member.change_role(Role.PLAYER, by=table.gm)
+    elif how == "is suspended":
+        signed_in(User.objects.create_superuser("host")).post(reverse("suspend_account"), {"account": table.other.pk})
+    else:
+        member.remove(by=table.other if how == "leaves" else table.gm)
     with pytest.raises(Refusal, match="withdrawn"):
-        for_a_gm.accept(table.other)
-    for_players.accept(table.outsider)
+        invitation.accept(table.outsider)
+
+
+def test_a_suspended_player_cannot_come_back_under_a_new_name(table, signed_in, client):
+    invitation = Invitation.objects.to_campaign(table.campaign, by=table.gm, role=Role.PLAYER)
+    signed_in(User.objects.create_superuser("host")).post(reverse("suspend_account"), {"account": table.player.pk})
+    assert client.get(invitation.get_absolute_url()).status_code == 410
+
+
+def test_the_tables_link_outlasts_a_player_who_leaves(table, client):
+    invitation = Invitation.objects.to_campaign(table.campaign, by=table.gm, role=Role.PLAYER)
+    table.campaign.member(table.player).remove(by=table.player)
+    assert client.get(invitation.get_absolute_url()).status_code == 200
 
 
 def test_a_player_is_not_shown_the_invitation_links(table, signed_in):

@@ -2,6 +2,7 @@ import pytest
 from django.apps import apps
 from django.urls import reverse
 
+from campaigns.accounts import hosts
 from campaigns.accounts.reset_link import ResetLink
 from campaigns.models import Campaign, Invitation, Role, User
 from campaigns.refusal import Refusal
@@ -97,7 +98,7 @@ def test_the_only_host_hands_over_first(table):
     host = User.objects.create_superuser("host")
     with pytest.raises(Refusal, match="only host"):
         delete_account(host)
-    table.gm.set_host(True, by=host)
+    hosts.set_host(table.gm, True, by=host)
     delete_account(host)
     assert not fresh(host).is_superuser
 

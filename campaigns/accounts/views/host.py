@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from campaigns.accounts import hosts
 from campaigns.accounts.forms import AccountForm
 from campaigns.accounts.reset_link import ResetLink
 from campaigns.models import Invitation, User
@@ -57,16 +58,18 @@ def revoke_reset_link(request: Request) -> HttpResponse:
 @login_required
 @require_POST
 def set_host(request: Request, is_host: bool) -> HttpResponse:
-    (user := chosen(request)).set_host(is_host, by=request.user)
+    hosts.set_host(user := chosen(request), is_host, by=request.user)
     destination = reverse("account") if user == request.user else back(request, reverse("accounts"))
-    return done(request, f"{user} is {'now' if is_host else 'no longer'} a host.", destination)
+    news = "is now a host." if is_host else "is no longer a host. The links on the Accounts page are revoked."
+    return done(request, f"{user} {news}", destination)
 
 
 @login_required
 @require_POST
 def set_suspended(request: Request, suspended: bool) -> HttpResponse:
-    (user := chosen(request)).set_suspended(suspended, by=request.user)
-    return done(request, f"{user} {'is suspended' if suspended else 'can sign in again'}.", back(request))
+    hosts.set_suspended(user := chosen(request), suspended, by=request.user)
+    news = "is suspended. Invitations that they could see no longer work." if suspended else "can sign in again."
+    return done(request, f"{user} {news}", back(request))
 
 
 def chosen(request: Request) -> User:

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns.accounts import mail
+from campaigns.accounts import hosts, mail
 from campaigns.accounts.reset_link import ResetLink
 from campaigns.models import User
 from campaigns.refusal import Refusal
@@ -133,9 +133,9 @@ def test_a_suspended_account_is_out_at_once_and_can_be_let_back(table, host, cli
 
 def test_the_last_host_stays(table, host):
     with pytest.raises(Refusal, match="needs a host"):
-        host.set_host(False, by=host)
-    table.gm.set_host(True, by=host)
-    host.set_host(False, by=host)
+        hosts.set_host(host, False, by=host)
+    hosts.set_host(table.gm, True, by=host)
+    hosts.set_host(host, False, by=host)
     assert list(User.objects.hosts()) == [table.gm]
 
 

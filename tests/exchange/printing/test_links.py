@@ -2,6 +2,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
+from campaigns.accounts import hosts
 from campaigns.refusal import Refusal
 from characters.models import Apprenticeship, ShareLink
 from characters.sheet.story import Story
@@ -145,9 +146,9 @@ def test_a_gm_who_is_made_a_player_loses_their_links_to_all_but_their_own_charac
 def test_a_link_is_off_while_its_maker_is_suspended(table, link, client):
     table.outsider.is_superuser = True
     table.outsider.save()
-    table.player.set_suspended(True, by=table.outsider)
+    hosts.set_suspended(table.player, True, by=table.outsider)
     assert not works(client, link)
-    table.player.set_suspended(False, by=table.outsider)
+    hosts.set_suspended(table.player, False, by=table.outsider)
     assert works(client, link)
 
 

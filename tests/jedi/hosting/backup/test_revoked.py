@@ -3,10 +3,11 @@
 from django.db import transaction
 from django.utils import timezone
 
+from campaigns.accounts import hosts
 from campaigns.accounts.reset_link import ResetLink
 from campaigns.api.models import Token
 from campaigns.discord.models import Webhook
-from campaigns.models import Invitation, Role, User
+from campaigns.models import Campaign, Invitation, Role, User
 from characters.models import ShareLink
 from jedi.hosting.backup import writing
 from tests.cast import Table
@@ -22,8 +23,11 @@ def test_what_was_revoked_since_the_backup_stays_revoked_and_the_rest_still_work
     ana, ben = table.character(), table.character("Ben")
     _, kept_link = (ShareLink.objects.make(each, by=table.player) for each in (ana, ben))
     token, kept_token = (Token.objects.issue(by=table.gm, name=name)[0] for name in ("Leaked", "Kept"))
-    invitation, kept_invitation = (Invitation.objects.to_account(by=host) for _ in range(2))
-    reset, kept_reset = (ResetLink.objects.hand_over(user) for user in (table.player, table.gm))
+    Invitation.objects.to_account(by=host)
+    elsewhere = Campaign.objects.start(by=table.gm, name="Core Worlds")
+    kept_invitation = Invitation.objects.to_campaign(elsewhere, by=table.gm, role=Role.PLAYER)
+    table.gm.change_email("gm@example.org")
+    reset, [kept_reset] = ResetLink.objects.hand_over(table.player), ResetLink.objects.to_mail("gm")
     Webhook.objects.create(campaign=table.campaign, address="https://discord.invalid/1")
     table.player.change_email("lost@example.org")
     table.campaign.member(table.other).change_role(Role.GM, by=table.gm)
@@ -31,12 +35,11 @@ def test_what_was_revoked_since_the_backup_stays_revoked_and_the_rest_still_work
 
     ShareLink.objects.revoke(ana, by=table.player)
     token.revoke(by=table.gm)
-    invitation.revoke(by=host)
     reset.use(NEW_PASSWORD)
     table.player.change_email("new@example.org")
     Webhook.objects.disconnect(table.campaign, by=table.gm)
-    table.outsider.set_suspended(True, by=host)
-    former_host.set_host(False, by=host)
+    hosts.set_suspended(table.outsider, True, by=host)
+    hosts.set_host(former_host, False, by=host)
     table.campaign.member(table.other).change_role(Role.PLAYER, by=table.gm)
     restore(tmp_path / "site.zip", tmp_path)
 
