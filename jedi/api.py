@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from ninja import NinjaAPI
+from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
@@ -26,7 +26,6 @@ import play.api.sheets
 import powers.api
 from campaigns.games import AnotherGame, GameName
 from campaigns.refusal import Refusal
-from jedi.api_reference import Reference
 
 ABOUT = """
 The calculators need no account. Everything else takes a [personal token](/account/tokens/), sent as
@@ -69,6 +68,10 @@ class Api(NinjaAPI):
     def get_openapi_operation_id(self, operation: Operation) -> str:
         """Generated clients name their methods by it, so it must not follow the code from module to module."""
         return operation.view_func.__name__
+
+
+class Reference(Swagger):
+    template = "api/reference.html"
 
 
 api = Api(

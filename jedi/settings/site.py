@@ -15,6 +15,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_htmx",
+    "ninja",  # or its reference page would load from a CDN
     "pgtrigger",
     "campaigns",
     "powers",

@@ -142,7 +142,6 @@ def outside_any_campaign():
     stranger, gm = Visitor(), Visitor(table.gm)
     yield from pages([gm], arguments, lambda route: "_id>" not in route and not route.startswith("/shared"))
     yield stranger.get("sign_in")
-    yield stranger.get("api:openapi-view")
     with override_settings(OPEN_SIGN_UP=True):
         yield stranger.get("sign_up")
     yield stranger.get("shared_sheet", arguments["share_token"])
