@@ -1,5 +1,6 @@
 """The game's built-in tables, read once from the CSV files in data/tables/."""
 
+import csv
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -9,7 +10,6 @@ from d6.skills import Skill, parse_needs
 from d6.species import Span, Species
 from d6.stats import ATTRIBUTES
 from d6.templates import Sensitivity, Template
-from powers.csv_table import read_table
 
 DATA = Path(__file__).parent / "data" / "tables"
 
@@ -18,6 +18,11 @@ Row = Mapping[str, str]
 
 def rows(table: str) -> list[dict[str, str]]:
     return read_table(DATA / f"{table}.csv")
+
+
+def read_table(file: Path) -> list[dict[str, str]]:
+    with file.open(encoding="utf-8-sig", newline="") as lines:
+        return list(csv.DictReader(lines))
 
 
 @cache

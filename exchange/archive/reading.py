@@ -20,10 +20,9 @@ from exchange.archive.shapes import FLAG, one_of, record, text
 from exchange.archive.table import Kind, Row
 from exchange.archive.tables import CAMPAIGN
 from exchange.archive.upgrades import upgrade
-from exchange.formats.footprint import require_room, require_room_to_parse
-from exchange.formats.limits import MEGABYTE
+from exchange.formats.decoding import decode
+from exchange.formats.limits import MEGABYTE, require_room, require_room_to_parse
 from exchange.formats.parsed import Unreadable
-from powers.textfiles.decoding import decode
 
 MOST_PEOPLE = 2000
 

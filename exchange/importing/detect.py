@@ -7,17 +7,22 @@ from typing import Any
 from exchange.archive import FORMAT
 from exchange.archive.document import Archive
 from exchange.archive.reading import read, read_document
-from exchange.formats import limits, readers, signatures, statblocks
+from exchange.formats import limits, readers, statblocks
+from exchange.formats.decoding import Decoded, NotText, decode, plain_lines
 from exchange.formats.parsed import Sheets, Unreadable, WrittenCharacter, WrittenShip
 from exchange.formats.readers.json_text import BrokenJson, documents
 from exchange.importing.spreadsheets.reading import NoPowers, read_powers
-from powers.textfiles.decoding import Decoded, decode, plain_lines
 
 _FENCED = re.compile(r"\s*+```[a-z]{0,10}\n(.*)```\s*+", re.DOTALL | re.IGNORECASE)
-_MAY_BE_JSON = re.compile(r"\s*+[\[{]")
+_MAY_BE_JSON = re.compile(r"\s*+(?://.*+\s++)*+[\[{]")
 # BBCode and wiki markup start with brackets too.
-_MEANT_AS_JSON = re.compile(r"""[\[\s]*+\{\s*+(?:["'“/]|\w++\s*+:|\Z)""")
+_MEANT_AS_JSON = re.compile(r"""\s*+(?://.*+\s++)*+[\[\s]*+\{\s*+(?:["'“/]|\w++\s*+:|\Z)""")
 _EXPORTED = re.compile(rb'\{\s*+"format": ?"%s"' % FORMAT.encode())
+_ADVICE = {
+    "image/": "Text in a picture can't be read: type or paste the stat block.",
+    "application/zip": "Unpack it, and bring in the files inside. A site's backup is for “jedi-tracker restore”.",
+}
+_OTHER_ADVICE = "Copy the stat block's text from it, and paste that. Save a table of powers as .xlsx or .csv."
 _HEAD = 100_000  # characters, in which a spreadsheet's headings are looked for
 
 
@@ -33,14 +38,17 @@ class Spreadsheet:
 def detect(content: bytes | str, name: str = "") -> Sheets | Spreadsheet | Archive:
     """Raises Unreadable, and nothing else. `Sheets` has at least one character or ship."""
     limits.require_size(len(content))
-    if isinstance(content, bytes):
-        if signatures.is_workbook(content):
+    if isinstance(content, bytes) and _EXPORTED.match(content):
+        return read(content)  # in half the memory
+    try:
+        text, warning = decode(content) if isinstance(content, bytes) else Decoded(plain_lines(content))
+    except NotText as error:
+        if isinstance(content, bytes) and b"xl/workbook.xml" in content and b"word/document" not in content:
             return Spreadsheet(workbook=content)
-        signatures.refuse_other_kinds(content)
-        if _EXPORTED.match(content):
-            return read(content)  # in half the memory
-    text, warning = decode(content) if isinstance(content, bytes) else Decoded(plain_lines(content))
-    signatures.require_text(text)
+        advice = (advice for start, advice in _ADVICE.items() if error.mime_type.startswith(start))
+        raise Unreadable(f"{error} {next(advice, _OTHER_ADVICE)}") from None
+    if text.startswith("{\\rtf"):  # it is text, and its codes would be read as part of the names
+        raise Unreadable(f"This is a Rich Text document. {_OTHER_ADVICE}")
     if fenced := _FENCED.fullmatch(text):  # as copied from a chat
         text = fenced[1]
     if not text.strip():
@@ -51,8 +59,6 @@ def detect(content: bytes | str, name: str = "") -> Sheets | Spreadsheet | Archi
             found = _text(text, extension)
         case [{"format": str(label)} as document] if label == FORMAT:
             return replace(read_document(document, len(text)), warning=warning)
-        case [{"format": "jedi-tracker-backup"}]:
-            raise Unreadable(f"This is the list of contents from a backup of a whole site. {signatures.RESTORE}")
         case parsed:
             text = ""  # to free it: it can be four times the file's size
             found = readers.read(parsed)

@@ -11,12 +11,12 @@ from characters.rules.rulebook import rulebook
 from d6.words import counted
 from exchange.archive.document import Archive
 from exchange.formats import limits
+from exchange.formats.decoding import decode
 from exchange.formats.parsed import Sheets, Unreadable, WrittenCharacter, WrittenShip
 from exchange.formats.words import one_line, printable
 from exchange.importing.detect import Spreadsheet, detect
 from exchange.importing.models import Import, ImportedItem
 from exchange.importing.spreadsheets.reading import read_powers
-from powers.textfiles.decoding import decode
 
 _LONGEST_NAME = 100
 

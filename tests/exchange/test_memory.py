@@ -14,7 +14,7 @@ from PIL import Image
 from campaigns.refusal import Refusal
 from characters.sheet.pictures import shrink
 from exchange.archive import reading
-from exchange.formats import footprint
+from exchange.formats import limits
 from exchange.formats.cells import write_xlsx
 from exchange.formats.limits import MEGABYTE
 from exchange.formats.parsed import Unreadable
@@ -44,7 +44,7 @@ FILES = {
 
 @pytest.fixture(autouse=True)
 def small_files_count(monkeypatch):
-    monkeypatch.setattr(footprint, "ALWAYS_ALLOWED", 0)
+    monkeypatch.setattr(limits, "ALWAYS_ALLOWED", 0)
 
 
 @contextmanager

@@ -1,17 +1,53 @@
-"""HTML as plain text. `html.parser` can take time by the square of broken markup, so this reads tags itself."""
+"""HTML as plain text."""
 
-import html
 import re
+from collections.abc import Mapping
 
-from exchange.formats.limits import LONGEST_FIELD
+from lxml import etree
 
-_MOST_READ = 5 * LONGEST_FIELD  # so that what is left after its entities and spaces is still seen to be too long
-_TAG = re.compile(r"<!--|-->|<(?P<closes>/?)(?P<name>[a-zA-Z!?][a-zA-Z0-9]*+)(?P<rest>[^<>]*+)>")
-_ENDLESS_NUMBER = re.compile(r"&#(?=[0-9]{9}|[xX][0-9a-fA-F]{9})")
-_SECRET = re.compile(r"""class=["']?[\w -]{0,100}\bsecret\b""")
+from exchange.formats.limits import DEEPEST_HTML, LONGEST_FIELD
+from exchange.formats.parsed import Unreadable
+from exchange.formats.words import printable
+
+_PICTURE = re.compile(r";base64,[A-Za-z0-9+/=]++")
+_NO_TAG = re.compile(r"<(?![^<>]*+>|!--)")  # "Range <short", in a field that is plain text
 _UNSEEN = {"script", "style", "title"}
-_PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "blockquote", "hr", "section"}
-_LINES = {"div", "ul", "ol", "li", "tr", "dl", "dt", "dd", "pre"}
+_GAPS = {
+    **dict.fromkeys(("p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "blockquote", "hr", "section"), "\n\n"),
+    **dict.fromkeys(("div", "ul", "ol", "li", "tr", "dl", "dt", "dd", "pre"), "\r"),  # a break, unless there is one
+    **dict.fromkeys(("td", "th"), " "),
+}
+
+
+class _Text:
+    """A target for lxml's parser, which then builds no tree."""
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.shown = [True]  # for each open element
+        self.had_secret = self.has_tags = False
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if len(self.shown) > DEEPEST_HTML:  # the parser searches all the open elements at every stray end tag
+            raise Unreadable(f"This sheet has HTML that is nested deeper than the limit of {DEEPEST_HTML} levels.")
+        secret = "secret" in re.split(r"[\s-]", attributes.get("class", ""))
+        self.had_secret |= secret
+        self.has_tags |= tag not in ("html", "body")
+        self.shown.append(self.shown[-1] and not secret and tag not in _UNSEEN)
+        if self.shown[-1]:
+            self.parts.append("\n" if tag == "br" else _GAPS.get(tag, ""))
+
+    def end(self, tag: str) -> None:
+        if self.shown.pop():
+            self.parts.append(_GAPS.get(tag, ""))
+
+    def data(self, words: str) -> None:
+        if self.shown[-1]:
+            self.parts.append(words.replace("\n", "\v"))
+
+    def close(self) -> str:
+        text = "".join(self.parts).replace("\v", " " if self.has_tags else "\n")
+        return re.sub(r"(?:(?<=\n)|(\r))[ \r]++|(\r)", lambda gap: "\n" if gap[1] or gap[2] else "", text)
 
 
 def read_html(markup: str) -> tuple[str, bool]:
@@ -19,39 +55,9 @@ def read_html(markup: str) -> tuple[str, bool]:
 
     Paragraphs and line breaks are kept. Text with no tags keeps its own.
     """
-    parts: list[str] = []
-    position, hidden_by, depth, had_secret = 0, "", 0, False
-    for tag in _TAG.finditer(markup):
-        if len(parts) > _MOST_READ:
-            break
-        name = (tag["name"] or tag[0]).lower()
-        if not hidden_by:
-            if name == "-->":
-                continue
-            if (
-                words := markup[position : min(tag.start(), position + _MOST_READ)].replace("\n", " ")
-            ).strip() or parts[-1:] != ["\n"]:
-                parts.append(words)
-            secret = bool(_SECRET.search(tag["rest"] or ""))
-            if name == "<!--" or secret or (name in _UNSEEN and not tag["closes"]):
-                hidden_by, depth, had_secret = name, 1, had_secret or secret
-            else:
-                parts += _space(name, bool(tag["closes"]), parts)
-        elif name == hidden_by != "<!--":
-            depth += -1 if tag["closes"] else 1
-        elif (hidden_by, name) == ("<!--", "-->"):
-            depth = 0
-        hidden_by, position = hidden_by if depth else "", tag.end()
-    if not hidden_by:
-        parts.append(markup[position : position + _MOST_READ].replace("\n", " ") if position else markup[:_MOST_READ])
-    text = html.unescape(_ENDLESS_NUMBER.sub("&amp;#", "".join(parts)[:_MOST_READ]))
-    lines = "\n".join(" ".join(line.split()) for line in text.split("\n"))
-    return re.sub("\n{3,}", "\n\n", lines).strip(), had_secret
-
-
-def _space(name: str, closes: bool, parts: list[str]) -> list[str]:
-    if name in _PARAGRAPHS:
-        return ["\n", "\n"]
-    if name == "br" or (name in _LINES and parts[-1:] != ["\n"]):
-        return ["\n"]
-    return [" "] if closes and name in ("td", "th") else []
+    # Enough that what is left after its tags is still seen to be too long.
+    start = _PICTURE.sub("", markup)[: 5 * LONGEST_FIELD]
+    parser = etree.HTMLParser(target=(target := _Text()))  # type: ignore[arg-type]
+    parser.feed("<body>" + _NO_TAG.sub("&lt;", printable(start)))
+    lines = "\n".join(" ".join(line.split()) for line in str(parser.close()).split("\n"))
+    return re.sub("\n{3,}", "\n\n", lines).strip(), target.had_secret

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from exchange.formats import limits
-from exchange.formats.footprint import require_room_to_parse
 from exchange.formats.parsed import Unreadable
 
 # People who edit a description by hand put real line breaks in it.
@@ -31,7 +30,7 @@ class BrokenLine:
 def documents(text: str) -> list[Any]:
     if sum(map(text.count, ",[{<")) > limits.MOST_VALUES:
         raise Unreadable(f"This JSON has more than the limit of {limits.MOST_VALUES:,} values. Export less at a time.")
-    require_room_to_parse(text.encode(errors="replace"), as_text=sys.getsizeof(text))
+    limits.require_room_to_parse(text.encode(errors="replace"), as_text=sys.getsizeof(text))
     try:
         parsed = _in_a_row(text)
     except BrokenJson:

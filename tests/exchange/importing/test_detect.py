@@ -12,7 +12,6 @@ from exchange.formats import limits
 from exchange.formats.parsed import Unreadable
 from exchange.importing.converting import convert
 from exchange.importing.detect import Spreadsheet, detect
-from jedi.hosting.backup import manifest
 from tests.exchange.archive.files import encoded, todays
 from tests.exchange.documents import POWERS, STAT_BLOCK, actor, as_file, full_actor, full_roll20, item, roll20, swd6
 
@@ -30,15 +29,15 @@ def zipped(*names):
 
 
 OTHER_THINGS = {
-    "a photo": picture("JPEG"),
-    r"a picture \(PNG": picture("PNG"),
-    r"a picture \(WebP": picture("WEBP"),
-    "a PDF": picture("PDF"),
-    "a Word document": zipped("[Content_Types].xml", "word/document.xml"),
+    "image/jpeg.* Text in a picture": picture("JPEG"),
+    "image/png": picture("PNG"),
+    "image/webp": picture("WEBP"),
+    "application/pdf.* Copy the stat block": picture("PDF"),
+    "document.* Copy the stat block": zipped("[Content_Types].xml", "word/document.xml"),
     "a Rich Text": rb"{\rtf1 DEXTERITY 3D}",
-    "a zip file": zipped("ysa.json"),
-    "a backup of a whole site": zipped(manifest.member("campaigns_user"), manifest.NAME),
-    "a packed archive": gzip.compress(b"x"),
+    "zip.* Unpack it": zipped("ysa.json"),
+    "backup is for “jedi-tracker restore”": zipped("tables/campaigns_user.txt"),
+    "application/gzip": gzip.compress(b"x"),
     "not text": random.Random(1).randbytes(2000),
     "is empty": b"\xef\xbb\xbf \r\n",
     "an empty list": b"[]",
@@ -120,7 +119,10 @@ def test_a_workbook_and_an_archive_are_handed_on():
     "text", [STAT_BLOCK, POWERS, json.dumps(full_actor(), indent=1, ensure_ascii=False)], ids=range(3)
 )
 def test_a_file_converts_the_same_however_it_was_saved(text, encoding):
-    assert convert(text.replace("\n", "\r\n").encode(encoding)) == convert(text.encode())
+    saved, plain = convert(text.replace("\n", "\r\n").encode(encoding)), convert(text.encode())
+    if encoding == "cp1252" and not text.isascii():
+        assert "read as Windows-1252" in saved["warnings"].pop(0)
+    assert saved == plain
 
 
 def test_a_terminals_colours_are_no_part_of_a_name():
@@ -129,14 +131,16 @@ def test_a_terminals_colours_are_no_part_of_a_name():
         assert detect(content).characters[0].name == "Ysa Corvane"
 
 
-def test_a_json_file_that_starts_with_a_comment_is_told_where():
+@pytest.mark.parametrize("body", [b"{}", b'{"description": "Ysa. DEXTERITY 3D, dodge 4D"}'])
+def test_a_json_file_that_starts_with_a_comment_is_told_where(body):
     with pytest.raises(Unreadable, match="broken at line 1, column 1"):
-        detect(b"// Ysa\n{}", "ysa.json")
+        detect(b"// Ysa\n" + body, "ysa.json")
 
 
 def test_a_guessed_encoding_is_a_warning_on_the_file():
-    sheets = detect(STAT_BLOCK.replace("Ysa Corvane", "Мара Джейд").encode("cp1251"))
-    assert (sheets.characters[0].name, "Windows-1251" in sheets.warnings[0]) == ("Мара Джейд", True)
+    sheets = detect(STAT_BLOCK.replace("Ysa Corvane", "Zoë Müller").encode("cp1252"))
+    assert sheets.characters[0].name == "Zoë Müller"
+    assert "read as Windows-1252" in sheets.warnings[0]
 
 
 def test_a_table_copied_with_its_code_fence_is_the_same_table():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from d6.dice import parse_rating
 from d6.stats import ATTRIBUTES
 from exchange.formats.words import as_spoken
-from powers.csv_table import read_table
+from powers.tables import read_table
 
 
 class Minimums(NamedTuple):
