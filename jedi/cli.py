@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from jedi import __version__
-from jedi.hosting import data_folder, footprint
+from jedi.hosting import data_folder
 from jedi.hosting.setup_error import SetupError
 
 CANNOT_RUN = 2  # 1 is for a check that ran and found a mismatch
@@ -18,7 +18,6 @@ INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     options = vars(parser().parse_args(argv))
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # wind down just as for Ctrl-C
-    footprint.collect_less_often()
     try:
         command = import_module(f"jedi.commands.{options.pop('command').replace('-', '_')}")
         if "data_dir" in options:

@@ -9,7 +9,7 @@ import django
 from django.conf import settings
 from django.db import connection
 
-from jedi.hosting import footprint, schema, startup
+from jedi.hosting import schema, startup
 from jedi.hosting.backup.automatic import AutomaticBackups
 from jedi.hosting.backup.failure import backup_failure
 from jedi.hosting.serving import web
@@ -42,7 +42,6 @@ def run(folder: Path, *, host: str, port: int, workers: int, demo: bool) -> int:
 def serve(listener: socket, workers: int, *, on_ready: Callable[[], None]) -> None:
     if workers == 1:
         server = web.build()
-        footprint.settle_in()
         on_ready()
         server.run([listener])
     else:

@@ -44,6 +44,3 @@ LIMITS = (
     Limit("exports", 300, HOUR, EXPORTS, posts_only=False),
     Limit("visits to shared sheets", 600, MINUTE, ("shared_sheet", "shared_portrait"), posts_only=False),
 )
-
-PLANNERS = frozenset({"plan_calculator", "api:plan_path"})
-"""The routes on which a stranger can ask for a long search. See `jedi.hosting.limits.planners`."""

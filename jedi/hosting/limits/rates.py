@@ -4,29 +4,22 @@ from collections.abc import Callable
 from functools import cache
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
 
 from campaigns.api.bearer import token_of
 from campaigns.api.routes import NAME_PREFIX
 from campaigns.web.clients import address_of
 from d6.words import wait_in_words
 from jedi.hosting.errors import too_many
-from jedi.hosting.limits.limits import BOTS, CALCULATORS, CHANGES, LIMITS, PLANNERS, Limit
+from jedi.hosting.limits.limits import BOTS, CALCULATORS, CHANGES, LIMITS, Limit
 from jedi.hosting.limits.meter import Meter
-from jedi.hosting.limits.planners import Planners
 from jedi.hosting.middleware import Handler
 
 
-class RateLimits:
+class RateLimits(MiddlewareMixin):
     def __init__(self, get_response: Handler) -> None:
-        self.get_response = get_response
+        super().__init__(get_response)
         self.meters = {limit.what: Meter(limit.most, limit.seconds) for limit in LIMITS}
-        self.planners = Planners()
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        try:
-            return self.get_response(request)
-        finally:
-            self.planners.finish()
 
     def process_view(self, request: HttpRequest, view: Callable[..., object], *_: object) -> HttpResponse | None:
         route = request.resolver_match.view_name if request.resolver_match else ""
@@ -35,8 +28,6 @@ class RateLimits:
             if wait := self.meters[limit.what].take(account or address_of(request)):
                 text = f"The limit on {limit.what} is {limit.rate} from one {'account' if account else 'address'}."
                 return too_many(request, f"{text} Nothing was done. Try again in {wait_in_words(wait)}.", wait)
-        if route in PLANNERS and not self.planners.start(address_of(request)):
-            return too_many(request, "The planner is busy with long searches. Ask for one plan at a time.", 1)
         return None
 
 

@@ -7,7 +7,6 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from jedi.hosting.footprint import share_one_heap
 from jedi.hosting.serving.proxies import trusted_proxies
 
 GRACE = 5  # seconds for the requests under way when told to stop
@@ -20,7 +19,6 @@ def build() -> uvicorn.Server:
     from jedi.hosting.live.route import WithStreams
     from jedi.hosting.live.server import LiveServer
 
-    share_one_heap()
     import_module(settings.ROOT_URLCONF)  # and with it every view, or the first request would wait for them
     hub = Hub()
     django = WSGIMiddleware(get_wsgi_application(), workers=settings.REQUEST_THREADS)  # type: ignore[arg-type]

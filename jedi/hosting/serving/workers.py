@@ -18,7 +18,7 @@ from typing import Self
 
 import django
 
-from jedi.hosting import footprint, startup
+from jedi.hosting import startup
 from jedi.hosting.backup.failure import backup_failure
 from jedi.hosting.serving import web
 from jedi.hosting.setup_error import SetupError
@@ -77,11 +77,9 @@ class Workers:
 def work(listener: socket.socket, ready: Connection, failure: ctypes.Array[ctypes.c_char]) -> None:
     backup_failure.buffer = failure
     threading.Thread(target=follow_parent, daemon=True).start()
-    footprint.collect_less_often()
     with suppress(KeyboardInterrupt):
         django.setup()
         server = web.build()
-        footprint.settle_in()
         with ready, suppress(BrokenPipeError):  # no one waits for a replacement
             ready.send(True)
         server.run([listener])

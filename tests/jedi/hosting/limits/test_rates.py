@@ -1,16 +1,13 @@
 import re
-import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.test import Client
 from django.urls import resolve, reverse
 
 from campaigns.web.sizes import USUAL_MEGABYTES, allowance
-from jedi.hosting.limits import meter, planners, rates
-from jedi.hosting.limits.limits import CALCULATORS, LIMITS, PLANNERS
+from jedi.hosting.limits import meter, rates
+from jedi.hosting.limits.limits import CALCULATORS, LIMITS
 from jedi.hosting.limits.meter import Meter
-from jedi.hosting.limits.planners import Planners
 from tests.access.walking import ARGUMENT, ROUTES
 
 ODDS = "/api/v1/odds?code=3D&difficulty=10"
@@ -101,54 +98,8 @@ def test_what_is_costly_to_make_is_counted_though_it_is_only_fetched(client, db,
 
 
 def test_every_limit_names_routes_that_exist():
-    named = {route for limit in LIMITS for route in limit.routes} | PLANNERS
+    named = {route for limit in LIMITS for route in limit.routes}
     assert {route.removeprefix("api:") for route in named} <= ROUTES.keys()
-
-
-class Searches:
-    """Planners on clocks of the test's own, with searches that stay under way."""
-
-    def __init__(self):
-        self.clock, self.cpu = Clock(), Clock()
-        self.planners = Planners(self.clock, self.cpu)
-
-    def one_after_another(self, count, seconds):
-        for _ in range(count):
-            assert self.planners.start("192.0.2.1")
-            self.clock.now += seconds
-            self.cpu.now += seconds
-            self.planners.finish()
-
-    def together(self, addresses):
-        all_asked = threading.Barrier(len(addresses))
-
-        def search(address):
-            started = self.planners.start(address)
-            all_asked.wait()
-            self.planners.finish()
-            return started
-
-        with ThreadPoolExecutor(len(addresses)) as threads:
-            return sum(threads.map(search, addresses))
-
-
-def test_quick_plans_may_all_run_together():
-    (searches := Searches()).one_after_another(2000, planners.QUICK)
-    assert searches.together("aaaaaaaa") == 8
-
-
-def test_after_many_long_plans_they_run_one_for_an_address_and_a_few_in_all_until_things_calm_down():
-    (searches := Searches()).one_after_another(1000, 0.7)
-    assert (searches.together("aaaab"), searches.together("abcdef")) == (2, planners.MOST_AT_ONCE)
-    searches.clock.now += 31
-    assert searches.together("aaaaaaaa") == 8
-
-
-def test_a_busy_planner_answers_429(client, monkeypatch):
-    monkeypatch.setattr(Planners, "start", lambda *_: False)
-    for refused in (client.get("/planner/"), client.post("/api/v1/plan", {}, content_type="application/json")):
-        assert (refused.status_code, refused["Retry-After"]) == (429, "1")
-    assert client.get(ODDS).status_code == 200
 
 
 def test_the_manual_states_every_limit(pytestconfig):
