@@ -1,4 +1,7 @@
-"""Pages against the floor: `python -m benchmarks.pages`. The method is in docs/performance.md."""
+"""A few pages through a real server, with real commits, on a small host and a large: `python -m benchmarks.pages`.
+
+The method is in docs/performance.md. `benchmarks.breadth` times all the others.
+"""
 
 import gzip
 import re
@@ -34,11 +37,11 @@ def works(browser: Browser) -> list[Work]:
     return [
         Work("The floor", None, lambda: browser.get("/floor")),
         Work("A master's sheet", 3, lambda: browser.get(sheet)),
-        Work("A quote, by the API", 2, lambda: browser.api("/quote/force", CALCULATION)),
-        Work("A skill's quote, on the page", 2, lambda: browser.htmx(train, teacher="alone", **next(skills))),
-        Work("A Force pip's quote, on the page", 2, lambda: browser.htmx(train, teacher=teacher, **next(pips))),
-        Work("A roll", 3, browser.roll),
-        Work("The sheet after a change to the campaign", 3, lambda: browser.get(sheet), browser.receive_a_credit),
+        Work("A quote, by the API", 15, lambda: browser.api("/quote/force", CALCULATION)),
+        Work("A skill's quote, on the page", 15, lambda: browser.htmx(train, teacher="alone", **next(skills))),
+        Work("A Force pip's quote, on the page", 15, lambda: browser.htmx(train, teacher=teacher, **next(pips))),
+        Work("A roll", 5, browser.roll),
+        Work("The sheet after a change to the campaign", 8, lambda: browser.get(sheet), browser.receive_a_credit),
     ]
 
 

@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -32,15 +32,21 @@ class Host:
 def hosted(*, entries: int = 1000, tables: int = 1, campaigns: int = 1, workers: int = 1) -> Iterator[Host]:
     with tempfile.TemporaryDirectory(prefix="jedi-benchmark-") as folder:
         seats = set_the_scene(folder, entries, tables, campaigns)
-        serve = _python("floor", "serve", "--port=0", f"--data-dir={folder}")
-        serve += [f"--workers={workers}"] if workers > 1 else []
-        with subprocess.Popen(serve, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stdout
-                port = next(int(found[1]) for line in server.stdout if (found := re.search(r":(\d+)/", line)))
-                yield Host(server.pid, port, seats)
-            finally:
-                server.terminate()
+        with serving(folder, ENVIRONMENT, workers) as (pid, port):
+            yield Host(pid, port, seats)
+
+
+@contextmanager
+def serving(folder: str, environment: Mapping[str, str], workers: int = 1) -> Iterator[tuple[int, int]]:
+    """The server's process id and port."""
+    serve = _python("floor", "serve", "--port=0", f"--data-dir={folder}")
+    serve += [f"--workers={workers}"] if workers > 1 else []
+    with subprocess.Popen(serve, env=environment, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            yield server.pid, next(int(found[1]) for line in server.stdout if (found := re.search(r":(\d+)/", line)))
+        finally:
+            server.terminate()
 
 
 def set_the_scene(folder: str, entries: int = 1000, tables: int = 1, campaigns: int = 1) -> list[list[Seat]]:

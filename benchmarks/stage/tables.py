@@ -30,7 +30,7 @@ def played(number: int, entries: int) -> list[dict[str, Any]]:
         sheet = numbers(**(KNIGHT if seat else MASTER), cp=500, fp=3, credits=1000)
         character = Opening.objects.enter(campaign, sheet, {"name": f"Jedi {seat}", "species": "Human"}, by=player)
         character.opening.accept(by=gm)
-        _equip(character, player)
+        equip(character, player)
         party.append((player, character))
     sage = numbers(**MASTER | {"control": "12D", "sense": "12D", "alter": "12D", "powers": POWERS[:70]})
     students = [character for _, character in party]
@@ -42,7 +42,7 @@ def played(number: int, entries: int) -> list[dict[str, Any]]:
     return [_seat(user, character) for user, character in (*party, (gm, students[0]))]
 
 
-def _equip(character: Character, by: User) -> None:
+def equip(character: Character, by: User) -> None:
     for name in ("Lightsaber", "Blaster Pistol", "Knife"):
         Weapon(character=character, **gear_tables.weapons()[name]).add(by=by)
     Armor(character=character, **gear_tables.armor()["Blast Vest"]).add(by=by)
