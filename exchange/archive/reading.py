@@ -19,7 +19,7 @@ from exchange.archive.document import Archive, Damaged, tables_of
 from exchange.archive.shapes import FLAG, one_of, record, text
 from exchange.archive.table import Kind, Row
 from exchange.archive.tables import CAMPAIGN
-from exchange.archive.upgrades import upgrade
+from exchange.archive.upgrades import require_known, upgrade
 from exchange.formats.decoding import decode
 from exchange.formats.limits import MEGABYTE, require_room, require_room_to_parse
 from exchange.formats.parsed import Unreadable
@@ -62,7 +62,7 @@ def _require_ours(data: bytes) -> None:
 
 def read_document(document: dict[str, Any], file_size: int = 0) -> Archive:
     """Uses the document up, so that its rows are not in memory twice."""
-    upgrade(document)
+    version = require_known(document.get("version"))
     if document.get("kind") not in tuple(Kind):
         raise Damaged("it should be “campaign” or “character”", "kind")
     kind = Kind(document["kind"])
@@ -85,6 +85,7 @@ def read_document(document: dict[str, Any], file_size: int = 0) -> Archive:
         archive.rows[table.name] = rows
     _require_references(archive)
     require_consistency(archive)
+    upgrade(archive, version)
     return archive
 
 

@@ -1,21 +1,18 @@
-"""Brings an older file up to today's version. Every version ever released stays readable.
+"""Every version ever released stays readable. Keep a fixture of each in tests/exchange/archive/.
 
 Any change to what is written takes a new `VERSION`, so that an older release refuses the file whole. A new table, or
-a new field with a default, needs nothing more. For anything else, add a function here that rewrites the document in
-place. It is given a file that is yet to be checked. Keep a fixture of each version in tests/exchange/archive/.
+a new field with a default, needs nothing more. Any other change needs a step in `upgrade`.
 """
 
-from collections.abc import Callable
-from typing import Any
+from collections import defaultdict
 
 from exchange.archive import VERSION
+from exchange.archive.document import Archive
 from exchange.formats.parsed import Unreadable
+from exchange.formats.secrets import without_quoted_secrets, without_ship_secrets
 
-FROM_VERSION: dict[int, Callable[[dict[str, Any]], None]] = {}
 
-
-def upgrade(document: dict[str, Any]) -> None:
-    version = document.get("version")
+def require_known(version: object) -> int:
     if type(version) is not int or version < 1:
         raise Unreadable("This file's “version” should be a whole number, from 1. Export it again.")
     if version > VERSION:
@@ -23,7 +20,22 @@ def upgrade(document: dict[str, Any]) -> None:
             f"A newer Jedi Tracker wrote this file: its format is version {str(version)[:10]}, and this site reads up "
             f"to version {VERSION}. Ask this site's host to upgrade, then import the same file again."
         )
-    for older in range(version, VERSION):
-        if step := FROM_VERSION.get(older):
-            step(document)
-    document["version"] = VERSION
+    return version
+
+
+def upgrade(archive: Archive, version: int) -> None:
+    if version < 2:
+        _hide_secrets(archive)
+
+
+def _hide_secrets(archive: Archive) -> None:
+    weapons = defaultdict(list)
+    for weapon in archive["ship_weapons"]:
+        weapons[weapon["ship"]].append(weapon)
+    for ship in archive["ships"]:
+        rows, secrets = [ship, *weapons[ship["id"]]], [ship["gm_notes"]]
+        for row, notes in zip(rows, without_ship_secrets([row["notes"] for row in rows], secrets), strict=True):
+            row["notes"] = notes
+        ship["gm_notes"] = "\n\n".join(filter(None, secrets))
+    for opening in archive["openings"]:  # whoever imported the sheet has these in their own notes
+        opening["remarks"] = without_quoted_secrets(opening["remarks"], [])

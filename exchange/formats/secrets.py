@@ -42,3 +42,28 @@ def _closing_bracket(text: str, start: int) -> int:
         if not (depth := depth + (1 if bracket[0] == "(" else -1)):
             return bracket.start()
     return len(text)
+
+
+# Release 0.1.0 stored secrets in the open. These two serve its databases and its exports.
+
+_HALF_A_LABEL = r"\b((?:gm|dm|game master)(?:['’]s)?|private|secret)"
+
+
+def without_ship_secrets(notes: list[str], secrets: list[str]) -> list[str]:
+    """The card's notes, and then its weapons'. Where a secret ended is lost, so all that follows its label moves."""
+    # That release cut "GM notes:" after its first word, which may even have gone to a weapon.
+    mended = [re.sub(rf"(?i){_HALF_A_LABEL}\n(notes?:)", r"\1 \2", text) for text in notes]
+    if half := re.search(rf"(?im){_HALF_A_LABEL}$", "\n".join(mended)):
+        mended[0] = re.sub(r"(?im)^(?=notes?:)", f"{half[1]} ", mended[0], count=1)
+    kept = [without_secrets(re.sub(r" (?=Secrets?:)", "\n", text), secrets) for text in mended]
+    return [new if len(new) < len(old) else old for old, new in zip(notes, kept, strict=True)]
+
+
+def without_quoted_secrets(remarks: list[str], secrets: list[str]) -> list[str]:
+    kept = []
+    for remark in remarks:
+        if (start := without_secrets(words := remark.removesuffix("”"), secrets)) == words:
+            kept.append(remark)
+        elif not start.endswith("“"):
+            kept.append(f"{start}…”")
+    return kept

@@ -9,7 +9,7 @@ from PIL import Image
 
 from campaigns.models import Campaign, User
 from characters.audit import audit
-from exchange.archive import VERSION, reading, upgrades
+from exchange.archive import VERSION, reading
 from exchange.archive.reading import read, read_document
 from exchange.formats.parsed import Unreadable, WrittenSkill
 from exchange.importing.from_archive import characters_in
@@ -56,13 +56,6 @@ def test_a_file_that_an_editor_saved_again_reads_the_same(encoding):
 def test_a_newer_version_is_refused_with_what_to_do():
     with pytest.raises(Unreadable, match=r"A newer Jedi Tracker wrote this file.*Ask this site's host to upgrade"):
         read(encoded(todays("d6-campaign") | {"version": VERSION + 1, "holograms": []}))
-
-
-def test_an_older_version_goes_through_each_upgrade_in_turn(monkeypatch):
-    monkeypatch.setattr(upgrades, "VERSION", 4)
-    monkeypatch.setattr(upgrades, "FROM_VERSION", {n: lambda file, n=n: file["steps"].append(n) for n in (1, 3)})
-    upgrades.upgrade(file := {"version": 1, "steps": []})
-    assert file == {"version": 4, "steps": [1, 3]}
 
 
 @pytest.mark.parametrize(
