@@ -10,7 +10,7 @@ import django
 from django.db import connection, transaction
 
 from jedi.commands import check
-from jedi.hosting import schema, startup
+from jedi.hosting import pooler, schema, startup
 from jedi.hosting.backup import access, loading, tables
 from jedi.hosting.backup.automatic import AutomaticBackups, explained
 from jedi.hosting.backup.reading import Backup
@@ -64,13 +64,19 @@ def restore(backup: Backup, backups: AutomaticBackups, *, overwrite: bool) -> No
     print(*notes, sep="\n")
 
 
+@transaction.atomic
 def require_no_server() -> None:
     """A request under way would finish its write among other people's rows. One that starts now waits its turn."""
+    # A pooler's connections keep the name of their last client. There, only those that are used from now on count.
+    if pooled := pooler.is_in_use():
+        time.sleep(8 * pooler.POLL)
     for _ in range(20):  # the connections of one that has just stopped take a moment to go
         with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_stat_clear_snapshot()")
             cursor.execute(
-                "SELECT FROM pg_stat_activity WHERE datname = current_database() AND starts_with(application_name, %s)",
-                [startup.SERVING],
+                "SELECT FROM pg_stat_activity WHERE datname = current_database() AND starts_with(application_name, %s)"
+                " AND (NOT %s OR state_change > now()) AND pid <> pg_backend_pid()",
+                [startup.SERVING, pooled],
             )
             if not cursor.rowcount:
                 return

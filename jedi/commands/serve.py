@@ -9,7 +9,7 @@ import django
 from django.conf import settings
 from django.db import connection
 
-from jedi.hosting import schema, startup
+from jedi.hosting import pooler, schema, startup
 from jedi.hosting.backup.automatic import AutomaticBackups
 from jedi.hosting.backup.failure import backup_failure
 from jedi.hosting.serving import web
@@ -58,7 +58,7 @@ def require_connections(workers: int) -> None:
             "SELECT current_setting('max_connections')::int - current_setting('superuser_reserved_connections')::int"
         )
         [allowed] = cursor.fetchone()
-    if workers > (most := max(1, (allowed - 2) // each)):  # the parent keeps two
+    if workers > (most := max(1, (allowed - 2) // each)) and not pooler.is_in_use():  # the parent keeps two
         raise SetupError(
             f"The database allows {allowed} connections, and a worker uses up to {each}. "
             f"Give --workers {most} or fewer, or raise PostgreSQL's max_connections."

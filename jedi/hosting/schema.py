@@ -1,13 +1,13 @@
 """Keep the database's tables in step with the code."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from django.core.management import call_command
 from django.core.management.commands import migrate as django_migrate
 from django.db import Error as DatabaseError
-from django.db import connection, transaction
+from django.db import connection, connections, transaction
 from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -19,15 +19,20 @@ SETUP_LOCK = int.from_bytes(b"jedi")
 
 @contextmanager
 def setup_lock() -> Iterator[None]:
-    """Upgrades, backups and restores of one database take turns, whichever machines they run on."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [SETUP_LOCK])
-    try:
-        yield
-    finally:
-        # A connection that was lost took the lock with it, and the error to report is the first.
-        with suppress(DatabaseError), connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [SETUP_LOCK])
+    """Upgrades, backups and restores of one database take turns, whichever machines they run on.
+
+    A transaction on a second connection holds the lock, because a pooler would lose one that a session holds.
+    """
+    with closing(connections.create_connection("default")) as holder:
+        holder.set_autocommit(False)
+        try:
+            with holder.cursor() as cursor:
+                cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+                cursor.execute(f"SELECT pg_advisory_xact_lock({SETUP_LOCK})")
+            yield
+        finally:
+            with suppress(DatabaseError):  # a lost connection took the lock with it, and the first error is the cause
+                holder.rollback()
 
 
 class Migrate(django_migrate.Command):

@@ -23,6 +23,7 @@ REQUEST_THREADS = 10
 # Tools that only import the project, such as mypy, need the engine but never connect.
 _database = database_url.parse(os.environ.get("DATABASE_URL") or "postgres://%2FDATABASE_URL-is-not-set/jedi")
 _database["CONN_HEALTH_CHECKS"] = True  # so that no request gets a connection from before a restart
+_database["DISABLE_SERVER_SIDE_CURSORS"] = True  # a pooler would lose them between transactions
 # One more than the threads, so that a busy server's live updates don't queue behind its pages.
 _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": REQUEST_THREADS + 1, "timeout": 10}
 # The pool doubles its wait between tries, so after a long outage it would stay away for as long again. This has it

@@ -7,6 +7,7 @@ import psycopg
 from django.db import connection
 
 from campaigns.live import CHANNEL
+from jedi.hosting import pooler
 from jedi.hosting.live.hub import RETRY, Hub
 from jedi.hosting.startup import SERVING
 
@@ -24,7 +25,8 @@ async def listen(hub: Hub) -> None:
                 if was_lost:
                     await asyncio.to_thread(_renew_pool)
                 was_lost = False
-                await _relay(database, hub)
+                pooled = await (await database.execute(pooler.IS_IN_USE, [database.info.backend_pid])).fetchone()
+                await (_poll if pooled == (True,) else _relay)(database, hub)
         except psycopg.Error as error:
             if not was_lost:
                 logger.warning("Live updates lost the database, and will keep trying: %s", error)
@@ -46,9 +48,16 @@ def _renew_pool() -> None:
         pool.check()
 
 
+async def _poll(database: psycopg.AsyncConnection, hub: Hub) -> None:
+    while True:
+        await database.execute("SELECT")  # it finds a lost connection, and shows `restore` that the site is running
+        hub.review_all()
+        await asyncio.sleep(pooler.POLL)
+
+
 async def _relay(database: psycopg.AsyncConnection, hub: Hub) -> None:
     while True:
-        await database.execute(f"LISTEN {CHANNEL}")  # repeating it is harmless, and proves the line
+        await database.execute(f"LISTEN {CHANNEL}")  # repeating it is harmless, and finds a lost connection
         hub.review_all()
         async for notification in database.notifies(timeout=SWEEP):
             if notification.payload.isdecimal():
