@@ -99,4 +99,4 @@ def signed_in(db):
 @pytest.fixture
 def pdfs_as_data(monkeypatch):
     """A PDF is left as the JSON that it is typeset from. That is far quicker, and can be searched for secrets."""
-    monkeypatch.setattr(pdf, "_press", lambda folder: Path(folder, "sheet.json").read_bytes())
+    monkeypatch.setattr(pdf, "_compile", lambda folder: Path(folder, "sheet.json").read_bytes())

@@ -15,7 +15,7 @@ from characters.training.queue import MOST_STEPS
 from d6.powers import FORCE_SKILLS
 from d6.wounds import CARE
 from exchange.archive.document import Archive, Damaged, tables_of
-from exchange.archive.table import Kind, Row
+from exchange.archive.table import Row, Scope
 from play.models import Question
 from powers import tables
 from powers.own.catalogue import spelling
@@ -94,7 +94,7 @@ def _characters(archive: Archive) -> None:
     with_opening = {row["character"] for row in archive["openings"]}
     with_ledger = {row["character"] for row in archive["entries"]}
     characters = archive["characters"]
-    if archive.kind == Kind.CHARACTER:
+    if archive.kind == Scope.CHARACTER:
         if not characters or characters[0]["status"] not in ACCEPTED:
             raise Damaged("a character's file begins with a character that its GM has accepted", "characters")
         for table, rows in archive.rows.items():

@@ -7,22 +7,22 @@ from io import BytesIO
 from typing import Any
 
 from exchange.archive import FORMAT, VERSION
-from exchange.archive.table import REQUIRED, Kind, Row, Table
+from exchange.archive.table import REQUIRED, Row, Scope, Table
 from exchange.archive.tables import CAMPAIGN, OWN_RULES, TABLES
 from exchange.formats.parsed import Unreadable
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
 
 
-def tables_of(kind: Kind) -> list[Table]:
-    return [table for table in TABLES if kind == Kind.CAMPAIGN or table.to_character or table in OWN_RULES]
+def tables_of(kind: Scope) -> list[Table]:
+    return [table for table in TABLES if kind == Scope.CAMPAIGN or table.to_character or table in OWN_RULES]
 
 
 @dataclass
 class Archive:
     """Here every row has all of its keys. In the text, a value is left out if it is both empty and the default."""
 
-    kind: Kind
+    kind: Scope
     campaign: Row
     members: list[Row] = field(default_factory=list)
     people: list[Row] = field(default_factory=list)
@@ -38,7 +38,7 @@ class Archive:
     @property
     def subject(self) -> Row:
         """What the file is of. In a character's, any others are the teachers that its ledger names."""
-        return self.campaign if self.kind == Kind.CAMPAIGN else self["characters"][0]
+        return self.campaign if self.kind == Scope.CAMPAIGN else self["characters"][0]
 
     def to_bytes(self) -> bytes:
         file = BytesIO()
@@ -62,7 +62,7 @@ class Archive:
         yield b"\n}\n"
 
     def _terse(self, table: Table, rows: list[Row]) -> Iterator[Row]:
-        empty = {slot.key: slot.default for slot in table.slots(self.kind) if not slot.default}
+        empty = {column.key: column.default for column in table.columns(self.kind) if not column.default}
         for row in rows:
             yield {key: value for key, value in row.items() if value or value != empty.get(key, REQUIRED)}
 

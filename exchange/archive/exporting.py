@@ -11,20 +11,22 @@ from django.db.models import Q, QuerySet
 from campaigns.models import Campaign, Member, User
 from characters.models import Character
 from characters.rules.rulebook import rulebook_for
-from exchange.archive.columns import Crossing
+from d6.stats import RATINGS, Kind, parent_skill
+from exchange.archive.codecs import Transfer
 from exchange.archive.document import Archive, tables_of
-from exchange.archive.own_rules import own_rules_of
-from exchange.archive.table import Kind, Row, Table
+from exchange.archive.table import Row, Scope, Table
 from exchange.archive.tables import CAMPAIGN
 from exchange.snapshot import snapshot
+from powers import tables
+from powers.own import SOURCE
 from powers.own.values import as_set
 
 
 def export_campaign(campaign: Campaign, *, by: User) -> Archive:
-    with _at_one_moment(campaign):
+    with _consistent_read(campaign):
         member = campaign.require_gm(by)
-        wanted = {table: Q(**{table.to_campaign: campaign.pk}) for table in tables_of(Kind.CAMPAIGN)}
-        archive = _gather(Kind.CAMPAIGN, member, wanted)
+        wanted = {table: Q(**{table.to_campaign: campaign.pk}) for table in tables_of(Scope.CAMPAIGN)}
+        archive = _gather(Scope.CAMPAIGN, member, wanted)
         for seat in campaign.members.select_related("user"):
             archive.members.append(
                 {"name": str(seat), "role": seat.role} | ({"exporter": True} if seat == member else {})
@@ -34,21 +36,21 @@ def export_campaign(campaign: Campaign, *, by: User) -> Archive:
 
 def export_character(character: Character, *, by: User) -> Archive:
     campaign = character.campaign
-    with _at_one_moment(campaign):
+    with _consistent_read(campaign):
         member = campaign.member(by)
         character = campaign.characters.get(pk=character.pk)
         character.require_manager(member)
         character.require_accepted()
-        own_rules = own_rules_of(character, member)
+        own_rules = _own_rules_of(character, member)
         wanted = {
-            table: Q(table.follows, **{table.to_character: character.pk})
+            table: Q(table.of_character, **{table.to_character: character.pk})
             if table.to_character
             else Q(campaign=campaign, name__in=own_rules[table.name])
-            for table in tables_of(Kind.CHARACTER)
+            for table in tables_of(Scope.CHARACTER)
         }
         lessons = (*character.trainings.select_related("teacher"), *character.purchases.select_related("teacher"))
         teachers = list(dict.fromkeys(lesson.teacher for lesson in lessons if lesson.teacher))
-        archive = _gather(Kind.CHARACTER, member, wanted, teachers)
+        archive = _gather(Scope.CHARACTER, member, wanted, teachers)
         archive["characters"].extend(
             {"id": number, "name": teacher.name, "kind": _teachers_kind(teacher), "status": Character.Status.RETIRED}
             for number, teacher in enumerate(teachers, start=2)
@@ -79,7 +81,7 @@ def withhold_secrets(archive: Archive) -> None:
 
 
 @contextmanager
-def _at_one_moment(campaign: Campaign) -> Iterator[None]:
+def _consistent_read(campaign: Campaign) -> Iterator[None]:
     """Play goes on meanwhile. Only a transaction that is under way, too late for a snapshot, has to stop it."""
     with campaign.locked() if connection.in_atomic_block else snapshot():
         try:
@@ -101,20 +103,20 @@ def _date_entries(archive: Archive, character: Character) -> None:
         entry["elsewhere"] = entry["elsewhere"] or f"{character.campaign}{since}, day {day}"
 
 
-def _gather(kind: Kind, member: Member, wanted: Mapping[Table, Q], teachers: list[Character] | None = None) -> Archive:
+def _gather(kind: Scope, member: Member, wanted: Mapping[Table, Q], teachers: list[Character] | None = None) -> Archive:
     found = {table: _rows(table, which & table.only(member)) for table, which in wanted.items()}
-    crossing = Crossing(member, {User: {}})
+    transfer = Transfer(member, {User: {}})
     for table, rows in found.items():
-        crossing.ids[table.model] = {pk: number for number, pk in enumerate(rows.values_list("pk", flat=True), start=1)}
-    crossing.ids[Character] |= {teacher.pk: number for number, teacher in enumerate(teachers or (), start=2)}
+        transfer.ids[table.model] = {pk: number for number, pk in enumerate(rows.values_list("pk", flat=True), start=1)}
+    transfer.ids[Character] |= {teacher.pk: number for number, teacher in enumerate(teachers or (), start=2)}
 
-    (campaign,) = _dump(CAMPAIGN, kind, _rows(CAMPAIGN, Q(pk=member.campaign_id)), crossing)
+    (campaign,) = _dump(CAMPAIGN, kind, _rows(CAMPAIGN, Q(pk=member.campaign_id)), transfer)
     archive = Archive(kind, campaign)
     for table, rows in found.items():
-        dumped = enumerate(_dump(table, kind, rows, crossing) if crossing.ids[table.model] else (), start=1)
+        dumped = enumerate(_dump(table, kind, rows, transfer) if transfer.ids[table.model] else (), start=1)
         archive.rows[table.name] = [{"id": number} | row for number, row in dumped]
-    users = User.objects.in_bulk(crossing.ids[User])
-    archive.people = [{"id": number, "name": str(users[pk])} for pk, number in crossing.ids[User].items()]
+    users = User.objects.in_bulk(transfer.ids[User])
+    archive.people = [{"id": number, "name": str(users[pk])} for pk, number in transfer.ids[User].items()]
     return archive
 
 
@@ -123,10 +125,41 @@ def _rows(table: Table, which: Q) -> QuerySet[Any]:
     return table.model._base_manager.filter(which).order_by("pk")
 
 
-def _dump(table: Table, kind: Kind, rows: QuerySet[Any], crossing: Crossing) -> Iterator[Row]:
-    slots = table.slots(kind)
-    for values in rows.values_list(*(slot.field.attname for slot in slots)).iterator():
+def _dump(table: Table, kind: Scope, rows: QuerySet[Any], transfer: Transfer) -> Iterator[Row]:
+    columns = table.columns(kind)
+    for values in rows.values_list(*(column.field.attname for column in columns)).iterator():
         yield {
-            slot.key: None if value is None else slot.column.dump(value, crossing)
-            for slot, value in zip(slots, values, strict=True)
+            column.key: None if value is None else column.codec.dump(value, transfer)
+            for column, value in zip(columns, values, strict=True)
         }
+
+
+def _own_rules_of(character: Character, member: Member) -> dict[str, set[str]]:
+    """The campaign's own skills, species and powers that it needs, by table. They cover its past too, for an undo.
+
+    What a campaign has changed of a built-in is a house rule, and stays. So does a power that the member can't see.
+    """
+    book = rulebook_for(member)
+    written = character.entries.exclude(raw_changes=[]).values_list("raw_changes", flat=True)
+    stats = {(kind, name) for changes in written for kind, name, _, _ in changes}
+    for step in character.trainings.all():
+        stats |= {step.step.stat, (Kind.POWER, step.power)}
+
+    held = {name for kind, name in stats if kind in (Kind.POWER, Kind.PICKS) and name in book.powers}
+    powers = held.union(*map(book.powers.prerequisites, held))
+
+    skills = {parent_skill(name) for kind, name in stats if kind in RATINGS}
+    skills |= {parent_skill(weapon.skill) for weapon in character.weapons.all()}
+    skills |= {skill for name in powers for skill in book.powers[name].skills}
+    skills |= {effect.skill for name in powers for effect in book.powers[name].effects}
+    for name in (reached := sorted(skills & book.skills.keys())):
+        reached += {skill for need in book.skills[name].needs for skill, _ in need.options} & book.skills.keys() - {
+            *reached
+        }
+
+    species = book.species_of(character.sheet())
+    return {
+        "own_powers": {name for name in powers if book.powers[name].source == SOURCE},
+        "own_skills": skills.union(reached) - tables.skills().keys(),
+        "own_species": {species.name} - tables.species().keys() if species else set(),
+    }

@@ -22,7 +22,7 @@ from exchange.archive.document import Archive
 from exchange.archive.importing import import_campaign, place_character, require_same_game
 from exchange.archive.reading import read
 from exchange.archive.summary import Summary
-from exchange.archive.table import Kind
+from exchange.archive.table import Scope
 
 KEPT_FOR = timedelta(days=1)
 MOST_PREVIEWS = 5
@@ -46,7 +46,7 @@ class ArrivalQuerySet(models.QuerySet["Arrival"]):
         arrival = Arrival(uploader=by, name=archive.subject["name"], raw_summary=asdict(Summary.of(archive)))
         packer = zlib.compressobj(1)
         arrival.content = b"".join((*map(packer.compress, archive.pieces()), packer.flush()))
-        if campaign and archive.kind == Kind.CHARACTER:
+        if campaign and archive.kind == Scope.CHARACTER:
             require_same_game(archive, campaign)
             arrival.seat = campaign.member(by)
         arrival.save()
@@ -90,7 +90,7 @@ class Arrival(models.Model):
     def start_campaign(self, *, by: User) -> Campaign:
         archive = self.archive
         with self._changing(by):
-            if archive.kind != Kind.CAMPAIGN:
+            if archive.kind != Scope.CAMPAIGN:
                 raise Refusal(f"Choose a campaign for {self} first.")
             campaign = import_campaign(archive, by=by)
             FormerMember.objects.bulk_create(
@@ -102,7 +102,7 @@ class Arrival(models.Model):
     def send_to(self, campaign: Campaign, *, by: User) -> None:
         """Say where a character is to go."""
         with self._changing(by):
-            if self.seat or self.archive.kind != Kind.CHARACTER:
+            if self.seat or self.archive.kind != Scope.CHARACTER:
                 raise Refusal(f"It is settled already where {self} goes.")
             require_same_game(self.archive, campaign)
             self.seat = campaign.member(by)

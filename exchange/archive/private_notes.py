@@ -7,7 +7,7 @@ from campaigns.models import Member, User
 from campaigns.refusal import Refusal
 from characters.models import Character, PrivateNote
 from exchange.archive.document import Archive
-from exchange.archive.table import Kind
+from exchange.archive.table import Scope
 
 
 def tell_other_authors(exporter: Member) -> None:
@@ -33,7 +33,7 @@ def on_namesakes(character: Character, author: User) -> QuerySet[PrivateNote]:
 
 
 def in_file(archive: Archive) -> str:
-    if archive.kind != Kind.CHARACTER:
+    if archive.kind != Scope.CHARACTER:
         raise Refusal("That is a whole campaign. Choose the export that you made of your character.", field="file")
     if not (text := "".join(note["text"] for note in archive["private_notes"])):
         raise Refusal("That export has no private notes. Yours are only in one that you made yourself.", field="file")

@@ -13,11 +13,11 @@ from pydantic_core import from_json
 from campaigns.models import Role, User
 from campaigns.models.user import LONGEST_NAME
 from exchange.archive import FORMAT, MOST_MEGABYTES
-from exchange.archive.columns import ID
+from exchange.archive.codecs import ID
 from exchange.archive.consistency import require_consistency
 from exchange.archive.document import Archive, Damaged, tables_of
 from exchange.archive.shapes import FLAG, one_of, record, text
-from exchange.archive.table import Kind, Row
+from exchange.archive.table import Row, Scope
 from exchange.archive.tables import CAMPAIGN
 from exchange.archive.upgrades import require_known, upgrade
 from exchange.formats.decoding import decode
@@ -63,21 +63,21 @@ def _require_ours(data: bytes) -> None:
 def read_document(document: dict[str, Any], file_size: int = 0) -> Archive:
     """Uses the document up, so that its rows are not in memory twice."""
     version = require_known(document.get("version"))
-    if document.get("kind") not in tuple(Kind):
+    if document.get("kind") not in tuple(Scope):
         raise Damaged("it should be “campaign” or “character”", "kind")
-    kind = Kind(document["kind"])
+    kind = Scope(document["kind"])
     tables = tables_of(kind)
     known = {"format", "version", "kind", "campaign", "members", "people", *(table.name for table in tables)}
     if strange := document.keys() - known:
         raise Damaged(f"a {kind}'s file has no such part", "", None, min(strange))
 
     _check(CAMPAIGN.checker(kind), document.get("campaign"), "campaign")
-    archive = Archive(kind, {slot.key: slot.default for slot in CAMPAIGN.slots(kind)} | document["campaign"])
+    archive = Archive(kind, {column.key: column.default for column in CAMPAIGN.columns(kind)} | document["campaign"])
     archive.members = _rows(document, "members", _MEMBER, MOST_PEOPLE)
     archive.people = _rows(document, "people", _PERSON, MOST_PEOPLE)
     needed = 0
     for table in tables:
-        defaults = {slot.key: slot.default for slot in table.slots(kind)}
+        defaults = {column.key: column.default for column in table.columns(kind)}
         rows = _rows(document, table.name, table.checker(kind), table.most)
         require_room(needed := needed + len(rows) * sys.getsizeof(defaults), file_size)
         for position, row in enumerate(rows):
@@ -143,8 +143,8 @@ def _require_references(archive: Archive) -> None:
     lists[User] = "people", archive.people
     ids = {model: {row["id"] for row in rows} for model, (_, rows) in lists.items()}
     for table in tables:
-        for key, _, column, _ in table.slots(archive.kind):
-            for row in archive[table.name] if column.refers else ():
-                for model, number in column.references(row[key]) if row[key] else ():
+        for key, _, codec, _ in table.columns(archive.kind):
+            for row in archive[table.name] if codec.refers else ():
+                for model, number in codec.references(row[key]) if row[key] else ():
                     if number not in ids[model]:
                         raise Damaged(f"“{lists[model][0]}” has no id {number}", table.name, row, key)

@@ -13,9 +13,9 @@ from django.db import IntegrityError, connection, models
 from campaigns.models import Campaign, Member, User
 from characters.audit import faults
 from characters.models import Character
-from exchange.archive.columns import Crossing
+from exchange.archive.codecs import Transfer
 from exchange.archive.document import Archive, Damaged, tables_of
-from exchange.archive.table import Kind, Row, Table
+from exchange.archive.table import Row, Scope, Table
 
 MANY_ROWS = 1000
 
@@ -25,12 +25,12 @@ Given = Mapping[str, Mapping[str, object]]
 def store(archive: Archive, member: Member, given: Given | None = None) -> list[Character]:
     """Returns the characters in the file's order. `given` has values, by table, for fields that the file lacks."""
     tables = [table for table in tables_of(archive.kind) if archive[table.name]]
-    crossing = Crossing(member, {table.model: _reserve_ids(table, archive[table.name]) for table in tables})
+    transfer = Transfer(member, {table.model: _reserve_ids(table, archive[table.name]) for table in tables})
     # The campaign's lock sees no COPY. It learns of the change, and stops trusting its memory, from these inserts.
-    crossing.ids[User] = {person["id"]: User.objects.stand_in(person["name"]).pk for person in archive.people}
+    transfer.ids[User] = {person["id"]: User.objects.stand_in(person["name"]).pk for person in archive.people}
     for table in tables:
-        _copy(table, archive.kind, archive[table.name], crossing, (given or {}).get(table.name, {}))
-    return list(member.campaign.characters.filter(pk__in=crossing.ids.get(Character, {}).values()).order_by("pk"))
+        _copy(table, archive.kind, archive[table.name], transfer, (given or {}).get(table.name, {}))
+    return list(member.campaign.characters.filter(pk__in=transfer.ids.get(Character, {}).values()).order_by("pk"))
 
 
 def audit(characters: Iterable[Character], archive: Archive) -> None:
@@ -49,10 +49,10 @@ def _reserve_ids(table: Table, rows: list[Row]) -> dict[int, int]:
         return {row["id"]: pk for row, (pk,) in zip(rows, cursor.fetchall(), strict=True)}
 
 
-def _copy(table: Table, kind: Kind, rows: list[Row], crossing: Crossing, given: Mapping[str, object]) -> None:
+def _copy(table: Table, kind: Scope, rows: list[Row], transfer: Transfer, given: Mapping[str, object]) -> None:
     meta, quote = table.model._meta, connection.ops.quote_name
     fields = list(meta.concrete_fields)
-    getters = [_getter(table, kind, field, crossing, given) for field in fields]
+    getters = [_getter(table, kind, field, transfer, given) for field in fields]
     columns = ", ".join(quote(field.column or "") for field in fields)
     try:
         with connection.cursor() as cursor, connection.wrap_database_errors:
@@ -67,19 +67,19 @@ def _copy(table: Table, kind: Kind, rows: list[Row], crossing: Crossing, given: 
 
 
 def _getter(
-    table: Table, kind: Kind, field: "models.Field[Any, Any]", crossing: Crossing, given: Mapping[str, object]
+    table: Table, kind: Scope, field: "models.Field[Any, Any]", transfer: Transfer, given: Mapping[str, object]
 ) -> Callable[[Row], object]:
     encode: Callable[[Any], object] = json.dumps if isinstance(field, models.JSONField) else lambda value: value
     if field.auto_created and field.primary_key:
-        ids = crossing.ids[table.model]
+        ids = transfer.ids[table.model]
         return lambda row: ids[row["id"]]
-    if slot := next((slot for slot in table.slots(kind) if slot.field == field), None):
-        key, load = slot.key, slot.column.load
-        return lambda row: None if row[key] is None else encode(load(row[key], crossing))
-    member = crossing.member
+    if column := next((column for column in table.columns(kind) if column.field == field), None):
+        key, load = column.key, column.codec.load
+        return lambda row: None if row[key] is None else encode(load(row[key], transfer))
+    member = transfer.member
     if field.related_model is Campaign:
         value: object = member.campaign_id
-    elif field.name == table.importers:
+    elif field.name == table.importer:
         value = member.user_id if field.related_model is User else member.pk
     else:
         value = given.get(field.name, field.get_default())

@@ -7,7 +7,7 @@ from typing import Self
 from campaigns.games import GameName
 from characters.models import Character
 from exchange.archive.document import Archive
-from exchange.archive.table import Kind, Row
+from exchange.archive.table import Row, Scope
 
 COUNTED = {
     "Characters": ["characters"],
@@ -34,7 +34,7 @@ class Summary:
 
     @classmethod
     def of(cls, archive: Archive) -> Self:
-        characters, is_whole = archive["characters"], archive.kind == Kind.CAMPAIGN
+        characters, is_whole = archive["characters"], archive.kind == Scope.CAMPAIGN
         counts = {label: sum(len(archive[table]) for table in tables) for label, tables in COUNTED.items()}
         if not is_whole:
             del counts["Characters"]

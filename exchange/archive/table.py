@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from campaigns.games import GameName
 from campaigns.models import Campaign, Member, User
-from exchange.archive.columns import ID, Column, Patch, Person, Reference, Time
+from exchange.archive.codecs import ID, Codec, Patch, Person, Reference, Time
 from exchange.archive.shapes import FLAG, LARGEST, LONGEST_TEXT, Shape, maybe, number, one_of, record, text
 from exchange.archive.values import LARGEST_AMOUNT
 
@@ -19,26 +19,26 @@ Row = dict[str, Any]
 REQUIRED: Any = object()
 
 
-class Kind(StrEnum):
+class Scope(StrEnum):
     CAMPAIGN = "campaign"
     CHARACTER = "character"
 
 
-class Slot(NamedTuple):
+class Column(NamedTuple):
     """A field's place in a row."""
 
     key: str
     field: "models.Field[Any, Any]"
-    column: Column
+    codec: Codec
     default: Any  # what its absence means
 
 
 class Table:
-    """`plain` names the fields that need no word of their own. Any other is given a shape or a `Column`.
+    """`plain` names the fields that get the usual codec for their type. Any other is given a shape or a `Codec`.
 
     `campaign` is the lookup from a row to its campaign. `character` is the lookup to its character, for a table that
-    a character's file has too. `follows` picks the rows that such a file has, and `stays` names the fields that it
-    lacks. `only` picks the rows that the exporter may see, and `importers` names a field that is filled with whoever
+    a character's file has too. Such a file has only the rows that match `of_character`, and lacks the `campaign_only`
+    fields. `only` picks the rows that the exporter may see, and `importer` names a field that is set to whoever
     imports them. `most` is for a table whose rows are slow to bring in, or that the pages keep far shorter.
     """
 
@@ -51,50 +51,51 @@ class Table:
         *,
         campaign: str = "",
         character: str = "",
-        follows: Q | None = None,
-        stays: str = "",
+        of_character: Q | None = None,
+        campaign_only: str = "",
         only: Callable[[Member], Q] = lambda member: Q(),
-        importers: str = "",
+        importer: str = "",
         most: int = 1_000_000,
-        **special: Shape | Column,
+        **special: Shape | Codec,
     ) -> None:
-        self.name, self.model, self.only, self.importers, self.most = name, model, only, importers, most
+        self.name, self.model, self.only, self.importer, self.most = name, model, only, importer, most
         self.to_campaign, self.to_character = campaign or f"{character}__campaign", character
-        self.follows = follows or Q()
+        self.of_character = of_character or Q()
         self.game: GameName | None = None  # where only one has it
-        self._stays = stays.split()
+        self._campaign_only = campaign_only.split()
         self._fields = dict.fromkeys(plain.split()) | special
 
     def __repr__(self) -> str:
         return self.name
 
-    def slots(self, kind: Kind) -> list[Slot]:
-        return [slot for slot in self._slots if kind == Kind.CAMPAIGN or slot.field.name not in self._stays]
+    def columns(self, kind: Scope) -> list[Column]:
+        lacking = [] if kind == Scope.CAMPAIGN else self._campaign_only
+        return [column for column in self._columns if column.field.name not in lacking]
 
     @property
     def carried(self) -> set[str]:
-        """The fields that come out right at the other end."""
+        """The fields that an import restores."""
         fields = self.model._meta.concrete_fields
         implied = (field.name for field in fields if field.auto_created or field.related_model is Campaign)
-        return {*implied, *self.importers.split(), *(slot.field.name for slot in self._slots)}
+        return {*implied, *self.importer.split(), *(column.field.name for column in self._columns)}
 
     @cache  # noqa: B019 (tables last as long as the process)
-    def checker(self, kind: Kind) -> TypeAdapter[Row]:
+    def checker(self, kind: Scope) -> TypeAdapter[Row]:
         required: dict[str, Shape] = {} if self.model is Campaign else {"id": ID}
         optional: dict[str, Shape] = {}
-        for key, field, column, default in self.slots(kind):
-            (required if default is REQUIRED else optional)[key] = maybe(column.shape) if field.null else column.shape
+        for key, field, codec, default in self.columns(kind):
+            (required if default is REQUIRED else optional)[key] = maybe(codec.shape) if field.null else codec.shape
         return TypeAdapter(record(required, **optional))
 
     @cached_property
-    def _slots(self) -> list[Slot]:
-        return [self._slot(name, given) for name, given in self._fields.items()]
+    def _columns(self) -> list[Column]:
+        return [self._column(name, given) for name, given in self._fields.items()]
 
-    def _slot(self, name: str, given: Shape | Column | None) -> Slot:
+    def _column(self, name: str, given: Shape | Codec | None) -> Column:
         field = self.model._meta.get_field(name)
         assert isinstance(field, models.Field)
-        column = given if isinstance(given, Column) else Column(given) if given else _usual_column(field)
-        return Slot(column.key or name.removeprefix("raw_"), field, column, _default(field, column))
+        codec = given if isinstance(given, Codec) else Codec(given) if given else _usual_codec(field)
+        return Column(codec.key or name.removeprefix("raw_"), field, codec, _default(field, codec))
 
 
 def only_in(game: GameName, *tables: Table) -> tuple[Table, ...]:
@@ -103,28 +104,28 @@ def only_in(game: GameName, *tables: Table) -> tuple[Table, ...]:
     return tables
 
 
-def _default(field: "models.Field[Any, Any]", column: Column) -> Any:
-    if isinstance(column, Patch):
+def _default(field: "models.Field[Any, Any]", codec: Codec) -> Any:
+    if isinstance(codec, Patch):
         return {}
     may_be_blank = field.blank and isinstance(field, models.CharField | models.TextField)
     return field.get_default() if field.has_default() or field.null or may_be_blank else REQUIRED
 
 
-def _usual_column(field: "models.Field[Any, Any]") -> Column:
+def _usual_codec(field: "models.Field[Any, Any]") -> Codec:
     match field:
         case models.ForeignKey(related_model=type() as model):
             return Person(User) if model is User else Reference(model)
         case models.DateTimeField():
             return Time()
         case models.BooleanField():
-            return Column(FLAG)
+            return Codec(FLAG)
         case models.CharField() if field.choices:
-            return Column(one_of([value for value, _ in field.flatchoices] + [""] * field.blank))
+            return Codec(one_of([value for value, _ in field.flatchoices] + [""] * field.blank))
         case models.CharField() | models.TextField():
             shortest = int(field.name == "name" and not field.blank)
-            return Column(text(field.max_length or LONGEST_TEXT, shortest=shortest))
+            return Codec(text(field.max_length or LONGEST_TEXT, shortest=shortest))
         case models.IntegerField():
             kind = field.get_internal_type()
             most = LARGEST_AMOUNT if "Big" in kind else 10_000 if "Small" in kind else LARGEST
-            return Column(number(most, least=0 if "Positive" in kind else -most))
+            return Codec(number(most, least=0 if "Positive" in kind else -most))
     raise TypeError(f"Give {field} a shape.")

@@ -10,8 +10,8 @@ from campaigns.games import GameName
 from characters import models as characters
 from d6.gear import SCALES
 from d6.training import Advance, Rule
-from exchange.archive import rule_values, values
-from exchange.archive.columns import BoughtDice, Link, Patch, Picture, Stake, Standing, Yours
+from exchange.archive import values
+from exchange.archive.codecs import BoughtDice, Link, Patch, Picture, Stake, StoredCondition, Yours
 from exchange.archive.shapes import keyed, many, number, one_of, text
 from exchange.archive.table import Table, only_in
 from exchange.archive.values import DAY, FACES, NAME, RATING, SCALE
@@ -25,14 +25,14 @@ GEAR = "character name notes price purchase"
 # fmt: off
 CAMPAIGN = Table(
     "campaign", campaigns.Campaign, "name game solo created_at", day=number(least=1),
-    house_rules=rule_values.HOUSE_RULES, campaign="pk", stays="solo created_at day house_rules",
+    house_rules=values.HOUSE_RULES, campaign="pk", campaign_only="solo created_at day house_rules",
 )
 
 # A character takes along those of these rows that it needs.
 OWN_RULES = (
     Table("own_skills", characters.OwnSkill, "name attribute advanced", needs=values.NEEDS,
           campaign="campaign", most=20_000),
-    Table("own_species", characters.OwnSpecies, "name", row=rule_values.SPECIES, campaign="campaign", most=1000),
+    Table("own_species", characters.OwnSpecies, "name", row=values.SPECIES, campaign="campaign", most=1000),
     Table("own_powers", OwnPower, "name is_own secret hidden", patch=Patch(), campaign="campaign", most=1000),
 )
 
@@ -41,15 +41,15 @@ SHARED = (
     Table("chronicle", campaigns.Event, "kind text adventure actor day days created_at",
           day=DAY, days=values.SIGNED, campaign="campaign"),
     Table("characters", characters.Character, "name kind status template species past_teachers player_name arrived_at",
-          owner=Yours(), used_skills=many(NAME), cleared_skills=many(NAME), stays="cleared_skills arrived_at",
-          campaign="campaign", character="pk", most=20_000),
+          owner=Yours(), used_skills=many(NAME), cleared_skills=many(NAME),
+          campaign_only="cleared_skills arrived_at", campaign="campaign", character="pk", most=20_000),
     Table("stats", characters.StatValue, "character kind name", kind=values.STAT_KIND, value=number(10_000, least=1),
           character="character"),
     Table("balances", characters.Balance, "character currency amount", character="character"),
     Table("profiles", characters.Profile, "character quote description personality background objectives connections"
           " abilities kin midichlorians count_is_secret gm_notes", character="character"),
     Table("private_notes", characters.PrivateNote, "character text", character="character",
-          only=lambda member: Q(author=member.user), importers="author"),
+          only=lambda member: Q(author=member.user), importer="author"),
     Table("openings", characters.Opening, "character revision note", raw_numbers=values.NUMBERS,
           raw_under_way=values.UNDER_WAY, broken_limits=many(text()), remarks=many(text()),
           character="character"),
@@ -57,10 +57,10 @@ SHARED = (
           campaign="student__campaign"),
     Table("entries", characters.Entry, "character sequence kind summary reason actor created_at day adventure"
           " elsewhere training event undoes cause days_atoned", day=DAY, raw_changes=values.CHANGES,
-          character="character", stays="day adventure event"),
+          character="character", campaign_only="day adventure event"),
     Table("lines", characters.Line, "entry currency amount balance", character="entry__character"),
     Table("notices", campaigns.Notice, "text seen created_at", url=Link(), campaign="member__campaign",
-          only=lambda member: Q(member=member), importers="member"),
+          only=lambda member: Q(member=member), importer="member"),
     Table("portraits", characters.Portrait, "character", digest=values.DIGEST, image=Picture(),
           character="character", most=20_000),
 )
@@ -68,29 +68,29 @@ SHARED = (
 D6 = only_in(
     GameName.D6,
     *OWN_RULES,
-    Table("own_templates", characters.OwnTemplate, "name", row=rule_values.TEMPLATE, campaign="campaign", most=1000),
+    Table("own_templates", characters.OwnTemplate, "name", row=values.TEMPLATE, campaign="campaign", most=1000),
     Table("weapons", characters.Weapon, f"{GEAR} skill ammo", raw_damage=values.DAMAGE, raw_ranges=values.RANGES,
           difficulty=values.LEVEL, character="character"),
     Table("armor", characters.Armor, f"{GEAR} physical energy worn", penalties=keyed(values.ATTRIBUTE, RATING),
           character="character"),
     Table("items", characters.Item, f"{GEAR} quantity", character="character"),
     Table("drafts", characters.Draft, "name player_name template whose opening", raw_build=values.BUILD,
-          campaign="author__campaign", only=lambda member: Q(author=member) | ~Q(opening=None), importers="author"),
+          campaign="author__campaign", only=lambda member: Q(author=member) | ~Q(opening=None), importer="author"),
     Table("plans", characters.PinnedPlan, "character needed", powers=many(NAME), skills=keyed(NAME, number(300)),
           character="character"),
     Table("training", characters.Training, "character teacher state kind subject power rush used pick_chosen plea"
           " position revision character_points days shortest start end inherited note darkens_teacher paused"
           " behind_attribute days_done held_days finished_in created_at", kind=one_of(Advance), start=RATING,
           end=RATING, inherited=RATING, paid_under=values.PAID_UNDER, waived=many(one_of(Rule)),
-          newly_held=values.NEWLY_HELD, character="character", stays="finished_in newly_held"),
+          newly_held=values.NEWLY_HELD, character="character", campaign_only="finished_in newly_held"),
     Table("moves", play.Move, "character actor summary entry adds_to taken_back", outcome=many(text()),
-          before=Standing(), after=Standing(), stake=Stake(), campaign="character__campaign"),
+          before=StoredCondition(), after=StoredCondition(), stake=Stake(), campaign="character__campaign"),
     Table("rolls", play.Roll, "who label move actor created_at round secret taken_back difficulty lure"
           " most_character_points removes", terms=values.TERMS, plain=FACES, wild=FACES, bought=BoughtDice(),
           returned=many(FACES), outcome=many(text()), campaign="campaign"),
-    Table("states", play.State, "character last_move", raw_condition=Standing(), campaign="character__campaign"),
+    Table("states", play.State, "character last_move", raw_condition=StoredCondition(), campaign="character__campaign"),
     Table("questions", play.Question, "character kind text points move cause die closed", character="character",
-          stays="move", follows=Q(kind=play.Question.Kind.FALL, closed=False)),
+          campaign_only="move", of_character=Q(kind=play.Question.Kind.FALL, closed=False)),
     Table("fights", play.Fight, "round", campaign="campaign", most=1),
     Table("round_endings", play.Fight.endings.through, "fight move", campaign="fight__campaign"),
     Table("combatants", play.Combatant, "fight character name perception initiative roll acted hidden strength"

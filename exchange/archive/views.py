@@ -1,9 +1,8 @@
 """Exporting a campaign or a character, and importing one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -16,7 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.forms import InvitationForm
-from campaigns.models import Campaign, Event, Invitation, Member
+from campaigns.models import Campaign, Event, Invitation, Member, User
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, done, gm_membership, membership, page, posted, refusals_on
 from campaigns.web.sizes import takes_up_to
@@ -28,12 +27,44 @@ from characters.sheet.views.ledger import ENTRIES_A_PAGE
 from characters.sheet.views.story import to_story
 from exchange.archive import MOST_MEGABYTES, exporting, private_notes
 from exchange.archive.document import Archive
-from exchange.archive.forms import ArchiveForm, DestinationForm, WhoseForm
 from exchange.archive.models import Arrival
-from exchange.archive.table import Kind
+from exchange.archive.reading import TOO_LARGE, read
+from exchange.archive.table import Scope
 from exchange.downloads import download
+from exchange.formats.limits import MEGABYTE
 from exchange.formats.parsed import Unreadable
 from powers import wording
+
+
+class ArchiveForm(forms.Form):
+    file = forms.FileField(
+        label="The exported file",
+        help_text=f"It ends in .json, and may be up to {MOST_MEGABYTES} MB.",
+        error_messages={"required": "Choose a file first.", "empty": "That file is empty. Export it again."},
+        widget=forms.FileInput({"data-most-bytes": MOST_MEGABYTES * MEGABYTE, "data-too-large": TOO_LARGE}),
+    )
+
+    def clean_file(self) -> Archive:
+        try:
+            return read(self.cleaned_data["file"].read())
+        except Unreadable as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class DestinationForm(forms.Form):
+    def __init__(self, *args: Any, user: User, game: str) -> None:
+        super().__init__(*args)
+        self.campaigns = Campaign.objects.visible_to(user).filter(game=game).order_by("name")
+        self.fields["campaign"] = forms.ModelChoiceField(self.campaigns, label="Into which campaign", empty_label=None)
+
+
+class WhoseForm(forms.Form):
+    whose = forms.ChoiceField(
+        label="Whose is it",
+        choices=[("kept", "A player's, and I keep the sheet until they claim it"), ("own", "My own, in the party")],
+        widget=forms.RadioSelect,
+        required=False,
+    )
 
 
 @login_required
@@ -57,13 +88,12 @@ def receive(request: Request, archive: Archive, campaign: Campaign | None) -> Ht
 @login_required
 def arrival(request: Request, arrival_id: int) -> HttpResponse:
     arrival = _arrival(request, arrival_id)
-    with _faults_as_refusals():
-        if arrival.summary.kind == Kind.CAMPAIGN:
-            return _new_campaign(request, arrival)
-        if not arrival.seat:
-            return _choose_campaign(request, arrival)
-        member = membership(request, arrival.seat.campaign_id)
-        return _review(request, arrival, member) if member.is_gm else _ask(request, arrival, member)
+    if arrival.summary.kind == Scope.CAMPAIGN:
+        return _new_campaign(request, arrival)
+    if not arrival.seat:
+        return _choose_campaign(request, arrival)
+    member = membership(request, arrival.seat.campaign_id)
+    return _review(request, arrival, member) if member.is_gm else _ask(request, arrival, member)
 
 
 def _new_campaign(request: Request, arrival: Arrival) -> HttpResponse:
@@ -100,7 +130,7 @@ def _review(request: Request, arrival: Arrival, member: Member) -> HttpResponse:
             entries = trial.character.entries.reverse().select_related("actor", "undone_by").prefetch_related("lines")
             ledger = Paginator(entries, ENTRIES_A_PAGE).get_page(request.GET.get("page"))
             return _preview(request, "review", arrival, trial=trial, entries=ledger, obstacle="", **shown)
-    except (Refusal, Unreadable) as obstacle:
+    except Refusal as obstacle:
         return _preview(request, "review", arrival, trial=None, obstacle=str(obstacle), **shown)
 
 
@@ -176,15 +206,6 @@ def _arrival(request: Request, arrival_id: int) -> Arrival:
         return arrival
     get_object_or_404(request.user.memberships, campaign__members__arrivals=arrival_id)
     raise PermissionDenied("That export is for whoever chose it, and for the GM once it is sent.")
-
-
-@contextmanager
-def _faults_as_refusals() -> Iterator[None]:
-    """Some faults of a file show only as it is stored."""
-    try:
-        yield
-    except Unreadable as error:
-        raise Refusal(str(error)) from None
 
 
 @login_required

@@ -9,17 +9,17 @@ Cell = str | int | None
 Rows = Iterable[Sequence[Cell]]
 
 # Spreadsheets skip leading spaces, and some take the full-width signs too. Counting the apostrophes that are
-# already there lets `unguarded` give back exactly what was typed.
+# already there lets `unescaped` give back exactly what was typed.
 _FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _WIDEST_COLUMN = 60
 
 
-def guarded(text: str) -> str:
+def escaped(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def unguarded(text: str) -> str:
+def unescaped(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
@@ -28,7 +28,7 @@ def write_csv(rows: Rows) -> bytes:
     file = io.StringIO()
     # All text is quoted, or a spreadsheet that splits at semicolons would start a new cell, unguarded, inside it.
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    writer.writerows([escaped(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return file.getvalue().encode("utf-8-sig")
 
 
@@ -41,7 +41,7 @@ def write_xlsx(rows: Rows, title: str) -> bytes:
     sheet = book.worksheets[0]
     sheet.title, sheet.freeze_panes = title, "B2"
     for row in rows:
-        sheet.append([_NOT_IN_XML.sub("", guarded(cell)) if isinstance(cell, str) else cell for cell in row])
+        sheet.append([_NOT_IN_XML.sub("", escaped(cell)) if isinstance(cell, str) else cell for cell in row])
     for column in sheet.columns:
         for cell in column:
             if isinstance(cell.value, str):

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from campaigns.refusal import Refusal
 
-class Unreadable(ValueError):
+
+class Unreadable(Refusal):
     """A file that holds nothing to bring in, or is past a limit. The message says what it is, and is fit to show."""
 
 

@@ -36,6 +36,6 @@ def quoted(text: str, longest: int = 80) -> str:
     return f"“{shortened(text, longest)}”"
 
 
-def as_spoken(species: str) -> str:
+def species_key(species: str) -> str:
     """Wookie, Wookiee and Wookiees are one name."""
     return "".join(letter for letter, _ in groupby(slugify(species).replace("-", ""))).removesuffix("s")

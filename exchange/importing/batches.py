@@ -6,10 +6,9 @@ from campaigns.refusal import Refusal
 from characters.house_rules.powers import CampaignPowers
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook_for
-from exchange.importing.characters import CharacterReview
 from exchange.importing.models import Import, ImportedItem
-from exchange.importing.ships import ShipReview
-from exchange.importing.spreadsheets.comparing import Row, compare
+from exchange.importing.reviews import CharacterReview, ShipReview
+from exchange.importing.spreadsheets.comparing import PowerRow, compare
 
 AnyReview = CharacterReview | ShipReview
 
@@ -37,7 +36,7 @@ def save_sheets(batch: Import, items: Iterable[ImportedItem]) -> int:
     return saved
 
 
-def rows_of(batch: Import) -> dict[ImportedItem, Row]:
+def rows_of(batch: Import) -> dict[ImportedItem, PowerRow]:
     items = list(batch.items.all())
     cells = [item.typed or item.written for item in items]
     return dict(
@@ -50,10 +49,10 @@ def tick(batch: Import, offered: Collection[int], ticked: Collection[int]) -> No
     batch.items.filter(number__in=ticked).update(ticked=True)
 
 
-def save_powers(batch: Import) -> Sequence[Row]:
+def save_powers(batch: Import) -> Sequence[PowerRow]:
     """The rows are compared again under the lock, so that one changes only what it has columns for."""
     with batch.saving(batch.member.user):
-        rows = [row for item, row in rows_of(batch).items() if item.ticked and row.can_be_taken]
+        rows = [row for item, row in rows_of(batch).items() if item.ticked and row.can_be_saved]
         if not rows:
             raise Refusal("Tick at least one power to save.")
         CampaignPowers(batch.member.campaign).load([row.rewrite for row in rows], by=batch.member.user)

@@ -1,29 +1,45 @@
 """What `jedi-tracker convert` prints. Other programs rely on these keys, so they may only be added to."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
+from campaigns.games import GameName
+from characters.creation.numbers import Numbers
+from characters.gear.models import Gear
 from characters.models import Currency
 from characters.rules.rulebook import default_rulebook
+from characters.sheet.character import ACCEPTED
+from characters.sheet.story import OPEN_TO_ALL
 from d6.dice import code
 from d6.difficulty import Level
 from d6.gear import bonus, show_penalties
 from d6.powers import FORCE_SKILLS
-from d6.stats import FALLEN, FORCE_SENSITIVE, MOVE, Kind
+from d6.rulebook import Rulebook
+from d6.sheet import Sheet
+from d6.skills import Skill
+from d6.stats import FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
 from exchange.archive.document import Archive
+from exchange.archive.table import Row, Scope
+from exchange.archive.tables import TABLES
 from exchange.formats.parsed import Sheets, Unreadable, WrittenCharacter, WrittenShip
 from exchange.formats.words import one_line, quoted
 from exchange.importing.detect import Spreadsheet, detect
-from exchange.importing.from_archive import characters_in
-from exchange.importing.matching import Belonging, Recognised, RecognisedShip, recognise, recognise_ship
-from exchange.importing.matching.questions import SPECIES
+from exchange.importing.matching.character import SPECIES, recognise
+from exchange.importing.matching.remarks import Recognised, RecognisedGear, RecognisedShip
+from exchange.importing.matching.ships import recognise_ship
 from exchange.importing.spreadsheets import notation
 from exchange.importing.spreadsheets.columns import OVERFLOW, all_columns, roll_column
 from exchange.importing.spreadsheets.reading import WrittenPower, read_powers
+from exchange.printing.stat_block import from_parts
 
 Json = dict[str, Any]
 
 _HEADINGS = all_columns(FORCE_SKILLS)
+
+_GEAR = [table for table in TABLES if issubclass(table.model, Gear)]
+_PARTS = ("stats", "balances", "openings", "profiles", *(table.name for table in _GEAR))
 
 
 def convert(content: bytes, name: str = "", species: str = "") -> Json:
@@ -87,22 +103,20 @@ def _character(character: Recognised) -> Json:
         "dark_side_points": balances[Currency.DSP],
         "credits": balances[Currency.CREDITS],
         "move": stats.get(MOVE, 0),
-        "gear": list(map(_belonging, character.gear)),
+        "gear": list(map(_gear, character.gear)),
         "story": character.story,
         "questions": [question.key for question in character.questions],
         "warnings": list(map(str, character.remarks)),
     }
 
 
-def _belonging(belonging: Belonging) -> Json:
+def _gear(piece: RecognisedGear) -> Json:
     """A value that the piece lacks is left out."""
     notations: dict[str, Any] = {"damage": str, "ranges": str, "physical": bonus, "energy": bonus}
     notations["difficulty"] = lambda level: Level(level).label
     notations["penalties"] = lambda penalties: show_penalties(penalties).replace("−", "-")
-    values = {key: value for key, value in belonging.values.items() if value not in (None, "", {})}
-    return (
-        {"kind": belonging.kind} | values | {key: show(values[key]) for key, show in notations.items() if key in values}
-    )
+    values = {key: value for key, value in piece.values.items() if value not in (None, "", {})}
+    return {"kind": piece.kind} | values | {key: show(values[key]) for key, show in notations.items() if key in values}
 
 
 def _ship(ship: RecognisedShip) -> Json:
@@ -127,7 +141,7 @@ def _power(power: WrittenPower) -> Json:
 
     named = take("skills", lambda text: notation.read_skills(text, FORCE_SKILLS)) or []
     own = {skill: cells.get(roll_column(skill), "") for skill in FORCE_SKILLS}
-    written = notation.share_out(own, named, cells.get("difficulty", ""))
+    written = notation.difficulty_by_skill(own, named, cells.get("difficulty", ""))
     cells |= {roll_column(skill): text for skill, text in written.items()}
     if cells.get("difficulty") in written.values():
         del cells["difficulty"]
@@ -161,3 +175,42 @@ def _difficulty(text: str) -> str:
     if difficulty and difficulty.number and not difficulty.modified_by:
         return str(difficulty.number)
     return text if difficulty else ""
+
+
+def characters_in(archive: Archive) -> list[WrittenCharacter]:
+    """As they stand today, and as any other reader would give them. It needs no database."""
+    if archive.campaign["game"] != GameName.D6:
+        raise Unreadable("This is an export of a game other than Star Wars D6. Import it on a site's home page.")
+    undone = {entry["undoes"] for entry in archive["entries"]} - {None}
+    parts: defaultdict[int, defaultdict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for table in _PARTS:
+        for row in archive[table]:
+            if row.get("purchase") not in undone:
+                parts[row["character"]][table].append(row)
+    own = {row["name"]: Skill(row["name"], row["attribute"], row["advanced"]) for row in archive["own_skills"]}
+    book = replace(built_in := default_rulebook(), skills={**built_in.skills, **own})
+    characters = archive["characters"] if archive.kind == Scope.CAMPAIGN else [archive.subject]
+    return [_exported_character(character, parts[character["id"]], book) for character in characters]
+
+
+def _exported_character(character: Row, parts: dict[str, list[Row]], book: Rulebook) -> WrittenCharacter:
+    if character["status"] in ACCEPTED:
+        stats = {Stat(row["kind"], row["name"]): row["value"] for row in parts["stats"]}
+        numbers = Numbers(stats, {row["currency"]: row["amount"] for row in parts["balances"]})
+    else:
+        numbers = Numbers.from_json(parts["openings"][0]["numbers"])
+    gear = (
+        table.model(**{column.field.attname: row[column.key] for column in table.columns(Scope.CAMPAIGN)})
+        for table in _GEAR
+        for row in parts[table.name]
+    )
+    passages = ((passage.key, profile[passage.key]) for profile in parts["profiles"] for passage in OPEN_TO_ALL)
+    return from_parts(
+        Sheet(character["name"], numbers.stats, character["species"]),
+        character["template"],
+        character["kind"],
+        numbers.balances,
+        (piece for piece in gear if isinstance(piece, Gear)),
+        {key: words for key, words in passages if words},
+        numbers.extend(book),
+    )

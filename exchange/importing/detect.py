@@ -11,7 +11,7 @@ from exchange.formats import limits, readers, statblocks
 from exchange.formats.decoding import Decoded, NotText, decode, plain_lines
 from exchange.formats.parsed import Sheets, Unreadable, WrittenCharacter, WrittenShip
 from exchange.formats.readers.json_text import BrokenJson, documents
-from exchange.importing.spreadsheets.reading import NoPowers, read_powers
+from exchange.importing.spreadsheets.reading import NoPowers, has_headings_of_powers
 
 _FENCED = re.compile(r"\s*+```[a-z]{0,10}\n(.*)```\s*+", re.DOTALL | re.IGNORECASE)
 _MAY_BE_JSON = re.compile(r"\s*+(?://.*+\s++)*+[\[{]")
@@ -23,7 +23,6 @@ _ADVICE = {
     "application/zip": "Unpack it, and bring in the files inside. A site's backup is for “jedi-tracker restore”.",
 }
 _OTHER_ADVICE = "Copy the stat block's text from it, and paste that. Save a table of powers as .xlsx or .csv."
-_HEAD = 100_000  # characters, in which a spreadsheet's headings are looked for
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def _json(text: str, extension: str) -> list[Any] | None:
 
 def _text(text: str, extension: str) -> Sheets | None:
     """None for a table of powers."""
-    if _has_headings_of_powers(text):
+    if has_headings_of_powers(text):
         return None
     try:
         blocks = statblocks.read(text)
@@ -93,11 +92,3 @@ def _text(text: str, extension: str) -> Sheets | None:
         raise
     characters = [block for block in blocks if isinstance(block, WrittenCharacter)]
     return Sheets("Text stat block", characters, [block for block in blocks if isinstance(block, WrittenShip)])
-
-
-def _has_headings_of_powers(text: str) -> bool:
-    try:
-        read_powers(text[:_HEAD])
-    except Unreadable as error:
-        return not isinstance(error, NoPowers)
-    return True

@@ -1,26 +1,46 @@
+"""One character or ship of an import: what became of its file's words, its form as it stands, and its saving."""
+
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Generic, TypeVar
 
 from django.http import QueryDict
+from pydantic import TypeAdapter
 
+from characters.creation.draft import Whose
+from characters.creation.forms.power_lines import write_new_powers
+from characters.creation.numbers import NewPower
+from characters.models import Character, Currency, Opening, Profile
+from characters.sheet.story import Story
+from d6.dice import code
 from d6.rulebook import Rulebook
+from d6.sheet import Sheet
+from d6.stats import ATTRIBUTES, Kind
+from d6.words import counted, listed
+from exchange.formats.parsed import WrittenCharacter, WrittenShip
+from exchange.formats.readers.node import paragraphs
 from exchange.formats.words import printable, quoted
 from exchange.importing.form_data import Typed, sent, untouched
-from exchange.importing.forms.parts import MOST_SHOWN
-from exchange.importing.forms.sheet import ImportedSheetForm
-from exchange.importing.forms.ship import ImportedShipForm
-from exchange.importing.matching import Question, Remark, Verdict
+from exchange.importing.forms import MOST_SHOWN, ImportedSheetForm, ImportedShipForm, whose_choices
+from exchange.importing.matching.character import recognise
+from exchange.importing.matching.remarks import Question, Recognised, RecognisedShip, Remark, Verdict
+from exchange.importing.matching.ships import recognise_ship
 from exchange.importing.models import ImportedItem
+from play.models import Ship
 
 Form = TypeVar("Form", bound=ImportedSheetForm | ImportedShipForm)
 _LONGEST_QUOTATION = 300
 
+_CHARACTER = TypeAdapter(WrittenCharacter)
+_POINTS = {"character_points": Currency.CP.label, "force_points": Currency.FP.label}
+
+_SHIP = TypeAdapter(WrittenShip)
+
 
 class Review(ABC, Generic[Form]):
-    """One character or ship of an import: what became of its file's words, its form as it stands, and its saving."""
-
     def __init__(self, item: ImportedItem, book: Rulebook) -> None:
         self.item, self.book, self.member = item, book, item.batch.member
 
@@ -86,3 +106,152 @@ class Review(ABC, Generic[Form]):
         with self.item.saving(self.member.user):
             self.item.keep(saved_as=self._create(form), refusal="")
         return self.item.saved_as
+
+
+class CharacterReview(Review[ImportedSheetForm]):
+    @cached_property
+    def read(self) -> Recognised:
+        written = replace(_CHARACTER.validate_python(self.item.written), unread=[])
+        read = recognise(written, self.book, self.item.answers)
+        # A power can't be without a skill. Failing the file's word, it takes one that the character has.
+        likely = next(
+            (skill for skill in self.book.force_skills if Sheet("", read.numbers.stats).force(skill)), "alter"
+        )
+        own = tuple(each._replace(skills=each.skills or (likely,)) for each in read.own_powers)
+        assumed = [
+            Remark(Verdict.ASSUMED, f"The file gives no skill for {quoted(each.name)}, so it uses {likely}.")
+            for each in read.own_powers
+            if not each.skills
+        ]
+        return replace(read, numbers=replace(read.numbers, own_powers=own), remarks=(*read.remarks, *assumed))
+
+    @property
+    def questions(self) -> Sequence[Question]:
+        return self.read.questions
+
+    @property
+    def uses_the_force(self) -> bool:
+        return any(stat.kind in (Kind.FORCE, Kind.POWER) for stat in self.read.numbers.stats)
+
+    @property
+    def summary(self) -> str:
+        read, sheet = self.read, Sheet("", self.read.numbers.stats)
+        counts = {
+            "skill": sum(len(sheet.all(kind)) for kind in (Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED)),
+            "power": len(sheet.powers) + len(read.own_powers),
+            "item": len(read.gear),
+        }
+        force = [f"{skill} {code(sheet.force(skill))}" for skill in self.book.force_skills if sheet.force(skill)]
+        held = [counted(count, thing) for thing, count in counts.items() if count]
+        kinds = dict.fromkeys(("Creature" if read.is_creature else read.species, read.template))
+        return " · ".join(filter(None, (*kinds, *force, *held)))
+
+    @property
+    def whose(self) -> str:
+        asked = self.item.batch.whose
+        if asked not in whose_choices(self.member):
+            asked = Character.Kind.GM.value
+        if asked != Character.Kind.GM:
+            return asked
+        if self.read.is_creature:
+            return Character.Kind.CREATURE.value
+        has_body = any(stat.kind is Kind.ATTRIBUTE for stat in self.read.numbers.stats)
+        is_holocron = not has_body and "holocron" in f"{self.read.name} {self.read.template}".lower()
+        return Character.Kind.HOLOCRON.value if is_holocron else asked
+
+    def _remarks(self) -> Sequence[Remark]:
+        remarks = [
+            Remark(Verdict.OWN, f"Kept {quoted(remark.written)} as written, and not as {remark.meant}.")
+            if remark.written in self.item.unmatched
+            else remark
+            for remark in self.read.remarks
+        ]
+        return [*remarks, *self._points_not_given()]
+
+    def _points_not_given(self) -> Iterator[Remark]:
+        """A book's stat blocks seldom give them, and only the party would miss them."""
+        given = self.item.written | self.item.answers
+        lacking = [label for key, label in _POINTS.items() if given[key] is None]
+        if lacking and not self.questions and (not self.member.is_gm or self.whose not in Character.Kind.values):
+            yield Remark(Verdict.ASSUMED, f"The file gives no {listed(lacking, 'or')}, so they were read as 0.")
+
+    def can_unmatch(self, remark: Remark) -> bool:
+        return _as_written(remark, self.typed, self.book) is not None
+
+    def unmatch(self, written: str) -> None:
+        for remark in self.remarks:
+            if remark.written == written and (typed := _as_written(remark, self.typed, self.book)):
+                self.item.keep(typed=self.item.typed | typed, unmatched=[*self.item.unmatched, written])
+
+    def _form(self, data: QueryDict | None) -> ImportedSheetForm:
+        notes = paragraphs(self.secrets, self.unread)
+        return ImportedSheetForm(data, member=self.member, read=self.read, unread=notes, whose=self.whose)
+
+    def _create(self, form: ImportedSheetForm) -> str:
+        data = form.cleaned_data
+        character = Opening.objects.enter(
+            self.member.campaign,
+            form.numbers,
+            form.details,
+            by=self.member.user,
+            kind=form.kind,
+            kept=data.get("whose") == Whose.KEPT,
+            students=data.get("students", ()),
+            remarks=[remark.text for remark in self.remarks],
+        )
+        Profile.objects.create(character=character, **{passage.name: data[passage.name] for passage in form.passages})
+        if data["unread"]:
+            Story(character, self.member).write(form.notes, data["unread"])
+        for part in form.parts:
+            if part.is_included:
+                part.piece_for(character).save()
+        return character.get_absolute_url()
+
+
+def _as_written(remark: Remark, typed: Typed, book: Rulebook) -> Typed | None:
+    """The fields that change to put the file's own name in place of the rules'. None if there are none."""
+    written, meant = " ".join(re.sub("[,;:()]", " ", remark.written).split()), remark.meant
+    if not written:
+        return None
+    if meant in typed["powers"] and meant in book.powers:
+        if book.powers.find(written):
+            return None
+        lines = [*typed["own_powers"], write_new_powers([NewPower(written, book.powers[meant].skills)])]
+        others = [name for name in typed["powers"] if name != meant]
+        return {"powers": others, "own_powers": ["\n".join(filter(None, lines))]}
+    # A weapon's name by itself is matched as a specialization. Any other skill takes its specializations along.
+    skill = re.escape(meant.removeprefix("the specialization "))
+    line = re.compile(rf"^(\(A\) )?{skill}(?=:| [0-9])", re.MULTILINE)
+    fields = {
+        field: [line.sub(lambda found: f"(new) {found[1] or ''}{written.lower()}", text) for text in typed[field]]
+        for field in (f"{attribute}_skills" for attribute in ATTRIBUTES)
+    }
+    return {field: texts for field, texts in fields.items() if texts != typed[field]} or None
+
+
+class ShipReview(Review[ImportedShipForm]):
+    @cached_property
+    def read(self) -> RecognisedShip:
+        return recognise_ship(replace(_SHIP.validate_python(self.item.written), unread=[]), self.book)
+
+    @property
+    def summary(self) -> str:
+        return f"A ship's card · {self.read.values['scale']} scale"
+
+    def _remarks(self) -> Sequence[Remark]:
+        if self.secrets and not self.member.is_gm:
+            left_off = "What the file marks as secret is left off, since the whole table reads a ship's card."
+            return [Remark(Verdict.ASSUMED, left_off), *self.read.remarks]
+        return self.read.remarks
+
+    def _form(self, data: QueryDict | None) -> ImportedShipForm:
+        return ImportedShipForm(
+            data, member=self.member, book=self.book, read=self.read, unread=self.unread, secrets=self.secrets
+        )
+
+    def _create(self, form: ImportedShipForm) -> str:
+        ship = Ship.objects.launch(self.member.campaign, form.cleaned_data, by=self.member.user)
+        for weapon in form.parts:
+            if weapon.is_included:
+                ship.mount(weapon.values, by=self.member.user)
+        return ship.get_absolute_url()

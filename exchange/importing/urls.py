@@ -1,7 +1,7 @@
 from django.urls import path
 
 from campaigns.games import GameName, only_in
-from exchange.importing import item_views, views
+from exchange.importing import views
 
 urlpatterns = [
     *only_in(
@@ -15,7 +15,7 @@ urlpatterns = [
     path("imports/<int:import_id>/", views.review_import, name="review_import"),
     path("imports/<int:import_id>/keep/", views.keep_ticks, name="keep_ticks"),
     path("imports/<int:import_id>/discard/", views.discard_import, name="discard_import"),
-    path("imports/<int:import_id>/<int:item_number>/", item_views.review_item, name="review_item"),
-    path("imports/<int:import_id>/<int:item_number>/keep/", item_views.keep_item, name="keep_item"),
-    path("imports/<int:import_id>/<int:item_number>/reset/", item_views.reset_item, name="reset_item"),
+    path("imports/<int:import_id>/<int:item_number>/", views.review_item, name="review_item"),
+    path("imports/<int:import_id>/<int:item_number>/keep/", views.keep_item, name="keep_item"),
+    path("imports/<int:import_id>/<int:item_number>/reset/", views.reset_item, name="reset_item"),
 ]

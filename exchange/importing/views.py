@@ -1,10 +1,10 @@
-"""Pasting or dropping anything, and the list of what was found in it."""
+"""Pasting or dropping anything, the list of what was found in it, and each item beside its source."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -14,18 +14,17 @@ from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, done, gm_membership, membership, page, posted, refusals_on
 from campaigns.web.sizes import takes_up_to
 from characters.rules.lore import lore
-from characters.rules.rulebook import rulebook_for
+from characters.rules.rulebook import rulebook, rulebook_for
 from d6.words import counted
 from exchange.archive.document import Archive
 from exchange.archive.views import receive
 from exchange.downloads import download
 from exchange.formats.cells import write_csv, write_xlsx
 from exchange.importing import batches
-from exchange.importing.forms.paste import MOST_MEGABYTES, PasteForm
-from exchange.importing.forms.review import TakingForm
-from exchange.importing.forms.sheet import WHOSE
-from exchange.importing.models import Import
-from exchange.importing.spreadsheets.comparing import Outcome
+from exchange.importing.forms import MOST_MEGABYTES, MOST_SHOWN, WHOSE, PasteForm, QuestionsForm, RowForm, SelectionForm
+from exchange.importing.models import Import, ImportedItem
+from exchange.importing.reviews import CharacterReview
+from exchange.importing.spreadsheets.comparing import Outcome, PowerRow
 from exchange.importing.spreadsheets.writing import power_rows
 from exchange.importing.staging import stage
 
@@ -55,22 +54,22 @@ def bring_in(request: Request, campaign_id: int) -> HttpResponse:
 
 @login_required
 def review_import(request: Request, import_id: int) -> HttpResponse:
-    batch = own_import(request, import_id)
+    batch = _own_import(request, import_id)
     if batch.of_powers and batch.finished:
         return redirect("campaign_powers", batch.member.campaign_id)
     if not batch.of_powers and batch.items.count() == 1:
         return redirect(batch.items.get())
-    form = TakingForm(posted(request), batch=batch)
+    form = SelectionForm(posted(request), batch=batch)
     if form.is_valid():
         batches.tick(batch, form.offered, form.ticked)
         if form.opened:
             return redirect("review_item", batch.pk, form.opened)
         with refusals_on(form):
-            return _take_powers(request, batch) if batch.of_powers else _take_sheets(request, batch, form)
+            return _save_powers(request, batch) if batch.of_powers else _save_sheets(request, batch, form)
     return (_powers if batch.of_powers else _sheets)(request, batch, form)
 
 
-def _sheets(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
+def _sheets(request: Request, batch: Import, form: SelectionForm) -> HttpResponse:
     shown = Paginator(batch.items.filter(saved_as="").defer("source"), PAGE).get_page(request.GET.get("page"))
     return page(
         request,
@@ -84,7 +83,7 @@ def _sheets(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
     )
 
 
-def _take_sheets(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
+def _save_sheets(request: Request, batch: Import, form: SelectionForm) -> HttpResponse:
     items = list(batch.items.filter(saved_as="", number__in=form.ticked).defer("source"))
     if not items:
         raise Refusal("Tick at least one to take.")
@@ -98,14 +97,14 @@ def _take_sheets(request: Request, batch: Import, form: TakingForm) -> HttpRespo
     return redirect(batch)
 
 
-def _take_powers(request: Request, batch: Import) -> HttpResponse:
+def _save_powers(request: Request, batch: Import) -> HttpResponse:
     rows = batches.save_powers(batch)
     new = sum(row.outcome == Outcome.NEW for row in rows)
     powers = reverse("campaign_powers", args=[batch.member.campaign_id])
     return done(request, f"Added {counted(new, 'power')}, and changed {len(rows) - new}.", powers)
 
 
-def _powers(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
+def _powers(request: Request, batch: Import, form: SelectionForm) -> HttpResponse:
     by_row = batches.rows_of(batch).items()
     groups = {outcome: [(item, row) for item, row in by_row if row.outcome == outcome] for outcome in Outcome}
     return page(request, "exchange/importing/powers.html", member=batch.member, batch=batch, form=form, groups=groups)
@@ -114,8 +113,8 @@ def _powers(request: Request, batch: Import, form: TakingForm) -> HttpResponse:
 @login_required
 @require_POST
 def keep_ticks(request: Request, import_id: int) -> HttpResponse:
-    batch = own_import(request, import_id)
-    form = TakingForm(request.POST, batch=batch)
+    batch = _own_import(request, import_id)
+    form = SelectionForm(request.POST, batch=batch)
     batches.tick(batch, form.offered, form.ticked)
     return HttpResponse(status=204)
 
@@ -123,12 +122,12 @@ def keep_ticks(request: Request, import_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def discard_import(request: Request, import_id: int) -> HttpResponse:
-    batch = own_import(request, import_id, to_discard=True)
+    batch = _own_import(request, import_id, to_discard=True)
     batch.delete()
     return done(request, "What wasn't saved is discarded.", reverse("bring_in", args=[batch.member.campaign_id]))
 
 
-def own_import(request: Request, import_id: int, *, to_discard: bool = False) -> Import:
+def _own_import(request: Request, import_id: int, *, to_discard: bool = False) -> Import:
     at_their_tables = Import.objects.filter(member__campaign__members__user=request.user)
     batch = get_object_or_404(at_their_tables.select_related("member__campaign", "member__user"), pk=import_id)
     if batch.member.user != request.user:
@@ -146,3 +145,76 @@ def export_powers(request: Request, campaign_id: int, ending: str) -> HttpRespon
     rows = power_rows(lore(member.campaign).amended, rulebook_for(member))
     content = write_xlsx(rows, "Powers") if ending == "xlsx" else write_csv(rows)
     return download(content, member.campaign.name, f"-powers.{ending}", "campaign")
+
+
+@login_required
+def review_item(request: Request, import_id: int, item_number: int) -> HttpResponse:
+    item = _own_item(request, import_id, item_number)
+    if item.batch.of_powers:
+        return _row(request, item)
+    if item.saved_as and request.method != "POST":
+        return HttpResponseRedirect(item.saved_as)
+    [review] = batches.reviews_of(item.batch, [item])
+    context = {"member": review.member, "item": item, "review": review, "alone": item.batch.items.count() == 1}
+    if review.questions:
+        questions = QuestionsForm(posted(request), questions=review.questions)
+        if questions.is_valid():
+            item.keep(answers=item.answers | questions.answers, typed={}, refusal="")
+            return redirect(item)
+        return page(request, "exchange/importing/questions.html", form=questions, **context)
+
+    if request.method == "POST":
+        review.keep(request.POST)
+        if "unmatch" in request.POST and isinstance(review, CharacterReview):
+            review.unmatch(request.POST["unmatch"])
+            return redirect(item)
+    form = review.form()
+    if form.is_valid() and request.method == "POST":
+        with refusals_on(form):
+            saved_as = review.save(form)  # type: ignore[arg-type]
+            waits = isinstance(review, CharacterReview) and not review.member.is_gm
+            news = f"{item}'s sheet is with the GM." if waits else f"{item} is in the campaign."
+            return done(request, news, saved_as if item.batch.finished else item.batch.get_absolute_url())
+    return page(request, f"exchange/importing/{item.kind}.html", form=form, most_shown=MOST_SHOWN, **context)
+
+
+def _row(request: Request, item: ImportedItem) -> HttpResponse:
+    batch = item.batch
+    row = batches.rows_of(batch)[item]
+    form = _row_form(request, item, row)
+    if form.is_valid():
+        item.keep(typed=form.cells, ticked=None)
+        if batches.rows_of(batch)[item].faults:
+            return redirect(item)
+        return HttpResponseRedirect(f"{batch.get_absolute_url()}#item-{item.number}")
+    return page(request, "exchange/importing/row.html", member=batch.member, item=item, row=row, form=form)
+
+
+def _row_form(request: Request, item: ImportedItem, row: PowerRow) -> RowForm:
+    return RowForm(posted(request), row=row, force_skills=rulebook(item.batch.member.campaign).force_skills)
+
+
+@login_required
+@require_POST
+def keep_item(request: Request, import_id: int, item_number: int) -> HttpResponse:
+    """The form saves itself here as it is typed in, so that a reload loses nothing."""
+    item = _own_item(request, import_id, item_number)
+    if item.batch.of_powers:
+        form = _row_form(request, item, batches.rows_of(item.batch)[item])
+        if form.is_valid():
+            item.keep(typed=form.cells)
+    else:
+        batches.reviews_of(item.batch, [item])[0].keep(request.POST)
+    return HttpResponse(status=204)
+
+
+@login_required
+@require_POST
+def reset_item(request: Request, import_id: int, item_number: int) -> HttpResponse:
+    item = _own_item(request, import_id, item_number)
+    item.keep(answers={}, typed={}, unmatched=[], refusal="")
+    return done(request, "It is as it was read again.", item.get_absolute_url())
+
+
+def _own_item(request: Request, import_id: int, number: int) -> ImportedItem:
+    return get_object_or_404(_own_import(request, import_id).items, number=number)

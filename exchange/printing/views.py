@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
 
+from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -19,9 +20,8 @@ from characters.sheet.loading import managed_character, visible_character
 from exchange.downloads import download
 from exchange.formats import statblocks
 from exchange.formats.cells import write_csv
-from exchange.printing.forms import PdfForm
 from exchange.printing.ledger import ledger_rows
-from exchange.printing.pdf import typeset
+from exchange.printing.pdf import Paper, typeset
 from exchange.printing.printout import printout
 from exchange.printing.stat_block import transcribe
 
@@ -31,6 +31,17 @@ GONE = {
     "title": "This link doesn't work",
     "text": "It was revoked, its maker may no longer share the sheet, or part of it is missing. Ask for a new one.",
 }
+
+
+class PdfForm(forms.Form):
+    paper = forms.ChoiceField(choices=[(paper, paper) for paper in Paper], required=False)
+    cards = forms.ChoiceField(choices=[("yes", "yes"), ("no", "no")], required=False)
+
+    def clean_paper(self) -> Paper:
+        return Paper(self.cleaned_data["paper"] or Paper.A4)
+
+    def clean_cards(self) -> bool:
+        return bool(self.cleaned_data["cards"] != "no")
 
 
 @login_required

@@ -5,7 +5,7 @@ import json
 from characters.rules.rulebook import default_rulebook
 from exchange.importing.converting import convert
 from exchange.importing.detect import detect
-from exchange.importing.matching import recognise
+from exchange.importing.matching.character import recognise
 
 STAT_BLOCK = """Ysa Corvane
 Type: Young Jedi

@@ -56,8 +56,6 @@ def _in_a_row(text: str, first_line: int = 1) -> list[Any]:
         raise BrokenJson(_fault(error, first_line)) from None
     except RecursionError:
         raise Unreadable(_TOO_DEEP) from None
-    except Unreadable:
-        raise
     except ValueError:
         raise Unreadable(f"This JSON has a number far past the limit of {limits.MOST_DIGITS} digits.") from None
     return parsed

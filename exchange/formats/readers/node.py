@@ -17,28 +17,28 @@ _FOUNDRY_LINK = re.compile(r"@[A-Za-z]{1,20}\[[^\[\]]*+\]\{([^{}]*+)\}")
 
 
 @dataclass
-class _Asides:
-    """What a whole document's nodes have set aside."""
+class _Omissions:
+    """What a whole document's nodes have left out."""
 
     unread: dict[str, None] = field(default_factory=dict)
     secrets: list[str] = field(default_factory=list)
 
 
 class Node:
-    def __init__(self, value: Any, path: str = "", asides: _Asides | None = None) -> None:
+    def __init__(self, value: Any, path: str = "", omissions: _Omissions | None = None) -> None:
         self.value: Any = None if isinstance(value, str) and (not value or value.isspace()) else value
         self.path = path
-        self._asides = asides or _Asides()
+        self._omissions = omissions or _Omissions()
 
     @property
     def unread(self) -> list[str]:
         """Of the whole document."""
-        return list(self._asides.unread)
+        return list(self._omissions.unread)
 
     @property
     def secrets(self) -> list[str]:
         """Of the whole document: what `text` and `prose` have left out."""
-        return list(dict.fromkeys(self._asides.secrets))
+        return list(dict.fromkeys(self._omissions.secrets))
 
     def __bool__(self) -> bool:
         """Whether it says anything: not absent, blank, empty, zero or false."""
@@ -49,10 +49,10 @@ class Node:
 
     def at(self, path: str) -> "Node":
         """The same value, under a name that a person would know it by."""
-        return Node(self.value, path[:100], self._asides)
+        return Node(self.value, path[:100], self._omissions)
 
     def holding(self, value: Any) -> "Node":
-        return Node(value, self.path, self._asides)
+        return Node(value, self.path, self._omissions)
 
     def inner(self, *keys: str) -> "Node":
         """Foundry keeps a value bare in one version, and in an object in the next."""
@@ -73,7 +73,7 @@ class Node:
         return [self._child(value, str(index)) for index, value in enumerate(self.value) if value is not None]
 
     def text(self) -> str:
-        return without_secrets(self._whole_text(), self._asides.secrets)
+        return without_secrets(self._whole_text(), self._omissions.secrets)
 
     def _whole_text(self) -> str:
         if isinstance(self.value, bool) or not isinstance(self.value, str | int | float):
@@ -81,7 +81,7 @@ class Node:
             return ""
         text = str(self.value).removesuffix(".0") if isinstance(self.value, float) else str(self.value)
         if len(text) > limits.LONGEST_FIELD:
-            self._asides.unread[f"{self.path}, after its first {limits.LONGEST_FIELD:,} characters"] = None
+            self._omissions.unread[f"{self.path}, after its first {limits.LONGEST_FIELD:,} characters"] = None
         return printable(text[: limits.LONGEST_FIELD]).strip()
 
     def line(self) -> str:
@@ -93,7 +93,7 @@ class Node:
             return self.text()
         text, had_secret = read_html(self.value)
         if had_secret:
-            self._asides.unread[f"the secret section of {self.path}, since the whole table would see it here"] = None
+            self._omissions.unread[f"the secret section of {self.path}, since the whole table would see it here"] = None
         return self.holding(_FOUNDRY_LINK.sub(r"\1", text)).text()
 
     def number(self) -> int | None:
@@ -122,7 +122,7 @@ class Node:
 
     def leave_unread(self) -> None:
         if self.value is not None:
-            self._asides.unread[one_line(f"{self.path}: {self.shown()}")] = None
+            self._omissions.unread[one_line(f"{self.path}: {self.shown()}")] = None
 
     def shown(self, longest: int = 200, indent: int | None = None) -> str:
         """Only its start is encoded, since the value may be megabytes."""
@@ -142,7 +142,7 @@ class Node:
         return {}
 
     def _child(self, value: Any, key: str) -> "Node":
-        return Node(value, f"{self.path}.{key[:100]}" if self.path else key[:100], self._asides)
+        return Node(value, f"{self.path}.{key[:100]}" if self.path else key[:100], self._omissions)
 
 
 def total(*parts: Node) -> int | None:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from exchange.formats.statblocks.codes import CODE, leading_code
-from exchange.formats.statblocks.fields import RATED, Field
-from exchange.formats.statblocks.labels import Kind
+from exchange.formats.statblocks.labels import RATED, Field, Kind
 from exchange.formats.statblocks.markup import BULLET
 
 LONGEST_HEADING = 120
@@ -56,7 +55,7 @@ class _Block:
         again = [other.key in self.keys for other in following if other.kind is Kind.ATTRIBUTE]
         return moved_on or any(again[:2])
 
-    def give_up_head(self, stat: Field) -> list[Field]:
+    def split_off_next(self, stat: Field) -> list[Field]:
         """Take off the end those fields that belong with the next block's first stat."""
         by_force = stat.kind is Kind.FORCE_SKILL or self.last_attribute < 0
         tail = range((self.last_stat if by_force else self.last_attribute) + 1, len(self.fields))
@@ -66,7 +65,7 @@ class _Block:
         if not starts and not _heading_in(fields[-1]):
             starts = [at for at in tail if _heading_in(fields[at - 1]) and fields[at].kind is not Kind.STORY][-1:]
         start = min(starts, default=len(fields))
-        while start - 1 in tail and start in tail and _go_together(fields[start - 1], fields[start]):
+        while start - 1 in tail and start in tail and _belong_together(fields[start - 1], fields[start]):
             start -= 1
         self.fields, head = fields[:start], fields[start:]
         return head if head and (head[0].kind is Kind.TITLE or head[0].key == "name") else _cut(self.fields[-1]) + head
@@ -78,14 +77,14 @@ def split(fields: list[Field]) -> Iterator[list[Field]]:
     block = _Block([opening] if titled else [opening, *_cut(opening)])
     for place, field in enumerate(rest):
         if block.ends_before(field, rest[place + 1 : place + 5]):
-            head = block.give_up_head(field)
+            head = block.split_off_next(field)
             yield block.fields
             block = _Block(head)
         block.add(field)
     yield block.fields
 
 
-def _go_together(field: Field, following: Field) -> bool:
+def _belong_together(field: Field, following: Field) -> bool:
     return field.kind is Kind.TITLE or (field.kind in _ONCE and not following.starts_line)
 
 

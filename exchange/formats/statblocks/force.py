@@ -5,10 +5,9 @@ import re
 from d6.powers import FORCE_SKILLS
 from d6.words import sentence
 from exchange.formats.statblocks import gear, phrases, vocabulary
+from exchange.formats.statblocks.builder import Builder
 from exchange.formats.statblocks.codes import DICE, leading_code, rating
-from exchange.formats.statblocks.draft import Draft
-from exchange.formats.statblocks.fields import Field
-from exchange.formats.statblocks.labels import Kind
+from exchange.formats.statblocks.labels import Field, Kind
 from exchange.formats.statblocks.phrases import Line, tidy
 from exchange.formats.words import quoted
 
@@ -25,9 +24,9 @@ _UNTICKED = re.compile(r"\[ ?\]|[☐□]")
 _NOTHING = re.compile(r"none|n/a|and|", re.I)
 
 
-class Force:
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
+class ForceReader:
+    def __init__(self, builder: Builder) -> None:
+        self.builder = builder
         self.known: dict[str, str] = {}  # each power as it was first spelt
 
     def read(self, field: Field) -> None:
@@ -39,15 +38,15 @@ class Force:
             if not gear.has_weapon(rest):
                 listing, rest = line.text, ""
             if heading := _own_heading(listing, among_powers=field.kind is Kind.POWERS):
-                self.draft.assume(f"What follows the heading {quoted(heading)} was read as powers that are known.")
+                self.builder.assume(f"What follows the heading {quoted(heading)} was read as powers that are known.")
                 listing, skills = listing.removeprefix(f"{heading}:"), ()
             names = [name for phrase in phrases.split(listing) for name in _names(phrase)]
             if heading or self._is_list(names, expected=field.kind is Kind.POWERS):
                 for name in names:
                     self._read_power(name, skills)
             elif names:
-                self.draft.skip_or_tell(listing)
-            gear.read(rest, self.draft)
+                self.builder.skip_or_add_ability(listing)
+            gear.read(rest, self.builder)
 
     def _read_skills(self, field: Field) -> str:
         """Returns what follows them. Beside a Force skill, any other name with a code is one too."""
@@ -62,8 +61,8 @@ class Force:
         return rest[end:]
 
     def _rate(self, skill: str, written: str) -> None:
-        if (pips := rating(written, sentence(skill), self.draft.assumed)) is not None:
-            self.draft.rate(self.draft.character.force, skill, pips)
+        if (pips := rating(written, sentence(skill), self.builder.assumed)) is not None:
+            self.builder.rate(self.builder.character.force, skill, pips)
 
     def _is_list(self, names: list[str], *, expected: bool) -> bool:
         if names and _ABILITY.match(names[0]) and not vocabulary.power(_bare(names[0])):
@@ -74,24 +73,24 @@ class Force:
 
     def _read_power(self, name: str, skills: tuple[str, ...]) -> None:
         if _UNTICKED.match(name):
-            self.draft.skip(name)
+            self.builder.skip(name)
             return
         if uses := _USES.fullmatch(name):
             name, skills = uses[1], tuple(uses[2].split(", "))
         power = vocabulary.power(_bare(name))
         if power and _bare(name) != name and not power.per_species:
-            self.draft.skip(name)
-            self.draft.assume(f"Of {quoted(name)}, only {quoted(_bare(name))} was read, as a power that is known.")
+            self.builder.skip(name)
+            self.builder.assume(f"Of {quoted(name)}, only {quoted(_bare(name))} was read, as a power that is known.")
             name = _bare(name)
         if not power and not _is_name(name):
-            self.draft.skip(name)
+            self.builder.skip(name)
             return
-        character = self.draft.character
+        character = self.builder.character
         if name.casefold() not in self.known:
             self.known[name.casefold()] = name
             character.powers.append(name)
         elif set(skills) <= set(character.power_skills.get(name := self.known[name.casefold()], ())):
-            self.draft.assume(f"“{name}” is listed twice, and was read once.")
+            self.builder.assume(f"“{name}” is listed twice, and was read once.")
         if skills:
             character.list_under(name, skills)
 

@@ -1,12 +1,15 @@
-"""Lists of equipment."""
+"""Lists of equipment. The brackets after a piece give its damage, ranges or protection, and the rest is its notes."""
 
 import re
 from dataclasses import replace
 
+from d6.dice import HIGHEST_RATING, DiceCodeError
+from d6.difficulty import Level
+from d6.gear import EFFECTS, NotationError, parse_damage, parse_penalties, parse_ranges, show_penalties
 from exchange.formats.parsed import WrittenGear
-from exchange.formats.statblocks import gear_numbers, phrases
-from exchange.formats.statblocks.codes import CODE, DICE
-from exchange.formats.statblocks.draft import Draft
+from exchange.formats.statblocks import phrases
+from exchange.formats.statblocks.builder import Builder
+from exchange.formats.statblocks.codes import BONUS, CODE, DICE, pips
 from exchange.formats.statblocks.phrases import HIDDEN, Line, tidy
 from exchange.formats.words import quoted
 
@@ -33,24 +36,46 @@ _SENTENCE = re.compile(r"(?:He|She|They|It|This|These|You) |[^(]*[a-z]{4}\. [A-Z
 _NEXT_SENTENCE = re.compile(r"(?:\)|[a-z]{4})\. ")
 _FULL_STOP = re.compile(r"(?<=[)\]])\. (?=[^()]{1,60}\()")
 
+_ARMOR = re.compile(r"\b(?:armou?r(?:ed)?|vest|helmet|plating)\b(?! (?:repair|kit))", re.I)
+_CLAUSE = re.compile(r";|,(?![0-9]{3}\b)|\. | and (?=\+)")
+_KINDS = {"physical": r"phys(?:ical)?\b", "energy": r"(?:energy|eng?)\b"}
+_KIND = "|".join(_KINDS.values())
+_AMOUNT = rf"(?<![\w+−–-])(?:{BONUS}|{DICE})"
+_PROTECTION = re.compile(
+    rf"(?P<amount>{_AMOUNT}) (?:(?:to|vs\.?|versus|against|from|for) )?"
+    rf"(?P<kind>(?:{_KIND})(?:(?: and |/| & )(?:{_KIND}))?)(?: attacks| damage)?"
+    rf"|(?P<kind_first>{_KIND}):? (?P<amount_last>{_AMOUNT})(?! (?:{_KIND}))",
+    re.I,
+)
+_AGAINST = r" (?:to resist|against|vs\.?)"
+_RESISTS = re.compile(
+    rf"({BONUS})(?: to (?:str|strength))?(?:{_AGAINST} (?:all )?damage|(?:{_AGAINST})? all attacks)", re.I
+)
+_BARE_ARMOR = re.compile(rf"({_AMOUNT})(?: ?/ ?({BONUS}|{DICE}))?(?: to (?:str|strength))?", re.I)
+_RELATED = re.compile(r" (?:and|&) (?:all )?(?:related|dexterity) (?:skills?|actions)(?: rolls)?$| penalty$", re.I)
+_SKILL = re.compile(r"skill: ?(.+)|([a-z: ]+) skill", re.I)
+_COUNT = re.compile(r"(?:(?P<ammo>ammo)|cost|price):? ?(?P<number>[0-9][0-9,]{0,25})(?: credits)?", re.I)
+_LEVELS = {level.label.lower(): level.label for level in Level}
+_ADDITION = re.compile(rf"max(?:imum)?\b.*|(?:{'|'.join(EFFECTS)})|[a-z ]+[- ]scale", re.I)
+
 
 def has_weapon(text: str) -> bool:
     return _WEAPON.search(text) is not None
 
 
-def read(text: str, draft: Draft, heading: str = "equipment") -> None:
+def read(text: str, builder: Builder, heading: str = "equipment") -> None:
     lines = list(phrases.lines(text, _runs_on))
     ended = False  # by a full stop, after which a page goes on with other things
     for line in lines:
         listing, afterthought = (line.text, "") if line.bulleted else _before_next_sentence(line.text)
         pieces = _pieces(listing, is_one_of_several=line.bulleted and len(lines) > 1)
         if not pieces or (not has_weapon(listing) and (ended or _is_prose(line.text, pieces))):
-            draft.skip(line.text)
+            builder.skip(line.text)
             continue
         ended = line.text.endswith(".") and len(pieces) > 1 and not line.bulleted
         for piece in pieces:
-            _read_piece(piece, draft, heading)
-        draft.skip(afterthought)
+            _read_piece(piece, builder, heading)
+        builder.skip(afterthought)
 
 
 def _before_next_sentence(line: str) -> tuple[str, str]:
@@ -62,7 +87,7 @@ def _pieces(line: str, *, is_one_of_several: bool) -> list[str]:
     """Empty for a line under some other label, such as "House rule: …"."""
     label, colon, details = phrases.masked(line).partition(": ")
     if colon and "," not in label:
-        is_gear = gear_numbers.damage_in(details.partition(",")[0]) or gear_numbers.ARMOR.search(label)
+        is_gear = _damage_in(details.partition(",")[0]) or _ARMOR.search(label)
         return [line] if is_gear or is_one_of_several else []
     pieces = [piece for phrase in phrases.split(line) for piece in phrases.split(phrase, _FULL_STOP)]
     # A bullet among others is one thing, though it has commas, unless more than one part has numbers.
@@ -85,21 +110,21 @@ def _runs_on(above: Line, below: Line) -> bool:
     return start[:1].islower() and (above.bulleted or listing)
 
 
-def _read_piece(written: str, draft: Draft, heading: str) -> None:
+def _read_piece(written: str, builder: Builder, heading: str) -> None:
     text = tidy(written).removeprefix("and ")
     name, details = _name_and_details(text)
     if credits := _CREDITS.fullmatch(text):
-        draft.state("credits", int(re.sub("[, .]", "", credits[1])))
+        builder.state("credits", int(re.sub("[, .]", "", credits[1])))
     elif not name or name.isdecimal() or len(name) > LONGEST_NAME or len(name.split()) > MOST_WORDS:
-        draft.skip(written)
+        builder.skip(written)
     elif text.lower() not in ("none", "n/a"):
         piece = _counted(name)
         _read_details(piece, details, heading)
-        draft.character.gear.append(piece)
+        builder.character.gear.append(piece)
         if phrases.brackets(text)[1]:
-            draft.assume(f"The bracket after {quoted(piece.name)} is never closed, so it was ended with that item.")
+            builder.assume(f"The bracket after {quoted(piece.name)} is never closed, so it was ended with that item.")
         if not _has_numbers(piece) and _SHOULD_COUNT.search(piece.notes) and CODE.search(piece.notes):
-            draft.assume(f"The dice of {quoted(piece.name)} were not understood, and are kept in its notes.")
+            builder.assume(f"The dice of {quoted(piece.name)} were not understood, and are kept in its notes.")
 
 
 def _name_and_details(text: str) -> tuple[str, str]:
@@ -110,13 +135,13 @@ def _name_and_details(text: str) -> tuple[str, str]:
 
 
 def _read_details(piece: WrittenGear, details: str, heading: str) -> None:
-    is_armor = heading == "armor" or bool(gear_numbers.ARMOR.search(piece.name))
+    is_armor = heading == "armor" or bool(_ARMOR.search(piece.name))
     notes = []
     for part in _parts(details):
         before = replace(piece)
         if piece.quantity == 1 and (count := _COUNT_ALONE.fullmatch(part)):
             piece.quantity = int(count[1] or count[2])
-        elif more := gear_numbers.read(piece, part, is_armor=is_armor):
+        elif more := _read_numbers(piece, part, is_armor=is_armor):
             notes.append(part if piece == before else ", ".join(more))
     piece.notes = "; ".join(notes)
     # Its numbers outweigh the heading: "Armor:" is often followed by the rest of the equipment.
@@ -143,3 +168,83 @@ def _parts(details: str) -> list[str]:
         parts += [tidy(details[end : bracketed.start()]), details[bracketed.start(1) : bracketed.end(1)].strip()]
         end = bracketed.end()
     return [part for part in (*parts, tidy(details[end:])) if part]
+
+
+def _damage_in(text: str) -> str:
+    """As `d6.gear` writes it, or nothing where the text is not damage."""
+    words = re.sub(r"\b(?:damage|dmg|does)\b|[\[\]]|\.(?= |$)", " ", text, flags=re.I)
+    try:
+        return str(parse_damage(words)) if len(words) < 100 else ""
+    except (NotationError, DiceCodeError):
+        return ""
+
+
+def _read_numbers(piece: WrittenGear, text: str, *, is_armor: bool) -> list[str]:
+    """Fill in the piece's numbers, and return the clauses that say something more."""
+    return [clause for clause in phrases.split(text, _CLAUSE) if not _read_clause(piece, clause, is_armor)]
+
+
+def _read_clause(piece: WrittenGear, clause: str, is_armor: bool) -> bool:
+    protects = bool(piece.physical or piece.energy)
+    if not protects and is_armor and (bare := _BARE_ARMOR.fullmatch(clause)):
+        return _protect(piece, "physical", bare[1]) and _protect(piece, "energy", bare[2] or bare[1])
+    if not piece.damage and (damage := _damage_in(clause)):
+        piece.damage = damage
+        return True
+    if piece.damage and _ADDITION.fullmatch(clause) and (damage := _damage_in(f"{piece.damage} {clause}")):
+        piece.damage = damage
+        return True
+    if not piece.skill and (skill := _SKILL.fullmatch(clause)):
+        piece.skill = skill[1] or skill[2]
+        return True
+    if (count := _COUNT.fullmatch(clause)) and getattr(piece, field := "ammo" if count["ammo"] else "price") is None:
+        setattr(piece, field, int(count["number"].replace(",", "")))
+        return True
+    if not piece.difficulty and (level := _LEVELS.get(re.sub(r":|\bdifficulty\b", "", clause.lower()).strip())):
+        piece.difficulty = level
+        return True
+    if clause.lower() == "not worn":
+        piece.worn = False
+        return True
+    if not protects and (resists := _RESISTS.fullmatch(clause)):
+        return _protect(piece, "physical", resists[1]) and _protect(piece, "energy", resists[1])
+    return _read_ranges(piece, clause) or _read_penalty(piece, clause) or _read_protection(piece, clause, is_armor)
+
+
+def _protect(piece: WrittenGear, kind: str, amount: str) -> bool:
+    if getattr(piece, kind) or pips(amount) > HIGHEST_RATING:
+        return False
+    setattr(piece, kind, pips(amount))
+    return True
+
+
+def _read_protection(piece: WrittenGear, clause: str, is_armor: bool) -> bool:
+    taken = []
+    for match in _PROTECTION.finditer(clause):
+        amount, kinds = match["amount"] or match["amount_last"], match["kind"] or match["kind_first"]
+        if (piece.damage and not _PROTECTION.fullmatch(clause)) or not (is_armor or amount.startswith("+")):
+            return False
+        taken += [_protect(piece, kind, amount) for kind, word in _KINDS.items() if re.search(word, kinds, re.I)]
+    return bool(taken) and all(taken) and not phrases.tidy(_PROTECTION.sub("", clause))
+
+
+def _read_ranges(piece: WrittenGear, clause: str) -> bool:
+    ranges, bracket, _ = re.sub(r"^ranges?:? | ?met(?:er|re)s$", "", clause, flags=re.I).partition("[")
+    if piece.ranges or len(ranges) > 40:
+        return False
+    try:
+        piece.ranges = str(parse_ranges(ranges))
+    except NotationError:
+        return False
+    return not bracket
+
+
+def _read_penalty(piece: WrittenGear, clause: str) -> bool:
+    if not clause.startswith(("-", "−", "–")) or len(clause) > 80:
+        return False
+    try:
+        penalties = show_penalties(parse_penalties(f"{piece.penalties}, {_RELATED.sub('', clause)}"))
+    except (NotationError, DiceCodeError):
+        return False
+    piece.penalties = penalties
+    return True

@@ -1,6 +1,7 @@
-"""The labels that stat blocks use, and the pattern that finds what may be one."""
+"""The labels that stat blocks use, the pattern that finds what may be one, and the field that a label begins."""
 
 import re
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from d6.stats import ATTRIBUTES
@@ -28,6 +29,26 @@ class Kind(Enum):
     STATEMENT = auto()
     GEAR = auto()
     SHIP = auto()
+
+
+RATED = (Kind.ATTRIBUTE, Kind.ALL_STATS, Kind.SKILLS)
+FREE_TEXT = (Kind.STORY, Kind.ASIDE, Kind.GEAR)
+
+
+@dataclass
+class Field:
+    """A label and the text that follows it."""
+
+    kind: Kind
+    key: str
+    label: str = ""  # as written: the labels and texts of all the fields make up the whole
+    text: str = ""
+    starts_line: bool = True
+    remark: str = ""  # in brackets, within the label
+
+    @property
+    def written(self) -> str:
+        return self.label + self.text
 
 
 _WORDS = {

@@ -1,21 +1,33 @@
 """From pasted text to the characters and ships in it."""
 
+import re
 from dataclasses import replace
 
 from exchange.formats.limits import LONGEST_TEXT, MOST_LINES, MOST_SHEETS, require_at_most
 from exchange.formats.parsed import Unreadable, WrittenCharacter, WrittenShip
 from exchange.formats.secrets import all_without_secrets, without_secrets
-from exchange.formats.statblocks import blocks, characters, refusals, ships
-from exchange.formats.statblocks.codes import leading_code
-from exchange.formats.statblocks.fields import Field
-from exchange.formats.statblocks.forms import relabelled
-from exchange.formats.statblocks.labels import Kind
+from exchange.formats.statblocks import blocks, characters, ships
+from exchange.formats.statblocks.codes import CODE, DICE, GAP, leading_code
+from exchange.formats.statblocks.labels import Field, Kind
+from exchange.formats.statblocks.layouts import from_forms, from_tables, from_wiki
 from exchange.formats.statblocks.markup import HEADING, plain, unstruck
 from exchange.formats.statblocks.phrases import prose, tidy
 from exchange.formats.statblocks.scanning import scan
-from exchange.formats.statblocks.tables import turned
 from exchange.formats.statblocks.verbatim import Verbatim
-from exchange.formats.statblocks.wiki import unwiki
+
+_SPECIES = re.compile(rf"(?:dex|per|str)[a-z]{{0,7}}{GAP}{DICE} ?/ ?{DICE}", re.I)
+_POWER = re.compile(r"\b(?:control|sense|alter) difficulty\b|\brequired powers? ?:", re.I)
+_EXAMPLE = "A stat block has lines such as “DEXTERITY 3D” and “blaster 4D+1”."
+_OTHER_THINGS = {
+    _POWER.pattern: "a Force power's entry",
+    rf"\battribute dice ?:|{_SPECIES.pattern}": "a species' entry, with a range for each attribute",
+    r"\b(?:hydrosphere|length of day|starport) ?:": "a planet's entry",
+    r"\b(?:craft|hyperdrive multiplier|maneuverability) ?:": "part of a ship's block, with no hull code",
+    r"\b(?:damage|ammo|model|availability) ?:": "the entry of a weapon or some other equipment",
+    r"\b(?:armor class|hit points|wound threshold|brawn|base attack)\b|\b(?:str|dex):? [0-9]{1,2}\b": (
+        "a character from another game, with no dice codes for attributes"
+    ),
+}
 
 
 def read(text: str) -> list[WrittenCharacter | WrittenShip]:
@@ -24,14 +36,14 @@ def read(text: str) -> list[WrittenCharacter | WrittenShip]:
     require_at_most(LONGEST_TEXT, len(text), "characters", "This text")
     require_at_most(MOST_LINES, text.count("\n") + 1, "lines", "This text")
     verbatim = Verbatim()
-    text, apparatus = unwiki(verbatim.lift(text))
+    text, wiki_markup = from_wiki(verbatim.lift(text))
     text, struck = unstruck(text)
     text = plain(text)
     require_at_most(MOST_LINES, text.count("\n") + 1, "lines", "This page")
-    found = list(blocks.split(scan(relabelled(turned(text)))))
+    found = list(blocks.split(scan(from_forms(from_tables(text)))))
     require_at_most(MOST_SHEETS, len(found), "stat blocks", "This text")
     written: list[WrittenCharacter | WrittenShip] = []
-    strays: list[str] = [verbatim.restore(words) for words in (" ".join(apparatus), *dict.fromkeys(struck)) if words]
+    unread: list[str] = [verbatim.restore(words) for words in (" ".join(wiki_markup), *dict.fromkeys(struck)) if words]
     for fields in found:
         lines = "".join(field.written for field in fields)
         is_ship = any(field.key == "hull" for field in fields)
@@ -42,10 +54,10 @@ def read(text: str) -> list[WrittenCharacter | WrittenShip]:
             )
             written.append(replace(each, source=verbatim.with_marks(lines.replace(HEADING, "# ").strip())))
         else:
-            (written[-1].unread if written else strays).append(verbatim.restore(prose(lines)))
+            (written[-1].unread if written else unread).append(verbatim.restore(prose(lines)))
     if not written:
-        raise Unreadable(refusals.explain(text))
-    written[0].unread[:0] = strays
+        raise Unreadable(_explain(text))
+    written[0].unread[:0] = unread
     for each in written:
         each.unread = all_without_secrets(each.unread, each.secrets)
     return written
@@ -72,5 +84,17 @@ def _is_character(fields: list[Field]) -> bool:
         field for field in fields if field.kind in blocks.STATS and (field.key == "none" or leading_code(field.text)[0])
     ]
     if all(field.kind is Kind.FORCE_SKILL for field in stats):
-        return bool(stats) and not refusals.POWER.search("".join(field.written for field in fields))
-    return sum(bool(refusals.SPECIES.match(field.written)) for field in stats) < 3
+        return bool(stats) and not _POWER.search("".join(field.written for field in fields))
+    return sum(bool(_SPECIES.match(field.written)) for field in stats) < 3
+
+
+def _explain(text: str) -> str:
+    """What a text is, when it is not a stat block."""
+    if not text.strip():
+        return "There is no text to read."
+    for pattern, thing in _OTHER_THINGS.items():
+        if re.search(pattern, text, re.I):
+            return f"This looks like {thing}, and not a Star Wars D6 stat block. {_EXAMPLE}"
+    if CODE.search(text):
+        return f"This text has dice codes, but no attribute or Force skill begins a line or a list. {_EXAMPLE}"
+    return f"This looks like prose: it has no dice codes. {_EXAMPLE}"

@@ -4,11 +4,10 @@ import re
 
 from d6.gear import SCALES
 from exchange.formats.parsed import WrittenShip, WrittenShipWeapon
-from exchange.formats.statblocks.characters import title_of
+from exchange.formats.statblocks.characters import first_line, title_of
 from exchange.formats.statblocks.codes import leading_code, rating
-from exchange.formats.statblocks.fields import Field
+from exchange.formats.statblocks.labels import Field
 from exchange.formats.statblocks.markup import BULLET, HEADING
-from exchange.formats.statblocks.particulars import first_line
 from exchange.formats.statblocks.phrases import prose, tidy
 
 _LABELS = (

@@ -17,7 +17,7 @@ _NOT_A_NAME = re.compile(
 
 
 @dataclass
-class Entry:
+class ListedSkill:
     name: str
     code: str = ""
     remark: str = ""  # in brackets after the code
@@ -28,7 +28,7 @@ class Entry:
         return " ".join(filter(None, (self.name, self.code, f"({self.remark})" if self.remark else "")))
 
 
-def entries(text: str) -> Iterator[Entry | str]:
+def entries(text: str) -> Iterator[ListedSkill | str]:
     """Each skill in turn, and as plain text whatever can't be one."""
     own_line = not text.partition("\n")[0].strip(phrases.PUNCTUATION)
     for line in phrases.lines(text, _runs_on):
@@ -43,7 +43,7 @@ def entries(text: str) -> Iterator[Entry | str]:
             yield from (entry if _is_name(entry.name) else entry.written for entry in found)
 
 
-def _is_sentence(line: str, found: list[Entry]) -> bool:
+def _is_sentence(line: str, found: list[ListedSkill]) -> bool:
     """Whether a line with a code in it goes on like "Adds 2D to sneak at night"."""
     trails_off = len(found) > 1 and not found[-1].code and len(base(found[-1].name).split()) > 2
     return trails_off and not any(vocabulary.resembles_skill(base(entry.name)) for entry in found) and len(line) > 20
@@ -65,21 +65,21 @@ def base(name: str) -> str:
     return tidy(re.split(rf"[:(\[]|{CODE.pattern}", name, maxsplit=1)[0])
 
 
-def _in_line(line: str) -> list[Entry]:
-    found: list[Entry] = []
+def _in_line(line: str) -> list[ListedSkill]:
+    found: list[ListedSkill] = []
     for phrase in phrases.split(line):
         mask, start = phrases.masked(phrase), 0
         for code in CODE.finditer(mask):
             name, start = _name(phrase[start : code.start()]), code.end()
             if name or not found or found[-1].code:
-                found.append(Entry(name))
+                found.append(ListedSkill(name))
             found[-1].code = code[0]
             remark = _BRACKETED.match(mask, start)
             # "(A)" or "(s)" between two skills with no comma belongs to the second.
             if remark and (len(remark[1]) > 1 or not tidy(mask[remark.end() : remark.end() + 3])):
                 found[-1].remark, start = phrase[remark.start(1) : remark.end(1)], remark.end()
         if name := _name(phrase[start:]):
-            found.append(Entry(name))
+            found.append(ListedSkill(name))
     return found
 
 

@@ -1,26 +1,87 @@
-"""Skills and their specializations, with their totals."""
+"""Attributes, and the skills and specializations that follow each, with their totals."""
 
 import re
 from dataclasses import replace
 
+from d6.stats import ATTRIBUTES
 from d6.words import listed
 from exchange.formats.parsed import WrittenSkill
-from exchange.formats.statblocks import vocabulary
-from exchange.formats.statblocks.codes import CODE, rating
-from exchange.formats.statblocks.draft import Draft
-from exchange.formats.statblocks.phrases import tidy
-from exchange.formats.statblocks.skill_lists import ADVANCED, Entry, base, entries
+from exchange.formats.statblocks import gear, vocabulary
+from exchange.formats.statblocks.builder import Builder
+from exchange.formats.statblocks.codes import CODE, DICE, leading_code, rating
+from exchange.formats.statblocks.labels import RATED, Field, Kind
+from exchange.formats.statblocks.phrases import masked, tidy
+from exchange.formats.statblocks.skill_lists import ADVANCED, ListedSkill, base, entries
 from exchange.formats.statblocks.verbatim import is_verbatim
 from exchange.formats.words import quoted
+
+_FULL_STOP = re.compile(rf"{DICE}\.\s")
 
 _SPECIALIZED = re.compile(r"([^:(\[]+)(?::(.+)|[(\[](.+)[)\]])")
 _MARKED_SPECIAL = re.compile(r"^(?:\((?:s|sp|spec)\)|(?:s|spec|specialization):) ?| ?\((?:s|sp|spec)\)$", re.I)
 _ENDS_A_SKILL = re.compile(r"\b(?:repair|engineering|operation|ops?|parry|combat|piloting|gunnery|prog\w*)\b", re.I)
 
 
-class Skills:
-    def __init__(self, draft: Draft, *, coded: bool) -> None:
-        self.draft, self.coded = draft, coded
+def read(fields: list[Field], builder: Builder) -> None:
+    rated = [field for field in fields if field.kind in RATED]
+    lists = [_read_attribute(field, builder) for field in rated]
+    _fill_in(rated, builder)
+    reader = _SkillReader(builder, coded=any(CODE.search(text) for text in lists))
+    some_left_out = any(field.key == "all" for field in rated)
+    for place, (field, text) in enumerate(zip(rated, lists, strict=True)):
+        side_by_side = not field.starts_line and place > 0 and not tidy(lists[place - 1])
+        under = field.key if field.kind is Kind.ATTRIBUTE else ""
+        reader.read(_without_gear(text, builder), under, loosely=some_left_out or side_by_side)
+    reader.report()
+
+
+def _read_attribute(field: Field, builder: Builder) -> str:
+    """Returns the rest of the field."""
+    written, rest = leading_code(field.text)
+    if field.kind is Kind.ALL_STATS:
+        return re.sub(r"^[\s,]*(?:except(?: for)?|but)\b", "", rest, flags=re.I)
+    if field.kind is Kind.SKILLS or not written:
+        return field.text
+    if (pips := rating(written, field.key.title(), builder.assumed)) is not None:
+        builder.rate(builder.character.attributes, field.key, pips)
+    if remark := re.match(r" ?(?:\([^()]{2,80}\)|/ ?[0-9][^\s,]*)", rest):
+        builder.skip_after(f"{field.label} {written}", remark[0])
+        return rest[remark.end() :]
+    return rest
+
+
+def _fill_in(rated: list[Field], builder: Builder) -> None:
+    attributes = builder.character.attributes
+    labels = {tidy(field.label): field.key for field in rated if field.kind is Kind.ATTRIBUTE}
+    if odd := {label: name for label, name in labels.items() if not _spells(label.lower(), name)}:
+        were = "was" if len(odd) == 1 else "were"
+        builder.assume(f"{listed(odd)} {were} read as {listed(name.title() for name in odd.values())}.")
+    for field in rated:
+        if (
+            field.key == "all"
+            and (pips := rating(leading_code(field.text)[0], "all stats", builder.assumed)) is not None
+        ):
+            attributes |= {name: pips for name in ATTRIBUTES if name not in attributes}
+    builder.character.attributes = {name: attributes[name] for name in ATTRIBUTES if name in attributes}
+
+
+def _spells(label: str, attribute: str) -> bool:
+    """In full or cut short, with no slip."""
+    return label.startswith(attribute) or attribute.startswith(label)
+
+
+def _without_gear(text: str, builder: Builder) -> str:
+    """In a paragraph, equipment may follow the last skill's full stop with no label."""
+    stop = _FULL_STOP.search(masked(text))
+    if stop and gear.has_weapon(rest := text[stop.end() :]):
+        gear.read(rest, builder)
+        return text[: stop.end()]
+    return text
+
+
+class _SkillReader:
+    def __init__(self, builder: Builder, *, coded: bool) -> None:
+        self.builder, self.coded = builder, coded
         self.relative = False
         self.by_indent: list[str] = []
 
@@ -30,7 +91,7 @@ class Skills:
         margin: int | None = None
         for entry in entries(text):
             if isinstance(entry, str) or self._is_stray(entry):
-                self.draft.skip(entry if isinstance(entry, str) else entry.written)
+                self.builder.skip(entry if isinstance(entry, str) else entry.written)
                 continue
             indented = margin is not None and entry.indent is not None and entry.indent > margin
             skill = self._named(entry, parent, indented)
@@ -39,15 +100,15 @@ class Skills:
             if below is None or not (indented or _MARKED_SPECIAL.search(entry.name)):
                 parent, margin = skill, entry.indent
             if self._rate(skill, entry.code, below):
-                self.draft.character.skills.append(skill)
+                self.builder.character.skills.append(skill)
                 self._read_remark(entry, skill)
 
-    def _is_stray(self, entry: Entry) -> bool:
+    def _is_stray(self, entry: ListedSkill) -> bool:
         if entry.code or is_verbatim(entry.name) or vocabulary.resembles_skill(base(entry.name)):
             return False
         return self.coded or bool(re.search(r"[0-9]|^none$", entry.name, re.I)) or len(entry.name.split()) > 3
 
-    def _named(self, entry: Entry, parent: WrittenSkill | None, indented: bool) -> WrittenSkill:
+    def _named(self, entry: ListedSkill, parent: WrittenSkill | None, indented: bool) -> WrittenSkill:
         name, advanced = ADVANCED.subn("", entry.name)
         name, marked = _MARKED_SPECIAL.subn("", tidy(name))
         skill = WrittenSkill(name, None, advanced=bool(advanced or ADVANCED.fullmatch(f"({entry.remark})")))
@@ -58,14 +119,14 @@ class Skills:
             general, special = tidy(parts[1]), tidy(parts[2] or parts[3])
             if not CODE.fullmatch(special):
                 return replace(skill, name=general, specialization=special)
-            self.draft.skip(entry.written)  # "dodge (+2D) 5D"
-            self.draft.assume(f"Of {quoted(entry.written)}, only {quoted(f'{general} {entry.code}')} was read.")
+            self.builder.skip(entry.written)  # "dodge (+2D) 5D"
+            self.builder.assume(f"Of {quoted(entry.written)}, only {quoted(f'{general} {entry.code}')} was read.")
             return replace(skill, name=general)
         words = name.split()
         for length in () if vocabulary.resembles_skill(name) else range(len(words) - 1, 0, -1):
             general, special = tidy(" ".join(words[:length])), tidy(" ".join(words[length:]))
             if vocabulary.skill(general) and not _ENDS_A_SKILL.search(special) and "/" not in name[len(general) :][:2]:
-                self.draft.assume(f"“{name}” was read as a specialization of {general}.")
+                self.builder.assume(f"“{name}” was read as a specialization of {general}.")
                 return replace(skill, name=general, specialization=special)
         return skill
 
@@ -84,37 +145,39 @@ class Skills:
             and skill.attribute not in ("", known.attribute)
         ):
             under, own = skill.attribute.title(), known.attribute.title()
-            self.draft.assume(f"{written} for {_title(skill)} was added to {under}, though it is a skill of {own}.")
+            self.builder.assume(f"{written} for {_title(skill)} was added to {under}, though it is a skill of {own}.")
         if start is None:
-            self.draft.assume(f"{written} for {_title(skill)} has no attribute to be added to, so it has no rating.")
+            self.builder.assume(f"{written} for {_title(skill)} has no attribute to be added to, so it has no rating.")
             return True
-        skill.pips = rating(written, _title(skill), self.draft.assumed, start)
+        skill.pips = rating(written, _title(skill), self.builder.assumed, start)
         return skill.pips is not None
 
     def _attribute_of(self, skill: WrittenSkill) -> int | None:
         known = vocabulary.skill(skill.name)
-        return self.draft.character.attributes.get(skill.attribute or (known.attribute if known else ""))
+        return self.builder.character.attributes.get(skill.attribute or (known.attribute if known else ""))
 
-    def _read_remark(self, entry: Entry, skill: WrittenSkill) -> None:
+    def _read_remark(self, entry: ListedSkill, skill: WrittenSkill) -> None:
         """Brackets after a code hold specializations, as in "blaster 4D (blaster rifle 5D)", or a comment."""
         if not entry.remark or ADVANCED.fullmatch(f"({entry.remark})"):
             return
-        inner = [item for item in entries(entry.remark) if isinstance(item, Entry) and item.code and not item.remark]
+        inner = [
+            item for item in entries(entry.remark) if isinstance(item, ListedSkill) and item.code and not item.remark
+        ]
         comment = re.search(r"\b(?:to|in|with|without|when|if|at|from|for|max\w*|was|vs)\b", entry.remark, re.I)
         if comment or len(inner) != entry.remark.count(",") + 1:
-            self.draft.skip_after(f"{entry.name} {entry.code}", f"({entry.remark})")
+            self.builder.skip_after(f"{entry.name} {entry.code}", f"({entry.remark})")
             return
         for item in inner:
             special = replace(skill, pips=None, specialization=_MARKED_SPECIAL.sub("", item.name))
-            self.draft.assume(f"“{special.specialization}” was read as a specialization of {skill.name}.")
+            self.builder.assume(f"“{special.specialization}” was read as a specialization of {skill.name}.")
             if self._rate(special, item.code, skill):
-                self.draft.character.skills.append(special)
+                self.builder.character.skills.append(special)
 
     def report(self) -> None:
         if self.relative:
-            self.draft.assume("A code with a plus was added to its attribute, or for a specialization to its skill.")
+            self.builder.assume("A code with a plus was added to its attribute, or for a specialization to its skill.")
         if self.by_indent:
-            self.draft.assume(f"Indented lines were read as specializations: {listed(self.by_indent)}.")
+            self.builder.assume(f"Indented lines were read as specializations: {listed(self.by_indent)}.")
 
 
 def _title(skill: WrittenSkill) -> str:

@@ -1,4 +1,7 @@
+"""Matches a written character with a rulebook."""
+
 from collections.abc import Mapping
+from dataclasses import replace
 
 from characters.creation.numbers import Numbers
 from characters.models import Currency
@@ -8,32 +11,33 @@ from characters.sheet.story import NAME, OPEN_TO_ALL, TYPE
 from d6.rulebook import Rulebook
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
 from d6.words import listed
-from exchange.formats.parsed import WrittenCharacter
-from exchange.formats.words import quoted
-from exchange.importing.matching import index
-from exchange.importing.matching.gear import belongings
-from exchange.importing.matching.powers import LONGEST_SPECIES, Powers
-from exchange.importing.matching.questions import with_answers
-from exchange.importing.matching.remarks import Remarks
-from exchange.importing.matching.results import Recognised
-from exchange.importing.matching.skills import Skills
+from exchange.formats.parsed import WrittenCharacter, WrittenSkill
+from exchange.formats.words import quoted, species_key
+from exchange.importing.matching.gear import recognise_gear
+from exchange.importing.matching.names import names_of
+from exchange.importing.matching.powers import LONGEST_SPECIES, PowerMatcher
+from exchange.importing.matching.remarks import Question, Recognised, Remarks
+from exchange.importing.matching.skills import SkillMatcher
 
 FASTEST = 999
 USUAL_MOVE = 10
+
+SPECIES = "species"
+CHARACTER_POINTS = "character_points"
 
 
 def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, str] | None = None) -> Recognised:
     """Never raises: what a sheet can't hold becomes a remark. `answers` are to the questions of an earlier call."""
     remarks = Remarks(written)
-    written = with_answers(written, book, answers or {}, remarks)
+    written = _with_answers(written, book, answers or {}, remarks)
     template = remarks.line("the type", written.template, TYPE.longest)
     name = _name(written, template, remarks)
     species = _species(written, book, remarks)
     attributes = _attributes(written, remarks)
-    skills = Skills(book, attributes, remarks)
+    skills = SkillMatcher(book, attributes, remarks)
     skills.read(written.skills)
     skills.read_force(written.force)
-    powers = Powers(book, remarks)
+    powers = PowerMatcher(book, remarks)
     powers.read(written)
 
     stats = {Stat(Kind.ATTRIBUTE, name): pips for name, pips in attributes.items()} | skills.stats | powers.stats
@@ -42,7 +46,7 @@ def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, s
     stats[FORCE_SENSITIVE] = int(_is_sensitive(written, uses_the_force, remarks))
     stats[FALLEN] = int(written.fallen)
     held = {stat: value for stat, value in stats.items() if value}
-    gear, story = tuple(belongings(written.gear, book, remarks, skills.specializations)), _story(written, remarks)
+    gear, story = tuple(recognise_gear(written.gear, book, remarks, skills.specializations)), _story(written, remarks)
     return Recognised(
         name=name,
         species=species,
@@ -67,7 +71,7 @@ def _name(written: WrittenCharacter, template: str, remarks: Remarks) -> str:
 def _species(written: WrittenCharacter, book: Rulebook, remarks: Remarks) -> str:
     """A sheet may name any species, so one that the rules lack is no cause for a remark."""
     text = remarks.line("the species", written.species, LONGEST_SPECIES)
-    match = index.species_names(book).find(text)
+    match = names_of(book.species).find(text)
     if not match or (written.above_species_minimum and not match.exact):
         return text
     if not match.exact:
@@ -120,3 +124,57 @@ def _story(written: WrittenCharacter, remarks: Remarks) -> dict[str, str]:
     for key, text in told.items():
         remarks.unread(f"Not read: {quoted(f'{key}: {text}')}")
     return {key: text for key, text in story.items() if text}
+
+
+def _with_answers(
+    written: WrittenCharacter, book: Rulebook, answers: Mapping[str, str], remarks: Remarks
+) -> WrittenCharacter:
+    """A .swd6.json may leave two things to its owner: an unknown species' minimums, and the points left to spend.
+
+    An answer that is missing, or is none of those on offer, leaves its question open.
+    """
+    if written.above_species_minimum:
+        written = _with_minimums(written, book, answers.get(SPECIES, ""), remarks)
+    if written.points_history:
+        written = _with_points(written, answers.get(CHARACTER_POINTS, "").strip(), remarks)
+    return written
+
+
+def _with_minimums(written: WrittenCharacter, book: Rulebook, answer: str, remarks: Remarks) -> WrittenCharacter:
+    name = answer.strip() or written.species
+    match = names_of(book.species).find(name)
+    # A near name won't do, since every number on the sheet would then be a guess.
+    if not match or species_key(match.name) != species_key(name):
+        unknown = f"{quoted(name)} is not a species here" if name else "it names no species"
+        hint = f" Perhaps {match.name}'s." if match else ""
+        text = f"The file counts attributes from the species' minimums, and {unknown}. Whose minimums apply?{hint}"
+        remarks.ask(Question(SPECIES, text, tuple(sorted(book.species)), blocks=True))
+        return replace(written, attributes={}, move=None, skills=[skill for skill in written.skills if skill.advanced])
+    species = book.species[match.name]
+    if answer.strip():
+        remarks.assumed(f"Attributes are counted from the minimums of {species.name}, as answered.")
+    else:
+        remarks.assumed(f"Attributes are counted from the minimums that {species.name} has here. Check them.")
+        if not match.exact:
+            remarks.matched(name, species.name)
+    least = {attribute: span.low for attribute, span in species.attributes.items()}
+
+    def in_full(skill: WrittenSkill) -> WrittenSkill:
+        if skill.advanced or skill.pips is None:
+            return skill
+        return replace(skill, pips=skill.pips + least.get(skill.attribute, 0))
+
+    return replace(
+        written,
+        species=written.species if answer.strip() and written.species else species.name,
+        attributes={attribute: least.get(attribute, 0) + pips for attribute, pips in written.attributes.items()},
+        skills=list(map(in_full, written.skills)),
+        move=species.move.low + (written.move or 0),
+    )
+
+
+def _with_points(written: WrittenCharacter, answer: str, remarks: Remarks) -> WrittenCharacter:
+    if answer.isascii() and answer.isdecimal() and len(answer) < 10 and int(answer) <= MOST_POINTS:
+        return replace(written, character_points=int(answer))
+    remarks.ask(Question(CHARACTER_POINTS, f"How many Character Points are left to spend? {written.points_history}"))
+    return written

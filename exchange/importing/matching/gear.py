@@ -14,9 +14,8 @@ from d6.skills import skill_name
 from d6.words import listed
 from exchange.formats.parsed import WrittenGear
 from exchange.formats.words import one_line, quoted
-from exchange.importing.matching import index
-from exchange.importing.matching.remarks import Remarks
-from exchange.importing.matching.results import Belonging
+from exchange.importing.matching.names import names_of, skill_names
+from exchange.importing.matching.remarks import RecognisedGear, Remarks
 from powers import gear_tables
 
 LONGEST_NAME = 100
@@ -26,9 +25,9 @@ LONGEST_NOTATION = 200
 Value = TypeVar("Value")
 
 
-def belongings(
+def recognise_gear(
     gear: Iterable[WrittenGear], book: Rulebook, remarks: Remarks, specializations: Mapping[str, str]
-) -> Iterator[Belonging]:
+) -> Iterator[RecognisedGear]:
     counts, no_room = Counter[str](), []
     for written in gear:
         piece = _Piece(written, book, remarks, specializations)
@@ -36,7 +35,7 @@ def belongings(
         if counts[piece.kind] > MOST_OF_A_KIND:
             no_room.append(piece.name)
         else:
-            yield Belonging(piece.kind, piece.values())
+            yield RecognisedGear(piece.kind, piece.values())
     if no_room:
         remarks.unread(f"Left out, since a sheet has {MOST_OF_A_KIND} lines for each kind of gear: {listed(no_room)}.")
 
@@ -90,7 +89,7 @@ class _Piece:
                 yield from (f"{label}: {value}" for label, value in values.items() if value)
 
     def _weapon(self) -> dict[str, Any]:
-        match = index.weapon_names().find(self.name)
+        match = names_of(gear_tables.weapons()).find(self.name)
         listing = gear_tables.weapons()[match.name] if match else {}
         damage = self._read("Damage", self.written.damage, parse_damage)
         ranges = self._read("Ranges", self.written.ranges, parse_ranges)
@@ -109,7 +108,7 @@ class _Piece:
     def _skill(self, listed_skill: str, damage: Damage | None) -> str:
         name, colon, speciality = skill_name(one_line(self.written.skill)).partition(":")
         if name:
-            match = index.skill_names(self.book).find(name)
+            match = skill_names(self.book).find(name)
             if match and not match.exact:
                 self.remarks.matched(name, match.name)
             return self.remarks.line(f"{self.name}'s skill", f"{match.name if match else name}{colon}{speciality}", 120)
@@ -125,7 +124,7 @@ class _Piece:
         return skill
 
     def _armor(self) -> dict[str, Any]:
-        if not self.protects and (match := index.armor_names().find(self.name)):
+        if not self.protects and (match := names_of(gear_tables.armor()).find(self.name)):
             self._took_numbers_of(match.name)
             listing = gear_tables.armor()[match.name]
             return {key: listing[key] for key in ("physical", "energy", "penalties")} | {"worn": self.written.worn}

@@ -5,12 +5,16 @@ misspellings. So a score only draws up a shortlist, and a name is taken only if 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from d6.powers import slugify
+from d6.rulebook import Rulebook
+from exchange.importing.matching.spellings import POWER_ALIASES, SHORT_WORDS, SKILL_ALIASES
+from powers.own.catalogue import spelling
 
 LONGEST_NAME = 200
 FILLERS = frozenset({"and", "or", "the", "of"})
@@ -27,16 +31,16 @@ class Names:
     ) -> None:
         """`aliases` are other names for whole names, and `short` spells out abbreviated words."""
         self._short = short or {}
-        self._exact = {_letters(name): name for name in names}
+        self._exact = {spelling(name): name for name in names}
         known = {name: name for name in self._exact.values()}
         spellings = {alias: name for alias, name in (aliases or {}).items() if name in known} | known
-        self._phrases = {" ".join(self._words(spelling)): name for spelling, name in spellings.items()}
+        self._phrases = {" ".join(self._words(text)): name for text, name in spellings.items()}
         self._joined = {phrase.replace(" ", ""): name for phrase, name in self._phrases.items()}
         self._shortlist = list(self._phrases)
         self._vocabulary = {word for phrase in self._phrases for word in phrase.split()}
 
     def find(self, text: str) -> Match | None:
-        if len(text) > LONGEST_NAME or not (letters := _letters(text)):
+        if len(text) > LONGEST_NAME or not (letters := spelling(text)):
             return None
         if name := self._exact.get(letters):
             return Match(name, exact=True)
@@ -69,5 +73,19 @@ class Names:
         return OSA.distance(word, meant) <= (2 if len(meant) >= 9 else 1)
 
 
-def _letters(text: str) -> str:
-    return slugify(text).replace("-", "")
+def skill_names(book: Rulebook) -> Names:
+    return _cached((*book.skills, *book.force_skills), tuple(SKILL_ALIASES.items()), abbreviated=True)
+
+
+def power_names(book: Rulebook) -> Names:
+    aliases = POWER_ALIASES | {alias: name for name, power in book.powers.items() for alias in power.aliases}
+    return _cached(tuple(book.powers), tuple(aliases.items()))
+
+
+def names_of(table: Iterable[str], *, abbreviated: bool = False) -> Names:
+    return _cached(tuple(table), abbreviated=abbreviated)
+
+
+@lru_cache(maxsize=32)  # a compendium has hundreds of sheets
+def _cached(names: tuple[str, ...], aliases: tuple[tuple[str, str], ...] = (), *, abbreviated: bool = False) -> Names:
+    return Names(names, dict(aliases), SHORT_WORDS if abbreviated else None)

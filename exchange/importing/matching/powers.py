@@ -9,18 +9,19 @@ from d6.rulebook import Rulebook
 from d6.stats import Kind, Stat
 from exchange.formats.parsed import WrittenCharacter
 from exchange.formats.words import one_line, quoted
-from exchange.importing.matching import index
+from exchange.importing.matching.names import names_of, power_names
 from exchange.importing.matching.remarks import Remarks
+from powers.own.catalogue import spelling
 
 LONGEST_DESCRIPTION = 10_000
 LONGEST_SPECIES = 50
 LONGEST_WEB = 1_000
 
 
-class Powers:
+class PowerMatcher:
     def __init__(self, book: Rulebook, remarks: Remarks) -> None:
         self.book, self.remarks = book, remarks
-        self.names = index.power_names(book)
+        self.names = power_names(book)
         self.stats: dict[Stat, int] = {}
         self.own: dict[str, NewPower] = {}
 
@@ -66,7 +67,7 @@ class Powers:
     def _web(self, power: Power, aside: str) -> None:
         aside = self.remarks.line(f"the species of {power.name}", aside, LONGEST_WEB)
         for text in filter(None, (part.strip(" ()[].") for part in re.split("[,;/&]| and ", aside))):
-            match = index.species_names(self.book).find(text)
+            match = names_of(self.book.species).find(text)
             if match and not match.exact:
                 self.remarks.matched(text, match.name)
             species = match.name if match else self.remarks.line(f"a species of {power.name}", text, LONGEST_SPECIES)
@@ -74,7 +75,7 @@ class Powers:
 
     def _keep(self, text: str, skills: tuple[str, ...], notes: str) -> None:
         name = self.remarks.line("a power's name", text.replace(",", " "), LONGEST_POWER)
-        if (key := slugify(name).replace("-", "")) and key not in self.own:
+        if (key := spelling(name)) and key not in self.own:
             self.own[key] = NewPower(
                 name, skills, self.remarks.passage(f"the text of {name}", notes, LONGEST_DESCRIPTION)
             )

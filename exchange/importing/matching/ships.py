@@ -7,9 +7,8 @@ from d6.skills import skill_name
 from d6.words import listed
 from exchange.formats.parsed import WrittenShip, WrittenShipWeapon
 from exchange.formats.words import one_line, quoted, shortened
-from exchange.importing.matching import index
-from exchange.importing.matching.remarks import Remarks
-from exchange.importing.matching.results import RecognisedShip
+from exchange.importing.matching.names import skill_names
+from exchange.importing.matching.remarks import RecognisedShip, Remarks
 from play.models.ship import MOST_WEAPONS
 
 LONGEST_WEAPON_NOTES = 199  # and an ellipsis
@@ -71,7 +70,7 @@ def _weapon(written: WrittenShipWeapon, scale: str, gunnery: str, book: Rulebook
 
 def _skill(text: str, purpose: str, usual: str, book: Rulebook, remarks: Remarks) -> str:
     name, colon, speciality = skill_name(one_line(text)).partition(":")
-    match = index.skill_names(book).find(name)
+    match = skill_names(book).find(name)
     if not match or match.name not in book.skills:
         fault = f"The rules have no skill {quoted(text)}" if name else "The file gives no skill"
         remarks.assumed(f"{fault} for {purpose}, so it takes {usual}.")

@@ -12,9 +12,9 @@ from d6.stats import ATTRIBUTES, Kind, Stat
 from d6.words import listed
 from exchange.formats.parsed import WrittenSkill
 from exchange.formats.words import one_line, quoted
-from exchange.importing.matching import index
+from exchange.importing.matching.names import names_of, skill_names
 from exchange.importing.matching.remarks import Remarks
-from exchange.importing.matching.spellings import OTHER_HEIRS, PAIRS
+from exchange.importing.matching.spellings import ALSO_COVERED, PAIRS
 from powers import gear_tables
 
 # The longest that the sheet's form takes back, once it has "(new)" before it and a code after.
@@ -23,10 +23,10 @@ LONGEST_LINE = LONGEST_SPECIALIZATION - len("(new)  100D+2")
 _MARK = re.compile(r"\((?:a|s|new)\) ?:?", re.IGNORECASE)
 
 
-class Skills:
+class SkillMatcher:
     def __init__(self, book: Rulebook, attributes: Mapping[str, int], remarks: Remarks) -> None:
         self.book, self.attributes, self.remarks = book, attributes, remarks
-        self.names = index.skill_names(book)
+        self.names = skill_names(book)
         self.stats: dict[Stat, int] = {}
         self.own: dict[str, Skill] = {}
 
@@ -60,7 +60,7 @@ class Skills:
                 self.read([WrittenSkill(name, pips)])
 
     def _unpaired(self, written: WrittenSkill) -> list[WrittenSkill]:
-        if not (pair := index.pair_names().find(written.name)) or pair.name in self.book.skills:
+        if not (pair := names_of(PAIRS, abbreviated=True).find(written.name)) or pair.name in self.book.skills:
             return [written]
         self.remarks.matched(written.name, f"both {listed(PAIRS[pair.name])}")
         return [replace(written, name=name) for name in PAIRS[pair.name]]
@@ -69,8 +69,8 @@ class Skills:
         name, speciality = written.name, _plain(written.specialization)
         if match := self.names.find(name):
             if not match.exact:
-                heirs = listed(OTHER_HEIRS.get(name.lower(), ()))
-                self.remarks.matched(name, match.name, heirs and f"In the first edition it also covered {heirs}.")
+                others = listed(ALSO_COVERED.get(name.lower(), ()))
+                self.remarks.matched(name, match.name, others and f"In the first edition it also covered {others}.")
             if match.name in self.book.force_skills:
                 return self._force_skill(match.name, written)
             skill = self.book.skills[match.name]
@@ -100,7 +100,7 @@ class Skills:
 
     def _weapon(self, name: str) -> tuple[Skill, str] | None:
         """`blaster rifle 5D` is a specialization that lacks its skill's name."""
-        if match := index.weapon_names().find(name):
+        if match := names_of(gear_tables.weapons()).find(name):
             skill = self.book.skills.get(gear_tables.weapons()[match.name]["skill"])
             return (skill, _plain(match.name)) if skill else None
         return None

@@ -62,8 +62,8 @@ PAIRS = {
     "hide/sneak": ("hide", "sneak"),
     "droid programming/repair": ("droid programming", "droid repair"),
 }
-# First-edition skills that were split further. Only one heir gets the code, so the others are worth a word.
-OTHER_HEIRS = {
+# First-edition skills that were split further. Only one of today's gets the code, and a remark names the others.
+ALSO_COVERED = {
     "heavy weapons": ("vehicle blasters",),
     "starship piloting": ("space transports", "capital ship piloting"),
     "starship repair": ("starfighter repair", "capital ship repair"),

@@ -1,1 +1,1 @@
-"""Tables in CSV and xlsx: a GM's powers in and out, and a `ledger` out. `reading` needs no database."""
+"""A GM's powers in CSV and xlsx, in and out. `reading` needs no database."""

@@ -13,8 +13,8 @@ from exchange.formats.words import one_line
 from exchange.importing.matching.names import Names
 from exchange.importing.matching.spellings import POWER_ALIASES
 from exchange.importing.spreadsheets.columns import Cells
-from exchange.importing.spreadsheets.filling import Filling
 from exchange.importing.spreadsheets.notation import VARIES, read_names
+from exchange.importing.spreadsheets.row_to_form import RowToForm
 from exchange.importing.spreadsheets.writing import cells_of
 from powers.own import SOURCE
 from powers.own.catalogue import AmendedCatalogue, blank, chain_between, spelling
@@ -38,7 +38,7 @@ class Change(NamedTuple):
 
 
 @dataclass
-class Row:
+class PowerRow:
     cells: Cells
     name: str  # as the campaign has it, if it does
     existing: Power | None = None
@@ -57,16 +57,16 @@ class Row:
         return Outcome.NEW if not self.existing else Outcome.CHANGES if self.changes else Outcome.SAME
 
     @property
-    def can_be_taken(self) -> bool:
+    def can_be_saved(self) -> bool:
         return self.outcome in (Outcome.NEW, Outcome.CHANGES)
 
     @property
     def is_suggested(self) -> bool:
         """A built-in power has tables that one cell can't match, so changing it is for the GM to ask."""
-        return self.can_be_taken and not self.guessed and (not self.existing or self.existing.source == SOURCE)
+        return self.can_be_saved and not self.guessed and (not self.existing or self.existing.source == SOURCE)
 
     @property
-    def gist(self) -> str:
+    def summary(self) -> str:
         """What was read of a new power."""
         if self.outcome != Outcome.NEW:
             return ""
@@ -85,10 +85,10 @@ class Row:
         return Rewrite(self.name, self.values, self.secret)
 
 
-def compare(written: Sequence[Cells], amended: AmendedCatalogue, book: Rulebook) -> list[Row]:
+def compare(written: Sequence[Cells], amended: AmendedCatalogue, book: Rulebook) -> list[PowerRow]:
     aliases = POWER_ALIASES | {alias: name for name, power in amended.powers.items() for alias in power.aliases}
-    standing = Names(amended.powers, aliases)
-    rows = [_named(cells, standing, amended) for cells in written]
+    existing = Names(amended.powers, aliases)
+    rows = [_named(cells, existing, amended) for cells in written]
     everything = Names([*amended.powers, *(row.name for row in rows if row.name)], aliases)
     seen: set[str] = set()
     for row in rows:
@@ -103,16 +103,16 @@ def compare(written: Sequence[Cells], amended: AmendedCatalogue, book: Rulebook)
     return rows
 
 
-def _named(cells: Cells, standing: Names, amended: AmendedCatalogue) -> Row:
+def _named(cells: Cells, existing: Names, amended: AmendedCatalogue) -> PowerRow:
     name = one_line(cells["name"])
-    match = standing.find(name)
+    match = existing.find(name)
     if not match:
-        return Row(cells, name)
+        return PowerRow(cells, name)
     power = amended.powers[match.name]
     guessed = not match.exact and spelling(name) not in map(spelling, power.aliases)
     if guessed and cells.get(AS_WRITTEN):
-        return Row(cells, name)
-    row = Row(cells, power.name, power, guessed)
+        return PowerRow(cells, name)
+    row = PowerRow(cells, power.name, power, guessed)
     if not match.exact:
         row.remarks.append(f"Matched “{name}” as {power.name}.")
     if power.name not in amended.catalogue:
@@ -120,29 +120,29 @@ def _named(cells: Cells, standing: Names, amended: AmendedCatalogue) -> Row:
     return row
 
 
-def _read(row: Row, everything: Names, amended: AmendedCatalogue, book: Rulebook) -> None:
+def _read(row: PowerRow, everything: Names, amended: AmendedCatalogue, book: Rulebook) -> None:
     power, was_secret = row.existing or blank(row.name), row.name in amended.secrets
-    filling = Filling(row.cells, power, book, secret=was_secret)
-    row.conversions = filling.conversions
-    row.remarks += filling.remarks
-    row.faults += filling.faults
+    filled = RowToForm(row.cells, power, book, secret=was_secret)
+    row.conversions = filled.conversions
+    row.remarks += filled.remarks
+    row.faults += filled.faults
     requires = _requires(row, everything) if "requires" in row.cells else power.requires
     if row.faults:
         return
-    row.values, row.secret = filling.form.values | {"requires": as_set(requires)}, filling.secret
+    row.values, row.secret = filled.form.values | {"requires": as_set(requires)}, filled.secret
     try:
         after = power_from(row.values, amended.original(row.name) if row.existing else power)
     except ValueError as error:
         row.faults.append(f"{sentence(str(error))}.")
         return
     if row.existing and (values_of(after), row.secret) != (values_of(power), was_secret):
-        old = cells_of(power, book, secret=was_secret, fields=filling.before)
+        old = cells_of(power, book, secret=was_secret, fields=filled.before)
         new = cells_of(after, book, secret=row.secret)
-        pairs = ((heading, old.get(key, ""), new.get(key, "")) for key, heading in filling.headings.items())
+        pairs = ((heading, old.get(key, ""), new.get(key, "")) for key, heading in filled.headings.items())
         row.changes = [Change(*pair) for pair in pairs if pair[1] != pair[2]]
 
 
-def _requires(row: Row, everything: Names) -> list[str]:
+def _requires(row: PowerRow, everything: Names) -> list[str]:
     cell = row.cells["requires"]
     names = []
     # A name may itself hold a semicolon or a bar, though never a comma.
@@ -158,15 +158,15 @@ def _requires(row: Row, everything: Names) -> list[str]:
     return names
 
 
-def _check_links(rows: list[Row], amended: AmendedCatalogue) -> None:
+def _check_links(rows: list[PowerRow], amended: AmendedCatalogue) -> None:
     links = {row.name: () for row in rows} | {name: power.requires for name, power in amended.powers.items()}
     links |= {row.name: tuple(row.values["requires"]) for row in rows if row.is_suggested}
-    readable = [row for row in rows if row.can_be_taken]
+    readable = [row for row in rows if row.can_be_saved]
     for row in readable:
         if loop := next(filter(None, (chain_between(links, name, row.name) for name in row.values["requires"])), None):
             row.faults.append(f"Its prerequisites run in a circle: {' → '.join((row.name, *loop))}.")
-    sound = {*amended.powers, *(row.name for row in readable if not row.faults)}
-    while stranded := [row for row in readable if not row.faults and not sound.issuperset(row.values["requires"])]:
-        for row in stranded:
-            row.faults.append(f"It requires {min(row.values['requires'].keys() - sound)}, whose row can't be read.")
-        sound -= {row.name for row in stranded if not row.existing}
+    usable = {*amended.powers, *(row.name for row in readable if not row.faults)}
+    while blocked := [row for row in readable if not row.faults and not usable.issuperset(row.values["requires"])]:
+        for row in blocked:
+            row.faults.append(f"It requires {min(row.values['requires'].keys() - usable)}, whose row can't be read.")
+        usable -= {row.name for row in blocked if not row.existing}

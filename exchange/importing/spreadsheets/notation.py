@@ -66,7 +66,7 @@ def read_skills(text: str, force_skills: Sequence[str]) -> list[str]:
     return skills
 
 
-def share_out(own: Mapping[str, str], named: Sequence[str], shared: str) -> dict[str, str]:
+def difficulty_by_skill(own: Mapping[str, str], named: Sequence[str], shared: str) -> dict[str, str]:
     """Each skill's difficulty. One that is only ticked in its `own` cell, or only `named`, takes the `shared` one."""
     shared = "" if is_nothing(shared) else shared
     unrated = [skill for skill in named if is_nothing(own.get(skill, ""))]

@@ -16,13 +16,13 @@ from PIL import Image, ImageOps
 from campaigns.refusal import Refusal
 from exchange.printing.printout.parts import Printout
 
-PRESS = Path(__file__).with_name("press.py")
+SCRIPT = Path(__file__).with_name("compile.py")
 MOST_SECONDS = 30
-MOST_SECONDS_IN_LINE = 10
+LONGEST_WAIT = 10
 PORTRAIT_PIXELS = (400, 500)
 
 # One at a time, so that a much visited link can't fill the host's memory.
-_turn = threading.Lock()
+_lock = threading.Lock()
 
 
 class Paper(StrEnum):
@@ -31,19 +31,19 @@ class Paper(StrEnum):
 
 
 def typeset(printout: Printout, paper: Paper, portrait: bytes | None = None) -> bytes:
-    if not _turn.acquire(timeout=MOST_SECONDS_IN_LINE):
+    if not _lock.acquire(timeout=LONGEST_WAIT):
         raise Refusal("The server is busy with other PDFs. Try again in a minute.")
     try:
         with TemporaryDirectory(prefix="jedi-pdf-") as folder:
-            pictured = bool(portrait and _frame(portrait, Path(folder, "portrait.jpg")))
+            pictured = bool(portrait and _crop(portrait, Path(folder, "portrait.jpg")))
             data = asdict(printout) | {"paper": paper, "pictured": pictured}
             Path(folder, "sheet.json").write_text(json.dumps(data))
-            return _press(folder)
+            return _compile(folder)
     finally:
-        _turn.release()
+        _lock.release()
 
 
-def _frame(portrait: bytes, path: Path) -> bool:
+def _crop(portrait: bytes, path: Path) -> bool:
     """Crop the portrait, and lay it on white. A sheet is still worth having if its picture is damaged."""
     with suppress(OSError), Image.open(BytesIO(portrait)) as opened:
         picture = ImageOps.fit(opened.convert("RGBA"), PORTRAIT_PIXELS, centering=(0.5, 0.25))
@@ -51,11 +51,11 @@ def _frame(portrait: bytes, path: Path) -> bool:
     return path.exists()
 
 
-def _press(folder: str) -> bytes:
+def _compile(folder: str) -> bytes:
     try:
         # -P keeps the script's own folder off the import path. Its errors go to this process's log.
         run = subprocess.run(
-            [sys.executable, "-P", PRESS, folder], stdout=subprocess.PIPE, timeout=MOST_SECONDS, check=True
+            [sys.executable, "-P", SCRIPT, folder], stdout=subprocess.PIPE, timeout=MOST_SECONDS, check=True
         )
     except subprocess.TimeoutExpired:
         text = f"This PDF wasn't ready in {MOST_SECONDS} seconds. Try again, or print the sheet from your browser."

@@ -54,7 +54,7 @@
 })
 
 // Measuring every card would double the memory, and only a wordy one can outgrow its column.
-#let dealt(power) = {
+#let placed(power) = {
   let brief = json.encode(power, pretty: false).len() < 1800 and power.description.len() < 8
   block(spacing: 3.5mm, breakable: not brief, if brief { card(power) } else { whole(card(power), up-to: 1) })
 }
@@ -67,5 +67,5 @@
     ruled("Powers")
     grid(columns: (1fr,) * calc.max(3, tables.len()), column-gutter: 6mm, ..tables.map(lookup))
   })
-  columns(2, gutter: 4mm, powers.map(dealt).join())
+  columns(2, gutter: 4mm, powers.map(placed).join())
 }

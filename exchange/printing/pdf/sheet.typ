@@ -1,4 +1,4 @@
-// Draws an `exchange.printout.parts.Printout`.
+// Draws an `exchange.printing.printout.parts.Printout`.
 
 #import "style.typ": *
 #import "cards.typ": cards
@@ -22,7 +22,7 @@
 // A word too long for its box may break anywhere.
 #show regex("[^\s\u{200b}]{24,}"): word => word.text.clusters().join("\u{200b}")
 
-#let masthead = {
+#let header = {
   let letters = sheet.name.clusters().len()
   let words = {
     if sheet.byline != "" { block(below: 3mm, caps(sheet.byline, size: 7.5pt)) }
@@ -139,7 +139,7 @@
   }
 }
 
-#masthead
+#header
 #v(1mm)
 #if body.figures != () { figures(body.figures) }
 #body.tracks.map(track).join()

@@ -6,7 +6,7 @@ from d6 import circumstances
 from d6.difficulty import Level
 from d6.powers import Power, UsableBy
 from d6.words import counted, listed, sentence
-from exchange.printing.printout.parts import Card, Difficulty, Passage, Row, Table
+from exchange.printing.printout.parts import Card, Difficulty, Grid, Passage, Row
 from powers import wording
 from powers.catalogue import shared_modifiers
 from powers.own import SOURCE
@@ -38,7 +38,7 @@ def card(power: Power, *, changed: bool) -> Card:
     )
 
 
-def common_tables(powers: Iterable[Power]) -> list[Table]:
+def common_tables(powers: Iterable[Power]) -> list[Grid]:
     """What the cards' difficulties refer to: the levels and, where they count, proximity and relationship."""
     levels = [
         Row(level.label, [f"{level.lowest}–{level.highest}" if level.highest else f"{level.lowest}+"])
@@ -46,7 +46,7 @@ def common_tables(powers: Iterable[Power]) -> list[Table]:
     ]
     used = {table for power in powers for table in wording.shared_tables(power)}
     shared = [table for table in shared_modifiers().values() if table in used and not _is_abridged(table)]
-    return [Table(["Difficulty", "Number"], levels), *map(_amounts, shared)]
+    return [Grid(["Difficulty", "Number"], levels), *map(_amounts, shared)]
 
 
 def _is_abridged(table: circumstances.OneOf) -> bool:
@@ -85,15 +85,15 @@ def _difficulty(roll: wording.Explained) -> Difficulty:
     return Difficulty(label, roll.headline, roll.skills[0] if alone else "", roll.purpose, tables, roll.notes)
 
 
-def _amounts(table: circumstances.OneOf) -> Table:
+def _amounts(table: circumstances.OneOf) -> Grid:
     rows = [Row(*row) for row in wording.amounts(table)]
     caption = f"{table.when.ask}: {table.when.answer.lower()}" if table.when else ""
-    return Table([table.ask, "Level" if table.is_start else "Add"], rows, caption)
+    return Grid([table.ask, "Level" if table.is_start else "Add"], rows, caption)
 
 
-def _results(power: Power) -> Iterator[Table]:
+def _results(power: Power) -> Iterator[Grid]:
     for result in power.results:
         rows = [Row(*band) for band in wording.bands(result)]
-        yield Table([sentence(f"{result.skill} roll"), *result.columns], rows, result.purpose)
+        yield Grid([sentence(f"{result.skill} roll"), *result.columns], rows, result.purpose)
     for lookup in power.lookups:
-        yield Table([lookup.ask, *lookup.columns], [Row(*row) for row in lookup.rows])
+        yield Grid([lookup.ask, *lookup.columns], [Row(*row) for row in lookup.rows])

@@ -13,7 +13,7 @@ from d6.stats import Kind
 from d6.words import counted, sentence
 from d6.wounds import Wound
 from exchange.printing.printout.cards import card, common_tables
-from exchange.printing.printout.parts import Block, Body, Box, Figure, Line, Panel, Passage, Row, Table, Track
+from exchange.printing.printout.parts import Block, Body, Box, Figure, Grid, Line, Panel, Passage, Row, Track
 from play.models import State
 
 
@@ -71,15 +71,15 @@ def _force(layout: Layout, known: list[layouts.KnownPower]) -> Panel:
     return Panel("The Force · fallen to the dark side" if layout.sheet.fallen else "The Force", skills, powers)
 
 
-def _gear(character: Character, layout: Layout) -> Iterator[Table]:
+def _gear(character: Character, layout: Layout) -> Iterator[Grid]:
     weapons = [_weapon(weapon, layout) for weapon in character.weapons.all()]
-    yield Table(["Weapons", "Skill", "Damage", "Range or difficulty", "Ammo"], weapons)
+    yield Grid(["Weapons", "Skill", "Damage", "Range or difficulty", "Ammo"], weapons)
     armors = [
         Row(armor.name, [armor.protection, armor.hindrance, "yes" if armor.worn else "no"], armor.notes)
         for armor in character.armors.all()
     ]
-    yield Table(["Armor", "Protection", "Penalty", "Worn"], armors)
-    yield Table(["Equipment"], [Row(str(item), note=item.notes) for item in character.items.all()])
+    yield Grid(["Armor", "Protection", "Penalty", "Worn"], armors)
+    yield Grid(["Equipment"], [Row(str(item), note=item.notes) for item in character.items.all()])
 
 
 def _weapon(weapon: Weapon, layout: Layout) -> Row:
@@ -96,8 +96,8 @@ def _weapon(weapon: Weapon, layout: Layout) -> Row:
     return Row(weapon.name, cells, weapon.notes)
 
 
-def _training(queue: Queue) -> Table:
-    return Table(["In training", "Teacher", "Price", "Progress"], [_step(place) for place in queue.places])
+def _training(queue: Queue) -> Grid:
+    return Grid(["In training", "Teacher", "Price", "Progress"], [_step(place) for place in queue.places])
 
 
 def _step(place: Place) -> Row:

@@ -22,7 +22,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Block:
-    """A rating, with those that hang from it."""
+    """A rating, with the ratings under it."""
 
     title: str
     value: str
@@ -58,7 +58,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class Grid:
     """The first heading stands over the rows' labels."""
 
     headings: Sequence[str]
@@ -78,7 +78,7 @@ class Difficulty:
     headline: str
     tint: str
     purpose: str
-    tables: Sequence[Table]
+    tables: Sequence[Grid]
     notes: Sequence[str]
 
 
@@ -92,7 +92,7 @@ class Card:
     warnings: Sequence[str]
     difficulties: Sequence[Difficulty]
     description: Sequence[str]
-    tables: Sequence[Table]
+    tables: Sequence[Grid]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,10 +103,10 @@ class Body:
     tracks: Sequence[Track] = ()
     blocks: Sequence[Block] = ()
     panels: Sequence[Panel] = ()
-    tables: Sequence[Table] = ()
+    tables: Sequence[Grid] = ()
     notes: Sequence[Passage] = ()
     cards: Sequence[Card] = ()
-    card_tables: Sequence[Table] = ()  # that many cards refer to
+    card_tables: Sequence[Grid] = ()  # that many cards refer to
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from characters.audit import audit
 from exchange.archive import VERSION, reading
 from exchange.archive.reading import read, read_document
 from exchange.formats.parsed import Unreadable, WrittenSkill
-from exchange.importing.from_archive import characters_in
+from exchange.importing.converting import characters_in
 from tests.exchange.archive.files import FIXTURES, broken_pages, encoded, imported, play_on, todays
 from tests.exchange.archive.scenes import content, exported
 

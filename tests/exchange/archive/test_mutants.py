@@ -12,7 +12,7 @@ from campaigns.refusal import Refusal
 from characters.audit import audit
 from exchange.archive.reading import read_document
 from exchange.formats.parsed import Unreadable
-from exchange.importing.from_archive import characters_in
+from exchange.importing.converting import characters_in
 from tests.exchange.archive.files import broken_pages, imported, play_on, todays
 from tests.fuzz import FUZZ
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from exchange.formats.cells import guarded, unguarded, write_csv, write_xlsx
+from exchange.formats.cells import escaped, unescaped, write_csv, write_xlsx
 
 FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "\r=1", "＝1"]
 
@@ -28,4 +28,4 @@ def test_a_workbook_holds_only_text_and_numbers():
 
 @given(st.text("'=+- a"))
 def test_the_mark_comes_off_again(text):
-    assert unguarded(guarded(text)) == text
+    assert unescaped(escaped(text)) == text

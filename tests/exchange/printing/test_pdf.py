@@ -157,8 +157,8 @@ def test_a_pdf_that_takes_too_long_is_refused_and_the_next_is_made(monkeypatch):
 
 
 def test_one_pdf_is_made_at_a_time(monkeypatch):
-    monkeypatch.setattr(pdf, "MOST_SECONDS_IN_LINE", 0)
-    with pdf._turn, pytest.raises(Refusal, match="busy"):
+    monkeypatch.setattr(pdf, "LONGEST_WAIT", 0)
+    with pdf._lock, pytest.raises(Refusal, match="busy"):
         typeset(BLANK, Paper.A4)
 
 

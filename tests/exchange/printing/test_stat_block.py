@@ -8,7 +8,7 @@ from characters.models import Currency, Item, Opening, Weapon
 from characters.rules.rulebook import rulebook
 from d6.stats import ATTRIBUTES, Kind, Stat
 from exchange.formats.statblocks import read
-from exchange.importing.matching import recognise
+from exchange.importing.matching.character import recognise
 from powers.catalogue import built_in
 from tests.cast import stats
 from tests.characters.own_powers import add_power

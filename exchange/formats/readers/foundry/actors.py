@@ -1,13 +1,19 @@
-from exchange.formats.parsed import WrittenCharacter
+"""A character, a creature or a template, with its skills as totals."""
+
+from dataclasses import replace
+
+from d6.dice import code
+from d6.words import listed
+from exchange.formats import statblocks
+from exchange.formats.parsed import Unreadable, WrittenCharacter, WrittenSkill
 from exchange.formats.readers.foundry import fields, gear
-from exchange.formats.readers.foundry.fields import FORCE_SKILLS, Item
-from exchange.formats.readers.foundry.skills import read_skills
-from exchange.formats.readers.node import Node, labelled, paragraphs
+from exchange.formats.readers.foundry.fields import ATTRIBUTES, FORCE_SKILLS, THE_FORCE, Item
+from exchange.formats.readers.node import Node, labelled, paragraphs, total
 from exchange.formats.words import quoted
 
 _ABILITIES = ("specialability", "advantage", "disadvantage")
 # Skills are read apart. The rest are a sheet's own buttons, or name what it was made from.
-_PASSED_OVER = ("skill", "specialization", "action", "character-template", "species-template")
+_IGNORED = ("skill", "specialization", "action", "character-template", "species-template")
 # An NPC's sheet has no field for them, so compendiums count them as a piece of gear.
 _POINTS_AS_GEAR = "character points"
 _FIRST_CUSTOM_FIELD = "cf1"
@@ -19,6 +25,24 @@ _WITH_NO_PLACE = {
     "custom3": "third custom field",
     "custom4": "fourth custom field",
 }
+
+# What the description supplies where the field was left as it came.
+_FILLED_IN = {
+    "force": "Force skills",
+    "powers": "powers",
+    "force_sensitive": "Force-sensitivity",
+    "force_points": "Force Points",
+    "dark_side_points": "Dark Side Points",
+    "character_points": "Character Points",
+    "credits": "credits",
+    "move": "Move",
+    "species": "species",
+    "skills": "skills",
+    "gear": "gear",
+}
+
+# A player's actor starts with every skill in the game. More than this many at the attribute's code are that list.
+MOST_UNRAISED = 15
 
 
 def read_actor(document: Node) -> WrittenCharacter:
@@ -38,12 +62,12 @@ def read_actor(document: Node) -> WrittenCharacter:
     )
     items = fields.items(document["items"])
     read_skills(character, stats["attributes"], items)
-    read_items(character, items)
+    _read_items(character, items)
     _note_the_rest(character, document)
     return character
 
 
-def read_items(character: WrittenCharacter, items: list[Item]) -> None:
+def _read_items(character: WrittenCharacter, items: list[Item]) -> None:
     abilities = []
     specializations = {f"{skill.name}: {skill.specialization}".lower() for skill in character.skills}
     for item in items:
@@ -61,7 +85,7 @@ def read_items(character: WrittenCharacter, items: list[Item]) -> None:
             character.power_skills[item.name] = tuple(used)
         elif item.kind in _ABILITIES:
             abilities.append(": ".join(filter(None, (item.name, item.stats["description"].prose()))))
-        elif item.kind not in _PASSED_OVER:
+        elif item.kind not in _IGNORED:
             character.left_out.append(f"{item.name} (an item of the type {item.kind or 'unknown'})")
         if item.kind != "manifestation":  # a power's effects are in the catalogue
             character.left_out += [gear.effect(item.name, *change) for change in fields.changes(item.effects)]
@@ -101,3 +125,107 @@ def _note_the_rest(character: WrittenCharacter, document: Node) -> None:
         if ".Item." not in effect["origin"].line():
             source = effect["name"].line() or effect["label"].line() or "a condition"
             character.left_out += [gear.effect(source, *change) for change in fields.changes(Node([effect.value]))]
+
+
+def read_template(document: Node) -> WrittenCharacter:
+    """Compendiums fill in few of its fields, and paste the whole stat block in its description."""
+    stats = fields.payload(document)
+    name = document["name"].line()
+    character = WrittenCharacter(
+        name=name,
+        template=name,
+        species=fields.line(stats["species"]),
+        force_sensitive=stats["me"].flag(),
+        move=fields.number(stats["move"]),
+        character_points=fields.number(stats["cp"]),
+        force_points=fields.number(stats["fp"]),
+        credits=fields.number(stats["credits"]),
+    )
+    items = fields.items(stats["items"])
+    read_skills(character, stats["attributes"], items)
+    _read_items(character, items)
+    description = fields.prose(stats["description"])
+    if not (block := _stat_block(description, character)):
+        character.story["description"] = description
+        return character
+    taken = {key: value for key in _FILLED_IN if (value := getattr(block, key)) and not getattr(character, key)}
+    if "force" in taken:
+        character.left_out = [words for words in character.left_out if " in the Force, " not in words]
+    if taken:
+        character.assumed.append(
+            f"Taken from the template's description: {listed(map(_FILLED_IN.__getitem__, taken))}."
+        )
+    return replace(
+        character,
+        **taken,
+        story=block.story | character.story,
+        assumed=character.assumed + block.assumed,
+        unread=block.unread,
+    )
+
+
+def _stat_block(description: str, character: WrittenCharacter) -> WrittenCharacter | None:
+    """The description's own account of the template, if it is one and has the same attributes."""
+    try:
+        block, *others = statblocks.read(description)
+    except Unreadable:
+        return None
+    if others or not isinstance(block, WrittenCharacter):
+        return None
+    return block if block.attributes == character.attributes else None
+
+
+def read_skills(character: WrittenCharacter, attributes: Node, items: list[Item]) -> None:
+    bases = _attributes(character, attributes)
+    unraised: list[WrittenSkill] = []
+    for item in items:
+        if item.kind not in ("skill", "specialization"):
+            continue
+        key = item.stats["attribute"].line().lower()
+        advanced = bool(item.stats["isAdvancedSkill"].flag())
+        above, base = total(item.stats["base"], item.stats["mod"]), 0 if advanced else bases.get(key)
+        skill = WrittenSkill(item.name, None, ATTRIBUTES.get(key, ""), advanced=advanced)
+        if item.kind == "specialization" and (parent := item.stats["skill"].line()):
+            skill.name, skill.specialization = parent, _narrowed(item.name, parent)
+        if item.stats["base"].value is None and item.stats["mod"].value is None:
+            character.skills.append(skill)
+        elif above is None or base is None:
+            character.left_out.append(f"{item.name}, whose dice or attribute can't be told")
+        elif key == THE_FORCE and item.kind == "skill" and (name := _force_skill(item.name)):
+            character.force[name] = max(base + above, character.force.get(name, base + above))
+        else:
+            skill.pips = base + above
+            (character.skills if above else unraised).append(skill)
+    if len(unraised) > MOST_UNRAISED:
+        character.assumed.append(f"Left off {len(unraised)} skills that were never raised. They roll the attribute.")
+    else:
+        character.skills += unraised
+    if not character.force and (dice := bases.get(THE_FORCE)):
+        character.left_out.append(f"{code(dice)} in the Force, with no control, sense or alter to go with it")
+
+
+def _attributes(character: WrittenCharacter, attributes: Node) -> dict[str, int | None]:
+    bases: dict[str, int | None] = {THE_FORCE: 0}
+    modified = []
+    for key, attribute in attributes.pairs():
+        base = bases[key] = total(attribute.inner("base"))
+        if key in ATTRIBUTES and base is not None:
+            character.attributes[ATTRIBUTES[key]] = base
+            if isinstance(attribute.value, dict) and (mod := attribute["mod"].number()):
+                modified.append(f"{ATTRIBUTES[key].title()} ({mod:+} pips)")
+        elif key != THE_FORCE and base:
+            character.left_out.append(f"{'Orneriness' if key == 'orn' else f'the attribute {key}'} {code(base)}")
+    if modified:
+        character.assumed.append(f"Left out Foundry's passing modifier to {listed(modified)}.")
+    return bases
+
+
+def _force_skill(name: str) -> str | None:
+    plain = name.lower().removeprefix("force").strip(" :")
+    return plain if plain in FORCE_SKILLS.values() else FORCE_SKILLS.get(plain)
+
+
+def _narrowed(name: str, parent: str) -> str:
+    """Some name a specialization in full: `Blaster: Blaster Rifle`."""
+    head, colon, rest = name.partition(":")
+    return rest.strip() if colon and rest.strip() and head.strip().lower() == parent.lower() else name

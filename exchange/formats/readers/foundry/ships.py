@@ -3,8 +3,8 @@
 from d6.dice import code
 from exchange.formats.parsed import WrittenCharacter, WrittenShip, WrittenShipWeapon
 from exchange.formats.readers.foundry import fields
+from exchange.formats.readers.foundry.actors import read_skills
 from exchange.formats.readers.foundry.fields import SCALES, Item
-from exchange.formats.readers.foundry.skills import read_skills
 from exchange.formats.readers.node import Node, labelled, paragraphs
 
 _FACTS = {

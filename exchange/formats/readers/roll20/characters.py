@@ -1,14 +1,16 @@
+"""A character, with its powers and gear."""
+
 import re
 from urllib.parse import unquote
 
+from d6.gear import bonus
 from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES
 from d6.words import counted
-from exchange.formats.parsed import WrittenCharacter, WrittenSkill
+from exchange.formats import limits
+from exchange.formats.parsed import WrittenCharacter, WrittenGear, WrittenSkill
 from exchange.formats.readers.node import Node, labelled, paragraphs
 from exchange.formats.readers.roll20.fields import Fields
-from exchange.formats.readers.roll20.gear import read_gear
-from exchange.formats.readers.roll20.powers import read_powers
 
 # Perception's is misspelt on the sheet itself.
 SKILL_SECTIONS = {
@@ -21,6 +23,14 @@ SKILL_SECTIONS = {
     "techskills": "technical",
 }
 UNTOUCHED_DICE = 3
+
+_SKILL = "|".join(FORCE_SKILLS)
+_HEADING = re.compile(rf"((?:{_SKILL})(?:(?:[ ,&/+]|and){{1,6}}(?:{_SKILL})){{0,2}})(?: powers)? ?(?::|$)", re.I)
+_PIECE = re.compile(r"(?:[^,;(]|\([^()]{0,200}+\)|\()++")
+_EXPLAINED = re.compile(r": | [-–—] ")
+_MOST_WORDS = 7
+
+UNTOUCHED_GEAR_DICE = 1  # of a row's attack, parry, damage and protection
 
 
 def read_character(name: str, bio: Node, fields: Fields) -> WrittenCharacter:
@@ -43,8 +53,8 @@ def read_character(name: str, bio: Node, fields: Fields) -> WrittenCharacter:
     untouched = [attribute.title() for attribute in ATTRIBUTES if not fields.touched(attribute)]
     if untouched := untouched + _read_skills(character, fields):
         character.assumed.append(f"Never changed in Roll20, and so at its {UNTOUCHED_DICE}D: {', '.join(untouched)}.")
-    read_powers(character, fields)
-    read_gear(character, fields)
+    _read_powers(character, fields)
+    _read_gear(character, fields)
     return character
 
 
@@ -97,3 +107,91 @@ def _bio(bio: Node) -> str:
         text = unquote(text, "latin-1").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         return bio.holding(text).prose()
     return bio.prose()
+
+
+def _read_powers(character: WrittenCharacter, fields: Fields) -> None:
+    """They are rows under each Force skill, or free text in one box."""
+    for skill in FORCE_SKILLS:
+        for row in fields.rows(f"{skill}powers"):
+            if name := row[f"{skill}powername"].line():
+                character.powers.append(name)
+                character.list_under(name, (skill,))
+                character.power_notes[name] = row.rest()
+    skills: tuple[str, ...] = ()
+    for line in fields["forcepowers"].text().splitlines():
+        line = line.strip(" \t-*•")
+        if heading := _HEADING.match(line):
+            skills, line = tuple(re.findall(_SKILL, heading[1].lower())), line[heading.end() :]
+        _read_line_of_powers(character, line, skills)
+        limits.require_at_most(
+            limits.MOST_ENTRIES, len(character.powers) + len(character.unread), "powers", "This sheet"
+        )
+
+
+def _read_line_of_powers(character: WrittenCharacter, line: str, skills: tuple[str, ...]) -> None:
+    names, *notes = [line] if "life web" in line.lower() else _EXPLAINED.split(line, maxsplit=1)
+    for name in filter(None, (piece.strip(" .") for piece in _PIECE.findall(names))):
+        if len(name.partition("(")[0].split()) > _MOST_WORDS:
+            character.unread.append(name)
+        else:
+            character.powers.append(name)
+            character.list_under(name, skills)
+            character.power_notes[name] = "".join(notes)
+    # What follows a name may be its description, or more names after a heading of the player's own.
+    character.unread += [line.strip()] if notes else []
+
+
+def _read_gear(character: WrittenCharacter, fields: Fields) -> None:
+    """Weapons and armor are rows. Other equipment is free text, in six boxes."""
+    weapons = [_weapon(row) for row in fields.rows("weapons") if row.touched("weapon", "damagedice", "damagepip")]
+    armors = [_armor(character, row) for row in fields.rows("armors") if row.touched("armorname", "armorphdice")]
+    character.gear = [*weapons, *_lightsaber(character, fields, weapons), *armors, *_equipment(fields)]
+
+
+def _weapon(row: Fields) -> WrittenGear:
+    rolls = {
+        "Attack in Roll20": row.code("weaponskill", "weaponskillpip", UNTOUCHED_GEAR_DICE),
+        "Parry in Roll20": row.code("weaponparryskill", "weaponparryskillpip", UNTOUCHED_GEAR_DICE),
+        "Rate of fire": row["rof"].line(),
+    }
+    return WrittenGear(
+        row["weapon"].line(),
+        kind="weapon",
+        damage=row.code("damagedice", "damagepip", UNTOUCHED_GEAR_DICE),
+        ranges=row.ranges("pointblankrange", "shortrange", "medrange", "longrange"),
+        ammo=row.number("ammo"),
+        notes=paragraphs(labelled(rolls), row.rest()),
+    )
+
+
+def _lightsaber(character: WrittenCharacter, fields: Fields, weapons: list[WrittenGear]) -> list[WrittenGear]:
+    """The Force section has a line of its own for Lightsaber Combat, whose weapon may have a row as well."""
+    parts = {"attack": "skill", "parry": "parryskill", "damage": "damage"}
+    rolls = {roll: fields.code(f"lightsaber{part}dice", f"lightsaber{part}pip") for roll, part in parts.items()}
+    has_a_row = any("saber" in weapon.name.lower() for weapon in weapons)
+    damage = "" if has_a_row else rolls.pop("damage")
+    if words := ", ".join(f"{roll} {code}" for roll, code in rolls.items() if code):
+        character.left_out.append(f"the line for Lightsaber Combat ({words}), which is worked out here")
+    return [WrittenGear("Lightsaber", skill="lightsaber", damage=damage)] if damage else []
+
+
+def _armor(character: WrittenCharacter, row: Fields) -> WrittenGear:
+    name, penalty = row["armorname"].line(), row.rating("armor_dex_pen", "armor_dex_penpip")
+    for kind, dice in (("physical", "armorphdice"), ("energy", "armorendice")):
+        if not row.touched(dice):
+            character.assumed.append(f"Never changed in Roll20, and so at its {UNTOUCHED_GEAR_DICE}D: {name} ({kind}).")
+    return WrittenGear(
+        name,
+        kind="armor",
+        physical=row.rating("armorphdice", "armorphpip", UNTOUCHED_GEAR_DICE) or 0,
+        energy=row.rating("armorendice", "armorenpip", UNTOUCHED_GEAR_DICE) or 0,
+        penalties=f"-{bonus(penalty)[1:]} dexterity" if penalty else "",
+        notes=paragraphs(row["armor_other"].text(), row.rest()),
+    )
+
+
+def _equipment(fields: Fields) -> list[WrittenGear]:
+    lines = [line for box in range(1, 7) for line in fields[f"geartext{box}"].text().splitlines()]
+    names = [name for line in lines if (name := line.strip(" \t-*•"))]
+    limits.require_at_most(limits.MOST_ENTRIES, len(names), "lines of equipment", "This sheet")
+    return [WrittenGear(name) if len(name) <= 100 else WrittenGear(f"{name[:60]}…", notes=name) for name in names]

@@ -1,18 +1,32 @@
 """The SWD6 Character Generator's .swd6.json, which holds only what was added to a species' minimums."""
 
+import re
+from functools import cache
+from pathlib import Path
 from typing import Any
 
+from d6.dice import parse_rating
+from d6.gear import bonus
 from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES
-from exchange.formats.parsed import Unreadable, WrittenCharacter, WrittenSkill
+from exchange.formats.parsed import Unreadable, WrittenCharacter, WrittenGear, WrittenSkill
 from exchange.formats.readers.node import Node, labelled, paragraphs, total
-from exchange.formats.readers.swd6.gear import read_gear
-from exchange.formats.readers.swd6.species import minimums
+from exchange.formats.words import species_key
+from powers.tables import read_table
 
 NAME = "SWD6 Character Generator"
 
 KEYS = dict(zip(("dex", "kno", "mec", "per", "str", "tec"), ATTRIBUTES, strict=True))
 DROID_MINIMUM = 3
+
+_OWN_GEAR = {
+    "customMelee": "weapon",
+    "customRanged": "weapon",
+    "customExplosives": "weapon",
+    "customArmor": "armor",
+    "customEquipment": "item",
+}
+_FILLED_IN = ("name", "dmg", "phys", "energy", "cost", "note")  # a row with none of these was added and left blank
 
 
 def recognises(document: dict[str, Any]) -> bool:
@@ -45,7 +59,7 @@ def read(document: Node) -> WrittenCharacter:
             character.force[skill] = pips
     _skills(character, document)
     _points(character, document)
-    read_gear(character, document)
+    _gear(character, document)
     for key in ("mods", "modsCP", "customMods"):
         if document[key]:
             document[key].at("the droid's modifications").leave_unread()
@@ -76,9 +90,11 @@ def _species(character: WrittenCharacter, document: Node) -> dict[str, int]:
             character.story["abilities"] = paragraphs(*lines, character.story["abilities"])
             return {attribute: pips or 0 for attribute, pips in zip(ATTRIBUTES, values, strict=True)}
         mins.leave_unread()
-    elif least := minimums(character.species[:100], info["gender"].line()[:100]):
-        character.move = least.move + (character.move or 0)
-        return least.attributes
+    else:
+        species, gender = character.species[:100], info["gender"].line()[:100]
+        if least := _minimums().get(species_key(f"{species} {gender}")) or _minimums().get(species_key(species)):
+            character.move = int(least["move"]) + (character.move or 0)
+            return {attribute: parse_rating(least[attribute]) for attribute in ATTRIBUTES}
     character.above_species_minimum = True
     return {}
 
@@ -132,3 +148,75 @@ def _story(document: Node) -> dict[str, str]:
 def _databases(info: Node) -> str:
     slots = ((info[f"dbSkill{slot}"].line(), info[f"dbLevel{slot}"].line()) for slot in (1, 2))
     return "\n".join(f"Database: {skill} ({level})" for skill, level in slots if skill not in ("", "None"))
+
+
+@cache
+def _minimums() -> dict[str, dict[str, str]]:
+    """Those that the generator counts from. Several differ from the rules' here: a Twi'lek's Dexterity by a die."""
+    return {species_key(row["name"]): row for row in read_table(Path(__file__).with_name("species.csv"))}
+
+
+def _gear(character: WrittenCharacter, document: Node) -> None:
+    """Gear from the generator's catalogue is only a name. A player's own has its numbers."""
+    worn = [bool(flag) for flag in document["armorWorn"].each()]
+    from_catalogue = [
+        *(WrittenGear(name.line(), kind="weapon") for key in ("melee", "ranged") for name in document[key].each()),
+        *(_saber(saber) for saber in document["sabers"].each()),
+        *(
+            WrittenGear(name.line(), kind="armor", worn=any(worn[place : place + 1]))
+            for place, name in enumerate(document["armor"].each())
+        ),
+        *(
+            WrittenGear(name, quantity, kind=kind)
+            for key, kind in (("explosives", "weapon"), ("equipment", "item"))
+            for name, count in document[key].pairs()
+            if (quantity := count.number())
+        ),
+    ]
+    own = [
+        _own_gear(row, key)
+        for key in _OWN_GEAR
+        for row in document[key].each()
+        if any(row[part] for part in _FILLED_IN)
+    ]
+    character.gear = from_catalogue + own
+    credits = document["credits"]
+    if earned := credits["earned"].number():
+        spent = sum(credits[key].number() or 0 for key in ("spentMisc", "spentShip"))
+        character.credits = earned - spent - sum(gear.price or 0 for gear in own)
+        if from_catalogue:
+            character.assumed.append(
+                "The file lacks the prices of the generator's gear, so the credits still include them."
+            )
+    for loan in credits["loans"].each():
+        if loan["amount"]:
+            loan.at("a loan").leave_unread()
+
+
+def _saber(saber: Node) -> WrittenGear:
+    crystals = ", ".join(filter(None, (saber[key].line() for key in ("primary", "secondary", "tertiary"))))
+    mods = ", ".join(filter(None, (mod.line() for mod in saber["mods"].each())))
+    facts = {"Name": saber["name"].line(), "Color": saber["color"].line(), "Crystals": crystals, "Modifications": mods}
+    return WrittenGear("Lightsaber", kind="weapon", skill="lightsaber", notes=labelled(facts))
+
+
+def _own_gear(row: Node, key: str) -> WrittenGear:
+    quantity, cost = row["qty"].number(), row["cost"].number()
+    quantity = 1 if quantity is None else quantity
+    penalty = row["dexPen"].holding(row["dexPen"].line().lstrip("-−")).pips()
+    return WrittenGear(
+        name=row["name"].line(),
+        kind=_OWN_GEAR[key],
+        quantity=quantity,
+        price=cost * quantity if cost else None,
+        skill=row["skill"].line() or {"customMelee": "melee combat", "customExplosives": "grenade"}.get(key, ""),
+        damage=row["dmg"].line(),
+        ranges=re.sub(r"^([0-9]+)/(?=[0-9]+/[0-9]+/[0-9]+$)", r"\1-", row["ranges"].line()),
+        difficulty=row["diff"].line(),
+        ammo=row["ammo"].number(),
+        physical=row["phys"].pips() or 0,
+        energy=row["energy"].pips() or 0,
+        penalties=f"-{bonus(penalty)[1:]} dexterity" if penalty else "",
+        worn=row["active"].flag() is not False,
+        notes=paragraphs(labelled({"Covers": row["loc"].line()}), row["note"].text()),
+    )

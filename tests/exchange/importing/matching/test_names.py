@@ -1,12 +1,11 @@
 import pytest
 
 from characters.rules.rulebook import default_rulebook
-from exchange.importing.matching import index
-from exchange.importing.matching.names import Match, Names
-from exchange.importing.matching.spellings import OTHER_HEIRS, POWER_ALIASES, SHORT_WORDS, SKILL_ALIASES
+from exchange.importing.matching.names import Match, Names, power_names, skill_names
+from exchange.importing.matching.spellings import ALSO_COVERED, POWER_ALIASES, SHORT_WORDS, SKILL_ALIASES
 
 BOOK = default_rulebook()
-SKILLS, POWERS = index.skill_names(BOOK), index.power_names(BOOK)
+SKILLS, POWERS = skill_names(BOOK), power_names(BOOK)
 
 
 @pytest.mark.parametrize(
@@ -61,5 +60,5 @@ def test_a_dropped_or_swapped_letter_never_leads_to_another_name(names, real):
 
 
 def test_every_other_spelling_leads_somewhere():
-    assert {*SKILL_ALIASES.values(), *(heir for heirs in OTHER_HEIRS.values() for heir in heirs)} <= set(BOOK.skills)
+    assert {*SKILL_ALIASES.values(), *(heir for others in ALSO_COVERED.values() for heir in others)} <= set(BOOK.skills)
     assert set(POWER_ALIASES.values()) <= set(BOOK.powers)

@@ -8,7 +8,9 @@ from d6.difficulty import Level
 from d6.skills import Skill
 from d6.stats import ATTRIBUTES, FORCE_SENSITIVE, MOVE, Kind, Stat
 from exchange.formats.parsed import WrittenCharacter, WrittenGear, WrittenShip, WrittenShipWeapon, WrittenSkill
-from exchange.importing.matching import Verdict, recognise, recognise_ship
+from exchange.importing.matching.character import recognise
+from exchange.importing.matching.remarks import Verdict
+from exchange.importing.matching.ships import recognise_ship
 from play.models import Ship
 
 BOOK = default_rulebook()

@@ -95,13 +95,13 @@ def test_a_built_in_power_changes_only_if_ticked_and_only_where_the_row_speaks(t
 
 def test_skills_may_be_named_in_one_column_and_their_difficulty_in_another(table, gm):
     [row] = rows(drop(gm, table.campaign, "Power,Type,Difficulty\nHush,Control and Sense powers,Easy\n"))
-    assert row.gist == "control Easy · sense Easy"
+    assert row.summary == "control Easy · sense Easy"
 
 
 def test_one_difficulty_serves_the_skills_that_are_ticked_or_else_is_said_to_be_unread(table, gm):
     text = "Power,Control,Alter,Difficulty\nHush,x,1,20\nHum,10,,Heroic\n"
     hush, hum = rows(drop(gm, table.campaign, text))
-    assert (hush.gist, hum.gist) == ("control Difficult · alter Difficult", "control Easy")
+    assert (hush.summary, hum.summary) == ("control Difficult · alter Difficult", "control Easy")
     assert hum.remarks == ["Its difficulty of “Heroic” is for no skill in particular, and was not read."]
     assert convert(text.encode())["powers"][0]["difficulties"] == {"control": "20", "alter": "20"}
 

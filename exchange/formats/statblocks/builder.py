@@ -9,7 +9,7 @@ from exchange.formats.statblocks.phrases import PUNCTUATION, prose, tidy
 from exchange.formats.words import quoted
 
 
-class Draft:
+class Builder:
     def __init__(self) -> None:
         self.character = WrittenCharacter()
         self.assumed = self.character.assumed
@@ -29,14 +29,14 @@ class Draft:
         self.skip(whole := tidy(read + words if words[:1] in " /-–," else f"{read} {words}"))
         self.assume(f"Of {quoted(whole)}, only {quoted(tidy(read))} was read.")
 
-    def tell(self, passage: str, words: str, *, gap: str = "\n") -> None:
+    def add_story(self, passage: str, words: str, *, gap: str = "\n") -> None:
         if words.strip(PUNCTUATION):
             self._story[passage] += [gap, prose(words)]
 
-    def skip_or_tell(self, words: str) -> None:
+    def skip_or_add_ability(self, words: str) -> None:
         """Keep words that stand among the Force's lines and are neither a skill nor a power."""
         if self.in_abilities:
-            self.tell("abilities", words.lstrip(PUNCTUATION))
+            self.add_story("abilities", words.lstrip(PUNCTUATION))
         else:
             self.skip(words)
 

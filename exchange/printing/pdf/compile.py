@@ -7,7 +7,7 @@ from pathlib import Path
 HERE = Path(__file__).parent
 
 
-def press(folder: Path) -> bytes:
+def compile_pdf(folder: Path) -> bytes:
     import typst
 
     for template in HERE.glob("*.typ"):
@@ -17,4 +17,4 @@ def press(folder: Path) -> bytes:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(press(Path(sys.argv[1])))
+    sys.stdout.buffer.write(compile_pdf(Path(sys.argv[1])))

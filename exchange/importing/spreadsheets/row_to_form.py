@@ -26,7 +26,7 @@ _SPELLED = {does.lower(): does.value for does in Does}
 _LONGEST_SUMMARY = 200
 
 
-class Filling:
+class RowToForm:
     """What a row has no column for stays as `power` has it. So do a time and words whose cells are blank."""
 
     def __init__(self, cells: Cells, power: Power, book: Rulebook, *, secret: bool) -> None:
@@ -68,7 +68,7 @@ class Filling:
             named = notation.read_skills(cells.get("skills", ""), skills)
         written = {skill: cells[roll_column(skill)] for skill in skills if roll_column(skill) in cells}
         unused = dict.fromkeys(skills if named else (), "")
-        written = notation.share_out(unused | written, named, shared := cells.get("difficulty", ""))
+        written = notation.difficulty_by_skill(unused | written, named, shared := cells.get("difficulty", ""))
         if not notation.is_nothing(shared) and shared not in written.values():
             self.remarks.append(f"Its difficulty of “{shared[:60]}” is for no skill in particular, and was not read.")
         if all(map(notation.is_nothing, written.values())):
