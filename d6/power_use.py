@@ -59,7 +59,7 @@ class Use:
 
     @property
     def rolls(self) -> tuple[Roll, ...]:
-        return tuple(roll for roll in self.power.rolls + self.power.further_rolls if roll.purpose == self.purpose)
+        return tuple(roll for roll in self.power.all_rolls if roll.purpose == self.purpose)
 
     @property
     def questions(self) -> tuple[Question, ...]:

@@ -83,6 +83,10 @@ class Power:
         return slugify(self.name)
 
     @property
+    def all_rolls(self) -> tuple[Roll, ...]:
+        return self.rolls + self.further_rolls
+
+    @property
     def is_trance(self) -> bool:
         return any(effect.starts is Starts.AFTER_TRANCE for effect in self.effects)
 
@@ -113,7 +117,7 @@ class Power:
 
     def roll(self, skill: str, purpose: str = "") -> Roll:
         """The roll that raises the power with this skill or, given a purpose, a further one."""
-        return {(roll.skill, roll.purpose): roll for roll in self.rolls + self.further_rolls}[skill, purpose]
+        return {(roll.skill, roll.purpose): roll for roll in self.all_rolls}[skill, purpose]
 
 
 class CatalogueError(ValueError):

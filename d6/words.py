@@ -1,5 +1,6 @@
 """Small pieces of English that the rules' explanations share."""
 
+import re
 from collections.abc import Iterable
 from math import ceil
 
@@ -25,3 +26,7 @@ def sentence(text: str) -> str:
 def wait_in_words(seconds: float) -> str:
     """Rounded up, so that whoever waits that long is let in."""
     return counted(ceil(seconds), "second") if seconds < 60 else counted(ceil(seconds / 60), "minute")
+
+
+def paragraphs(text: str) -> tuple[str, ...]:
+    return tuple(" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip())

@@ -7,9 +7,7 @@ from pathlib import Path
 
 from d6.circumstances import OneOf
 from d6.powers import Catalogue, CatalogueError, Power
-from powers.reading.fields import Fields
-from powers.reading.power import read_power
-from powers.reading.rolls import read_table
+from powers.reading import OneOfSection, PowerFile
 
 DATA = Path(__file__).parent / "data"
 SOURCES = {"core": "Core", "reup": "REUP"}
@@ -30,9 +28,9 @@ def built_in(reup: bool = True) -> Catalogue:
 def shared_modifiers() -> Mapping[str, OneOf]:
     """Proximity, relationship and their variants, by the name that `modified_by` uses."""
     file = DATA / "modifiers.toml"
-    fields = Fields(_toml(file))
+    tables = _toml(file)
     try:
-        return {name: read_table(fields.table(name)) for name in fields}
+        return {name: OneOfSection.read(table).build() for name, table in tables.items()}
     except ValueError as error:
         raise DataFileError(file, error) from error
 
@@ -49,7 +47,7 @@ def load(folders: Iterable[Path]) -> Catalogue:
 def _power(file: Path) -> Power:
     values, modifiers = _toml(file), shared_modifiers()
     try:
-        return read_power(values, file.parent.name, modifiers)
+        return PowerFile.read(values).build(file.parent.name, modifiers)
     except ValueError as error:
         raise DataFileError(file, error, values.get("name")) from error
 

@@ -31,7 +31,7 @@ def explain(rolls: tuple[Roll, ...]) -> list[Explained]:
 
 def shared_tables(power: Power) -> list[OneOf]:
     """Proximity and relationship, once each however many rolls they modify."""
-    used = {each for roll in power.rolls + power.further_rolls for each in roll.circumstances}
+    used = {each for roll in power.all_rolls for each in roll.circumstances}
     return [table for table in shared_modifiers().values() if table in used]
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from django import forms
 
 from d6.difficulty import Amount, Change, Start, parse_amount
+from d6.words import paragraphs
 
 MOST_POINTS = 20
 
@@ -17,8 +18,7 @@ class ParagraphsField(forms.CharField):
         return "\n\n".join(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[str]:
-        text = super().clean(value)
-        return [" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text)] if text else []
+        return list(paragraphs(super().clean(value)))
 
 
 class AlternativesField(forms.CharField):

@@ -11,7 +11,7 @@ from d6.powers import Power
 
 def lookups_for(rolls: Sequence[Roll], original: Power) -> Iterator[Lookup]:
     """Those of the original, in the words of the new rolls. A row goes with its answer."""
-    before, after = _tables(original.rolls + original.further_rolls), _tables((*rolls, *original.further_rolls))
+    before, after = _tables(original.all_rolls), _tables((*rolls, *original.further_rolls))
     added = [table for ask, table in after.items() if ask not in before]
     for lookup in original.lookups:
         old = before[lookup.ask]

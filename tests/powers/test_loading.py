@@ -34,7 +34,7 @@ def read(tmp_path):
         (HEAD + "always_up = true\n" + SENSE, "`always_up` needs `kept_up = true`"),
         (HEAD + "force_points = true\n" + SENSE, "`force_points` must be a whole number"),
         (HEAD + "dark_side_points = -1\n" + SENSE, "`dark_side_points` cannot be negative"),
-        (HEAD + 'usable_by = "Sith"\n' + SENSE, "`usable_by` must be one of: anyone"),
+        (HEAD + 'usable_by = "Sith"\n' + SENSE, "`usable_by` must be one of: 'anyone'"),
         (HEAD + '[sense]\nbase = "Hard"', "`sense.base` is wrong: “Hard” is not a difficulty"),
         (HEAD + '[sense]\nbase = "+5"', "“+5” is not a level"),
         (HEAD + SENSE + 'extras.Loud = "Easy"', "“Easy” is not a modifier"),
