@@ -7,9 +7,8 @@ from typing import NamedTuple
 from d6.dice import DIE, code
 from d6.rulebook import Rulebook
 from d6.skills import skill_name
-from d6.species import Species
+from d6.species import Sensitivity, Species, Template
 from d6.stats import ATTRIBUTES, Kind, parent_skill
-from d6.templates import Sensitivity, Template
 from d6.words import listed
 
 MOST_PIPS = 40 * DIE  # so that an attribute, a skill and its specialization add up to a rating
@@ -73,10 +72,10 @@ class Build:
                 if by > 0:
                     return replace(self, force_skills=(*others, name), force_sensitive=True)
                 build = self._with_force_skills(others, book)
-                return build._with_grounded_powers(book) if limited else build
+                return build._with_only_usable_powers(book) if limited else build
             case Kind.POWER if by < 0:
                 build = replace(self, powers=_without(self.powers, name))
-                return build._with_grounded_powers(book) if limited else build
+                return build._with_only_usable_powers(book) if limited else build
             case Kind.POWER if name in book.powers:
                 if limited and (lacking := self.skills_lacking_for(name, book)):
                     raise ChoiceError(f"{name} takes {listed(lacking)}. Buy that with attribute dice first.")
@@ -110,11 +109,11 @@ class Build:
         skills = {name: pips for name, pips in self.skills.items() if name in held or name not in book.force_skills}
         return replace(self, force_skills=held, skills=skills)
 
-    def _with_grounded_powers(self, book: Rulebook) -> "Build":
-        def grounded(name: str) -> bool:
+    def _with_only_usable_powers(self, book: Rulebook) -> "Build":
+        def is_usable(name: str) -> bool:
             return set(book.powers.prerequisites(name)) <= set(self.powers) and not self.skills_lacking_for(name, book)
 
-        return replace(self, powers=tuple(name for name in self.powers if name not in book.powers or grounded(name)))
+        return replace(self, powers=tuple(name for name in self.powers if name not in book.powers or is_usable(name)))
 
 
 def _without(names: tuple[str, ...], name: str) -> tuple[str, ...]:

@@ -196,12 +196,12 @@ def _damage(check: Check, actor: Actor) -> Iterator[Term]:
         if effect.skill not in (check.stat.name, parent_skill(check.stat.name)) or not effect.amount:
             continue
         if effect.amount.is_own_code:
-            yield Term(effect.amount.skill, _channelled(check, actor, worth * (1 + doubled)))
+            yield Term(effect.amount.skill, _force_dice_in_damage(check, actor, worth * (1 + doubled)))
         else:
             yield Term(active.power, worth)
 
 
-def _channelled(check: Check, actor: Actor, skill: Pool) -> Pool:
+def _force_dice_in_damage(check: Check, actor: Actor, skill: Pool) -> Pool:
     """A Force skill's dice as they go into damage: less the round's penalty, and no more than the player wants."""
     available = skill + Working((_actions(check, actor), *_upkeep(check, actor))).pool
     if available.dice < 0:

@@ -12,9 +12,8 @@ from d6.house_rules import HouseRules
 from d6.powers import Power
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
-from d6.species import Species
+from d6.species import Sensitivity, Species, Template
 from d6.stats import FORCE_SENSITIVE, MOVE, Kind, Stat, parent_skill
-from d6.templates import Sensitivity, Template
 from d6.words import counted
 
 POINTS = {

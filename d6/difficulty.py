@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import Enum, IntEnum, StrEnum
 
+from d6.words import signed
+
 LEVEL_PAST_HEROIC = 10
 LEVEL_AGAINST_A_ROLL = 5
 
@@ -92,7 +94,7 @@ class Modifier:
         return Modifier(self.low * times, self.high * times, self.or_more)
 
     def __str__(self) -> str:
-        span = _signed(self.low) if self.low == self.high else f"{_signed(self.low)} to {_signed(self.high)}"
+        span = signed(self.low) if self.low == self.high else f"{signed(self.low)} to {signed(self.high)}"
         return f"{span} or more" if self.or_more else span
 
 
@@ -106,7 +108,7 @@ class Shift:
         return Shift(self.levels * times)
 
     def __str__(self) -> str:
-        return f"{_signed(self.levels)} level{'' if abs(self.levels) == 1 else 's'}"
+        return f"{signed(self.levels)} level{'' if abs(self.levels) == 1 else 's'}"
 
 
 Start = Base | Unrated
@@ -136,7 +138,3 @@ def parse_amount(text: str) -> Amount:
     raise ValueError(
         f"“{text}” is not a difficulty. Write it like Easy, Difficult to Heroic, +5, +5 to +10 or +1 level"
     )
-
-
-def _signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−")

@@ -27,7 +27,7 @@ USUAL_PROXIMITY = "In sight"
 
 
 @dataclass(frozen=True)
-class Step:
+class RollToMake:
     """One of a use's rolls."""
 
     check: Check
@@ -113,7 +113,7 @@ class Use:
             return True
         return actor.condition.wound is not Wound.KILLED and any(each.ask == OWN_INJURY for each in self.questions)
 
-    def steps(self, actor: Actor) -> list[Step]:
+    def steps(self, actor: Actor) -> list[RollToMake]:
         """Raises AnswerError."""
         rules, steps = actor.book.rules, []
         harder = self.refusal_levels if self.lure is Lure.REFUSED and self.tempts(actor) else 0
@@ -127,7 +127,7 @@ class Use:
             if difficulty.number > HIGHEST_DIFFICULTY:
                 raise AnswerError("", f"That difficulty is past the limit of {HIGHEST_DIFFICULTY:,}.")
             odds = Fraction(0) if working.pool.fault else chance(working.pool, difficulty.number, rules.wild)
-            steps.append(Step(check, working, difficulty, odds if difficulty.number else Fraction(1)))
+            steps.append(RollToMake(check, working, difficulty, odds if difficulty.number else Fraction(1)))
             if self.slowly:
                 actor = actor.being(actor.condition.next_round())
         return steps
@@ -213,7 +213,7 @@ def succeeds(totals: Sequence[int], difficulties: Sequence[int]) -> bool:
     return all(total >= difficulty or not difficulty for total, difficulty in zip(totals, difficulties, strict=True))
 
 
-def chance_of_all(steps: Sequence[Step]) -> Fraction:
+def chance_of_all(steps: Sequence[RollToMake]) -> Fraction:
     return prod((step.chance for step in steps), start=Fraction(1))
 
 

@@ -151,11 +151,14 @@ class Catalogue(Mapping[str, Power]):
 
     def find(self, text: str) -> Power | None:
         """The power that a name, an alias or a slug means, whatever its case, spacing and punctuation."""
-        return self._spellings.get(_letters(text))
+        return self._spellings.get(spelling(text))
 
     def prerequisites(self, name: str) -> tuple[str, ...]:
         """All that must be known first, in an order in which it could be learned."""
         return self._chains[name]
+
+    def in_learning_order(self) -> list[Power]:
+        return sorted(self.values(), key=lambda power: len(self._chains[power.name]))
 
     def leads_to(self, name: str) -> tuple[str, ...]:
         """The powers that list this one as required."""
@@ -176,15 +179,16 @@ class Catalogue(Mapping[str, Power]):
         return self._chains[name]
 
 
-def _letters(text: str) -> str:
+def spelling(text: str) -> str:
+    """Two names that are spelled alike can't be in one catalogue."""
     return slugify(text).replace("-", "")
 
 
 def _spellings(powers: Iterable[Power]) -> dict[str, Power]:
     spellings: dict[str, Power] = {}
     for power in powers:
-        for spelling in (power.name, *power.aliases):
-            holder = spellings.setdefault(_letters(spelling), power)
+        for name in (power.name, *power.aliases):
+            holder = spellings.setdefault(spelling(name), power)
             if holder is not power:
-                raise CatalogueError(power.name, f"“{spelling}” already means {holder.name}")
+                raise CatalogueError(power.name, f"“{name}” already means {holder.name}")
     return spellings

@@ -1,4 +1,4 @@
-"""The catalogue's pages, for the built-in powers or for one campaign's."""
+"""The catalogue's pages: for the built-in powers, which need no account, or for one campaign's."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,14 +9,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.cache import patch_vary_headers
+from django.views.decorators.http import require_safe
 from django_htmx.http import replace_url
 
 from campaigns.models import Member
 from d6.difficulty import Level
 from d6.powers import FORCE_SKILLS, Catalogue, Power
 from powers import wording
-from powers.forms import SearchForm
+from powers.catalogue import built_in
 from powers.own.catalogue import Discoveries
+from powers.search import SearchForm
 from powers.tree.selection import Tree
 
 
@@ -72,3 +74,18 @@ class CataloguePages:
         shared = {"pages": self, "catalogue": self.catalogue, "wording": wording, "own": self.own}
         frame = {"member": self.member} if self.member else {}
         return render(request, template, shared | frame | context)
+
+
+@require_safe
+def powers(request: HttpRequest) -> HttpResponse:
+    return CataloguePages(built_in()).list_page(request)
+
+
+@require_safe
+def power(request: HttpRequest, slug: str) -> HttpResponse:
+    return CataloguePages(built_in()).power_page(request, slug)
+
+
+@require_safe
+def power_tree(request: HttpRequest) -> HttpResponse:
+    return CataloguePages(built_in()).tree_page(request)

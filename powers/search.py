@@ -4,8 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from django import forms
+from django.http import QueryDict
+
 from d6.circumstances import OneOf
 from d6.powers import Catalogue, Power, slugify
+from powers.catalogue import SOURCES
+
+_YES_OR_NO = {"yes": True, "no": False}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,3 +67,37 @@ def _rules(power: Power) -> tuple[str, ...]:
 
 def _words(text: str) -> str:
     return slugify(text).replace("-", " ")
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(
+        label="Search",
+        required=False,
+        max_length=100,
+        widget=forms.SearchInput({"placeholder": "A name, or what it does", "autocomplete": "off"}),
+    )
+    kept_up = forms.ChoiceField(label="Kept up", required=False, choices={"": "Any", "yes": "Yes", "no": "No"})
+    dark = forms.ChoiceField(label="Dark side", required=False, choices={"": "Any", "yes": "Yes", "no": "No"})
+
+    def __init__(self, query: QueryDict, *, skills: Sequence[str], with_own: bool) -> None:
+        super().__init__(query)
+        self.fields["skill"] = forms.MultipleChoiceField(
+            label="Uses",
+            required=False,
+            choices={skill: skill for skill in skills},
+            widget=forms.CheckboxSelectMultiple,
+        )
+        own = {"own": "Ours"} if with_own else {}
+        self.fields["set"] = forms.ChoiceField(label="Set", required=False, choices={"": "Any", **SOURCES, **own})
+
+    def search(self) -> Search:
+        """What was asked for, leaving out any field that has an error."""
+        self.is_valid()
+        asked = self.cleaned_data
+        return Search(
+            text=asked.get("q", ""),
+            skills=asked.get("skill", ()),
+            kept_up=_YES_OR_NO.get(asked.get("kept_up", "")),
+            dark=_YES_OR_NO.get(asked.get("dark", "")),
+            source=asked.get("set", ""),
+        )

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from d6.dice import parse_rating
 from d6.skills import Skill, parse_needs
-from d6.species import Span, Species
+from d6.species import Sensitivity, Span, Species, Template
 from d6.stats import ATTRIBUTES
-from d6.templates import Sensitivity, Template
 
 DATA = Path(__file__).parent / "data" / "tables"
 

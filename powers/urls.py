@@ -1,9 +1,9 @@
 from django.urls import path
 
-from powers import views
+from powers import pages
 
 urlpatterns = [
-    path("powers/", views.powers, name="powers"),
-    path("powers/tree/", views.power_tree, name="power_tree"),
-    path("powers/<slug:slug>/", views.power, name="power"),
+    path("powers/", pages.powers, name="powers"),
+    path("powers/tree/", pages.power_tree, name="power_tree"),
+    path("powers/<slug:slug>/", pages.power, name="power"),
 ]

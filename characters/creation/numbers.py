@@ -12,8 +12,7 @@ from d6.rulebook import Rulebook
 from d6.skills import Skill, parse_needs, write_needs
 from d6.stats import Stat
 from powers.own.catalogue import blank
-from powers.own.patches import Values
-from powers.own.values import power_from, values_of
+from powers.own.values import Values, power_from, values_of
 
 
 class NewPower(NamedTuple):

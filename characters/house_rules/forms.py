@@ -5,7 +5,7 @@ from django import forms
 from characters.sheet.fields import DiceField
 from d6.house_rules import PRESETS, HouseRules
 from d6.settings import SETTINGS, Setting
-from d6.settings.setting import Choice, Dice, Number
+from d6.settings.setting import Dice, Number, Options
 
 
 class HouseRulesForm(forms.Form):
@@ -35,7 +35,7 @@ class PresetForm(forms.Form):
 
 def _field(setting: Setting, rules: HouseRules) -> forms.Field:
     match setting.values:
-        case Choice(options):
+        case Options(options):
             return forms.TypedChoiceField(
                 choices=[(str(value), words) for value, words in options.items()],
                 coerce={str(value): value for value in options}.get,

@@ -21,14 +21,13 @@ from characters.sheet.holdings import StatValue
 from characters.sheet.ledger import Entry
 from characters.training.models import Training
 from characters.training.progress import move_queues
-from d6.powers import Catalogue, Power
+from d6.powers import Catalogue, Power, spelling
 from d6.stats import Kind
 from d6.words import listed, sentence
 from powers.models import OwnPower
 from powers.own import SOURCE
-from powers.own.catalogue import AmendedCatalogue, blank, chain_between, spelling
-from powers.own.patches import Values, difference
-from powers.own.values import power_from, values_of
+from powers.own.catalogue import AmendedCatalogue, blank, chain_between
+from powers.own.values import Values, difference, power_from, values_of
 
 MOST_OWN_POWERS = 200
 HELD = (Kind.POWER, Kind.PICKS)

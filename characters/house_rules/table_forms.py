@@ -12,9 +12,8 @@ from d6.build import MOST_PIPS
 from d6.dice import code
 from d6.rulebook import Rulebook
 from d6.skills import skill_name
-from d6.species import Species
+from d6.species import Sensitivity, Species, Template
 from d6.stats import ATTRIBUTES
-from d6.templates import Sensitivity, Template
 from powers import tables
 
 

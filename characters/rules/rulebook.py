@@ -5,7 +5,7 @@ from characters.rules.lore import lore
 from characters.rules.own_rules import own_rules
 from d6.powers import FORCE_SKILLS
 from d6.rulebook import Rulebook
-from d6.templates import Template
+from d6.species import Template
 from powers import tables
 from powers.catalogue import built_in
 

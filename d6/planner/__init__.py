@@ -6,7 +6,7 @@ Why a plan is optimal:
 2. Each pick comes with a first die, comes with a pip, or is bought. Those are its options (`problem`), each at a price
    that doesn't depend on the pick. A higher rating never allows a further step, so pips without a pick go last.
 3. Leaving order aside, the cheapest way to give every pick an option is a `matching`. No plan costs less.
-4. If that matching can be put in order (`ordering`), it is a plan, and so the cheapest. If not, the `search` splits
+4. If that matching can be put in order, it is a plan, and so the cheapest. If not, the `search` splits
    the problem into cases that leave out that matching and no plan, until no case could beat the best plan found.
 """
 

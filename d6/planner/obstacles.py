@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from d6.dice import code
 from d6.planner.goals import Needs
-from d6.planner.matching import match_picks
-from d6.planner.ordering import put_in_order
+from d6.planner.matching import match_picks, put_in_order
 from d6.planner.problem import Problem, members
 from d6.planner.teachers import Teachers
 from d6.sheet import Sheet
@@ -61,16 +60,16 @@ def too_few_pips(problem: Problem) -> Obstacle:
     """Where powers aren't sold: those that compete for the same pips, or else can't have them in time."""
     matching = match_picks(problem, problem.whole)
     matched = {option: pick for pick, option in matching.options.items()}
-    rivals, known = matching.unmatched, 0
-    while rivals != known:
-        known = rivals
+    competing, known = matching.unmatched, 0
+    while competing != known:
+        known = competing
         for option, able in zip(problem.options, problem.whole, strict=True):
             if able & known:
-                rivals |= 1 << matched[option]
-    picks = [problem.picks[pick] for pick in members(rivals or _pressed(problem))]
+                competing |= 1 << matched[option]
+    picks = [problem.picks[pick] for pick in members(competing or _unordered(problem))]
     names = tuple(dict.fromkeys(pick.power for pick in picks))
     skills = listed(dict.fromkeys(skill for pick in picks for skill in pick.ceilings), "or")
-    if rivals:
+    if competing:
         short = counted(matching.unmatched.bit_count(), "pip")
         text = f"{ONLY_WITH_PIPS}, and the teachers who know {listed(names, 'or')} run out {short} too soon."
     else:
@@ -78,7 +77,7 @@ def too_few_pips(problem: Problem) -> Obstacle:
     return Obstacle(text, f"a teacher with more {skills} who knows {listed(names, 'or')}", names)
 
 
-def _pressed(problem: Problem) -> int:
+def _unordered(problem: Problem) -> int:
     """The picks that the cheapest matching can't put in order, leaving out those that they merely require."""
     stuck = put_in_order(problem, match_picks(problem, problem.whole)).stuck
     return sum(1 << pick for pick in members(stuck) if not problem.before[pick] & stuck)

@@ -75,11 +75,11 @@ def plan(goal: Goal, student: Sheet, teachers: Sequence[Sheet], book: Rulebook, 
 def _steps(route: Route, needs: Needs, book: Rulebook) -> list[Step]:
     """The route, with the steps that bring no power: first dice as late as they can be, and pips at the end."""
     steps = [Step(Advance.SENSITIVITY)] if needs.sensitivity else []
-    bare = set(needs.new_skills) - {option.skill for option, _ in route if option.is_first_die}
+    without_pick = set(needs.new_skills) - {option.skill for option, _ in route if option.is_first_die}
     for option, power in route:
         uses = book.powers[power].skills
-        steps += [*(step_of(skill) for skill in uses if skill in bare), step_of(option.skill, power)]
-        bare -= set(uses)
+        steps += [*(step_of(skill) for skill in uses if skill in without_pick), step_of(option.skill, power)]
+        without_pick -= set(uses)
     short = {
         skill: len(pips) + (skill in needs.new_skills) - sum(step.subject == skill for step in steps)
         for skill, pips in needs.ratings.items()

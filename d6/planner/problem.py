@@ -35,7 +35,7 @@ class Option(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Pick:
+class NeededPick:
     power: str
     after: Picks  # all that must come first
     ceilings: dict[str, int]  # for each skill that the power uses
@@ -54,9 +54,9 @@ class Problem:
                 self.before[earlier] |= 1 << index
 
         offered = [*self._raises(needs, student, teachers), *self._purchases(teachers)]
-        # At one price, a pip is the better buy unless pips are rationed; and low pips first spreads them over skills.
-        rationed = one_pip_between_adventures(step_of("any"), teachers.book.rules)
-        offered.sort(key=lambda pair: (pair[0].cost, bool(pair[0].skill) == rationed, pair[0].rating))
+        # At one price, a pip is the better buy unless pips are limited; and low pips first spreads them over skills.
+        limited = one_pip_between_adventures(step_of("any"), teachers.book.rules)
+        offered.sort(key=lambda pair: (pair[0].cost, bool(pair[0].skill) == limited, pair[0].rating))
         self.options = [option for option, _ in offered]  # cheapest first, which keeps each skill's pips in order
         self.whole: Case = tuple(picks for _, picks in offered)
 
@@ -85,9 +85,9 @@ class Problem:
         return [index for index, other in enumerate(self.options) if (other.skill, other.is_first_die) == alike]
 
 
-def _picks(needs: Needs, teachers: Teachers) -> list[Pick]:
+def _picks(needs: Needs, teachers: Teachers) -> list[NeededPick]:
     """Those of one power are alike, so they may as well come in a fixed order."""
-    picks: list[Pick] = []
+    picks: list[NeededPick] = []
     through: dict[str, Picks] = {}
     for name, count in needs.picks.items():
         power, after = teachers.book.powers[name], 0
@@ -95,7 +95,7 @@ def _picks(needs: Needs, teachers: Teachers) -> list[Pick]:
             after |= through.get(required, 0)
         ceilings = {skill: teachers.ceiling(skill, name) for skill in power.skills}
         for _ in range(count):
-            picks.append(Pick(name, after, ceilings))
+            picks.append(NeededPick(name, after, ceilings))
             after |= 1 << len(picks) - 1
         through[name] = after
     return picks

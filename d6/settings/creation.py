@@ -2,7 +2,7 @@
 
 from d6.dice import DIE, code
 from d6.rulebook import Rulebook
-from d6.settings.setting import Choice, Dice, Group, Number, Setting
+from d6.settings.setting import Dice, Group, Number, Options, Setting
 from d6.words import counted
 
 
@@ -50,7 +50,7 @@ NEW_CHARACTERS = (
     Setting(
         "starting_powers",
         "Starting powers",
-        Choice({"skill": "One per Force skill", "die": "One per die", "pip": "One per pip"}),
+        Options({"skill": "One per Force skill", "die": "One per die", "pip": "One per pip"}),
         _powers,
     ),
     Setting("starting_character_points", "Starting Character Points", Number(0, 999), _character_points),

@@ -6,7 +6,7 @@ from d6.difficulty import Level
 from d6.odds import chance, percent
 from d6.pools import Pool
 from d6.rulebook import Rulebook
-from d6.settings.setting import Choice, Group, Number, Setting
+from d6.settings.setting import Group, Number, Options, Setting
 from d6.sheet import Sheet
 from d6.words import counted, listed
 from d6.wounds import harm_from
@@ -43,24 +43,24 @@ ROLLING = (
     Setting(
         "difficulty_number",
         "The number for a difficulty level",
-        Choice({"low": "Its low end", "middle": "Its middle", "top": "Its top"}),
+        Options({"low": "Its low end", "middle": "Its middle", "top": "Its top"}),
         _difficulties,
     ),
     Setting(
         "wild_die",
         "A 1 on the wild die",
-        Choice({"count": "Counts, and is flagged", "remove": "Goes, with the highest die", "none": "No wild die"}),
+        Options({"count": "Counts, and is flagged", "remove": "Goes, with the highest die", "none": "No wild die"}),
         _wild_die,
     ),
-    Setting("stunned_from", "Damage stuns when it beats Strength by", Choice({1: "1 or more", 0: "0 or more"}), _stun),
+    Setting("stunned_from", "Damage stuns when it beats Strength by", Options({1: "1 or more", 0: "0 or more"}), _stun),
 )
 
 THE_FORCE = (
-    Setting("upkeep_per_skill", "A power kept up costs", Choice({True: "1D a skill", False: "1D a power"}), _upkeep),
+    Setting("upkeep_per_skill", "A power kept up costs", Options({True: "1D a skill", False: "1D a power"}), _upkeep),
     Setting(
         "falls_on_equal",
         "A character falls on a roll",
-        Choice({False: "Below their DSP", True: "Equal to or below their DSP"}),
+        Options({False: "Below their DSP", True: "Equal to or below their DSP"}),
         _fall,
     ),
     Setting("atonement_days", "Days of atonement for one Dark Side Point", Number(1, 3650), _atonement),

@@ -11,7 +11,7 @@ Value = bool | int | str | None
 
 
 @dataclass(frozen=True)
-class Choice:
+class Options:
     options: Mapping[Value, str]
 
     def words(self, value: Value) -> str:
@@ -56,7 +56,7 @@ class Dice:
 class Setting:
     name: str  # its field of `HouseRules`
     label: str
-    values: Choice | Number | Dice
+    values: Options | Number | Dice
     example: Callable[[Rulebook], str]
 
     def value(self, rules: HouseRules) -> Value:

@@ -7,7 +7,7 @@ from d6.dice import DIE, code, dice_in
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import ATTRIBUTES, Kind, Stat, parent_skill
-from d6.training.steps import Advance, Quote, Reason, Rule, Step
+from d6.training.steps import Advance, Quote, Reason, Rule, Step, no_such_step
 
 NEW_ADVANCED_PRICE = 2
 ATTRIBUTE_MULTIPLIER = 10
@@ -19,7 +19,7 @@ def skill(step: Step, student: Sheet, teacher: Sheet | None, book: Rulebook) -> 
     stat, specialized = step.stat, step.kind == Advance.SPECIALIZATION
     parent = book.skills.get(parent_skill(stat.name))
     if parent and specialized and ":" not in stat.name:
-        return Quote(reasons=(Reason(Rule.NO_SUCH_STEP, f"Name the kind of {parent.name} to specialize in."),))
+        return no_such_step(f"Name the kind of {parent.name} to specialize in.")
     if not parent or specialized != (":" in stat.name) or (parent.advanced and not specialized):
         return _unknown(step)
     start = book.rating(student, stat)
@@ -125,4 +125,4 @@ def _teacher_reasons(stat: Stat, goal: int, teacher: Sheet | None, book: Ruleboo
 
 def _unknown(step: Step) -> Quote:
     what = "advanced skill" if step.kind == Advance.ADVANCED else step.kind
-    return Quote(reasons=(Reason(Rule.NO_SUCH_STEP, f"This campaign has no {what} called “{step.subject}”."),))
+    return no_such_step(f"This campaign has no {what} called “{step.subject}”.")

@@ -7,7 +7,7 @@ from d6.house_rules import HouseRules
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind
-from d6.training.steps import Quote, Reason, Rule, Step, price
+from d6.training.steps import Quote, Reason, Rule, Step, no_such_step, price
 from d6.words import listed
 
 NEW_SKILL_PRICE = 10
@@ -21,7 +21,7 @@ ALONE = 2  # without a teacher, both the price and the days for each CP double
 def force_skill(step: Step, student: Sheet, teacher: Sheet | None, book: Rulebook) -> Quote:
     skill, rules = step.subject, book.rules
     if skill not in book.force_skills:
-        return _no_such_step(f"“{skill}” is not a Force skill. Choose {listed(book.force_skills, 'or')}.")
+        return no_such_step(f"“{skill}” is not a Force skill. Choose {listed(book.force_skills, 'or')}.")
     start = student.force(skill)
     reasons = [*_sensitivity_reasons(student)]
     if teacher:
@@ -58,7 +58,7 @@ def force_price(rating: int, taught: bool, rules: HouseRules) -> tuple[int, int]
 
 def lone_power(step: Step, student: Sheet, teacher: Sheet | None, book: Rulebook) -> Quote:
     if not step.power:
-        return _no_such_step("Choose a Force skill to raise, or a power to learn.", "power")
+        return no_such_step("Choose a Force skill to raise, or a power to learn.", "power")
     rules = book.rules
     reasons = [*_sensitivity_reasons(student), *_pick_reasons(step.power, None, student, teacher, book)]
     character_points = rules.power_price or 0
@@ -79,7 +79,7 @@ def lone_power(step: Step, student: Sheet, teacher: Sheet | None, book: Rulebook
 def life_web(step: Step, student: Sheet, teacher: Sheet | None, book: Rulebook) -> Quote:
     """The first species comes with the power, so naming it is free."""
     if not step.subject:
-        return _no_such_step("Name the species.")
+        return no_such_step("Name the species.")
     known = student.all(Kind.LIFE_WEB)
     reasons = []
     if not any(power.per_species and student.knows(name) for name, power in book.powers.items()):
@@ -97,10 +97,6 @@ def sensitivity(step: Step, student: Sheet, teacher: Sheet | None, book: Ruleboo
         reasons=(already,) if student.force_sensitive else (),
         hints=(f"It brings {SENSITIVITY_FORCE_POINTS} Force Point.",),
     )
-
-
-def _no_such_step(text: str, about: str = "") -> Quote:
-    return Quote(reasons=(Reason(Rule.NO_SUCH_STEP, text, about),))
 
 
 def _sensitivity_reasons(student: Sheet) -> Iterator[Reason]:

@@ -108,6 +108,10 @@ class Quote:
         return price(self.character_points, self.days)
 
 
+def no_such_step(text: str, about: str = "") -> Quote:
+    return Quote(reasons=(Reason(Rule.NO_SUCH_STEP, text, about),))
+
+
 def title(step: Step, start: int, end: int) -> str:
     """A step in a few words: `control 3D+1 → 3D+2`, `sense 1D`, `Life Sense`."""
     stat = step.stat

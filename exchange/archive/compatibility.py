@@ -14,7 +14,7 @@ from characters.rules.rulebook import rulebook
 from characters.sheet.game import game_of
 from characters.training.queue import Place, Queue
 from d6.house_rules import HouseRules
-from d6.powers import Power, slugify
+from d6.powers import Power, slugify, spelling
 from d6.settings import SETTINGS
 from d6.species import Species
 from d6.stats import HELD
@@ -24,7 +24,6 @@ from d6.words import counted, listed
 from exchange.archive.document import Archive
 from exchange.archive.table import Row
 from powers import tables
-from powers.own.catalogue import spelling
 
 NOUNS = {"own_skills": "skills", "own_species": "species", "own_powers": "powers"}
 

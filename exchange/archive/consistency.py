@@ -12,13 +12,12 @@ from characters.models import Character, Currency, Entry
 from characters.sheet.character import ACCEPTED
 from characters.sheet.game import game_of
 from characters.training.queue import MOST_STEPS
-from d6.powers import FORCE_SKILLS
+from d6.powers import FORCE_SKILLS, spelling
 from d6.wounds import CARE
 from exchange.archive.document import Archive, Damaged, tables_of
 from exchange.archive.table import Row, Scope
 from play.models import Question
 from powers import tables
-from powers.own.catalogue import spelling
 
 
 def require_consistency(archive: Archive) -> None:

@@ -17,8 +17,8 @@ from d6.powers import DroppedBy, UsableBy, slugify
 from d6.settings import SETTINGS
 from d6.ships import Damage, Fault
 from d6.skills import parse_needs
+from d6.species import Sensitivity
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind
-from d6.templates import Sensitivity
 from d6.training import Advance
 from d6.wounds import Wound
 from exchange.archive.shapes import (

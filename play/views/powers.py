@@ -11,7 +11,7 @@ from d6.actor import Actor
 from d6.circumstances import AnswerError
 from d6.dark_side import Lure
 from d6.forecast import ways
-from d6.power_use import Step, Use, chance_of_all
+from d6.power_use import RollToMake, Use, chance_of_all
 from d6.powers import Power
 from play.forms.power import PowerForm
 from play.moves import powers
@@ -23,7 +23,7 @@ from play.views.showing import panel_for, shown
 @dataclass(frozen=True)
 class Way:
     lure: Lure | None
-    steps: list[Step]
+    steps: list[RollToMake]
     chance: Fraction | None
 
     @property

@@ -11,10 +11,9 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from d6.power_rolls import Roll
-from d6.powers import Catalogue, Power, slugify
+from d6.powers import Catalogue, Power, spelling
 from powers.own import SOURCE
-from powers.own.patches import Values, patched
-from powers.own.values import power_from, values_of
+from powers.own.values import Values, patched, power_from, values_of
 
 
 class Amendment(NamedTuple):
@@ -29,11 +28,6 @@ class Amendment(NamedTuple):
 
 def blank(name: str) -> Power:
     return Power(name=name, skills=(), source=SOURCE)
-
-
-def spelling(name: str) -> str:
-    """Two names that are spelled alike can't be in one catalogue."""
-    return slugify(name).replace("-", "")
 
 
 class AmendedCatalogue:
@@ -75,7 +69,7 @@ class AmendedCatalogue:
     def unfound(self, found: Collection[str]) -> frozenset[str]:
         """The secrets that the party has yet to find. What builds on one is secret with it."""
         secrets, unfound = self.secrets, set[str]()
-        for power in _in_learning_order(self.catalogue) if secrets else ():
+        for power in self.catalogue.in_learning_order() if secrets else ():
             if power.name not in found and (power.name in secrets or unfound.intersection(power.requires)):
                 unfound.add(power.name)
         return frozenset(unfound)
@@ -85,20 +79,20 @@ class AmendedCatalogue:
 
     def _add(self, amendment: Amendment) -> None:
         name = amendment.name
-        if rival := self.built_in.find(name):
-            self._displace(rival, name)
+        if namesake := self.built_in.find(name):
+            self._take_name(namesake, name)
         patch = json.loads(amendment.patch)
-        self.powers[name] = self._patched(blank(name), patch) or _salvaged(name, patch)
+        self.powers[name] = self._patched(blank(name), patch) or _without_rules(name, patch)
         self.amendments[name] = amendment
 
-    def _displace(self, rival: Power, name: str) -> None:
+    def _take_name(self, namesake: Power, name: str) -> None:
         """The campaign had the name first, and its sheets mean its own power by it."""
-        if spelling(rival.name) == spelling(name):
-            del self.powers[rival.name]
-            self.notes.append(f"The catalogue now has a {rival.name} too. This campaign's own takes its place.")
-        elif standing := self.powers.get(rival.name):
+        if spelling(namesake.name) == spelling(name):
+            del self.powers[namesake.name]
+            self.notes.append(f"The catalogue now has a {namesake.name} too. This campaign's own takes its place.")
+        elif standing := self.powers.get(namesake.name):
             aliases = tuple(alias for alias in standing.aliases if spelling(alias) != spelling(name))
-            self.powers[rival.name] = replace(standing, aliases=aliases)
+            self.powers[namesake.name] = replace(standing, aliases=aliases)
 
     def _change(self, amendment: Amendment) -> None:
         original = self.built_in.find(amendment.name)
@@ -134,7 +128,7 @@ class AmendedCatalogue:
         self.powers = {name: replace(power, requires=tuple(graph[name])) for name, power in self.powers.items()}
 
 
-def _salvaged(name: str, patch: Values) -> Power:
+def _without_rules(name: str, patch: Values) -> Power:
     """Without its difficulties and effects, a power can still be known, taught and put right."""
     skills = tuple(patch["rolls"])
     return replace(
@@ -158,16 +152,12 @@ def chain_between(requires: Mapping[str, Iterable[str]], start: str, end: str) -
     return chains.get(end, ())
 
 
-def _in_learning_order(catalogue: Catalogue) -> list[Power]:
-    return sorted(catalogue.values(), key=lambda power: len(catalogue.prerequisites(power.name)))
-
-
 def _without(powers: Mapping[str, Power], gone: Collection[str]) -> Catalogue:
     """What required a power that is gone requires what that one did."""
     whole, kept = Catalogue(powers.values()), dict[str, tuple[str, ...]]()
-    for power in _in_learning_order(whole):
-        stand_ins = (kept[required] if required in gone else (required,) for required in power.requires)
-        kept[power.name] = tuple(dict.fromkeys(each for names in stand_ins for each in names))
+    for power in whole.in_learning_order():
+        replacements = (kept[required] if required in gone else (required,) for required in power.requires)
+        kept[power.name] = tuple(dict.fromkeys(each for names in replacements for each in names))
     return Catalogue(replace(power, requires=kept[name]) for name, power in whole.items() if name not in gone)
 
 

@@ -6,8 +6,7 @@ from d6.rulebook import Rulebook
 from powers.own import SOURCE
 from powers.own.fields import MOST_POINTS, LinesField, ParagraphsField, read_points
 from powers.own.part_forms import EffectForm, RollForm
-from powers.own.patches import Values
-from powers.own.values import as_set, values_of
+from powers.own.values import Values, as_set, values_of
 
 MOST_EFFECTS = 8
 

@@ -14,8 +14,7 @@ from d6.skills import skill_name
 from d6.words import sentence
 from powers.catalogue import shared_modifiers
 from powers.own.fields import AlternativesField, LinesField, is_start, read_amount, read_change
-from powers.own.patches import Values
-from powers.own.values import as_set
+from powers.own.values import Values, as_set
 
 MOST_TABLES = 8
 SHARED = ("proximity", "relationship")

@@ -1,21 +1,23 @@
 """What a GM can change of a power, as plain values, and the way back to a `Power`.
 
-A set is a dict of True, so that a patch holds only the members that were added or removed.
+A campaign stores a JSON merge patch (RFC 7386) on them, so whatever it left alone follows the catalogue. A set is a
+dict of True, so that a patch holds only the members that were added or removed.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
+from typing import Any
 
 from d6.circumstances import Counts, Extra, OneOf, Opposed
 from d6.difficulty import Base, Change, parse_amount
 from d6.effects import Does, Effect, Starts, parse_size
+from d6.power_results import Lookup
 from d6.power_rolls import Roll, check
 from d6.powers import FORCE_SKILLS, DarkSideRisk, DroppedBy, Power, UsableBy
 from powers.catalogue import shared_modifiers
-from powers.own.lookups import lookups_for
-from powers.own.patches import Values
 
 PLAIN = ("summary", "time_to_use", "kept_up", "kept_up_terms", "always_up", "force_points", "dark_side_points")
+Values = dict[str, Any]
 
 
 def as_set(members: Iterable[str]) -> dict[str, bool]:
@@ -72,7 +74,7 @@ def power_from(values: Values, original: Power) -> Power:
         skills=skills,
         rolls=rolls,
         results=tuple(table for table in original.results if table.purpose or table.skill in skills),
-        lookups=tuple(lookups_for(rolls, original)),
+        lookups=tuple(_lookups(rolls, original)),
         effects=tuple(map(_effect, values["effects"])),
     )
 
@@ -110,3 +112,58 @@ def _effect(values: Values) -> Effect:
     amount = parse_size(values["amount"]) if values["amount"] else None
     parsed: Values = {"does": Does(values["does"]), "amount": amount, "starts": Starts(values["starts"])}
     return Effect(**values | parsed)
+
+
+def _lookups(rolls: Sequence[Roll], original: Power) -> Iterator[Lookup]:
+    """The original's, in the words of the new rolls: a GM can reword a question or an answer."""
+    before, after = _tables(original.all_rolls), _tables((*rolls, *original.further_rolls))
+    added = [table for ask, table in after.items() if ask not in before]
+    for lookup in original.lookups:
+        old = before[lookup.ask]
+        candidates = [after[old.ask]] if old.ask in after else added
+        for new in candidates:
+            labels = _reworded(old, new)
+            if rows := tuple((labels[label], cells) for label, cells in lookup.rows if label in labels):
+                yield replace(lookup, ask=new.ask, rows=rows)
+                break
+
+
+def _tables(rolls: Sequence[Roll]) -> dict[str, OneOf]:
+    return {each.ask: each for roll in rolls for each in roll.circumstances if isinstance(each, OneOf)}
+
+
+def _reworded(old: OneOf, new: OneOf) -> dict[str, str]:
+    """What each answer is called now. One that is gone became the new one in its place, or else at its difficulty."""
+    labels = {label: label for label in old.choices if label in new.choices}
+    added = {label: amount for label, amount in new.rows if label not in labels}
+    for place, (label, amount) in enumerate(old.rows):
+        if label in labels:
+            continue
+        in_its_place = [new.choices[place]] if len(new.rows) == len(old.rows) else []
+        as_hard = [each for each in added if added[each] == amount]
+        if successor := next((each for each in (*in_its_place, *as_hard) if each in added), None):
+            labels[label] = successor
+            del added[successor]
+    return labels
+
+
+def difference(old: Values, new: Values) -> Values:
+    """The least patch that turns `old` into `new`. None removes a key."""
+    patch: Values = dict.fromkeys(key for key in old if key not in new)
+    for key, value in new.items():
+        if isinstance(value, dict) and isinstance(old.get(key), dict):
+            if inner := difference(old[key], value):
+                patch[key] = inner
+        elif value != old.get(key):
+            patch[key] = value
+    return patch
+
+
+def patched(values: Values, patch: Values) -> Values:
+    result = dict(values)
+    for key, value in patch.items():
+        if value is None:
+            result.pop(key, None)
+        else:
+            result[key] = patched(values.get(key, {}), value) if isinstance(value, dict) else value
+    return result

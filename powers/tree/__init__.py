@@ -1,1 +1,1 @@
-"""The prerequisites as pictures. Pure functions: `graph` and `ordering` know names only, the others add pixels."""
+"""The prerequisites as pictures. Pure functions: `graph` knows names only, and the others add pixels."""

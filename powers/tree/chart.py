@@ -8,8 +8,7 @@ from statistics import fmean
 from textwrap import wrap
 
 from d6.powers import Catalogue
-from powers.tree.graph import reduced
-from powers.tree.ordering import Columns, Node
+from powers.tree.graph import Columns, Node, reduced
 
 # In pixels.
 BOX_WIDTH, BOX_HEIGHT = 138, 40
@@ -21,7 +20,7 @@ CAPTION = 64  # above the powers that stand alone
 
 LETTERS_IN_A_LINE = 19
 FEWEST_COLUMNS = 4
-SETTLINGS = 30
+PASSES = 30
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ def _middles(columns: Columns) -> dict[Node, int]:
             node: end - _room(node) / 2 for node, end in zip(column, accumulate(map(_room, column)), strict=True)
         }
     middles = dict(packed)
-    for column in (columns.order + columns.order[::-1]) * SETTLINGS:
+    for column in (columns.order + columns.order[::-1]) * PASSES:
         wanted = [fmean([middles[other] for other in columns.left[node] + columns.right[node]]) for node in column]
         drops = _never_falling([middle - packed[node] for node, middle in zip(column, wanted, strict=True)])
         spare = height - sum(map(_room, column))

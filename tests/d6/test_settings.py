@@ -5,12 +5,12 @@ import pytest
 from characters.house_rules.rules import example_book
 from d6.house_rules import PRESETS, HouseRules
 from d6.settings import GROUPS, SETTINGS
-from d6.settings.setting import Choice
+from d6.settings.setting import Options
 
 
 def extremes(setting):
     values = setting.values
-    if isinstance(values, Choice):
+    if isinstance(values, Options):
         return list(values.options)
     return [values.least, values.most, *([None] if not values.fault(None) else [])]
 

@@ -12,8 +12,7 @@ from d6.powers import Catalogue
 from powers.catalogue import built_in
 from powers.own.catalogue import AmendedCatalogue, Amendment
 from powers.own.forms import PowerForm
-from powers.own.patches import difference, patched
-from powers.own.values import power_from, values_of
+from powers.own.values import difference, patched, power_from, values_of
 
 
 def own(name, *requires, **flags):

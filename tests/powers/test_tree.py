@@ -7,8 +7,7 @@ from d6.powers import Catalogue, Power
 from powers.catalogue import built_in
 from powers.tree.chain import chain
 from powers.tree.chart import BOX_HEIGHT, BOX_WIDTH, chart
-from powers.tree.graph import reduced
-from powers.tree.ordering import Columns
+from powers.tree.graph import Columns, reduced
 from powers.tree.selection import Tree
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from characters.creation.numbers import NewPower
+from d6.powers import spelling
 from d6.rulebook import Rulebook
-from powers.own.catalogue import spelling
 
 LONGEST_POWER = 60
 

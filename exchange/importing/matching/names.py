@@ -11,10 +11,9 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from d6.powers import slugify
+from d6.powers import slugify, spelling
 from d6.rulebook import Rulebook
 from exchange.importing.matching.spellings import POWER_ALIASES, SHORT_WORDS, SKILL_ALIASES
-from powers.own.catalogue import spelling
 
 LONGEST_NAME = 200
 FILLERS = frozenset({"and", "or", "the", "of"})

@@ -4,14 +4,13 @@ import re
 
 from characters.creation.forms.power_lines import LONGEST_POWER
 from characters.creation.numbers import NewPower
-from d6.powers import Power, slugify
+from d6.powers import Power, slugify, spelling
 from d6.rulebook import Rulebook
 from d6.stats import Kind, Stat
 from exchange.formats.parsed import WrittenCharacter
 from exchange.formats.words import one_line, quoted
 from exchange.importing.matching.names import names_of, power_names
 from exchange.importing.matching.remarks import Remarks
-from powers.own.catalogue import spelling
 
 LONGEST_DESCRIPTION = 10_000
 LONGEST_SPECIES = 50

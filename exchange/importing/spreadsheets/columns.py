@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from d6.powers import slugify
-from powers.own.catalogue import spelling
+from d6.powers import slugify, spelling
 from powers.own.forms import MOST_EFFECTS
 from powers.own.part_forms import MOST_TABLES
 

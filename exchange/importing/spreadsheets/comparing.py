@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from characters.house_rules.powers import Rewrite
-from d6.powers import Power
+from d6.powers import Power, spelling
 from d6.rulebook import Rulebook
 from d6.words import listed, sentence
 from exchange.formats.words import one_line
@@ -17,9 +17,8 @@ from exchange.importing.spreadsheets.notation import VARIES, read_names
 from exchange.importing.spreadsheets.row_to_form import RowToForm
 from exchange.importing.spreadsheets.writing import cells_of
 from powers.own import SOURCE
-from powers.own.catalogue import AmendedCatalogue, blank, chain_between, spelling
-from powers.own.patches import Values
-from powers.own.values import as_set, power_from, values_of
+from powers.own.catalogue import AmendedCatalogue, blank, chain_between
+from powers.own.values import Values, as_set, power_from, values_of
 
 AS_WRITTEN = "as_written"  # among a row's cells, once the GM has said that its name is no misspelling
 

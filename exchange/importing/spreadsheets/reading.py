@@ -10,14 +10,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from d6.powers import FORCE_SKILLS
+from d6.powers import FORCE_SKILLS, spelling
 from d6.words import listed
 from exchange.formats.cells import unescaped
 from exchange.formats.limits import require_at_most
 from exchange.formats.parsed import Unreadable
 from exchange.formats.words import printable
 from exchange.importing.spreadsheets.columns import OVERFLOW, Cells, by_heading, roll_column
-from powers.own.catalogue import spelling
 
 MOST_POWERS = 500
 MOST_TITLE_LINES = 30
