@@ -17,7 +17,7 @@ from campaigns.models import Member
 from characters.models import Character, Training
 from characters.sheet.pictures import LONGEST_SIDE
 from d6.condition import Condition
-from exchange.archive import values
+from exchange.archive import shapes
 from exchange.archive.shapes import FLAG, Shape, checked, in_order, many, number, record, text
 from play.models import Move
 from play.models.state import stored
@@ -136,7 +136,7 @@ class Picture(Codec):
 class Patch(Codec):
     """The database keeps it as text."""
 
-    shape = values.POWER_PATCH
+    shape = shapes.POWER_PATCH
 
     def dump(self, value: str, transfer: Transfer) -> Any:
         return json.loads(value)
@@ -150,7 +150,7 @@ class StoredCondition(Codec):
 
     FRESH = json.loads(json.dumps(stored(Condition())))
 
-    shape = values.CONDITION
+    shape = shapes.CONDITION
 
     def dump(self, value: dict[str, Any], transfer: Transfer) -> dict[str, Any]:
         return {key: each for key, each in value.items() if each != self.FRESH[key]}
@@ -162,7 +162,7 @@ class StoredCondition(Codec):
 class Stake(Codec):
     """It holds a third condition."""
 
-    shape = values.STAKE
+    shape = shapes.STAKE
 
     def dump(self, value: dict[str, Any], transfer: Transfer) -> dict[str, Any]:
         return value | {"condition": StoredCondition().dump(value["condition"], transfer)}
@@ -175,7 +175,7 @@ class BoughtDice(Codec):
     """Each names the move that bought it."""
 
     refers = True
-    shape = many(in_order(ID, values.FACES))
+    shape = many(in_order(ID, shapes.FACES))
 
     def dump(self, value: list[Any], transfer: Transfer) -> list[Any]:
         return [[transfer.ids[Move][move], faces] for move, faces in value]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
@@ -14,9 +13,8 @@ from characters.rules.rulebook import rulebook
 from characters.sheet.game import game_of
 from characters.training.queue import Place, Queue
 from d6.house_rules import HouseRules
-from d6.powers import Power, slugify, spelling
+from d6.powers import slugify, spelling
 from d6.settings import SETTINGS
-from d6.species import Species
 from d6.stats import HELD
 from d6.training import Advance
 from d6.training.steps import ABOUT_THE_TEACHER
@@ -28,36 +26,22 @@ from powers import tables
 NOUNS = {"own_skills": "skills", "own_species": "species", "own_powers": "powers"}
 
 
-class Trial(NamedTuple):
-    """A character that is stored for as long as it takes to show it to a GM."""
+class DryRun:
+    """A character that is stored only for as long as it takes to show it to a GM. `added` is as from `new_rules`."""
 
-    character: Character
-    remarks: list[str]
-    added: dict[str, list[Row]]  # to the campaign's rules, by table
-
-    @property
-    def new_powers(self) -> list[Power]:
-        powers = lore(self.character.campaign).amended.powers if self.added["own_powers"] else {}
-        return [powers[row["name"]] for row in self.added["own_powers"]]
-
-    @property
-    def new_species(self) -> list[Species]:
-        return [tables.read_species(row["row"]) for row in self.added["own_species"]]
-
-    @property
-    def stats(self) -> list[list[str]]:
-        """A list for each kind, in the game's order."""
-        stats = sorted(self.character.sheet().stats.items())
+    def __init__(self, character: Character, remarks: list[str], added: dict[str, list[Row]]) -> None:
+        self.character, self.remarks = character, remarks
+        game, balances = game_of(character.campaign), character.balances()
+        self.balances = {currency: balances[currency] for currency in game.currencies if balances[currency]}
+        self.new_powers = [lore(character.campaign).amended.powers[row["name"]] for row in added["own_powers"]]
+        self.new_species = [tables.read_species(row["row"]) for row in added["own_species"]]
+        self.gear = list(map(str, (*character.weapons.all(), *character.armors.all(), *character.items.all())))
+        stats = sorted(character.sheet().stats.items())
         by_kind = (
             [str(stat) if kind in HELD else f"{stat} {stat.show(value)}" for stat, value in stats if stat.kind == kind]
-            for kind in game_of(self.character.campaign).stat_types
+            for kind in game.stat_types
         )
-        return list(filter(None, by_kind))
-
-    @property
-    def gear(self) -> list[str]:
-        character = self.character
-        return [str(piece) for piece in (*character.weapons.all(), *character.armors.all(), *character.items.all())]
+        self.stats = list(filter(None, by_kind))
 
 
 def new_rules(archive: Archive, campaign: Campaign) -> dict[str, list[Row]]:
@@ -80,9 +64,9 @@ def new_rules(archive: Archive, campaign: Campaign) -> dict[str, list[Row]]:
 
 def require_a_place_for_each_skill(character: Character) -> None:
     book = rulebook(character.campaign)
-    if strays := sorted(str(stat) for stat in character.sheet().stats if not book.lists(stat)):
+    if unknown := sorted(str(stat) for stat in character.sheet().stats if not book.lists(stat)):
         raise Refusal(
-            f"{character} has {listed(strays[:5])}, which this campaign lacks, or has as another kind of skill.",
+            f"{character} has {listed(unknown[:5])}, which this campaign lacks, or has as another kind of skill.",
             "Its GM can put that right under “Species and skills”.",
         )
 
@@ -93,8 +77,8 @@ def remarks_on_rules(archive: Archive, campaign: Campaign) -> Iterator[str]:
         added = [row["name"] for row in new]
         if added:
             yield f"Added to this campaign's own {NOUNS[table]}: {listed(added)}."
-        if twins := [row["name"] for row in archive[table] if row["name"] not in added]:
-            yield f"This campaign has {listed(twins)} too. Its rules apply, and not those in the file."
+        if duplicates := [row["name"] for row in archive[table] if row["name"] not in added]:
+            yield f"This campaign has {listed(duplicates)} too. Its rules apply, and not those in the file."
     held = {row["name"] for row in archive["stats"] if row["kind"] in ("power", "picks")}
     held |= {step["power"] for step in archive["training"] if step["power"]}
     if secrets := sorted(held & lore(campaign).unfound):
@@ -125,11 +109,11 @@ def _terms(place: Place, rules: HouseRules) -> Iterator[str]:
     if step.price != place.quote.price:
         yield f"Its price in the file is {step.price}, and here it would be {place.quote.price}."
     counted = {reason.rule for reason in place.reasons} | ABOUT_THE_TEACHER
-    if excused := [reason.fault for reason in place.quote.reasons if reason.rule not in counted]:
-        yield f"It is let off these rules: {' '.join(excused)}"
-    bearing = {"attribute_roll": step.kind == Advance.ATTRIBUTE, "pick_per_skill": step.step.takes_a_pick}
+    if waived := [reason.fault for reason in place.quote.reasons if reason.rule not in counted]:
+        yield f"It is let off these rules: {' '.join(waived)}"
+    applies = {"attribute_roll": step.kind == Advance.ATTRIBUTE, "pick_per_skill": step.step.takes_a_pick}
     for name, value in step.paid_under.items():
-        if step.is_approved and bearing[name] and value != getattr(rules, name):
+        if step.is_approved and applies[name] and value != getattr(rules, name):
             theirs = SETTINGS[name].words(replace(rules, **step.paid_under))
             yield f"It keeps another table's house rule. {SETTINGS[name].label}: {theirs.lower()}."
     if step.teacher:

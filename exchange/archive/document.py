@@ -1,17 +1,32 @@
-"""A file's content, and how it is laid out as text."""
+"""A file's content, its summary, and how it is laid out as text."""
 
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from io import BytesIO
-from typing import Any
+from typing import Any, Self
 
+from campaigns.games import GameName
+from characters.models import Character
 from exchange.archive import FORMAT, VERSION
 from exchange.archive.table import REQUIRED, Row, Scope, Table
 from exchange.archive.tables import CAMPAIGN, OWN_RULES, TABLES
 from exchange.formats.parsed import Unreadable
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
+
+COUNTED = {
+    "Characters": ["characters"],
+    "Adventures": ["adventures"],
+    "Ledger entries": ["entries"],
+    "Steps of training": ["training"],
+    "Rolls": ["rolls", "mettle_rolls"],
+    "Pieces of gear": ["weapons", "armor", "items"],
+    "Ships": ["ships"],
+    "Portraits": ["portraits"],
+    "Own rules": ["own_skills", "own_species", "own_templates", "own_powers"],
+}
 
 
 def tables_of(kind: Scope) -> list[Table]:
@@ -42,15 +57,15 @@ class Archive:
 
     def to_bytes(self) -> bytes:
         file = BytesIO()
-        file.writelines(self.pieces())
+        file.writelines(self.chunks())
         return file.getvalue()
 
-    def pieces(self) -> Iterator[bytes]:
+    def chunks(self) -> Iterator[bytes]:
         """A row to a line, so that it can be read, searched and compared with ordinary tools."""
-        (campaign,) = self._terse(CAMPAIGN, [self.campaign])
+        (campaign,) = self._without_defaults(CAMPAIGN, [self.campaign])
         head = {"format": FORMAT, "version": VERSION, "kind": self.kind, "campaign": campaign}
         lists: dict[str, Iterable[Row]] = {"members": self.members, "people": self.people}
-        lists |= {table.name: self._terse(table, self[table.name]) for table in tables_of(self.kind)}
+        lists |= {table.name: self._without_defaults(table, self[table.name]) for table in tables_of(self.kind)}
         yield b"{\n" + b",\n".join(b'  "%s": %s' % (key.encode(), _encode(value)) for key, value in head.items())
         for key, rows in lists.items():
             before = opening = b',\n  "%s": [\n    ' % key.encode()
@@ -61,7 +76,7 @@ class Archive:
                 yield b"\n  ]"
         yield b"\n}\n"
 
-    def _terse(self, table: Table, rows: list[Row]) -> Iterator[Row]:
+    def _without_defaults(self, table: Table, rows: list[Row]) -> Iterator[Row]:
         empty = {column.key: column.default for column in table.columns(self.kind) if not column.default}
         for row in rows:
             yield {key: value for key, value in row.items() if value or value != empty.get(key, REQUIRED)}
@@ -86,3 +101,37 @@ class Damaged(Unreadable):
 
 def _printable(key: object) -> str:
     return "".join(letter if letter.isprintable() else "?" for letter in str(key)[:40])
+
+
+@dataclass(frozen=True)
+class Summary:
+    """For a preview. It is kept beside the file, which is slow to read."""
+
+    kind: str
+    campaign: Row
+    counts: list[tuple[str, int]]
+    span: list[str]  # the dates of the first and the last entry
+    party: list[Row]
+    teachers: list[str]  # in a character's file
+    has_secrets: bool
+
+    @classmethod
+    def of(cls, archive: Archive) -> Self:
+        characters, is_whole = archive["characters"], archive.kind == Scope.CAMPAIGN
+        counts = {label: sum(len(archive[table]) for table in tables) for label, tables in COUNTED.items()}
+        if not is_whole:
+            del counts["Characters"]
+        times = [datetime.fromisoformat(entry["created_at"]) for entry in archive["entries"]]
+        return cls(
+            kind=archive.kind,
+            campaign=archive.campaign,
+            counts=[(label, count) for label, count in counts.items() if count],
+            span=[f"{time:%d %b %Y}" for time in (min(times), max(times))] if times else [],
+            party=[row for row in characters if row["kind"] == Character.Kind.PLAYER],
+            teachers=[] if is_whole else [row["name"] for row in characters[1:]],
+            has_secrets=any(profile["gm_notes"] or profile["count_is_secret"] for profile in archive["profiles"]),
+        )
+
+    @property
+    def game(self) -> str:
+        return GameName(self.campaign["game"]).label

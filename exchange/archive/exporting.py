@@ -121,8 +121,8 @@ def _gather(kind: Scope, member: Member, wanted: Mapping[Table, Q], teachers: li
 
 
 def _rows(table: Table, which: Q) -> QuerySet[Any]:
-    # The base manager, because gear whose purchase was undone is history too.
-    return table.model._base_manager.filter(which).order_by("pk")
+    # Not the model's manager, because gear whose purchase was undone is history too.
+    return QuerySet(table.model).filter(which).order_by("pk")
 
 
 def _dump(table: Table, kind: Scope, rows: QuerySet[Any], transfer: Transfer) -> Iterator[Row]:

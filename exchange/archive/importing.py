@@ -31,7 +31,7 @@ def import_campaign(archive: Archive, *, by: User) -> Campaign:
 
 
 def place_character(archive: Archive, member: Member, *, kept: bool = False) -> Character:
-    """Store it as the member's, or as a sheet that the GM keeps. The caller holds the lock, and has a GM's leave.
+    """Store it as the member's, or as a sheet that the GM keeps. The caller holds the lock, and a GM has agreed.
 
     Its history happened on another calendar, so here all of it is dated today.
     """
@@ -45,7 +45,7 @@ def place_character(archive: Archive, member: Member, *, kept: bool = False) -> 
             raise Refusal(f"{subject['name']} is not a player's character, so only a GM can bring it in.")
     owned = subject["kind"] == Character.Kind.PLAYER and not kept
     subject = subject | {"yours": owned} | ({"player_name": str(member)} if owned else {})
-    rows = {"characters": [subject, *map(_in_name_only, teachers)], **new_rules(archive, campaign)}
+    rows = {"characters": [subject, *map(_placeholder, teachers)], **new_rules(archive, campaign)}
     # Or an entry could pass for one that someone of the same name had made here.
     rows["entries"] = [row | {"elsewhere": row["elsewhere"] or archive.campaign["name"]} for row in archive["entries"]]
     archive = replace(archive, rows=archive.rows | rows)
@@ -55,8 +55,8 @@ def place_character(archive: Archive, member: Member, *, kept: bool = False) -> 
         "characters": {"arrived_at": timezone.now()},
         "entries": {"day": campaign.day, "adventure": adventure.pk if adventure else None},
     }
-    character, *stand_ins = stored = store(archive, member, dating)
-    for teacher in stand_ins:
+    character, *placeholders = stored = store(archive, member, dating)
+    for teacher in placeholders:
         Opening.objects.create(character=teacher)
         reason = f"Taught {character} in {archive.campaign['name']}, and is here in name only."
         Entry.objects.record(teacher, Entry.Kind.OPENING, "Opening sheet", by=member.user, reason=reason)
@@ -71,7 +71,7 @@ def require_same_game(archive: Archive, campaign: Campaign) -> None:
         raise Refusal(f"{archive.subject['name']} is made for {theirs}, and {campaign} plays another game.")
 
 
-def _in_name_only(teacher: Row) -> Row:
+def _placeholder(teacher: Row) -> Row:
     """Retired, so that a step which needs them waits for its student to choose how to go on."""
     kind = Character.Kind.GM if teacher["kind"] == Character.Kind.PLAYER else teacher["kind"]
     return teacher | {"kind": kind, "status": Character.Status.RETIRED, "yours": False}

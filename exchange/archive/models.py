@@ -1,4 +1,4 @@
-"""An archive on its way in: from its upload, through its preview, to a GM's yes."""
+"""An uploaded export, kept until it is imported, declined or discarded."""
 
 import zlib
 from collections.abc import Iterator
@@ -17,11 +17,10 @@ from campaigns.models import Campaign, Event, Member, Role, User
 from campaigns.refusal import Refusal, require_reason
 from characters.models import Character
 from d6.words import listed
-from exchange.archive.compatibility import Trial, new_rules, remarks_on_rules, remarks_on_sheet
-from exchange.archive.document import Archive
+from exchange.archive.compatibility import DryRun, new_rules, remarks_on_rules, remarks_on_sheet
+from exchange.archive.document import Archive, Summary
 from exchange.archive.importing import import_campaign, place_character, require_same_game
 from exchange.archive.reading import read
-from exchange.archive.summary import Summary
 from exchange.archive.table import Scope
 
 KEPT_FOR = timedelta(days=1)
@@ -34,10 +33,6 @@ class ArrivalQuerySet(models.QuerySet["Arrival"]):
         run_by_user = Q(waiting=True, seat__campaign__in=user.memberships.filter(role=Role.GM).values("campaign"))
         return self.filter(run_by_user | Q(uploader=user))
 
-    def waiting_in(self, member: Member) -> "ArrivalQuerySet":
-        waiting = self.visible_to(member.user).filter(waiting=True, seat__campaign=member.campaign_id)
-        return waiting.select_related("uploader").defer("content")
-
     def receive(self, archive: Archive, *, by: User, campaign: Campaign | None = None) -> "Arrival":
         """Keep a file for its preview. `campaign` is where a character is to go, if that is known."""
         previews = self.filter(waiting=False)
@@ -45,7 +40,7 @@ class ArrivalQuerySet(models.QuerySet["Arrival"]):
         previews.filter(pk__in=previews.filter(uploader=by).order_by("-id").values("id")[MOST_PREVIEWS - 1 :]).delete()
         arrival = Arrival(uploader=by, name=archive.subject["name"], raw_summary=asdict(Summary.of(archive)))
         packer = zlib.compressobj(1)
-        arrival.content = b"".join((*map(packer.compress, archive.pieces()), packer.flush()))
+        arrival.content = b"".join((*map(packer.compress, archive.chunks()), packer.flush()))
         if campaign and archive.kind == Scope.CHARACTER:
             require_same_game(archive, campaign)
             arrival.seat = campaign.member(by)
@@ -109,7 +104,7 @@ class Arrival(models.Model):
             self.save(update_fields=["seat"])
 
     @contextmanager
-    def trial(self) -> Iterator[Trial]:
+    def dry_run(self) -> Iterator[DryRun]:
         """Bring the character in and roll it back, so that what a GM is shown can't differ from what will happen."""
         seat = self._seat()
         with transaction.atomic():
@@ -117,18 +112,18 @@ class Arrival(models.Model):
                 remarks = list(remarks_on_rules(self.archive, seat.campaign))
                 added = new_rules(self.archive, seat.campaign)
                 character = place_character(self.archive, seat)
-                yield Trial(character, [*remarks, *remarks_on_sheet(character)], added)
+                yield DryRun(character, [*remarks, *remarks_on_sheet(character)], added)
             transaction.set_rollback(True)
 
     def ask(self, *, by: User) -> None:
-        """Put the character before the GM."""
+        """Ask the GM to accept the character."""
         with self._changing(by):
             seat = self._seat()
             if self.waiting:
                 raise Refusal(f"{self} is with the GM already.")
             if seat.arrivals.filter(waiting=True).count() >= MOST_WAITING:
                 raise Refusal(f"You have {MOST_WAITING} characters waiting, which is the limit. Withdraw one first.")
-            with self.trial():  # so that it is the player who hears of a fault in the file
+            with self.dry_run():  # so that it is the player who hears of a fault in the file
                 pass
             self.waiting = True
             self.save(update_fields=["waiting"])
@@ -183,7 +178,7 @@ class Arrival(models.Model):
 
 
 class FormerMember(models.Model):
-    """Someone who sat at an imported campaign's table. It is only a name, for the GM to know whom to invite."""
+    """A member of the campaign that this one was exported from. Only a name, for the GM to know whom to invite."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="former_members")
     name = models.CharField(max_length=150)

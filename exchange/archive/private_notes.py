@@ -25,11 +25,11 @@ def tell_other_authors(exporter: Member) -> None:
                 )
 
 
-def on_namesakes(character: Character, author: User) -> QuerySet[PrivateNote]:
+def on_same_name(character: Character, author: User) -> QuerySet[PrivateNote]:
     """The author's notes on this site's other characters of that name, as after a move within the site."""
     notes = PrivateNote.objects.filter(author=author, character__name__iexact=character.name).exclude(text="")
-    in_sight = notes.filter(character__in=Character.objects.visible_to(author).exclude(pk=character.pk))
-    return in_sight.annotate(campaign_name=F("character__campaign__name")).order_by("pk")
+    visible = notes.filter(character__in=Character.objects.visible_to(author).exclude(pk=character.pk))
+    return visible.annotate(campaign_name=F("character__campaign__name")).order_by("pk")
 
 
 def in_file(archive: Archive) -> str:

@@ -1,4 +1,4 @@
-"""Reads a file that nobody vouches for. What comes out has the right shape, and is consistent. It needs no database."""
+"""Reads an untrusted file. What comes out has the right shape, and is consistent. It needs no database."""
 
 import re
 import sys
@@ -68,8 +68,8 @@ def read_document(document: dict[str, Any], file_size: int = 0) -> Archive:
     kind = Scope(document["kind"])
     tables = tables_of(kind)
     known = {"format", "version", "kind", "campaign", "members", "people", *(table.name for table in tables)}
-    if strange := document.keys() - known:
-        raise Damaged(f"a {kind}'s file has no such part", "", None, min(strange))
+    if unknown := document.keys() - known:
+        raise Damaged(f"a {kind}'s file has no such part", "", None, min(unknown))
 
     _check(CAMPAIGN.checker(kind), document.get("campaign"), "campaign")
     archive = Archive(kind, {column.key: column.default for column in CAMPAIGN.columns(kind)} | document["campaign"])

@@ -63,7 +63,7 @@ def _copy(table: Table, kind: Scope, rows: list[Row], transfer: Transfer, given:
                 # Or plans that were made for a small table would check every foreign key by reading it all.
                 cursor.execute(f"ANALYZE {quote(meta.db_table)}")
     except IntegrityError as error:
-        raise _clash(error, table, rows) from None
+        raise _as_damaged(error, table, rows) from None
 
 
 def _getter(
@@ -86,7 +86,7 @@ def _getter(
     return lambda row: None if value is None else encode(value)
 
 
-def _clash(error: IntegrityError, table: Table, rows: list[Row]) -> Damaged:
+def _as_damaged(error: IntegrityError, table: Table, rows: list[Row]) -> Damaged:
     diagnosis = getattr(error.__cause__, "diag", None)
     line = re.search(r"COPY \w+, \w+ ([0-9]+)", getattr(diagnosis, "context", None) or "")
     constraint = getattr(diagnosis, "constraint_name", None) or ""

@@ -12,8 +12,18 @@ from pydantic import TypeAdapter
 from campaigns.games import GameName
 from campaigns.models import Campaign, Member, User
 from exchange.archive.codecs import ID, Codec, Patch, Person, Reference, Time
-from exchange.archive.shapes import FLAG, LARGEST, LONGEST_TEXT, Shape, maybe, number, one_of, record, text
-from exchange.archive.values import LARGEST_AMOUNT
+from exchange.archive.shapes import (
+    FLAG,
+    LARGEST,
+    LARGEST_AMOUNT,
+    LONGEST_TEXT,
+    Shape,
+    maybe,
+    number,
+    one_of,
+    record,
+    text,
+)
 
 Row = dict[str, Any]
 REQUIRED: Any = object()

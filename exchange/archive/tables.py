@@ -10,11 +10,10 @@ from campaigns.games import GameName
 from characters import models as characters
 from d6.gear import SCALES
 from d6.training import Advance, Rule
-from exchange.archive import values
+from exchange.archive import shapes
 from exchange.archive.codecs import BoughtDice, Link, Patch, Picture, Stake, StoredCondition, Yours
-from exchange.archive.shapes import keyed, many, number, one_of, text
+from exchange.archive.shapes import DAY, FACES, NAME, RATING, SCALE, keyed, many, number, one_of, text
 from exchange.archive.table import Table, only_in
-from exchange.archive.values import DAY, FACES, NAME, RATING, SCALE
 from mettle import models as mettle
 from mettle.models.house_rules import HIGHEST_PRICE
 from play import models as play
@@ -25,68 +24,68 @@ GEAR = "character name notes price purchase"
 # fmt: off
 CAMPAIGN = Table(
     "campaign", campaigns.Campaign, "name game solo created_at", day=number(least=1),
-    house_rules=values.HOUSE_RULES, campaign="pk", campaign_only="solo created_at day house_rules",
+    house_rules=shapes.HOUSE_RULES, campaign="pk", campaign_only="solo created_at day house_rules",
 )
 
 # A character takes along those of these rows that it needs.
 OWN_RULES = (
-    Table("own_skills", characters.OwnSkill, "name attribute advanced", needs=values.NEEDS,
+    Table("own_skills", characters.OwnSkill, "name attribute advanced", needs=shapes.NEEDS,
           campaign="campaign", most=20_000),
-    Table("own_species", characters.OwnSpecies, "name", row=values.SPECIES, campaign="campaign", most=1000),
+    Table("own_species", characters.OwnSpecies, "name", row=shapes.SPECIES, campaign="campaign", most=1000),
     Table("own_powers", OwnPower, "name is_own secret hidden", patch=Patch(), campaign="campaign", most=1000),
 )
 
 SHARED = (
     Table("adventures", campaigns.Adventure, "number title summary started_on ended_on", campaign="campaign"),
     Table("chronicle", campaigns.Event, "kind text adventure actor day days created_at",
-          day=DAY, days=values.SIGNED, campaign="campaign"),
+          day=DAY, days=shapes.SIGNED, campaign="campaign"),
     Table("characters", characters.Character, "name kind status template species past_teachers player_name arrived_at",
           owner=Yours(), used_skills=many(NAME), cleared_skills=many(NAME),
           campaign_only="cleared_skills arrived_at", campaign="campaign", character="pk", most=20_000),
-    Table("stats", characters.StatValue, "character kind name", kind=values.STAT_KIND, value=number(10_000, least=1),
+    Table("stats", characters.StatValue, "character kind name", kind=shapes.STAT_KIND, value=number(10_000, least=1),
           character="character"),
     Table("balances", characters.Balance, "character currency amount", character="character"),
     Table("profiles", characters.Profile, "character quote description personality background objectives connections"
           " abilities kin midichlorians count_is_secret gm_notes", character="character"),
     Table("private_notes", characters.PrivateNote, "character text", character="character",
           only=lambda member: Q(author=member.user), importer="author"),
-    Table("openings", characters.Opening, "character revision note", raw_numbers=values.NUMBERS,
-          raw_under_way=values.UNDER_WAY, broken_limits=many(text()), remarks=many(text()),
+    Table("openings", characters.Opening, "character revision note", raw_numbers=shapes.NUMBERS,
+          raw_under_way=shapes.UNDER_WAY, broken_limits=many(text()), remarks=many(text()),
           character="character"),
     Table("apprenticeships", characters.Apprenticeship, "teacher student state", began_on=DAY, ended_on=DAY,
           campaign="student__campaign"),
     Table("entries", characters.Entry, "character sequence kind summary reason actor created_at day adventure"
-          " elsewhere training event undoes cause days_atoned", day=DAY, raw_changes=values.CHANGES,
+          " elsewhere training event undoes cause days_atoned", day=DAY, raw_changes=shapes.CHANGES,
           character="character", campaign_only="day adventure event"),
     Table("lines", characters.Line, "entry currency amount balance", character="entry__character"),
     Table("notices", campaigns.Notice, "text seen created_at", url=Link(), campaign="member__campaign",
           only=lambda member: Q(member=member), importer="member"),
-    Table("portraits", characters.Portrait, "character", digest=values.DIGEST, image=Picture(),
+    Table("portraits", characters.Portrait, "character", digest=shapes.DIGEST, image=Picture(),
           character="character", most=20_000),
 )
 
 D6 = only_in(
     GameName.D6,
     *OWN_RULES,
-    Table("own_templates", characters.OwnTemplate, "name", row=values.TEMPLATE, campaign="campaign", most=1000),
-    Table("weapons", characters.Weapon, f"{GEAR} skill ammo", raw_damage=values.DAMAGE, raw_ranges=values.RANGES,
-          difficulty=values.LEVEL, character="character"),
-    Table("armor", characters.Armor, f"{GEAR} physical energy worn", penalties=keyed(values.ATTRIBUTE, RATING),
+    Table("own_templates", characters.OwnTemplate, "name", row=shapes.TEMPLATE, campaign="campaign", most=1000),
+    Table("weapons", characters.Weapon, f"{GEAR} skill ammo", raw_damage=shapes.DAMAGE, raw_ranges=shapes.RANGES,
+          difficulty=shapes.LEVEL, character="character"),
+    Table("armor", characters.Armor, f"{GEAR} physical energy worn", penalties=keyed(shapes.ATTRIBUTE, RATING),
           character="character"),
     Table("items", characters.Item, f"{GEAR} quantity", character="character"),
-    Table("drafts", characters.Draft, "name player_name template whose opening", raw_build=values.BUILD,
+    Table("drafts", characters.Draft, "name player_name template whose opening", raw_build=shapes.BUILD,
           campaign="author__campaign", only=lambda member: Q(author=member) | ~Q(opening=None), importer="author"),
     Table("plans", characters.PinnedPlan, "character needed", powers=many(NAME), skills=keyed(NAME, number(300)),
           character="character"),
     Table("training", characters.Training, "character teacher state kind subject power rush used pick_chosen plea"
           " position revision character_points days shortest start end inherited note darkens_teacher paused"
           " behind_attribute days_done held_days finished_in created_at", kind=one_of(Advance), start=RATING,
-          end=RATING, inherited=RATING, paid_under=values.PAID_UNDER, waived=many(one_of(Rule)),
-          newly_held=values.NEWLY_HELD, character="character", campaign_only="finished_in newly_held"),
+          end=RATING, inherited=RATING, paid_under=shapes.PAID_UNDER, waived=many(one_of(Rule)),
+          newly_held=shapes.NEWLY_HELD, character="character", campaign_only="finished_in newly_held"),
     Table("moves", play.Move, "character actor summary entry adds_to taken_back", outcome=many(text()),
           before=StoredCondition(), after=StoredCondition(), stake=Stake(), campaign="character__campaign"),
     Table("rolls", play.Roll, "who label move actor created_at round secret taken_back difficulty lure"
-          " most_character_points removes", terms=values.TERMS, plain=FACES, wild=FACES, bought=BoughtDice(),
+          " most_character_points removes", terms=shapes.TERMS, plain=FACES, wild=FACES, bought=BoughtDice(),
           returned=many(FACES), outcome=many(text()), campaign="campaign"),
     Table("states", play.State, "character last_move", raw_condition=StoredCondition(), campaign="character__campaign"),
     Table("questions", play.Question, "character kind text points move cause die closed", character="character",
@@ -94,10 +93,10 @@ D6 = only_in(
     Table("fights", play.Fight, "round", campaign="campaign", most=1),
     Table("round_endings", play.Fight.endings.through, "fight move", campaign="fight__campaign"),
     Table("combatants", play.Combatant, "fight character name perception initiative roll acted hidden strength"
-          " energy_armor physical_armor hit_roll", injuries=values.INJURIES, last_hit=values.EXTRAS_HIT,
+          " energy_armor physical_armor hit_roll", injuries=shapes.INJURIES, last_hit=shapes.EXTRAS_HIT,
           campaign="fight__campaign", most=20_000),
     Table("ships", play.Ship, "name craft scale skill maneuverability hull shields notes gm_notes hit_roll",
-          scale=SCALE, raw_wear=values.WEAR, last_hit=values.LAST_HIT, campaign="campaign", most=1000),
+          scale=SCALE, raw_wear=shapes.WEAR, last_hit=shapes.LAST_HIT, campaign="campaign", most=1000),
     Table("ship_weapons", play.ShipWeapon, "ship name skill scale fire_control damage notes working",
           scale=one_of(["", *SCALES]), campaign="ship__campaign"),
 )
@@ -108,7 +107,7 @@ METTLE = only_in(
           campaign="campaign", most=1),
     Table("mettle_purchases", mettle.Purchase, "character teacher kind name rank price entry created_at",
           kind=one_of(["talent", "speciality", "spell"]), rank=RATING, character="character"),
-    Table("mettle_rolls", mettle.Roll, "who label actor created_at secret taken_back", sides=values.SIDES,
+    Table("mettle_rolls", mettle.Roll, "who label actor created_at secret taken_back", sides=shapes.SIDES,
           campaign="campaign"),
 )
 # fmt: on

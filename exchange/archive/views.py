@@ -54,8 +54,9 @@ class ArchiveForm(forms.Form):
 class DestinationForm(forms.Form):
     def __init__(self, *args: Any, user: User, game: str) -> None:
         super().__init__(*args)
-        self.campaigns = Campaign.objects.visible_to(user).filter(game=game).order_by("name")
-        self.fields["campaign"] = forms.ModelChoiceField(self.campaigns, label="Into which campaign", empty_label=None)
+        campaigns = Campaign.objects.visible_to(user).filter(game=game).order_by("name")
+        self.fields["campaign"] = field = forms.ModelChoiceField(campaigns, label="Into which campaign")
+        field.choices = self.campaigns = [(campaign.pk, str(campaign)) for campaign in campaigns]
 
 
 class WhoseForm(forms.Form):
@@ -126,12 +127,13 @@ def _review(request: Request, arrival: Arrival, member: Member) -> HttpResponse:
         return done(request, f"{character} is in the campaign, with their ledger.", character.get_absolute_url())
     shown = {"member": member, "form": form, "reason_form": ReasonForm(), "wording": wording}
     try:
-        with arrival.trial() as trial:
-            entries = trial.character.entries.reverse().select_related("actor", "undone_by").prefetch_related("lines")
+        with arrival.dry_run() as dry_run:
+            entries = dry_run.character.entries.reverse().select_related("actor", "undone_by").prefetch_related("lines")
             ledger = Paginator(entries, ENTRIES_A_PAGE).get_page(request.GET.get("page"))
-            return _preview(request, "review", arrival, trial=trial, entries=ledger, obstacle="", **shown)
+            ledger.object_list = list(ledger)
+            return _preview(request, "review", arrival, dry_run=dry_run, entries=ledger, obstacle="", **shown)
     except Refusal as obstacle:
-        return _preview(request, "review", arrival, trial=None, obstacle=str(obstacle), **shown)
+        return _preview(request, "review", arrival, dry_run=None, obstacle=str(obstacle), **shown)
 
 
 def _preview(request: Request, template: str, arrival: Arrival, **context: Any) -> HttpResponse:
@@ -167,17 +169,17 @@ def moved(request: Request, campaign_id: int) -> HttpResponse:
         Invitation.objects.to_campaign(campaign, by=request.user, **form.cleaned_data)
         return done(request, "The link is ready to send.", request.path)
     party = campaign.characters.filter(kind=Character.Kind.PLAYER).select_related("owner__user", "claimant__user")
-    former_members = campaign.former_members.all()
-    leavings = campaign.events.filter(kind=Event.Kind.LEFT).select_related("actor")
+    former_members = list(campaign.former_members.all())
+    departures = campaign.events.filter(kind=Event.Kind.LEFT).select_related("actor")
     return page(
         request,
         "exchange/archive/moved.html",
         member=member,
-        party=party,
+        party=list(party),
         former_members=former_members,
         awaited={former.name for former in former_members},
-        gone={str(leaving.actor) for leaving in leavings},
-        invitations=campaign.invitations.open(),
+        gone={str(event.actor) for event in departures},
+        invitations=list(campaign.invitations.open()),
         form=form,
     )
 
@@ -186,7 +188,7 @@ def moved(request: Request, campaign_id: int) -> HttpResponse:
 @takes_up_to(megabytes=MOST_MEGABYTES)
 def bring_notes(request: Request, character_id: int) -> HttpResponse:
     character, member = visible_character(request, character_id)
-    story, on_this_site = Story(character, member), private_notes.on_namesakes(character, request.user)
+    story, on_this_site = Story(character, member), private_notes.on_same_name(character, request.user)
     story.require_writer(PRIVATE_NOTES)
     if (chosen := request.POST.get("note", "")).isdecimal():
         story.add_private_notes(get_object_or_404(on_this_site, pk=chosen[:18]).text)
@@ -197,8 +199,17 @@ def bring_notes(request: Request, character_id: int) -> HttpResponse:
             story.add_private_notes(private_notes.in_file(form.cleaned_data["file"]))
             return to_story(request, character, "Your private notes are here.")
     return page(
-        request, "exchange/archive/notes.html", member=member, character=character, form=form, notes=on_this_site
+        request, "exchange/archive/notes.html", member=member, character=character, form=form, notes=list(on_this_site)
     )
+
+
+def waiting_arrivals(request: Request) -> dict[str, Any]:
+    """A context processor, since the inbox is in an app below this one."""
+    match = request.resolver_match
+    if not (match and match.url_name == "inbox" and request.user.is_authenticated):
+        return {}
+    waiting = Arrival.objects.visible_to(request.user).filter(waiting=True, seat__campaign=match.kwargs["campaign_id"])
+    return {"arrivals": list(waiting.select_related("uploader").defer("content"))}
 
 
 def _arrival(request: Request, arrival_id: int) -> Arrival:

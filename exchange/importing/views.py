@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.forms import ModelMultipleChoiceField
 from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -48,7 +49,11 @@ def bring_in(request: Request, campaign_id: int) -> HttpResponse:
                 earlier.delete()
             return redirect(batch)
     return page(
-        request, "exchange/importing/bring_in.html", member=member, form=form, unfinished=member.imports.unfinished()
+        request,
+        "exchange/importing/bring_in.html",
+        member=member,
+        form=form,
+        unfinished=list(member.imports.unfinished()),
     )
 
 
@@ -79,7 +84,7 @@ def _sheets(request: Request, batch: Import, form: SelectionForm) -> HttpRespons
         form=form,
         shown=shown,
         reviews=batches.reviews_of(batch, shown),
-        saved=batch.items.exclude(saved_as="").defer("source"),
+        saved=list(batch.items.exclude(saved_as="").defer("source")),
     )
 
 
@@ -128,8 +133,8 @@ def discard_import(request: Request, import_id: int) -> HttpResponse:
 
 
 def _own_import(request: Request, import_id: int, *, to_discard: bool = False) -> Import:
-    at_their_tables = Import.objects.filter(member__campaign__members__user=request.user)
-    batch = get_object_or_404(at_their_tables.select_related("member__campaign", "member__user"), pk=import_id)
+    in_their_campaigns = Import.objects.filter(member__campaign__members__user=request.user)
+    batch = get_object_or_404(in_their_campaigns.select_related("member__campaign", "member__user"), pk=import_id)
     if batch.member.user != request.user:
         raise PermissionDenied("Until it is saved, an import is only for whoever began it.")
     if batch.of_powers and not to_discard:
@@ -175,6 +180,8 @@ def review_item(request: Request, import_id: int, item_number: int) -> HttpRespo
             waits = isinstance(review, CharacterReview) and not review.member.is_gm
             news = f"{item}'s sheet is with the GM." if waits else f"{item} is in the campaign."
             return done(request, news, saved_as if item.batch.finished else item.batch.get_absolute_url())
+    if isinstance(students := form.fields.get("students"), ModelMultipleChoiceField):
+        students.choices = list(students.choices)  # type: ignore[arg-type]
     return page(request, f"exchange/importing/{item.kind}.html", form=form, most_shown=MOST_SHOWN, **context)
 
 

@@ -55,7 +55,7 @@ def share(request: Request, character_id: int) -> HttpResponse:
         member=member,
         character=character,
         manages=manages,
-        link=character.share_links.first() if manages else None,
+        link=character.share_links.select_related("maker__user").first() if manages else None,
         has_cards=bool(character.sheet().powers),
         stat_block=statblocks.write(transcribe(character)) if member.campaign.offers("stat_block") else "",
     )

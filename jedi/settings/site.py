@@ -56,7 +56,10 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSETS / "templates"],
-        "OPTIONS": {"environment": "jedi.jinja.environment", "context_processors": ["jedi.hosting.live.context.live"]},
+        "OPTIONS": {
+            "environment": "jedi.jinja.environment",
+            "context_processors": ["jedi.hosting.live.context.live", "exchange.archive.views.waiting_arrivals"],
+        },
     },
 ]
 FORM_RENDERER = "django.forms.renderers.Jinja2"

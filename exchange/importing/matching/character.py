@@ -71,12 +71,9 @@ def _name(written: WrittenCharacter, template: str, remarks: Remarks) -> str:
 def _species(written: WrittenCharacter, book: Rulebook, remarks: Remarks) -> str:
     """A sheet may name any species, so one that the rules lack is no cause for a remark."""
     text = remarks.line("the species", written.species, LONGEST_SPECIES)
-    match = names_of(book.species).find(text)
-    if not match or (written.above_species_minimum and not match.exact):
-        return text
-    if not match.exact:
-        remarks.matched(text, match.name)
-    return match.name
+    if written.above_species_minimum:  # a near name is offered in a question instead
+        return match.name if (match := names_of(book.species).find(text)) and match.exact else text
+    return remarks.match(names_of(book.species), text) or text
 
 
 def _attributes(written: WrittenCharacter, remarks: Remarks) -> dict[str, int]:

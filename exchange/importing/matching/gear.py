@@ -108,10 +108,8 @@ class _Piece:
     def _skill(self, listed_skill: str, damage: Damage | None) -> str:
         name, colon, speciality = skill_name(one_line(self.written.skill)).partition(":")
         if name:
-            match = skill_names(self.book).find(name)
-            if match and not match.exact:
-                self.remarks.matched(name, match.name)
-            return self.remarks.line(f"{self.name}'s skill", f"{match.name if match else name}{colon}{speciality}", 120)
+            name = self.remarks.match(skill_names(self.book), name) or name
+            return self.remarks.line(f"{self.name}'s skill", f"{name}{colon}{speciality}", 120)
         words = self.name.lower()
         if not listed_skill and (skill := self.specializations.get(words)):
             return skill

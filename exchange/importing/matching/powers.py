@@ -30,13 +30,13 @@ class PowerMatcher:
             if not slugify(name := one_line(text)):
                 if name:
                     self.remarks.unread(f"Left out: {quoted(name)}, which is no name for a power.")
-            elif not self._known(name, skills) and not self._known_with_aside(name):
+            elif not self._known(name, skills) and not self._known_with_note(name):
                 self._keep(name, skills, written.power_notes.get(text, ""))
 
     def _known(self, text: str, skills: tuple[str, ...]) -> bool:
         if not (match := self.names.find(text)):
             return False
-        for power in self._twins(self.book.powers[match.name], skills):
+        for power in self._variants(self.book.powers[match.name], skills):
             if not match.exact or power.name != match.name:
                 self.remarks.matched(text, power.name)
             if power.per_species:
@@ -44,32 +44,30 @@ class PowerMatcher:
             self.stats[Stat(Kind.POWER, power.name)] = 1
         return True
 
-    def _twins(self, power: Power, skills: tuple[str, ...]) -> list[Power]:
+    def _variants(self, power: Power, skills: tuple[str, ...]) -> list[Power]:
         """Instinctive Astrogation is two powers, which a file may tell apart only by the skills that it is under."""
         if not skills or power.skills == skills:
             return [power]
         return [self.book.powers.find(f"{power.name} {skill}") or power for skill in skills]
 
-    def _known_with_aside(self, text: str) -> bool:
+    def _known_with_note(self, text: str) -> bool:
         """`Life Web (Wookiee)`, or `Concentration (kept up)`."""
-        name, *aside = re.split(r"[(:\[]| [-–—] ", text, maxsplit=1)
-        if not aside or not (match := self.names.find(name)):
+        name, *note = re.split(r"[(:\[]| [-–—] ", text, maxsplit=1)
+        if not note or not (match := self.names.find(name)):
             return False
         power = self.book.powers[match.name]
         if not (match.exact and power.per_species):
             self.remarks.matched(text, power.name)
         if power.per_species:
-            self._web(power, aside[0])
+            self._web(power, note[0])
         self.stats[Stat(Kind.POWER, power.name)] = 1
         return True
 
-    def _web(self, power: Power, aside: str) -> None:
-        aside = self.remarks.line(f"the species of {power.name}", aside, LONGEST_WEB)
-        for text in filter(None, (part.strip(" ()[].") for part in re.split("[,;/&]| and ", aside))):
-            match = names_of(self.book.species).find(text)
-            if match and not match.exact:
-                self.remarks.matched(text, match.name)
-            species = match.name if match else self.remarks.line(f"a species of {power.name}", text, LONGEST_SPECIES)
+    def _web(self, power: Power, note: str) -> None:
+        note = self.remarks.line(f"the species of {power.name}", note, LONGEST_WEB)
+        for text in filter(None, (part.strip(" ()[].") for part in re.split("[,;/&]| and ", note))):
+            known = self.remarks.match(names_of(self.book.species), text)
+            species = known or self.remarks.line(f"a species of {power.name}", text, LONGEST_SPECIES)
             self.stats[Stat(Kind.LIFE_WEB, species)] = 1
 
     def _keep(self, text: str, skills: tuple[str, ...], notes: str) -> None:

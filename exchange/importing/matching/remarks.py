@@ -8,6 +8,7 @@ from characters.creation.numbers import NewPower, Numbers
 from d6.dice import HIGHEST_RATING, code
 from exchange.formats.parsed import WrittenCharacter, WrittenShip
 from exchange.formats.words import one_line, printable, quoted, shortened
+from exchange.importing.matching.names import Names
 
 LONGEST_UNREAD = 2_000
 LONGEST_REMARK = 20_000
@@ -101,6 +102,12 @@ class Remarks:
     def matched(self, written: str, meant: str, aside: str = "") -> None:
         text = f"Matched {quoted(written)} as {meant}. {aside}".strip()
         self._remarks[Remark(Verdict.MATCHED, text, written.strip(), meant)] = None
+
+    def match(self, names: Names, written: str) -> str | None:
+        """The name that is meant, with a remark if it was spelt otherwise."""
+        if (match := names.find(written)) and not match.exact:
+            self.matched(written, match.name)
+        return match.name if match else None
 
     def own(self, written: str, thing: str, nearest: str | None) -> None:
         hint = f" The nearest in the rules is {nearest}." if nearest else ""

@@ -43,8 +43,8 @@ def waiting(table, file, core):
 
 
 def remarks(file, campaign, by):
-    with Arrival.objects.receive(read(json.dumps(file).encode()), by=by, campaign=campaign).trial() as trial:
-        return " ".join(trial.remarks)
+    with Arrival.objects.receive(read(json.dumps(file).encode()), by=by, campaign=campaign).dry_run() as dry_run:
+        return " ".join(dry_run.remarks)
 
 
 def test_a_character_comes_out_the_same_after_a_move(table, file, bring):
@@ -84,9 +84,9 @@ def test_it_brings_the_own_rules_that_it_needs_and_no_house_rule(core, bring):
 
 def test_where_both_campaigns_have_a_rule_the_new_ones_stands(table, core, waiting):
     CampaignPowers(core).add("Quench", values(summary="Ours."), by=table.outsider, secret=True)
-    with waiting.trial() as trial:
-        assert "This campaign has Quench too. Its rules apply, and not those in the file." in trial.remarks
-        assert "As the party's, this character would give away the secret of Quench." in trial.remarks
+    with waiting.dry_run() as dry_run:
+        assert "This campaign has Quench too. Its rules apply, and not those in the file." in dry_run.remarks
+        assert "As the party's, this character would give away the secret of Quench." in dry_run.remarks
     waiting.accept(by=table.outsider)
     assert rulebook(core).powers["Quench"].summary == "Ours."
 

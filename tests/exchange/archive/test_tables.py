@@ -10,7 +10,7 @@ from d6.build import Build
 from d6.condition import Active, Condition
 from d6.gear import Damage
 from d6.ships import Wear
-from exchange.archive import values
+from exchange.archive import shapes
 from exchange.archive.tables import CAMPAIGN, LEFT_OUT, TABLES
 from play.stakes import _KINDS
 from powers.own.catalogue import blank
@@ -41,11 +41,11 @@ def keys(shape):
 @pytest.mark.parametrize(
     ("stored", "shape"),
     [
-        (Condition, values.CONDITION),
-        (Active, values.ACTIVE_POWER),
-        (Build, values.BUILD),
-        (Damage, values.DAMAGE),
-        (Wear, values.WEAR),
+        (Condition, shapes.CONDITION),
+        (Active, shapes.ACTIVE_POWER),
+        (Build, shapes.BUILD),
+        (Damage, shapes.DAMAGE),
+        (Wear, shapes.WEAR),
     ],
 )
 def test_what_is_stored_as_json_has_a_shape_with_all_of_its_fields(stored, shape):
@@ -53,6 +53,6 @@ def test_what_is_stored_as_json_has_a_shape_with_all_of_its_fields(stored, shape
 
 
 def test_every_stake_and_every_part_of_a_power_has_a_shape():
-    terms = {kind: {*terms, *values.OPTIONAL_TERMS.get(kind, ())} for kind, terms in values.STAKE_TERMS.items()}
+    terms = {kind: {*terms, *shapes.OPTIONAL_TERMS.get(kind, ())} for kind, terms in shapes.STAKE_TERMS.items()}
     assert terms == {kind: {field.name for field in fields(stake)} for kind, stake in _KINDS.items()}
-    assert keys(values.POWER_PATCH) == values_of(blank("")).keys()
+    assert keys(shapes.POWER_PATCH) == values_of(blank("")).keys()
