@@ -42,7 +42,7 @@ class Row(NamedTuple):
         work, largest = self.work, self.timings[-1]
         misses = {
             "time": work.target and largest.ratio > work.target,
-            "growth": not work.grows and self.growth > MOST_GROWTH,
+            "growth": work.target and self.growth > MOST_GROWTH,
             "queries": largest.most_queries and len(largest.queries) > largest.most_queries,
             "lock": not work.may_lock and any(A_LOCK.search(query.sql) for query in largest.queries),
         }

@@ -44,7 +44,6 @@ class Work:
     added: dict[str, int] = field(default_factory=dict)
     note: str = ""
     target: float | None = USUAL_TARGET  # times the floor
-    grows: bool = False
     most_queries: int | None = None
     queries_as: "Work | None" = None  # it may make no more than that one does
     may_lock: bool = True
@@ -55,7 +54,7 @@ class Work:
     def name(self) -> str:
         return f"{self.method} {self.route} ({self.person.username}){self.note and ': '}{self.note}"
 
-    def named(self, note: str, target: float | None = USUAL_TARGET) -> Self:
+    def named(self, note: str, target: float = USUAL_TARGET) -> Self:
         return replace(self, note=note, target=target)
 
     def after(self, *setup: "Work") -> Self:
@@ -100,6 +99,6 @@ class Work:
         """Any other post has failed unless it writes a row."""
         return replace(self, stores=False)
 
-    def whole_history(self) -> Self:
-        """It shows or moves all that there is, so it has no target, and may grow."""
-        return replace(self, target=None, grows=True)
+    def untargeted(self) -> Self:
+        """It shows, prints or moves all that there is, so it may take any time, and grow."""
+        return replace(self, target=None)

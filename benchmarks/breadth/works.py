@@ -83,7 +83,6 @@ queued_24 = approve_all.after(*three_steps_each(party)).adding(waiting_steps=-24
 queued_21 = approve_all.after(*three_steps_each(party[1:])).adding(waiting_steps=-21)
 end_with_24 = gm.post("end_adventure", everyone=8, took=3, downtime=90).after(queued_24, start)
 end_with_24 = end_with_24.adding(finished_steps=24)
-unpicked = approve_all.after(no_days, player.post("train", what="force:alter", teacher="{sage}"))
 paused = player.post("pause").after(queued)
 attribute_due = gm.post("downtime", downtime=500).after(gm.post("adjust", cp=99, reason="A gift"))
 attribute_due = gm.post("train", what="attribute:strength", teacher="alone").after(attribute_due)
@@ -92,6 +91,7 @@ enter = player.submit("enter_character", name="Novice", cp=500, **NOVICE).adding
 accept = newcomers_gm.submit("accept_opening", newcomers_gm.get("sheet")).after(enter)
 novice = newcomers_gm.post("teachers", student="{character_id}", teacher="{sage}").after(accept)
 send_plan = newcomer.submit("send_plan", newcomer.get("plan")).asking(**GOAL).after(novice).adding(waiting_steps=28)
+unpicked = approve_all.after(novice, newcomer.post("train", what="force:alter", teacher="{sage}"))
 picks = ("Hibernation Trance", "Emptiness", "Control Pain")
 pips = [newcomer.post("train", what="force:control", teacher="{sage}", power=pick) for pick in picks]
 stranded = newcomers_gm.post("decline", **{"decline-reason": "No"}).on(training_id="{first_waiting}")
@@ -180,7 +180,7 @@ ACCOUNTS = [
     player.post("sign_out"),
     player.post("account", old_password=PASSWORD, **NEW_PASSWORD),
     player.post("change_email", email="", password=PASSWORD),
-    player.post("delete_account", password=PASSWORD).whole_history(),
+    player.post("delete_account", password=PASSWORD).untargeted(),
     player.post("revoke_token", token="{api_token_id}").after(token),
     token, invite, reset_link, make_host, suspend,
     gm.post("invite_to_account"),
@@ -191,7 +191,7 @@ ACCOUNTS = [
     player.submit("new_campaign", name="Another"),
     player.submit("new_solo_campaign"),
     gm.post("campaign_settings", name="Inner Rim"),
-    gm.post("erase_campaign", name="Outer Rim").whole_history(),
+    gm.post("erase_campaign", name="Outer Rim").untargeted(),
     gm.post("change_role", role="gm"),
     gm.post("remove_member"),
     gm.post("disconnect_discord").storing_nothing(),
@@ -216,8 +216,8 @@ CALENDAR = [
 SHEETS = [
     *pages(player, "sheet ledger story gear skills manage past_sheet"),
     *pages(gm, "sheet adjust correct"),
-    player.get("history").whole_history(),
-    gm.at("Sage").get("history").named("a teacher's").whole_history(),
+    player.get("history").untargeted(),
+    gm.at("Sage").get("history").named("a teacher's").untargeted(),
     player.get("sheet").live().named("refetched after a change"),
     master.get("sheet").live().each_time_after(roll).named("refetched after another's roll"),
     player.get("past_sheet", adventure=2).named("after the second adventure"),
@@ -228,11 +228,11 @@ SHEETS = [
     gm.submit("correct", move=11, reason="A slip").adding(entries=1),
     gm.post("take_from_next_award").on(entry_id="{latest_award}").adding(entries=1),
     undo("{latest_award}").named("the latest award"),
-    undo("{first_force_pip}").named("a first Force pip").whole_history(),
-    preview("{first_award}").named("preview of the first award").whole_history(),
-    undo("{first_award}").named("the first award").whole_history(),
-    preview("{first_downtime}").named("preview of the first downtime").whole_history(),
-    undo("{first_downtime}").named("the first downtime").whole_history(),
+    undo("{first_force_pip}").named("a first Force pip").untargeted(),
+    preview("{first_award}").named("preview of the first award").untargeted(),
+    undo("{first_award}").named("the first award").untargeted(),
+    preview("{first_downtime}").named("preview of the first downtime").untargeted(),
+    undo("{first_downtime}").named("the first downtime").untargeted(),
     player.get("passage").on(passage_key="background").by_htmx(),
     player.get("edit_passage").on(passage_key="background"),
     player.submit("edit_passage", words="A farm.").on(passage_key="background"),
@@ -385,8 +385,8 @@ FILES = [
     *pages(stranger, "shared_sheet shared_portrait", portrait, link),
     link,
     player.post("revoke_share_link").after(link),
-    player.get("sheet_pdf").named("in a child process", None),
-    stranger.get("shared_pdf").after(link).named("in a child process", None),
+    player.get("sheet_pdf").named("in a child process").untargeted(),
+    stranger.get("shared_pdf").after(link).named("in a child process").untargeted(),
     paste.named("200 sheets", ONE_SECOND),
     paste_two, paste_powers.named("powers"),
     gm.get("review_import").after(paste).named("200 sheets", 60),
@@ -401,7 +401,7 @@ FILES = [
     gm.post("moved", role="player", days=7),
     player.post("discard_arrival").after(upload),
     gm.post("decline_arrival", reason="No room").after(arrival),
-    *(work.whole_history() for work in [
+    *(work.untargeted() for work in [
         player.get("ledger_csv"),
         player.get("export_character"),
         gm.get("export_campaign"),

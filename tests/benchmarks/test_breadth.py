@@ -59,7 +59,7 @@ def timing(ms, *statements, most_queries=None):
         (credit, timing(24), timing(30, "SELECT 1 FOR UPDATE", most_queries=1), []),
         (credit, timing(31), timing(31), ["time"]),
         (credit, timing(10), timing(14), ["growth"]),
-        (credit.whole_history(), timing(10), timing(100), []),
+        (credit.untargeted(), timing(10), timing(100), []),
         (credit, timing(10), timing(10, "SELECT 1", "SELECT 2", most_queries=1), ["queries"]),
         (credit.with_no_lock(), timing(10), timing(10, "SELECT 1 FOR NO KEY UPDATE"), ["lock"]),
     ],
