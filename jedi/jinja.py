@@ -24,7 +24,7 @@ from d6 import words
 from d6.dice import code
 from d6.forecast import what_a_pip_buys
 from d6.odds import percent
-from jedi.hosting.host_alerts import host_alerts
+from jedi.hosting.health import host_alerts
 from play.panel import Panel
 
 KEYS_GO_HERE = b"\xff"  # no part of any UTF-8 text

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from jedi.account_deletion.views import depart
+from jedi.account_deletion.views import delete_own_account
 from jedi.api import api
 from jedi.hosting.health import healthz
 
@@ -11,7 +11,7 @@ urlpatterns = [
     path("", include("characters.urls")),
     path("", include("powers.urls")),
     path("", include("campaigns.urls")),
-    path("account/delete/", depart, name="delete_account"),
+    path("account/delete/", delete_own_account, name="delete_account"),
     path("api/v1/", api.urls),
     path("healthz", healthz, name="healthz"),
 ]
@@ -19,4 +19,4 @@ urlpatterns = [
 handler400 = "jedi.hosting.errors.bad_request"
 handler403 = "jedi.hosting.errors.forbidden"
 handler404 = "jedi.hosting.errors.not_found"
-handler500 = "jedi.hosting.outage.server_error"
+handler500 = "jedi.hosting.errors.server_error"

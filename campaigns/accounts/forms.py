@@ -5,8 +5,7 @@ from django.conf import settings
 from django.contrib.auth import forms as auth
 from django.http import HttpRequest
 
-from campaigns.accounts import known_browsers
-from campaigns.accounts.lockout import LockedOut, SignInAttempt
+from campaigns.accounts.lockout import LockedOut, SignInAttempt, is_known_browser
 from campaigns.models import User
 from campaigns.web.clients import address_of, is_from_the_internet
 
@@ -31,7 +30,7 @@ class SignInForm(auth.AuthenticationForm):
         if self.errors:
             return self.cleaned_data
         user = User.objects.named(name := self.cleaned_data["username"])
-        known = user is not None and known_browsers.knows(self.request, user)
+        known = user is not None and is_known_browser(self.request, user)
         try:
             attempt = SignInAttempt.objects.begin(name, user, address=address_of(self.request), known_browser=known)
         except LockedOut as lockout:
@@ -49,6 +48,14 @@ class SignInForm(auth.AuthenticationForm):
 
 
 class TwoPasswords(auth.SetPasswordMixin):  # type: ignore[type-arg]
+    fields: dict[str, forms.Field]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        first, again = (field for name, field in self.fields.items() if name.endswith(("password1", "password2")))
+        first.help_text = "At least 8 characters, and not a common one."
+        again.label, again.help_text = "The same again", ""
+
     def validate_password_for_user(self, user: Any, password_field_name: str = "password2") -> None:
         """Django would show "too common" beside the second box."""
         super().validate_password_for_user(user, password_field_name.replace("2", "1"))
@@ -65,15 +72,9 @@ class SignUpForm(TwoPasswords, auth.UserCreationForm):  # type: ignore[type-arg]
             "username": {"unique": TAKEN, "invalid": "Use letters, digits and . - _ only, with no spaces."}
         }
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        reword_passwords(self.fields["password1"], self.fields["password2"])
-
 
 class NewPasswordForm(TwoPasswords, auth.SetPasswordForm):  # type: ignore[type-arg]
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        reword_passwords(self.fields["new_password1"], self.fields["new_password2"])
+    pass
 
 
 class PasswordForm(NewPasswordForm, auth.PasswordChangeForm):
@@ -82,16 +83,11 @@ class PasswordForm(NewPasswordForm, auth.PasswordChangeForm):
         self.fields["old_password"].widget.attrs.pop("autofocus")
 
 
-def reword_passwords(first: forms.Field, again: forms.Field) -> None:
-    first.help_text = "At least 8 characters, and not a common one."
-    again.label, again.help_text = "The same again", ""
-
-
 class ForgottenForm(forms.Form):
     who = auth.UsernameField(label="Your name or mail address", max_length=254)
 
 
-class ItIsMeForm(forms.Form):
+class ConfirmPasswordForm(forms.Form):
     """For what someone who finds a phone unlocked must not be able to do."""
 
     password = forms.CharField(
@@ -107,7 +103,7 @@ class ItIsMeForm(forms.Form):
             raise forms.ValidationError("That is not your password.")
 
 
-class EmailForm(ItIsMeForm):
+class EmailForm(ConfirmPasswordForm):
     email = forms.EmailField(
         label="Mail address", max_length=254, required=False, help_text="Leave it empty to have none."
     )

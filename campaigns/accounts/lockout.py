@@ -8,12 +8,15 @@ from datetime import timedelta
 
 from django.db import models
 from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
+from django.utils.crypto import constant_time_compare, salted_hmac
 
 from campaigns.models.user import User
 from d6.words import wait_in_words
 
+A_YEAR = 365 * 24 * 60 * 60  # seconds
 WINDOW = timedelta(minutes=15)
 MOST_AT_ONE_PLACE = 10  # for a name, from one address or from the browsers that know it
 MOST_FOR_A_NAME = 50
@@ -75,3 +78,21 @@ class SignInAttempt(models.Model):
 
     def was_right(self) -> None:
         SignInAttempt.objects.filter(target=self.target, address=self.address).delete()
+
+
+def is_known_browser(request: HttpRequest, user: User) -> bool:
+    name, proof = _cookie(user)
+    return constant_time_compare(request.COOKIES.get(name, ""), proof)
+
+
+def mark_known_browser(request: HttpRequest, user: User, response: HttpResponse) -> HttpResponse:
+    path, secure = reverse("sign_in"), request.is_secure()
+    response.set_cookie(*_cookie(user), A_YEAR, path=path, secure=secure, httponly=True, samesite="Lax")
+    return response
+
+
+def _cookie(user: User) -> tuple[str, str]:
+    """It says that the account has signed in here before, with its present password."""
+    return f"known-{user.pk}", salted_hmac(
+        "known browser", f"{user.pk} {user.password}", algorithm="sha256"
+    ).hexdigest()

@@ -14,7 +14,7 @@ from campaigns.models import User
 from campaigns.refusal import Refusal
 
 logger = logging.getLogger(__name__)
-postman = ThreadPoolExecutor(1, "mail")
+sender = ThreadPoolExecutor(1, "mail")
 
 CONFIRMATION_LASTS = timedelta(hours=24)
 
@@ -37,7 +37,7 @@ If it isn't, do nothing: the address is not kept.
 def send_reset_link(link: ResetLink) -> None:
     """In the background, or the wait would tell a stranger which names and addresses have an account."""
     text = RESET.format(user=link.user, site=settings.PUBLIC_URL, path=link.get_absolute_url())
-    postman.submit(_send, "A new password for Jedi Tracker", text, link.user.email)
+    sender.submit(_send, "A new password for Jedi Tracker", text, link.user.email)
 
 
 def ask_to_confirm(user: User, address: str) -> None:

@@ -32,8 +32,8 @@ class Departure:
         departure = cls(user, [], [], [])
         for campaign in Campaign.objects.visible_to(user).prefetch_related("members").order_by("id"):
             others = {member.role for member in campaign.members.all() if member.user_id != user.pk}
-            fate = departure.left if Role.GM in others else departure.stranded if others else departure.erased
-            fate.append(campaign)
+            outcome = departure.left if Role.GM in others else departure.stranded if others else departure.erased
+            outcome.append(campaign)
         return departure
 
     @property
@@ -63,13 +63,13 @@ def delete_account(user: User) -> None:
             campaign.erase(by=user)
             continue
         with campaign.locked():
-            _rub_out_name(user, campaign)
+            _remove_name(user, campaign)
             if campaign in departure.left:
                 campaign.member(user).remove(by=user)
     user.anonymize()
 
 
-def _rub_out_name(user: User, campaign: Campaign) -> None:
+def _remove_name(user: User, campaign: Campaign) -> None:
     """Wherever it was copied to. What people wrote in their own words is theirs, and stays."""
     name = user.username
     campaign.characters.filter(player_name__iexact=name).update(player_name="")

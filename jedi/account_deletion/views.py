@@ -3,14 +3,14 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.urls import reverse
 
-from campaigns.accounts.forms import ItIsMeForm
+from campaigns.accounts.forms import ConfirmPasswordForm
 from campaigns.web.pages import Request, done, page, posted, refusals_on
 from jedi.account_deletion.deletion import Departure, delete_account
 
 
 @login_required
-def depart(request: Request) -> HttpResponse:
-    form = ItIsMeForm(request.user, posted(request))
+def delete_own_account(request: Request) -> HttpResponse:
+    form = ConfirmPasswordForm(request.user, posted(request))
     if form.is_valid():
         with refusals_on(form):
             request.user.require_not_demo()  # the demo is everyone's, and only `remove-demo` takes it away

@@ -7,7 +7,7 @@ from exchange.snapshot import snapshot
 from jedi import __version__
 from jedi.hosting import schema, startup
 from jedi.hosting.backup import writing
-from jedi.hosting.backup.automatic import explained
+from jedi.hosting.backup.automatic import as_setup_error
 from jedi.hosting.postgres import reserve
 from jedi.hosting.setup_error import SetupError
 
@@ -17,7 +17,7 @@ def run(folder: Path, *, file: str) -> int:
         raise SetupError("A backup is not text. Name a file, or redirect standard output to one.")
     with reserve.freed_if_needed(folder), startup.environment(folder, create=False):
         django.setup()
-        with explained(f"Couldn't write {file}"), schema.setup_lock(), snapshot():
+        with as_setup_error(f"Couldn't write {file}"), schema.setup_lock(), snapshot():
             schema.require_tables()
             if file == "-":
                 writing.stream(sys.stdout.buffer, __version__)

@@ -11,8 +11,8 @@ from django.db import connection, transaction
 
 from jedi.commands import check
 from jedi.hosting import pooler, schema, startup
-from jedi.hosting.backup import access, loading, tables
-from jedi.hosting.backup.automatic import AutomaticBackups, explained
+from jedi.hosting.backup import loading, tables
+from jedi.hosting.backup.automatic import AutomaticBackups, as_setup_error
 from jedi.hosting.backup.reading import Backup
 from jedi.hosting.setup_error import SetupError
 
@@ -23,7 +23,7 @@ def run(folder: Path, *, file: str, overwrite: bool) -> int:
     backups = AutomaticBackups.configured(folder)
     with opened(file) as backup, startup.environment(folder):
         django.setup()
-        with explained(f"Couldn't restore {backup.name}"), schema.setup_lock():
+        with as_setup_error(f"Couldn't restore {backup.name}"), schema.setup_lock():
             restore(backup, backups, overwrite=overwrite)
         print(f"Restored the site as it was at {backup.manifest.made_at:%Y-%m-%d %H:%M %Z}. Everyone signs in again.")
         # A mismatch came with the data. It is reported, but is no reason to withhold the campaign.
@@ -33,7 +33,7 @@ def run(folder: Path, *, file: str, overwrite: bool) -> int:
 @contextmanager
 def opened(name: str) -> Iterator[Backup]:
     with ExitStack() as stack:
-        with explained(f"Can't read {name}"):
+        with as_setup_error(f"Can't read {name}"):
             file = sys.stdin.buffer if name == "-" else stack.enter_context(Path(name).open("rb"))
             if not file.seekable():  # a zip is read from its end
                 pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
@@ -43,9 +43,11 @@ def opened(name: str) -> Iterator[Backup]:
 
 
 def restore(backup: Backup, backups: AutomaticBackups, *, overwrite: bool) -> None:
+    from jedi.hosting.backup import access
+
     loading.require_known_migrations(backup)
     require_no_server()
-    with transaction.atomic(), explained(f"Couldn't restore {backup.name}", UNCHANGED), schema.making_tables():
+    with transaction.atomic(), as_setup_error(f"Couldn't restore {backup.name}", UNCHANGED), schema.making_tables():
         tables.lock()
         if tables.hold_data():
             if not overwrite:
@@ -53,7 +55,7 @@ def restore(backup: Backup, backups: AutomaticBackups, *, overwrite: bool) -> No
                     "This site has data already. Add --overwrite to replace it all, keeping a copy, "
                     "or restore into a new --data-dir or an empty database."
                 )
-            with explained(f"Couldn't copy the present data to {backups.shelf.folder}", UNCHANGED):
+            with as_setup_error(f"Couldn't copy the present data to {backups.folder.path}", UNCHANGED):
                 print(f"The data from before is kept in {backups.before_restore()}.", flush=True)
         before = access.Access.read()
         for table in loading.load(backup):

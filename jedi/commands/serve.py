@@ -1,23 +1,19 @@
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from socket import socket
 
 import django
 from django.conf import settings
 from django.db import connection
 
 from jedi.hosting import pooler, schema, startup
-from jedi.hosting.backup.automatic import AutomaticBackups
-from jedi.hosting.backup.failure import backup_failure
-from jedi.hosting.serving import web
+from jedi.hosting.backup.automatic import AutomaticBackups, backup_failure
 from jedi.hosting.serving.greeting import greet
-from jedi.hosting.serving.listening import addresses, allowed_hosts, listen
-from jedi.hosting.serving.proxies import trusted_proxies
-from jedi.hosting.serving.workers import Workers
+from jedi.hosting.serving.listening import addresses, allowed_hosts, listen, trusted_proxies
+from jedi.hosting.serving.workers import serve
 from jedi.hosting.setup_error import SetupError
+from powers.catalogue import built_in
 
 
 def run(folder: Path, *, host: str, port: int, workers: int, demo: bool) -> int:
@@ -39,17 +35,6 @@ def run(folder: Path, *, host: str, port: int, workers: int, demo: bool) -> int:
     return 0
 
 
-def serve(listener: socket, workers: int, *, on_ready: Callable[[], None]) -> None:
-    if workers == 1:
-        server = web.build()
-        on_ready()
-        server.run([listener])
-    else:
-        with Workers(listener, workers) as crew:
-            on_ready()
-            crew.supervise()
-
-
 def require_connections(workers: int) -> None:
     """Otherwise all would be well until the first busy evening."""
     each = settings.REQUEST_THREADS + 2  # its pool, and the one on which it listens
@@ -68,8 +53,7 @@ def require_connections(workers: int) -> None:
 def prepare(url: str, backups: AutomaticBackups, *, demo: bool) -> list[str]:
     """Get the data ready, and return what the host needs to be told."""
     from campaigns.models import Invitation
-    from jedi.demo import warning
-    from powers.catalogue import built_in
+    from jedi.demo import build, describe, warning
 
     built_in()  # a mistake in its files should stop the start, not a player's page
     notes = []
@@ -78,20 +62,12 @@ def prepare(url: str, backups: AutomaticBackups, *, demo: bool) -> list[str]:
             print(f"Upgrading the data. A backup from before is in {copy}.", flush=True)
         schema.migrate()
         if backups.are_scheduled:
-            notes.append(f"Backups go to {backups.shelf.folder}. Keep copies on another machine.")
+            notes.append(f"Backups go to {backups.folder.path}. Keep copies on another machine.")
         if invitation := Invitation.objects.for_first_host():
             notes.append(f"Create the host's account with this one-time link:\n  {url}{invitation.get_absolute_url()}")
         if demo:
-            notes.append(build_demo())
+            notes.append(describe(build()))
         if left_over := warning():
             notes.append(left_over)
     connection.close()  # the request threads need the whole pool
     return notes
-
-
-def build_demo() -> str:
-    from jedi import demo
-
-    rows = [("Username", "Password", "Role"), *demo.build()]
-    lines = (f"  {username:<12}  {password:<20}  {role}" for username, password, role in rows)
-    return "\n".join(["Sign in to the demo campaign:", *lines])

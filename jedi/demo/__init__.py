@@ -18,26 +18,32 @@ ACCOUNTS = {
 }
 
 
-class SignIn(NamedTuple):
+class DemoAccount(NamedTuple):
     username: str
     password: str
     role: str
 
 
 @transaction.atomic
-def build() -> list[SignIn]:
+def build() -> list[DemoAccount]:
     """Add the demo unless its accounts exist. Returns the sign-ins that still work."""
     if settings.PUBLIC_URL and not settings.PUBLIC_DEMO:
         raise SetupError(
             "PUBLIC_URL is set, and the demo is not for a public site. Leave out --demo, or set PUBLIC_DEMO=1."
         )
-    sign_ins = [SignIn(name, _password(name), role) for name, role in ACCOUNTS.items()]
+    sign_ins = [DemoAccount(name, _password(name), role) for name, role in ACCOUNTS.items()]
     if users := {user.username: user for user in User.objects.filter(is_demo=True)}:
         return [s for s in sign_ins if s.username in users and users[s.username].check_password(s.password)]
     if taken := next(filter(None, map(User.objects.named, ACCOUNTS)), None):
         raise SetupError(f"The demo needs the name {taken}, which someone here has. Give it a --data-dir of its own.")
     play(*(User.objects.create_user(name, password=password, is_demo=True) for name, password, _ in sign_ins))
     return sign_ins
+
+
+def describe(sign_ins: list[DemoAccount]) -> str:
+    rows = [("Username", "Password", "Role"), *sign_ins]
+    lines = (f"  {username:<12}  {password:<20}  {role}" for username, password, role in rows)
+    return "\n".join(["Sign in to the demo campaign:", *lines])
 
 
 def warning() -> str:

@@ -21,17 +21,17 @@ def remove(*, force: bool = False) -> list[str]:
             f"Only demo accounts are in {listed(map(str, own_work))}, which would be deleted too. "
             "Invite a real account there first, or give --force."
         )
-    done = [_settle(campaign) for campaign in theirs]
+    done = [_keep_or_delete(campaign) for campaign in theirs]
     for account in accounts:
         delete_account(account)
     return [*done, f"Deleted {counted(len(accounts), 'demo account')}."]
 
 
-def _settle(campaign: Campaign) -> str:
+def _keep_or_delete(campaign: Campaign) -> str:
     gm = campaign.members.filter(role=Role.GM)[0].user
     if not (real := campaign.members.filter(user__is_demo=False)):
         campaign.erase(by=gm)
         return f"Deleted {campaign}."
-    heir = real.filter(role=Role.GM).first() or real[0]
-    heir.change_role(Role.GM, by=gm)
-    return f"Kept {campaign}, with {heir} as its GM."
+    new_gm = real.filter(role=Role.GM).first() or real[0]
+    new_gm.change_role(Role.GM, by=gm)
+    return f"Kept {campaign}, with {new_gm} as its GM."

@@ -27,10 +27,10 @@ def secret_key(folder: Path) -> str:
     path = folder / "secret_key"
     if not path.exists():
         # A link appears whole and never replaces, so two first starts at once agree on one key.
-        with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-            print(secrets.token_urlsafe(50), file=draft, flush=True)
-            os.fsync(draft.fileno())
-            os.link(draft.name, path)
+        with tempfile.NamedTemporaryFile("w", dir=folder) as temporary, suppress(FileExistsError):
+            print(secrets.token_urlsafe(50), file=temporary, flush=True)
+            os.fsync(temporary.fileno())
+            os.link(temporary.name, path)
     if key := path.read_text().strip():
         return key
     raise SetupError(f"{path} is empty. Delete it to have a new key made; everyone will have to sign in again.")

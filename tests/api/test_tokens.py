@@ -13,7 +13,7 @@ from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
 from jedi.account_deletion.deletion import delete_account
 from jedi.hosting.limits import rates
-from jedi.hosting.limits.meter import Meter
+from jedi.hosting.limits.rates import RateLimiter
 from tests.api.bots import Bot, answer
 from tests.cast import fresh
 
@@ -116,7 +116,7 @@ def test_a_token_is_for_ones_own_campaigns_and_there_is_a_limit(table):
 
 
 def test_an_accounts_tokens_share_one_rate_and_bad_ones_count_by_address(table, monkeypatch):
-    monkeypatch.setattr(rates, "Meter", lambda most, seconds: Meter(2, seconds, lambda: 0))
+    monkeypatch.setattr(rates, "RateLimiter", lambda most, seconds: RateLimiter(2, seconds, lambda: 0))
     client = Client()
     first, second, other = (Bot(user).secret for user in (table.player, table.player, table.other))
     sent = ["bad", "bad", "bad", first, second, first, other]

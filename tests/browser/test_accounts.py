@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from campaigns.models import User
-from jedi.hosting.limits.meter import Meter
+from jedi.hosting.limits.rates import RateLimiter
 from tests.browser.steps import fill, follow, press, told
 from tests.cast import PASSWORD
 
@@ -34,6 +34,6 @@ def test_a_player_gets_a_new_password_from_the_host_and_later_deletes_the_accoun
 def test_a_limit_is_shown_where_htmx_meets_it(visitor, monkeypatch):
     page = visitor()
     page.goto("/planner/")
-    monkeypatch.setattr(Meter, "take", lambda *_: 2.5)
+    monkeypatch.setattr(RateLimiter, "take", lambda *_: 2.5)
     page.locator("form[hx-get] input:visible[type=text]").first.fill("3D")
     told(page, "Try again in 3 seconds.")

@@ -36,7 +36,7 @@ def test_only_the_host_invites_to_the_site_and_that_makes_no_host(table, client)
     assert not User.objects.get(username="newcomer").is_host
 
 
-def test_the_host_has_no_way_into_a_campaign(table, signed_in):
+def test_the_host_has_no_reachable_path_a_campaign(table, signed_in):
     host = signed_in(User.objects.create_superuser("host"))
     assert host.get(table.campaign.get_absolute_url()).status_code == 404
 

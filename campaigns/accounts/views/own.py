@@ -7,8 +7,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.accounts import known_browsers, mail
+from campaigns.accounts import mail
 from campaigns.accounts.forms import EmailForm, PasswordForm
+from campaigns.accounts.lockout import A_YEAR, mark_known_browser
 from campaigns.accounts.views.signing_in import dead_link
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, back, done, page, posted, refusals_on
@@ -21,7 +22,7 @@ def account(request: Request) -> HttpResponse:
         user.change_password(form.cleaned_data["new_password1"])
         update_session_auth_hash(request, user)
         response = done(request, "Your password is changed, and you are signed out elsewhere.", reverse("account"))
-        return known_browsers.remember(request, user, response)
+        return mark_known_browser(request, user, response)
     return account_page(request, form=form)
 
 
@@ -59,5 +60,5 @@ def account_page(request: Request, **sent_back: object) -> HttpResponse:
 def switch_theme(request: HttpRequest) -> HttpResponse:
     response = HttpResponseRedirect(back(request))
     theme = "light" if request.POST.get("theme") == "light" else "dark"
-    response.set_cookie("theme", theme, max_age=known_browsers.A_YEAR, samesite="Lax", secure=request.is_secure())
+    response.set_cookie("theme", theme, max_age=A_YEAR, samesite="Lax", secure=request.is_secure())
     return response

@@ -13,9 +13,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from campaigns.accounts import known_browsers, mail
+from campaigns.accounts import mail
 from campaigns.accounts.forms import TAKEN, ForgottenForm, NewPasswordForm, SignInForm, SignUpForm
-from campaigns.accounts.lockout import SignInAttempt
+from campaigns.accounts.lockout import SignInAttempt, mark_known_browser
 from campaigns.accounts.reset_link import DEAD, ResetLink
 from campaigns.models import Invitation, User
 from campaigns.refusal import Refusal
@@ -29,7 +29,7 @@ class SignIn(LoginView):
     redirect_authenticated_user = True
 
     def form_valid(self, form: SignInForm) -> HttpResponse:  # type: ignore[override]
-        return known_browsers.remember(self.request, form.get_user(), super().form_valid(form))
+        return mark_known_browser(self.request, form.get_user(), super().form_valid(form))
 
     def form_invalid(self, form: SignInForm) -> HttpResponse:  # type: ignore[override]
         response = super().form_invalid(form)
@@ -49,7 +49,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         return redirect("home")
     form = SignUpForm(posted(request))
     if settings.OPEN_SIGN_UP and form.is_valid():
-        with claiming_the_name(form):
+        with reporting_a_taken_name(form):
             return signed_in(request, user := form.save(), f"Welcome to Jedi Tracker, {user}.", reverse("home"))
     return page(request, "campaigns/accounts/sign_up.html", form=form if settings.OPEN_SIGN_UP else None)
 
@@ -72,14 +72,14 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
         invitation.accept(user)
         return done(request, f"{welcome}, {user}.", destination)
     if form.is_valid():
-        with claiming_the_name(form):
+        with reporting_a_taken_name(form):
             invitation.accept(newcomer := form.save(commit=False))
             return signed_in(request, newcomer, f"{welcome}, {newcomer}.", destination)
     return page(request, "campaigns/accounts/invitation.html", invitation=invitation, form=form)
 
 
 @contextmanager
-def claiming_the_name(form: SignUpForm) -> Iterator[None]:
+def reporting_a_taken_name(form: SignUpForm) -> Iterator[None]:
     """A double click sends two forms, and both find the name free."""
     try:
         with transaction.atomic():
@@ -90,7 +90,7 @@ def claiming_the_name(form: SignUpForm) -> Iterator[None]:
 
 def signed_in(request: HttpRequest, user: User, message: str, destination: str) -> HttpResponse:
     login(request, user)
-    return known_browsers.remember(request, user, done(request, message, destination))
+    return mark_known_browser(request, user, done(request, message, destination))
 
 
 def dead_link(request: HttpRequest, text: str) -> HttpResponse:

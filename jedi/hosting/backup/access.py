@@ -4,19 +4,22 @@ The site is read as plain rows, because before a restore its tables may be any r
 """
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any, Self
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
 
-from django.apps import apps
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
+from campaigns.accounts.reset_link import ResetLink
+from campaigns.api.models import Token
+from campaigns.discord.models import Webhook
+from campaigns.models import Invitation, Member, User
+from characters.models import ShareLink
 from d6.words import counted, listed
 from jedi.hosting.backup import tables
 
 Row = dict[str, Any]
-USERS, MEMBERS = "campaigns_user", "campaigns_member"
 KEPT = {
     "password": "the newer password",
     "email": "the newer address",
@@ -25,42 +28,27 @@ KEPT = {
 }
 
 
-@dataclass(frozen=True)
-class Credential:
+class Credential(NamedTuple):
     noun: str
-    model: str
-    secret: str
-    expires: bool = False
-    closed_by: dict[str, bool] = field(default_factory=dict)  # with none, it is revoked by deleting its row
-
-    @property
-    def table(self) -> str:
-        return str(apps.get_model(self.model)._meta.db_table)
-
-    def live(self) -> QuerySet[Any]:
-        rows = apps.get_model(self.model).objects
-        found: QuerySet[Any] = rows.open() if self.expires else rows.all()
-        return found
+    live: Callable[[], QuerySet[Any]]
+    secret: str  # its column
 
     def secrets(self) -> set[str]:
-        return {row[self.secret] for row in _rows(self.table) if not any(map(row.get, self.closed_by))}
+        return {row[self.secret] for row in _rows(self.live().model) if not row.get("closed")}
 
     def revoke_all_but(self, secrets: set[str]) -> int:
         revoked = self.live().exclude(**{f"{self.secret}__in": secrets})
-        count = revoked.count()
-        if self.closed_by:
-            revoked.update(**self.closed_by)
-        else:
-            revoked.delete()
-        return count
+        if revoked.model is Invitation:
+            return revoked.update(closed=True)
+        return revoked.delete()[1].get(revoked.model._meta.label, 0)
 
 
 CREDENTIALS = (
-    Credential("share link", "characters.ShareLink", "token"),
-    Credential("API token", "campaigns.Token", "digest"),
-    Credential("invitation", "campaigns.Invitation", "token", expires=True, closed_by={"closed": True}),
-    Credential("reset link", "campaigns.ResetLink", "token", expires=True),
-    Credential("Discord webhook", "campaigns.Webhook", "address"),
+    Credential("share link", ShareLink.objects.all, "token"),
+    Credential("API token", Token.objects.all, "digest"),
+    Credential("invitation", Invitation.objects.open, "token"),
+    Credential("reset link", ResetLink.objects.open, "token"),
+    Credential("Discord webhook", Webhook.objects.all, "address"),
 )
 
 
@@ -70,15 +58,15 @@ class Access:
 
     accounts: dict[tuple[int, str], Row]  # by id and date of joining, which no other site's account shares
     roles: dict[tuple[int, int], str]  # by campaign and user
-    secrets: dict[str, set[str]]  # by model
+    secrets: dict[str, set[str]]  # by kind of credential
     last_ids: dict[str, int]  # by sequence
 
     @classmethod
     def read(cls) -> Self:
         return cls(
-            accounts={(row["id"], row["date_joined"]): row for row in _rows(USERS)},
-            roles={(row["campaign_id"], row["user_id"]): row["role"] for row in _rows(MEMBERS)},
-            secrets={kind.model: kind.secrets() for kind in CREDENTIALS},
+            accounts={(row["id"], row["date_joined"]): row for row in _rows(User)},
+            roles={(row["campaign_id"], row["user_id"]): row["role"] for row in _rows(Member)},
+            secrets={kind.noun: kind.secrets() for kind in CREDENTIALS},
             last_ids={
                 sequence: tables.last_id(sequence)
                 for table in tables.copied()
@@ -104,7 +92,7 @@ def keep_revoked(before: Access, restored: Access) -> list[str]:
     if not before.follows(restored):
         return [_live(), "Whatever was revoked after the backup was made works again: this database had no record."]
     _keep_progress(before)
-    revoked = {kind.noun: kind.revoke_all_but(before.secrets[kind.model]) for kind in CREDENTIALS}
+    revoked = {kind.noun: kind.revoke_all_but(before.secrets[kind.noun]) for kind in CREDENTIALS}
     notes = [f"Kept revoked: {_tally(revoked)}."] if any(revoked.values()) else []
     return [*notes, *_keep_accounts(before, restored), *_regained_roles(before), _live()]
 
@@ -118,7 +106,7 @@ def _keep_progress(before: Access) -> None:
             [(last, sequence) for sequence, last in before.last_ids.items()],
         )
         cursor.executemany(
-            f"UPDATE {USERS} SET last_login = %s WHERE id = %s AND date_joined = %s",
+            "UPDATE campaigns_user SET last_login = %s WHERE id = %s AND date_joined = %s",
             [(row["last_login"], *key) for key, row in before.accounts.items()],
         )
 
@@ -130,14 +118,14 @@ def _keep_accounts(before: Access, restored: Access) -> Iterator[str]:
         kept = {name: new[name] for name in ("password", "email")}
         kept |= {name: new[name] and old[name] for name in ("is_active", "is_superuser")}
         if changed := [name for name in kept if kept[name] != old[name]]:
-            apps.get_model("campaigns.User").objects.filter(pk=old["id"]).update(**kept)
+            User.objects.filter(pk=old["id"]).update(**kept)
             yield f"Kept for {old['username']}: {listed(KEPT[name] for name in changed)}."
 
 
 def _regained_roles(before: Access) -> Iterator[str]:
-    """A seat is part of a campaign's data, with its characters and notes, so it comes back. The host should know."""
+    """A membership is part of a campaign's data, with its characters and notes, so it comes back."""
     campaigns = {campaign for campaign, _ in before.roles}
-    for member in apps.get_model("campaigns.Member").objects.filter(campaign__in=campaigns).select_related():
+    for member in Member.objects.filter(campaign__in=campaigns).select_related():
         role = before.roles.get((member.campaign_id, member.user_id))
         if role is None or (member.is_gm and role != member.role):
             yield f"{member} is a {'GM of' if member.is_gm else 'player in'} {member.campaign} again."
@@ -151,8 +139,8 @@ def _tally(counts: dict[str, int]) -> str:
     return listed(counted(count, noun) for noun, count in counts.items() if count)
 
 
-def _rows(table: str) -> list[Row]:
-    if table not in tables.names():
+def _rows(model: type[Model]) -> list[Row]:
+    if (table := model._meta.db_table) not in tables.names():
         return []
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT to_json(t)::text FROM {tables.quoted(table)} t ORDER BY id")

@@ -1,5 +1,6 @@
 """The backups that no one asks for: on a schedule, before an upgrade and before a restore."""
 
+import ctypes
 import logging
 import os
 import threading
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from multiprocessing.sharedctypes import RawArray
 from pathlib import Path
 from typing import Self
 
@@ -18,8 +20,7 @@ from exchange.snapshot import snapshot
 from jedi import __version__
 from jedi.hosting import database_url, schema
 from jedi.hosting.backup import BackupError, tables, writing
-from jedi.hosting.backup.failure import backup_failure
-from jedi.hosting.backup.shelf import Occasion, Shelf
+from jedi.hosting.backup.folder import BackupFolder, Occasion
 from jedi.hosting.setup_error import SetupError
 
 LOOK_EVERY = timedelta(minutes=1)  # by the calendar, since a laptop's timers stop while it sleeps
@@ -27,10 +28,11 @@ RETRY_AFTER = timedelta(minutes=10)
 MOST_HOURS = 24 * 365
 
 logger = logging.getLogger(__name__)
+LONGEST_FAILURE = 2000  # bytes
 
 
 @contextmanager
-def explained(failure: str, advice: str = "") -> Iterator[None]:
+def as_setup_error(failure: str, advice: str = "") -> Iterator[None]:
     try:
         yield
     except BackupError as error:
@@ -42,17 +44,17 @@ def explained(failure: str, advice: str = "") -> Iterator[None]:
 
 @dataclass(frozen=True)
 class AutomaticBackups:
-    shelf: Shelf
+    folder: BackupFolder
     every: timedelta
 
     @classmethod
     def configured(cls, folder: Path) -> Self:
         """Call this before `startup.environment`, which gives the private database a DATABASE_URL too."""
         if chosen := os.environ.get("JEDI_BACKUP_DIR"):
-            return cls(Shelf(Path(chosen).expanduser().absolute()), _interval())
+            return cls(BackupFolder(Path(chosen).expanduser().absolute()), _interval())
         # One user's sites have the same default folder, whichever database each is on.
         url = os.environ.get("DATABASE_URL")
-        return cls(Shelf(folder / "backups", f"-{database_url.label(url)}" if url else ""), _interval())
+        return cls(BackupFolder(folder / "backups", f"-{database_url.label(url)}" if url else ""), _interval())
 
     @property
     def are_scheduled(self) -> bool:
@@ -63,12 +65,12 @@ class AutomaticBackups:
         if not (tables.hold_data() and schema.is_behind()):
             return None
         advice = "The data is not upgraded without one: make room, or set JEDI_BACKUP_DIR."
-        with explained(f"Couldn't make a backup in {self.shelf.folder}", advice):
+        with as_setup_error(f"Couldn't make a backup in {self.folder.path}", advice):
             return self._make(Occasion.BEFORE_UPGRADE)
 
     def before_restore(self) -> Path:
         """Hold `tables.lock`. These are never pruned."""
-        path = self.shelf.place_for(Occasion.BEFORE_RESTORE, timezone.now())
+        path = self.folder.place_for(Occasion.BEFORE_RESTORE, timezone.now())
         writing.save(path, __version__)
         return path
 
@@ -84,11 +86,11 @@ class AutomaticBackups:
             thread.join(2)  # one that takes longer is dropped, and is due again at the next start
 
     def make_if_due(self) -> None:
-        if not self.shelf.is_due(self.every, timezone.now()):
+        if not self.folder.is_due(self.every, timezone.now()):
             return
-        with explained(f"Couldn't make a backup in {self.shelf.folder}"), schema.setup_lock():
+        with as_setup_error(f"Couldn't make a backup in {self.folder.path}"), schema.setup_lock():
             # Another server may have just made it. And copies of an emptied site mustn't push out the good ones.
-            if self.shelf.is_due(self.every, timezone.now()) and tables.hold_data():
+            if self.folder.is_due(self.every, timezone.now()) and tables.hold_data():
                 self._make(Occasion.SCHEDULED)
 
     def attempt(self, stopping: threading.Event | None = None) -> bool:
@@ -110,10 +112,10 @@ class AutomaticBackups:
             db.connection.close()
 
     def _make(self, occasion: Occasion) -> Path:
-        path = self.shelf.place_for(occasion, timezone.now())
+        path = self.folder.place_for(occasion, timezone.now())
         with snapshot():
             writing.save(path, __version__)
-        self.shelf.prune(occasion, timezone.now())
+        self.folder.prune(occasion, timezone.now())
         return path
 
 
@@ -124,3 +126,23 @@ def _interval() -> timedelta:
     except ValueError:
         pass
     raise SetupError(f"JEDI_BACKUP_HOURS should be a number up to {MOST_HOURS}, such as 24, or 0 for no schedule.")
+
+
+class SharedText:
+    """For why the last scheduled backup failed. It is in memory, since the cause may be that nothing can be written."""
+
+    def __init__(self) -> None:
+        self.buffer = ctypes.create_string_buffer(LONGEST_FAILURE)
+
+    def share(self) -> None:
+        """Move it to memory that worker processes can be given."""
+        self.buffer = RawArray(ctypes.c_char, LONGEST_FAILURE)
+
+    def get(self) -> str:
+        return self.buffer.value.decode(errors="replace")
+
+    def set(self, text: str) -> None:
+        self.buffer.value = text.encode(errors="replace")[: LONGEST_FAILURE - 1]
+
+
+backup_failure = SharedText()

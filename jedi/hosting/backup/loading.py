@@ -5,7 +5,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from jedi.hosting.backup import BackupError, tables
-from jedi.hosting.backup.manifest import Table
+from jedi.hosting.backup.manifest import SavedTable
 from jedi.hosting.backup.reading import Backup
 
 
@@ -47,7 +47,7 @@ def _switch_triggers(names: list[str], switch: str) -> None:
     tables.run(";".join(f"ALTER TABLE {tables.quoted(name)} {switch} TRIGGER USER" for name in names))
 
 
-def _fill(table: Table, backup: Backup) -> None:
+def _fill(table: SavedTable, backup: Backup) -> None:
     name = tables.quoted(table.name)
     with connection.cursor() as cursor:
         with cursor.copy(f"COPY {name} ({tables.listed(table.columns)}) FROM STDIN") as copy:

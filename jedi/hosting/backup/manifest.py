@@ -7,7 +7,7 @@ FORMAT = "jedi-tracker-backup"
 FORMAT_VERSION = 1
 
 
-class Label(BaseModel):
+class Header(BaseModel):
     """The part that even a later format will have."""
 
     format: str
@@ -15,7 +15,7 @@ class Label(BaseModel):
     release: str
 
 
-class Table(BaseModel):
+class SavedTable(BaseModel):
     name: str
     columns: list[str]
     rows: int
@@ -23,11 +23,11 @@ class Table(BaseModel):
     last_ids: dict[str, int]  # by column, so that an old link to something deleted never leads to something new
 
 
-class Manifest(Label):
+class Manifest(Header):
     made_at: AwareDatetime
     postgresql: int
     migrations: list[tuple[str, str]]
-    tables: list[Table]
+    tables: list[SavedTable]
 
 
 def member(table: str) -> str:

@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 from pydantic import ValidationError
 
 from jedi.hosting.backup import BackupError, manifest
-from jedi.hosting.backup.manifest import Label, Manifest, Table
+from jedi.hosting.backup.manifest import Header, Manifest, SavedTable
 
 CHUNK = 1 << 16
 LARGEST_MANIFEST = 10_000_000  # bytes; a real one has about 30,000
@@ -35,7 +35,7 @@ class Backup:
         for table in self.manifest.tables:
             self._verify(table)
 
-    def chunks(self, table: Table) -> Iterator[bytes]:
+    def chunks(self, table: SavedTable) -> Iterator[bytes]:
         with self._reading(manifest.member(table.name)) as member:
             yield from iter(lambda: member.read(CHUNK), b"")
 
@@ -63,19 +63,19 @@ class Backup:
         with self._reading(manifest.NAME) as member:
             text = member.read(LARGEST_MANIFEST)
         try:
-            label = Label.model_validate_json(text)
+            header = Header.model_validate_json(text)
         except ValidationError:
             raise self._foreign() from None
-        if label.format != manifest.FORMAT:
+        if header.format != manifest.FORMAT:
             raise self._foreign()
-        if label.format_version > manifest.FORMAT_VERSION:
-            raise self.newer(label.release)
+        if header.format_version > manifest.FORMAT_VERSION:
+            raise self.newer(header.release)
         try:
             return Manifest.model_validate_json(text)
         except ValidationError:
             raise self._damaged(manifest.NAME) from None
 
-    def _verify(self, table: Table) -> None:
+    def _verify(self, table: SavedTable) -> None:
         digest = hashlib.sha256()
         for chunk in self.chunks(table):
             digest.update(chunk)

@@ -7,7 +7,7 @@ from psycopg.sql import Identifier
 HISTORY = "django_migrations"
 # With a session's key, whoever read a backup could sign in to the site that it came from.
 NEVER_COPIED = {HISTORY, "django_session"}
-SIGNS_OF_USE = ("campaigns_user", "campaigns_campaign")
+USERS_AND_CAMPAIGNS = ("campaigns_user", "campaigns_campaign")
 
 
 def migrations() -> list[tuple[str, str]]:
@@ -48,7 +48,7 @@ def last_id(sequence: str) -> int:
 
 def hold_data() -> bool:
     """A site that has only been started, and still waits for its first account, has nothing to lose."""
-    return any(value(f"SELECT count(*) FROM {quoted(table)}") for table in names() if table in SIGNS_OF_USE)
+    return any(value(f"SELECT count(*) FROM {quoted(table)}") for table in names() if table in USERS_AND_CAMPAIGNS)
 
 
 def lock() -> None:

@@ -13,26 +13,26 @@ from django.db import connection
 from django.utils import timezone
 
 from jedi.hosting.backup import BackupError, manifest, tables
-from jedi.hosting.backup.manifest import Manifest, Table
+from jedi.hosting.backup.manifest import Manifest, SavedTable
 from jedi.hosting.backup.reading import Backup
 
-DRAFT = ".jedi-backup-draft-"
+TEMPORARY_PREFIX = ".jedi-backup-draft-"
 
 
 def save(path: Path, release: str) -> Manifest:
     """The file appears only once it is on disk and has been read back. Hold a `snapshot`, or `tables.lock`."""
     _require_replaceable(path)
     path = path.resolve()
-    descriptor, name = tempfile.mkstemp(prefix=DRAFT, dir=path.parent)  # which only its owner can read
-    draft = Path(name)
+    descriptor, name = tempfile.mkstemp(prefix=TEMPORARY_PREFIX, dir=path.parent)  # which only its owner can read
+    temporary = Path(name)
     try:
         with os.fdopen(descriptor, "w+b") as file:
             _write(file, release)
             written = Backup(file, "The new backup").manifest
             os.fsync(file)
-        draft.replace(path)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)
     _sync(path.parent)
     return written
 
@@ -59,7 +59,7 @@ def _write(file: IO[bytes], release: str) -> None:
     file.flush()
 
 
-def _copy(table: str, archive: ZipFile) -> Table:
+def _copy(table: str, archive: ZipFile) -> SavedTable:
     columns, digest, rows = tables.columns(table), hashlib.sha256(), 0
     with (
         archive.open(_entry(manifest.member(table)), "w", force_zip64=True) as member,
@@ -71,7 +71,7 @@ def _copy(table: str, archive: ZipFile) -> Table:
             digest.update(row)
             rows += 1
     last_ids = {column: tables.last_id(sequence) for column, sequence in tables.sequences(table).items()}
-    return Table(name=table, columns=columns, rows=rows, sha256=digest.hexdigest(), last_ids=last_ids)
+    return SavedTable(name=table, columns=columns, rows=rows, sha256=digest.hexdigest(), last_ids=last_ids)
 
 
 def _entry(name: str) -> ZipInfo:
@@ -91,7 +91,7 @@ def _require_replaceable(path: Path) -> None:
     if path.stat().st_size:
         try:
             with ZipFile(path) as archive:
-                ours = manifest.member(tables.SIGNS_OF_USE[0]) in archive.namelist()
+                ours = manifest.member(tables.USERS_AND_CAMPAIGNS[0]) in archive.namelist()
         except BadZipFile:
             ours = False
         if not ours:

@@ -12,9 +12,9 @@ from a2wsgi.asgi_typing import ASGIApp, Receive, ReceiveEvent, Scope, Send
 
 from campaigns.web.sizes import USUAL_MEGABYTES
 from jedi.hosting import disk
+from jedi.hosting.errors import disk_full
 from jedi.hosting.limits.sizes import PIECE, in_bytes
 from jedi.hosting.live.route import refuse
-from jedi.hosting.outage import disk_full
 
 LONGEST_SILENCE = 60.0  # seconds
 MOST_WAITED_FOR = in_bytes(USUAL_MEGABYTES) + PIECE  # as far as `sizes` reads before it refuses

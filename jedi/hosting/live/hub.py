@@ -24,16 +24,16 @@ class Stream:
     ticket: Ticket
     revision: str
     ended: bool = False
-    stirred: asyncio.Event = field(default_factory=asyncio.Event)
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     def move_to(self, revision: str) -> None:
         if revision != self.revision:
             self.revision = revision
-            self.stirred.set()
+            self.changed.set()
 
     def end(self) -> None:
         self.ended = True
-        self.stirred.set()
+        self.changed.set()
 
 
 class Hub:
@@ -49,21 +49,21 @@ class Hub:
         stream = Stream(ticket, revision)
         if self._closed:
             stream.end()
-        table = self._streams.setdefault(ticket.campaign_id, set())
-        table.add(stream)
-        self._review({stream})
+        streams = self._streams.setdefault(ticket.campaign_id, set())
+        streams.add(stream)
+        self._recheck({stream})
         try:
             yield stream
         finally:
-            table.remove(stream)
-            if not table:
+            streams.remove(stream)
+            if not streams:
                 del self._streams[ticket.campaign_id]
 
-    def review(self, campaign_id: int) -> None:
-        self._review(self._streams.get(campaign_id, set()))
+    def recheck(self, campaign_id: int) -> None:
+        self._recheck(self._streams.get(campaign_id, set()))
 
-    def review_all(self) -> None:
-        self._review(self._all())
+    def recheck_all(self) -> None:
+        self._recheck(self._all())
 
     def close(self) -> None:
         self._closed = True
@@ -80,7 +80,7 @@ class Hub:
             except DatabaseError as error:
                 logger.warning("Live updates are waiting for the database: %s", error)
                 await asyncio.sleep(RETRY)
-                self.review_all()
+                self.recheck_all()
                 continue
             for stream in streams:
                 if stream.ticket in current:
@@ -88,10 +88,10 @@ class Hub:
                 else:
                     stream.end()
 
-    def _review(self, streams: set[Stream]) -> None:
+    def _recheck(self, streams: set[Stream]) -> None:
         if streams:
             self._due |= streams
             self._work.set()
 
     def _all(self) -> set[Stream]:
-        return {stream for table in self._streams.values() for stream in table}
+        return {stream for streams in self._streams.values() for stream in streams}

@@ -11,7 +11,7 @@ from jedi.hosting import pooler
 from jedi.hosting.live.hub import RETRY, Hub
 from jedi.hosting.startup import SERVING
 
-SWEEP = 20  # seconds between looks at every stream, which is how a sign-out is noticed at a quiet table
+RECHECK_EVERY = 20  # seconds between looks at every stream, which is how a sign-out is noticed at a quiet table
 NAME = f"{SERVING}: live updates"
 
 logger = logging.getLogger(__name__)
@@ -51,14 +51,14 @@ def _renew_pool() -> None:
 async def _poll(database: psycopg.AsyncConnection, hub: Hub) -> None:
     while True:
         await database.execute("SELECT")  # it finds a lost connection, and shows `restore` that the site is running
-        hub.review_all()
+        hub.recheck_all()
         await asyncio.sleep(pooler.POLL)
 
 
 async def _relay(database: psycopg.AsyncConnection, hub: Hub) -> None:
     while True:
         await database.execute(f"LISTEN {CHANNEL}")  # repeating it is harmless, and finds a lost connection
-        hub.review_all()
-        async for notification in database.notifies(timeout=SWEEP):
+        hub.recheck_all()
+        async for notification in database.notifies(timeout=RECHECK_EVERY):
             if notification.payload.isdecimal():
-                hub.review(int(notification.payload))
+                hub.recheck(int(notification.payload))

@@ -17,14 +17,14 @@ from jedi.hosting.live.tickets import admit
 from jedi.hosting.middleware import POLICY
 
 PATH = re.compile(r"/live/([0-9]{1,18})")
-HEARTBEAT = 20  # seconds; it keeps proxies from hanging up, and lets a page tell a quiet table from a dead line
-CHANGED, STILL_HERE = b"data: changed\n\n", b":\n\n"
-GUARDS = [
+HEARTBEAT = 20  # seconds; it keeps proxies from closing the stream, and lets a page notice a lost one
+CHANGED, KEEP_ALIVE = b"data: changed\n\n", b":\n\n"
+SECURITY_HEADERS = [
     (b"cache-control", b"no-store"),
     (b"content-security-policy", POLICY.encode()),
     (b"x-content-type-options", b"nosniff"),
 ]
-HEADERS = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no"), *GUARDS]
+HEADERS = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no"), *SECURITY_HEADERS]
 
 
 class WithStreams:
@@ -48,15 +48,15 @@ class WithStreams:
             return await refuse(send, HTTPStatus.NOT_FOUND)
         seen = parse_qs(scope["query_string"].decode("latin-1")).get("seen", [""])[0]
         with self.hub.open(ticket, seen) as stream:
-            hang_up = asyncio.create_task(end_on_disconnect(stream, receive))
+            disconnect = asyncio.create_task(end_on_disconnect(stream, receive))
             try:
                 return await relay(stream, send)
             finally:
-                hang_up.cancel()
+                disconnect.cancel()
 
 
 async def refuse(send: Send, status: int, body: bytes = b"", content_type: str = "text/plain") -> None:
-    headers = [(b"content-type", content_type.encode()), *GUARDS]
+    headers = [(b"content-type", content_type.encode()), *SECURITY_HEADERS]
     await send({"type": "http.response.start", "status": status, "headers": headers})
     await send({"type": "http.response.body", "body": body})
 
@@ -69,7 +69,7 @@ async def end_on_disconnect(stream: Stream, receive: Receive) -> None:
 
 async def relay(stream: Stream, send: Send) -> None:
     await send({"type": "http.response.start", "status": HTTPStatus.OK, "headers": HEADERS})
-    event = STILL_HERE
+    event = KEEP_ALIVE
     while not stream.ended:
         await send({"type": "http.response.body", "body": event, "more_body": True})
         event = await next_event(stream)
@@ -79,8 +79,8 @@ async def relay(stream: Stream, send: Send) -> None:
 async def next_event(stream: Stream) -> bytes:
     try:
         async with asyncio.timeout(HEARTBEAT):
-            await stream.stirred.wait()
+            await stream.changed.wait()
     except TimeoutError:
-        return STILL_HERE
-    stream.stirred.clear()
+        return KEEP_ALIVE
+    stream.changed.clear()
     return CHANGED

@@ -15,7 +15,7 @@ from campaigns.models import Member
 
 
 class Ticket(NamedTuple):
-    """What a stream was let in on. It holds for as long as all of it is still so."""
+    """What a stream was opened with. The stream ends once any of it has changed."""
 
     campaign_id: int
     member_id: int
@@ -24,14 +24,14 @@ class Ticket(NamedTuple):
 
 
 @contextmanager
-def _borrowed_connection() -> Iterator[None]:
+def _closing_connection() -> Iterator[None]:
     try:
         yield
     finally:
         close_old_connections()
 
 
-@_borrowed_connection()
+@_closing_connection()
 def admit(cookie_header: str, campaign_id: int) -> Ticket | None:
     user = signed_in_by(cookies := parse_cookie(cookie_header))
     if not user or not (member := user.memberships.filter(campaign=campaign_id).first()):
@@ -39,7 +39,7 @@ def admit(cookie_header: str, campaign_id: int) -> Ticket | None:
     return Ticket(campaign_id, member.pk, cookies[settings.SESSION_COOKIE_NAME], user.password)
 
 
-@_borrowed_connection()
+@_closing_connection()
 def revisions(tickets: Collection[Ticket]) -> dict[Ticket, str]:
     """The revision that each holder should be seeing, without the tickets that have lapsed. Two queries for all."""
     sessions = Session.objects.filter(pk__in={ticket.session_key for ticket in tickets}, expire_date__gt=timezone.now())

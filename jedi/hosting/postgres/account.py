@@ -52,7 +52,7 @@ class Account:
         )
 
     @contextmanager
-    def way_into(self, folder: Path) -> Iterator[tuple[Path, list[int]]]:
+    def reachable_path(self, folder: Path) -> Iterator[tuple[Path, list[int]]]:
         """A path by which this account reaches its folder, and the descriptors that a child needs to use it.
 
         The folder may lie beneath one that only root can enter, such as /root. Linux lets a child in

@@ -1,12 +1,18 @@
-"""Find PostgreSQL's programs."""
+"""Find PostgreSQL's programs, or fetch them."""
 
+import asyncio
 import os
 import re
+import shutil
+import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from jedi.hosting.postgres import conda
+import platformdirs
+
 from jedi.hosting.postgres.account import Account
+from jedi.hosting.postgres.locks import holding
 from jedi.hosting.setup_error import SetupError
 
 OLDEST = 14  # that Django supports
@@ -29,7 +35,7 @@ def find(account: Account, version: int | None) -> Path:
     wanted = version or max((major for major in found if major >= OLDEST), default=FETCHED)
     if wanted in found:
         return found[wanted]
-    folder = conda.fetch(wanted)
+    folder = fetch(wanted)
     if version_in(folder, account) != wanted:
         raise SetupError(
             f"The PostgreSQL in {folder} doesn't run here. "
@@ -55,3 +61,50 @@ def version_in(folder: Path, account: Account) -> int | None:
         return None
     match = re.search(r"\(PostgreSQL\) (\d+)", answer)
     return int(match[1]) if match else None
+
+
+def cache_folder() -> Path:
+    # Root's own cache is closed to the account that will run the programs.
+    return Path("/var/cache/jedi-tracker") if os.geteuid() == 0 else platformdirs.user_cache_path("jedi-tracker")
+
+
+def fetch(version: int) -> Path:
+    """The folder with conda-forge's build of that major version, which is downloaded once."""
+    prefix = cache_folder() / f"postgresql-{version}"
+    complete = prefix / ".complete"
+    if complete.exists():
+        return prefix / "bin"
+    umask = os.umask(0o022)  # for that same account
+    try:
+        prefix.parent.mkdir(parents=True, exist_ok=True)
+        with holding(prefix.with_suffix(".lock")):
+            if not complete.exists():
+                print(f"Fetching PostgreSQL {version} from conda-forge into {prefix}, just this once.", file=sys.stderr)
+                shutil.rmtree(prefix, ignore_errors=True)
+                install(version, prefix)
+                complete.touch()
+    except Exception as error:  # rattler's exceptions have no common base
+        reason = " ".join(str(error).split())
+        raise SetupError(
+            f"Couldn't fetch PostgreSQL {version} ({reason}). "
+            "Try again online, install it with the system's package manager, or set DATABASE_URL."
+        ) from error
+    finally:
+        os.umask(umask)
+    return prefix / "bin"
+
+
+def install(version: int, prefix: Path) -> None:
+    import rattler  # it is large, and most starts never need it
+
+    async def solve_and_install(downloads: Path) -> None:
+        records = await rattler.solve(
+            ["conda-forge"],
+            [f"postgresql {version}.*"],
+            gateway=rattler.Gateway(cache_dir=downloads / "index", show_progress=True),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=True)
+
+    with tempfile.TemporaryDirectory(dir=prefix.parent) as downloads:
+        asyncio.run(solve_and_install(Path(downloads)))

@@ -13,7 +13,10 @@ from jedi.hosting.postgres.account import Account
 from jedi.hosting.setup_error import SetupError
 
 USER = DATABASE = "jedi"
-DRAFT = ".jedi-database-draft-"
+PORT = 5432  # only a part of the socket's name
+SOCKET = f".s.PGSQL.{PORT}"
+LONGEST_SOCKET_PATH = 103  # bytes, on macOS; Linux allows 107
+TEMPORARY_PREFIX = ".jedi-database-draft-"
 # Letters are Unicode's, so that a search ignores the case of "É"; order is by code point, so that
 # an upgrade of the C library can't reorder an index.
 LOCALE = ["--locale=C", f"--lc-ctype={'en_US' if sys.platform == 'darwin' else 'C'}.UTF-8"]
@@ -50,33 +53,41 @@ class Cluster:
             )
         return Account(owner.st_uid, owner.st_gid)
 
+    def choose_socket_folder(self) -> Path:
+        """The server asks for no password, so it must be private. Clients read a comma as a list of hosts."""
+        if len(os.fsencode(self.path / SOCKET)) <= LONGEST_SOCKET_PATH and "," not in str(self.path):
+            return self.path
+        # Not TMPDIR, which may be just as long, or closed to the account.
+        self.account.give(folder := Path(tempfile.mkdtemp(prefix="jedi-tracker-", dir="/tmp")))
+        return folder
+
     def create(self, programs: Path, *, durable: bool) -> None:
         if self.path.exists():
             raise SetupError(f"{self.path} is not a database. Move it away, or choose another --data-dir.")
         # Built aside and renamed, so that an interrupted first start leaves no half of a database.
-        for abandoned in self.path.parent.glob(f"{DRAFT}*"):
+        for abandoned in self.path.parent.glob(f"{TEMPORARY_PREFIX}*"):
             shutil.rmtree(abandoned, ignore_errors=True)
-        draft = Path(tempfile.mkdtemp(prefix=DRAFT, dir=self.path.parent))
+        temporary = Path(tempfile.mkdtemp(prefix=TEMPORARY_PREFIX, dir=self.path.parent))
         try:
-            self.account.give(draft)
-            with self.account.way_into(draft) as (path, fds):
+            self.account.give(temporary)
+            with self.account.reachable_path(temporary) as (path, fds):
                 self._run(fds, programs / "initdb", "-D", path, *INITDB, *([] if durable else ["--no-sync"]))
                 alone = ["--single", "--exit_on_error=on", f"--fsync={durable}"]
                 self._run(fds, programs / "postgres", *alone, "-D", path, "postgres", sql=f"CREATE DATABASE {DATABASE}")
-            draft.rename(self.path)
+            temporary.rename(self.path)
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            shutil.rmtree(temporary, ignore_errors=True)
 
     def _run(self, descriptors: list[int], *command: str | Path, sql: str = "") -> None:
         result = self.account.run(*command, stdin=sql, pass_fds=descriptors)
         if result.returncode:
             raise SetupError(
-                f"Couldn't create a database in {self.path.parent} ({complaint(result.stderr)}). "
+                f"Couldn't create a database in {self.path.parent} ({error_in(result.stderr)}). "
                 "Choose another --data-dir, or set DATABASE_URL."
             )
 
 
-def complaint(output: str) -> str:
+def error_in(output: str) -> str:
     """What went wrong, out of all that one of PostgreSQL's programs said."""
     match = re.search(r"(?:FATAL|PANIC|error): +(.+)", output)
     return match[1] if match else output.strip().rpartition("\n")[2]

@@ -13,12 +13,11 @@ from typing import Any, Self
 from urllib.parse import quote
 
 from jedi.hosting import disk
-from jedi.hosting.postgres import sockets
-from jedi.hosting.postgres.cluster import DATABASE, USER, Cluster, complaint
+from jedi.hosting.postgres.cluster import DATABASE, PORT, SOCKET, USER, Cluster, error_in
 from jedi.hosting.postgres.locks import holding, is_held, private
 from jedi.hosting.setup_error import SetupError
 
-SETTINGS = ["listen_addresses=", f"port={sockets.PORT}", "timezone=UTC", "jit=off", "log_checkpoints=off"]
+SETTINGS = ["listen_addresses=", f"port={PORT}", "timezone=UTC", "jit=off", "log_checkpoints=off"]
 # A table that autovacuum has seen empty is scanned whole from then on, however many rows a test adds.
 THROWAWAY_SETTINGS = ["fsync=off", "synchronous_commit=off", "full_page_writes=off", "autovacuum=off"]
 
@@ -45,7 +44,7 @@ class Server:
 
     @property
     def url(self) -> str:
-        return f"postgres://{USER}@{quote(str(self.socket_folder), safe='')}:{sockets.PORT}/{DATABASE}"
+        return f"postgres://{USER}@{quote(str(self.socket_folder), safe='')}:{PORT}/{DATABASE}"
 
     @property
     def log(self) -> Path:
@@ -63,7 +62,7 @@ class Server:
         logged = self.log.stat().st_size if self.log.exists() else 0
         self._start()
         if not self._await_ready():
-            reason = complaint(self.log.read_bytes()[logged:].decode(errors="replace"))
+            reason = error_in(self.log.read_bytes()[logged:].decode(errors="replace"))
             reason = "the disk is full" if disk.is_full(self.folder) else reason  # and so the log may say nothing
             raise SetupError(f"PostgreSQL didn't start ({reason}). See {self.log}.")
 
@@ -74,7 +73,9 @@ class Server:
             with suppress(ProcessLookupError):
                 os.kill(self.pid, signal.SIGINT)  # a "fast" shutdown: roll back, save, and leave
             time.sleep(0.02)
-        sockets.release_folder(self.socket_folder, self.cluster)
+        if self.socket_folder != self.cluster.path:
+            with suppress(OSError):
+                self.socket_folder.rmdir()
 
     def _start(self) -> None:
         self._forget_crash()
@@ -82,7 +83,7 @@ class Server:
         account = self.cluster.account
         with (
             holding(self.folder / "run/server.lock") as lock,
-            account.way_into(self.cluster.path) as (path, descriptors),
+            account.reachable_path(self.cluster.path) as (path, descriptors),
             open(self.log, "a", opener=private) as log,
         ):
             listen_in = path if self.socket_folder == self.cluster.path else self.socket_folder
@@ -97,17 +98,17 @@ class Server:
 
     def _record(self, pid: int | None) -> None:
         self.pid = pid
-        draft = self.folder / "run/server.draft"
-        with open(draft, "w", opener=private) as file:
+        temporary = self.folder / "run/server.draft"
+        with open(temporary, "w", opener=private) as file:
             json.dump(vars(self), file, default=str)
-        draft.replace(self.folder / "run/server.json")  # whole or not at all: the keeper reads it if we are killed
+        temporary.replace(self.folder / "run/server.json")  # whole or not at all: the keeper reads it if we are killed
 
     def _forget_crash(self) -> None:
         # After a power cut another process may have the old id, and PostgreSQL would take it for itself.
         # Only our own server's files go: one that was started by hand must keep its claim.
         if self._pid_file()[:1] == [str(self.pid)]:
             (self.cluster.path / "postmaster.pid").unlink()
-            (self.socket_folder / f"{sockets.NAME}.lock").unlink(missing_ok=True)
+            (self.socket_folder / f"{SOCKET}.lock").unlink(missing_ok=True)
 
     def _await_ready(self) -> bool:
         while self.is_running:

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from jedi.hosting.postgres import binaries, reserve, sockets
+from jedi.hosting.postgres import binaries, reserve
 from jedi.hosting.postgres.cluster import Cluster
 from jedi.hosting.postgres.locks import holding, is_held, private
 from jedi.hosting.postgres.server import Server, detach
@@ -52,7 +52,7 @@ def new_server(folder: Path, *, durable: bool) -> Server:
     if cluster.version is None:
         cluster.create(programs, durable=durable)
     previous = Server.last_started(folder)
-    return Server(folder, programs, sockets.choose_folder(cluster), durable, previous.pid if previous else None)
+    return Server(folder, programs, cluster.choose_socket_folder(), durable, previous.pid if previous else None)
 
 
 def ensure_keeper(server: Server) -> None:

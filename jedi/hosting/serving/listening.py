@@ -1,7 +1,8 @@
-"""The socket that the site listens on, and the names by which it is reached."""
+"""The socket that the site listens on, the names by which it is reached, and the proxies that it trusts."""
 
 import errno
 import ipaddress
+import os
 import socket
 
 import ifaddr
@@ -44,3 +45,17 @@ def allowed_hosts(host: str) -> list[str]:
 
 def in_url(host: str) -> str:
     return f"[{host}]" if ":" in host else host
+
+
+def trusted_proxies() -> list[str]:
+    """Only these are believed about who the client is, and whether it came by HTTPS."""
+    entries = (os.environ.get("TRUSTED_PROXIES") or "127.0.0.1, ::1").replace(",", " ").split()
+    try:
+        networks = [ipaddress.ip_network(entry, strict=False) for entry in entries]
+    except ValueError as error:
+        raise SetupError(f"TRUSTED_PROXIES takes addresses and networks, such as 10.0.0.0/24: {error}.") from None
+    if any(network.prefixlen == 0 for network in networks):
+        raise SetupError("TRUSTED_PROXIES takes in everyone, so anyone could forge an address. Name the proxy alone.")
+    # A socket on "::" sees an IPv4 proxy by its mapped address.
+    mapped = [f"::ffff:{each.network_address}/{96 + each.prefixlen}" for each in networks if each.version == 4]
+    return [*map(str, networks), *mapped]

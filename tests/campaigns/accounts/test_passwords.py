@@ -32,7 +32,7 @@ def host(db):
 
 def ask(client, who, **headers):
     response = client.post("/password/", {"who": who}, follow=True, **headers)
-    mail.postman.submit(int).result()
+    mail.sender.submit(int).result()
     return response
 
 

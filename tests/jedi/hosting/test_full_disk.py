@@ -20,10 +20,9 @@ from campaigns.models import User
 from campaigns.web.sizes import MEGABYTE
 from jedi.hosting import disk
 from jedi.hosting.backup import writing
-from jedi.hosting.backup.automatic import AutomaticBackups
-from jedi.hosting.backup.failure import backup_failure
+from jedi.hosting.backup.automatic import AutomaticBackups, backup_failure
+from jedi.hosting.backup.folder import BackupFolder
 from jedi.hosting.backup.reading import Backup
-from jedi.hosting.backup.shelf import Shelf
 from jedi.hosting.postgres import reserve
 from tests.cast import PASSWORD, Table
 from tests.jedi.processes import Site
@@ -130,7 +129,7 @@ def test_the_health_check_fails_and_the_host_is_told_before_the_private_database
 def test_only_the_host_is_told_of_a_failed_backup_and_only_until_one_succeeds(host, signed_in, tmp_path):
     gm = signed_in(Table().gm)
     (tmp_path / "usb").touch()
-    backups = AutomaticBackups(Shelf(tmp_path / "usb/backups"), every=timedelta(days=1))
+    backups = AutomaticBackups(BackupFolder(tmp_path / "usb/backups"), every=timedelta(days=1))
     try:
         backups.attempt()
         assert "usb/backups (Not a directory)" in host.get("/").text

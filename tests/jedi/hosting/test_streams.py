@@ -146,7 +146,7 @@ def test_at_a_quiet_table_there_is_a_heartbeat_and_a_sign_out_is_still_noticed(
     table, site, stream, signed_in, monkeypatch
 ):
     monkeypatch.setattr(route, "HEARTBEAT", 0.05)
-    monkeypatch.setattr(listener, "SWEEP", 0.05)
+    monkeypatch.setattr(listener, "RECHECK_EVERY", 0.05)
     site.stop()
     site.start()
     client = signed_in(table.player)

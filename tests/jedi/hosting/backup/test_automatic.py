@@ -12,8 +12,8 @@ from django.utils import timezone
 from jedi.hosting import schema
 from jedi.hosting.backup import tables
 from jedi.hosting.backup.automatic import AutomaticBackups
+from jedi.hosting.backup.folder import BackupFolder, Occasion
 from jedi.hosting.backup.reading import Backup
-from jedi.hosting.backup.shelf import Occasion, Shelf
 from jedi.hosting.postgres.server import Server
 from jedi.hosting.setup_error import SetupError
 from tests.cast import Table
@@ -50,7 +50,7 @@ def test_a_mistaken_file_or_folder_gets_one_line_and_makes_no_data(early_complai
 
 @pytest.mark.django_db(transaction=True)
 def test_the_schedule_skips_an_empty_site_and_makes_no_more_than_are_due(tmp_path):
-    backups = AutomaticBackups(Shelf(tmp_path), every=timedelta(days=1))
+    backups = AutomaticBackups(BackupFolder(tmp_path), every=timedelta(days=1))
     backups.make_if_due()
     assert list(tmp_path.iterdir()) == []
     Table()
@@ -78,9 +78,9 @@ def test_databases_that_share_a_data_folder_neither_delay_nor_prune_each_other_s
     monkeypatch.delenv("JEDI_BACKUP_DIR", raising=False)
     for url in ("", "postgres://one/jedi", "postgres://two/jedi", "postgres://two/trial"):
         monkeypatch.setenv("DATABASE_URL", url)
-        shelf = AutomaticBackups.configured(tmp_path).shelf
-        (own := shelf.place_for(Occasion.SCHEDULED, timezone.now())).touch()
-        assert list(shelf.backups(Occasion.SCHEDULED).values()) == [own]
+        backup_folder = AutomaticBackups.configured(tmp_path).folder
+        (own := backup_folder.place_for(Occasion.SCHEDULED, timezone.now())).touch()
+        assert list(backup_folder.backups(Occasion.SCHEDULED).values()) == [own]
 
 
 def test_the_schedule_can_be_turned_off(monkeypatch, tmp_path):

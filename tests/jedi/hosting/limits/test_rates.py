@@ -5,9 +5,8 @@ from django.test import Client
 from django.urls import resolve, reverse
 
 from campaigns.web.sizes import USUAL_MEGABYTES, allowance
-from jedi.hosting.limits import meter, rates
-from jedi.hosting.limits.limits import CALCULATORS, LIMITS
-from jedi.hosting.limits.meter import Meter
+from jedi.hosting.limits import rates
+from jedi.hosting.limits.rates import CALCULATORS, LIMITS, RateLimiter
 from tests.access.walking import ARGUMENT, ROUTES
 
 ODDS = "/api/v1/odds?code=3D&difficulty=10"
@@ -22,11 +21,11 @@ class Clock:
 
 @pytest.fixture
 def two_of_each(monkeypatch):
-    monkeypatch.setattr(rates, "Meter", lambda most, seconds: Meter(2, seconds, Clock()))
+    monkeypatch.setattr(rates, "RateLimiter", lambda most, seconds: RateLimiter(2, seconds, Clock()))
 
 
-def test_a_meter_gives_its_whole_allowance_at_once_and_then_one_at_a_time():
-    turns = Meter(1200, 60, clock := Clock())
+def test_a_limiter_gives_its_whole_allowance_at_once_and_then_one_at_a_time():
+    turns = RateLimiter(1200, 60, clock := Clock())
     assert not any(turns.take("ana") for _ in range(1200))
     assert (turns.take("ana"), turns.take("ana"), turns.take("ben")) == (0.05, 0.05, 0)
     clock.now += 0.05
@@ -34,8 +33,8 @@ def test_a_meter_gives_its_whole_allowance_at_once_and_then_one_at_a_time():
 
 
 def test_a_full_meter_forgets_the_quietest_and_keeps_the_one_who_is_knocking(monkeypatch):
-    monkeypatch.setattr(meter, "MOST_REMEMBERED", 3)
-    turns = Meter(1, 60, Clock())
+    monkeypatch.setattr(rates, "MOST_KEYS", 3)
+    turns = RateLimiter(1, 60, Clock())
     for passer in range(10):
         turns.take(passer), turns.take("knocker")
     assert (turns.take("knocker"), turns.take(0)) == (60, 0)

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from jedi.hosting.postgres import binaries, conda
+from jedi.hosting.postgres import binaries
 from jedi.hosting.postgres.account import Account
 from jedi.hosting.setup_error import SetupError
 
@@ -21,8 +21,8 @@ def machine(tmp_path, monkeypatch):
     """A machine with no PostgreSQL, and a function that installs some."""
     monkeypatch.setenv("PATH", str(tmp_path / "on-path/bin"))
     monkeypatch.setattr(binaries, "USUAL_PLACES", [f"{str(tmp_path).lstrip('/')}/system/*/bin"])
-    monkeypatch.setattr(conda, "cache_folder", lambda: tmp_path / "cache")
-    monkeypatch.setattr(conda, "install", pretend_to_install)
+    monkeypatch.setattr(binaries, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(binaries, "install", pretend_to_install)
     return lambda *versions: [pretend_to_install(version, tmp_path / f"system/{version}") for version in versions]
 
 
@@ -58,15 +58,15 @@ def test_a_broken_fetch_says_what_to_do_and_is_begun_afresh(monkeypatch):
         (prefix / "bin").mkdir(parents=True)
         raise RuntimeError("the network\nwent away")
 
-    monkeypatch.setattr(conda, "install", break_off)
+    monkeypatch.setattr(binaries, "install", break_off)
     with pytest.raises(SetupError, match=r"\(the network went away\).*DATABASE_URL"):
         binaries.find(OURSELVES, None)
-    monkeypatch.setattr(conda, "install", pretend_to_install)
+    monkeypatch.setattr(binaries, "install", pretend_to_install)
     assert (binaries.find(OURSELVES, None) / "postgres").exists()
 
 
 def test_a_fetched_build_that_does_not_run_says_what_to_do(monkeypatch):
-    monkeypatch.setattr(conda, "install", lambda version, prefix: prefix.mkdir())
+    monkeypatch.setattr(binaries, "install", lambda version, prefix: prefix.mkdir())
     with pytest.raises(SetupError, match="doesn't run here"):
         binaries.find(OURSELVES, None)
 

@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 import pytest
 from django.core.signals import request_started
 
-from jedi.hosting.serving.proxies import trusted_proxies
+from jedi.hosting.serving.listening import trusted_proxies
 from jedi.hosting.setup_error import SetupError
 from tests.real_server import RealServer
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
 
-from jedi.hosting.backup.writing import DRAFT
+from jedi.hosting.backup.writing import TEMPORARY_PREFIX
 
 STAMP = "%Y-%m-%d-%H%M%S"
 NEWEST, DAYS, MONTHS = 7, 14, 12
@@ -20,20 +20,20 @@ class Occasion(StrEnum):
 
 
 @dataclass(frozen=True)
-class Shelf:
-    folder: Path
+class BackupFolder:
+    path: Path
     suffix: str = ""  # sets one database's files apart from another's in the same folder
 
     def place_for(self, occasion: Occasion, now: datetime) -> Path:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        while (path := self.folder / f"{occasion}-{now:{STAMP}}{self.suffix}.zip").exists():
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        while (path := self.path / f"{occasion}-{now:{STAMP}}{self.suffix}.zip").exists():
             now += timedelta(seconds=1)
         return path
 
     def backups(self, occasion: Occasion) -> dict[datetime, Path]:
         """Dated by name, which survives copying. A file that someone has renamed is theirs."""
         found, name = {}, f"{occasion}-{STAMP}{self.suffix}.zip"
-        for path in self.folder.glob(f"{occasion}-*.zip"):
+        for path in self.path.glob(f"{occasion}-*.zip"):
             with suppress(ValueError):
                 found[datetime.strptime(path.name, name).replace(tzinfo=UTC)] = path
         return found
@@ -46,9 +46,9 @@ class Shelf:
         backups = {made: path for made, path in self.backups(occasion).items() if made <= now}
         for made in backups.keys() - worth_keeping(list(backups)):
             backups[made].unlink(missing_ok=True)
-        for draft in self.folder.glob(f"{DRAFT}*"):
-            if now.timestamp() - draft.stat().st_mtime > ABANDONED_AFTER.total_seconds():
-                draft.unlink(missing_ok=True)
+        for temporary in self.path.glob(f"{TEMPORARY_PREFIX}*"):
+            if now.timestamp() - temporary.stat().st_mtime > ABANDONED_AFTER.total_seconds():
+                temporary.unlink(missing_ok=True)
 
 
 def worth_keeping(times: list[datetime]) -> set[datetime]:
