@@ -56,7 +56,7 @@ def test_a_refusal_goes_to_standard_error(tmp_path, capsys):
     (file := tmp_path / "ysa.json").write_bytes(b"%PDF-1.7")
     assert convert.run(str(file), None) == 1
     printed = capsys.readouterr()
-    assert (printed.out, printed.err.startswith(f"{file}: This is a PDF")) == ("", True)
+    assert (printed.out, printed.err.startswith(f"{file}: This file is not text")) == ("", True)
 
 
 @pytest.mark.parametrize(("name", "cause"), [("absent.txt", "No such file"), (".", "Is a directory")])

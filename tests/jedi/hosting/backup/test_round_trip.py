@@ -9,6 +9,7 @@ from zipfile import ZipFile
 import pytest
 from django.apps import apps
 from django.db import DatabaseError, connection, transaction
+from django.db.migrations.loader import MigrationLoader
 from PIL import Image
 
 from campaigns.models import Campaign
@@ -73,7 +74,9 @@ def test_a_backup_holds_no_way_to_sign_in_without_a_password(table, signed_in, s
 
 def test_an_earlier_release_s_backup_is_brought_up_to_date(saved, table, tmp_path):
     def before_play(_, manifest):
-        manifest["migrations"] = [each for each in manifest["migrations"] if each[0] != "play"]
+        graph = MigrationLoader(None).graph
+        later = set(graph.backwards_plan(("play", "0001_initial")))
+        manifest["migrations"] = [each for each in manifest["migrations"] if tuple(each) not in later]
         manifest["tables"] = [each for each in manifest["tables"] if not each["name"].startswith("play_")]
 
     restore(repacked(saved, before_play), tmp_path)
