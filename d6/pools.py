@@ -1,18 +1,16 @@
 """A pool is the dice that are picked up. Unlike a rating's, its pips never carry: 3D+2 doubled is 6D+4."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from d6.dice import DIE, DiceCodeError
+from d6.dice import DIE, DiceCodeError, read_code
 from d6.words import signed
 
 MOST_DICE = 100
 MOST_PIPS = 1000
 
 _POOL = re.compile(r"(?:(?P<dice>[+-]?[0-9]{1,9})d6?)?(?P<pips>(?(dice)[+-]|[+-]?)[0-9]{1,9})?")
-_SPLIT_NUMBER = re.compile(r"[0-9]\s+[0-9]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,11 +83,7 @@ class Working:
 
 def parse_modifier(text: str) -> Pool:
     """Read a pool or a change to one, as people type it: `6D+4`, `-1d`, `+2`, `1D−1`."""
-    plain = re.sub("[−–]", "-", unicodedata.normalize("NFKC", text).lower())
-    match = _POOL.fullmatch("".join(plain.split()))
-    if not match or not match[0] or _SPLIT_NUMBER.search(plain):
-        raise DiceCodeError(f"“{text.strip()[:20]}” is not a dice code. Write it like 3D+1, -1D or +2.")
-    pool = Pool(int(match["dice"] or 0), int(match["pips"] or 0))
+    pool = Pool(*read_code(text, _POOL, like="3D+1, -1D or +2"))
     if abs(pool.dice) > MOST_DICE:
         raise DiceCodeError(f"{pool} is past the limit of {MOST_DICE}D.")
     if abs(pool.pips) > MOST_PIPS:

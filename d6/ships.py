@@ -1,25 +1,22 @@
 """The state that a ship or a vehicle is in, and the dice that it has left."""
 
 from dataclasses import dataclass, replace
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 
 from d6.dice import DIE
 from d6.pools import Pool, Term
+from d6.words import Labelled
 
 # By Moves lost. One more destroys it.
 TOP_SPEEDS = ("all-out", "high speed at most", "cruising speed at most", "cautious speed at most", "drives disabled")
 
 
-class Damage(IntEnum):
+class Damage(Labelled):
     UNDAMAGED = 0
     LIGHTLY_DAMAGED = 1
     HEAVILY_DAMAGED = 2
     SEVERELY_DAMAGED = 3
     DESTROYED = 4
-
-    @property
-    def label(self) -> str:
-        return self.name.replace("_", " ").lower()
 
 
 class Fault(StrEnum):

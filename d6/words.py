@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from enum import IntEnum
 from math import ceil
 
 
@@ -30,3 +31,9 @@ def wait_in_words(seconds: float) -> str:
 
 def paragraphs(text: str) -> tuple[str, ...]:
     return tuple(" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip())
+
+
+class Labelled(IntEnum):
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").lower()

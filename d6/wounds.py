@@ -1,18 +1,18 @@
 """What damage does, how injuries add up, and how they heal."""
 
-from enum import IntEnum
 from typing import NamedTuple
 
 from d6.difficulty import Level
 from d6.house_rules import HouseRules
 from d6.pools import Pool
+from d6.words import Labelled
 
 STUN_ROUNDS = 2
 KNOCKED_OUT_FOR = Pool(2)  # minutes
 DEATH_ROLL = Pool(2)
 
 
-class Harm(IntEnum):
+class Harm(Labelled):
     """What one hit does."""
 
     UNHARMED = 0
@@ -23,12 +23,8 @@ class Harm(IntEnum):
     MORTALLY_WOUNDED = 5
     KILLED = 6
 
-    @property
-    def label(self) -> str:
-        return self.name.replace("_", " ").lower()
 
-
-class Wound(IntEnum):
+class Wound(Labelled):
     """How hurt someone is."""
 
     UNHURT = 0
@@ -37,10 +33,6 @@ class Wound(IntEnum):
     INCAPACITATED = 3
     MORTALLY_WOUNDED = 4
     KILLED = 5
-
-    @property
-    def label(self) -> str:
-        return self.name.replace("_", " ").lower()
 
     @property
     def penalty(self) -> int:

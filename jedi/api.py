@@ -9,21 +9,6 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
-import campaigns.accounts.api
-import characters.party.api
-import characters.plans.api
-import characters.sheet.api
-import characters.training.api.quotes
-import characters.training.api.requests
-import mettle.api.odds
-import mettle.api.purchases
-import mettle.api.rolls
-import mettle.api.sheets
-import play.api.log
-import play.api.odds
-import play.api.rolls
-import play.api.sheets
-import powers.api
 from campaigns.games import AnotherGame, GameName
 from campaigns.refusal import Refusal
 
@@ -42,18 +27,13 @@ TAGS = {
     "Mettle": "The second game's own sheet, tests and spending.",
     "Calculators": "No account, and the default house rules.",
 }
-WITH_A_TOKEN = (
-    *(
-        campaigns.accounts.api,
-        characters.party.api,
-        play.api.log,
-        play.api.sheets,
-        characters.sheet.api,
-        play.api.rolls,
-    ),
-    *(characters.training.api.requests, mettle.api.sheets, mettle.api.rolls, mettle.api.purchases),
+# The modules that have a `router`, in the reference's order.
+ROUTERS = (
+    *("campaigns.accounts.api", "characters.party.api", "play.api.log", "play.api.sheets", "characters.sheet.api"),
+    *("play.api.rolls", "characters.training.api.requests", "mettle.api.sheets", "mettle.api.rolls"),
+    *("mettle.api.purchases", "powers.api", "characters.training.api.quotes", "characters.plans.api"),
+    *("play.api.odds", "mettle.api.odds"),
 )
-CALCULATORS = (powers.api, characters.training.api.quotes, characters.plans.api, play.api.odds, mettle.api.odds)
 
 
 class Api(NinjaAPI):
@@ -82,8 +62,8 @@ api = Api(
     docs=Reference(),
     openapi_extra={"tags": [{"name": name, "description": about} for name, about in TAGS.items()]},
 )
-for module in (*WITH_A_TOKEN, *CALCULATORS):
-    api.add_router("", module.router)
+for module in ROUTERS:
+    api.add_router("", f"{module}.router")
 
 
 def problem(status: int, detail: str | Sequence[object], **more: Any) -> HttpResponse:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from d6.dice import code
 from d6.planner.goals import Needs
 from d6.planner.matching import match_picks, put_in_order
-from d6.planner.problem import Problem, members
-from d6.planner.teachers import Teachers
+from d6.planner.problem import Problem, Teachers, members
 from d6.sheet import Sheet
 from d6.training.force import LOWEST_TEACHER
 from d6.words import counted, listed, sentence

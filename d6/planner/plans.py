@@ -3,9 +3,8 @@ from dataclasses import dataclass
 
 from d6.planner.goals import Goal, Needs
 from d6.planner.obstacles import Obstacle, plain_obstacles, too_few_pips
-from d6.planner.problem import Problem
+from d6.planner.problem import Problem, Teachers, step_of
 from d6.planner.search import BUDGET, Route, search
-from d6.planner.teachers import Teachers, step_of
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind, Stat

@@ -7,8 +7,7 @@ from itertools import count
 from d6.house_rules import HouseRules
 from d6.planner import Goal, Needs, plan
 from d6.planner.matching import match_picks, put_in_order
-from d6.planner.problem import Problem
-from d6.planner.teachers import Teachers
+from d6.planner.problem import Problem, Teachers
 from d6.powers import FORCE_SKILLS, Catalogue, Power
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet

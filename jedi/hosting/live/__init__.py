@@ -1,5 +1,5 @@
 """The server's half of live updates. `campaigns.live` is the writer's, and static/live.js the browser's.
 
 `route` holds a stream open for each visible page, `listener` hears from PostgreSQL which campaign changed, and `hub`
-asks `tickets` which of that campaign's streams should hear of it.
+works out which of that campaign's streams should hear of it.
 """

@@ -12,8 +12,7 @@ from a2wsgi import WSGIMiddleware
 from a2wsgi.asgi_typing import HTTPScope, Receive, Scope, Send
 from django.db import Error as DatabaseError
 
-from jedi.hosting.live.hub import Hub, Stream
-from jedi.hosting.live.tickets import admit
+from jedi.hosting.live.hub import Hub, Stream, admit
 from jedi.hosting.middleware import POLICY
 
 PATH = re.compile(r"/live/([0-9]{1,18})")
