@@ -48,9 +48,6 @@ def pooled_url(postgres, migrated_database, tmp_path, eventually):
             return True
 
     with account.reachable_path(postgres.socket_folder) as (host, descriptors), log_path.open("w") as log:
-        account.reachable_path(postgres.socket_folder) as (host, descriptors),
-        (tmp_path / "pgbouncer.log").open("w") as log,
-    ):
         config.write_text(CONFIG.format(host=host, port=port))
         user = [] if account.is_ours else ["--user", pwd.getpwuid(account.uid).pw_name]
         with subprocess.Popen([program, *user, config], pass_fds=descriptors, stderr=log) as pooler:
