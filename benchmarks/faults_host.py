@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Self
 import psycopg
 
 from benchmarks.faults_writers import PATIENCE
-from campaigns.live import CHANNEL
+from campaigns.writes import CHANNEL
 from jedi.cli import CANNOT_RUN
 from jedi.hosting.postgres.locks import holding
 from jedi.hosting.postgres.server import Server

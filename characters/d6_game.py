@@ -1,6 +1,6 @@
 """Star Wars D6's side of `characters.sheet.game`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -11,16 +11,16 @@ from campaigns.games import GameName
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
 from characters.calendar.awards import settle_withheld
-from characters.creation.opening import Opening
 from characters.creation.review import describe_under_way, flags
 from characters.rules.layout import Layout
 from characters.rules.rulebook import rulebook, rulebook_for
 from characters.sheet import referee
+from characters.sheet.character import Character
 from characters.sheet.game import Sheets
 from characters.sheet.holdings import Currency
 from characters.sheet.ledger import Entry
 from characters.training.models import Training
-from characters.training.progress import move_queues
+from characters.training.settling import move_queues
 from characters.training.waiting import WaitingSteps
 from d6.house_rules import HouseRules
 from d6.stats import Kind, Stat
@@ -41,9 +41,9 @@ class D6:
         rules = chosen or HouseRules()
         return asdict(replace(rules, automatic_approval=True) if solo else rules)
 
-    def settle(self, campaign: Campaign, by: User) -> None:
-        settle_withheld(campaign, by)
-        move_queues(campaign, by)
+    def settle(self, campaign: Campaign, by: User, touched: Collection[int] | None) -> None:
+        settle_withheld(campaign, by, touched)
+        move_queues(campaign, by, touched)
 
     def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
         steps = Training.objects.filter(character__campaign=campaign_id, character__status="active")
@@ -53,8 +53,8 @@ class D6:
     def requests(self, member: Member) -> WaitingSteps:
         return WaitingSteps(member)
 
-    def review(self, opening: Opening, member: Member) -> dict[str, Any]:
-        book = rulebook_for(member)
+    def review(self, character: Character, member: Member) -> dict[str, Any]:
+        opening, book = character.opening, rulebook_for(member)
         return {
             "draft": getattr(opening, "draft", None),
             "flags": flags(opening, book),

@@ -9,7 +9,8 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
-from campaigns.games import AnotherGame, GameName
+from campaigns.api.bearer import AnotherGame
+from campaigns.games import GameName
 from campaigns.refusal import Refusal
 
 ABOUT = """

@@ -1,10 +1,10 @@
 import secrets
-import zlib
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from django.contrib.messages import get_messages
+from django.core.cache import cache
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.templatetags.static import static
@@ -14,7 +14,6 @@ from jinja2 import Environment, StrictUndefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from campaigns.memory import remembered
 from campaigns.web.pages import is_of_use
 from characters.party.inbox import inbox_count
 from characters.plans.planning import Replan
@@ -27,7 +26,7 @@ from d6.odds import percent
 from jedi.hosting.health import host_alerts
 from play.panel import Panel
 
-KEYS_GO_HERE = b"\xff"  # no part of any UTF-8 text
+KEYS_GO_HERE = "\0"  # no stored text holds one
 
 
 def environment(**options: Any) -> Environment:
@@ -37,9 +36,7 @@ def environment(**options: Any) -> Environment:
         static=lru_cache(static), url=url, get_messages=get_messages, form_keys=form_keys, with_query=with_query
     )
     env.globals.update(inbox_count=inbox_count, at_table=Panel, pip_gain=what_a_pip_buys)
-    env.globals.update(
-        game_of=game_of, is_of_use=is_of_use, remember=remember, secret_powers=secret_powers, replan=Replan
-    )
+    env.globals.update(game_of=game_of, is_of_use=is_of_use, cached=cached, secret_powers=secret_powers, replan=Replan)
     env.globals.update(host_alerts=host_alerts)
     env.filters.update(
         code=code, counted=words.counted, listed=words.listed, signed=words.signed, sentence=words.sentence
@@ -79,12 +76,14 @@ def form_keys(context: Context) -> Markup:
 
 
 @pass_context
-def remember(context: Context, *subject: Hashable, of: object = None, caller: Callable[[], str]) -> Markup:
-    """`{% call remember(...) %}` draws its body once for each member and stamp. Its forms still get fresh keys."""
-    member, keys = context["member"], form_keys(context).encode()
-
-    def draw() -> bytes:
-        return zlib.compress(caller().encode().replace(keys, KEYS_GO_HERE), level=1)
-
-    packed = remembered(member.campaign, (member.pk, *subject), draw, of=of, size=len)
-    return Markup(zlib.decompress(packed).replace(KEYS_GO_HERE, keys).decode())
+def cached(context: Context, *subject: object, of: object = None, caller: Callable[[], str]) -> Markup:
+    """`{% call cached(...) %}` draws its body once for each member, until the campaign or `of` changes."""
+    request, member = context["request"], context["member"]
+    if request.method != "GET":  # it may show what is about to be rolled back
+        return Markup(caller())
+    key, revision = ":".join(map(str, ("page", member.pk, *subject))), (member.campaign.cache_revision, repr(of))
+    drawn_at, html = cache.get(key, (None, ""))
+    if drawn_at != revision:
+        html = str(caller()).replace(form_keys(context), KEYS_GO_HERE)
+        cache.set(key, (revision, html))
+    return Markup(html.replace(KEYS_GO_HERE, form_keys(context)))

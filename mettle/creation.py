@@ -5,6 +5,7 @@ from typing import Any
 
 from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
+from characters.creation import corrections
 from characters.creation.numbers import Numbers
 from characters.models import Character, Opening
 from mettle.limits import against_new_character, against_sheet
@@ -33,7 +34,7 @@ def send_again(character: Character, sheet: Sheet, *, by: User) -> None:
 
 def correct(character: Character, sheet: Sheet, *, by: User, **terms: Any) -> None:
     """It needs no XP and no teacher, but the cap holds. `terms` are those of `Character.correct`."""
-    character.correct(_checked(sheet, new=False), {"name": sheet.name}, by=by, **terms)
+    corrections.correct(character, _checked(sheet, new=False), {"name": sheet.name}, by=by, **terms)
 
 
 def _checked(sheet: Sheet, *, new: bool) -> Numbers:

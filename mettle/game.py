@@ -1,6 +1,6 @@
 """Mettle's side of `characters.sheet.game`, and what its parts of the shared pages show."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery
@@ -8,7 +8,7 @@ from django.db.models.expressions import Combinable
 
 from campaigns.games import GameName
 from campaigns.models import Campaign, Member, User
-from characters.models import Currency, Entry, Opening
+from characters.models import Character, Currency, Entry
 from characters.sheet.game import Sheets
 from d6.stats import Stat
 from mettle.limits import against_sheet, against_step
@@ -33,7 +33,7 @@ class Mettle:
         """Mettle's are a row of their own, made when they are first changed."""
         return {}
 
-    def settle(self, campaign: Campaign, by: User) -> None:
+    def settle(self, campaign: Campaign, by: User, touched: Collection[int] | None) -> None:
         """Nothing in Mettle happens by itself."""
 
     def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
@@ -43,8 +43,8 @@ class Mettle:
         waiting = Purchase.objects.before_the_gm(member.campaign_id).select_related("character", "teacher")
         return list(waiting.prefetch_related("character__stat_rows", "character__balance_rows")) if member.is_gm else []
 
-    def review(self, opening: Opening, member: Member) -> dict[str, Any]:
-        return {"sheet": Sheet.of(opening.character)}
+    def review(self, character: Character, member: Member) -> dict[str, Any]:
+        return {"sheet": Sheet.of(character)}
 
     def prerequisites(self, campaign: Campaign) -> "PurchasePrerequisites":
         return PurchasePrerequisites(campaign)

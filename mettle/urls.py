@@ -1,9 +1,10 @@
 from django.urls import path
 
-from campaigns.games import GameName, only_in, stand_in
+from campaigns.games import GameName
+from campaigns.web.games import answer_in, only_in
 from mettle.views import creation, learning, screen, sheet
 
-stand_in(
+answer_in(
     GameName.METTLE,
     new_character=creation.new_character,
     edit_opening=creation.edit_opening,

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from campaigns.memory import remembered
 from characters.models import Armor, Character, Currency
 from characters.rules.rulebook import rulebook
 from d6.actor import Actor
@@ -26,12 +25,7 @@ def actor_of(character: Character, book: Rulebook, condition: Condition | None =
 
 
 def actor_in(character: Character, condition: Condition) -> Actor:
-    """The same from memory, where nothing but the condition has changed since it was last read."""
-
-    def read() -> Actor:
-        return actor_of(character, rulebook_of(character), condition)
-
-    return remembered(character.campaign, ("actor", character.pk), read, size=lambda _: 10_000).being(condition)
+    return actor_of(character, rulebook_of(character), condition)
 
 
 def _worn(armors: Iterable[Armor]) -> tuple[Counter[str], Counter[str]]:

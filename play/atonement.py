@@ -5,6 +5,7 @@ from operator import sub
 
 from django.db.models import Q, Sum
 
+from campaigns import batch
 from campaigns.models import Event
 from characters.history.almanac import Almanac
 from characters.models import Character, Currency, Entry
@@ -37,6 +38,7 @@ def next_atonement(character: Character) -> int | None:
 
 def lift_points(character: Character, event: Event, *, until: int) -> None:
     """Take off each point that is due by day `until`, dated the day it fell due. Hold the campaign's lock."""
+    batch.flush()  # this reads the ledger as it goes
     began, days = began_atoning(character), event.campaign.rules.atonement_days
     while began and character.balances()[Currency.DSP] and (due := _due(began, character)) <= until:
         entry = Entry.objects.record(
@@ -50,6 +52,7 @@ def lift_points(character: Character, event: Event, *, until: int) -> None:
             days_ago=event.day - due,
             days_atoned=days,
         )
+        batch.flush()
         note_turn(entry)
         which = "a Dark Side Point" if character.balances()[Currency.DSP] else "the last Dark Side Point, and is done"
         character.tell(f"{character} has atoned for {which}.", routine=True)

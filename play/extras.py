@@ -6,11 +6,12 @@ from random import Random
 
 from campaigns.models import User
 from campaigns.refusal import Refusal
+from campaigns.writes import Audience
 from characters.rules.rulebook import rulebook
 from d6.actor import Actor
 from d6.checks import Check
 from d6.wounds import Harm, harm_from
-from play.fights import changing
+from play.fights import locked
 from play.harm import worsening_in_words
 from play.models import DICE, Combatant, Roll
 from play.models.fight import Extra
@@ -63,15 +64,13 @@ def take_back_hit(place: Combatant, roll_id: int, *, by: User) -> None:
 
 @contextmanager
 def _harming(place: Combatant, by: User) -> Iterator[None]:
-    with changing(place, by) as member:
+    with locked(place, by) as member:
         member.require_gm()
         was_out = place.is_out
         yield
         place.save(update_fields=["injuries", "last_hit", "hit_roll"])
-        if place.is_out == was_out or place.hidden:
-            member.campaign.keep_secret()
-        else:  # the turn may pass on
-            member.campaign.tell_every_page()
+        turn_may_pass = place.is_out != was_out and not place.hidden
+        member.campaign.write.played(audience=Audience.of(secret=not turn_may_pass), every_sheet=True)
 
 
 def _extra(place: Combatant, number: int) -> Extra:

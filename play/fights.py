@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
+from campaigns.writes import Audience
 from characters.models import Character
 from d6.checks import INITIATIVE
 from d6.dice import DIE
@@ -23,8 +24,9 @@ USUAL_STRENGTH = 2 * DIE
 
 
 def start(campaign: Campaign, *, by: User) -> Fight:
-    with campaign.locked():
+    with campaign.locked() as write:
         campaign.require_gm(by)
+        write.played(every_sheet=True)
         fight, is_new = Fight.objects.get_or_create(campaign=campaign)
         if not is_new:
             raise Refusal("A fight is under way already.")
@@ -56,7 +58,8 @@ def join(
     **codes: int,
 ) -> Combatant:
     """A GM's character comes in hidden, since its very name may be a secret. The rest is for extras."""
-    with _running(campaign, by) as fight:
+    hidden = character.kind != Character.Kind.PLAYER if character else hidden
+    with _running(campaign, by, secret=hidden) as fight:
         if bool(character) == bool(name):
             raise Refusal("Choose a character or name some extras, one or the other.")
         if character and fight.combatants.filter(character=character).exists():
@@ -64,7 +67,7 @@ def join(
         if fight.combatants.count() >= MOST_COMBATANTS:
             raise Refusal(f"The order has {MOST_COMBATANTS} places. Let a squad share one.")
         if character:
-            place = fight.combatants.create(character=character, hidden=character.kind != Character.Kind.PLAYER)
+            place = fight.combatants.create(character=character, hidden=hidden)
         else:
             codes["strength"] = codes.get("strength") or USUAL_STRENGTH
             if codes["strength"] < DIE:
@@ -72,8 +75,6 @@ def join(
             if not 1 <= how_many <= MOST_EXTRAS:
                 raise Refusal(f"From 1 to {MOST_EXTRAS} extras share a place.", field="how_many")
             place = fight.combatants.create(name=name, injuries=[{} for _ in range(how_many)], hidden=hidden, **codes)
-        if place.hidden:
-            campaign.keep_secret()
         return place
 
 
@@ -99,14 +100,15 @@ def take_initiative(combatant: Combatant, *, by: User, total: int | None = None,
 
 
 def roll_for_the_rest(campaign: Campaign, *, by: User, dice: Random = DICE) -> None:
-    """Each takes the lock by itself: one that is hidden would otherwise make a secret of them all."""
-    campaign.require_gm(by)
-    waiting = Combatant.objects.filter(fight__campaign=campaign, initiative=None).with_conditions()
-    for combatant in waiting:
-        # One who can't roll, for want of a die of Perception say, holds nobody else up.
-        with suppress(Refusal), campaign.locked():
-            if combatant.needs_initiative and waiting.filter(pk=combatant.pk).exists():  # its player may be first
-                take_initiative(combatant, by=by, dice=dice)
+    with campaign.locked():
+        campaign.require_gm(by)
+        waiting = Combatant.objects.filter(fight__campaign=campaign, initiative=None).select_related("fight")
+        for combatant in waiting.with_conditions():
+            combatant.fight.campaign = campaign
+            # One who can't roll, for want of a die of Perception say, holds nobody else up.
+            with suppress(Refusal):
+                if combatant.needs_initiative:
+                    take_initiative(combatant, by=by, dice=dice)
 
 
 def clear_initiative(campaign: Campaign, *, by: User) -> None:
@@ -177,9 +179,10 @@ def _roll(combatant: Combatant, by: User, dice: Random) -> Roll:
 
 
 @contextmanager
-def _running(campaign: Campaign, by: User) -> Iterator[Fight]:
-    with campaign.locked():
+def _running(campaign: Campaign, by: User, *, secret: bool = False) -> Iterator[Fight]:
+    with campaign.locked() as write:
         campaign.require_gm(by)
+        write.played(audience=Audience.of(secret=secret), every_sheet=True)
         if not (fight := Fight.objects.filter(campaign=campaign).first()):
             raise Refusal("The fight is over.")
         fight.campaign = campaign
@@ -188,6 +191,13 @@ def _running(campaign: Campaign, by: User) -> Iterator[Fight]:
 
 @contextmanager
 def changing(combatant: Combatant, by: User) -> Iterator[Member]:
+    with locked(combatant, by) as member:
+        member.campaign.write.played(audience=Audience.of(secret=combatant.hidden), every_sheet=True)
+        yield member
+
+
+@contextmanager
+def locked(combatant: Combatant, by: User) -> Iterator[Member]:
     campaign = combatant.fight.campaign
     with campaign.locked():
         member = campaign.member(by)
@@ -198,6 +208,4 @@ def changing(combatant: Combatant, by: User) -> Iterator[Member]:
         combatant.fight.campaign = campaign
         if not combatant.is_managed_by(member):
             raise PermissionDenied(f"Only {combatant}'s player or a GM can do that.")
-        if combatant.hidden:
-            campaign.keep_secret()
         yield member

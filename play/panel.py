@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Q
+from django.db.models import Q, prefetch_related_objects
 
-from campaigns.bundle import Bundle, Parts, Rows, Slot, attach
-from campaigns.memory import remembered
 from campaigns.models import Member
 from characters.models import Character, Currency, Weapon
 from d6.actor import Actor
@@ -19,8 +17,7 @@ from d6.powers import Power
 from d6.words import counted
 from play.actors import actor_in
 from play.fights import whose_turn
-from play.models import Combatant, Fight, Move, Question, Roll, State
-from play.models.state import state_parts
+from play.models import Combatant, Move, Question, Roll, State
 from play.roll_keys import check_named
 
 
@@ -75,42 +72,22 @@ class Result:
     is_last: bool
 
 
-@Bundle
-def _table(character: Slot, campaign: Slot) -> Parts:
-    return {
-        **state_parts(character),
-        "questions": Question.objects.filter(character=character, closed=False),
-        "fight": Fight.objects.filter(campaign=campaign),
-        "order": Combatant.objects.filter(fight__campaign=campaign).with_conditions(),
-    }
-
-
 class Panel:
     def __init__(self, character: Character, member: Member) -> None:
         self.character, self.member = character, member
         self.plays = character.is_managed_by(member) and character.is_active and character.is_living
 
     @cached_property
-    def _rows(self) -> Rows:
-        return _table(character=self.character.pk, campaign=self.character.campaign_id)
-
-    @cached_property
     def state(self) -> State:
-        return State.from_rows(self.character, self._rows)
+        return State.of(self.character)
 
     @cached_property
     def condition(self) -> Condition:
         return self.state.condition
 
-    def remembered_condition(self) -> Condition:
-        """With no query, unless anyone has made a move since. Ask it first, in a request that writes nothing."""
-        campaign = self.character.campaign
-        subject = ("condition", self.character.pk)
-        self.condition = remembered(campaign, subject, lambda: self.state.condition, of=campaign.gm_revision)
-        return self.condition
-
     @cached_property
     def actor(self) -> Actor:
+        prefetch_related_objects([self.character], "stat_rows", "balance_rows", "armors")  # the sheet reads them too
         return actor_in(self.character, self.condition)
 
     @cached_property
@@ -119,12 +96,7 @@ class Panel:
 
     @property
     def can_buy_a_die(self) -> bool:
-        character = self.character
-        return remembered(
-            character.campaign,
-            ("has CP", character.pk),
-            lambda: character.balances()[Currency.CP] > 0,
-        )
+        return self.character.balances()[Currency.CP] > 0
 
     def offer(self, key: str) -> Offer | None:
         check = check_named(key, self.character, self.actor) if self.plays else None
@@ -154,9 +126,9 @@ class Panel:
 
     @cached_property
     def _order(self) -> list[Combatant]:
-        order = [place for place in self._rows["order"] if self.member.is_gm or not place.hidden]
+        places = Combatant.objects.filter(fight__campaign=self.character.campaign_id).select_related("fight")
+        order = [place for place in places.with_conditions() if self.member.is_gm or not place.hidden]
         for place in order:
-            attach(place, fight=self._rows["fight"])
             if place.character_id == self.character.pk:
                 place.character = self.character
         return order
@@ -178,9 +150,7 @@ class Panel:
 
     @cached_property
     def questions(self) -> list[Question]:
-        asked = self._rows["questions"] if self.plays else []
-        for question in asked:
-            question.character = self.character
+        asked = self.character.questions.filter(closed=False) if self.plays else []
         return [question for question in asked if self.member.is_gm or question.kind == Question.Kind.FALL]
 
     def result(self, move_id: str) -> Result | None:

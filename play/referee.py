@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.dispatch import receiver
 
 from campaigns.models import Campaign, Event
 from characters.history.almanac import Almanac
-from characters.models import Character, Entry, Training
-from characters.training.progress import move_queues
+from characters.models import Character, Currency, Entry, Training
+from characters.sheet.ledger import being_undone, darkened
+from characters.training.settling import move_queues
 from d6.condition import Condition
+from d6.reversal import Reversal
 from d6.ships import Wear
 from d6.wounds import CARE, Wound
 from play.actors import actor_of, rulebook_of
@@ -19,29 +22,37 @@ from play.harm import backlash_in_words
 from play.models import Fight, Move, Question, Roll, Ship, State
 from play.models.question import tell_the_gms
 from play.models.state import restored
-from play.moves.rounds import goes_unseen, reverse
+from play.moves.rounds import reverse
 from play.used_skills import tick_skills_rolled
 
 
-class TableReferee:
-    def darkened(self, entry: Entry, gained: int, total: int) -> None:
-        if entry.kind in (Entry.Kind.PLAY, Entry.Kind.CALL):  # any other is the GM's own doing
-            news = f"{entry.character} gained {gained} DSP, and has {total}: {entry.summary}."
-            tell_the_gms(entry.character, news, unless=entry.actor)
-        Question.objects.tempt(entry, gained, total)
+@receiver(darkened)
+def _ask_for_a_roll_to_fall(entry: Entry, gained: int, total: int, **_: object) -> None:
+    if entry.kind in (Entry.Kind.PLAY, Entry.Kind.CALL):  # any other is the GM's own doing
+        news = f"{entry.character} gained {gained} DSP, and has {total}: {entry.summary}."
+        tell_the_gms(entry.character, news, unless=entry.actor)
+    Question.objects.tempt(entry, gained, total)
 
-    def undone(self, entries: Sequence[Entry]) -> list[str]:
+
+class TableReferee:
+    def undone(self, entries: Sequence[Entry]) -> None:
         Question.objects.filter(cause__in=entries).delete()
         for reversal in Entry.objects.filter(undoes__in=[entry for entry in entries if entry.kind in TURNS]):
             note_turn(reversal)
-        moves = list(Move.objects.filter(entry__in=entries).reverse())
-        only_taps = all(entry.kind in (Entry.Kind.PLAY, Entry.Kind.CALL) for entry in entries)
-        if only_taps and moves and all(map(goes_unseen, moves)):
-            entries[0].character.campaign.keep_secret()
-        caveats = list(dict.fromkeys(caveat for move in moves for caveat in reverse(move)))
+        moves = _moves_of(entries)
+        for move in moves:
+            reverse(move)
         if downtime := next((entry.event for entry in entries if entry.kind == Entry.Kind.DOWNTIME), None):
             _turn_back(downtime, moves)
-        return caveats
+
+    def caveats(self, entries: Sequence[Entry]) -> list[str]:
+        moves, caveats = _moves_of(entries), []
+        now = {character: State.of(character).condition for character in {move.character for move in moves}}
+        for move in moves:
+            reversal = Reversal(restored(move.before), restored(move.after), now[move.character])
+            now[move.character] = reversal.condition
+            caveats += [f"{move.character}: {caveat}" for caveat in reversal.caveats]
+        return list(dict.fromkeys(caveats))
 
     def time_passed(self, event: Event) -> None:
         Fight.objects.filter(campaign=event.campaign).delete()
@@ -50,7 +61,7 @@ class TableReferee:
         if event.kind == Event.Kind.ADVENTURE_ENDED:
             tick_skills_rolled(event)
         characters = event.campaign.characters.active()
-        for state in State.objects.filter(character__in=characters):
+        for state in State.objects.filter(character__in=characters).select_related("character__owner"):
             character = state.character
             character.campaign = event.campaign
             _rest(character, state, event)
@@ -71,20 +82,29 @@ class TableReferee:
         lessons = Training.objects.open().filter(darkens_teacher=True, character__campaign=campaign)
         self._atone(downtime, campaign.characters.active().filter(pk__in=lessons.values("teacher")))
 
+        atoning = set(self._atoning(campaign.characters.active()))
+
         def atone(student: Character, day: int) -> None:
-            if not self.may_yet_fall(student):
+            if student in atoning and not self.may_yet_fall(student):
                 lift_points(student, downtime, until=day)
 
-        move_queues(campaign, downtime.actor, atone)
+        move_queues(campaign, downtime.actor, None, atone)
+
+    def _atoning(self, characters: QuerySet[Character]) -> QuerySet[Character]:
+        """Those who may be: the ledger has the last word."""
+        darkened = characters.filter(balance_rows__currency=Currency.DSP, balance_rows__amount__gt=0)
+        began = Entry.objects.filter(character=OuterRef("pk"), kind=Entry.Kind.BEGAN_ATONING)
+        return darkened.filter(~self.is_dead(), Exists(began))
 
     def _atone(self, event: Event, characters: QuerySet[Character]) -> None:
         """It waits for the roll to fall, and catches up afterwards if they hold on."""
-        for character in characters.filter(~self.is_dead(), entries__kind=Entry.Kind.BEGAN_ATONING).distinct():
+        for character in self._atoning(characters):
             if not self.may_yet_fall(character):
                 lift_points(character, event, until=event.day)
 
     def may_yet_fall(self, character: Character) -> bool:
-        return character.questions.filter(kind=Question.Kind.FALL, closed=False).exists()
+        asked = character.questions.filter(kind=Question.Kind.FALL, closed=False)
+        return asked.exclude(cause__in=being_undone()).exists()
 
     def is_dead(self, character: str = "pk") -> Exists:
         return Exists(State.objects.filter(character=OuterRef(character), raw_condition__wound=Wound.KILLED.value))
@@ -108,6 +128,15 @@ class TableReferee:
             for move in moves
             if move.entry_id
         }
+
+
+def _moves_of(entries: Sequence[Entry]) -> list[Move]:
+    """The latest first."""
+    by_entry = {move.entry_id: move for move in Move.objects.filter(entry__in=entries).reverse()}
+    for entry in entries:
+        if move := by_entry.get(entry.pk):
+            move.entry, move.character = entry, entry.character
+    return list(by_entry.values())
 
 
 def _served(spending: Move, move: Move) -> bool:

@@ -43,7 +43,7 @@ def stations(ship: Ship, crew: Actor | None, situation: Situation) -> dict[str, 
 def roll_at(
     ship: Ship, key: str, crew: Character | None, situation: Situation, *, by: User, dice: Random = DICE
 ) -> Roll:
-    with ship.changing(by):
+    with ship.locked(by):
         actor = actor_of(crew, rulebook_of(crew)) if crew else None
         if not (station := stations(ship, actor, situation).get(key)):
             raise Refusal(f"That can't be rolled aboard {ship} now. Look at its card again.")

@@ -7,6 +7,7 @@ from random import Random
 
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal
+from campaigns.writes import Audience
 from characters.models import Character, Currency, Entry
 from d6.actor import Actor
 from d6.checks import Check
@@ -115,10 +116,9 @@ class Turn:
         # A player must not be able to tell from their own sheet that the GM rolled for them in secret.
         if not (self.secret and self.character.kind == Character.Kind.PLAYER):
             self.state.change(self.condition, move)
-        if self.secret and Combatant.objects.are_stirred_by(move):
-            self.character.campaign.tell_every_page()
-        elif self.secret:
-            self.character.campaign.keep_secret()
+        order_moves = Combatant.objects.are_affected_by(move)
+        audience = Audience.of(secret=self.secret and not order_moves)
+        self.character.campaign.write.played(self.character.pk, audience=audience, every_sheet=order_moves)
         return move
 
     def finish_in_the_log(self, summary: str, *, reported: bool = False) -> Move:
@@ -133,7 +133,7 @@ class Turn:
 
 @contextmanager
 def turn_of(character: Character, by: User, dice: Random = DICE) -> Iterator[Turn]:
-    with character.changing(by) as member:
+    with character.locked(by) as member:
         character.require_manager(member)
         require_in_play(character)
         yield Turn(character, member, dice)

@@ -54,7 +54,7 @@ def set_the_scene() -> dict[str, object]:
 
     characters = Character.objects.visible_to(gm).order_by("pk")
     Image.radial_gradient("L").save(picture := BytesIO(), "PNG")
-    Portrait.objects.hang(characters[0], picture, by=gm)
+    Portrait.objects.set_portrait(characters[0], picture, by=gm)
     portrait = Portrait.objects.get(character=characters[0])
     return {
         "gm": GM,

@@ -10,6 +10,7 @@ const BUSY = "form[data-draft], .htmx-request"; // text being edited in place, o
 
 const { stream, frame } = document.body.dataset;
 let { revision } = document.body.dataset;
+let drawn = revision; // of the last copy that was patched in whole. A sheet unchanged since is not sent again
 let line; // aborts the open stream
 let [behind, fetching, holdingBack, pressed] = [false, false, false, Promise.resolve()];
 
@@ -72,7 +73,7 @@ async function refetch() {
   const address = location.href;
   // A page with no regions of its own needs only the frame: the badge, and the latest rolls.
   const source = document.querySelector("main[data-live], main [data-live]") ? address : frame;
-  const headers = { "X-Live": Math.ceil(performance.now()) };
+  const headers = { "X-Live": Math.ceil(performance.now()), "X-Drawn": drawn };
   const options = { headers, cache: "no-store", redirect: "manual", signal: AbortSignal.timeout(20_000) };
   let response = await fetch(source, options);
   if (response.status >= 500) throw new Error(response.statusText);
@@ -95,6 +96,7 @@ function show(fresh) {
     else if (next && region.isConnected) htmx.process(patch(region, next));
   }
   revision = fresh.body.dataset.revision;
+  if (!holdingBack && fresh.querySelector("main")) drawn = revision;
   document.dispatchEvent(new Event("patched"));
   if (field) scrollBy(0, field.getBoundingClientRect().top - top);
 }

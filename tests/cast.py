@@ -6,7 +6,7 @@ from campaigns.models import Campaign, Role, User
 from characters.audit import audit
 from characters.calendar.calendar import Calendar
 from characters.creation.numbers import Numbers
-from characters.models import Character, Currency, Opening
+from characters.models import Character, Currency, Opening, Training
 from d6.dice import code, parse_rating
 from d6.powers import FORCE_SKILLS
 from d6.sheet import Sheet
@@ -108,7 +108,7 @@ class Table:
 
     def ask(self, character, step, teacher=None, **kwargs):
         by = character.owner.user if character.owner else self.gm
-        return character.request_training(step, by=by, teacher=teacher, **kwargs)
+        return Training.objects.request(character, step, by=by, teacher=teacher, **kwargs)
 
     def approved(self, character, step, teacher=None, **kwargs):
         training = self.ask(character, step, teacher, **kwargs)

@@ -74,7 +74,7 @@ def django_db_keepdb():
 @pytest.fixture(autouse=True)
 def seeded_dice(monkeypatch):
     """Dice that a test doesn't load fall the same way in every run."""
-    for module in ("play.models.roll", "mettle.models.roll", "characters.training.approved"):
+    for module in ("play.models.roll", "mettle.models.roll", "characters.training.models"):
         monkeypatch.setattr(f"{module}.DICE.getrandbits", Random(0).getrandbits)
 
 

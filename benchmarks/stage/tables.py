@@ -6,7 +6,19 @@ from django.db import connection
 from django.test import Client
 
 from campaigns.models import Campaign, Member, Role, User
-from characters.models import Armor, Balance, Character, Currency, Entry, Item, Line, Opening, StatValue, Weapon
+from characters.models import (
+    Armor,
+    Balance,
+    Character,
+    Currency,
+    Entry,
+    Item,
+    Line,
+    Opening,
+    StatValue,
+    Training,
+    Weapon,
+)
 from characters.rules.rulebook import default_rulebook
 from play.models import Roll
 from powers import gear_tables, tables
@@ -36,8 +48,8 @@ def played(number: int, entries: int) -> list[dict[str, Any]]:
     students = [character for _, character in party]
     teacher = Opening.objects.enter(campaign, sage, {"name": "Sage"}, by=gm, kind=Character.Kind.GM, students=students)
     for player, character in party:
-        character.request_training(pip("control"), by=player, teacher=teacher).approve(by=gm)
-        character.request_training(skill(SKILLS[0]), by=player)
+        Training.objects.request(character, pip("control"), by=player, teacher=teacher).approve(by=gm)
+        Training.objects.request(character, skill(SKILLS[0]), by=player)
     _write_ledger(students[0], gm, entries)
     return [_seat(user, character) for user, character in (*party, (gm, students[0]))]
 

@@ -4,9 +4,14 @@ from django.http import Http404, HttpRequest
 from ninja.security import HttpBearer
 
 from campaigns.api.models import Token
-from campaigns.games import AnotherGame, GameName
+from campaigns.games import GameName
 from campaigns.models import Campaign, Member
 from campaigns.web import pages
+
+
+class AnotherGame(Http404):
+    def __init__(self, game: str) -> None:
+        self.game = game
 
 
 class Call(pages.Request):

@@ -1,18 +1,19 @@
 from django.db import models, transaction
+from django.dispatch import receiver
 from django.utils import timezone
 
-from campaigns import live
 from campaigns.discord.api import webhook_address
 from campaigns.discord.outbox import outbox
 from campaigns.models.campaign import Campaign
 from campaigns.models.user import User
 from campaigns.refusal import Refusal
+from campaigns.writes import Audience, Write, publish, publishing
 
 
 class WebhookQuerySet(models.QuerySet["Webhook"]):
     def connect(self, campaign: Campaign, address: str, *, by: User) -> "Webhook":
-        with campaign.locked():
-            campaign.require_gm(by)
+        with campaign.changing(by) as member:
+            member.require_gm()
             if not (accepted := webhook_address(address)):
                 raise Refusal(
                     "That is not a Discord webhook. Its address begins https://discord.com/api/webhooks/, "
@@ -25,8 +26,8 @@ class WebhookQuerySet(models.QuerySet["Webhook"]):
             return webhook
 
     def disconnect(self, campaign: Campaign, *, by: User) -> None:
-        with campaign.locked():
-            campaign.require_gm(by)
+        with campaign.changing(by) as member:
+            member.require_gm()
             self.filter(campaign=campaign).delete()
 
 
@@ -62,4 +63,11 @@ class Webhook(models.Model):
             outcome = {"failed_at": now, "failure": failure} if failure else {"delivered_at": now}
             Webhook.objects.filter(pk=webhook.pk).update(**outcome)
             if failure or webhook.is_failing or not webhook.delivered_at:
-                live.publish(webhook.campaign_id, secret=True)
+                publish(webhook.campaign_id, Audience.GMS)
+
+
+@receiver(publishing)
+def post_announcements(write: Write, **kwargs: object) -> None:
+    if write.announcements and (webhook := Webhook.objects.filter(campaign=write.campaign).first()):
+        for text in write.announcements:
+            webhook.post(text)

@@ -7,27 +7,16 @@ from django.core.exceptions import PermissionDenied
 from django.db import models, transaction
 from django.urls import reverse
 
-from campaigns import games, live, memory
-from campaigns.bundle import Bundle, Parts, Slot, refresh
+from campaigns import batch, games
 from campaigns.games import GameName
 from campaigns.models.chronicle import Adventure, Event
 from campaigns.models.member import Member, Role
 from campaigns.models.user import User
 from campaigns.refusal import Refusal
+from campaigns.writes import Audience, Write, current_write, open_write, writing
 from d6.house_rules import HouseRules
 
 MOST_CAMPAIGNS = 100
-
-
-@Bundle
-def _lock(campaign: Slot) -> Parts:
-    """Nothing else may be read with it. See `Campaign.locked`."""
-    return {"campaign": Campaign.objects.select_for_update(no_key=True).filter(pk=campaign)}
-
-
-@Bundle
-def _seat(campaign: Slot, user: Slot) -> Parts:
-    return {"seat": Member.objects.filter(campaign=campaign, user=user)}
 
 
 class CampaignQuerySet(models.QuerySet["Campaign"]):
@@ -57,7 +46,8 @@ class Campaign(models.Model):
     # Two counts of its changes, so that a secret roll leaves the players' count as it was.
     revision = models.PositiveBigIntegerField(default=0)
     gm_revision = models.PositiveBigIntegerField(default=0)
-    stamp = models.UUIDField(default=uuid4, help_text="New with each lasting change. See `campaigns.memory`.")
+    cache_revision = models.UUIDField(default=uuid4, help_text="New with each change but a roll, a round or a wound.")
+    rules_revision = models.UUIDField(default=uuid4, help_text="New whenever its own rules may have changed.")
 
     objects = CampaignQuerySet.as_manager()
 
@@ -76,54 +66,61 @@ class Campaign(models.Model):
         return games.offers(self.game, route)
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Take the campaign's turn to write, and reload it. If anything is written, its open pages hear on commit.
+    def locked(self) -> Iterator[Write]:
+        """Take the campaign's lock, and reload it. Inside another write, this is a savepoint of that one.
 
         Read whatever else the write rests on inside the block: a statement that began before the lock was won
         sees the balance from before the winner spent it.
         """
-        memory.note_stamp(self)
         with transaction.atomic():
-            if not (rows := _lock(campaign=self.pk)["campaign"]):
-                raise PermissionDenied("This campaign has been deleted.")
-            refresh(self, rows[0])
-            memory.note_stamp(self)
-            with live.publishing(self.pk):
-                yield
+            write = open_write(self.pk)
+            if not write or write.campaign is not self:
+                try:
+                    self.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+                except Campaign.DoesNotExist:
+                    raise PermissionDenied("This campaign has been deleted.") from None
+            with write.savepoint(self) if write else writing(self) as write:
+                yield write
 
-    def has_changed(self) -> bool:
-        """Whether this turn has written anything that outlasts a fight. Hold the lock."""
-        return live.current_turn(self.pk).lasting
+    @contextmanager
+    def changing(self, by: User, *, audience: Audience = Audience.EVERYONE) -> Iterator[Member]:
+        """Lock, to change something that is on no sheet. Yields the actor's membership."""
+        with self.locked() as write:
+            write.by = by
+            write.changed(audience=audience)
+            yield self.member(by)
 
-    def keep_secret(self) -> None:
-        """Let only the GMs' pages hear of what this turn writes. Hold the lock."""
-        live.current_turn(self.pk).secret = True
+    @contextmanager
+    def changing_for_all(self, by: User) -> Iterator[Write]:
+        """Lock, for a GM to change the rules, the calendar or the members."""
+        with self.locked() as write:
+            self.require_gm(by)
+            write.by = by
+            write.changed_for_all()
+            yield write
 
-    def tell_every_page(self) -> None:
-        """Whatever this turn keeps secret, it also changes something that the players see. Hold the lock."""
-        live.current_turn(self.pk).public = True
-
-    def keep_quiet(self) -> None:
-        """Tell no page of this turn: it writes only what no one else can see. Hold the lock."""
-        live.current_turn(self.pk).quiet = True
+    @property
+    def write(self) -> Write:
+        """The one under way. Hold the lock."""
+        return current_write(self.pk)
 
     def revision_for(self, member: Member) -> str:
         """Differs whenever the member's pages might."""
         return f"{member.role}-{self.gm_revision if member.is_gm else self.revision}"
 
     def announce(self, text: str) -> None:
-        """Post a line to the campaign's Discord channel, if it has one, once this transaction has committed."""
-        if webhook := memory.remembered(self, "webhook", lambda: getattr(self, "webhook", None)):
-            webhook.post(text)
+        """Post a line to the campaign's Discord channel, if it has one, once this write has committed."""
+        self.write.announcements.append(text)
 
     def tell_gms(self, text: str, *, url: str, unless: User | None = None) -> None:
         for gm in self.members.filter(role=Role.GM).exclude(user=unless):
             gm.tell(text, url=url)
 
     def member(self, user: User) -> Member:
-        if not (seats := _seat(campaign=self.pk, user=user.pk)["seat"]):
-            raise PermissionDenied("You are not in this campaign.")
-        member: Member = seats[0]
+        try:
+            member = Member.objects.get(campaign=self, user=user)
+        except Member.DoesNotExist:
+            raise PermissionDenied("You are not in this campaign.") from None
         member.campaign, member.user = self, user
         return member
 
@@ -133,33 +130,35 @@ class Campaign(models.Model):
         return member
 
     def latest_adventure(self) -> Adventure | None:
-        return self.adventures.last()
+        return batch.cached(("adventure", self.pk), self.adventures.last)
 
     def running_adventure(self) -> Adventure | None:
         return self.adventures.filter(ended_on=None).first()
 
     def interval(self) -> int:
         """Which gap between adventures this is: the number of them that have ended."""
-        return self.adventures.exclude(ended_on=None).count()
+        latest = self.latest_adventure()
+        return latest.number - latest.is_running if latest else 0
 
     def chronicle(
         self, kind: Event.Kind, text: str, *, by: User, days: int = 0, adventure: Adventure | None = None
     ) -> Event:
         """Note what happened to the whole table, and move the calendar by the days it took. Hold the lock."""
+        self.write.changed()
         if days:
             self.day += days
             self.save(update_fields=["day"])
         return self.events.create(kind=kind, text=text, actor=by, day=self.day, days=days, adventure=adventure)
 
     def edit(self, *, by: User, name: str) -> None:
-        with self.locked():
-            self.require_gm(by)
+        with self.changing_for_all(by):
             self.name = name
             self.save(update_fields=["name"])
 
     def erase(self, *, by: User) -> None:
         """Delete the campaign with its ledgers, past their append-only triggers."""
-        with self.locked():
+        with self.locked() as write:
             self.require_gm(by)
+            write.played()  # so that its open pages find it gone
             with pgtrigger.ignore():
                 self.delete()

@@ -27,8 +27,8 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
         self.update(closed=True)
 
     def to_campaign(self, campaign: Campaign, *, by: User, role: Role, days: int = USUAL_DAYS) -> "Invitation":
-        with campaign.locked():
-            campaign.require_gm(by)
+        with campaign.changing(by) as member:
+            member.require_gm()
             if by.is_demo and settings.PUBLIC_URL and not settings.OPEN_SIGN_UP:
                 raise Refusal("The demo's accounts can't invite anyone to a public site where sign-up is closed.")
             return self._issue(Invitation.Grants(role), days, campaign=campaign)
@@ -89,7 +89,8 @@ class Invitation(models.Model):
     def accept(self, user: User) -> None:
         """Let the user in. A new user is saved here, so that a dead link makes no account."""
         if campaign := self.campaign:
-            with campaign.locked():
+            with campaign.locked() as write:
+                write.changed_for_all()
                 self._use(user)
                 self._join(user, campaign)
         else:

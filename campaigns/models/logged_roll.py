@@ -8,6 +8,7 @@ from django.db.models import Q
 from campaigns.models.campaign import Campaign
 from campaigns.models.member import Member, Role
 from campaigns.models.user import User
+from campaigns.writes import Audience
 
 R = TypeVar("R", bound="LoggedRoll")
 
@@ -37,7 +38,6 @@ class LoggedRoll(models.Model):
         abstract = True
 
     def publish(self) -> None:
-        if self.secret:
-            self.campaign.keep_secret()
-        else:
+        self.campaign.write.played(audience=Audience.of(secret=self.secret))
+        if not self.secret:
             self.campaign.announce(str(self))

@@ -3,9 +3,11 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from campaigns import batch
 from campaigns.models.chronicle import Event
 from campaigns.models.user import User
 from campaigns.refusal import Refusal
+from campaigns.writes import Audience, current_write
 
 
 class Role(models.TextChoices):
@@ -38,21 +40,21 @@ class Member(models.Model):
 
     def tell(self, text: str, *, url: str, routine: bool = False) -> None:
         """Routine news asks for nothing and surprises nobody. It comes as seen, and so stays off the badge."""
-        self.notices.create(text=text, url=url, seen=routine)
+        batch.save(Notice(member=self, text=text, url=url, seen=routine))
+        batch.then(lambda: current_write(self.campaign_id).changed(audience=Audience.of(secret=self.is_gm)))
 
     def read_notices(self, *, at_least: int) -> list["Notice"]:
         """The latest news, with all that is unseen. From now on it counts as seen."""
         unseen = self.notices.filter(seen=False)
         notices = list(self.notices.filter(Q(seen=False) | Q(pk__in=self.notices.values("pk")[:at_least])))
         if read := [notice.pk for notice in notices if not notice.seen]:
-            with self.campaign.locked():  # for the stamp: the badge is remembered
-                self.campaign.keep_quiet()
+            with self.campaign.locked() as write:
+                write.changed(audience=Audience.NOBODY)  # the badge is cached
                 unseen.filter(pk__in=read).update(seen=True)
         return notices
 
     def change_role(self, role: Role, *, by: User) -> None:
-        with self.campaign.locked():
-            self.campaign.require_gm(by)
+        with self.campaign.changing_for_all(by):
             if role != Role.GM:
                 self._require_another_gm()
                 self._close_invitations_seen_as_gm()
@@ -61,7 +63,8 @@ class Member(models.Model):
 
     def remove(self, *, by: User) -> None:
         """Leave, or as a GM remove someone. Their characters stay, in the GM's keeping."""
-        with self.campaign.locked():
+        with self.campaign.locked() as write:
+            write.changed_for_all()
             if by != self.user:
                 self.campaign.require_gm(by)
                 # Or they could walk back in through the link that brought them.

@@ -14,9 +14,10 @@ from django.utils.encoding import escape_uri_path
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.middleware import HtmxDetails
 
-from campaigns.games import offers, require_game
+from campaigns.games import offers
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal
+from campaigns.web.games import require_game
 
 FINISHED, MOST_FINISHED = "finished", 4
 

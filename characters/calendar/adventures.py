@@ -9,6 +9,7 @@ from campaigns.refusal import Refusal
 from characters.calendar import days, force_points
 from characters.sheet import referee
 from characters.sheet.ledger import Entry
+from characters.undo.undoing import undo
 from d6.words import counted
 
 
@@ -70,7 +71,7 @@ def reopen(adventure: Adventure, by: User) -> None:
     settled = Q(kind=Entry.Kind.SETTLEMENT, adventure=adventure, elsewhere="")
     atoned = Q(kind=Entry.Kind.ATONEMENT, event__adventure=adventure)
     for entry in Entry.objects.standing().filter(settled | atoned).reverse():
-        if followed := [other for other in entry.undo(by=by, reason=why) if other != entry]:
+        if followed := [other for other in undo(entry, by=by, reason=why) if other != entry]:
             rests = f"“{followed[0]}” on {entry.character}'s ledger rests on #{entry.sequence}, which the ending wrote."
             raise Refusal(rests, f"Undo #{entry.sequence} there first, to see all that goes with it.")
     took, adventure.ended_on = adventure.took(), None

@@ -1,27 +1,32 @@
 """Awards to the party. The fallen get none, so one for someone who may yet fall is withheld until that is settled."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from django.db.models import Max, Sum
 
+from campaigns import batch
 from campaigns.models import Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
-from characters.sheet.holdings import MOST_POINTS, Currency
-from characters.sheet.ledger import Entry
+from characters.sheet.holdings import MOST_POINTS, Balance, Currency, balances_of, stats_of
+from characters.sheet.ledger import Entry, Line, ledger_ends
 from d6.stats import FALLEN
 from d6.words import listed
 
 MOST_USUAL_POINTS = 15  # for an adventure, by the D6 rules. Mettle's name no number.
-AWARDS_REMEMBERED = 5
+RECENT_AWARDS = 5
 
 Awards = Mapping[Character, int]
 
 
+@batch.collect()
 def give(campaign: Campaign, awards: Awards, credits: int, by: User, reason: str) -> Event:
-    currency, party = game_of(campaign).points, referee.alive(campaign.characters.party()).in_bulk()
+    currency, living = game_of(campaign).points, referee.alive(campaign.characters.party())
+    party = living.select_related("owner").in_bulk()
+    for preload in (stats_of, balances_of, ledger_ends):
+        preload(party)
     given = _checked(awards, party, currency)
     if credits < 0 or not (given or (credits and party)):
         raise Refusal(f"Give at least one character some {currency.name}.")
@@ -53,7 +58,7 @@ def is_unusual(campaign: Campaign, points: int) -> bool:
     """Twice what is usual, both by the rules and lately at this table: more likely a slip than a gift."""
     if points < 2 * MOST_USUAL_POINTS:
         return False
-    lately = campaign.events.filter(kind=Event.Kind.AWARD)[:AWARDS_REMEMBERED]
+    lately = campaign.events.filter(kind=Event.Kind.AWARD)[:RECENT_AWARDS]
     given = Entry.objects.standing().filter(event__in=lately, lines__currency=game_of(campaign).points)
     return bool(points >= 2 * given.aggregate(most=Max("lines__amount", default=0))["most"])
 
@@ -71,10 +76,15 @@ def _announcement(given: Awards, currency: Currency, credits: int, in_doubt: lis
     return " ".join(sentences)
 
 
-def settle_withheld(campaign: Campaign, by: User) -> None:
+def settle_withheld(campaign: Campaign, by: User, touched: Collection[int] | None) -> None:
     """Pay those who held on. Those who fell lose it, unless the fall is undone."""
-    withheld = {"balance_rows__currency": Currency.WITHHELD, "balance_rows__amount__gt": 0}
-    for character in referee.alive(campaign.characters.active()).filter(**withheld):
+    held = Balance.objects.filter(currency=Currency.WITHHELD, amount__gt=0)
+    held = held.filter(character__campaign=campaign) if touched is None else held.filter(character__in=touched)
+    # In an undo's preview, the entries that withhold it again are not saved.
+    unsaved = [line.entry.character_id for line in batch.waiting(Line) if line.currency == Currency.WITHHELD]
+    if not (owed := {*held.values_list("character", flat=True), *unsaved}):
+        return
+    for character in referee.alive(campaign.characters.active()).filter(pk__in=owed):
         fallen = character.sheet().fallen
         if not fallen and referee.appointed().may_yet_fall(character):
             continue
@@ -93,7 +103,7 @@ def _withheld_by_event(character: Character) -> list[tuple[Event | None, int]]:
     """Each is settled as part of its own award, so that an undo takes them together."""
     entries = character.entries.standing().filter(lines__currency=Currency.WITHHELD).order_by("event_id")
     sums = {pk: points for pk, points in entries.values_list("event").annotate(Sum("lines__amount")) if points}
-    if min(sums.values()) < 0:  # only in a ledger that was imported, and edited on the way
+    if min(sums.values(), default=0) < 0:  # only in a ledger that was imported, and edited on the way
         return [(None, sum(sums.values()))]
     events = character.campaign.events.in_bulk(sums.keys() - {None})
     return [(events.get(pk), points) for pk, points in sums.items()]

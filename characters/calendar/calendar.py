@@ -1,6 +1,3 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters.calendar import adventures, force_points
@@ -9,20 +6,12 @@ from characters.calendar.awards import Awards, give
 from characters.calendar.days import UnusedDays, grant, lapsed_by, require_days, unused
 from characters.calendar.force_points import Deeds
 from characters.sheet.character import Character
-from characters.sheet.game import game_of
 from characters.sheet.ledger import Entry
 
 
 class Calendar:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-
-    @contextmanager
-    def _changing(self, by: User) -> Iterator[None]:
-        with self.campaign.locked():
-            self.campaign.require_gm(by)
-            yield
-            game_of(self.campaign).settle(self.campaign, by)
 
     # What the GM is shown first
 
@@ -43,7 +32,7 @@ class Calendar:
     # Adventures
 
     def start_adventure(self, *, by: User, title: str = "") -> Adventure:
-        with self._changing(by):
+        with self.campaign.changing_for_all(by):
             return adventures.start(self.campaign, title, by)
 
     def end_adventure(
@@ -61,7 +50,7 @@ class Calendar:
 
         A Force Point with no deed given waits for the end of the next adventure. Returns the award and the downtime.
         """
-        with self._changing(by):
+        with self.campaign.changing_for_all(by):
             require_days(downtime, "downtime", least=0)
             adventure, events = adventures.end(self.campaign, took, deeds or {}, summary, by), []
             if credits or (awards and any(awards.values())):
@@ -72,18 +61,18 @@ class Calendar:
 
     def call_off(self, adventure: Adventure, *, by: User) -> None:
         """Take back a start: the days that lapsed and the ticks on skills return. Whatever was done since stands."""
-        with self._changing(by):
+        with self.campaign.changing_for_all(by):
             adventures.call_off(self._reloaded(adventure), by)
 
     def reopen(self, adventure: Adventure, *, by: User) -> None:
         """Take back an ending: its days, its settling of Force Points and its atonements. The award stands."""
-        with self._changing(by):
+        with self.campaign.changing_for_all(by):
             adventures.reopen(self._reloaded(adventure), by)
 
     def correct_adventure(
         self, adventure: Adventure, *, by: User, title: str, summary: str | None = None, took: int | None = None
     ) -> None:
-        with self._changing(by):
+        with self.campaign.changing_for_all(by):
             adventure = self._reloaded(adventure)
             adventures.rename(adventure, title)
             if summary is not None:
@@ -101,12 +90,16 @@ class Calendar:
 
     def award(self, awards: Awards, *, by: User, credits: int = 0, reason: str = "") -> Event:
         """Each of the party gets the `credits`, whatever their points."""
-        with self._changing(by):
+        with self.campaign.changing(by) as member:
+            member.require_gm()
             return give(self.campaign, awards, credits, by, reason)
 
     def grant_downtime(self, days: int, *, by: User, reason: str = "") -> Event:
         """Move the calendar on, and give the party the days to train in."""
-        with self._changing(by):
+        with self.campaign.changing_for_all(by) as write:
+            if write.unsettled:
+                write.settle()  # an award in the same write may pay for steps, before these days begin
+                write.changed_for_all()
             return grant(self.campaign, days, by, reason)
 
     def note_session(
@@ -120,7 +113,7 @@ class Calendar:
         deeds: Deeds | None = None,
     ) -> None:
         """A lone player's "I got N CP and M days". Unless told otherwise, it counts as one whole adventure."""
-        with self._changing(by):
+        with self.campaign.changing_for_all(by):
             if not (points or days):
                 raise Refusal("Enter some CP or some days.")
             if adventure and not self.campaign.running_adventure():

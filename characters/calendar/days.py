@@ -3,15 +3,16 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from django.db.models import Q
+
+from campaigns import batch
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters.sheet import referee
 from characters.sheet.character import Character
-from characters.sheet.holdings import MOST_DAYS, Currency
-from characters.sheet.ledger import Entry
+from characters.sheet.holdings import MOST_DAYS, Currency, balances_of
+from characters.sheet.ledger import Entry, ledger_ends
 from characters.training.models import Training
-from characters.training.transitions import lapse_held
-from characters.undo.undoing import reverse
 from d6.words import counted
 
 
@@ -36,21 +37,37 @@ def grant(campaign: Campaign, days: int, by: User, reason: str) -> Event:
     summary, amounts = f"{counted(days, 'day')} of downtime", {Currency.DAYS: days}
     event = campaign.chronicle(Event.Kind.DOWNTIME, f"{summary}. {reason}".strip(), by=by, days=days)
     # The GM's own characters get days only while they have a use for them.
-    training = campaign.characters.active().filter(trainings__in=Training.objects.open())
-    for character in dict.fromkeys([*referee.alive(campaign.characters.party()), *referee.alive(training)]):
-        Entry.objects.record(
-            character, Entry.Kind.DOWNTIME, summary, by=by, amounts=amounts, reason=reason, event=event, days_ago=days
-        )
-        character.tell(f"{character} gets {summary}.", unless=by, routine=True)
+    in_training = Q(pk__in=Training.objects.open().values("character"))
+    characters = referee.alive(campaign.characters.active()).filter(Q(kind=Character.Kind.PLAYER) | in_training)
+    characters = characters.select_related("owner")
+    with batch.collect():
+        for preload in (balances_of, ledger_ends):
+            preload([character.pk for character in characters])
+        for character in characters:
+            Entry.objects.record(
+                character,
+                Entry.Kind.DOWNTIME,
+                summary,
+                by=by,
+                amounts=amounts,
+                reason=reason,
+                event=event,
+                days_ago=days,
+            )
+            character.tell(f"{character} gets {summary}.", unless=by, routine=True)
     referee.appointed().time_passed(event)
     return event
 
 
 def unused(campaign: Campaign) -> list[UnusedDays]:
     found = []
-    for character in campaign.characters.filter(balance_rows__currency=Currency.DAYS, balance_rows__amount__gt=0):
-        left, held = character.balances()[Currency.DAYS], {}
-        for training in character.trainings.filter(state=Training.State.PENDING).order_by("position"):
+    with_days = campaign.characters.filter(balance_rows__currency=Currency.DAYS, balance_rows__amount__gt=0)
+    characters = with_days.select_related("owner").in_bulk()
+    pending = Training.objects.filter(character__in=characters, state=Training.State.PENDING).order_by("position")
+    balances = balances_of(characters)
+    for character in characters.values():
+        left, held = balances[character.pk][Currency.DAYS], {}
+        for training in (training for training in pending if training.character_id == character.pk):
             if days := min(left, training.days_left):
                 held[training] = days
                 left -= days
@@ -58,9 +75,11 @@ def unused(campaign: Campaign) -> list[UnusedDays]:
     return found
 
 
+@batch.collect()
 def lapse(adventure: Adventure, start: Event) -> None:
     """Days are held afresh, for the requests that are waiting now."""
     unused_days = unused(start.campaign)
+    ledger_ends([days.character.pk for days in unused_days])
     _hold({step: held for days in unused_days for step, held in days.held.items()}, adventure)
     for days in unused_days:
         if days.lapsing:
@@ -78,7 +97,7 @@ def _hold(held: dict[Training, int], adventure: Adventure) -> None:
         if change := held.get(step, 0) - step.held_days:
             step.held_days += change
             step.newly_held[str(adventure.number)] = change
-            step.save(update_fields=["held_days", "newly_held"])
+            step.store()
 
 
 def lapsed_by(adventure: Adventure) -> dict[Character, int]:
@@ -97,9 +116,9 @@ def give_back(adventure: Adventure, by: User, why: str) -> None:
         character.tell(f"{why} {character} gets {counted(days, 'day')} back.", unless=by, routine=True)
     anyway = _lapsed_anyway(adventure)
     for entry in _lapses(adventure):
-        reverse(entry, by, why)
+        entry.reverse(by, why)
     for training, days in anyway.items():
-        lapse_held(training, days, by)
+        training.lapse_held(days, by)
     number = str(adventure.number)
     for step in Training.objects.filter(character__campaign=adventure.campaign, newly_held__has_key=number):
         change = step.newly_held.pop(number)

@@ -37,8 +37,7 @@ class DraftQuerySet(models.QuerySet["Draft"]):
     def start(
         self, campaign: Campaign, *, by: User, template: str = "", species: str = "", whose: Whose = Whose.OWN
     ) -> "Draft":
-        with campaign.locked():
-            member = campaign.member(by)
+        with campaign.changing(by) as member:
             if whose != Whose.OWN:
                 member.require_gm()
             if member.drafts.count() >= MOST_DRAFTS:
@@ -110,6 +109,7 @@ class Draft(models.Model):
 
     @contextmanager
     def _changing(self, by: User) -> Iterator[Member]:
+        """It declares no change, or every tap would reload the whole party's pages."""
         campaign = self.author.campaign
         with campaign.locked():
             member = campaign.member(by)
@@ -122,7 +122,6 @@ class Draft(models.Model):
 
     def choose(self, choice: Choice, *, by: User) -> None:
         with self._changing(by):
-            self.author.campaign.keep_quiet()  # or every tap would reload the whole party's pages
             creation = self.creation()
             try:
                 self.build = self.build.after(choice, creation.book, limited=creation.limited)
@@ -133,7 +132,6 @@ class Draft(models.Model):
     def describe(self, details: Mapping[str, Any], *, by: User) -> None:
         """Save the typed fields that are given, and no others. Points given as None go back to the usual."""
         with self._changing(by) as member:
-            self.author.campaign.keep_quiet()
             self._take(details, member)
 
     def _take(self, details: Mapping[str, Any], member: Member) -> None:
@@ -175,7 +173,8 @@ class Draft(models.Model):
             return character
 
     def discard(self, *, by: User) -> None:
-        with self._changing(by):
+        with self._changing(by) as member:
+            member.campaign.write.changed()
             if self.opening:
                 self.opening.discard(by=by)
             else:

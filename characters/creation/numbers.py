@@ -50,6 +50,7 @@ class Numbers:
         if not self.own_skills:
             return
         book = rulebook(campaign)
+        campaign.write.changes_tables()
         for skill in self.own_skills:
             if skill.name not in (*book.skills, *book.force_skills):
                 campaign.own_skills.create(

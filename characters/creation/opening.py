@@ -1,17 +1,27 @@
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from django.db import models
+from django.urls import reverse
 
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal, require_reason
 from characters.creation.numbers import Numbers
 from characters.creation.under_way import UnderWay
+from characters.rules.lore import lore
+from characters.rules.own_powers import OwnPowers, Rewrite
 from characters.rules.rulebook import rulebook
 from characters.sheet.character import Character
+from characters.sheet.holdings import Currency
+from characters.sheet.ledger import Entry
 from characters.training.apprenticeship import Apprenticeship
+from characters.training.models import Queue, Training
+from d6.powers import Catalogue, slugify
 from d6.sheet import Sheet
-from d6.training.steps import BEYOND_OVERRIDE
+from d6.stats import Kind, Stat
+from d6.training.steps import ABOUT_THE_STUDENT, BEYOND_OVERRIDE
 from d6.words import counted
 
 
@@ -155,7 +165,79 @@ class Opening(models.Model):
             raise Refusal(text, field="days_done")
 
     def _accept(self, by: User) -> None:
-        from characters.creation.accepting import accept
-
+        """It becomes the first entry of a ledger."""
         self._check_under_way()
-        accept(self, by)
+        character, under_way = self.character, self.under_way
+        self.numbers.add_own_skills(character.campaign)
+        numbers = self._with_own_powers_added(by)
+        teacher = self.named_teacher()  # before the character is active, and could be found itself
+        character.status = Character.Status.ACTIVE
+        character.save()
+        if hasattr(self, "draft"):
+            self.draft.delete()
+
+        amounts, reason = Counter(numbers.balances), ""
+        if under_way:
+            # Put in and then spent, so that the ledger can refund or undo this step like any other.
+            paid = under_way.quote(self.sheet(), rulebook(character.campaign)).character_points
+            amounts.update({Currency.CP: paid, Currency.DAYS: under_way.days_done})
+            reason = f"With the {paid} CP and {counted(under_way.days_done, 'day')} already put into training."
+        Entry.objects.record(
+            character, Entry.Kind.OPENING, "Opening sheet", by=by, amounts=amounts, values=numbers.stats, reason=reason
+        )
+        self._tell_its_player(by)
+        if under_way:
+            self._carry_on(under_way, teacher, by)
+
+    def _tell_its_player(self, by: User) -> None:
+        character = self.character
+        news = f"The GM accepted {character}'s sheet."
+        if character.lacks_gear():
+            gear = reverse("gear", args=[character.pk])
+            character.tell(f"{news} It has no gear yet: add weapons, armor and equipment.", unless=by, url=gear)
+        else:
+            character.tell(news, unless=by, routine=True)
+
+    def _with_own_powers_added(self, by: User) -> Numbers:
+        """One that the campaign has after all, secret or added since, goes on the sheet by its right name."""
+        numbers, campaign = self.numbers, self.character.campaign
+        if not numbers.own_powers:
+            return numbers
+        amended, in_the_party = lore(campaign).amended, self.character.kind == Character.Kind.PLAYER
+        stats, existing, new = dict(numbers.stats), Catalogue(amended.powers.values()), []
+        for power in numbers.own_powers:
+            if found := existing.find(power.name):
+                if in_the_party and found.name not in amended.catalogue:
+                    text = f"{found.name} is hidden or switched off here. Bring it back, or take it off the sheet."
+                    raise Refusal(text, field="own_powers")
+                stats[Stat(Kind.POWER, found.name)] = stats.pop(Stat(Kind.POWER, power.name), 1)
+            else:
+                # What only one of the GM's characters knows is not yet the party's to see.
+                new.append(Rewrite(power.name, power.values, secret=not in_the_party))
+        if new:
+            OwnPowers(campaign).load(new, by=by)
+        for power_name, *_ in new:
+            news = f"{self.character} brought a new power, {power_name}. Write its rules."
+            campaign.member(by).tell(news, url=reverse("edit_power", args=[campaign.pk, slugify(power_name)]))
+        return replace(numbers, stats=stats)
+
+    def _carry_on(self, under_way: UnderWay, teacher: Character | None, by: User) -> None:
+        character, sheet = self.character, self.sheet()
+        book = rulebook(character.campaign)
+        if not teacher and (least := under_way.least_teacher(sheet, book)):
+            teacher = Opening.objects.enter(
+                character.campaign, Numbers(least.stats), {"name": least.name}, by=by, kind=Character.Kind.GM
+            )
+            news = f"{teacher} is a new teacher, with only the ratings that {character}'s training needs. Fill them in."
+            character.campaign.member(by).tell(news, url=teacher.get_absolute_url())
+        if teacher:
+            Apprenticeship.objects.arrange(teacher=teacher, student=character, by=by)
+        quoted = under_way.quote(sheet, book)
+        waived = sorted({reason.rule for reason in quoted.reasons} & ABOUT_THE_STUDENT)
+        training = Training(character=character, teacher=teacher, waived=waived)
+        training.step = under_way.step
+        training.take_terms(quoted, behind_attribute=False)
+        training.save()
+        training.pay(Queue(character, book), by)
+        if under_way.days_done:
+            training.spend_days(under_way.days_done, by)

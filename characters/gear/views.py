@@ -51,7 +51,7 @@ def move_credits(request: Request, character_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             data = form.cleaned_data
-            character.move_credits(data["way"] * data["credits"], by=request.user, note=data["note"])
+            Entry.objects.move_credits(character, data["way"] * data["credits"], by=request.user, note=data["note"])
             verb = "received" if data["way"] > 0 else "spent"
             return to_gear(request, character, f"{character} {verb} {Currency.CREDITS.amount(data['credits'])}.")
     return gear_page(request, character, member, form)

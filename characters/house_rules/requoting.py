@@ -10,8 +10,8 @@ from itertools import groupby
 
 from campaigns.models import Campaign, User
 from characters.rules.rulebook import rulebook
-from characters.training.models import Training
-from characters.training.queue import Hold, Place, Queue
+from characters.training.lookahead import Hold, Place
+from characters.training.models import Queue, Training
 from d6.stats import Kind, Stat
 from d6.training import Rule
 from d6.words import counted
@@ -36,13 +36,13 @@ class Effect:
 class Terms:
     """All about an open step that a house rule can change."""
 
-    place: Place
+    place: Place[Training]
     brings_whole_power: bool
     ends_in_a_roll: bool
     waits_for_an_adventure: bool
 
     @classmethod
-    def of(cls, place: Place, queue: Queue) -> "Terms":
+    def of(cls, place: Place[Training], queue: Queue) -> "Terms":
         training = place.training
         return cls(
             place,
@@ -78,7 +78,7 @@ class Terms:
 
 
 class Requoting:
-    """Make one before the rules change: it remembers every open step's terms."""
+    """Make one before the rules change: it notes every open step's terms."""
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
@@ -102,7 +102,6 @@ class Requoting:
         return [Effect(step, MOVED_ON[states[step.pk]]) for step in self._before if states[step.pk] != step.state]
 
     def _terms(self) -> dict[Training, Terms]:
-        book = rulebook(self.campaign)
         students = self.campaign.characters.active().filter(pk__in=Training.objects.open().values("character"))
-        queues = (Queue(student, book) for student in students)
+        queues = Queue.of_each(self.campaign, students, rulebook(self.campaign))
         return {place.training: Terms.of(place, queue) for queue in queues for place in queue.places}

@@ -8,7 +8,6 @@ from campaigns.models import Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters.house_rules.requoting import Effect, Requoting
 from characters.rules.rulebook import default_rulebook
-from characters.training.progress import move_queues
 from d6.house_rules import PRESETS, HouseRules
 from d6.rulebook import Rulebook
 from d6.settings import SETTINGS, Setting
@@ -38,8 +37,7 @@ class CampaignRules:
     def change(self, values: Mapping[str, Any], *, by: User) -> Outcome:
         """Set the rules that are named. The others stay as they are now, whatever the GM last saw."""
         campaign = self.campaign
-        with campaign.locked():
-            campaign.require_gm(by)
+        with campaign.changing_for_all(by) as write:
             _require_valid(values)
             rules = replace(campaign.rules, **values)
             if not (changes := self.changes_to(rules)):
@@ -50,7 +48,7 @@ class CampaignRules:
             for change in changes:
                 campaign.chronicle(Event.Kind.RULES_CHANGED, f"House rule changed. {change}.", by=by)
             effects = requoting.tell_players(by)
-            move_queues(campaign, by)
+            write.settle()
             return Outcome(changes, effects + requoting.moved_on())
 
     def apply_preset(self, key: str, *, by: User, only: Collection[str] = SETTINGS) -> Outcome:

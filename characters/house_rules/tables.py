@@ -13,7 +13,6 @@ from characters.creation.draft import Draft
 from characters.house_rules.skill_uses import uses_of
 from characters.rules.models import THE_FORCE
 from characters.rules.rulebook import rulebook, templates
-from characters.training.progress import move_queues
 from d6.powers import FORCE_SKILLS, slugify
 from d6.rulebook import Rulebook
 from d6.skills import parse_needs
@@ -93,10 +92,10 @@ class CampaignTables:
     @contextmanager
     def _changing(self, by: User) -> Iterator[Rulebook]:
         """Yield the rulebook as it was. A change is made and then checked: a refusal rolls it back."""
-        with self.campaign.locked():
-            self.campaign.require_gm(by)
-            yield rulebook(self.campaign)
-            move_queues(self.campaign, by)
+        with self.campaign.changing_for_all(by) as write:
+            book = rulebook(self.campaign)
+            write.changes_tables()
+            yield book
 
     def _save(self, table: Table, name: str, values: Mapping[str, object], by: User, new: bool) -> None:
         own = list(self.rows(table).values_list("name", flat=True))

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from campaigns.memory import remembered
 from campaigns.models import Member
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
@@ -42,4 +41,4 @@ class Inbox:
 
 
 def inbox_count(member: Member) -> int:
-    return remembered(member.campaign, ("inbox", member.pk), lambda: Inbox(member).count())
+    return Inbox(member).count()

@@ -6,7 +6,7 @@ from campaigns.models import User
 from campaigns.refusal import Refusal
 from characters.plans.outlook import Outlook
 from characters.sheet.character import Character
-from characters.training.queue import Queue
+from characters.training.models import Queue
 from d6.planner import Goal, Needs
 from d6.rulebook import Rulebook
 

@@ -11,7 +11,8 @@ from django.db.models.functions import Lower
 from campaigns.models import Campaign
 from characters.sheet.holdings import Currency, StatValue
 from characters.sheet.ledger import Entry
-from characters.training.queue import MOST_STEPS, Queue
+from characters.training.lookahead import MOST_STEPS
+from characters.training.models import Queue
 from d6.planner import Goal, Lesson, plan
 from d6.planner.pace import USUAL_AWARDS, adventures_forced, adventures_to_earn
 from d6.stats import Kind

@@ -8,9 +8,7 @@ from campaigns.refusal import Refusal
 from characters.plans.models import PinnedPlan
 from characters.plans.outlook import Outlook
 from characters.sheet.character import Character
-from characters.training import requests, transitions
-from characters.training.models import Training
-from characters.training.queue import Queue
+from characters.training.models import Queue, Training
 from d6.planner import Goal
 from d6.training import Advance
 
@@ -36,7 +34,7 @@ def ask_for_lessons(outlook: Outlook, member: Member) -> list[Training]:
     trainings = []
     for lesson in outlook.affordable:
         trainings.append(training := Training(character=outlook.queue.character, teacher=outlook.teacher_of(lesson)))
-        requests.ask(training, lesson.step, member, price_seen=lesson.quote.price)
+        training.ask(lesson.step, member, lesson.quote.price)
     return trainings
 
 
@@ -76,7 +74,7 @@ def plan_again(character: Character, *, by: User, seen: str) -> list[Training]:
         for step in replan.steps:
             newly_held.update(step.newly_held)
             step.held_days, step.newly_held = 0, {}
-            transitions.close(step, Training.State.CANCELLED, by, "It was planned again.")
+            step.close(Training.State.CANCELLED, by, "It was planned again.")
         trainings = ask_for_lessons(replan.outlook, member)
         # Days that were held for the old steps are held for the new ones.
         for training in trainings:
@@ -85,7 +83,7 @@ def plan_again(character: Character, *, by: User, seen: str) -> list[Training]:
             Training.objects.filter(pk=training.pk).update(held_days=days, newly_held=share)
             newly_held.subtract(share)
             held -= days
-        transitions.lapse_held(replan.steps[0], held, by)
+        replan.steps[0].lapse_held(held, by)
         if len(trainings) < len(replan.outlook.plan.lessons) and not hasattr(character, "pinned_plan"):
             PinnedPlan.objects.pin(character, replan.goal, by=by)
     return list(character.trainings.filter(pk__in=[training.pk for training in trainings]))

@@ -10,7 +10,7 @@ from characters.plans.prospects import Prospects
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook_for
 from characters.sheet.loading import visible_character
-from characters.training.queue import Queue
+from characters.training.models import Queue
 from powers.pages import CataloguePages
 
 

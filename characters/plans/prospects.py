@@ -5,8 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from characters.sheet.character import Character
-from characters.training.models import Training
-from characters.training.queue import Queue
+from characters.training.models import Queue, Training
 from d6.powers import Power
 from d6.stats import Kind
 from d6.training import Advance, Quote, Rule, Step

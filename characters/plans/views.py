@@ -12,8 +12,7 @@ from characters.plans.models import PinnedPlan
 from characters.plans.outlook import Outlook
 from characters.plans.planning import request_plan
 from characters.sheet.loading import managed_character
-from characters.training.models import Training
-from characters.training.queue import Queue
+from characters.training.models import Queue, Training
 from d6.planner import Goal
 from d6.words import counted
 

@@ -1,18 +1,15 @@
-"""A sheet's stats arranged as on paper, each with the price of its next step."""
+"""A sheet's stats arranged as on paper."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-from characters.training.options import best_teacher
-from characters.training.queue import Queue
 from d6.powers import Power
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.skill_rolls import advanced_bonuses, weapon_stat
 from d6.skills import Requirement, skill_name
 from d6.stats import ATTRIBUTES, MOVE, Kind, Stat, parent_skill
-from d6.training import Advance, Step
 from d6.training.limits import FREE_WHEN_USED
 
 SKILLS = (Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED)
@@ -58,21 +55,15 @@ class KnownPower:
 
 
 class Layout:
-    def __init__(self, sheet: Sheet, book: Rulebook, queue: Queue | None = None) -> None:
-        """With a queue, each row has a price."""
-        self.sheet, self.book, self.queue = sheet, book, queue
+    queue: object = None  # only a `PricedLayout` has one
+
+    def __init__(self, sheet: Sheet, book: Rulebook) -> None:
+        self.sheet, self.book = sheet, book
 
     def row(self, stat: Stat, label: str = "") -> Row:
         sheet, book = self.sheet, self.book
         bonuses = advanced_bonuses(stat, sheet, book) if stat.kind in SKILLS else {}
-        row = Row(stat, book.rating(sheet, stat), label or str(stat), stat in sheet.stats, bonuses, self._needs(stat))
-        if not (queue := self.queue):
-            return row
-        step = Step(Advance(stat.kind), "" if stat == MOVE else stat.name)
-        # Only a Force skill's price depends on having a teacher.
-        teacher = best_teacher(queue, step) if step.kind == Advance.FORCE else None
-        quoted = queue.quote(step, teacher, queue.final_sheet)
-        return replace(row, price=quoted.character_points, queued=quoted.start if quoted.start != row.value else None)
+        return Row(stat, book.rating(sheet, stat), label or str(stat), stat in sheet.stats, bonuses, self._needs(stat))
 
     def _needs(self, stat: Stat) -> dict[Requirement, bool]:
         if stat.kind != Kind.ADVANCED:
@@ -82,11 +73,11 @@ class Layout:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        """Each attribute with its trained skills and, for whoever trains them, those queued or ticked as used."""
-        stats = [*self.sheet.stats]
-        if queue := self.queue:
-            stats += [*queue.final_sheet.stats, *filter(None, map(self.skill_named, queue.character.used_skills))]
-        return [block for block in self._blocks(stats) if block.attribute.value or block.skills]
+        """Each attribute with the skills that are listed under it."""
+        return [block for block in self._blocks(self.listed()) if block.attribute.value or block.skills]
+
+    def listed(self) -> list[Stat]:
+        return [*self.sheet.stats]
 
     def find_skills(self, query: str) -> list[Block]:
         """Every skill, trained or not, whose name and attribute between them hold each word of the query."""

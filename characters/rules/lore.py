@@ -6,14 +6,14 @@ from functools import lru_cache
 from django.db.models import QuerySet
 
 from campaigns.models import Campaign, Event, Member
-from characters.rules.own_rules import OwnRules, own_rules
+from characters.rules.own_rules import OwnRules, own_rules, powers_found
 from powers.catalogue import built_in
 from powers.own.catalogue import AmendedCatalogue, Amendment, Discoveries, discoveries_of
 
 
 def lore(campaign: Campaign, own: OwnRules | None = None) -> Discoveries:
     own = own or own_rules(campaign)
-    return discoveries_of(_amended(own.amendments, campaign.rules.reup_powers), own.found)
+    return discoveries_of(_amended(own.amendments, campaign.rules.reup_powers), powers_found(campaign, own))
 
 
 def secret_powers(member: Member) -> frozenset[str]:

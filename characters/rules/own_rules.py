@@ -1,62 +1,50 @@
-"""What a campaign has added to the game's tables or changed in them, read in one query."""
+"""What a campaign has added to the game's tables or changed in them."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-from django.apps import apps
-from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import Case, Q, QuerySet, When
+from django.core.cache import cache
+from django.db.models import Q
 
-from campaigns.bundle import Bundle, Parts, Slot
-from campaigns.memory import remembered
+from campaigns import batch
 from campaigns.models import Campaign
+from campaigns.writes import open_write
+from characters.rules.models import OwnSkill, OwnSpecies
 from d6.stats import Kind
-from powers.models import OwnPower
 from powers.own.catalogue import Amendment
-
-if TYPE_CHECKING:
-    from characters.rules.models import OwnSkill, OwnSpecies
 
 
 class OwnRules(NamedTuple):
     amendments: tuple[Amendment, ...]
-    found: frozenset[str]  # left empty where there are no secrets
-    skills: list["OwnSkill"]
-    species: list["OwnSpecies"]
-
-    @property
-    def size(self) -> int:
-        return 5_000 * (1 + len(self.amendments) + len(self.skills) + len(self.species))
+    skills: list[OwnSkill]
+    species: list[OwnSpecies]
 
 
 def own_rules(campaign: Campaign) -> OwnRules:
-    def read() -> OwnRules:
-        powers, skills, species = _rows(campaign=campaign.pk).values()
-        amendments = tuple(Amendment(*(getattr(power, name) for name in Amendment._fields)) for power in powers)
-        found = next((power.found for power in powers if power.found), ())
-        return OwnRules(amendments, frozenset(found), skills, species)
-
-    return remembered(campaign, "own rules", read, size=lambda rules: rules.size)
-
-
-@Bundle
-def _rows(campaign: Slot) -> Parts:
-    found = Case(When(secret=True, then=ArraySubquery(_met_by_the_party(campaign))))
-    return {
-        "powers": OwnPower.objects.filter(campaign=campaign).annotate(found=found),
-        "skills": _all("OwnSkill").filter(campaign=campaign),
-        "species": _all("OwnSpecies").filter(campaign=campaign),
-    }
+    if (write := open_write(campaign.pk)) and write.invalidates_rules:
+        return batch.cached(("own rules", campaign.pk), lambda: _read(campaign))
+    key = f"own-rules:{campaign.pk}"
+    rules: OwnRules
+    revision, rules = cache.get(key, (None, None))
+    if revision != campaign.rules_revision:
+        rules = _read(campaign)
+        # Unless this instance is out of date: the rows may then be ones that are yet to be rolled back.
+        if Campaign.objects.filter(pk=campaign.pk, rules_revision=campaign.rules_revision).exists():
+            cache.set(key, (campaign.rules_revision, rules))
+    return rules
 
 
-def _met_by_the_party(campaign: Slot) -> QuerySet[Any]:
-    """The names of the powers on the party's sheets, and in the steps that it is taking, took or taught."""
-    party = Q(character__campaign=campaign, character__kind="player")
-    taught = Q(character__campaign=campaign, teacher__kind="player")
-    held: QuerySet[Any] = _all("StatValue").filter(party, kind__in=[Kind.POWER, Kind.PICKS]).values("name")
-    steps = _all("Training").order_by().filter(party | taught, state__in=["pending", "approved", "done"])
-    return held.union(steps.values("power"))
+def _read(campaign: Campaign) -> OwnRules:
+    amendments = tuple(Amendment(*row) for row in campaign.own_powers.values_list(*Amendment._fields))
+    skills, species = OwnSkill.objects.filter(campaign=campaign.pk), OwnSpecies.objects.filter(campaign=campaign.pk)
+    return OwnRules(amendments, list(skills), list(species))
 
 
-def _all(model: str) -> QuerySet[Any]:
-    """By name, because these models import the rulebook, which imports this."""
-    return QuerySet(apps.get_model("characters", model))
+def powers_found(campaign: Campaign, own: OwnRules) -> frozenset[str]:
+    """Those on the party's sheets, and in the steps that it is taking, took or taught. Only secrets need this."""
+    if not any(amendment.secret for amendment in own.amendments):
+        return frozenset()
+    cast = campaign.characters.order_by()
+    held = cast.filter(kind="player", stat_rows__kind__in=[Kind.POWER, Kind.PICKS])
+    in_the_party = Q(kind="player") | Q(trainings__teacher__kind="player")
+    steps = cast.filter(in_the_party, trainings__state__in=["pending", "approved", "done"])
+    return frozenset(held.values_list("stat_rows__name", flat=True).union(steps.values("trainings__power")))

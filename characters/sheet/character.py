@@ -1,42 +1,27 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.db.models import F, Q
 from django.db.models.functions import Lower
+from django.dispatch import receiver
 from django.urls import reverse
 
-from campaigns.bundle import Bundle, Parts, Slot, refresh
-from campaigns.models import Campaign, Member, Role, User
+from campaigns import batch
+from campaigns.models import Campaign, Event, Member, Role, User
 from campaigns.refusal import Refusal
-from characters.creation import corrections
-from characters.sheet import ownership
-from characters.sheet.game import game_of
+from campaigns.writes import Write, publishing
 from characters.sheet.holdings import Currency
-from characters.sheet.ledger import Amounts, Entry
-from characters.training import requests
-from characters.training.models import Training
-from characters.training.queue import Queue
 from d6.sheet import Sheet
-from d6.stats import Kind as StatKind
-from d6.training import Step
-
-if TYPE_CHECKING:
-    from characters.creation.numbers import Numbers
+from d6.stats import Stat
 
 MOST_CHARACTERS = 5_000
 MOST_OF_A_PLAYER = 250
 
 
-@Bundle
-def _reloaded(character: Slot) -> Parts:
-    return {"character": Character.objects.filter(pk=character).order_by()}
-
-
 class CharacterQuerySet(models.QuerySet["Character"]):
-    def visible_to(self, user: User | Slot) -> "CharacterQuerySet":
+    def visible_to(self, user: User) -> "CharacterQuerySet":
         """A GM sees every sheet. A player sees their own, and the party's once they are accepted."""
         runs_it, owns_it = Q(campaign__members__role=Role.GM), Q(owner=F("campaign__members"))
         in_the_party = Q(kind=Character.Kind.PLAYER, status__in=ACCEPTED)
@@ -89,6 +74,7 @@ class Character(models.Model):
     used_skills = models.JSONField(default=list, help_text="The names of those used in the last adventure.")
     cleared_skills = models.JSONField(default=list, help_text="Those ticked before it began, in case it is called off.")
     arrived_at = models.DateTimeField(null=True, help_text="When it came with a ledger from another campaign.")
+    revision = models.PositiveBigIntegerField(default=0, help_text="The campaign's, when players last saw it change.")
 
     objects = CharacterQuerySet.as_manager()
 
@@ -116,7 +102,7 @@ class Character(models.Model):
         return self.kind not in (Character.Kind.HOLOCRON, Character.Kind.TEXT)
 
     @property
-    def billing(self) -> str:
+    def subtitle(self) -> str:
         """Its type and species, as far as they are given: "Failed Jedi · Human". A Wookiee's are one word."""
         return " · ".join(filter(None, dict.fromkeys((self.template, self.species))))
 
@@ -126,18 +112,28 @@ class Character(models.Model):
         return self.owner if self.owner and not self.owner.is_gm else None
 
     def sheet(self) -> Sheet:
-        return Sheet(self.name, {row.stat: row.value for row in self.stat_rows.all()}, self.species)
+        def read() -> dict[Stat, int]:
+            return {row.stat: row.value for row in self.stat_rows.all()}
+
+        return Sheet(self.name, dict(batch.cached(("stats", self.pk), read)), self.species)
 
     def balances(self) -> dict[Currency, int]:
-        return dict.fromkeys(Currency, 0) | {Currency(row.currency): row.amount for row in self.balance_rows.all()}
+        def read() -> dict[Currency, int]:
+            return dict.fromkeys(Currency, 0) | {Currency(row.currency): row.amount for row in self.balance_rows.all()}
+
+        return dict(batch.cached(("balances", self.pk), read))
 
     def ledger_version(self) -> int:
-        return Entry.objects.filter(character=self).last_sequence()
+        return self.entries.order_by("sequence").values_list("sequence", flat=True).last() or 0
 
     def lacks_gear(self) -> bool:
         """One of the party who carries nothing at all, as after creation: the templates list no equipment."""
         may_carry = self.kind == Character.Kind.PLAYER and self.campaign.offers("gear")
         return may_carry and not (self.weapons.exists() or self.armors.exists() or self.items.exists())
+
+    def is_visible_to(self, member: Member) -> bool:
+        """As `CharacterQuerySet.visible_to` has it."""
+        return self.is_managed_by(member) or (self.kind == Character.Kind.PLAYER and self.is_accepted)
 
     def is_known_to(self, member: Member) -> bool:
         """Whether its points, wounds and powers may be shown. Those of the GM's characters are secret."""
@@ -153,17 +149,24 @@ class Character(models.Model):
     # What every write shares
 
     @contextmanager
-    def changing(self, by: User) -> Iterator[Member]:
-        """Lock the campaign, reload, and yield the actor's seat. Afterwards, let the game settle."""
+    def locked(self, by: User) -> Iterator[Member]:
+        """Take the campaign's lock, reload, and yield the actor's membership. The caller declares what it changes."""
         campaign = self.campaign
-        with campaign.locked():
-            if not (rows := _reloaded(character=self.pk)["character"]):
-                raise Refusal(f"{self} has been discarded.")
-            refresh(self, rows[0])
+        with campaign.locked() as write:
+            write.by = by
+            try:
+                self.refresh_from_db()
+            except Character.DoesNotExist:
+                raise Refusal(f"{self} has been discarded.") from None
             self.campaign = campaign
             yield campaign.member(by)
-            if campaign.has_changed():
-                game_of(campaign).settle(campaign, by)
+
+    @contextmanager
+    def changing(self, by: User) -> Iterator[Member]:
+        """The same, for a change to this character that is no secret."""
+        with self.locked(by) as member:
+            self.campaign.write.changed(self.pk)
+            yield member
 
     def require_manager(self, member: Member) -> None:
         if not self.is_managed_by(member):
@@ -180,85 +183,8 @@ class Character(models.Model):
 
     def tell(self, text: str, *, unless: User | None = None, url: str = "", routine: bool = False) -> None:
         """Leave news for the owner, unless they brought it about themselves. It leads to the sheet, or to `url`."""
-        if self.owner and self.owner.user != unless:
+        if self.owner and not (unless and unless.pk == self.owner.user_id):
             self.owner.tell(text, url=url or self.get_absolute_url(), routine=routine)
-
-    # Training
-
-    def request_training(
-        self,
-        step: Step,
-        *,
-        by: User,
-        teacher: "Character | None" = None,
-        paused: bool = False,
-        exception: str = "",
-        price: str | None = None,
-        waive_dark_side: bool = False,
-    ) -> Training:
-        """Queue a step. A GM's own request is approved in the same action.
-
-        `exception` is why a rule should bend: a GM's overrides it, and a player's puts it to the GM.
-        `price` is the quote that the asker saw.
-        """
-        with self.changing(by) as member:
-            self.require_manager(member)
-            self.require_active()
-            training = Training(character=self, teacher=teacher, paused=paused, plea=exception.strip())
-            requests.ask(training, step, member, price_seen=price, waive_dark_side=waive_dark_side)
-        training.refresh_from_db()
-        return training
-
-    def agree_to_prices(self, prices: Mapping[int, str], *, by: User) -> tuple[list[Training], list[str]]:
-        """Ask again for these steps, at the prices that the asker saw. Returns those asked, and why others weren't."""
-        with self.changing(by) as member:
-            self.require_manager(member)
-            self.require_active()
-            return requests.ask_again_for_each(self, prices)
-
-    def tick_used(self, skill: str, *, by: User, used: bool = True) -> None:
-        """Tick or untick one skill, so that a page which is out of date can't undo the other ticks."""
-        with self.changing(by) as member:
-            self.require_manager(member)
-            self.require_active()
-            if used and not self._can_use(skill):
-                raise Refusal(f"{self} has no such skill to tick. Reload the page.")
-            others = set(self.used_skills) - {skill}
-            self.used_skills = sorted(others | {skill} if used else others)
-            self.save(update_fields=["used_skills"])
-
-    def _can_use(self, skill: str) -> bool:
-        queue = Queue(self)
-        specializations = queue.final_sheet.all(StatKind.SPECIALIZATION)
-        return skill in specializations or (skill in queue.book.skills and not queue.book.skills[skill].advanced)
-
-    def move_credits(self, amount: int, *, by: User, note: str = "") -> Entry:
-        """Receive credits, or with a negative amount spend them. A player needs nobody's approval for this."""
-        with self.changing(by) as member:
-            self.require_manager(member)
-            self.require_accepted()
-            if not amount:
-                raise Refusal("Enter how many credits.", field="credits")
-            summary = "Received credits" if amount > 0 else "Spent credits"
-            amounts = {Currency.CREDITS: amount}
-            return Entry.objects.record(self, Entry.Kind.CREDITS, summary, by=by, amounts=amounts, reason=note)
-
-    # The GM's pen
-
-    def adjust(self, amounts: Amounts, *, by: User, reason: str) -> Entry:
-        with self.changing(by) as member:
-            member.require_gm()
-            self.require_accepted()
-            return corrections.adjust(self, amounts, reason, by)
-
-    def correct(
-        self, numbers: "Numbers", details: Mapping[str, str], *, by: User, reason: str, version: int | None = None
-    ) -> None:
-        """Make the sheet read as given. `version` is the ledger's length when the GM opened the form."""
-        with self.changing(by) as member:
-            member.require_gm()
-            self.require_accepted()
-            corrections.correct(self, numbers, details, reason, version, by)
 
     def describe(self, details: Mapping[str, str]) -> None:
         """Save the words that head a sheet. The caller holds the lock and has checked the actor."""
@@ -271,7 +197,12 @@ class Character(models.Model):
     def claim(self, *, by: User) -> None:
         """Ask for a sheet that the GM keeps. The GM confirms by handing it over."""
         with self.changing(by) as member:
-            ownership.claim(self, member)
+            if self.owner_id or self.kind != Character.Kind.PLAYER or not self.is_accepted:
+                raise Refusal(f"{self} is not waiting for a player.")
+            if self.claimant not in (None, member):
+                raise Refusal(f"{self.claimant} has claimed {self} already. Ask the GM.")
+            self.claimant = member
+            self.save(update_fields=["claimant"])
 
     def refuse_claim(self, *, by: User, seen: str | None = None) -> None:
         """`seen` is the id of the claimant that the GM was shown."""
@@ -279,27 +210,83 @@ class Character(models.Model):
             member.require_gm()
             if seen not in (None, str(self.claimant_id)):
                 raise Refusal(f"That claim to {self} has been answered already. Reload the page.")
-            ownership.refuse_claim(self)
+            if self.claimant:
+                self.claimant.tell(f"The GM keeps {self}'s sheet for now.", url=self.get_absolute_url())
+            self.claimant = None
+            self.save(update_fields=["claimant"])
 
     def hand_to(self, owner: Member | None, *, by: User) -> None:
         """Give the character to a member, or with None to the GM's keeping."""
         with self.changing(by) as member:
             self.require_manager(member)
-            ownership.hand_to(self, owner, by)
+            if owner and not self.campaign.members.filter(pk=owner.pk).exists():
+                raise Refusal(f"{owner} is not in this campaign.", field="owner")
+            if not self.is_living:
+                raise Refusal(f"Nobody plays a {self.kind}.", field="owner")
+            if owner != self.owner:
+                self.share_links.all().delete()  # whether the sheet is public is for its new player to say
+                if owner and not owner.is_gm:
+                    self._ask_whether_it_still_teaches(owner, by)
+            self.owner, self.claimant = owner, None
+            if owner:
+                self.kind, self.player_name = Character.Kind.PLAYER, str(owner)
+            self.save(update_fields=["owner", "claimant", "kind", "player_name"])
+            self.tell(f"{self} is yours to play now.", unless=by)
 
-    def retire(self, *, by: User) -> list[Training]:
-        """Take it out of play, whether dead, lost or resting. Returns the lessons that it leaves unfinished."""
+    def _ask_whether_it_still_teaches(self, player: Member, by: User) -> None:
+        """Only a player who comes back to a sheet, and agreed while they had it, isn't asked again."""
+        bonds = self.mentorships.filter(state="active").exclude(agreed_by=player.user)
+        for bond in bonds:
+            news = f"{self} has changed hands, so {player} must agree before teaching {bond.student} goes on."
+            bond.student.tell(news, unless=by)
+        bonds.update(state="offered")
+
+    def retire(self, *, by: User) -> int:
+        """Take it out of play, whether dead, lost or resting. Returns how many lessons that holds up."""
         with self.changing(by) as member:
             self.require_manager(member)
             self.require_accepted()
-            return ownership.retire(self, by)
+            if not self.is_active:
+                return 0
+            held_up = self.tell_students_it_is_gone()
+            self._set_status(Character.Status.RETIRED, f"{self} is out of play.", by)
+            return held_up
+
+    def tell_students_it_is_gone(self) -> int:
+        lessons = self.lessons.open()
+        for lesson in lessons:
+            lesson.character.tell(lesson.teacher_gone_news)
+        return len(lessons)
 
     def bring_back(self, *, by: User) -> None:
         with self.changing(by) as member:
             self.require_manager(member)
             self.require_accepted()
-            ownership.bring_back(self, by)
+            if not self.is_active:
+                self._set_status(Character.Status.ACTIVE, f"{self} is back in play.", by)
+
+    def _set_status(self, status: "Character.Status", news: str, by: User) -> None:
+        self.status = status
+        self.save(update_fields=["status"])
+        # The players read the chronicle, so it names only those whom they all know of: a paid lesson names its teacher.
+        taught_the_party = self.lessons.filter(character__kind=Character.Kind.PLAYER).exclude(entries=None)
+        if self.kind == Character.Kind.PLAYER or taught_the_party.exists():
+            self.campaign.chronicle(Event.Kind.RETIREMENT, news, by=by)
 
 
 ACCEPTED = (Character.Status.ACTIVE, Character.Status.RETIRED)
 DETAILS = ("name", "template", "species", "past_teachers", "player_name")
+
+
+@receiver(publishing)
+def _mark_redrawn(write: Write, **_: object) -> None:
+    """An open sheet is drawn again only if its revision has passed the page's."""
+    if not (write.all_redrawn or write.redrawn or write.redrawn_with_students):
+        return
+    sheets = Character.objects.filter(campaign=write.campaign.pk, kind=Character.Kind.PLAYER)
+    if not write.all_redrawn:
+        named = Q(pk__in=write.redrawn | write.redrawn_with_students)
+        if teachers := write.redrawn_with_students:
+            named |= Q(apprenticeships__teacher__in=teachers)
+        sheets = sheets.filter(named)
+    sheets.update(revision=write.campaign.revision + 1)

@@ -1,10 +1,16 @@
 """The numbers as they stand. Only `Entry.objects.record` writes them, and `characters.audit` proves it."""
 
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+
 from django.db import models
 
-from characters.sheet.game import stored_stat
+from campaigns import batch
 from d6.stats import Stat
 from d6.words import counted
+
+MOST_POINTS = 9_999
+MOST_DAYS = 36_500
 
 
 class Currency(models.TextChoices):
@@ -28,6 +34,19 @@ class Currency(models.TextChoices):
             case Currency.WITHHELD:
                 return f"{number} CP withheld"
         return f"{number} {self.name}"
+
+
+Amounts = Mapping[Currency, int]
+
+# `characters.sheet.game.register` fills these in.
+currencies_by_game: dict[str, Sequence[Currency]] = {}
+stat_types: dict[str, type[Stat]] = {}
+
+
+@lru_cache(maxsize=4096)
+def stored_stat(kind: str, name: str) -> Stat:
+    """A stat as the database holds it, able to write itself in its own game's way."""
+    return stat_types.get(kind, Stat)(kind, name)
 
 
 class Balance(models.Model):
@@ -59,6 +78,23 @@ class StatValue(models.Model):
         return stored_stat(self.kind, self.name)
 
 
-MOST_POINTS = 9_999
+def stats_of(characters: Collection[int]) -> dict[int, dict[Stat, int]]:
+    def read(ids: list[int]) -> dict[int, dict[Stat, int]]:
+        stats: dict[int, dict[Stat, int]] = {pk: {} for pk in ids}
+        rows = StatValue.objects.filter(character__in=ids)
+        for pk, kind, name, value in rows.values_list("character", "kind", "name", "value"):
+            stats[pk][stored_stat(kind, name)] = value
+        return stats
 
-MOST_DAYS = 36_500
+    return batch.cached_each("stats", characters, read)
+
+
+def balances_of(characters: Collection[int]) -> dict[int, dict[Currency, int]]:
+    def read(ids: list[int]) -> dict[int, dict[Currency, int]]:
+        balances = {pk: dict.fromkeys(Currency, 0) for pk in ids}
+        rows = Balance.objects.filter(character__in=ids)
+        for pk, currency, amount in rows.values_list("character", "currency", "amount"):
+            balances[pk][Currency(currency)] = amount
+        return balances
+
+    return batch.cached_each("balances", characters, read)

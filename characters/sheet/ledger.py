@@ -1,26 +1,33 @@
 """Everything that changes a character's numbers is an entry, and what an entry says is never changed."""
 
 from collections import Counter
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import pgtrigger
 from django.db import models
-from django.db.models import Max
+from django.dispatch import Signal
 
+from campaigns import batch
 from campaigns.models import Adventure, Event, User
-from campaigns.refusal import Refusal
-from characters.sheet import referee
-from characters.sheet.game import game_of, stored_stat
-from characters.sheet.holdings import Balance, Currency, StatValue
+from campaigns.refusal import Refusal, require_reason
+from campaigns.writes import Audience
+from characters.sheet.character import Character
+from characters.sheet.holdings import (
+    Amounts,
+    Balance,
+    Currency,
+    StatValue,
+    balances_of,
+    currencies_by_game,
+    stats_of,
+    stored_stat,
+)
 from d6.dark_side import MOST_FORCE_POINTS, room_for_force_points
 from d6.stats import HELD, Stat
 
-if TYPE_CHECKING:
-    from characters.sheet.character import Character
-    from characters.training.models import Training
-
-Amounts = Mapping[Currency, int]
+darkened = Signal()  # an `entry` gave someone who has not fallen Dark Side Points: so many `gained`, and their `total`
 
 
 def append_only() -> pgtrigger.Trigger:
@@ -44,72 +51,83 @@ class Change(NamedTuple):
 class EntryQuerySet(models.QuerySet["Entry"]):
     def standing(self) -> "EntryQuerySet":
         """The history that counts: without what was undone, or the entries that undid it."""
-        return self.filter(undoes=None, undone_by=None)
+        return self.filter(undoes=None, undone_by=None).exclude(pk__in=being_undone())
 
     def record(
         self,
-        character: "Character",
+        character: Character,
         kind: "Entry.Kind",
         summary: str,
         *,
         by: User,
         amounts: Amounts | None = None,
         values: Mapping[Stat, int] | None = None,
-        reason: str = "",
-        training: "Training | None" = None,
-        event: Event | None = None,
-        undoes: "Entry | None" = None,
-        cause: "Entry | None" = None,
         days_ago: int = 0,
-        days_atoned: int = 0,
+        **details: object,
     ) -> "Entry":
         """Append an entry, and move the balances and stats to match. The caller holds the campaign's lock.
 
         Downtime moves the calendar in one leap, and `days_ago` dates what happened in the course of it.
+        `details` are the entry's other fields.
         """
-        amounts = Counter(amounts or {})
-        darkening = max(amounts[Currency.DSP], 0) if kind not in RESTATEMENTS else 0
-        fallen = darkening and character.sheet().fallen
-        if fallen:
-            amounts[Currency.CP] += darkening  # which is all the award that the fallen get
-        if amounts[Currency.FP] > 0 and kind not in RESTATEMENTS:
-            _require_room(character, amounts[Currency.FP], values or {})
-        lines = _lines(character, amounts)
-        changes = _changes(character, values or {})
-        campaign = character.campaign
-        entry = self.create(
-            character=character,
-            sequence=character.ledger_version() + 1,
-            kind=kind,
-            summary=summary,
-            reason=reason,
-            actor=by,
-            day=_day(character, days_ago),
-            adventure=campaign.latest_adventure(),
-            raw_changes=[[*change.stat, change.before, change.after] for change in changes],
-            training=training,
-            event=event,
-            undoes=undoes,
-            cause=cause,
-            days_atoned=days_atoned,
-        )
-        for line in lines:
-            line.entry = entry
-        Line.objects.bulk_create(lines)
-        _write_balances(character, lines)
-        _write_stats(character, changes)
-        if darkening and not fallen:
-            total = next(line.balance for line in lines if line.currency == Currency.DSP)
-            referee.appointed().darkened(entry, darkening, total)
+        campaign, amounts, values = character.campaign, Counter(amounts or {}), values or {}
+        with batch.collect():
+            darkening = max(amounts[Currency.DSP], 0) if kind not in RESTATEMENTS else 0
+            if darkening and character.sheet().fallen:
+                amounts[Currency.CP] += darkening  # which is all the award that the fallen get
+                darkening = 0
+            if amounts[Currency.FP] > 0 and kind not in RESTATEMENTS:
+                _require_room(character, amounts[Currency.FP], values)
+            _require_funds(character, amounts)
+            if isinstance(cause := details.get("cause"), Entry) and not cause.pk:
+                batch.flush()
+
+            end = ledger_ends([character.pk])[character.pk]
+            end.sequence += 1
+            end.day = min(campaign.day, max(end.day, campaign.day - days_ago))  # a ledger reads in order
+            entry = Entry(character=character, kind=kind, summary=summary, actor=by, **details)
+            entry.sequence, entry.day, entry.adventure = end.sequence, end.day, campaign.latest_adventure()
+            batch.save(entry)
+            _move_balances(entry, amounts)
+            _change_stats(entry, values)
+
+            # A teacher's ratings show on their students' pages.
+            secret = character.kind != Character.Kind.PLAYER and not entry.raw_changes
+            batch.then(lambda: campaign.write.changed(character.pk, audience=Audience.of(secret=secret)))
+            if darkening:
+                total = character.balances()[Currency.DSP]
+                batch.then(lambda: darkened.send(Entry, entry=entry, gained=darkening, total=total))
+                batch.flush()  # whatever comes next must know of a roll to fall
         return entry
+
+    def move_credits(self, character: Character, amount: int, *, by: User, note: str = "") -> "Entry":
+        """Receive credits, or with a negative amount spend them. A player needs nobody's approval for this."""
+        with character.changing(by) as member:
+            character.require_manager(member)
+            character.require_accepted()
+            if not amount:
+                raise Refusal("Enter how many credits.", field="credits")
+            summary, amounts = "Received credits" if amount > 0 else "Spent credits", {Currency.CREDITS: amount}
+            return self.record(character, Entry.Kind.CREDITS, summary, by=by, amounts=amounts, reason=note)
+
+    def adjust(self, character: Character, amounts: Amounts, *, by: User, reason: str) -> "Entry":
+        with character.changing(by) as member:
+            member.require_gm()
+            character.require_accepted()
+            require_reason(reason)
+            if not any(amounts.values()):
+                raise Refusal("Enter an amount to add or to take away.")
+            if amounts.get(Currency.WITHHELD):
+                raise Refusal("What is withheld comes and goes with the roll to fall. Settle that, or undo the award.")
+            summary = "Adjusted by the GM"
+            entry = self.record(character, Entry.Kind.ADJUSTMENT, summary, by=by, amounts=amounts, reason=reason)
+            character.tell(f"{character}: {', '.join(map(str, entry.lines.all()))}. {reason}", unless=by)
+            return entry
 
     def refile(self, adventure: Adventure | None) -> None:
         """The one change that an entry ever sees: the adventure that it was written under has been called off."""
         with pgtrigger.ignore("characters.Entry:append_only"):
             self.update(adventure=adventure)
-
-    def last_sequence(self) -> int:
-        return self.aggregate(last=Max("sequence"))["last"] or 0
 
 
 class Entry(models.Model):
@@ -142,7 +160,7 @@ class Entry(models.Model):
         OVERRIDE = "override"
         UNDO = "undo"
 
-    character = models.ForeignKey("characters.Character", models.CASCADE, related_name="entries")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="entries")
     sequence = models.PositiveIntegerField()
     kind = models.CharField(max_length=20, choices=Kind)
     summary = models.TextField()
@@ -217,11 +235,19 @@ class Entry(models.Model):
             owed = {Currency.OWED: points}
             return Entry.objects.record(character, Entry.Kind.ADJUSTMENT, summary, by=by, amounts=owed, cause=self)
 
-    def undo(self, *, by: User, reason: str = "", expected: set[int] | None = None) -> list["Entry"]:
-        """Reverse this entry and all that depends on it, or nothing. `expected` is what the GM was shown."""
-        from characters.undo.undoing import undo
-
-        return undo(self, by=by, reason=reason, expected=expected)
+    def reverse(self, by: User, reason: str) -> "Entry":
+        """Append its opposite. The caller holds the campaign's lock, and has seen to what rests on it."""
+        return Entry.objects.record(
+            self.character,
+            Entry.Kind.UNDO,
+            f"Undid #{self.sequence}: {self}",
+            by=by,
+            amounts={currency: -amount for currency, amount in self.amounts.items()},
+            values={change.stat: change.before for change in self.changes},
+            reason=reason,
+            training_id=self.training_id,
+            undoes=self,
+        )
 
 
 # These say what the numbers are, or should have been. Nothing has happened in the story, so no rule follows.
@@ -245,54 +271,66 @@ class Line(models.Model):
         return f"{'−' if self.amount < 0 else '+'}{Currency(self.currency).amount(abs(self.amount))}"
 
 
-def _day(character: "Character", days_ago: int) -> int:
-    """Never before the character's last entry, so that a ledger reads in order."""
-    today = character.campaign.day
-    last = character.entries.last() if days_ago else None
-    return min(today, max(last.day, today - days_ago)) if last else today
+@dataclass
+class LedgerEnd:
+    """The number and the day of a ledger's last entry."""
+
+    sequence: int
+    day: int
 
 
-def _lines(character: "Character", amounts: Amounts) -> list[Line]:
-    moved = {currency: amount for currency, amount in amounts.items() if amount}
-    balances = character.balances() if moved else {}
-    for currency, amount in moved.items():
-        if currency not in game_of(character.campaign).currencies:
+def ledger_ends(characters: Collection[int]) -> dict[int, LedgerEnd]:
+    def read(ids: list[int]) -> dict[int, LedgerEnd]:
+        last = Entry.objects.filter(character=models.OuterRef("pk")).order_by("-sequence")[:1]
+        columns = (models.Subquery(last.values(column)) for column in ("sequence", "day"))
+        ends = Character.objects.filter(pk__in=ids).order_by().values_list("pk", *columns)
+        return {pk: LedgerEnd(sequence or 0, day or 0) for pk, sequence, day in ends}
+
+    return batch.cached_each("ledger's end", characters, read)
+
+
+def being_undone() -> list[int]:
+    """The ids of the entries whose reversals wait in a batch, where no query sees them."""
+    return [entry.undoes_id for entry in batch.waiting(Entry) if entry.undoes_id]
+
+
+def _require_funds(character: Character, amounts: Amounts) -> None:
+    for currency, amount in amounts.items():
+        if amount and currency not in currencies_by_game[character.campaign.game]:
             raise Refusal(f"{character.campaign.get_game_display()} has no {currency.label}.")
-        if balances[currency] + amount < 0:
-            has = currency.amount(balances[currency])
-            raise Refusal(f"{character} has {has}, and this takes {-amount}.", field=currency.value)
-    return [Line(currency=currency, amount=n, balance=balances[currency] + n) for currency, n in moved.items()]
+        if amount < 0 and (held := balances_of([character.pk])[character.pk][currency]) + amount < 0:
+            raise Refusal(f"{character} has {currency.amount(held)}, and this takes {-amount}.", field=currency.value)
 
 
-def _require_room(character: "Character", gained: int, values: Mapping[Stat, int]) -> None:
+def _require_room(character: Character, gained: int, values: Mapping[Stat, int]) -> None:
     sheet, held = character.sheet().with_values(values), character.balances()[Currency.FP]
     if room_for_force_points(sheet, held, gained) < gained:
         text = f"{character} has {held} FP, and someone who isn't Force-sensitive holds at most {MOST_FORCE_POINTS}."
         raise Refusal(f"{text} To break that rule, correct the sheet.", field=Currency.FP.value)
 
 
-def _changes(character: "Character", values: Mapping[Stat, int]) -> list[Change]:
-    if not values:
-        return []
-    sheet = character.sheet()
-    return [Change(stat, sheet[stat], value) for stat, value in values.items() if value != sheet[stat]]
+def _move_balances(entry: Entry, amounts: Amounts) -> None:
+    pk = entry.character_id
+    for currency, amount in amounts.items():
+        if amount:
+            held = balances_of([pk])[pk]
+            held[currency] += amount
+            batch.save(Line(entry=entry, currency=currency, amount=amount, balance=held[currency]))
+            balance = Balance(character_id=pk, currency=currency, amount=held[currency])
+            batch.save(balance, unique=("character_id", "currency"))
 
 
-def _write_balances(character: "Character", lines: list[Line]) -> None:
-    Balance.objects.bulk_create(
-        [Balance(character=character, currency=line.currency, amount=line.balance) for line in lines],
-        update_conflicts=True,
-        unique_fields=["character", "currency"],
-        update_fields=["amount"],
-    )
-
-
-def _write_stats(character: "Character", changes: list[Change]) -> None:
-    StatValue.objects.bulk_create(
-        [StatValue(character=character, kind=stat.kind, name=stat.name, value=after) for stat, _, after in changes],
-        update_conflicts=True,
-        unique_fields=["character", "kind", "name"],
-        update_fields=["value"],
-    )
-    if not all(change.after for change in changes):
-        character.stat_rows.filter(value=0).delete()
+def _change_stats(entry: Entry, values: Mapping[Stat, int]) -> None:
+    pk = entry.character_id
+    stats = stats_of([pk])[pk] if values else {}
+    for stat, value in values.items():
+        if value == (before := stats.get(stat, 0)):
+            continue
+        entry.raw_changes.append([*stat, before, value])
+        row = {"character_id": pk, "kind": stat.kind, "name": stat.name}
+        if value:
+            stats[stored_stat(*stat)] = value
+            batch.save(StatValue(**row, value=value), unique=tuple(row))
+        else:
+            del stats[stat]
+            batch.delete(StatValue, **row)

@@ -14,14 +14,14 @@ class PortraitManager(models.Manager["Portrait"]):
         """A page needs a portrait's address, and not its bytes."""
         return super().get_queryset().defer("image")
 
-    def hang(self, character: Character, file: IO[bytes], *, by: User) -> None:
+    def set_portrait(self, character: Character, file: IO[bytes], *, by: User) -> None:
         image = shrink(file)  # before the lock, so that the table doesn't wait on a large photo
         with character.changing(by) as member:
             character.require_manager(member)
             self.filter(character=character).delete()
             self.create(character=character, image=image, digest=sha256(image).hexdigest()[:16])
 
-    def take_down(self, character: Character, *, by: User) -> None:
+    def remove_portrait(self, character: Character, *, by: User) -> None:
         with character.changing(by) as member:
             character.require_manager(member)
             self.filter(character=character).delete()

@@ -1,27 +1,25 @@
 """What the ledger and the calendar set off at the table. `play` sits above this package, and appoints the referee."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from django.db.models import Exists, QuerySet
 
 from campaigns.models import Campaign, Event
 from campaigns.refusal import Refusal
+from characters.sheet.character import Character
+from characters.sheet.ledger import Entry
 from d6.wounds import Wound
-
-if TYPE_CHECKING:
-    from characters.sheet.character import Character
-    from characters.sheet.ledger import Entry
 
 
 class Referee(Protocol):
     """Those that write are called under the campaign's lock."""
 
-    def darkened(self, entry: "Entry", gained: int, total: int) -> None:
-        """This entry gave Dark Side Points to someone who has not fallen."""
+    def undone(self, entries: Sequence[Entry]) -> None:
+        """These entries have been reversed."""
 
-    def undone(self, entries: Sequence["Entry"]) -> list[str]:
-        """These entries have been reversed. Say what, of all that they did at the table, can't be put back exactly."""
+    def caveats(self, entries: Sequence[Entry]) -> list[str]:
+        """What, of all that these entries did at the table, an undo couldn't put back exactly."""
 
     def time_passed(self, event: Event) -> None:
         """An adventure has ended, or downtime has gone by."""
@@ -29,7 +27,7 @@ class Referee(Protocol):
     def days_recounted(self, event: Event) -> None:
         """An adventure is longer or shorter by the event's days, and the calendar has moved. No time has passed."""
 
-    def may_yet_fall(self, character: "Character") -> bool:
+    def may_yet_fall(self, character: Character) -> bool:
         """Whether a roll to fall waits to be made, or its fall to be confirmed."""
 
     def is_dead(self, character: str = "pk") -> Exists:
@@ -38,10 +36,10 @@ class Referee(Protocol):
     def open_questions(self, campaign: Campaign) -> Sequence[object]:
         """What waits for the GM's word, or for a roll to fall."""
 
-    def wounds(self, campaign: Campaign) -> dict["Character", Wound]:
+    def wounds(self, campaign: Campaign) -> dict[Character, Wound]:
         """Those of the party who are hurt."""
 
-    def rolls_under(self, spendings: Sequence["Entry"]) -> dict[int, list[str]]:
+    def rolls_under(self, spendings: Sequence[Entry]) -> dict[int, list[str]]:
         """By each entry's id, the rolls that its Force Point doubled or paid for."""
 
 
@@ -57,15 +55,15 @@ def appointed() -> Referee:
     return _referee
 
 
-def alive(characters: QuerySet["Character"]) -> QuerySet["Character"]:
+def alive(characters: QuerySet[Character]) -> QuerySet[Character]:
     """The dead stay in play, since a power can still save them. But they get nothing, and neither train nor teach."""
     return characters.exclude(_referee.is_dead())
 
 
-def is_dead(character: "Character") -> bool:
+def is_dead(character: Character) -> bool:
     return character.campaign.characters.filter(_referee.is_dead(), pk=character.pk).exists()
 
 
-def require_alive(character: "Character") -> None:
+def require_alive(character: Character) -> None:
     if is_dead(character):
         raise Refusal(f"{character} is dead. If they live after all, set their injury under Damage and healing.")

@@ -10,7 +10,6 @@ from campaigns.models import Member
 from campaigns.refusal import Refusal
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
-from characters.sheet.prefetching import is_prefetched
 from characters.sheet.profile import PrivateNote, Profile
 
 Words = str | int | None  # a count is the one passage that is a number
@@ -74,10 +73,7 @@ class Story:
 
     @cached_property
     def _profile(self) -> Profile:
-        character = self.character
-        if is_prefetched(character):
-            return getattr(character, "profile", None) or Profile(character_id=character.pk)
-        return Profile.objects.filter(character=character).first() or Profile(character=character)
+        return Profile.objects.filter(character=self.character).first() or Profile(character=self.character)
 
     @cached_property
     def _note(self) -> PrivateNote:

@@ -9,9 +9,7 @@ from django.http import QueryDict
 from campaigns.models import Member
 from characters.sheet.character import Character
 from characters.sheet.fields import CountField, DaysField, ReasonField, StepField
-from characters.training.models import Training
-from characters.training.queue import Queue
-from characters.training.requests import Override
+from characters.training.models import Override, Queue, Training
 from d6.skills import skill_name
 from d6.stats import Kind, parent_skill
 from d6.training import Advance, Step

@@ -1,31 +1,47 @@
-from collections.abc import Callable, Iterator
+"""Asking for training, approving it and seeing it through. `lookahead` quotes each step, by `d6.training`."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from random import Random
-from typing import TYPE_CHECKING
+from copy import copy
+from dataclasses import dataclass, field, replace
+from random import Random, SystemRandom
+from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.db import models
-from django.db.models import Exists, F, OuterRef, Q, Sum
-from django.urls import reverse
+from django.db.models import Exists, F, OuterRef, Q
 
-from campaigns.models import Member, User
+from campaigns import batch
+from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal, require_reason
+from characters.rules.rulebook import rulebook, rulebook_for
 from characters.sheet import referee
-from characters.sheet.holdings import Currency
-from characters.sheet.ledger import Entry, Line
-from characters.training import approved, changes, requests, transitions
-from characters.training.queue import Place, Queue, pip_title
-from characters.training.secret_picks import hide_again
-from d6.house_rules import HouseRules
+from characters.sheet.character import Character
+from characters.sheet.holdings import Currency, balances_of, stats_of
+from characters.sheet.ledger import Entry, ledger_ends
+from characters.training.apprenticeship import Apprenticeship
+from characters.training.lookahead import MOST_STEPS, Hold, Lookahead, Place
+from characters.training.step import STORED, StoredStep, renumber
+from d6.rolls import roll
 from d6.rulebook import Rulebook
-from d6.sheet import Sheet
-from d6.stats import Stat
-from d6.training import Advance, Quote, Rule, Step, gain
-from d6.training.quotes import most_rush
-from d6.training.steps import price, title
+from d6.training import Advance, Quote, Reason, Rule, Step
+from d6.training.abilities import attribute_rises, attribute_to_beat
+from d6.training.force import SENSITIVITY_FORCE_POINTS
+from d6.training.limits import NEVER_TAUGHT, darkens_teacher
+from d6.training.quotes import most_rush, rush_refusal
+from d6.training.steps import ABOUT_THE_TEACHER, BEYOND_OVERRIDE
+from d6.words import counted
 
-if TYPE_CHECKING:
-    from characters.sheet.character import Character
+DICE: Random = SystemRandom()
+
+
+@dataclass(frozen=True)
+class Override:
+    """A GM's ruling on one step: the rules against it are waived, and its price and days may be set."""
+
+    reason: str
+    character_points: int | None = None
+    days: int | None = None
 
 
 class TrainingQuerySet(models.QuerySet["Training"]):
@@ -46,61 +62,78 @@ class TrainingQuerySet(models.QuerySet["Training"]):
 
     def visible_to(self, user: User) -> "TrainingQuerySet":
         """Steps on the sheets that the user sees, and those that their own characters teach."""
-        from characters.sheet.character import Character
-
         return self.filter(Q(character__in=Character.objects.visible_to(user)) | Q(teacher__owner__user=user))
 
+    def request(
+        self,
+        student: Character,
+        step: Step,
+        *,
+        by: User,
+        teacher: Character | None = None,
+        paused: bool = False,
+        exception: str = "",
+        price: str | None = None,
+        waive_dark_side: bool = False,
+    ) -> "Training":
+        """Queue a step. A GM's own request is approved in the same action.
 
-class Training(models.Model):
+        `exception` is why a rule should bend: a GM's overrides it, and a player's puts it to the GM.
+        `price` is the quote that the asker saw.
+        """
+        with student.changing(by) as member:
+            student.require_manager(member)
+            student.require_active()
+            training = Training(character=student, teacher=teacher, paused=paused, plea=exception.strip())
+            training.ask(step, member, price, waive_dark_side=waive_dark_side)
+        training.refresh_from_db()
+        return training
+
+    def agree_to_prices(
+        self, student: Character, prices: Mapping[int, str], *, by: User
+    ) -> tuple[list["Training"], list[str]]:
+        """Ask again for these steps, at the prices that the asker saw. Returns those asked, and why others weren't."""
+        asked, refused = [], []
+        with student.changing(by) as member:
+            student.require_manager(member)
+            student.require_active()
+            for training in (place.training for place in Queue(student).pending if place.training.pk in prices):
+                try:
+                    training._ask_again(prices[training.pk])
+                except Refusal as refusal:
+                    refused.append(f"{training.title}: {refusal}")
+                else:
+                    asked.append(training)
+        return asked, refused
+
+    def approve_each(
+        self, campaign: Campaign, terms: Mapping[int, Mapping[str, Any]], *, by: User
+    ) -> tuple[list["Training"], list[str]]:
+        """Approve these steps in queue order, each on its terms. Returns those approved, and why others weren't."""
+        approved, refused = [], []
+        with campaign.changing(by) as member, batch.collect():
+            member.require_gm()
+            steps = self.filter(character__campaign=campaign, pk__in=terms).select_related("teacher__owner")
+            students = campaign.characters.filter(pk__in=steps.values("character")).select_related("owner")
+            by_id, dead = students.in_bulk(), set(students.filter(referee.appointed().is_dead()))
+            Queue.preload(campaign, by_id)
+            for training in steps.order_by("character__name", "position"):
+                training.character = student = by_id[training.character_id]
+                try:
+                    student.require_active()
+                    if student in dead:
+                        referee.require_alive(student)
+                    training._require_state(Training.State.PENDING)
+                    training._approve(member, **terms[training.pk])
+                except Refusal as refusal:
+                    refused.append(f"{student}, {training.title}: {refusal}")
+                else:
+                    approved.append(training)
+        return approved, refused
+
+
+class Training(StoredStep):
     """One step of advancement, of any kind, from its request to its last day."""
-
-    class State(models.TextChoices):
-        PENDING = "pending"
-        APPROVED = "approved"
-        DONE = "done"
-        FAILED = "failed"
-        DECLINED = "declined"
-        CANCELLED = "cancelled"
-        UNDONE = "undone"
-
-    character = models.ForeignKey("characters.Character", models.CASCADE, related_name="trainings")
-    teacher = models.ForeignKey("characters.Character", models.RESTRICT, null=True, related_name="lessons")
-    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
-    position = models.PositiveIntegerField(default=0, help_text="Orders the queue, in which approved steps come first.")
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    # What is asked for: a `Step`
-    kind = models.CharField(max_length=20)
-    subject = models.CharField(max_length=120, blank=True)
-    power = models.CharField(max_length=120, blank=True)
-    rush = models.PositiveIntegerField(default=0)
-    used = models.BooleanField(default=False)
-    pick_chosen = models.BooleanField(default=False, help_text="The teacher chose the power: it is no suggestion.")
-    plea = models.TextField(blank=True, help_text="Why a rule should bend.")
-    revision = models.PositiveIntegerField(default=0, help_text="Counts changes, so that a GM approves what they saw.")
-
-    # Its terms: a `Quote`, as asked and then as paid
-    character_points = models.PositiveIntegerField(default=0)
-    days = models.PositiveIntegerField(default=0)
-    shortest = models.PositiveIntegerField(default=1)
-    start = models.PositiveIntegerField(default=0)
-    end = models.PositiveIntegerField(default=0)
-    inherited = models.PositiveIntegerField(default=0)
-    behind_attribute = models.BooleanField(default=False, help_text="Its attribute may rise before it ends, or after.")
-
-    paid_under = models.JSONField(default=dict, help_text="The house rules on its outcome, as they were then.")
-
-    # What the GM decided
-    note = models.TextField(blank=True, help_text="Why it was declined, or sent back.")
-    waived = models.JSONField(default=list, help_text="The `Rule`s that a GM overrode.")
-    darkens_teacher = models.BooleanField(default=False)
-
-    # How far it is
-    paused = models.BooleanField(default=False)
-    days_done = models.PositiveIntegerField(default=0)
-    held_days = models.PositiveIntegerField(default=0, help_text="Days kept from lapsing, for this step alone.")
-    newly_held = models.JSONField(default=dict, help_text="By adventure, what its start added: it may be called off.")
-    finished_in = models.PositiveIntegerField(null=True, help_text="The campaign's interval between adventures.")
 
     objects = TrainingQuerySet.as_manager()
 
@@ -110,115 +143,96 @@ class Training(models.Model):
             models.CheckConstraint(condition=~Q(teacher=F("character")), name="nobody_teaches_themselves"),
         ]
 
-    def __str__(self) -> str:
-        pick = f" and {self.power}" if self.power and self.kind != Advance.POWER else ""
-        return f"{self.title}{pick} with {self.teacher}" if self.teacher else f"{self.title}{pick}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("training", args=[self.pk])
-
-    # Reading it
-
-    @property
-    def step(self) -> Step:
-        return Step(Advance(self.kind), self.subject, self.power, self.rush, self.used)
-
-    @step.setter
-    def step(self, step: Step) -> None:
-        self.kind, self.subject, self.power = step.kind, step.subject, step.power
-        self.rush, self.used = step.rush, step.used
-
-    def take_terms(self, place: Place) -> None:
-        quote = place.quote
-        self.character_points, self.days, self.shortest = quote.character_points, quote.days, quote.shortest
-        self.take_ratings(quote)
-        self.behind_attribute = place.behind_attribute
-
-    def take_ratings(self, quote: Quote) -> None:
-        self.start, self.end, self.inherited = quote.start, quote.end, quote.inherited
-
-    @property
-    def title(self) -> str:
-        return pip_title(self.step) if self.behind_attribute else title(self.step, self.start, self.end)
-
-    @property
-    def price(self) -> str:
-        return price(self.character_points, self.days)
-
-    @property
-    def is_approved(self) -> bool:
-        return self.state == Training.State.APPROVED
-
-    @property
-    def is_open(self) -> bool:
-        return self.state in (Training.State.PENDING, Training.State.APPROVED)
-
-    @property
-    def days_left(self) -> int:
-        return max(0, self.days - self.days_done)
-
-    @property
-    def most_rush(self) -> int:
-        return most_rush(self.days, self.shortest, self.days_done)
-
-    @property
-    def teacher_gone_news(self) -> str:
-        return f"{self.teacher} no longer teaches {self.character}, so {self.title} waits. Choose how to go on."
-
-    def points_forfeit(self) -> int:
-        """What no refund gives back. A redemption takes all CP, and so those that were in this step at the time."""
-        redemption = self.character.entries.standing().filter(kind=Entry.Kind.REDEMPTION).last()
-        if not redemption:
-            return 0
-        lines = Line.objects.filter(entry__in=self.entries.standing(), currency=Currency.CP)
-        forfeit, earlier = Q(entry__kind=Entry.Kind.FORFEIT), Q(entry__lt=redemption)
-        sums = lines.aggregate(
-            paid=-Sum("amount", filter=earlier & ~forfeit, default=0),
-            lost=-Sum("amount", filter=~earlier & forfeit, default=0),
-        )
-        return int(max(0, sums["paid"] - sums["lost"]))
-
-    def refund(self) -> int:
-        """The CP that cancelling it would give back."""
-        return max(0, self.character_points - self.points_forfeit()) if self.is_approved else 0
-
-    def ends_in_a_roll(self, rules: HouseRules) -> bool:
-        return self.kind == Advance.ATTRIBUTE and self._its_rules(rules).attribute_roll
-
-    def gain_on(self, sheet: Sheet, book: Rulebook) -> dict[Stat, int]:
-        return gain(self.step, sheet, replace(book, rules=self._its_rules(book.rules)))
-
-    def _its_rules(self, rules: HouseRules) -> HouseRules:
-        """A step brings what it was paid for, whatever has changed since."""
-        return replace(rules, **self.paid_under) if self.is_approved else rules
-
-    def risks_teacher(self, queue: Queue) -> bool:
+    def risks_teacher(self, queue: "Queue") -> bool:
         return queue.risks_teacher(self.step, self.teacher)
 
-    def is_picked_by(self, member: Member) -> bool:
-        """The teacher's player chooses the power. Where there is none, a GM does."""
-        return bool(self.teacher and self.step.takes_a_pick and self.teacher.is_spoken_for_by(member))
-
-    def takes_suggestion_from(self, member: Member, rules: HouseRules) -> bool:
-        """The student may suggest until the teacher has chosen, but not swap a power that a GM approved."""
-        student = self.character.is_spoken_for_by(member)
-        return student and not self.pick_chosen and (rules.automatic_approval or not self.is_approved)
-
     @contextmanager
-    def _changing(self, by: User, permit: Callable[[Member], None], *states: "Training.State") -> Iterator[Member]:
+    def _changing(self, by: User, permit: Callable[[Member], None], *states: StoredStep.State) -> Iterator[Member]:
         """Lock and reload; check the actor with `permit`; and refuse a step that has moved on from `states`."""
-        character = self.character
-        with character.changing(by) as member:
+        student = self.character
+        with student.changing(by) as member:
             self.refresh_from_db()
-            self.character = character
+            self.character = student
             permit(member)
-            character.require_active()
-            referee.require_alive(character)
-            if not self.is_open or (states and self.state not in states):
-                was = "waiting for approval" if self.state == Training.State.PENDING else f"already {self.state}"
-                raise Refusal(f"“{self.title}” is {was}.")
+            student.require_active()
+            referee.require_alive(student)
+            self._require_state(*states)
             yield member
         self.refresh_from_db()
+
+    def _require_state(self, *states: StoredStep.State) -> None:
+        if not self.is_open or (states and self.state not in states):
+            was = "waiting for approval" if self.state == Training.State.PENDING else f"already {self.state}"
+            raise Refusal(f"“{self.title}” is {was}.")
+
+    # Asking
+
+    def ask(self, step: Step, member: Member, price_seen: str | None, *, waive_dark_side: bool = False) -> None:
+        """Put a new step at the end of the queue. The caller holds the lock, and has checked the actor."""
+        student = self.character
+        referee.require_alive(student)
+        queue = Queue(student, rulebook_for(member))
+        if len(queue.steps) >= MOST_STEPS:
+            raise Refusal(f"A queue holds at most {MOST_STEPS} steps. Finish or cancel some first.")
+        if step.kind in NEVER_TAUGHT:
+            self.teacher = None
+        self._require_own_teacher(queue, member)
+        if step.power and not step.takes_a_pick:
+            raise Refusal("Only a Force skill's pip brings a power.", field="power")
+
+        self.step, quoted = queue.offer(step, self.teacher)
+        _refuse([reason for reason in quoted.reasons if not self.plea or reason.rule in BEYOND_OVERRIDE])
+        _require_price(quoted, price_seen)
+        if quoted.character_points > max(0, queue.points_left) and not self.plea:
+            paid_for = " once the queue is paid for" if queue.pending else ""
+            raise Refusal(f"This takes {quoted.character_points} CP, and {student} has {queue.points_left}{paid_for}.")
+
+        self._take_terms_at(queue.place_on(queue.final_sheet, self))
+        self.position = max((queued.position for queued in queue.steps), default=0) + 1
+        self.save()
+        if self.used and self.subject not in student.used_skills:
+            student.used_skills = sorted([*student.used_skills, self.subject])
+            student.save(update_fields=["used_skills"])
+        if member.is_gm and not queue.pending:
+            self._approve(member, override=Override(self.plea) if self.plea else None, waive_dark_side=waive_dark_side)
+        self._tell_teacher()
+
+    def ask_again(self, *, by: User, price: str | None = None) -> None:
+        """Agree to the price as it now stands. `price` is the one that the asker saw."""
+        with self._changing(by, self.character.require_manager, Training.State.PENDING):
+            self._ask_again(price)
+
+    def _ask_again(self, price_seen: str | None = None) -> None:
+        queue = Queue(self.character)
+        _require_price(queue.place_of(self).quote, price_seen)
+        # A rush that was asked for at other terms is kept as far as it still saves days.
+        rush, self.rush = self.rush, 0
+        unrushed = queue.place_of(self).quote
+        self.rush = min(rush, most_rush(unrushed.days, unrushed.shortest, self.days_done))
+        place = queue.place_of(self)
+        if not self.plea:
+            _refuse(place.reasons)
+        self._take_terms_at(place)
+        self.note = ""
+        self.revision += 1
+        self.store()
+
+    def _take_terms_at(self, place: Place["Training"]) -> None:
+        self.take_terms(place.quote, behind_attribute=place.behind_attribute)
+
+    def _require_own_teacher(self, queue: "Queue", member: Member) -> None:
+        """Refuse a stranger before any reason is given: the reasons would tell a player the GM's secrets."""
+        teacher = self.teacher
+        if not teacher or teacher in queue.teachers or teacher == queue.character:
+            return
+        if not (member.is_gm and teacher.campaign_id == member.campaign_id):
+            raise Refusal(f"That is not one of {queue.character}'s teachers. Ask the GM.", field="teacher")
+
+    def _tell_teacher(self) -> None:
+        if (teacher := self.teacher) and teacher.player and self.step.takes_a_pick:
+            asks = f"{self.character} asks {teacher} to teach {self.title}"
+            news = f"{asks}, and suggests {self.power or 'no power'}. The pick is yours."
+            teacher.player.tell(news, url=self.get_absolute_url())
 
     # The GM's decisions
 
@@ -228,63 +242,186 @@ class Training(models.Model):
         by: User,
         power: str | None = None,
         waive_dark_side: bool = False,
-        override: requests.Override | None = None,
+        override: Override | None = None,
         revision: int | None = None,
     ) -> None:
         """Take the CP and start the days. `power` changes the pick; `revision` is the one that the GM saw."""
         with self._changing(by, Member.require_gm, Training.State.PENDING) as member:
-            if revision not in (None, self.revision):
-                raise Refusal(f"This request changed after you opened it. It is now {self}, for {self.price}.")
-            if power is not None:
-                changes.set_pick(self, power, member, override.reason if override else "")
-            requests.approve(self, by, override=override, waive_dark_side=waive_dark_side)
+            self._approve(member, power, waive_dark_side, override, revision)
+
+    def _approve(
+        self,
+        gm: Member,
+        power: str | None = None,
+        waive_dark_side: bool = False,
+        override: Override | None = None,
+        revision: int | None = None,
+    ) -> None:
+        """With no override it refuses before it stores anything, so that many can share a batch."""
+        if revision not in (None, self.revision):
+            raise Refusal(f"This request changed after you opened it. It is now {self}, for {self.price}.")
+        queue, picked = Queue(self.character, rulebook_for(gm)), copy(self)
+        if power is not None and power != self.power and not override:
+            picked.power = power
+            _refuse([reason for reason in queue.place_of(picked).quote.reasons if reason.about == "power"])
+        if not (override and queue.pending[0].training == self) and (obstacles := queue.obstacles(picked)):
+            raise Refusal(*obstacles)
+
+        if power is not None:
+            self._set_pick(power, gm, override.reason if override else "")
+        if override:
+            self._overrule_terms(queue.place_of(self), override, gm.user)
+        self.pay(queue, gm.user, waive_dark_side=waive_dark_side)
+
+    def pay(self, queue: "Queue", by: User, *, waive_dark_side: bool = False) -> None:
+        """The CP leave, and the price is fixed for good. The caller has found nothing against it."""
+        place = queue.place_of(self)
+        self.take_ratings(place.quote)
+        self.behind_attribute = place.behind_attribute
+        self.state, self.note = Training.State.APPROVED, ""
+        self.paid_under = {rule: getattr(queue.book.rules, rule) for rule in ("pick_per_skill", "attribute_roll")}
+        self.days_done = min(self.days_done, self.days)
+        self.darkens_teacher = self.risks_teacher(queue) and not waive_dark_side
+        reason = "The teacher's Dark Side Point is waived." if self.risks_teacher(queue) and waive_dark_side else ""
+        with batch.collect():
+            renumber([self if step == self else step for step in queue.steps])
+            self.store()
+            self.record(
+                Entry.Kind.PAYMENT, f"Paid for {self}", by, {Currency.CP: -self.character_points}, reason=reason
+            )
+            self.report(f"Approved: {self}, for {self.price}.", by)
 
     def decline(self, *, by: User, reason: str) -> None:
         with self._changing(by, Member.require_gm, Training.State.PENDING):
             require_reason(reason)
-            transitions.close(self, Training.State.DECLINED, by, reason)
+            self.close(Training.State.DECLINED, by, reason)
             self.character.tell(f"Declined: {self}. {reason}", unless=by)
-            hide_again(self, self.power)
+            self.hide_again(self.power)
 
     def let_go_on(self, *, by: User, reason: str) -> None:
         """Override what holds an approved step up: a teacher who is gone, or the one-pip limit."""
         with self._changing(by, Member.require_gm, Training.State.APPROVED):
-            approved.let_go_on(self, reason, by)
+            queue = Queue(self.character)
+            match queue.hold_on(self):
+                case Hold.TEACHER | Hold.CONSENT:
+                    reasons = queue.place_of(self).teacher_reasons
+                case Hold.PIP_LIMIT:
+                    reasons = [Reason(Rule.PIP_LIMIT, "A skill rises one pip between two adventures.")]
+                case _:
+                    raise Refusal("No rule is holding this step up.")
+            self._waive(reasons, reason, by)
 
-    # The teacher's
+    def _overrule_terms(self, place: Place["Training"], override: Override, by: User) -> None:
+        self._take_terms_at(place)
+        for name in ("character_points", "days"):
+            if (value := getattr(override, name)) is not None:
+                if value < 0:
+                    raise Refusal("This can't be negative.", field=name)
+                setattr(self, name, value)
+        repriced = [f"It is {self.price} instead of {place.quote.price}."] if self.price != place.quote.price else []
+        self._waive(place.reasons, override.reason, by, repriced)
+
+    def _waive(self, reasons: Sequence[Reason], reason: str, by: User, also: Sequence[str] = ()) -> None:
+        require_reason(reason)
+        _refuse([against for against in reasons if against.rule in BEYOND_OVERRIDE])
+        self.waived = sorted({*self.waived, *(against.rule for against in reasons)})
+        self.store()
+        summary = " ".join([f"Overrode the rules for {self}.", *(against.fault for against in reasons), *also])
+        self.record(Entry.Kind.OVERRIDE, summary, by, reason=reason)
+
+    # The pick
 
     def choose_power(self, power: str, *, by: User, override_reason: str = "") -> None:
         """Set the pick, which stays open until the last day. From the student, it is a suggestion."""
         with self._changing(by, self._require_teacher_or_manager) as member:
-            if changes.set_pick(self, power, member, override_reason):
+            if self._set_pick(power, member, override_reason):
                 self.character.tell(f"{self.character}: {self.title} will bring {power or 'no power'}.", unless=by)
 
     def _require_teacher_or_manager(self, member: Member) -> None:
         if not self.is_picked_by(member):
             self.character.require_manager(member)
 
-    # The student's
+    def _set_pick(self, power: str, member: Member, override_reason: str) -> bool:
+        """If this member has the say, and the power is eligible. Says whether the student has yet to be told."""
+        student, was = self.character, self.power
+        if power == was:
+            if power and self.is_picked_by(member):
+                self.pick_chosen = True
+                self.store()
+            return False
+        if not self.step.takes_a_pick:
+            raise Refusal("Only a Force skill's pip brings a power.", field="power")
+
+        queue, as_teacher, overruled = Queue(student, rulebook_for(member)), self.is_picked_by(member), []
+        if not as_teacher and not self.takes_suggestion_from(member, queue.book.rules):
+            text = f"The pick is {self.teacher}'s to make." if self.teacher else "Training alone brings no power."
+            if not (member.is_gm and override_reason):
+                raise Refusal(text, field="power")
+            overruled.append(text)
+        quoted = queue.quote(replace(self.step, power=power), self.teacher, queue.place_of(self).sheet)
+        against, stranded = [reason for reason in quoted.reasons if reason.about == "power"], len(queue.stranded)
+
+        self.power, self.pick_chosen = power, as_teacher or member.is_gm
+        self.revision += 1
+        if (against or overruled) and member.is_gm and override_reason:
+            self._waive(against, override_reason, member.user, overruled)
+        else:
+            _refuse(against)
+        self.store()
+        self.hide_again(was)
+
+        if len(now_stranded := Queue(student, queue.book).stranded) > stranded:
+            news = f"{student}: {self.title} now brings {power or 'no power'}, not {was or 'none'}."
+            rest = f"That strands {counted(len(now_stranded), 'later step')}. Plan again from there."
+            student.tell(f"{news} {rest}", unless=member.user, url=f"{student.get_absolute_url()}#training")
+            return False
+        return self.pick_chosen
+
+    # The student's choices
 
     def cancel(self, *, by: User) -> None:
         with self._changing(by, self.character.require_manager):
             if self.is_approved:
-                transitions.refund(self, f"Cancelled {self}", by)
-            transitions.close(self, Training.State.CANCELLED, by)
+                self.give_back(Entry.Kind.REFUND, f"Cancelled {self}", self.character_points, by)
+            self.close(Training.State.CANCELLED, by)
             self.character.tell(f"The GM cancelled {self}.", unless=by)
-            hide_again(self, self.power)
+            self.hide_again(self.power)
 
-    def ask_again(self, *, by: User, price: str | None = None) -> None:
-        """Agree to the price as it now stands. `price` is the one that the asker saw."""
-        with self._changing(by, self.character.require_manager, Training.State.PENDING):
-            requests.ask_again(self, price)
-
-    def change_teacher(self, teacher: "Character | None", *, by: User) -> None:
+    def change_teacher(self, teacher: Character | None, *, by: User) -> None:
         """Go on with another teacher, or alone. The days done are kept; a new price needs a new approval."""
         with self._changing(by, self.character.require_manager) as member:
-            changes.change_teacher(self, teacher, member)
+            student, pick = self.character, self.power
+            if self.kind in NEVER_TAUGHT:
+                raise Refusal("This takes no teacher.", field="teacher")
+            if teacher == self.teacher:
+                raise Refusal("Choose a different teacher, or none.", field="teacher")
+            if self.is_approved and not (teacher and self.teacher):
+                self.send_back(f"It goes on with {teacher or 'no teacher'}, at another price.", by)
+            elif self.is_approved and Queue(student).risks_teacher(self.step, teacher):
+                self.send_back(f"{teacher} would risk a Dark Side Point, which the GM decides.", by)
+
+            queue = Queue(student)
+            self.teacher, self.pick_chosen, self.darkens_teacher = teacher, False, False
+            self._require_own_teacher(queue, member)
+            if self.kind == Advance.FORCE and not (teacher and teacher.sheet().knows(pick)):
+                self.power = ""
+            # What was waived for one teacher says nothing of the next.
+            self.waived = [rule for rule in self.waived if rule not in ABOUT_THE_TEACHER]
+            place = queue.place_of(self)
+            senseless = [reason for reason in place.quote.reasons if reason.rule == Rule.NO_SUCH_STEP]
+            _refuse(senseless or place.teacher_reasons)
+            self.store()
+            self.hide_again(pick)
+            self._tell_teacher()
+
+            if not self.is_approved:
+                self._ask_again()
+                queue = Queue(student)
+                if member.is_gm and not self.risks_teacher(queue) and not queue.obstacles(self):
+                    self.pay(queue, by)
 
     def pause(self, *, by: User) -> None:
-        """Free the slot. Days then reach this step only through `log_days`."""
+        """Let the next step have the days. They then reach this one only through `log_days`."""
         self._set_paused(True, by)
 
     def resume(self, *, by: User) -> None:
@@ -293,25 +430,157 @@ class Training(models.Model):
     def _set_paused(self, paused: bool, by: User) -> None:
         with self._changing(by, self.character.require_manager):
             self.paused = paused
-            self.save()
+            self.store()
+
+    def move_earlier(self, *, by: User) -> None:
+        with self._changing(by, self.character.require_manager):
+            queue = Queue(self.character)
+            steps, index = list(queue.steps), queue.steps.index(self)
+            if not queue.is_behind_its_like(self):
+                raise Refusal("It can't pass approved steps until it is approved." if index else "It is first already.")
+            steps[index - 1], steps[index] = steps[index], steps[index - 1]
+            if not queue.can_reorder(steps):
+                raise Refusal(f"“{self.title}” depends on “{steps[index].title}”, so it can't go first.")
+            renumber(steps)
 
     def log_days(self, days: int, *, by: User, journal: str = "") -> None:
         with self._changing(by, self.character.require_manager, Training.State.APPROVED):
-            approved.log_days(self, days, journal, by)
+            queue = Queue(self.character)
+            if queue.hold_on(self):
+                raise Refusal(queue.why_held(self))
+            if not 1 <= days <= self.days_left:
+                raise Refusal(f"Log between 1 day and the {self.days_left} that this step has left.", field="days")
+            if days > (at_hand := queue.days_for(self)):
+                text = f"{self.character} has {counted(at_hand, 'day')} of downtime. The GM grants more."
+                raise Refusal(text, field="days")
+            self.spend_days(days, by, journal)
 
     def rush_by(self, character_points: int, *, by: User) -> None:
         """Rush part-way: each CP removes one of the days that are left."""
         with self._changing(by, self.character.require_manager, Training.State.APPROVED):
-            approved.rush(self, character_points, by)
+            if (queue := Queue(self.character)).hold_on(self) in (Hold.TEACHER, Hold.CONSENT):
+                raise Refusal(queue.why_held(self), "Settle how it goes on before you rush it.")
+            if character_points < 1:
+                raise Refusal("Rush by 1 CP or more.", field="rush")
+            if refusal := rush_refusal(character_points, self.days, self.shortest, self.days_done):
+                _refuse([refusal])
+            self.rush += character_points
+            self.character_points += character_points
+            self.days -= character_points
+            self.store()
+            summary = f"Rushed {self.title} by {counted(character_points, 'day')}"
+            self.record(Entry.Kind.RUSH, summary, by, {Currency.CP: -character_points})
 
-    def move_earlier(self, *, by: User) -> None:
-        with self._changing(by, self.character.require_manager):
-            changes.move_earlier(self)
+    # Its end
 
-    def roll_for_attribute(self, *, by: User, totals: tuple[int, int] | None = None, dice: Random | None = None) -> str:
+    def roll_for_attribute(self, *, by: User, totals: tuple[int, int] | None = None, dice: Random = DICE) -> str:
         """End attribute training with its roll, and say how it went.
 
         A GM may enter the `totals` of real dice: the player's, then their own.
         """
         with self._changing(by, self.character.require_manager, Training.State.APPROVED) as member:
-            return approved.roll_for_attribute(self, member, totals, dice)
+            queue = Queue(self.character)
+            if not queue.awaits_roll(self):
+                raise Refusal("The roll comes after the last day of attribute training.")
+            if totals and not member.is_gm:
+                raise PermissionDenied("Only a GM enters the totals of real dice.")
+            to_beat, wild = attribute_to_beat(self.subject, queue.sheet, queue.book), queue.book.rules.wild
+            ours, theirs = totals or (roll(self.end, dice, wild), roll(to_beat, dice, wild))
+            rolled = f"Rolled {ours} against the GM's {theirs}."
+            if attribute_rises(ours, theirs):
+                self.finish(queue, by, rolled)
+                return f"{rolled} {self.title}."
+            self.fail_roll(by, rolled)
+            return f"{rolled} {self.step.stat} does not rise, and half of its price comes back."
+
+    def finish(self, queue: "Queue", by: User, reason: str = "") -> None:
+        """Put the gain on the sheet. The caller has found that nothing holds it up."""
+        step, student, campaign, paid_for = self.step, self.character, self.character.campaign, self.title
+        values = self.gain_on(queue.sheet, queue.book)
+        amounts = {Currency.FP: SENSITIVITY_FORCE_POINTS} if step.kind == Advance.SENSITIVITY else {}
+        self.take_ratings(queue.place_on(queue.sheet, self).quote)
+        if self.title != paid_for:
+            reason = f"Paid for as {paid_for}. The rating has moved since, and the pip goes on top of that."
+        self.finished_in = campaign.interval()
+        self.record(Entry.Kind.GAIN, f"Finished {self}", by, amounts, values, reason=reason)
+        self.close(Training.State.DONE, by)
+
+        news, power = f"{student} finished {self}.", queue.book.powers.get(self.power)
+        next_up = " Name its species on the sheet." if power and power.per_species else ""
+        self.report(f"{news}{next_up}", by, routine=not next_up)
+        if student.kind == Character.Kind.PLAYER:
+            batch.then(lambda: campaign.announce(news))
+        if (teacher := self.teacher) and self.darkens_teacher and darkens_teacher(step, self.start):
+            teacher.campaign, summary = campaign, f"Taught {student}, who has Dark Side Points"
+            darker = {Currency.DSP: 1}
+            Entry.objects.record(teacher, Entry.Kind.TEACHERS_DSP, summary, by=by, amounts=darker, training=self)
+            teacher.tell(f"{teacher} gains a Dark Side Point for teaching {student}.")
+
+
+def _refuse(reasons: Sequence[Reason]) -> None:
+    if reasons:
+        raise Refusal(*map(str, reasons), field=reasons[0].about or None)
+
+
+def _require_price(quoted: Quote, seen: str | None) -> None:
+    if seen not in (None, quoted.price):
+        raise Refusal(f"This now comes to {quoted.price}, not {seen}. Look it over, and send it again.")
+
+
+@dataclass
+class QueueRows:
+    steps: dict[int, Training] = field(default_factory=dict)
+    teachers: dict[int, Character] = field(default_factory=dict)
+    asked: set[int] = field(default_factory=set)
+
+
+class Queue(Lookahead[Training]):
+    """A character's steps as they stand. Read it again after each change, which in a batch takes no query."""
+
+    def __init__(self, character: Character, book: Rulebook | None = None) -> None:
+        campaign = character.campaign
+        rows = self._rows(campaign, [character.pk])[character.pk]
+        for step in batch.cached(STORED, dict[int, Training]).values():
+            if step.character_id == character.pk:
+                rows.steps[step.pk] = step
+        for step in rows.steps.values():
+            step.character = character
+        book, teachers = book or rulebook(campaign), list(rows.teachers.values())
+        super().__init__(character, book, rows.steps.values(), teachers, rows.asked)
+
+    @classmethod
+    def preload(cls, campaign: Campaign, students: Collection[int]) -> None:
+        """In a batch: read at once all that it takes to read these queues, and to move them."""
+        rows = cls._rows(campaign, students)
+        stats_of({*students, *(teacher for each in rows.values() for teacher in each.teachers)})
+        balances_of(students)
+        ledger_ends(students)
+
+    @classmethod
+    def of_each(cls, campaign: Campaign, students: Iterable[Character], book: Rulebook) -> list["Queue"]:
+        with batch.collect():
+            cls.preload(campaign, [student.pk for student in students])
+            return [cls(student, book).with_teachers_read() for student in students]
+
+    @staticmethod
+    def _rows(campaign: Campaign, students: Collection[int]) -> dict[int, QueueRows]:
+        def read(ids: list[int]) -> dict[int, QueueRows]:
+            found = {pk: QueueRows() for pk in ids}
+            bonds = Apprenticeship.objects.unended().filter(student__in=ids, teacher__status=Character.Status.ACTIVE)
+            for bond in bonds.exclude(referee.appointed().is_dead("teacher")).select_related("teacher__owner"):
+                bond.teacher.campaign = campaign
+                if bond.state == Apprenticeship.State.OFFERED:
+                    found[bond.student_id].asked.add(bond.teacher_id)
+                else:
+                    found[bond.student_id].teachers[bond.teacher_id] = bond.teacher
+            current = Q(state__in=[Training.State.PENDING, Training.State.APPROVED]) | Q(
+                finished_in=campaign.interval()
+            )
+            for step in Training.objects.filter(current, character__in=ids):
+                rows = found[step.character_id]
+                rows.steps[step.pk] = step
+                if step.teacher_id in rows.teachers:
+                    step.teacher = rows.teachers[step.teacher_id]
+            return found
+
+        return batch.cached_each("queue", students, read)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from characters.sheet.character import Character
-from characters.training.queue import Queue
+from characters.training.models import Queue
 from d6.powers import Power
 from d6.stats import Kind
 from d6.training import Advance, Quote, Rule, Step

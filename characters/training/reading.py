@@ -1,35 +1,41 @@
-"""A sheet as one member reads it. Nothing is loaded until it is asked for, as the page may be remembered."""
+"""A sheet as one member reads it. Nothing is loaded until it is asked for, as the page may be cached."""
 
-from copy import copy
+from dataclasses import replace
 from functools import cached_property
 
-from campaigns.bundle import detach
-from campaigns.memory import remembered
+from django.db.models import prefetch_related_objects
+
 from campaigns.models import Member
-from characters.rules.layout import Layout
-from characters.rules.rulebook import rulebook
+from characters.rules.layout import Layout, Row
 from characters.sheet.character import Character
-from characters.sheet.prefetching import prefetch_sheet
 from characters.sheet.story import Story
-from characters.training.queue import Queue
+from characters.training.models import Queue
+from characters.training.options import best_teacher
+from d6.stats import MOVE, Stat
+from d6.training import Advance, Step
 
 
-def remembered_queue(character: Character, *, with_secrets: bool = False) -> Queue:
-    """Other requests share it, and its character and steps with it: write through none of them."""
+class PricedLayout(Layout):
+    """For someone who can ask for training: each row has the price of its next step."""
 
-    def size(queue: Queue) -> int:
-        """In bytes, fitted to what tracemalloc counts."""
-        return 12_000 + 100 * len(queue.sheet.stats) + 2_000 * len(queue.steps) + 8_000 * len(queue.teachers)
+    queue: Queue
 
-    def read() -> Queue:
-        queue = Queue(copy(prefetch_sheet(character)), rulebook(character.campaign, with_secrets=with_secrets))
-        for teacher in queue.teachers:
-            queue.teacher_sheet(teacher)
-        for each in (queue.character, *queue.teachers):  # rows take many times the room of the sheet that they make
-            detach(each)
-        return queue
+    def __init__(self, queue: Queue) -> None:
+        super().__init__(queue.sheet, queue.book)
+        self.queue = queue
 
-    return remembered(character.campaign, ("queue", character.pk, with_secrets), read, size=size)
+    def row(self, stat: Stat, label: str = "") -> Row:
+        row, queue = super().row(stat, label), self.queue
+        step = Step(Advance(stat.kind), "" if stat == MOVE else stat.name)
+        # Only a Force skill's price depends on having a teacher.
+        teacher = best_teacher(queue, step) if step.kind == Advance.FORCE else None
+        quoted = queue.quote(step, teacher, queue.final_sheet)
+        return replace(row, price=quoted.character_points, queued=quoted.start if quoted.start != row.value else None)
+
+    def listed(self) -> list[Stat]:
+        """Also the skills that are queued, or ticked as used."""
+        ticked = filter(None, map(self.skill_named, self.queue.character.used_skills))
+        return [*self.sheet.stats, *self.queue.final_sheet.stats, *ticked]
 
 
 class SheetReading:
@@ -38,20 +44,15 @@ class SheetReading:
         self.manages = character.is_managed_by(member)
         self.trains = self.manages and character.is_active and character.is_living
 
-    def prefetch(self) -> str:
-        """For a template that is about to read the character's own rows."""
-        prefetch_sheet(self.character)
-        return ""
-
     @cached_property
     def queue(self) -> Queue:
-        return remembered_queue(self.character)
+        prefetch_related_objects([self.character], "stat_rows", "balance_rows")  # play's parts read them too
+        return Queue(self.character)
 
     @cached_property
     def layout(self) -> Layout:
-        """With prices, for a member who can ask for training."""
-        return Layout(self.queue.sheet, self.queue.book, self.queue if self.trains else None)
+        return PricedLayout(self.queue) if self.trains else Layout(self.queue.sheet, self.queue.book)
 
     @cached_property
     def story(self) -> Story:
-        return Story(prefetch_sheet(self.character), self.member)
+        return Story(self.character, self.member)

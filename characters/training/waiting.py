@@ -1,20 +1,18 @@
 """The steps that wait for one member's word: D6's part of the inbox."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, takewhile
-from typing import Any
 
 from django.db.models import Q
 
 from campaigns.models import Member
-from campaigns.refusal import Refusal
 from characters.rules.rulebook import rulebook_for
 from characters.sheet import referee
 from characters.training.apprenticeship import taught_by
-from characters.training.models import Training
-from characters.training.queue import Place, Queue
+from characters.training.lookahead import Place
+from characters.training.models import Queue, Training
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class QueuedStep:
     """A step, with the queue that it must be read in."""
 
     queue: Queue
-    place: Place
+    place: Place[Training]
 
     @property
     def training(self) -> Training:
@@ -94,26 +92,14 @@ class WaitingSteps:
         steps = self._steps.filter(state=Training.State.APPROVED, power="").exclude(teacher=None)
         return [queued for queued in self._queued(steps) if queued.picks]
 
-    def approve(self, terms: Mapping[int, Mapping[str, Any]]) -> tuple[list[Training], list[str]]:
-        """Approve these steps in queue order, each on its terms. Returns those approved, and why others weren't."""
-        approved, refused = [], []
-        campaign = self.member.campaign
-        with campaign.locked():
-            campaign.require_gm(self.member.user)
-            steps = Training.objects.filter(character__campaign=campaign, pk__in=list(terms))
-            for training in steps.order_by("character__name", "position"):
-                try:
-                    training.approve(by=self.member.user, **terms[training.pk])
-                except Refusal as refusal:
-                    refused.append(f"{training.character}, {training.title}: {refusal}")
-                else:
-                    approved.append(training)
-        return approved, refused
-
     def _queued(self, steps: Iterable[Training]) -> list[QueuedStep]:
         wanted = set(steps)
         students = {training.character_id for training in wanted}
-        for student in self.member.campaign.characters.filter(pk__in=students - self._queues.keys()):
-            self._queues[student.pk] = Queue(student, rulebook_for(self.member))
+        if unread := students - self._queues.keys():
+            campaign, book = self.member.campaign, rulebook_for(self.member)
+            read = Queue.of_each(
+                campaign, campaign.characters.filter(pk__in=unread).select_related("owner__user"), book
+            )
+            self._queues |= {queue.character.pk: queue for queue in read}
         queues = sorted((self._queues[pk] for pk in students), key=lambda queue: queue.character.name.lower())
         return [QueuedStep(queue, place) for queue in queues for place in queue.places if place.training in wanted]

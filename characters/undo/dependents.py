@@ -10,12 +10,11 @@ from django.db.models import Q
 from django.db.models.lookups import In
 
 from characters.sheet.character import Character
-from characters.sheet.game import game_of, stored_stat
-from characters.sheet.holdings import Balance, Currency, StatValue
+from characters.sheet.game import game_of
+from characters.sheet.holdings import Currency, balances_of, stats_of
 from characters.sheet.ledger import Entry
 from characters.training.models import Training
 from d6.sheet import Sheet
-from d6.stats import Stat
 
 OUTCOMES = (Entry.Kind.GAIN, Entry.Kind.FAILED_ROLL, Entry.Kind.TEACHERS_DSP)
 # Tied to a step, but able to go without it.
@@ -27,6 +26,7 @@ Sums = Counter[Currency]
 
 class Dependents:
     def __init__(self, entry: Entry) -> None:
+        self.entry = entry
         self.steps: set[Training] = set()
         """The steps that go whole."""
         self.rebates: dict[Entry, Sums] = {}
@@ -49,6 +49,7 @@ class Dependents:
 
         self.entries = [entry for entry in self._history if entry in self._gone]
         """All that goes, oldest first."""
+        self.characters = list(dict.fromkeys(entry.character for entry in self.entries))
         for change in (change for entry in self.entries for change in entry.changes if change.before):
             self._prerequisites.require_restorable(change.stat)
 
@@ -59,7 +60,7 @@ class Dependents:
         if (since, concerned) == (self._since, self._concerned):
             return False
         self._since, self._concerned = since, concerned
-        standing = Entry.objects.standing().select_related("training").prefetch_related("lines")
+        standing = Entry.objects.standing().prefetch_related("lines")
         self._history = list(standing.filter(character__in=concerned, pk__gte=since))
         # A step may have begun before the entry, and its teacher has a ledger of their own.
         steps = {entry.training_id for entry in self._history if entry.training_id}
@@ -69,14 +70,21 @@ class Dependents:
         for entry in sorted(self._amounts, key=lambda entry: entry.pk):
             self._by_step[entry.training_id].append(entry)
 
-        characters = self._campaign.characters.in_bulk(concerned)
+        trainings = Training.objects.select_related("teacher").in_bulk(steps)
+        cast = concerned | {training.character_id for training in trainings.values()}
+        characters = self._campaign.characters.select_related("owner").in_bulk(cast)
+        for training in trainings.values():
+            training.character = characters[training.character_id]
         for entry in self._history:
-            entry.character = characters[entry.character_id]
-        self._held: dict[int, Sums] = {pk: Counter() for pk in concerned}
-        for balance in Balance.objects.filter(character__in=concerned):
-            self._held[balance.character_id][Currency(balance.currency)] = balance.amount
+            entry.character, entry.training = characters[entry.character_id], trainings.get(entry.training_id)
+        self._held: dict[int, Sums] = {pk: Counter(held) for pk, held in balances_of(concerned).items()}
         self._held_before = {pk: self._less(pk, self._history) for pk in concerned}
         return True
+
+    def days_kept(self, training: Training) -> int:
+        """Those that the step has had by the entries that stay."""
+        kept = (e for e in self._by_step[training.pk] if e.kind == Entry.Kind.DAYS and e not in self._gone)
+        return -sum(self._amounts[entry][Currency.DAYS] for entry in kept)
 
     def _less(self, character: int, entries: Iterable[Entry]) -> Sums:
         """A character's balances, without these entries."""
@@ -194,10 +202,7 @@ class Dependents:
             involved |= {student_id, teacher_id or student_id}
         entries = list(written.filter(character__in=involved).select_related("training"))
 
-        stats: defaultdict[int, dict[Stat, int]] = defaultdict(dict)
-        rows = StatValue.objects.filter(character__in=involved)
-        for pk, kind, name, value in rows.values_list("character", "kind", "name", "value"):
-            stats[pk][stored_stat(kind, name)] = value
+        stats = {pk: dict(stats) for pk, stats in stats_of(involved).items()}
         for entry in reversed(entries):
             stats[entry.character_id].update((change.stat, change.before) for change in entry.changes)
         named = Character.objects.filter(pk__in=involved).values_list("pk", "name", "species")

@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 
-from django.db import transaction
-from django.db.models import Min, Sum
+from django.db.models import Min
 
+from campaigns import batch
 from campaigns.models import Event, User
 from campaigns.refusal import Refusal
 from characters.sheet import referee
 from characters.sheet.character import Character
+from characters.sheet.game import game_of
 from characters.sheet.holdings import Currency
 from characters.sheet.ledger import Entry
-from characters.training.models import Training
-from characters.training.queue import Queue
-from characters.training.secret_picks import hide_again
-from characters.training.transitions import release_held_days, renumber, spend_days
+from characters.training.models import Queue, Training
+from characters.training.step import release_held_days, renumber
 from characters.undo.dependents import Dependents
 from d6.words import counted, listed
 
@@ -50,36 +50,48 @@ class Preview:
 
 
 def preview(entry: Entry, *, by: User) -> Preview:
-    """Undo for real and roll it back, so that what the GM is shown can't differ from what will happen."""
-    with transaction.atomic():
-        undone, caveats = _undo_as_gm(entry, by, "")
-        campaign = entry.character.campaign
-        written = Entry.objects.filter(character__campaign=campaign)
-        first_reversal = written.filter(undoes__in=undone).earliest("id")
-        afterwards = [f"{new.character}: {new}" for new in written.filter(id__gt=first_reversal.id, undoes=None)]
-        left = {character: character.balances() for character in dict.fromkeys(each.character for each in undone)}
-        transaction.set_rollback(True)
-    campaign.refresh_from_db()
-    undone = list(written.filter(pk__in=[e.pk for e in undone]).prefetch_related("lines"))
-    shifts = [
-        Shift(character, currency, before, after[currency])
-        for character, after in left.items()
-        for currency, before in character.balances().items()
-        if before != after[currency]
-    ]
-    return Preview(undone, shifts, afterwards, caveats)
+    """Make the undo in a batch that is never saved. So it needs no lock, and shows what the real one will do."""
+    campaign = entry.character.campaign
+    campaign.require_gm(by)
+    _require_undoable(entry)
+    with batch.collect(dry_run=True):
+        dependents = Dependents(entry)
+        before = {character: character.balances() for character in dependents.characters}
+        _unwind(dependents, by, "")
+        game_of(campaign).settle(campaign, by, [character.pk for character in before])
+        written = dropwhile(lambda new: not new.undoes_id, batch.waiting(Entry))
+        afterwards = [f"{new.character}: {new}" for new in written if not new.undoes_id]
+        shifts = [
+            Shift(character, currency, was[currency], after)
+            for character, was in before.items()
+            for currency, after in character.balances().items()
+            if was[currency] != after
+        ]
+    return Preview(dependents.entries, shifts, afterwards, referee.appointed().caveats(dependents.entries))
 
 
-def undo(entry: Entry, *, by: User, reason: str, expected: set[int] | None) -> list[Entry]:
-    with entry.character.changing(by):
-        entries, _ = _undo_as_gm(entry, by, reason)
-        if expected not in (None, {other.pk for other in entries}):
-            raise Refusal("More has happened since you opened this page. Look the list over, and undo again.")
-        for character in {other.character for other in entries}:
-            theirs = [other for other in entries if other.character == character]
-            character.tell(f"{_news(entry, theirs)} {reason}".strip(), unless=by)
-        for step in {other.training for other in entries if other.training}:
-            hide_again(step, step.power)
+def undo(entry: Entry, *, by: User, reason: str = "", expected: set[int] | None = None) -> list[Entry]:
+    """Reverse an entry and all that depends on it. `expected` is what the GM was shown. Returns them, oldest first."""
+    campaign = entry.character.campaign
+    with entry.character.locked(by) as member:
+        member.require_gm()
+        _require_undoable(entry)
+        with batch.collect():
+            dependents = Dependents(entry)
+            entries = dependents.entries
+            if expected not in (None, {other.pk for other in entries}):
+                raise Refusal("More has happened since you opened this page. Look the list over, and undo again.")
+            if (event := dependents.event) and event.kind in UNDONE_WHOLE:
+                campaign.chronicle(Event.Kind.UNDO, f"Undone: {event} {reason}".strip(), by=by, days=-event.days)
+                if event.days:
+                    campaign.write.changed_for_all()
+            _unwind(dependents, by, reason)
+            for character in dependents.characters:
+                theirs = [other for other in entries if other.character == character]
+                character.tell(f"{_news(entry, theirs)} {reason}".strip(), unless=by)
+        referee.appointed().undone(entries)
+        for step in {other.training for other in entries if other.training and other.training.power}:
+            step.hide_again(step.power)
         return entries
 
 
@@ -87,10 +99,9 @@ def _news(undone: Entry, theirs: list[Entry]) -> str:
     """Names all that one character loses: each step once, and each other entry."""
     first = next((e for e in theirs if e == undone or (e.event_id and e.event_id == undone.event_id)), theirs[0])
     others = [e for e in theirs if e != first and e.kind != Entry.Kind.LAPSE and not e.is_rebate]
-    steps = Training.objects.select_related("teacher").in_bulk({entry.training_id for entry in others} - {None})
     lost = []
     for entry in others:
-        step = steps.get(entry.training_id)
+        step = entry.training
         if not step or entry.kind == Entry.Kind.TEACHERS_DSP:
             lost.append(f"“{entry}”")
         elif step.state == Training.State.UNDONE:
@@ -112,36 +123,27 @@ def handles_for_undoing(events: list[Event]) -> dict[int, int]:
 def take_back(entry: Entry, *, by: User) -> None:
     """Undo a slip on which nothing has been built. The caller holds the campaign's lock, and has checked the actor."""
     _require_undoable(entry)
-    entries, _ = _unwind(entry, by, "Taken back at the table.")
-    if entries != [entry]:
+    dependents = Dependents(entry)
+    if dependents.entries != [entry]:
         raise Refusal("Something else on the ledger has followed from that. Ask the GM to undo it.")
+    with batch.collect():
+        _unwind(dependents, by, "Taken back at the table.")
+    referee.appointed().undone(dependents.entries)
 
 
-def _undo_as_gm(entry: Entry, by: User, reason: str) -> tuple[list[Entry], list[str]]:
-    with entry.character.changing(by) as member:
-        member.require_gm()
-        _require_undoable(entry)
-        return _unwind(entry, by, reason)
-
-
-def _unwind(entry: Entry, by: User, reason: str) -> tuple[list[Entry], list[str]]:
-    """The entries that went, oldest first, and the referee's caveats."""
-    campaign, dependents = entry.character.campaign, Dependents(entry)
-    entries = dependents.entries
-
-    if (event := dependents.event) and event.kind in UNDONE_WHOLE:
-        campaign.chronicle(Event.Kind.UNDO, f"Undone: {event} {reason}".strip(), by=by, days=-event.days)
+def _unwind(dependents: Dependents, by: User, reason: str) -> None:
+    """It writes only to the batch that is open, so that a preview can run it too."""
+    entry, entries = dependents.entry, dependents.entries
     # What comes back does so first, and what is taken last, so that no balance dips below zero on the way.
     for cause, amounts in dependents.rebates.items():
         _rebate(cause, +amounts, by, reason)
     for original in _in_safe_order(entries):
-        reverse(original, by, reason)
+        original.reverse(by, reason)
     for cause, amounts in dependents.rebates.items():
         _rebate(cause, Counter({currency: n for currency, n in amounts.items() if n < 0}), by, reason)
     _rewind_steps(dependents, by)
-    if entry.amounts.get(Currency.DAYS, 0) > 0 and entry.adventure != campaign.latest_adventure():
-        keep_old_days_apart(entries, by)
-    return entries, referee.appointed().undone(entries)
+    if entry.amounts.get(Currency.DAYS, 0) > 0 and entry.adventure != entry.character.campaign.latest_adventure():
+        _keep_old_days_apart(entries, by)
 
 
 def _rebate(cause: Entry, amounts: Counter[Currency], by: User, reason: str) -> None:
@@ -184,40 +186,25 @@ def _only_spends(entry: Entry) -> bool:
     return not entry.changes and all(amount < 0 for amount in entry.amounts.values())
 
 
-def reverse(entry: Entry, by: User, reason: str) -> None:
-    """Append one entry's opposite. The caller holds the campaign's lock, and has seen to what rests on it."""
-    Entry.objects.record(
-        entry.character,
-        Entry.Kind.UNDO,
-        f"Undid #{entry.sequence}: {entry}",
-        by=by,
-        amounts={currency: -amount for currency, amount in entry.amounts.items()},
-        values={change.stat: change.before for change in entry.changes},
-        reason=reason,
-        training=entry.training,
-        undoes=entry,
-    )
-
-
 def _rewind_steps(dependents: Dependents, by: User) -> None:
     """Put the trainings back as their remaining entries have them."""
+    added: Counter[Training] = Counter()
     for entry in reversed(dependents.entries):
-        if not entry.training_id:
+        if not (training := entry.training):
             continue
-        training = Training.objects.get(pk=entry.training_id)
         if training in dependents.steps:
             training.state, training.finished_in = Training.State.UNDONE, None
             training.days_done = training.held_days = 0
         elif entry.kind == Entry.Kind.DAYS:
             # Counted afresh: a step that became shorter has had more days than it shows.
-            spent = training.entries.standing().filter(kind=Entry.Kind.DAYS, lines__currency=Currency.DAYS)
-            training.days_done = min(training.days, -spent.aggregate(days=Sum("lines__amount", default=0))["days"])
+            training.days_done = min(training.days, dependents.days_kept(training) + added[training])
         elif entry.kind == Entry.Kind.RUSH:
             points = -entry.amounts[Currency.CP]
             training.rush, training.character_points = training.rush - points, training.character_points - points
             training.days += dependents.days_due.get(entry, points)
             if days := dependents.days_due[entry]:
-                spend_days(training, days, by)
+                training.spend_days(days, by)
+                added[training] += days
         elif entry.kind in (Entry.Kind.GAIN, Entry.Kind.FAILED_ROLL):
             # It lost its days, not its place: it is ahead of all that finished after it.
             renumber([training, *Queue(training.character).steps])
@@ -226,10 +213,10 @@ def _rewind_steps(dependents: Dependents, by: User) -> None:
             training.state = Training.State.APPROVED
             lapses = (each for each in dependents.entries if each.kind == Entry.Kind.LAPSE)
             training.held_days = -sum(each.amounts[Currency.DAYS] for each in lapses if each.training == training)
-        training.save()
+        training.store()
 
 
-def keep_old_days_apart(undone: list[Entry], by: User) -> None:
+def _keep_old_days_apart(undone: list[Entry], by: User) -> None:
     """Entries are reversed whole, so more days may have come back than the grant took away, or fewer."""
     for character in dict.fromkeys(entry.character for entry in undone):
         entries = [entry for entry in undone if entry.character == character]
@@ -246,12 +233,11 @@ def _return_to_their_use(character: Character, entries: list[Entry], days: int, 
     Those of a step that is undone whole are free again, as they always are. They may well be today's.
     """
     for entry in entries:
-        if entry.kind == Entry.Kind.DAYS:
-            training = Training.objects.get(pk=entry.training_id or 0)
+        if entry.kind == Entry.Kind.DAYS and (training := entry.training):
             its_own = min(days, -entry.amounts[Currency.DAYS])
             if training.is_open:
                 training.held_days += its_own
-                training.save(update_fields=["held_days"])
+                training.store()
             if training.is_open or training.state == Training.State.UNDONE:
                 days -= its_own
     if days:

@@ -11,6 +11,7 @@ from characters.sheet.character import Character
 from characters.sheet.fields import ReasonField
 from characters.sheet.ledger import Entry
 from characters.sheet.loading import gms_character
+from characters.undo import undoing
 from characters.undo.undoing import preview
 
 
@@ -50,7 +51,7 @@ def undo(request: Request, entry_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             data = form.cleaned_data
-            entry.undo(by=request.user, reason=data["reason"], expected=data["expected"])
+            undoing.undo(entry, by=request.user, reason=data["reason"], expected=data["expected"])
             onward = reverse("award", args=[member.campaign_id]) if data["award_again"] else origin
             return done(request, f"Undone: {entry}.", onward)
     return page(

@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from campaigns.games import Route
+from campaigns.web.games import Route
 from characters.calendar import views as calendar
 from characters.creation.views import corrections, opening
 from characters.creation.views import draft as creation

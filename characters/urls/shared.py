@@ -2,7 +2,8 @@
 
 from django.urls import include, path
 
-from campaigns.games import GameName, only_in
+from campaigns.games import GameName
+from campaigns.web.games import only_in
 from characters.calendar import views as calendar
 from characters.creation.views import opening
 from characters.party.views import inbox, ownership, party

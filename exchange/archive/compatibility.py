@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
-from characters.house_rules.powers import MOST_OWN_POWERS
 from characters.house_rules.tables import MOST_FORCE_SKILLS
-from characters.models import Character, Currency
+from characters.models import Character, Currency, Training
 from characters.rules.lore import lore
+from characters.rules.own_powers import MOST_OWN_POWERS
 from characters.rules.rulebook import rulebook
 from characters.sheet.game import game_of
-from characters.training.queue import Place, Queue
+from characters.training.lookahead import Place
+from characters.training.models import Queue
 from d6.house_rules import HouseRules
 from d6.powers import slugify, spelling
 from d6.settings import SETTINGS
@@ -101,7 +102,7 @@ def remarks_on_sheet(character: Character) -> Iterator[str]:
             yield " ".join(_terms(place, book.rules))
 
 
-def _terms(place: Place, rules: HouseRules) -> Iterator[str]:
+def _terms(place: Place[Training], rules: HouseRules) -> Iterator[str]:
     """A step brings its own terms, which no line of the ledger shows. So say where they differ from ours."""
     step = place.training
     stage = "paid for" if step.is_approved else "asked for, and not approved"

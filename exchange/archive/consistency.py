@@ -6,12 +6,12 @@ The sums are left to the ledger's own audit, and what must be unique to the data
 from collections import Counter
 
 from campaigns.models import Campaign
-from characters.house_rules.powers import MOST_OWN_POWERS
 from characters.house_rules.tables import MOST_FORCE_SKILLS
 from characters.models import Character, Currency, Entry
+from characters.rules.own_powers import MOST_OWN_POWERS
 from characters.sheet.character import ACCEPTED
 from characters.sheet.game import game_of
-from characters.training.queue import MOST_STEPS
+from characters.training.lookahead import MOST_STEPS
 from d6.powers import FORCE_SKILLS, spelling
 from d6.wounds import CARE
 from exchange.archive.document import Archive, Damaged, tables_of

@@ -37,6 +37,7 @@ def place_character(archive: Archive, member: Member, *, kept: bool = False) -> 
     """
     campaign = member.campaign
     require_same_game(archive, campaign)
+    campaign.write.changes_tables()
     subject, *teachers = archive["characters"]
     Character.objects.require_room(member)
     if not member.is_gm:

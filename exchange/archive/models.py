@@ -170,6 +170,8 @@ class Arrival(models.Model):
     def _changing(self, by: User) -> Iterator[None]:
         """Locked, so that two GMs, or two tabs, can't each bring it in."""
         with self.seat.campaign.locked() if self.seat else transaction.atomic():
+            if self.seat:
+                self.seat.campaign.write.changed()
             mine = Arrival.objects.visible_to(by).filter(pk=self.pk).select_for_update(of=["self"])
             if not (current := mine.values("waiting", "seat").first()) or current["seat"] != self.seat_id:
                 raise Refusal(f"{self} has been dealt with meanwhile.")

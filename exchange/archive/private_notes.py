@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal
+from campaigns.writes import Audience
 from characters.models import Character, PrivateNote
 from exchange.archive.document import Archive
 from exchange.archive.table import Scope
@@ -14,8 +15,8 @@ def tell_other_authors(exporter: Member) -> None:
     """Once for each character, since a GM may export every week."""
     campaign = exporter.campaign
     notes = PrivateNote.objects.filter(character__campaign=campaign).exclude(text="").select_related("character")
-    with campaign.locked():
-        campaign.keep_quiet()  # or the GM's own page would show that someone keeps notes
+    with campaign.locked() as write:
+        write.changed(audience=Audience.NOBODY)  # or the GM's own page would show that someone keeps notes
         for member in campaign.members.exclude(pk=exporter.pk).select_related("user"):
             for note in notes.filter(author=member.user, character__in=campaign.characters.visible_to(member.user)):
                 member.notices.get_or_create(

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from campaigns.games import GameName, only_in
+from campaigns.games import GameName
+from campaigns.web.games import only_in
 from exchange.printing import views
 
 urlpatterns = [

@@ -62,7 +62,8 @@ def delete_account(user: User) -> None:
         if campaign in departure.erased:
             campaign.erase(by=user)
             continue
-        with campaign.locked():
+        with campaign.locked() as write:
+            write.changed_for_all()
             _remove_name(user, campaign)
             if campaign in departure.left:
                 campaign.member(user).remove(by=user)

@@ -3,7 +3,9 @@
 from campaigns.models import Campaign, Invitation, Role, User
 from characters.calendar.calendar import Calendar
 from characters.creation.numbers import Numbers
-from characters.models import Apprenticeship, Character, Currency, Opening
+from characters.models import Apprenticeship, Character, Currency, Entry, Opening, Training
+from characters.training import used_skills
+from characters.undo import undoing
 from d6.training import Advance, Step
 from jedi.demo import cast, ship
 from jedi.demo.belongings import furnish
@@ -27,7 +29,9 @@ def play(gm: User, *players: User) -> None:
         return Opening.objects.enter(campaign, numbers, {"name": name}, by=gm, kind=kind, students=students)
 
     def asks(student: Character, step: Step, teacher: Character | None = None, *, approved: bool = True) -> None:
-        training = student.request_training(step, teacher=teacher, by=student.owner.user if student.owner else gm)
+        training = Training.objects.request(
+            student, step, teacher=teacher, by=student.owner.user if student.owner else gm
+        )
         if approved and student.owner:
             training.approve(by=gm)
 
@@ -59,10 +63,10 @@ def play(gm: User, *players: User) -> None:
     calendar.start_adventure(by=gm, title="Cold Cargo")
     calendar.end_adventure(by=gm, awards={tessa: 7, joran: 10, brix: 9, hurrak: 7}, took=11, downtime=10)
     slip = calendar.award({brix: 30}, by=gm, reason="For the blockade run")
-    slip.entries.get().undo(by=gm, reason="That was meant to be 3.")
+    undoing.undo(slip.entries.get(), by=gm, reason="That was meant to be 3.")
     calendar.award({brix: 3}, by=gm, reason="For the blockade run")
-    brix.move_credits(4_000, by=players[2], note="The cold cargo, delivered")
-    brix.move_credits(-2_500, by=players[2], note="A payment on the ship")
+    Entry.objects.move_credits(brix, 4_000, by=players[2], note="The cold cargo, delivered")
+    Entry.objects.move_credits(brix, -2_500, by=players[2], note="A payment on the ship")
     holocron = appears("The Tython Shard", cast.HOLOCRON, Character.Kind.HOLOCRON, tessa)
     Apprenticeship.objects.arrange(teacher=tessa, student=joran, by=gm).consent(by=players[0])
     asks(tessa, Step(Advance.FORCE, "sense", "Sense Force"), holocron)
@@ -72,10 +76,10 @@ def play(gm: User, *players: User) -> None:
     asks(brix, Step(Advance.SKILL, "dodge", used=True))
 
     calendar.start_adventure(by=gm, title="What the Shard Remembers")
-    joran.adjust({Currency.DSP: 1}, by=gm, reason="Struck the informer in anger.")
+    Entry.objects.adjust(joran, {Currency.DSP: 1}, by=gm, reason="Struck the informer in anger.")
     calendar.end_adventure(by=gm, awards={tessa: 12, joran: 9, brix: 10, hurrak: 10}, took=4, downtime=2)
     for skill in ("lightsaber", "search"):
-        tessa.tick_used(skill, by=players[0])
+        used_skills.tick_used(tessa, skill, by=players[0])
     for member in campaign.members.all():
         member.read_notices(at_least=0)
     asks(tessa, Step(Advance.FORCE, "control", "Emptiness"), master)

@@ -44,7 +44,6 @@ MIDDLEWARE = [
     "jedi.hosting.middleware.explain_errors",
     "jedi.hosting.limits.sizes.size_limit",
     "jedi.hosting.limits.rates.RateLimits",
-    "campaigns.memory.remembering",
     "campaigns.web.once.OnceMiddleware",
     "campaigns.web.pages.RefusalMiddleware",
 ]
@@ -60,6 +59,14 @@ TEMPLATES = [
         },
     },
 ]
+# Each worker's own. Whatever is in it is keyed by a revision in the database, so no worker has to be told of a change.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "TIMEOUT": None,
+        "OPTIONS": {"MAX_ENTRIES": 2000},
+    }
+}
 FORM_RENDERER = "django.forms.renderers.Jinja2"
 
 STATIC_URL = "/static/"

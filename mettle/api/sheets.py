@@ -4,7 +4,6 @@ from campaigns.api.bearer import Call
 from campaigns.api.routes import TokenRouter
 from campaigns.games import GameName
 from characters.sheet.api import CharacterOut, visible_character
-from characters.sheet.prefetching import prefetch_sheet
 from mettle.api.purchases import MettleStepOut, PurchaseOut
 from mettle.learning import Prospects
 from mettle.sheet import Sheet
@@ -34,7 +33,7 @@ class MettleSheetOut(CharacterOut):
 def mettle_sheet(request: Call, character_id: int) -> MettleSheetOut:
     character, member = visible_character(request, character_id, GameName.METTLE)
     character.require_accepted()
-    sheet, requests, offers = Sheet.of(prefetch_sheet(character)), [], []
+    sheet, requests, offers = Sheet.of(character), [], []
     if character.is_managed_by(member) and character.is_active:
         ahead = Prospects(character)
         requests = [PurchaseOut.standing(purchase) for purchase in ahead.waiting]

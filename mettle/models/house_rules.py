@@ -12,8 +12,7 @@ class HouseRulesManager(models.Manager["HouseRules"]):
 
     def change(self, campaign: Campaign, *, by: User, xp_price: int, automatic_approval: bool) -> None:
         """A request that is waiting keeps the price at which it was made."""
-        with campaign.locked():
-            campaign.require_gm(by)
+        with campaign.changing_for_all(by):
             if not 1 <= xp_price <= HIGHEST_PRICE:
                 raise Refusal(f"A step costs from 1 to {HIGHEST_PRICE:,} XP.", field="xp_price")
             rules = self.of(campaign)

@@ -32,7 +32,7 @@ class Attempt(NamedTuple):
 
 class RollQuerySet(LogQuerySet["Roll"]):
     def test(self, attempt: Attempt, *, by: User, secret: bool = False, dice: Random = DICE) -> "Roll":
-        with attempt.character.changing(by) as member:
+        with attempt.character.locked(by) as member:
             attempt.character.require_manager(member)
             attempt.character.require_active()
             side = attempt.side().thrown(dice)
@@ -42,7 +42,7 @@ class RollQuerySet(LogQuerySet["Roll"]):
         self, first: Attempt, second: Attempt, *, by: User, secret: bool = False, dice: Random = DICE
     ) -> "Roll":
         """A player sets their own character against one of the party. A GM sets anyone against anyone."""
-        with first.character.changing(by) as member:
+        with first.character.locked(by) as member:
             first.character.require_manager(member)
             first.character.require_active()
             rivals = member.campaign.characters.visible_to(by).active().exclude(pk=first.character.pk)

@@ -11,7 +11,6 @@ from campaigns.api.shapes import Label, Reason, Strict, example
 from campaigns.games import GameName
 from campaigns.models import Campaign
 from characters.sheet.api import managed_character
-from characters.sheet.prefetching import prefetch_sheet
 from d6.condition import MOST_ACTIONS, Condition
 from d6.dark_side import Lure
 from d6.difficulty import Level
@@ -79,7 +78,7 @@ class SheetRollOut(RollOut):
 def roll(request: Call, character_id: int, body: RollIn) -> SheetRollOut:
     character, member = managed_character(request, character_id, GameName.D6)
     check = replace(
-        check_called(body.what, prefetch_sheet(character), actor_in(character, Condition())),
+        check_called(body.what, character, actor_in(character, Condition())),
         modifier=parse_modifier(body.modifier) if body.modifier else Pool(),
         lure=Lure(body.lure) if body.lure else None,
     )

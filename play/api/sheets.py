@@ -11,9 +11,8 @@ from campaigns.games import GameName
 from characters.gear.api import GearOut, gear_of
 from characters.models import Currency
 from characters.sheet.api import CharacterOut, visible_character
-from characters.sheet.prefetching import prefetch_sheet
 from characters.training.api.steps import QueuedOut
-from characters.training.reading import remembered_queue
+from characters.training.reading import SheetReading
 from d6.actor import Actor
 from d6.dice import code
 from d6.stats import Kind
@@ -82,7 +81,7 @@ class SheetOut(CharacterOut):
 def sheet(request: Call, character_id: int) -> SheetOut:
     character, member = visible_character(request, character_id, GameName.D6)
     character.require_accepted()
-    queue, panel = remembered_queue(prefetch_sheet(character)), Panel(character, member)
+    queue, panel = SheetReading(character, member).queue, Panel(character, member)
     stats, held = queue.sheet, queue.balances
     offers = filter(None, map(panel.offer, keys_on_sheet(character, panel.actor)))
     lacking = queue.book.missing_prerequisites(stats) if character.is_managed_by(member) else {}

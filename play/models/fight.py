@@ -47,7 +47,7 @@ class CombatantQuerySet(models.QuerySet["Combatant"]):
         """So that no place's `condition` takes a query."""
         return self.annotate(raw_condition=F("character__state__raw_condition"))
 
-    def are_stirred_by(self, move: Move) -> bool:
+    def are_affected_by(self, move: Move) -> bool:
         """Whether it may pass the turn on in the order that the players see. Then their pages must hear of it."""
         conditions = map(restored, (move.before, move.after))
         before, after = ((each.round, each.is_down, each.priority) for each in conditions)

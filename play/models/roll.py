@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Q
 from campaigns.models import Campaign, User
 from campaigns.models.logged_roll import LoggedRoll, LogQuerySet
 from campaigns.refusal import Refusal
+from campaigns.writes import Audience
 from d6.dark_side import Lure
 from d6.pools import Pool, Term, Working
 from d6.rolls import NO_DICE, Throw, WildDie, exploding, throw
@@ -217,4 +218,5 @@ class Roll(LoggedRoll):
         if settled_by.first.stake:  # its outcome may stand under another of the move's rolls
             Roll.objects.filter(move=self.move_id).exclude(outcome=[]).update(outcome=settled_by.outcome)
             self.refresh_from_db(fields=["outcome"])
-        self.combatants.update(initiative=self.total)
+        if self.combatants.update(initiative=self.total):
+            self.campaign.write.played(audience=Audience.of(secret=self.secret), every_sheet=True)

@@ -38,7 +38,8 @@ class ShipQuerySet(models.QuerySet["Ship"]):
         return self.filter(campaign__members__user=user)
 
     def launch(self, campaign: Campaign, values: Mapping[str, Any], *, by: User) -> "Ship":
-        with campaign.locked():
+        with campaign.locked() as write:
+            write.played()
             _require_writer(campaign.member(by), values)
             if self.filter(campaign=campaign).count() >= MOST_SHIPS:
                 raise Refusal(f"A campaign has room for {MOST_SHIPS} ships. Ask the GM to remove one.")
@@ -88,6 +89,12 @@ class Ship(models.Model):
 
     @contextmanager
     def changing(self, by: User) -> Iterator[Member]:
+        with self.locked(by) as member:
+            self.campaign.write.played()
+            yield member
+
+    @contextmanager
+    def locked(self, by: User) -> Iterator[Member]:
         campaign = self.campaign
         with campaign.locked():
             member = campaign.member(by)

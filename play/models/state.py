@@ -4,11 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import models
-from django.db.models import Subquery
 
-from campaigns import live, memory
-from campaigns.bundle import Bundle, Parts, Rows, Slot, attach
 from campaigns.models import User
+from campaigns.writes import Audience
 from characters.models import Character, Entry
 from d6.condition import Active, Condition
 from d6.wounds import Wound
@@ -88,14 +86,12 @@ class State(models.Model):
         was_dead, is_dead = (each.wound is Wound.KILLED for each in (self.condition, condition))
         self.condition, self.last_move = condition, last_move
         self.save()
-        if was_dead != is_dead:
-            # Queues rest on who is alive, so unlike the rest of a condition this must invalidate and settle them.
-            live.current_turn(self.character.campaign_id).lasting = True
-            memory.distrust()
-        if is_dead and not was_dead:
-            for lesson in self.character.lessons.open():
-                lesson.character.tell(lesson.teacher_gone_news)
-                self.character.campaign.tell_every_page()
+        if was_dead != is_dead:  # queues rest on who is alive
+            character = self.character
+            secret = character.kind != Character.Kind.PLAYER and not character.lessons.open().exists()
+            character.campaign.write.changed(character.pk, audience=Audience.of(secret=secret))
+            if is_dead:
+                character.tell_students_it_is_gone()
 
     def follow(self, entry: Entry | None, condition: Condition) -> None:
         """Change for a reason that is no tap. It is kept as a move of the entry's, so that an undo reverses it."""
@@ -106,18 +102,7 @@ class State(models.Model):
 
     @classmethod
     def of(cls, character: Character) -> "State":
-        return cls.from_rows(character, _state(character=character.pk))
-
-    @classmethod
-    def from_rows(cls, character: Character, rows: Rows) -> "State":
-        state: State = rows["state"][0] if rows["state"] else cls(character_id=character.pk)
-        attach(state, last_move=rows["last_move"])
-        return state
-
-
-def state_parts(character: Slot) -> Parts:
-    state = State.objects.filter(character=character)
-    return {"state": state, "last_move": Move.objects.filter(pk=Subquery(state.values("last_move"))).order_by()}
-
-
-_state = Bundle(state_parts)
+        try:
+            return cls.objects.select_related("last_move").get(character=character)
+        except cls.DoesNotExist:
+            return cls(character_id=character.pk)

@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaigns.models import Campaign, User
 from campaigns.refusal import Refusal
+from campaigns.writes import Audience
 from characters.models import Character, Currency
 from characters.undo import undoing as undo
 from d6.condition import Condition
@@ -31,8 +32,9 @@ def end_round(character: Character, *, by: User) -> Move:
 
 def end_round_for_all(campaign: Campaign, *, by: User, but: Collection[int] = ()) -> None:
     """`but` are the ids of characters who have ended it for themselves."""
-    with campaign.locked():
+    with campaign.locked() as write:
         campaign.require_gm(by)
+        write.played(every_sheet=True)
         states = list(State.objects.filter(character__in=campaign.characters.active().exclude(pk__in=but)))
         for state in states:
             state.condition, state.last_move = state.condition.next_round(), None
@@ -53,10 +55,6 @@ def take_back(character: Character, move_id: int, *, by: User) -> Move:
         moves = [*move.additions.filter(taken_back=False).reverse(), move]
         if not turn.member.is_gm and any(each.actor_id != by.pk for each in moves):
             raise PermissionDenied("You can take back only what you did yourself.")
-        if all(map(goes_unseen, moves)):
-            character.campaign.keep_secret()
-        else:
-            character.campaign.tell_every_page()
         darkened = any(each.entry.amounts.get(Currency.DSP) for each in moves if each.entry)
         if darkened or _injuries(restored(move.before)) != _injuries(restored(last.after)):
             turn.report(f"Took back “{move}”.")
@@ -76,20 +74,18 @@ def _keep_dice(move: Move) -> None:
         roll.keep_die(move)
 
 
-def goes_unseen(move: Move) -> bool:
-    return move.is_secret and not Combatant.objects.are_stirred_by(move)
+def _goes_unseen(move: Move) -> bool:
+    return move.is_secret and not Combatant.objects.are_affected_by(move)
 
 
 def _injuries(condition: Condition) -> tuple[object, ...]:
     return condition.wound, condition.stuns, condition.knocked_out, condition.death_rolls
 
 
-def reverse(move: Move) -> list[str]:
-    """Take a move out of the character's condition and the log, and say what could not be put back exactly.
-
-    The caller holds the lock and sees to the ledger.
-    """
-    state = State.of(move.character)
+def reverse(move: Move) -> None:
+    """Take a move out of the character's condition and the log. The caller holds the lock and sees to the ledger."""
+    state, audience = State.of(move.character), Audience.of(secret=_goes_unseen(move))
+    move.character.campaign.write.played(move.character_id, audience=audience, every_sheet=True)
     reversal = Reversal(restored(move.before), restored(move.after), state.condition)
     move.taken_back = True
     move.save(update_fields=["taken_back"])
@@ -102,4 +98,3 @@ def reverse(move: Move) -> list[str]:
             roll.return_die(move)
     # Buying a die settles its roll afresh, which would wipe out a reversal made out of turn.
     state.change(reversal.condition, move.adds_to.latest() if move.adds_to and state.last_move == move else None)
-    return [f"{move.character}: {caveat}" for caveat in reversal.caveats]

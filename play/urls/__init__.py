@@ -1,6 +1,7 @@
 from django.urls import path
 
-from campaigns.games import GameName, only_in
+from campaigns.games import GameName
+from campaigns.web.games import only_in
 from play.urls import screen, sheet, ships
 from play.views.log import roll_log
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.games import Route
+from campaigns.web.games import Route
 from play import extras, fights
 from play.forms.extras import HitForm, MarkForm, TakeBackForm
 from play.views import fight, screen

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.games import Route
+from campaigns.web.games import Route
 from play.moves import powers, rolling, wounds
 from play.views import dark_side, roll, sheet, taps
 from play.views.powers import use_power

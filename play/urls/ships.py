@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaigns.games import Route
+from campaigns.web.games import Route
 from play.views import ships
 
 ship = [

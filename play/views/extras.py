@@ -7,7 +7,7 @@ from django.forms import Form
 from django.http import HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_POST
 
-from campaigns.games import View
+from campaigns.web.games import View
 from campaigns.web.pages import Request
 from play.views.fight import visible_combatant
 from play.views.screen import screen_url

@@ -6,9 +6,9 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_POST
 
-from campaigns.games import View
 from campaigns.models import Member
 from campaigns.web.current import get_or_refuse
+from campaigns.web.games import View
 from campaigns.web.pages import Request, back, gm_membership, membership, refusals_on
 from play import fights
 from play.forms.screen import InitiativeForm, JoinForm, RoundForm

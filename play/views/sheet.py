@@ -17,7 +17,17 @@ def sheet(request: Request, character_id: int) -> HttpResponse:
     character, member = visible_character(request, character_id)
     if not character.is_accepted:
         return opening_page(request, character, member)
+    if _is_as_drawn(character, member, request.headers.get("X-Drawn", "")):
+        return page(request, "base.html", member=member, character=character, frame_only=True)
     return sheet_page(request, character, member)
+
+
+def _is_as_drawn(character: Character, member: Member, drawn: str) -> bool:
+    """An open page that fetches itself names the revision at which it was last drawn. Only players' are tracked."""
+    role, _, revision = drawn.partition("-")
+    if member.is_gm or role != member.role or not (revision.isascii() and revision.isdecimal() and len(revision) < 19):
+        return False
+    return character.revision <= int(revision) <= member.campaign.revision
 
 
 def sheet_page(request: Request, character: Character, member: Member, form: SessionForm | None = None) -> HttpResponse:

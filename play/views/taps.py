@@ -6,8 +6,8 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from campaigns.games import View
 from campaigns.refusal import Refusal
+from campaigns.web.games import View
 from campaigns.web.pages import Request
 from characters.models import Character
 from characters.sheet.loading import managed_character

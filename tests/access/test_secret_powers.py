@@ -4,9 +4,11 @@ import pytest
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
+from characters.creation import corrections
 from characters.house_rules.powers import CampaignPowers
-from characters.models import Apprenticeship
+from characters.models import Apprenticeship, Training
 from characters.rules.rulebook import rulebook
+from characters.undo import undoing
 from d6.power_use import Use
 from play.moves.powers import use_power
 from tests.access.walking import ROUTES, address, arguments_for, attempt, read_the_query
@@ -75,9 +77,9 @@ def test_a_secret_is_found_with_what_builds_on_it(table, ana, sage, how):
         case "picked":
             table.ask(ana, pip("control"), sage).approve(by=table.gm, power=SECRET)
         case "queued by the GM":
-            assert ana.request_training(power(SECRET), by=table.gm, teacher=sage).is_approved
+            assert Training.objects.request(ana, power(SECRET), by=table.gm, teacher=sage).is_approved
         case "written on a sheet":
-            ana.correct(numbers(powers=[SECRET]), {}, by=table.gm, reason="A vision")
+            corrections.correct(ana, numbers(powers=[SECRET]), {}, by=table.gm, reason="A vision")
         case "handed over":
             sage.hand_to(table.campaign.member(table.other), by=table.gm)
     assert is_common(table)
@@ -146,6 +148,6 @@ def test_a_secret_whose_lesson_is_undone_is_named_only_on_the_ledger(table, ana,
     table.downtime(3)
     step = table.ask(ana, pip("control"), sage)
     step.approve(by=table.gm, power=SECRET)
-    step.entries.last().undo(by=table.gm)
+    undoing.undo(step.entries.last(), by=table.gm)
     assert not is_common(table)
     assert not any(SECRET in news for news in table.news(table.player))

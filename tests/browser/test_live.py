@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from characters.models import Entry
 from tests.browser.live import opened
 from tests.browser.steps import press, told
 from tests.cast import fresh, pip
@@ -48,10 +49,10 @@ def test_requests_and_answers_reach_the_inboxes_and_keep_what_the_gm_chose(visit
     assert fresh(lesson).power == "Control Pain"
 
     expect(player.locator("#news")).to_contain_text("Approved")
-    ana.adjust({"cp": 1}, by=table.gm, reason="For luck")
+    Entry.objects.adjust(ana, {"cp": 1}, by=table.gm, reason="For luck")
     news = player.get_by_role("listitem").filter(has_text="For luck")
     expect(news).to_contain_text("new")
-    ana.adjust({"cp": 1}, by=table.gm, reason="For valour")
+    Entry.objects.adjust(ana, {"cp": 1}, by=table.gm, reason="For valour")
     expect(player.locator("#news")).to_contain_text("For valour")
     expect(news.locator(".tag")).to_have_text("new")
     expect(player.locator(".badge")).to_have_count(0)

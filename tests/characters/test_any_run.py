@@ -7,12 +7,13 @@ from random import Random
 import pytest
 
 from campaigns.refusal import Refusal
+from characters.creation import corrections
 from characters.d6_game import D6
 from characters.history.almanac import Almanac
 from characters.models import Apprenticeship, Entry, Training
 from characters.plans.planning import Replan, plan_again
-from characters.training.queue import Queue
-from characters.training.requests import Override
+from characters.training.models import Override, Queue
+from characters.undo import undoing
 from d6.dark_side import Deed
 from d6.training import Advance, Step
 from play.atonement import began_atoning
@@ -104,7 +105,7 @@ class Season:
             + [self.approve] * 7
             + [self.downtime] * 4
             + [self.start_or_end] * 3
-            + [lambda: self.one_of(Entry.objects.standing()).undo(by=gm)] * 3
+            + [lambda: undoing.undo(self.one_of(Entry.objects.standing()), by=gm)] * 3
             + [lambda: table.award({self.ana: count(0, 12), self.bo: count(1, 12)})] * 2
             + [
                 self.take_the_last_back,
@@ -128,8 +129,10 @@ class Season:
                 lambda: dark_side.atone(who, by=gm, atoning=not began_atoning(who)),
                 lambda: self.one_of(Question.objects.open()).answer(self.random.random() < 0.5, by=gm),
                 lambda: dark_side.redeem(who, by=gm),
-                lambda: who.adjust({self.one_of(D6.currencies): count(-4, 4)}, by=gm, reason="Because"),
-                lambda: who.correct(numbers(control="2D", sense="3D", dexterity="1D"), {}, by=gm, reason="Misread"),
+                lambda: Entry.objects.adjust(who, {self.one_of(D6.currencies): count(-4, 4)}, by=gm, reason="Because"),
+                lambda: corrections.correct(
+                    who, numbers(control="2D", sense="3D", dexterity="1D"), {}, by=gm, reason="Misread"
+                ),
                 lambda: table.house_rules(**{rule: self.one_of(RULES[rule])}),
             ]
         )()
@@ -154,5 +157,5 @@ def test_any_run_keeps_the_books_and_can_be_undone_back_to_the_opening_sheets(ta
 
     table.house_rules(automatic_approval=False)
     while entries := [entry for entry in Entry.objects.standing() if entry.can_be_undone]:
-        season.one_of(entries).undo(by=table.gm)
+        undoing.undo(season.one_of(entries), by=table.gm)
     assert season.sheets() == season.opening

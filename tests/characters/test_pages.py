@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from characters.models import Currency
+from characters.models import Currency, Entry
 from characters.party.inbox import inbox_count
 from tests.cast import cp, fresh, pip, power
 
@@ -17,7 +17,7 @@ def test_approve_all_takes_the_picks_on_the_page_and_leaves_what_it_cannot_appro
         table.ask(bo, pip("control")),
     ]
     unseen = table.ask(ana, power("Resist Stun"), master)
-    bo.adjust({Currency.CP: -1}, by=table.gm, reason="A fine")
+    Entry.objects.adjust(bo, {Currency.CP: -1}, by=table.gm, reason="A fine")
     form = {"approve": "all", "step": [step.pk for step in shown], f"{shown[0].pk}-power": "Control Pain"}
     form |= {f"{step.pk}-revision": 0 for step in shown}
     response = signed_in(table.gm).post(reverse("approve", args=[table.campaign.pk]), form, follow=True)
@@ -39,7 +39,7 @@ def test_the_badge_counts_decisions_for_the_gm_and_news_that_matters_for_the_pla
 
 def test_the_ledger_filters(table, ana, signed_in):
     table.adventure(awards={ana: 5}, downtime=3)
-    ana.adjust({Currency.FP: 1}, by=table.gm, reason="Saved the village")
+    Entry.objects.adjust(ana, {Currency.FP: 1}, by=table.gm, reason="Saved the village")
 
     def listed(**filters):
         html = signed_in(table.other).get(reverse("ledger", args=[ana.pk]), filters).text

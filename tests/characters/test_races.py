@@ -8,11 +8,12 @@ import pytest
 from django.db import connection, transaction
 from django.urls import reverse
 
-from campaigns import live
+from campaigns import writes
 from campaigns.models import Campaign, Invitation, Role, User
 from campaigns.refusal import Refusal
-from characters.models import Character, Currency, Training
-from characters.training.queue import Queue
+from characters.models import Character, Currency, Entry, Training
+from characters.training.models import Queue
+from characters.undo import undoing
 from tests.cast import cp, pip
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -50,7 +51,7 @@ def test_an_approval_racing_an_adjustment_never_overdraws(table, ana):
     table.ask(ana, pip("control"))
     results = race(
         lambda: Training.objects.get().approve(by=table.gm),
-        lambda: Character.objects.get().adjust({Currency.CP: -18}, by=table.gm, reason="A fine"),
+        lambda: Entry.objects.adjust(Character.objects.get(), {Currency.CP: -18}, by=table.gm, reason="A fine"),
     )
     assert refusals(results) == 1
     assert cp(ana) in (14, 2)
@@ -58,13 +59,16 @@ def test_an_approval_racing_an_adjustment_never_overdraws(table, ana):
 
 def test_racing_undos_reverse_once(table, ana):
     award = table.award({ana: 5})
-    assert refusals(race(*[lambda: award.entries.get().undo(by=table.gm)] * 4)) == 3
+    assert refusals(race(*[lambda: undoing.undo(award.entries.get(), by=table.gm)] * 4)) == 3
     assert cp(ana) == 20
 
 
 def test_it_is_the_lock_that_keeps_two_requests_from_promising_the_same_cp(table, monkeypatch):
     def ask_twice(character):
-        race(*[lambda: Character.objects.get(pk=character.pk).request_training(pip("control"), by=table.player)] * 2)
+        race(
+            *[lambda: Training.objects.request(Character.objects.get(pk=character.pk), pip("control"), by=table.player)]
+            * 2
+        )
         return Queue(character).points_left
 
     assert ask_twice(table.character(control="4D", cp=10)) == 2
@@ -74,8 +78,8 @@ def test_it_is_the_lock_that_keeps_two_requests_from_promising_the_same_cp(table
 
     @contextmanager
     def no_lock(campaign):
-        with transaction.atomic(), live.publishing(campaign.pk):
-            yield
+        with transaction.atomic(), writes.writing(campaign) as write:
+            yield write
 
     unguarded = table.character("Bo", control="4D", cp=10)
     monkeypatch.setattr(Campaign, "locked", no_lock)

@@ -30,7 +30,7 @@ def leaver(table):
 
 def test_ledgers_stay_whole_and_the_name_is_in_no_table(table, leaver, signed_in):
     ana = table.character(by=leaver, control="3D", cp=20, credits=50)
-    ana.move_credits(-10, by=leaver, note="Lunch")
+    Entry.objects.move_credits(ana, -10, by=leaver, note="Lunch")
     table.ask(ana, pip("control"))
     roll_freely(table.campaign, Pool(3, 0), by=leaver)
     PrivateNote.objects.create(character=ana, author=leaver, text="my secret")
@@ -69,7 +69,7 @@ def test_a_lone_game_that_became_a_group_forgets_who_began_it_and_who_joined(tab
 
 
 def test_the_name_goes_from_a_campaign_that_was_moved_in_from_a_file(table, leaver):
-    table.character(by=leaver, credits=50).move_credits(-10, by=leaver, note="Lunch")
+    Entry.objects.move_credits(table.character(by=leaver, credits=50), -10, by=leaver, note="Lunch")
     roll_freely(table.campaign, Pool(3, 0), by=leaver)
     arrival = Arrival.objects.receive(export_campaign(table.campaign, by=table.gm), by=table.gm)
     arrival.start_campaign(by=table.gm).members.create(user=leaver, role=Role.PLAYER)

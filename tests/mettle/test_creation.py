@@ -5,7 +5,7 @@ from django.urls import reverse
 from campaigns.models import Campaign, Invitation, Role
 from campaigns.refusal import Refusal
 from characters.creation.copying import copy_character
-from characters.models import Character, Currency
+from characters.models import Character, Currency, Entry
 from d6.house_rules import HouseRules
 from mettle.creation import create, send_again
 from mettle.limits import budgets
@@ -111,7 +111,10 @@ def test_a_character_is_copied_only_within_its_game(table):
 
 def test_the_ledger_takes_no_currency_of_another_game(table):
     bill = table.character()
-    for write in (lambda: bill.adjust({Currency.CP: 1}, by=table.gm, reason="Why not"), lambda: table.downtime(3)):
+    for write in (
+        lambda: Entry.objects.adjust(bill, {Currency.CP: 1}, by=table.gm, reason="Why not"),
+        lambda: table.downtime(3),
+    ):
         with pytest.raises(Refusal, match="Mettle has no"):
             write()
 

@@ -9,6 +9,7 @@ from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from characters.models import Apprenticeship, Currency, Entry
 from characters.party.inbox import Inbox
+from characters.undo import undoing
 from mettle import learning
 from mettle.limits import against_sheet
 from mettle.models import HouseRules, Purchase
@@ -123,7 +124,7 @@ def test_approving_all_takes_only_what_was_shown(table, signed_in):
 def test_undoing_a_step_takes_the_later_ones_of_that_talent_and_no_other(table):
     bill = table.character(xp=3)
     first, *_ = (table.approved(bill, ability) for ability in (MELEE, SURVIVAL, MELEE))
-    first.entry.undo(by=table.gm)
+    undoing.undo(first.entry, by=table.gm)
     assert (xp(bill), ranks(bill)) == (2, {MELEE: 1, SUBTERFUGE: 3, SURVIVAL: 1})
 
 
@@ -134,7 +135,7 @@ def test_undoing_an_award_undoes_what_it_bought_and_what_was_taught_from_that(ta
     Apprenticeship.objects.arrange(teacher=bill, student=ted, by=table.gm).consent(by=table.player)
     table.approved(ted, TRAPS, bill)
     table.approved(ted, TRAPS)
-    assert [str(entry) for entry in award.undo(by=table.gm)] == [
+    assert [str(entry) for entry in undoing.undo(award, by=table.gm)] == [
         "Awarded 1 XP",
         "Learned Traps +1 from Old Marta",
         "Learned Traps +1 from Bill",
@@ -148,7 +149,7 @@ def test_undoing_a_teachers_later_step_leaves_what_they_taught(table):
     marta = table.teacher(bill)
     raised = table.correct(marta, {TRAPS: 3})
     table.approved(bill, TRAPS, marta)
-    assert raised.undo(by=table.gm) == [raised]
+    assert undoing.undo(raised, by=table.gm) == [raised]
 
 
 def test_an_undo_never_leaves_a_talent_past_the_cap_or_a_skill_on_the_sheet_twice(table):
@@ -158,7 +159,7 @@ def test_an_undo_never_leaves_a_talent_past_the_cap_or_a_skill_on_the_sheet_twic
     lowered = table.correct(bill, {SUBTERFUGE: 3, snares: 0})
     table.approved(bill, SUBTERFUGE)
     table.approved(bill, TRAPS, table.teacher(bill))
-    lowered.undo(by=table.gm)
+    undoing.undo(lowered, by=table.gm)
     assert (ranks(bill), xp(bill)) == ({SUBTERFUGE: 4, snares: 1}, 3)
 
 
@@ -169,7 +170,7 @@ def test_any_run_keeps_the_limits_and_the_books(table, seed):
     marta = table.teacher(*party)
 
     def undo():
-        pick(Entry.objects.standing()).undo(by=table.gm)
+        undoing.undo(pick(Entry.objects.standing()), by=table.gm)
 
     def buy():
         table.approved(pick(party), pick([SUBTERFUGE, TRAPS, TRAPS]), marta)
@@ -177,7 +178,7 @@ def test_any_run_keeps_the_limits_and_the_books(table, seed):
     moves = [
         *(buy, buy, buy, undo, undo),
         lambda: table.award({pick(party): 2}),
-        lambda: pick(party).adjust({Currency.XP: -1}, by=table.gm, reason="A fine"),
+        lambda: Entry.objects.adjust(pick(party), {Currency.XP: -1}, by=table.gm, reason="A fine"),
         lambda: table.correct(pick([*party, marta]), {pick([SUBTERFUGE, TRAPS]): pick(range(5))}),
     ]
     for _ in range(40):
@@ -232,6 +233,6 @@ def test_a_player_is_told_once_why_a_request_is_held_up(table, signed_in, route,
     if "Marta" in why:
         marta.retire(by=table.gm)
     else:
-        bill.adjust({Currency.XP: -2}, by=table.gm, reason="A slip")
+        Entry.objects.adjust(bill, {Currency.XP: -2}, by=table.gm, reason="A slip")
     text = player.get(url).text
     assert (text.count("held up"), text.count(why)) == (1, 1)

@@ -84,9 +84,9 @@ def test_a_contest_in_brief_names_its_winner(table, faces, winner):
     assert Roll.objects.contest(*sides, by=table.player, dice=Loaded(*faces)).in_brief == f"won by {winner}"
 
 
-def test_a_roll_stirs_the_pages_and_leaves_what_is_remembered(table):
+def test_a_roll_reaches_the_pages_and_leaves_what_is_cached(table):
     bill = table.character()
     campaign = fresh(table.campaign)
-    stamp, revision = campaign.stamp, campaign.revision
+    cached, revision = campaign.cache_revision, campaign.revision
     Roll.objects.test(Attempt(bill, "Strength"), by=table.player)
-    assert (fresh(campaign).stamp, campaign.revision) == (stamp, revision + 1)
+    assert (fresh(campaign).cache_revision, campaign.revision) == (cached, revision + 1)

@@ -5,6 +5,8 @@ from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from characters.models import Currency, Entry
+from characters.training import used_skills
+from characters.undo import undoing
 from d6.checks import INITIATIVE
 from d6.dark_side import Deed, Lure
 from d6.wounds import Harm
@@ -72,7 +74,7 @@ def test_a_fight_and_the_price_of_calling_again_end_with_the_adventure(table, an
 @pytest.mark.parametrize("rolled", [False, True])
 def test_an_open_fall_is_listed_at_the_adventures_end_and_holds_atonement_up(table, ana, read, rolled):
     table.calendar.start_adventure(by=table.gm)
-    ana.adjust({Currency.DSP: 2}, by=table.gm, reason="Anger.")
+    Entry.objects.adjust(ana, {Currency.DSP: 2}, by=table.gm, reason="Anger.")
     dark_side.atone(ana, by=table.player)
     if rolled:
         Question.objects.get().roll_to_fall(by=table.player, face=1)
@@ -89,7 +91,7 @@ def test_each_spent_force_point_shows_its_adventure_its_day_and_its_rolls(table,
     old = rolling.spend_force_point(ana, by=table.player).entry
     dodge = roll(ana, "dodge")
     table.calendar.end_adventure(by=table.gm, deeds={old: Deed.HEROIC}, took=3)
-    ana.entries.get(kind=Entry.Kind.SETTLEMENT).undo(by=table.gm)
+    undoing.undo(ana.entries.get(kind=Entry.Kind.SETTLEMENT), by=table.gm)
     table.calendar.start_adventure(by=table.gm)
     roll(ana, "search")
     rolling.spend_force_point(ana, by=table.player)
@@ -158,7 +160,7 @@ def test_a_sheet_that_ended_the_round_by_itself_says_that_it_is_ahead(table, ana
 
 
 def test_the_gm_is_told_which_roll_the_lure_was_accepted_on(table, ana):
-    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger")
+    Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger")
     use(ana, "Resist Stun", lure=Lure.ACCEPTED)
     assert "Resist Stun" in Question.objects.get(kind=Question.Kind.LURE).text
 
@@ -185,7 +187,7 @@ def test_skills_rolled_openly_in_an_adventure_are_ticked_as_used_when_it_ends(ta
     bo = table.character("Bo", skills={"blaster: blaster rifle": "5D"}, **JEDI)
     roll(bo, "swimming")
     table.calendar.start_adventure(by=table.gm)
-    bo.tick_used("bargain", by=table.player)
+    used_skills.tick_used(bo, "bargain", by=table.player)
     for skill in ("dodge", "dodge", "blaster: blaster rifle"):
         roll(bo, skill)
     rolling.roll(bo, INITIATIVE, by=table.player)

@@ -8,7 +8,8 @@ from django.urls import reverse
 
 from characters.history.almanac import Almanac
 from characters.history.timeline import Timeline
-from characters.models import Currency
+from characters.models import Currency, Entry
+from characters.undo import undoing
 from d6.dark_side import Deed
 from play.atonement import next_atonement
 from play.moves import dark_side, rolling
@@ -62,16 +63,16 @@ def test_a_point_within_an_adventure_keeps_its_day_when_the_adventure_is_correct
 @pytest.mark.parametrize("last_point", ["atoned for", "adjusted away", "undone"])
 def test_atonement_ends_with_the_last_point_and_can_be_begun_again(table, last_point):
     ana = table.character()
-    gained = ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Fear.")
+    gained = Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Fear.")
     dark_side.atone(ana, by=table.player)
     if last_point == "atoned for":
         table.downtime(40)
     elif last_point == "undone":
-        gained.undo(by=table.gm)
+        undoing.undo(gained, by=table.gm)
     else:
-        ana.adjust({Currency.DSP: -1}, by=table.gm, reason="Forgiven.")
+        Entry.objects.adjust(ana, {Currency.DSP: -1}, by=table.gm, reason="Forgiven.")
     assert next_atonement(ana) is None
-    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger.")
+    Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger.")
     table.downtime(100)
     assert points(ana)[2] == 1
     dark_side.atone(ana, by=table.player)
@@ -81,7 +82,7 @@ def test_atonement_ends_with_the_last_point_and_can_be_begun_again(table, last_p
 
 def test_undoing_the_last_atonement_lets_it_go_on(table):
     ana = atoning(table, dsp=1)
-    table.downtime(40).entries.first().undo(by=table.gm)
+    undoing.undo(table.downtime(40).entries.first(), by=table.gm)
     assert next_atonement(ana) == 41
 
 

@@ -3,7 +3,8 @@
 import pytest
 
 from characters.history.almanac import Almanac
-from characters.models import Currency
+from characters.models import Currency, Entry
+from characters.undo import undoing
 from d6.wounds import Harm
 from play.atonement import next_atonement
 from play.moves import dark_side, rounds, wounds
@@ -48,7 +49,7 @@ def test_a_point_that_went_too_soon_still_counts_and_can_be_undone_without_its_d
     table.adventure(took=39, downtime=1)
     recount(table, 0)
     assert (points(ana)[2], days_to_go(ana)) == (1, 79)
-    ana.entries.get(kind="atonement").undo(by=table.gm)
+    undoing.undo(ana.entries.get(kind="atonement"), by=table.gm)
     assert (points(ana)[2], days_to_go(ana), days(ana)) == (2, 39, 1)
 
 
@@ -60,7 +61,7 @@ def test_stopping_is_taken_back_with_the_days_done_and_a_beginning_is_undone_wit
     assert next_atonement(ana) is None
     rounds.take_back(ana, stopped.pk, by=table.player)
     assert days_to_go(ana) == 30
-    began.entry.undo(by=table.gm)
+    undoing.undo(began.entry, by=table.gm)
     assert (points(ana)[2], next_atonement(ana)) == (2, None)
 
 
@@ -68,7 +69,7 @@ def test_a_relapse_moves_with_the_calendar(table):
     ana = table.character(dsp=1)
     dark_side.atone(ana, by=table.player)
     table.adventure(took=30)
-    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger")
+    Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger")
     recount(table, 3)
     assert days_to_go(ana) == 40
 
@@ -85,7 +86,7 @@ def test_what_began_after_a_mistaken_downtime_goes_back_with_it(table):
     begin_to_count(early)
     mistake = table.downtime(3)
     begin_to_count(late)
-    mistake.entries.first().undo(by=table.gm)
+    undoing.undo(mistake.entries.first(), by=table.gm)
     for character in (early, late):
         now = condition(character)
         assert (days_to_go(character), now.resting_since, now.in_bacta_until) == (40, 11, 16)
@@ -96,7 +97,7 @@ def test_the_almanac_follows_downtime_that_is_undone_in_any_order(table):
     mistakes = [table.downtime(days).entries.get() for days in (2, 45)]
     table.adventure(took=3)
     for mistake in mistakes:
-        mistake.undo(by=table.gm)
+        undoing.undo(mistake, by=table.gm)
         table.award({ana: 1})
     almanac, events = Almanac(table.campaign), table.campaign.events.order_by("id")
     assert [almanac.day(event.day, event.created_at) for event in events] == [1, 1, 1, 4, 4, 4, 4, 4]

@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from characters.models import Currency, Entry
+from characters.undo import undoing
 from d6.dark_side import Deed, Lure
 from d6.pools import Pool
 from play.atonement import next_atonement
@@ -19,7 +20,7 @@ def jedi(table, dsp):
 
 
 def darken(table, character, by=1):
-    return character.adjust({Currency.DSP: by}, by=table.gm, reason="Anger.")
+    return Entry.objects.adjust(character, {Currency.DSP: by}, by=table.gm, reason="Anger.")
 
 
 def call(table, character, **options):
@@ -78,7 +79,7 @@ def test_the_gm_confirms_a_fall_and_undoing_the_point_undoes_it(table):
         question.answer(False, by=table.player)
     question.answer(True, by=table.gm)
     assert ana.sheet().fallen
-    assert [entry.kind for entry in point.undo(by=table.gm)] == [Entry.Kind.ADJUSTMENT, Entry.Kind.FALL]
+    assert [entry.kind for entry in undoing.undo(point, by=table.gm)] == [Entry.Kind.ADJUSTMENT, Entry.Kind.FALL]
     assert (ana.sheet().fallen, Question.objects.exists()) == (False, False)
 
 
@@ -160,7 +161,7 @@ def test_a_new_point_restarts_atonement_and_undoing_downtime_takes_it_back(table
     Question.objects.get().roll_to_fall(by=table.player, face=6)
     table.downtime(39)
     assert points(ana)[2] == 2
-    table.downtime(1).entries.first().undo(by=table.gm)
+    undoing.undo(table.downtime(1).entries.first(), by=table.gm)
     assert points(ana)[2] == 2
     table.downtime(1)
     assert points(ana)[2] == 1
@@ -174,7 +175,7 @@ def test_ending_an_adventure_settles_each_force_point_and_undo_unsettles_it(tabl
     spent = rolling.spend_force_point(ana, by=table.player).entry
     table.adventure(deeds={spent: deed})
     assert (points(ana), table.calendar.unsettled_force_points()) == ((10, fp, dsp), [])
-    spent.undo(by=table.gm)
+    undoing.undo(spent, by=table.gm)
     assert points(ana) == (10, 2, 0)
 
 
@@ -183,7 +184,7 @@ def test_someone_who_is_not_force_sensitive_holds_five_force_points_at_most(tabl
     table.adventure(deeds={rolling.spend_force_point(brix, by=table.player).entry: Deed.DRAMATIC})
     assert points(brix)[1] == 5
     with pytest.raises(Refusal, match="at most 5"):
-        brix.adjust({Currency.FP: 1}, by=table.gm, reason="A gift.")
+        Entry.objects.adjust(brix, {Currency.FP: 1}, by=table.gm, reason="A gift.")
 
 
 def test_a_campaign_that_has_been_played_in_can_be_erased(table):
@@ -217,7 +218,7 @@ def test_a_fall_stops_atonement_unless_it_is_undone(table):
     ana = jedi(table, 6)
     dark_side.atone(ana, by=table.player)
     dark_side.declare_fallen(ana, by=table.gm)
-    ana.entries.last().undo(by=table.gm)
+    undoing.undo(ana.entries.last(), by=table.gm)
     assert next_atonement(ana)
     dark_side.declare_fallen(ana, by=table.gm)
     table.downtime(200)

@@ -7,6 +7,7 @@ import pytest
 
 from campaigns.refusal import Refusal
 from characters.models import Entry
+from characters.undo import undoing
 from d6.checks import Check
 from d6.dark_side import Deed, Lure
 from d6.power_use import Use, usual_answers
@@ -55,7 +56,7 @@ def test_any_run_of_moves_holds_together(table, signed_in, seed):
         lambda: dark_side.call_on_the_dark_side(ana, using="control", means_harm=True, dice=dice, **by),
         lambda: dark_side.atone(ana, **by),
         lambda: [question.answer(dice.random() < 0.3, **by) for question in Question.objects.open()[:1]],
-        lambda: dice.choice(list(Entry.objects.standing())).undo(**by),
+        lambda: undoing.undo(dice.choice(list(Entry.objects.standing())), **by),
     ]
     for _ in range(60):
         with suppress(Refusal):

@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
+from characters.undo import undoing
 from d6.checks import Check
 from d6.circumstances import Opposed
 from d6.dark_side import Lure
@@ -96,7 +97,7 @@ def test_a_character_point_can_turn_a_failure_into_a_success_and_undo_turns_it_b
     assert up(ana) == []
     bought = rolling.buy_a_die(ana, failed.rolls.get().pk, by=table.player, dice=Loaded(1))
     assert (up(ana), bought.outcome[0]) == (["Resist Stun"], "Resist Stun is up.")
-    bought.entry.undo(by=table.gm)
+    undoing.undo(bought.entry, by=table.gm)
     assert (up(ana), points(ana)) == ([], (10, 2, 0))
 
 
@@ -183,7 +184,7 @@ def test_reduce_injury_takes_its_force_point_only_on_success_and_undo_brings_the
     assert (condition(ana).wound, points(ana)) == (Wound.WOUNDED, (10, 1, 0))
     rolling.buy_a_die(ana, saved.rolls.get().pk, by=table.player)
     assert points(ana) == (9, 1, 0)
-    saved.entry.undo(by=table.gm)
+    undoing.undo(saved.entry, by=table.gm)
     assert (condition(ana).wound, points(ana)) == (Wound.KILLED, (10, 2, 0))
 
 

@@ -7,6 +7,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaigns.refusal import Refusal
 from characters.models import Currency
+from characters.undo import undoing
 from d6.checks import Check
 from d6.pools import Pool
 from d6.wounds import Harm, Wound
@@ -143,7 +144,7 @@ def test_a_roll_that_is_taken_back_stays_in_the_log(table, ana):
 def test_the_gms_undo_of_a_force_point_ends_its_doubling_and_leaves_what_came_after(table, ana):
     spent = rolling.spend_force_point(ana, by=table.player)
     wounds.mark_harm(ana, Harm.WOUNDED, by=table.player)
-    spent.entry.undo(by=table.gm)
+    undoing.undo(spent.entry, by=table.gm)
     assert (points(ana), roll(ana, "blaster").pool) == ((10, 2, 0), Pool(4))
 
 
@@ -151,7 +152,7 @@ def test_undoing_an_old_force_point_leaves_this_rounds_alone(table, ana):
     old = rolling.spend_force_point(ana, by=table.player)
     rounds.end_round(ana, by=table.player)
     rolling.spend_force_point(ana, by=table.player)
-    old.entry.undo(by=table.gm)
+    undoing.undo(old.entry, by=table.gm)
     assert (points(ana), condition(ana).on_force_point) == ((10, 1, 0), True)
 
 
@@ -160,5 +161,5 @@ def test_undoing_an_award_takes_back_the_dice_that_it_bought(table):
     award = table.award({ana: 1})
     made = roll(ana, "blaster")
     buy(table, ana, made, 5)
-    award.entries.get().undo(by=table.gm)
+    undoing.undo(award.entries.get(), by=table.gm)
     assert (fresh(made).total, ana.balances()[Currency.CP], condition(ana).character_points_spent) == (9, 0, 0)

@@ -2,6 +2,7 @@ import pytest
 
 from campaigns.refusal import Refusal
 from characters.models import Armor
+from characters.undo import undoing
 from d6.pools import Pool
 from d6.wounds import Harm, Wound
 from play.moves import rolling, rounds, wounds
@@ -115,7 +116,7 @@ def test_bacta_takes_hours_at_the_table_or_days_on_the_calendar(table, ana):
     assert condition(ana).wound is Wound.MORTALLY_WOUNDED
     last_day = table.downtime(1)
     assert condition(ana).wound is Wound.UNHURT
-    last_day.entries.get().undo(by=table.gm)
+    undoing.undo(last_day.entries.get(), by=table.gm)
     assert (condition(ana).wound, condition(ana).in_bacta_until) == (Wound.MORTALLY_WOUNDED, 5)
 
 

@@ -6,7 +6,8 @@ from html import unescape
 import pytest
 from django.urls import reverse
 
-from characters.models import Currency
+from characters.models import Currency, Entry
+from characters.undo import undoing
 from d6.dark_side import Deed
 from d6.wounds import Wound
 from play import fights
@@ -145,13 +146,13 @@ def test_a_remedy_is_for_the_injury_that_was_shown(table, gm):
 
 def test_a_question_is_answered_as_it_was_shown(table, gm):
     ana = table.character(dsp=3)
-    gained = ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger.")
+    gained = Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger.")
     question = Question.objects.get()
     url = reverse("answer_question", args=[question.pk])
     stale = form_on(gm.get(ana.get_absolute_url()), url)
     question.roll_to_fall(by=table.player, face=1)
     assert "The die has been rolled" in gm.post(url, stale, headers={"HX-Request": "true"}).text
-    gained.undo(by=table.gm)
+    undoing.undo(gained, by=table.gm)
     assert "has been taken back" in gm.post(url, stale, headers={"HX-Request": "true"}).text
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters.models import Apprenticeship, Currency
+from characters.models import Apprenticeship, Currency, Entry
 from characters.party.inbox import inbox_count
 from d6.wounds import Wound
 from play.moves import dark_side, rounds, wounds
@@ -33,7 +33,7 @@ def test_the_dead_get_no_points_credits_or_days_and_do_not_atone(table, signed_i
 
 def test_a_withheld_award_is_not_paid_to_the_dead(table):
     ana = table.character(dsp=3)
-    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger.")
+    Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger.")
     table.award({ana: 5})
     kill(table, ana)
     ana.questions.get().answer(False, by=table.gm)

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from characters.models import Currency, Entry
+from characters.undo import undoing
 from characters.undo.undoing import preview
 from d6.checks import STRENGTH, Check
 from d6.dark_side import Deed, Lure
@@ -37,7 +38,7 @@ def test_undoing_a_settled_force_point_leaves_the_next_one_spent(table):
     first = rolling.spend_force_point(ana, by=table.player).entry
     table.adventure(deeds={first: Deed.HEROIC})
     rolling.spend_force_point(ana, by=table.player)
-    assert [entry.kind for entry in first.undo(by=table.gm)] == [Entry.Kind.PLAY, Entry.Kind.SETTLEMENT]
+    assert [entry.kind for entry in undoing.undo(first, by=table.gm)] == [Entry.Kind.PLAY, Entry.Kind.SETTLEMENT]
     assert (points(ana)[1], condition(ana).on_force_point) == (0, True)
 
 
@@ -49,14 +50,14 @@ def test_so_does_undoing_one_that_came_with_a_dark_side_point(table):
         )
     table.adventure(deeds={first: Deed.HEROIC})
     rolling.spend_force_point(ana, by=table.player)
-    assert (len(first.undo(by=table.gm)), points(ana)[1:]) == (2, (0, 0))
+    assert (len(undoing.undo(first, by=table.gm)), points(ana)[1:]) == (2, (0, 0))
 
 
 def test_a_point_that_the_gm_judged_goes_with_its_move_and_so_does_its_roll_to_fall(table):
     ana = table.character(powers=["Force Lightning"], dsp=1, **JEDI)
     move = use(ana, "Force Lightning", lure=Lure.ACCEPTED, answers={"Proximity": "Touching", "The target's roll": 5})
     Question.objects.get(kind=Question.Kind.LURE).answer(True, by=table.gm)
-    move.entry.undo(by=table.gm)
+    undoing.undo(move.entry, by=table.gm)
     assert (points(ana)[2], Question.objects.open().count()) == (1, 0)
 
 
@@ -67,7 +68,7 @@ def test_a_reduced_injury_comes_back_after_a_medpac_and_the_page_says_so(table, 
     wounds.apply_medpac(ana, by=table.player, total=20)
     page = signed_in(table.gm).get(reverse("undo", args=[saved.pk])).text
     assert "Ana: The injury has changed since, to unhurt. It will be killed." in page
-    saved.undo(by=table.gm)
+    undoing.undo(saved, by=table.gm)
     assert (condition(ana).wound, points(ana)) == (Wound.KILLED, (10, 2, 0))
 
 
@@ -75,7 +76,7 @@ def test_each_prolonging_that_is_undone_takes_one_round_away(table, ana):
     use(ana, "Enhance Attribute", attribute="strength")
     for left, move in zip((1, 0), [powers.prolong(ana, ENHANCE, by=table.player) for _ in range(2)], strict=True):
         assert preview(move.entry, by=table.gm).caveats == []
-        move.entry.undo(by=table.gm)
+        undoing.undo(move.entry, by=table.gm)
         assert (condition(ana).powers[0].bought_rounds, points(ana)[0]) == (left, 10 - left)
 
 
@@ -86,7 +87,7 @@ def test_undoing_a_prolonging_whose_round_has_come_ends_the_power_and_says_so(ta
     for _ in range(passed):
         rounds.end_round(ana, by=table.player)
     (caveat,) = preview(entry, by=table.gm).caveats
-    entry.undo(by=table.gm)
+    undoing.undo(entry, by=table.gm)
     assert (caveat.startswith("Ana: Enhance Attribute has had its effect"), up(ana)) == (True, [])
 
 
@@ -96,7 +97,7 @@ def test_players_hear_nothing_when_a_secret_move_is_reversed(table):
     made = rolling.roll(vader, Check.of(STRENGTH), by=table.gm)
     rounds.take_back(vader, rolling.buy_a_die(vader, made.pk, by=table.gm).pk, by=table.gm)
     rounds.take_back(vader, made.move_id, by=table.gm)
-    rolling.spend_force_point(vader, by=table.gm).entry.undo(by=table.gm)
+    undoing.undo(rolling.spend_force_point(vader, by=table.gm).entry, by=table.gm)
     assert fresh(table.campaign).revision == seen
     openly = rolling.roll(vader, Check.of(STRENGTH), by=table.gm, secret=False)
     seen = fresh(table.campaign).revision

@@ -3,6 +3,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from campaigns.web.pages import Request, done, page, posted, refusals_on
+from characters.creation import corrections
 from characters.creation.forms.sheet import CorrectionForm
 from characters.sheet.loading import gms_character
 
@@ -16,8 +17,8 @@ def correct(request: Request, character_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             data = form.cleaned_data
-            character.correct(
-                form.numbers, form.details, by=request.user, reason=data["reason"], version=data["version"]
+            corrections.correct(
+                character, form.numbers, form.details, by=request.user, reason=data["reason"], version=data["version"]
             )
             return done(request, f"{character}'s sheet is saved.", character.get_absolute_url())
         # The GM has now been told what changed, so the next save may go ahead.

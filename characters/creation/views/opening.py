@@ -75,7 +75,7 @@ def opening_page(
 ) -> HttpResponse:
     campaign, opening = member.campaign, character.opening
     shown = {"member": member, "character": character, "opening": opening, "form": form or ReasonForm()}
-    return page(request, f"{campaign.game}/opening.html", **shown, **game_of(campaign).review(opening, member))
+    return page(request, f"{campaign.game}/opening.html", **shown, **game_of(campaign).review(character, member))
 
 
 @login_required

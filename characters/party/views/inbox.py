@@ -8,7 +8,7 @@ from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, back, gm_membership, membership, page
 from characters.party.inbox import Inbox
 from characters.training.forms import ApprovalForm
-from characters.training.waiting import WaitingSteps
+from characters.training.models import Training
 from d6.words import counted
 
 NOTICES_SHOWN = 30
@@ -31,7 +31,8 @@ def approve(request: Request, campaign_id: int) -> HttpResponse:
     forms = {int(pk): ApprovalForm(request.POST, prefix=pk) for pk in shown if pk.isdecimal() and len(pk) < 19}
     if not forms or not all(form.is_valid() for form in forms.values()):
         raise Refusal("There was nothing to approve. Reload the page.")
-    approved, refused = WaitingSteps(member).approve({pk: form.terms for pk, form in forms.items()})
+    terms = {pk: form.terms for pk, form in forms.items()}
+    approved, refused = Training.objects.approve_each(member.campaign, terms, by=request.user)
     if approved:
         what = approved[0] if len(approved) == 1 else counted(len(approved), "step")
         messages.success(request, f"Approved {what}.")

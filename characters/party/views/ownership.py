@@ -68,7 +68,7 @@ def refuse_claim(request: Request, character_id: int) -> HttpResponse:
 def retire(request: Request, character_id: int) -> HttpResponse:
     character, _ = visible_character(request, character_id)
     lessons = character.retire(by=request.user)
-    waiting = f" That holds up {counted(len(lessons), 'lesson')}: see the GM's inbox." if lessons else ""
+    waiting = f" That holds up {counted(lessons, 'lesson')}: see the GM's inbox." if lessons else ""
     return done(request, f"{character} is out of play.{waiting}", character.get_absolute_url())
 
 

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from campaigns.web.pages import Request, done, page, posted, refusals_on
 from characters.sheet.forms import AdjustmentForm, LedgerFilter
+from characters.sheet.ledger import Entry
 from characters.sheet.loading import gms_character, visible_character
 
 ENTRIES_A_PAGE = 50
@@ -33,7 +34,7 @@ def adjust(request: Request, character_id: int) -> HttpResponse:
     form = AdjustmentForm(posted(request), campaign=member.campaign)
     if form.is_valid():
         with refusals_on(form):
-            character.adjust(form.amounts, by=request.user, reason=form.cleaned_data["reason"])
+            Entry.objects.adjust(character, form.amounts, by=request.user, reason=form.cleaned_data["reason"])
             return done(request, "Adjusted.", reverse("ledger", args=[character.pk]))
     balances = character.balances()
     return page(request, "characters/adjust.html", member=member, character=character, balances=balances, form=form)

@@ -99,7 +99,7 @@ def hang_portrait(request: Request, character_id: int) -> HttpResponse:
     form = PortraitForm(request.POST, request.FILES)
     if form.is_valid():
         with refusals_on(form):
-            Portrait.objects.hang(character, form.cleaned_data["picture"], by=request.user)
+            Portrait.objects.set_portrait(character, form.cleaned_data["picture"], by=request.user)
             return to_story(request, character, "The portrait is saved.")
     return story_page(request, character, member, form)
 
@@ -108,7 +108,7 @@ def hang_portrait(request: Request, character_id: int) -> HttpResponse:
 @require_POST
 def take_portrait_down(request: Request, character_id: int) -> HttpResponse:
     character, _ = managed_character(request, character_id)
-    Portrait.objects.take_down(character, by=request.user)
+    Portrait.objects.remove_portrait(character, by=request.user)
     return to_story(request, character, "The portrait is removed.")
 
 

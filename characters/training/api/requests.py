@@ -14,11 +14,8 @@ from characters.sheet.character import Character
 from characters.sheet.holdings import MOST_DAYS, MOST_POINTS
 from characters.training.api.quotes import QuoteOut
 from characters.training.api.steps import StepIn, TrainingOut, power_called
-from characters.training.models import Training
+from characters.training.models import Override, Queue, Training
 from characters.training.options import Options
-from characters.training.queue import Queue
-from characters.training.reading import remembered_queue
-from characters.training.requests import Override
 
 router = TokenRouter("Training")
 
@@ -78,7 +75,7 @@ def waiting(request: Call, campaign_id: int) -> WaitingOut:
 def quote_training(request: Call, character_id: int, body: StepIn) -> OfferOut:
     """By the campaign's own rules. Nothing is changed, so a read-only token may ask."""
     character, member = managed_character(request, character_id, GameName.D6)
-    queue = remembered_queue(character, with_secrets=member.is_gm)
+    queue = Queue(character, rulebook_for(member))
     offer = Options(queue, body.step_in(queue), body.teacher_in(queue))
     quoted = dict(QuoteOut.of(offer.step, offer.quote))
     if not offer.is_priced:
@@ -92,7 +89,8 @@ def request_training(request: Call, character_id: int, body: RequestIn) -> Train
     """A GM's own request is approved in the same action."""
     character, member = managed_character(request, character_id, GameName.D6)
     queue = Queue(character, rulebook_for(member))
-    training = character.request_training(
+    training = Training.objects.request(
+        character,
         body.step_in(queue),
         by=request.user,
         teacher=body.teacher_in(queue),

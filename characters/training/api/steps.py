@@ -9,8 +9,8 @@ from campaigns.models import Member
 from campaigns.refusal import Refusal
 from characters.sheet.character import Character
 from characters.training.api.schemas import Rush
-from characters.training.models import Training
-from characters.training.queue import Place, Queue
+from characters.training.lookahead import Place
+from characters.training.models import Queue, Training
 from d6.rulebook import Rulebook
 from d6.skills import skill_name
 from d6.training import Advance, Step
@@ -125,7 +125,7 @@ class QueuedOut(TrainingOut):
     risks_teacher: bool = Field(description="Whether the teacher may gain a Dark Side Point by it.")
 
     @classmethod
-    def at(cls, place: Place, queue: Queue, member: Member) -> Self:
+    def at(cls, place: Place[Training], queue: Queue, member: Member) -> Self:
         training, obstacles = place.training, []
         if queue.character.is_managed_by(member):
             obstacles = [queue.why_held(training)] if training.is_approved else queue.obstacles(training)

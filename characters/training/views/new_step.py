@@ -9,10 +9,8 @@ from characters.rules.rulebook import rulebook_for
 from characters.sheet.fields import step_key
 from characters.sheet.loading import managed_character
 from characters.training.forms import RequestForm, TeacherField, first_step
-from characters.training.models import Training
+from characters.training.models import Queue, Training
 from characters.training.options import Options, best_teacher
-from characters.training.queue import Queue
-from characters.training.reading import remembered_queue
 
 
 @login_required
@@ -20,7 +18,7 @@ def train(request: Request, character_id: int) -> HttpResponse:
     character, member = managed_character(request, character_id)
     character.require_active()
     asking = request.method == "POST"
-    queue = Queue(character, rulebook_for(member)) if asking else remembered_queue(character, with_secrets=member.is_gm)
+    queue = Queue(character, rulebook_for(member))
     sent = request.POST if asking else with_defaults(request.GET, queue, member)
     form = RequestForm(sent, queue=queue, member=member, asking=asking)
     valid = form.is_valid()
@@ -29,7 +27,8 @@ def train(request: Request, character_id: int) -> HttpResponse:
     if valid and asking:
         with refusals_on(form):
             data = form.cleaned_data
-            training = character.request_training(
+            training = Training.objects.request(
+                character,
                 step,
                 by=request.user,
                 teacher=teacher,

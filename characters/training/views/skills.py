@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.web.pages import Request, page
 from characters.sheet.loading import managed_character, visible_character
+from characters.training import used_skills
 from characters.training.reading import SheetReading
 
 LONGEST_QUERY = 120
@@ -36,5 +37,5 @@ def _search(request: Request, character_id: int, template: str, *, blank_finds_a
 @require_POST
 def tick_used(request: Request, character_id: int) -> HttpResponse:
     character, _ = managed_character(request, character_id)
-    character.tick_used(request.GET.get("skill", ""), used="used" in request.POST, by=request.user)
+    used_skills.tick_used(character, request.GET.get("skill", ""), used="used" in request.POST, by=request.user)
     return HttpResponse(status=204)

@@ -11,16 +11,15 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
-from campaigns.games import View
 from campaigns.models import Member
 from campaigns.refusal import Refusal
+from campaigns.web.games import View
 from campaigns.web.pages import Request, back, done, local_url, membership, page, refusals_on
 from characters.rules.rulebook import rulebook_for
 from characters.sheet.loading import managed_character
 from characters.training import forms
 from characters.training.forms import STEP_FORMS, AgreementForm
-from characters.training.models import Training
-from characters.training.queue import Queue
+from characters.training.models import Queue, Training
 from characters.training.waiting import QueuedStep
 from d6.words import counted
 
@@ -203,7 +202,7 @@ def agree_to_all(request: Request, character_id: int) -> HttpResponse:
     form = AgreementForm(request.POST, character=character)
     if not form.is_valid() or not form.prices:
         raise Refusal("None of those steps waits for your agreement any more.")
-    asked, refused = character.agree_to_prices(form.prices, by=request.user)
+    asked, refused = Training.objects.agree_to_prices(character, form.prices, by=request.user)
     if asked:
         messages.success(request, f"Asked again for {counted(len(asked), 'step')}.")
     for why in refused[:1]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from characters.house_rules.powers import Rewrite
+from characters.rules.own_powers import Rewrite
 from d6.powers import Power, spelling
 from d6.rulebook import Rulebook
 from d6.words import listed, sentence

@@ -42,7 +42,7 @@ def _teachers(character: Character) -> list[Passage]:
 
 def _byline(character: Character, reader: Member | None) -> str:
     player = character.owner or character.player_name
-    words = [character.billing]
+    words = [character.subtitle]
     if character.kind != Character.Kind.PLAYER:
         words.append(character.get_kind_display())
     elif reader and player:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from characters.models import Character, Currency, Weapon
+from characters.models import Character, Currency, Training, Weapon
 from characters.rules import layout as layouts
 from characters.rules.layout import Layout
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook
-from characters.training.queue import Place, Queue
+from characters.training.lookahead import Place
+from characters.training.models import Queue
 from d6.dice import code
 from d6.stats import Kind
 from d6.words import counted, sentence
@@ -100,7 +101,7 @@ def _training(queue: Queue) -> Grid:
     return Grid(["In training", "Teacher", "Price", "Progress"], [_step(place) for place in queue.places])
 
 
-def _step(place: Place) -> Row:
+def _step(place: Place[Training]) -> Row:
     step = place.training
     if not step.is_approved:
         price, progress = place.quote.price, "asked"

@@ -6,7 +6,7 @@ import logging
 import psycopg
 from django.db import connection
 
-from campaigns.live import CHANNEL
+from campaigns.writes import CHANNEL
 from jedi.hosting import pooler
 from jedi.hosting.live.hub import RETRY, Hub
 from jedi.hosting.startup import SERVING

@@ -1,4 +1,4 @@
-from characters.models import Currency
+from characters.models import Currency, Entry
 from tests.access.roles import ANYONE, GM, MANAGERS
 
 MOVES = (
@@ -11,5 +11,5 @@ ROUTES = dict.fromkeys(MOVES, MANAGERS) | {"fall": GM, "redeem": GM, "answer_que
 
 
 def arguments(table, character):
-    character.adjust({Currency.DSP: 2}, by=table.gm, reason="Anger.")
+    Entry.objects.adjust(character, {Currency.DSP: 2}, by=table.gm, reason="Anger.")
     return {"power_slug": "affect-mind", "question_id": character.questions.get().pk}

@@ -36,6 +36,12 @@ def lines(discord):
     return [line for _, message in discord.posts for line in message["content"].splitlines()]
 
 
+def announce(table, text):
+    with table.campaign.locked() as write:
+        write.played()
+        table.campaign.announce(text)
+
+
 def test_discords_own_addresses_are_accepted():
     for host in ("discord.com", "discordapp.com", "canary.discord.com", "ptb.discord.com"):
         assert api.webhook_address(f" https://{host}{HOOK}\n") == WEBHOOK
@@ -63,10 +69,10 @@ def test_text_stays_text(typed, sent):
 
 def test_a_line_is_posted_after_the_commit_with_mentions_off(table, webhook, discord):
     with transaction.atomic():
-        table.campaign.announce("Never happened")
+        announce(table, "Never happened")
         transaction.set_rollback(True)
     with transaction.atomic():
-        table.campaign.announce("@everyone")
+        announce(table, "@everyone")
         assert lines(discord) == []
     assert lines(discord) == [r"\@everyone"]
     assert discord.posts == [(HOOK, {"content": r"\@everyone", "allowed_mentions": {"parse": []}, "flags": 4})]
@@ -84,10 +90,10 @@ def test_the_partys_finished_training_is_posted_and_the_gms_characters_is_not(ta
 
 def test_a_discord_that_hangs_delays_nothing_and_the_queue_is_bounded(table, webhook, discord):
     discord.awake.clear()
-    table.campaign.announce("First")
+    announce(table, "First")
     assert discord.called.wait(PATIENCE)
     for number in range(MOST_WAITING + 1):
-        table.campaign.announce(f"Roll number {number}")
+        announce(table, f"Roll number {number}")
     assert "some were dropped" in fresh(webhook).failure
     discord.awake.set()
     assert lines(discord) == ["First", *(f"Roll number {number}" for number in range(MOST_WAITING))]
@@ -97,7 +103,7 @@ def test_a_discord_that_hangs_delays_nothing_and_the_queue_is_bounded(table, web
 
 def test_a_plea_to_slow_down_earns_a_second_try(table, webhook, discord):
     discord.answers = [(429, {"Retry-After": "0.01"})]
-    table.campaign.announce("Again")
+    announce(table, "Again")
     assert lines(discord) == ["Again", "Again"]
     assert not fresh(webhook).failure
 
@@ -107,11 +113,11 @@ def test_the_gm_sees_the_last_failure_and_no_redirect_is_followed(table, webhook
     answers = {"deleted": (404, {}), "status 307": (307, {"Location": "/elsewhere"}), "not be reached": (None, {})}
     for words, answer in answers.items():
         discord.answers = [answer]
-        table.campaign.announce("Hello")
+        announce(table, "Hello")
         lines(discord)
         assert fresh(webhook).is_failing
         assert words in gm.get(reverse("discord", args=[table.campaign.pk])).text
-    table.campaign.announce("Hello")
+    announce(table, "Hello")
     assert len(lines(discord)) == len(answers) + 1
     assert not fresh(webhook).is_failing
 

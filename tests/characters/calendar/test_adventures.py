@@ -9,7 +9,9 @@ from campaigns.refusal import Refusal
 from characters.history.almanac import Almanac
 from characters.history.timeline import Timeline
 from characters.models import Entry
-from characters.training.queue import Queue
+from characters.training import used_skills
+from characters.training.models import Queue
+from characters.undo import undoing
 from d6.dark_side import Deed
 from d6.wounds import Wound
 from play.models import State
@@ -33,11 +35,11 @@ def chronicle(table):
 
 def test_calling_off_gives_back_the_days_the_ticks_and_the_number(table, ana, master):
     table.adventure(downtime=9)
-    ana.tick_used("dodge", by=table.player)
+    used_skills.tick_used(ana, "dodge", by=table.player)
     declined, waiting = (table.ask(ana, pip(name), master) for name in ("sense", "control"))
     mistake = start(table, "Too Soon")
     declined.decline(by=table.gm, reason="No")
-    ana.tick_used("hide", by=table.player)
+    used_skills.tick_used(ana, "hide", by=table.player)
     assert table.calendar.lapsed_days(mistake) == {ana: 6}
     table.calendar.call_off(mistake, by=table.gm)
     assert (days(ana), fresh(ana).used_skills, fresh(waiting).held_days) == (9, ["dodge", "hide"], 0)
@@ -79,7 +81,7 @@ def test_days_that_lapsed_twice_come_back_once_and_older_ones_stay_lost(table, a
     recent = table.downtime(5).entries.get()
     mistake = start(table)
     for grant in (recent, old):
-        grant.undo(by=table.gm)
+        undoing.undo(grant, by=table.gm)
     table.calendar.call_off(mistake, by=table.gm)
     assert days(ana) == 10
 
@@ -155,7 +157,7 @@ def test_reopening_waits_for_what_would_have_to_go_with_it_and_changes_nothing(t
         table.calendar.reopen(first, by=table.player)
     with pytest.raises(Refusal, match="Undo the downtime"):
         reopen(table)
-    downtime.entries.get().undo(by=table.gm)
+    undoing.undo(downtime.entries.get(), by=table.gm)
     rolling.spend_force_point(ana, by=table.player)
     written = ana.ledger_version()
     with pytest.raises(Refusal, match="on Ana's ledger rests on #3"):
@@ -181,7 +183,7 @@ def test_the_pages_lead_from_a_mistaken_ending_to_the_true_one(table, ana, signe
     address = reverse("correct_adventure", args=[table.campaign.pk, table.campaign.latest_adventure().pk])
     shown = gm.get(address).text
     assert (reverse("undo", args=[downtime.pk]) in shown, "Reopen it" in shown) == (True, False)
-    downtime.undo(by=table.gm)
+    undoing.undo(downtime, by=table.gm)
     assert "Reopen it" in gm.get(address).text
     assert "Adventure 1 is running again." in gm.post(f"{address}reopen/", follow=True).text
     assert "Awarded Ana 5 CP." in gm.get(reverse("end_adventure", args=[table.campaign.pk])).text
@@ -200,7 +202,7 @@ def test_corrected_days_move_the_calendar_and_all_later_history_and_train_nobody
     undone = table.downtime(100).entries.get()
     table.award({ana: 1})
     correct(table, first, took=6)
-    undone.undo(by=table.gm)
+    undoing.undo(undone, by=table.gm)
     table.adventure(took=3, awards={ana: 2})
     correct(table, first, took=8)
     assert chronicle(table)[-1] == "Adventure 1 took 8 days, not 6. The calendar goes on 2 days."

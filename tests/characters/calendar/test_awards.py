@@ -2,7 +2,9 @@ import pytest
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
+from characters.creation import corrections
 from characters.models import Currency, Entry
+from characters.undo import undoing
 from characters.undo.undoing import preview
 from d6.dark_side import Deed
 from play.models import Question
@@ -18,7 +20,7 @@ def points(character):
 def tempted(table):
     """Ana's roll to fall is open, and she and Bo have been awarded 7 CP."""
     ana, bo = table.character(dsp=1), table.character("Bo", by=table.other)
-    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger.")
+    Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger.")
     table.adventure(awards={ana: 7, bo: 7})
     assert (points(ana), points(bo)) == ((0, 7), (7, 0))
     return ana
@@ -27,12 +29,12 @@ def tempted(table):
 def test_holding_on_pays_every_award_less_what_is_owed_and_an_undo_takes_each_whole(table, tempted):
     second = table.award({tempted: 2})
     assert second.text == "Awarded Ana 2 CP. For Ana, it is withheld until the roll to fall is settled."
-    tempted.adjust({Currency.OWED: 3}, by=table.gm, reason="Awarded twice")
+    Entry.objects.adjust(tempted, {Currency.OWED: 3}, by=table.gm, reason="Awarded twice")
     with pytest.raises(Refusal, match="comes and goes with the roll"):
-        tempted.adjust({Currency.WITHHELD: -1}, by=table.gm, reason="Less")
+        Entry.objects.adjust(tempted, {Currency.WITHHELD: -1}, by=table.gm, reason="Less")
     Question.objects.get().roll_to_fall(by=table.player, face=6)
     assert points(tempted) == (6, 0)
-    second.entries.first().undo(by=table.gm)
+    undoing.undo(second.entries.first(), by=table.gm)
     assert points(tempted) == (4, 0)
 
 
@@ -43,7 +45,7 @@ def test_a_fall_loses_it_once_confirmed_and_undoing_the_fall_pays_it(table, temp
     assert points(tempted) == (0, 0)
     assert "Ana: Lost the award of 7 CP by falling." not in table.news(table.other)
     assert "Ana: Lost the award of 7 CP by falling." in table.news(table.player)
-    tempted.entries.get(kind=Entry.Kind.FALL).undo(by=table.gm)
+    undoing.undo(tempted.entries.get(kind=Entry.Kind.FALL), by=table.gm)
     assert points(tempted) == (7, 0)
 
 
@@ -59,7 +61,7 @@ def test_credits_go_to_the_whole_party_at_once_and_are_undone_with_the_award(tab
     event = table.calendar.award({tempted: 2}, by=table.gm, credits=1500)
     assert [str(entry) for entry in event.entries.all()][1:] == ["Paid 1,500 credits"]
     assert (points(tempted), tempted.balances()[Currency.CREDITS]) == ((0, 9), 1500)
-    event.entries.last().undo(by=table.gm)
+    undoing.undo(event.entries.last(), by=table.gm)
     assert (points(tempted), tempted.balances()[Currency.CREDITS]) == ((0, 7), 0)
 
 
@@ -86,7 +88,7 @@ def test_a_mistaken_award_is_undone_from_the_chronicle_and_given_again(table, si
 
 
 def test_undoing_a_fall_that_was_written_as_a_correction_pays_it_too(table, tempted):
-    tempted.correct(numbers(fallen=True), {}, by=table.gm, reason="Ticked by mistake")
+    corrections.correct(tempted, numbers(fallen=True), {}, by=table.gm, reason="Ticked by mistake")
     assert points(tempted) == (0, 0)
-    tempted.entries.get(kind=Entry.Kind.CORRECTION).undo(by=table.gm)
+    undoing.undo(tempted.entries.get(kind=Entry.Kind.CORRECTION), by=table.gm)
     assert points(tempted) == (0, 7)

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from campaigns.models import Campaign, Event, Invitation, Role
 from characters.models import Entry
+from characters.undo import undoing
 from jedi.account_deletion.deletion import delete_account
 from play.moves import dark_side
 
@@ -28,7 +29,7 @@ def test_it_notes_the_partys_atonements_falls_and_redemptions_and_their_undoing(
     for character in (ana, table.teacher()):
         dark_side.declare_fallen(character, by=table.gm)
         dark_side.redeem(character, by=table.gm)
-    ana.entries.get(kind=Entry.Kind.REDEMPTION).undo(by=table.gm)
+    undoing.undo(ana.entries.get(kind=Entry.Kind.REDEMPTION), by=table.gm)
     assert [str(event) for event in table.campaign.events.exclude(kind=Event.Kind.DOWNTIME).reverse()] == [
         "Ana atoned for a Dark Side Point.",
         "Ana fell to the dark side.",

@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaigns.refusal import Refusal
 from characters.models import Currency, Entry
-from characters.training.queue import Queue
+from characters.training.models import Queue
 from d6.training import Advance, Step
 from play.moves import dark_side
 from tests.cast import cp, days, fresh, pip, power, rating, skill

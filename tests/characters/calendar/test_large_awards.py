@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from characters.calendar.awards import is_unusual
+from characters.undo import undoing
 from tests.cast import cp
 
 
@@ -29,5 +30,5 @@ def test_what_is_usual_follows_the_table_but_not_its_mistakes(table, ana):
     assert unusual() == [30, 79, 80]
     award = table.award({ana: 40})
     assert unusual() == [80]
-    award.entries.get().undo(by=table.gm)
+    undoing.undo(award.entries.get(), by=table.gm)
     assert unusual() == [30, 79, 80]

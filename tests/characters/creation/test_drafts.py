@@ -26,7 +26,7 @@ def test_an_accepted_draft_is_the_opening_sheet_and_is_gone(table, draft):
     draft.choose(Choice(Kind.SKILL, "lightsaber", 3), by=table.player)
     ana = draft.send({"name": "Ana"}, by=table.player)
     ana.opening.accept(by=table.gm)
-    assert (ana.billing, rating(ana, "lightsaber"), rating(ana, "sense")) == ("Failed Jedi · Human", "3D+2", "1D")
+    assert (ana.subtitle, rating(ana, "lightsaber"), rating(ana, "sense")) == ("Failed Jedi · Human", "3D+2", "1D")
     assert {c.value: n for c, n in ana.balances().items() if n} == {"cp": 5, "fp": 2, "dsp": 1, "credits": 250}
     assert not Draft.objects.exists()
     with pytest.raises(Refusal, match="no longer a draft"):

@@ -10,7 +10,7 @@ from characters.models import Character
 from characters.rules.rulebook import default_rulebook, rulebook
 from d6.dice import code
 from d6.stats import ATTRIBUTES
-from tests.cast import cp, rating
+from tests.cast import cp, fresh, rating
 
 SHEET = {"name": "Ana", **dict.fromkeys(ATTRIBUTES, "3d"), "cp": "7", "move": "10"}
 
@@ -94,7 +94,7 @@ def test_an_unknown_skill_becomes_the_campaigns_own_only_once_the_gm_accepts(tab
     enter(perception_skills="holography 4D")
     assert "holography" not in rulebook(table.campaign).skills
     Character.objects.get().opening.accept(by=table.gm)
-    assert rulebook(table.campaign).skills["holography"].attribute == "perception"
+    assert rulebook(fresh(table.campaign)).skills["holography"].attribute == "perception"
 
 
 def test_a_player_cannot_pass_a_sheet_off_as_the_gms(table, enter):
@@ -124,13 +124,13 @@ def test_saving_the_correction_form_untouched_changes_nothing(table, enter, sign
     )
     table.house_rules(reup_powers=False)
     ana = Character.objects.get()
-    form = CorrectionForm(member=table.campaign.member(table.gm), character=ana)
+    form = CorrectionForm(member=fresh(table.campaign).member(table.gm), character=ana)
     assert signed_in(table.gm).post(reverse("correct", args=[ana.pk]), as_sent(form)).status_code == 302
     assert ana.entries.count() == 1
 
 
 def test_a_stale_correction_comes_back_typed_and_says_what_changed(table, ana, signed_in):
-    sent = as_sent(CorrectionForm(member=table.campaign.member(table.gm), character=ana))
+    sent = as_sent(CorrectionForm(member=fresh(table.campaign).member(table.gm), character=ana))
     table.award({ana: 5})
     response = signed_in(table.gm).post(
         reverse("correct", args=[ana.pk]), sent | {"force_alter": "2D", "reason": "Missed"}

@@ -4,7 +4,8 @@ from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from characters.gear.forms import GEAR_FORMS
-from characters.models import Armor, Currency, Item, Weapon
+from characters.models import Armor, Currency, Entry, Item, Weapon
+from characters.undo import undoing
 from d6.gear import Damage, Ranges
 from powers import gear_tables
 from tests.cast import fresh
@@ -64,7 +65,7 @@ def test_a_stale_form_saves_only_what_was_changed_on_it(table, brix, signed_in):
 def test_undoing_a_purchase_returns_the_credits_and_takes_the_gear(table, brix):
     (weapon := pistol(brix)).add(by=table.player, pay=True)
     assert (credits(brix), str(weapon.purchase)) == (100, "Bought Blaster Pistol")
-    weapon.purchase.undo(by=table.gm)
+    undoing.undo(weapon.purchase, by=table.gm)
     assert (credits(brix), brix.weapons.count()) == (600, 0)
     with pytest.raises(Refusal, match="no longer on Brix's sheet"):
         weapon.change({"ammo": 1}, by=table.player)
@@ -91,7 +92,7 @@ def test_a_player_spends_and_receives_credits_on_the_ledger_and_a_double_click_c
     assert (credits(brix), too_much.status_code) == (1950, 422)
     dealings = brix.entries.filter(kind="credits")
     assert [(e.summary, e.reason) for e in dealings] == [("Received credits", "Spice run"), ("Spent credits", "")]
-    dealings.first().undo(by=table.gm)
+    undoing.undo(dealings.first(), by=table.gm)
     assert credits(brix) == 550
 
 
@@ -104,7 +105,7 @@ def test_taking_armor_off_twice_leaves_it_off(table, brix, signed_in):
 
 def test_another_player_can_touch_neither_gear_nor_credits(table, brix, signed_in):
     (weapon := pistol(brix)).add(by=table.player)
-    for act in (pistol(brix).add, weapon.remove, lambda by: brix.move_credits(5, by=by)):
+    for act in (pistol(brix).add, weapon.remove, lambda by: Entry.objects.move_credits(brix, 5, by=by)):
         with pytest.raises(PermissionDenied):
             act(by=table.other)
     through_their_own = reverse("remove_gear", args=[table.character("Bo", by=table.other).pk, "weapon", weapon.pk])

@@ -12,6 +12,7 @@ from characters.history.past_sheet import PastSheet, adventures_of
 from characters.history.timeline import Timeline
 from characters.models import Currency, Entry, Line, Opening
 from characters.rules.rulebook import rulebook
+from characters.undo import undoing
 from tests.cast import fresh, numbers, pip, skill
 
 
@@ -28,7 +29,7 @@ def past(table, character, number=None):
 
 
 def undo(table, event):
-    event.entries.first().undo(by=table.gm)
+    undoing.undo(event.entries.first(), by=table.gm)
 
 
 # The chart
@@ -149,7 +150,7 @@ def test_a_past_sheet_leaves_out_what_was_undone_later(table, ana, master):
     table.downtime(3)
     training = table.approved(ana, pip("control"), master)
     table.adventure()
-    training.entries.get(kind=Entry.Kind.GAIN).undo(by=table.gm)
+    undoing.undo(training.entries.get(kind=Entry.Kind.GAIN), by=table.gm)
     assert past(table, ana, 1).sheet == ana.sheet()
 
 

@@ -4,6 +4,7 @@ from django.urls import reverse
 from characters.history.almanac import Almanac
 from characters.history.lineage import Lesson, Lineage
 from characters.models import Apprenticeship, Entry
+from characters.undo import undoing
 from tests.cast import pip, power
 
 
@@ -37,7 +38,7 @@ def test_each_teacher_is_credited_with_their_pips_and_powers_and_the_day(table, 
 
 def test_a_lesson_that_is_undone_or_unfinished_is_not_listed(table, ana, master, lineage):
     table.downtime(1)
-    table.approved(ana, power("Concentration"), master).entries.get(kind=Entry.Kind.GAIN).undo(by=table.gm)
+    undoing.undo(table.approved(ana, power("Concentration"), master).entries.get(kind=Entry.Kind.GAIN), by=table.gm)
     table.approved(ana, pip("control"), master)
     ((tie,),) = lineage(ana, table.gm).teachers
     assert (tie.lessons, tie.goes_on) == ([], True)

@@ -4,7 +4,7 @@ import pytest
 
 from campaigns.refusal import Refusal
 from characters.house_rules.rules import CampaignRules
-from characters.models import Currency
+from characters.models import Currency, Entry
 from d6.stats import Kind
 from d6.training import Advance, Step
 from tests.cast import cp, fresh, pip, power, rating, skill
@@ -73,7 +73,7 @@ def test_a_power_of_two_skills_takes_one_pick_or_two(table, ana, master, rule, p
 @pytest.mark.parametrize(("on", "points"), [(True, 1), (False, 0)])
 def test_teaching_the_tainted_darkens_a_teacher_or_does_not(table, ana, master, rule, on, points):
     rule(teacher_dark_side=on)
-    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger")
+    Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger")
     table.approved(ana, power("Concentration"), master)
     table.downtime(1)
     assert master.balances()[Currency.DSP] == points

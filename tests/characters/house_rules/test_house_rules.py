@@ -8,7 +8,7 @@ from django.urls import reverse
 from campaigns.models import Campaign, Event
 from campaigns.refusal import Refusal
 from characters.house_rules.rules import CampaignRules
-from characters.training.queue import Queue
+from characters.training.models import Queue
 from d6.house_rules import PRESETS, HouseRules
 from d6.settings import SETTINGS
 from d6.stats import Kind

@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters.house_rules import powers as own_powers
+from characters.creation import corrections
 from characters.house_rules.powers import CampaignPowers
 from characters.house_rules.tables import CampaignTables
 from characters.models import Draft, PinnedPlan
@@ -184,7 +184,7 @@ def test_a_teacher_keeps_a_hidden_power_for_when_it_comes_back(table, powers):
 
 def test_a_power_that_a_players_ledger_names_cannot_be_deleted_because_an_undo_would_bring_it_back(table, powers):
     add_power(table, "Hush")
-    table.character(powers=["Hush"]).correct(numbers(), {}, by=table.gm, reason="Forgotten")
+    corrections.correct(table.character(powers=["Hush"]), numbers(), {}, by=table.gm, reason="Forgotten")
     with pytest.raises(Refusal, match="Ana's ledger names it"):
         powers.delete("Hush", by=table.gm)
 
@@ -201,7 +201,7 @@ def test_a_new_prerequisite_refunds_a_paid_step_and_tells_its_player(table, powe
 def test_only_a_gm_adds_powers_and_only_so_many(table, powers, monkeypatch):
     with pytest.raises(PermissionDenied):
         powers.add("Hush", values(), by=table.player)
-    monkeypatch.setattr(own_powers, "MOST_OWN_POWERS", 1)
+    monkeypatch.setattr("characters.rules.own_powers.MOST_OWN_POWERS", 1)
     add_power(table, "Hush")
     with pytest.raises(Refusal, match="at most 1"):
         add_power(table, "Still")

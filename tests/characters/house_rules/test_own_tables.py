@@ -181,9 +181,10 @@ def test_a_skill_that_makes_no_sense_is_refused_beside_its_field(table, signed_i
     assert words in response.text.partition(f'id="id_{field}_error"')[2].partition("</p>")[0]
 
 
-def test_the_rulebook_takes_one_query_whatever_the_campaign_adds(table, own, django_assert_num_queries):
+def test_the_rulebook_takes_no_query_once_it_is_cached(table, own, django_assert_num_queries):
     for name in ("Miraluka", "Selkath"):
         own.save_species(row("species", "Human", name=name), by=table.gm)
         own.save_skill(f"{name.lower()} lore", "knowledge", by=table.gm)
-    with django_assert_num_queries(1):
-        rulebook(table.campaign)
+    rulebook(table.campaign)
+    with django_assert_num_queries(0):
+        assert "selkath lore" in rulebook(table.campaign).skills

@@ -6,9 +6,9 @@ import pytest
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters.models import PinnedPlan
+from characters.models import Entry, PinnedPlan
 from characters.plans.planning import Replan, plan_again
-from characters.training.queue import Queue
+from characters.training.models import Queue, Training
 from characters.training.waiting import WaitingSteps
 from tests.cast import days, fresh, pip, rating, skill
 
@@ -29,7 +29,9 @@ def replan(table, ana):
 
 def approve_all(table):
     waiting = WaitingSteps(table.campaign.member(table.gm))
-    return waiting.approve({queued.training.pk: {} for queued in waiting.pending})
+    return Training.objects.approve_each(
+        table.campaign, {each.training.pk: {} for each in waiting.pending}, by=table.gm
+    )
 
 
 def test_later_steps_keep_their_own_titles(table, ana, sent):
@@ -75,7 +77,7 @@ def test_days_that_were_held_go_to_the_new_steps(table, ana, sent):
 
 def test_what_cannot_be_paid_for_yet_is_pinned(table, ana, sent):
     change_the_first_pick(table, sent)
-    ana.adjust({"cp": -10}, by=table.gm, reason="Spent")
+    Entry.objects.adjust(ana, {"cp": -10}, by=table.gm, reason="Spent")
     assert len(replan(table, ana)) == 2
     assert PinnedPlan.objects.get().powers == ["Control Pain", "Emptiness"]
 

@@ -12,8 +12,8 @@ from characters.house_rules.powers import CampaignPowers
 from characters.models import Character, OwnSkill, PinnedPlan
 from characters.plans.outlook import Outlook
 from characters.plans.planning import request_plan
-from characters.training import requests
-from characters.training.queue import Queue
+from characters.training.models import Queue
+from characters.undo import undoing
 from d6.house_rules import HouseRules
 from d6.planner import Goal, Needs
 from d6.powers import FORCE_SKILLS
@@ -128,7 +128,7 @@ def test_adventures_are_reckoned_at_the_campaigns_own_awards(table):
     table.adventure(awards={ana: 2, bo: 6})
     table.adventure(awards={ana: 3})
     table.award({ana: 1})
-    table.award({ana: 90}).entries.get().undo(by=table.gm, reason="A slip")
+    undoing.undo(table.award({ana: 90}).entries.get(), by=table.gm, reason="A slip")
     seen = outlook(ana, goal)
     assert (seen.award, seen.points_short, seen.adventures) == (4, 22, [6])
 
@@ -166,7 +166,7 @@ def test_a_plan_that_changed_since_it_was_shown_is_not_sent(table, ana):
 
 
 def test_if_one_step_is_refused_none_is_sent(table, ana, monkeypatch):
-    monkeypatch.setattr(requests, "MOST_STEPS", 1)
+    monkeypatch.setattr("characters.training.models.MOST_STEPS", 1)
     with pytest.raises(Refusal, match="at most 1 steps"):
         send(ana, table.player)
     assert not ana.trainings.exists()
@@ -242,6 +242,8 @@ def test_more_teachers_and_steps_take_no_more_queries(table, ana, signed_in):
         return len(made)
 
     player = signed_in(table.player)
+    queries("Life Web")  # the first also caches the rules
+    table.teacher(ana, name="Z")
     few = queries("Life Web")
     for name in "ABC":
         table.teacher(ana, name=name)

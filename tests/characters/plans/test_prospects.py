@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from characters.plans.prospects import Prospects, Standing
-from characters.training.queue import Queue
+from characters.training.models import Queue
 from powers.catalogue import built_in
 from tests.cast import pip
 

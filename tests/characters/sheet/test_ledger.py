@@ -5,7 +5,9 @@ from django.db import IntegrityError, ProgrammingError, transaction
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from characters.audit import audit
+from characters.creation import corrections
 from characters.models import Currency, Entry, Line
+from characters.undo import undoing
 from tests.cast import cp, numbers, pip, rating
 
 
@@ -30,22 +32,22 @@ def test_the_database_refuses_a_balance_below_zero(ana):
 
 def test_an_entry_says_who_when_why_and_what(table, ana):
     table.downtime(4)
-    entry = ana.adjust({Currency.CP: -3, Currency.FP: 1}, by=table.gm, reason="Spent at the table")
+    entry = Entry.objects.adjust(ana, {Currency.CP: -3, Currency.FP: 1}, by=table.gm, reason="Spent at the table")
     assert (entry.actor, entry.day, entry.reason, entry.sequence) == (table.gm, 5, "Spent at the table", 3)
     assert [(str(line), line.balance) for line in entry.lines.all()] == [("−3 CP", 17), ("+1 FP", 1)]
 
 
 def test_an_adjustment_is_the_gms_needs_a_reason_and_cannot_overdraw(table, ana):
     with pytest.raises(PermissionDenied):
-        ana.adjust({Currency.CP: 99}, by=table.player, reason="Found them")
+        Entry.objects.adjust(ana, {Currency.CP: 99}, by=table.player, reason="Found them")
     for amounts, reason in [({Currency.CP: 1}, ""), ({Currency.CP: 0}, "Nothing"), ({Currency.CP: -21}, "Too much")]:
         with pytest.raises(Refusal):
-            ana.adjust(amounts, by=table.gm, reason=reason)
+            Entry.objects.adjust(ana, amounts, by=table.gm, reason=reason)
     assert ana.entries.count() == 1
 
 
 def test_a_correction_records_only_what_differs(table, ana):
-    ana.correct(numbers(control="4D", cp=18), {"name": "Ana Vo"}, by=table.gm, reason="Misread")
+    corrections.correct(ana, numbers(control="4D", cp=18), {"name": "Ana Vo"}, by=table.gm, reason="Misread")
     entry = ana.entries.last()
     assert sorted(map(str, entry.changes)) == ["control 3D+1 → 4D", "sense 1D → none"]
     assert (entry.amounts, ana.name) == ({Currency.CP: -2}, "Ana Vo")
@@ -55,13 +57,13 @@ def test_a_correction_from_a_stale_form_would_lose_points_and_is_refused(table, 
     version = ana.ledger_version()
     table.award({ana: 5})
     with pytest.raises(Refusal, match=r"Awarded 5 CP \(\+5 CP\)"):
-        ana.correct(numbers(control="4D", cp=20), {}, by=table.gm, reason="Misread", version=version)
+        corrections.correct(ana, numbers(control="4D", cp=20), {}, by=table.gm, reason="Misread", version=version)
     assert (cp(ana), rating(ana, "control")) == (25, "3D+1")
 
 
 def test_a_correction_that_overtakes_a_paid_step_refunds_it(table, ana):
     table.approved(ana, pip("control"))
-    ana.correct(numbers(control="4D", cp=14), {}, by=table.gm, reason="It was 4D all along")
+    corrections.correct(ana, numbers(control="4D", cp=14), {}, by=table.gm, reason="It was 4D all along")
     assert (ana.trainings.get().state, cp(ana)) == ("pending", 20)
 
 
@@ -83,7 +85,7 @@ def test_the_audit_counts_and_names_every_mismatch(table, ana):
 
 def test_deleting_a_campaign_is_the_one_way_out(table, ana, master):
     table.adventure(awards={ana: 3}, downtime=9)
-    table.approved(ana, pip("control"), master).entries.first().undo(by=table.gm)
+    undoing.undo(table.approved(ana, pip("control"), master).entries.first(), by=table.gm)
     with pytest.raises(PermissionDenied):
         table.campaign.erase(by=table.player)
     table.campaign.erase(by=table.gm)

@@ -4,10 +4,12 @@ from django.urls import reverse
 
 from campaigns.models import Campaign, Role
 from campaigns.refusal import Refusal
+from characters.creation import corrections
 from characters.creation.copying import copy_character
 from characters.creation.numbers import Numbers
-from characters.models import Character, Currency, Item, Portrait
+from characters.models import Character, Currency, Entry, Item, Portrait
 from characters.sheet.story import COUNT, GM_NOTES, LONGEST_TEXT, NAME, PASSAGES, PRIVATE_NOTES, Story
+from characters.undo import undoing
 from d6.stats import Kind, Stat
 from tests.cast import cp, fresh, pip
 
@@ -133,8 +135,10 @@ def elsewhere(table):
 
 def test_a_players_copy_waits_for_the_gm_and_carries_the_whole_sheet(table, ana, master, elsewhere, signed_in):
     table.campaign.own_skills.create(name="sabacc", attribute="perception")
-    ana.correct(Numbers({**ana.sheet().stats, Stat(Kind.SKILL, "sabacc"): 12}), {}, by=table.gm, reason="Cards")
-    ana.move_credits(90, by=table.player)
+    corrections.correct(
+        ana, Numbers({**ana.sheet().stats, Stat(Kind.SKILL, "sabacc"): 12}), {}, by=table.gm, reason="Cards"
+    )
+    Entry.objects.move_credits(ana, 90, by=table.player)
     (medpac := Item(character=ana, name="Medpac", price=40)).add(by=table.player, pay=True)
     story(ana, table.player).write(BACKGROUND, "From Dantooine.")
     Portrait.objects.create(character=ana, image=b"face", digest="1")
@@ -149,7 +153,7 @@ def test_a_players_copy_waits_for_the_gm_and_carries_the_whole_sheet(table, ana,
     assert elsewhere.own_skills.get().name == "sabacc"
     assert story(copy, table.player)["background"].text == "From Dantooine."
     assert bytes(Portrait.objects.get(character=copy).image) == b"face"
-    medpac.purchase.undo(by=table.gm)
+    undoing.undo(medpac.purchase, by=table.gm)
     assert (ana.items.count(), copy.items.count()) == (0, 1)
 
 

@@ -5,7 +5,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from campaigns.refusal import Refusal
-from characters.training.queue import Queue
+from characters.training.models import Queue
 from d6.dice import code
 from d6.training import Advance, Step
 from tests.cast import cp, fresh, rating, skill

@@ -22,8 +22,9 @@ def test_routine_news_stays_off_the_badge_and_never_pushes_the_rest_off_the_page
     for _ in range(2):
         table.adventure(awards={ana: 5}, downtime=20)
     assert (len(table.news(table.player)), inbox_count(table.campaign.member(table.player))) == (7, 1)
-    for _ in range(NOTICES_SHOWN):
-        player.tell("Nothing much.", url="/", routine=True)
+    with table.campaign.locked():
+        for _ in range(NOTICES_SHOWN):
+            player.tell("Nothing much.", url="/", routine=True)
     page = signed_in(table.player).get(reverse("inbox", args=[table.campaign.pk])).text
     assert ("Not in prison." in page, page.count("Nothing much."), "Awarded" in page) == (True, NOTICES_SHOWN, False)
 

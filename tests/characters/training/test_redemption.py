@@ -6,6 +6,7 @@ from django.urls import reverse
 from campaigns.refusal import Refusal
 from characters.creation.copying import copy_character
 from characters.models import Currency, Entry
+from characters.undo import undoing
 from d6.training import Advance, Step
 from play.models import Question
 from play.moves import dark_side
@@ -61,21 +62,21 @@ def test_a_failed_roll_refunds_nothing(table):
 def test_undoing_a_step_from_before_it_refunds_nothing(table, ana):
     step = table.approved(ana, skill("dodge", used=True))
     redeem(table, ana)
-    step.entries.first().undo(by=table.gm)
+    undoing.undo(step.entries.first(), by=table.gm)
     assert cp(ana) == 0
 
 
 def test_undoing_it_gives_back_what_was_lost_since(table, ana, step):
     redemption = redeem(table, ana)
     step.cancel(by=table.player)
-    redemption.undo(by=table.gm)
+    undoing.undo(redemption, by=table.gm)
     assert cp(ana) == 20
 
 
 def test_undoing_the_cancellation_brings_the_step_back(table, ana, step):
     redeem(table, ana)
     step.cancel(by=table.player)
-    step.entries.get(kind=Entry.Kind.REFUND).undo(by=table.gm)
+    undoing.undo(step.entries.get(kind=Entry.Kind.REFUND), by=table.gm)
     assert fresh(step).state == "approved"
     assert cp(ana) == 0
 
@@ -88,7 +89,7 @@ def test_a_copy_gets_nothing_for_a_step_from_before_it(table, ana, step):
 @pytest.mark.parametrize("retired", [False, True])
 def test_no_copy_escapes_a_roll_to_fall(table, signed_in, retired):
     ana = table.character(cp=15, dsp=2)
-    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger")
+    Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger")
     if retired:
         ana.retire(by=table.player)
     else:

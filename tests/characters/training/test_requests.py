@@ -6,8 +6,7 @@ from django.core.exceptions import PermissionDenied
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from characters.models import Character, Currency, Entry, Opening, Training
-from characters.training.queue import Queue
-from characters.training.requests import Override
+from characters.training.models import Override, Queue
 from tests.cast import cp, days, fresh, numbers, pip, power, rating
 
 
@@ -42,7 +41,7 @@ def test_the_model_refuses_what_the_rules_refuse(table, ana, step, teacher, reas
 
 def test_nobody_teaches_themselves_even_by_override(table, ana):
     with pytest.raises(Refusal, match="Nobody teaches themselves"):
-        ana.request_training(pip("control"), teacher=ana, by=table.gm, exception="Why not")
+        Training.objects.request(ana, pip("control"), teacher=ana, by=table.gm, exception="Why not")
 
 
 def test_a_teacher_that_the_gm_has_not_offered_gives_nothing_away(table, ana):
@@ -55,13 +54,13 @@ def test_a_teacher_from_another_campaign_is_refused_even_to_a_gm_of_both(table, 
     elsewhere = Campaign.objects.start(by=table.gm, name="Elsewhere")
     stranger = Opening.objects.enter(elsewhere, numbers(control="9D"), {"name": "X"}, by=table.gm, kind="gm")
     with pytest.raises(Refusal, match="not one of"):
-        ana.request_training(pip("control"), teacher=stranger, by=table.gm, exception="Crossover")
+        Training.objects.request(ana, pip("control"), teacher=stranger, by=table.gm, exception="Crossover")
 
 
 def test_only_the_owner_or_a_gm_asks_and_only_a_gm_decides(table, ana):
     for user in (table.other, table.outsider):
         with pytest.raises(PermissionDenied):
-            ana.request_training(pip("control"), by=user)
+            Training.objects.request(ana, pip("control"), by=user)
     training = table.ask(ana, pip("control"))
     for user in (table.player, table.other, table.outsider):
         with pytest.raises(PermissionDenied):
@@ -135,7 +134,7 @@ def test_a_new_price_stops_the_approval_until_the_player_agrees(table, ana, mast
 
 def test_an_approval_never_overdraws_even_by_override(table, ana):
     training = table.ask(ana, pip("control"))
-    ana.adjust({Currency.CP: -15}, by=table.gm, reason="Counted twice")
+    Entry.objects.adjust(ana, {Currency.CP: -15}, by=table.gm, reason="Counted twice")
     for override in (None, Override("I insist")):
         with pytest.raises(Refusal, match="Ana has 5 CP, and this takes 6"):
             training.approve(by=table.gm, override=override)

@@ -1,19 +1,20 @@
 import pytest
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters.models import Armor, Item, Weapon
-from characters.rules.layout import Layout
-from characters.training.queue import Queue
+from characters.models import Armor, Entry, Item, Weapon
+from characters.training import used_skills
+from characters.training.models import Queue
+from characters.training.reading import PricedLayout
 from powers import gear_tables
 from tests.cast import fresh, pip, skill
 
 
 def layout(character):
-    queue = Queue(character)
-    return Layout(queue.sheet, queue.book, queue)
+    return PricedLayout(Queue(character))
 
 
 def rows(blocks):
@@ -49,7 +50,7 @@ def test_an_advanced_skill_shows_what_it_needs_and_its_prerequisite_what_it_adds
 
 
 def test_an_untrained_skill_joins_the_sheet_once_it_is_ticked_or_queued(table, ana):
-    ana.tick_used("dodge", by=table.player)
+    used_skills.tick_used(ana, "dodge", by=table.player)
     table.ask(ana, skill("sneak"))
     assert {name: row.queued for name, row in rows(layout(ana).blocks).items()} == {"dodge": None, "sneak": 10}
 
@@ -64,7 +65,7 @@ def test_a_tick_from_a_stale_page_leaves_the_other_ticks(table, ana, signed_in):
 @pytest.mark.parametrize("name", ["juggling", "medicine", "blaster: never learned"])
 def test_only_a_skill_that_use_speeds_up_can_be_ticked(table, ana, name):
     with pytest.raises(Refusal, match="no such skill"):
-        ana.tick_used(name, by=table.player)
+        used_skills.tick_used(ana, name, by=table.player)
 
 
 def test_another_player_reads_the_sheet_and_is_offered_nothing_to_change(table, signed_in):
@@ -85,10 +86,11 @@ def test_a_fuller_sheet_takes_no_more_queries(table, ana, signed_in, name, most)
             teacher = table.teacher(ana, name=f"Master of {each}")
             table.ask(ana, pip("control"), teacher)
             table.ask(ana, skill(each))
-            ana.move_credits(5, by=table.player)
+            Entry.objects.move_credits(ana, 5, by=table.player)
             Weapon(character=ana, **gear_tables.weapons()["Knife"]).add(by=table.player)
             Armor(character=ana, name=each).add(by=table.player)
             Item(character=ana, name=each).add(by=table.player)
+        cache.clear()
         with CaptureQueriesContext(connection) as queries:
             assert client.get(reverse(name, args=[ana.pk])).status_code == 200
         return len(queries)

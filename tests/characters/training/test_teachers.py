@@ -3,9 +3,11 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
-from characters.models import Apprenticeship, Character, Currency
+from characters.creation import corrections
+from characters.models import Apprenticeship, Character, Currency, Entry, Training
 from characters.party.inbox import Inbox
-from characters.training.queue import Hold, Queue
+from characters.training.lookahead import Hold
+from characters.training.models import Queue
 from characters.training.waiting import WaitingSteps
 from tests.cast import cp, days, fresh, numbers, pip, power, rating
 
@@ -84,7 +86,7 @@ def test_a_step_whose_teacher_is_gone_pauses_and_keeps_its_days(table, ana, mast
     elif how == "retired":
         master.retire(by=table.gm)
     else:
-        master.correct(numbers(control="2D"), {}, by=table.gm, reason="Misread")
+        corrections.correct(master, numbers(control="2D"), {}, by=table.gm, reason="Misread")
     table.downtime(5)
     assert (Queue(ana).hold_on(fresh(training)), training.days_done, days(ana)) == (Hold.TEACHER, 1, 5)
     with pytest.raises(Refusal, match="Master Oren"):
@@ -172,7 +174,7 @@ def test_a_rush_that_no_longer_saves_a_day_is_not_charged_again(table, ana, mast
 
 
 def test_a_new_teacher_who_would_risk_the_dark_side_is_told_and_the_gm_decides_again(table, ana, knight, bond):
-    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger")
+    Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger")
     holocron = table.teacher(ana, kind=Character.Kind.HOLOCRON)
     training = table.approved(ana, pip("control", "Concentration"), holocron)
     training.change_teacher(knight, by=table.player)
@@ -181,10 +183,10 @@ def test_a_new_teacher_who_would_risk_the_dark_side_is_told_and_the_gm_decides_a
 
 
 def test_a_gm_who_trains_a_sheet_in_one_action_can_waive_the_dark_side_point_and_a_player_cannot(table, ana, master):
-    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger")
+    Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger")
     table.house_rules(automatic_approval=True)
     asked = [
-        ana.request_training(pip("control"), teacher=master, by=by, waive_dark_side=True)
+        Training.objects.request(ana, pip("control"), teacher=master, by=by, waive_dark_side=True)
         for by in (table.gm, table.player)
     ]
     assert [training.darkens_teacher for training in asked] == [False, True]

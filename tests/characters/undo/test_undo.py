@@ -2,8 +2,10 @@ import pytest
 from django.core.exceptions import PermissionDenied
 
 from campaigns.refusal import Refusal
+from characters.creation import corrections
 from characters.creation.numbers import Numbers
 from characters.models import Apprenticeship, Currency, Entry
+from characters.undo import undoing
 from characters.undo.undoing import preview
 from d6.skills import Skill
 from tests.cast import cp, days, fresh, numbers, pip, power, rating, skill
@@ -22,7 +24,7 @@ def test_undoing_any_entry_of_a_step_puts_back_points_days_rating_and_power(tabl
     table.downtime(10)
     before = state(ana)
     training = table.approved(ana, pip("alter", "Telekinesis", rush=2), master)
-    training.entries.get(kind=kind).undo(by=table.gm)
+    undoing.undo(training.entries.get(kind=kind), by=table.gm)
     assert (state(ana), fresh(training).state) == (before, "undone")
     assert ana.entries.filter(kind=Entry.Kind.UNDO).count() == 3
 
@@ -31,7 +33,7 @@ def test_later_steps_that_built_on_it_go_too_and_others_stay(table, ana, master)
     table.downtime(20)
     steps = [pip("control", "Control Pain"), pip("sense"), pip("control"), power("Remain Conscious")]
     first, *later = (table.approved(ana, step, master) for step in steps)
-    gain_of(first).undo(by=table.gm)
+    undoing.undo(gain_of(first), by=table.gm)
     assert [fresh(step).state for step in later] == ["done", "undone", "undone"]
     assert (rating(ana, "control"), rating(ana, "sense"), ana.sheet().powers, cp(ana)) == ("3D+1", "1D+1", [], 19)
 
@@ -43,7 +45,7 @@ def test_an_unfinished_step_that_built_on_it_is_refunded_and_not_approved_again_
     shown = preview(gain_of(first), by=table.gm)
     assert "Refunded control 3D+2 → 4D" in shown.afterwards[0]
     assert rating(ana, "control") == "3D+2"
-    gain_of(first).undo(by=table.gm, expected={entry.pk for entry in shown.undone})
+    undoing.undo(gain_of(first), by=table.gm, expected={entry.pk for entry in shown.undone})
     assert (fresh(second).state, rating(ana, "control"), cp(ana)) == ("pending", "3D+1", 20)
 
 
@@ -51,7 +53,7 @@ def test_the_teachers_dark_side_point_goes_with_the_step(table):
     ana = table.character(cp=10, dsp=1)
     master = table.teacher(ana)
     table.downtime(7)
-    gain_of(table.approved(ana, pip("control"), master)).undo(by=table.gm)
+    undoing.undo(gain_of(table.approved(ana, pip("control"), master)), by=table.gm)
     assert master.balances()[Currency.DSP] == 0
     assert master.entries.count() == 3
 
@@ -62,7 +64,7 @@ def test_what_a_character_taught_goes_with_their_own_learning_of_it(table, ana, 
     table.downtime(5)
     learned = table.approved(ana, power("Concentration"), master)
     table.approved(bo, power("Concentration"), ana)
-    gain_of(learned).undo(by=table.gm)
+    undoing.undo(gain_of(learned), by=table.gm)
     assert (bo.sheet().powers, cp(bo)) == ([], 5)
 
 
@@ -71,12 +73,12 @@ def test_an_award_is_undone_for_the_whole_party_with_what_it_paid_for(table):
     award = table.award({ana: 5, bo: 5})
     for character in (ana, bo):
         table.approved(character, skill("dodge", used=True))
-    award.entries.first().undo(by=table.gm)
+    undoing.undo(award.entries.first(), by=table.gm)
     assert [(cp(c), rating(c, "dodge")) for c in (ana, bo)] == [(1, "0D"), (0, "3D+1")]
 
 
 def test_a_spent_award_can_be_corrected_out_of_the_next_ones(table, ana):
-    ana.adjust({Currency.OWED: 7}, by=table.gm, reason="Awarded twice")
+    Entry.objects.adjust(ana, {Currency.OWED: 7}, by=table.gm, reason="Awarded twice")
     table.award({ana: 5})
     table.award({ana: 5})
     assert (cp(ana), ana.balances()[Currency.OWED], ana.entries.last().summary) == (23, 0, "Awarded 5 CP, less 2 owed")
@@ -85,7 +87,7 @@ def test_a_spent_award_can_be_corrected_out_of_the_next_ones(table, ana):
 def test_undoing_downtime_turns_the_calendar_back_and_leaves_steps_paid_for(table, ana, master):
     first, second = (table.approved(ana, pip("control"), master) for _ in range(2))
     table.downtime(1)
-    table.downtime(70).entries.get().undo(by=table.gm)
+    undoing.undo(table.downtime(70).entries.get(), by=table.gm)
     assert [(fresh(step).state, step.days_done) for step in (first, second)] == [("approved", 1), ("approved", 0)]
     assert (fresh(table.campaign).day, rating(ana, "control"), cp(ana), days(ana)) == (2, "3D+1", 14, 0)
     table.downtime(5)
@@ -96,14 +98,14 @@ def test_undoing_old_downtime_leaves_what_later_downtime_trained(table, ana, mas
     old = table.downtime(10)
     table.adventure(downtime=3)
     table.approved(ana, pip("control"), master)
-    undone = old.entries.get().undo(by=table.gm)
+    undone = undoing.undo(old.entries.get(), by=table.gm)
     assert ([entry.kind for entry in undone], rating(ana, "control")) == (["downtime", "lapse"], "3D+2")
 
 
 def test_a_correction_is_undone_like_anything_else(table, ana):
     before = state(ana)
-    ana.correct(numbers(control="9D", cp=1, fp=4), {}, by=table.gm, reason="Wrong sheet")
-    ana.entries.last().undo(by=table.gm)
+    corrections.correct(ana, numbers(control="9D", cp=1, fp=4), {}, by=table.gm, reason="Wrong sheet")
+    undoing.undo(ana.entries.last(), by=table.gm)
     assert state(ana) == before
 
 
@@ -112,18 +114,18 @@ def test_an_undo_that_has_grown_since_it_was_shown_does_nothing(table):
     entry = table.award({ana: 5}).entries.get()
     table.approved(ana, skill("dodge", used=True))
     with pytest.raises(Refusal, match="More has happened"):
-        entry.undo(by=table.gm, expected={entry.pk})
+        undoing.undo(entry, by=table.gm, expected={entry.pk})
     assert cp(ana) == 2
 
 
 def test_only_a_gm_undoes_and_never_twice_nor_the_opening_nor_an_undo(table, ana):
     entry = table.award({ana: 5}).entries.get()
     with pytest.raises(PermissionDenied):
-        entry.undo(by=table.player)
-    entry.undo(by=table.gm)
+        undoing.undo(entry, by=table.player)
+    undoing.undo(entry, by=table.gm)
     for refused in ana.entries.all():
         with pytest.raises(Refusal):
-            refused.undo(by=table.gm)
+            undoing.undo(refused, by=table.gm)
     assert cp(ana) == 20
 
 
@@ -132,7 +134,7 @@ def test_days_that_had_lapsed_stay_lapsed(table, ana):
     table.downtime(30)
     table.calendar.start_adventure(by=table.gm)
     training = table.approved(ana, pip("control"))
-    slip.entries.get().undo(by=table.gm)
+    undoing.undo(slip.entries.get(), by=table.gm)
     assert (days(ana), fresh(training).days_done) == (0, 0)
 
 
@@ -141,7 +143,7 @@ def test_undoing_an_old_day_takes_just_that_day_from_the_step_it_went_to(table, 
     table.downtime(7)
     training = table.approved(ana, pip("control"))
     table.adventure()
-    slip.entries.get().undo(by=table.gm)
+    undoing.undo(slip.entries.get(), by=table.gm)
     assert (days(ana), fresh(training).days_done) == (0, 7)
 
 
@@ -151,7 +153,7 @@ def test_steps_that_fall_with_old_downtime_give_todays_days_back(table, ana, mas
     table.adventure(downtime=10)
     for _ in range(2):
         table.approved(ana, pip("control"), master)
-    old.entries.get().undo(by=table.gm)
+    undoing.undo(old.entries.get(), by=table.gm)
     assert (rating(ana, "control"), days(ana)) == ("3D+2", 7)
 
 
@@ -159,7 +161,7 @@ def test_a_step_that_became_shorter_keeps_the_days_that_were_not_undone(table, a
     training = table.approved(ana, pip("control"))
     _, second = (table.downtime(4) for _ in range(2))
     training.change_teacher(master, by=table.gm)
-    second.entries.get().undo(by=table.gm)
+    undoing.undo(second.entries.get(), by=table.gm)
     assert (fresh(training).days_done, training.state) == (3, "done")
 
 
@@ -168,7 +170,7 @@ def test_days_that_were_held_and_then_undone_do_not_eat_new_ones(table, ana, und
     old = table.downtime(12)
     training = table.ask(ana, pip("control"))
     table.adventure()
-    acts = [lambda: old.entries.get().undo(by=table.gm), lambda: table.downtime(10)]
+    acts = [lambda: undoing.undo(old.entries.get(), by=table.gm), lambda: table.downtime(10)]
     for act in acts if undo_first else reversed(acts):
         act()
     training.decline(by=table.gm, reason="No")
@@ -176,9 +178,9 @@ def test_days_that_were_held_and_then_undone_do_not_eat_new_ones(table, ana, und
 
 
 def test_undoing_a_debt_that_is_repaid_gives_the_points_back(table, ana):
-    debt = ana.adjust({Currency.OWED: 3}, by=table.gm, reason="Awarded twice")
+    debt = Entry.objects.adjust(ana, {Currency.OWED: 3}, by=table.gm, reason="Awarded twice")
     table.award({ana: 10})
-    debt.undo(by=table.gm)
+    undoing.undo(debt, by=table.gm)
     assert cp(ana) == 30
     assert ana.balances()[Currency.OWED] == 0
 
@@ -188,7 +190,7 @@ def test_days_logged_by_mistake_are_undone_without_their_step(table, ana):
     training = table.approved(ana, pip("control"), paused=True)
     for logged in (2, 5):
         training.log_days(logged, by=table.player)
-    training.entries.last().undo(by=table.gm)
+    undoing.undo(training.entries.last(), by=table.gm)
     assert (fresh(training).state, training.days_done, days(ana), cp(ana)) == ("approved", 2, 7, 14)
 
 
@@ -199,7 +201,7 @@ def test_undoing_a_cancellation_brings_the_step_back_with_the_days_held_for_it(t
     training.approve(by=table.gm)
     training.log_days(4, by=table.player)
     training.cancel(by=table.player)
-    training.entries.get(kind=Entry.Kind.REFUND).undo(by=table.gm)
+    undoing.undo(training.entries.get(kind=Entry.Kind.REFUND), by=table.gm)
     assert (fresh(training).state, training.days_done, cp(ana)) == ("approved", 4, 14)
     assert (training.held_days, days(ana)) == (5, 5)
 
@@ -209,7 +211,7 @@ def test_an_undo_does_not_bring_back_a_skill_that_the_campaign_has_dropped(table
     with_it = Numbers({**ana.sheet().stats, holography.stat: 12}, own_skills=(holography,))
     without = Numbers(ana.sheet().stats)
     for corrected in (with_it, without):
-        ana.correct(corrected, {}, by=table.gm, reason="Misread")
+        corrections.correct(ana, corrected, {}, by=table.gm, reason="Misread")
     table.campaign.own_skills.all().delete()
     with pytest.raises(Refusal, match="bring back holography"):
-        ana.entries.last().undo(by=table.gm)
+        undoing.undo(ana.entries.last(), by=table.gm)

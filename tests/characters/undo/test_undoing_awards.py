@@ -12,6 +12,7 @@ from django.urls import reverse
 
 from campaigns.refusal import Refusal
 from characters.models import Currency, Entry, Training
+from characters.undo import undoing
 from play.moves import dark_side
 from tests.cast import cp, days, fresh, pip, power, rating, skill
 from tests.fuzz import FUZZ
@@ -72,16 +73,16 @@ def test_an_award_that_was_taken_from_the_next_is_not_lost_twice(table, oren, sl
     entry.take_from_next_award(by=table.gm)
     if next_award:
         table.award({oren: next_award})
-    entry.undo(by=table.gm)
+    undoing.undo(entry, by=table.gm)
     assert owed(oren) == 0
     assert worth(oren) == next_award
 
 
 def test_a_debt_from_the_first_release_is_linked_to_its_award(table, oren, slip):
     entry = slip.entries.get(character=oren)
-    oren.adjust({Currency.OWED: 13}, by=table.gm, reason=f"Corrects award #{entry.sequence}")
+    Entry.objects.adjust(oren, {Currency.OWED: 13}, by=table.gm, reason=f"Corrects award #{entry.sequence}")
     import_module("characters.migrations.0003_debts_name_their_award").link_debts(apps, connection.schema_editor())
-    entry.undo(by=table.gm)
+    undoing.undo(entry, by=table.gm)
     assert owed(oren) == 0
 
 
@@ -89,8 +90,8 @@ def test_what_was_given_back_goes_with_the_award_that_it_came_from(table, oren, 
     entry = slip.entries.get(character=oren)
     entry.take_from_next_award(by=table.gm)
     second = table.award({oren: 20})
-    entry.undo(by=table.gm)
-    second.entries.get().undo(by=table.gm)
+    undoing.undo(entry, by=table.gm)
+    undoing.undo(second.entries.get(), by=table.gm)
     assert owed(oren) == 0
     assert worth(oren) == 0
 
@@ -101,7 +102,7 @@ def test_an_award_that_paid_for_a_rush_takes_only_the_rush(table, oren):
     table.downtime(4)
     award = table.award({oren: 3})
     step.rush_by(3, by=table.player)
-    award.entries.get().undo(by=table.gm)
+    undoing.undo(award.entries.get(), by=table.gm)
     assert fresh(step).state == "approved"
     assert step.price == "6 CP, 12 days"
     assert step.days_done == 4
@@ -122,7 +123,7 @@ def test_a_rushed_step_stays_finished_if_it_would_have_finished_anyway(
     table.downtime(downtime)
     if lapses:
         table.adventure()
-    award.entries.get().undo(by=table.gm)
+    undoing.undo(award.entries.get(), by=table.gm)
     assert rating(oren, "control") == control
     assert days(oren) == days_left
     assert cp(oren) == 0
@@ -134,7 +135,7 @@ def test_a_later_step_that_their_own_points_covered_stays(table, oren, sage):
     award = table.award({oren: 5})
     bought = table.approved(oren, power("Concentration"), sage)
     own = table.approved(oren, pip("sense"))
-    award.entries.get().undo(by=table.gm)
+    undoing.undo(award.entries.get(), by=table.gm)
     assert fresh(bought).state == "undone"
     assert fresh(own).state == "done"
 
@@ -143,14 +144,14 @@ def test_a_step_that_has_come_to_rest_on_a_later_award_goes_with_that(table, ore
     first = table.award({oren: 3})
     step = table.approved(oren, skill("dodge", used=True))
     second = table.award({oren: 3})
-    first.entries.get().undo(by=table.gm)
+    undoing.undo(first.entries.get(), by=table.gm)
     assert fresh(step).state == "done"
-    second.entries.get().undo(by=table.gm)
+    undoing.undo(second.entries.get(), by=table.gm)
     assert fresh(step).state == "undone"
 
 
 def test_the_player_is_told_what_went_with_it(table, oren, slip):
-    slip.entries.first().undo(by=table.gm, reason="A slip.")
+    undoing.undo(slip.entries.first(), by=table.gm, reason="A slip.")
     news = table.news(table.player)[0]
     assert news.startswith(
         "The GM undid “Awarded 13 CP” on Oren's ledger. With it went dodge 3D → 3D+1 (3 CP refunded)"
@@ -163,7 +164,7 @@ def test_an_award_that_a_redemption_took_is_not_taken_again(table, oren):
     dark_side.declare_fallen(oren, by=table.gm)
     dark_side.redeem(oren, by=table.gm)
     table.award({oren: 10})
-    award.entries.get().undo(by=table.gm)
+    undoing.undo(award.entries.get(), by=table.gm)
     assert cp(oren) == 10
     assert not oren.sheet().fallen
 
@@ -218,7 +219,7 @@ def test_undoing_an_award_never_leaves_anyone_with_less_than_if_it_had_not_been_
                 is_corrected = slip.take_from_next_award(by=table.gm)
 
     both_learned = learned(ana) & learned(bo)
-    slip.undo(by=table.gm)
+    undoing.undo(slip, by=table.gm)
     assert worth(ana) == worth(bo)
     assert both_learned <= learned(ana)
     assert not Entry.objects.standing().filter(cause=slip)

@@ -10,6 +10,7 @@ from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from characters.calendar.calendar import Calendar
 from characters.models import Draft, Entry, Training
+from characters.undo import undoing
 from exchange.archive import VERSION
 from play.models import Roll, Ship
 from play.moves import rolling
@@ -67,7 +68,7 @@ def play_on(campaign, gm):
         lambda: [each.opening.accept(by=gm) for each in campaign.characters.filter(status="submitted")],
         lambda: calendar.end_adventure(by=gm),
         lambda: calendar.grant_downtime(40, by=gm),
-        lambda: [entry.undo(by=gm) for entry in entries.exclude(kind="opening")[:1]],
+        lambda: [undoing.undo(entry, by=gm) for entry in entries.exclude(kind="opening")[:1]],
         lambda: calendar.start_adventure(by=gm),
     ):
         with suppress(Refusal):

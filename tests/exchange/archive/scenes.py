@@ -15,6 +15,7 @@ from characters.house_rules.tables import CampaignTables
 from characters.models import Apprenticeship, Armor, Draft, Entry, Item, Opening, PinnedPlan, Portrait, Weapon
 from characters.rules.rulebook import rulebook
 from characters.sheet.story import PASSAGES, Story
+from characters.undo import undoing
 from d6.checks import Check
 from d6.planner import Goal
 from d6.pools import Pool
@@ -124,9 +125,9 @@ def _belongings(table, jedi):
     Armor(character=jedi, name="Plate", physical=3, penalties={"dexterity": 3}, worn=False).add(**by)
     Item(character=jedi, name="Glow rod", quantity=3, notes=ODD_TEXT).add(**by)
     (regretted := Item(character=jedi, name="Fake holocron", price=900)).add(pay=True, **by)
-    regretted.purchase.undo(by=table.gm, reason="She thought better of it.")
+    undoing.undo(regretted.purchase, by=table.gm, reason="She thought better of it.")
     Image.new("RGB", (8, 8), "teal").save(picture := BytesIO(), "PNG")
-    Portrait.objects.hang(jedi, picture, **by)
+    Portrait.objects.set_portrait(jedi, picture, **by)
     write(jedi, table.player, background=ODD_TEXT, private_notes="The player's own suspicion")
     write(jedi, table.gm, gm_notes="The GM's twist", private_notes="The GM's own reminder", midichlorians=12_345)
     Story(jedi, table.campaign.member(table.gm)).keep_count_secret(True)
@@ -196,7 +197,7 @@ def tap_at_random(table, jedi, dice):
         lambda: dark_side.call_on_the_dark_side(jedi, using="control", means_harm=True, dice=dice, **by),
         lambda: dark_side.atone(jedi, **by),
         lambda: [question.answer(dice.random() < 0.3, **by) for question in Question.objects.open()[:1]],
-        lambda: dice.choice(list(Entry.objects.standing())).undo(**by),
+        lambda: undoing.undo(dice.choice(list(Entry.objects.standing())), **by),
     ]
     with suppress(Refusal):
         dice.choice(taps)()

@@ -10,6 +10,7 @@ from campaigns.models import Campaign, Invitation, Role, User
 from campaigns.refusal import Refusal
 from characters.calendar.calendar import Calendar
 from characters.models import Currency, Entry, Item, Opening
+from characters.undo import undoing
 from exchange.archive.document import Damaged
 from exchange.archive.tables import D6, SHARED
 from play.models import Roll, State
@@ -50,7 +51,7 @@ def standing(campaign):
 
 def outcome_of_undo(campaign, index, gm):
     try:
-        standing(campaign)[index].undo(by=gm)
+        undoing.undo(standing(campaign)[index], by=gm)
     except Refusal as refusal:
         return str(refusal)
     file = content(exported(campaign, gm))
@@ -111,10 +112,10 @@ def test_nobody_is_impersonated_or_seated_by_name(table, jedi):
 
 
 def test_an_award_stays_withheld_after_a_move_until_its_roll_is_settled(table, jedi):
-    jedi.adjust({Currency.DSP: 2}, by=table.gm, reason="Anger.")
+    Entry.objects.adjust(jedi, {Currency.DSP: 2}, by=table.gm, reason="Anger.")
     table.award({jedi: 7})
     copy = moved(exported(table.campaign, table.gm), table.outsider).characters.get(name=jedi.name)
-    copy.move_credits(5, by=table.outsider)
+    Entry.objects.move_credits(copy, 5, by=table.outsider)
     assert cp(copy) == cp(jedi)
     copy.questions.get(kind="fall").roll_to_fall(by=table.outsider, face=6)
     assert cp(copy) == cp(jedi) + 7
@@ -126,7 +127,7 @@ def test_a_player_who_is_invited_again_claims_their_sheet_and_is_asked_anew_whet
     copy = campaign.characters.get(name=jedi.name)
     copy.claim(by=table.player)
     copy.hand_to(copy.claimant, by=table.outsider)
-    assert copy.move_credits(-5, by=table.player).actor == table.player
+    assert Entry.objects.move_credits(copy, -5, by=table.player).actor == table.player
     assert copy.mentorships.get().state == "offered"
 
 

@@ -14,7 +14,9 @@ from characters.house_rules.tables import CampaignTables
 from characters.models import Character, Currency, Entry, Opening, PinnedPlan, PrivateNote
 from characters.plans.outlook import usual_award
 from characters.rules.rulebook import rulebook
-from characters.training.queue import Hold, Queue
+from characters.training.lookahead import Hold
+from characters.training.models import Queue
+from characters.undo import undoing
 from exchange.archive.document import Damaged
 from exchange.archive.models import Arrival
 from exchange.archive.reading import read
@@ -177,7 +179,7 @@ def test_a_dark_side_point_for_teaching_someone_who_stays_behind_comes_along(tab
     table.ask(bo, pip("control", "Concentration"), ana)
     table.calendar.end_adventure(by=table.gm, downtime=30)
     copy = brought_in(exported_character(ana, table.player), core, by=table.player, gm=table.outsider)
-    copy.entries.get(kind=Entry.Kind.TEACHERS_DSP).undo(by=table.outsider)
+    undoing.undo(copy.entries.get(kind=Entry.Kind.TEACHERS_DSP), by=table.outsider)
     assert (ana.balances()["dsp"], copy.balances()["dsp"]) == (1, 0)
 
 
@@ -185,7 +187,7 @@ def test_a_dark_side_point_for_teaching_someone_who_stays_behind_comes_along(tab
 def tempted(table):
     """Her roll to fall is open, so 7 CP are withheld."""
     ana = table.character(dsp=1)
-    ana.adjust({Currency.DSP: 1}, by=table.gm, reason="Anger.")
+    Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger.")
     table.award({ana: 7})
     return ana
 
@@ -230,7 +232,7 @@ def test_a_newcomers_past_is_no_part_of_the_adventure_that_it_arrives_in(table, 
 def test_imported_entries_can_be_undone_and_leave_this_calendar_alone(table, jedi, core, bring):
     copy = bring()
     while entry := copy.entries.standing().exclude(kind=Entry.Kind.OPENING).first():
-        entry.undo(by=table.outsider)
+        undoing.undo(entry, by=table.outsider)
     assert (rating(copy, "sense"), cp(copy), fresh(core).day) == ("3D", 90, 1)
 
 

@@ -5,6 +5,7 @@ import pytest
 from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from characters.creation.copying import copy_character
+from characters.undo import undoing
 from exchange.archive.tables import METTLE
 from tests.exchange.archive.scenes import brought_in, content, exported, exported_character, lived_in_mettle, moved
 from tests.mettle.cast import MELEE, TRAPS, MettleTable, ranks, xp
@@ -30,7 +31,7 @@ def test_a_mettle_campaign_comes_out_the_same_and_its_purchases_go_on(table, bil
     assert content(exported(campaign, table.gm)) == content(before)
 
     copy = campaign.characters.get(name="Bill")
-    copy.entries.get(kind="purchase").undo(by=table.gm)
+    undoing.undo(copy.entries.get(kind="purchase"), by=table.gm)
     copy.purchases.waiting().get().approve(by=table.gm)
     assert (xp(copy), ranks(copy)[MELEE], TRAPS in ranks(copy)) == (7, 2, False)
 

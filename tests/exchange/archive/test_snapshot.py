@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
+from characters.models import Entry
 from tests.cast import Table, fresh
 from tests.exchange.archive.scenes import exported
 
@@ -16,7 +17,7 @@ def test_play_goes_on_during_an_export_and_is_not_in_it():
     def earn():
         try:
             connection.cursor().execute("SET lock_timeout = '20s'")  # only so that a failure doesn't hang
-            fresh(ana).move_credits(5, by=table.player)
+            Entry.objects.move_credits(fresh(ana), 5, by=table.player)
         finally:
             connection.close()
 

@@ -46,7 +46,7 @@ def write(table, character, by=None, **passages):
 
 def hang_portrait(table, character):
     Image.radial_gradient("L").save(file := BytesIO(), "PNG")
-    Portrait.objects.hang(character, file, by=table.gm)
+    Portrait.objects.set_portrait(character, file, by=table.gm)
 
 
 def pages(pdf):

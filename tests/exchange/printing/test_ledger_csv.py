@@ -6,7 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from characters.models import Currency
+from characters.models import Currency, Entry
+from characters.undo import undoing
 from tests.cast import pip
 
 
@@ -25,7 +26,7 @@ def test_each_entry_is_a_row_whose_amounts_are_numbers_that_add_up(table, downlo
     ana = table.character("Åna", control="3D+1", cp=20, credits=1_500)
     table.approved(ana, pip("control", "Concentration"), table.teacher(ana))
     table.downtime(5)
-    ana.move_credits(-1_200, by=table.player, note="Дроид,\n“used”").undo(by=table.gm)
+    undoing.undo(Entry.objects.move_credits(ana, -1_200, by=table.player, note="Дроид,\n“used”"), by=table.gm)
 
     response = download(ana)
     assert response.content.startswith(b"\xef\xbb\xbf")
@@ -43,7 +44,7 @@ def test_each_entry_is_a_row_whose_amounts_are_numbers_that_add_up(table, downlo
 @pytest.mark.parametrize("note", ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1+1"])
 def test_what_users_type_never_becomes_a_formula(table, download, note):
     ana = table.character()
-    ana.move_credits(1, by=table.player, note=note)
+    Entry.objects.move_credits(ana, 1, by=table.player, note=note)
     assert rows(download(ana))[-1]["Reason"] == f"'{note}"
 
 
@@ -57,5 +58,5 @@ def test_more_entries_take_no_more_queries(table, download):
     few = queries()
     table.adventure()
     for _ in range(4):
-        ana.move_credits(5, by=table.player).undo(by=table.gm)
+        undoing.undo(Entry.objects.move_credits(ana, 5, by=table.player), by=table.gm)
     assert queries() == few

@@ -8,7 +8,9 @@ from django.db import connection, transaction
 
 from campaigns.models import Role
 from campaigns.refusal import Refusal
+from campaigns.writes import Audience
 from characters.audit import audit
+from characters.models import Entry
 from characters.undo.undoing import preview
 from jedi.hosting.live import listener, route
 from tests.cast import fresh
@@ -49,35 +51,32 @@ def revision(table, user):
 
 
 def rename(table, *, secretly=False):
-    with table.campaign.locked():
-        table.campaign.edit(by=table.gm, name="Inner Rim")
-        if secretly:
-            table.campaign.keep_secret()
+    with table.campaign.changing(table.gm, audience=Audience.of(secret=secretly)):
+        table.campaign.name = "Inner Rim"
+        table.campaign.save(update_fields=["name"])
 
 
-def test_a_turn_that_writes_moves_the_revision_once_however_its_locks_nest(table):
+def test_a_write_moves_the_revision_once_however_its_locks_nest(table):
     ana = table.character()
     before = fresh(table.campaign).revision
     with table.campaign.locked():
         table.award({ana: 3})
-        ana.move_credits(5, by=table.player)
+        Entry.objects.move_credits(ana, 5, by=table.player)
     assert fresh(table.campaign).revision == before + 1
 
 
-def test_reading_a_refusal_a_rollback_and_a_quiet_turn_are_no_change(table):
+def test_reading_a_refusal_a_rollback_and_a_write_that_nobody_hears_of_are_no_change(table):
     ana = table.character()
     entry = table.award({ana: 3}).entries.get()
     before = revision(table, table.gm)
     audit()
     preview(entry, by=table.gm)
     with suppress(Refusal):
-        ana.move_credits(-5, by=table.player)
+        Entry.objects.move_credits(ana, -5, by=table.player)
     with transaction.atomic():
         rename(table)
         transaction.set_rollback(True)
-    with table.campaign.locked():
-        table.campaign.keep_quiet()
-        rename(table)
+    table.campaign.member(table.player).read_notices(at_least=5)
     assert revision(table, table.gm) == before
 
 

@@ -30,9 +30,9 @@ def digests(manifest):
 def test_a_site_comes_back_as_it_was_even_from_a_newer_release_and_what_it_replaces_is_kept(table, tmp_path):
     """One test, since a restore takes seconds."""
     ana = table.character()
-    ana.adjust({"cp": 1}, by=table.gm, reason=AWKWARD)
+    Entry.objects.adjust(ana, {"cp": 1}, by=table.gm, reason=AWKWARD)
     Image.effect_noise((300, 300), 90).save(picture := BytesIO(), "PNG")
-    Portrait.objects.hang(ana, picture, by=table.player)
+    Portrait.objects.set_portrait(ana, picture, by=table.player)
     gone = Campaign.objects.start(by=table.gm, name="Gone")
     last_id = gone.pk
     gone.erase(by=table.gm)
@@ -91,7 +91,7 @@ def test_writes_made_during_a_backup_neither_wait_nor_get_half_in(table, tmp_pat
     before, columns = digests(writing.save(tmp_path / "before.zip", "1")), tables.columns
 
     def award():
-        ana.adjust({"cp": 1}, by=table.gm, reason="Meanwhile")
+        Entry.objects.adjust(ana, {"cp": 1}, by=table.gm, reason="Meanwhile")
         connection.close()
 
     def columns_after_a_write(name):

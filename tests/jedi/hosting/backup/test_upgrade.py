@@ -22,7 +22,9 @@ RELEASED = Path(__file__).with_name("released")
 CHANGED = {  # by "table.column": a function from the released row to the value that it must have now
     "django_content_type.model": lambda row: "signinattempt" if row["model"] == "guess" else row["model"],
 }
-GONE = {}  # by "table.column" or "table": where its data went, and which test follows it there
+GONE = {  # by "table.column" or "table": where its data went, and which test follows it there
+    "campaigns_campaign.stamp": "It is `cache_revision` now, and only keys the cache.",
+}
 
 
 def rows_of(table):

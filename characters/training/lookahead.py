@@ -1,18 +1,18 @@
-"""Reads a character's queue of steps: each one quoted on the sheet as it will be by then. Writes nothing."""
+"""A character's queue, with each step quoted on the sheet as it will be by then. It writes nothing."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import dropwhile
-from typing import TYPE_CHECKING
+from typing import Generic, Self, TypeVar
 
 from characters.rules.lore import lore
-from characters.rules.rulebook import rulebook
 from characters.sheet import referee
-from characters.sheet.holdings import Currency
-from characters.training.queue_rows import queue_rows
+from characters.sheet.character import Character
+from characters.sheet.holdings import Currency, stats_of
+from characters.training.step import StoredStep, pip_title
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind, Stat
@@ -20,11 +20,9 @@ from d6.training import Advance, Quote, Reason, Rule, Step, gain, quote
 from d6.training.limits import FREE_WHEN_USED, one_pip_between_adventures, same_pip
 from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER, title
 
-if TYPE_CHECKING:
-    from characters.sheet.character import Character
-    from characters.training.models import Training
-
 MOST_STEPS = 200
+
+S = TypeVar("S", bound=StoredStep)
 
 
 class Hold(StrEnum):
@@ -36,16 +34,11 @@ class Hold(StrEnum):
     PIP_LIMIT = "pip_limit"
 
 
-def pip_title(step: Step) -> str:
-    """For a skill whose attribute is in training: which codes it will rise between can't be known until it does."""
-    return f"a pip of {step.stat}"
-
-
 @dataclass(frozen=True)
-class Place:
+class Place(Generic[S]):
     """A step where it stands in the queue."""
 
-    training: "Training"
+    training: S
     sheet: Sheet  # once the steps ahead are done
     quote: Quote
     behind_attribute: bool  # a step ahead may lift this skill
@@ -104,16 +97,25 @@ class Place:
         return title(training.step, self.quote.start, self.quote.end)
 
 
-class Queue:
-    def __init__(self, character: "Character", book: Rulebook | None = None) -> None:
-        self.character = character
-        self.sheet = character.sheet()
-        self.balances = character.balances()
-        steps, self.teachers, self._asked, finished = queue_rows(character)
+class Lookahead(Generic[S]):
+    """The base of `Queue`, which loads what this reads."""
+
+    def __init__(
+        self,
+        character: Character,
+        book: Rulebook,
+        steps: Collection[S],
+        teachers: list[Character],
+        asked: Collection[int],
+    ) -> None:
+        """`steps` are the open ones, and those that have finished since the last adventure ended."""
+        self.character, self.sheet, self.balances = character, character.sheet(), character.balances()
+        self.teachers = teachers  # those that the character can study with today
+        self._asked = asked  # the teachers whose players have yet to agree
+        self._raised = {step.step.stat for step in steps if step.finished_in is not None}
         # Approved steps come first: nothing that is paid for may rest on something that is not.
-        self.steps = sorted(steps, key=lambda training: (not training.is_approved, training.position))
-        self._raised = {training.step.stat for training in finished}  # since the last adventure ended
-        self.book = self._with_own_secrets(book or rulebook(character.campaign))
+        self.steps = sorted((s for s in steps if s.is_open), key=lambda s: (not s.is_approved, s.position, s.pk))
+        self.book = self._with_own_secrets(book)
         self._teacher_sheets = {character.pk: self.sheet}  # it stands in for a teacher, to price a lesson
 
     def _with_own_secrets(self, book: Rulebook) -> Rulebook:
@@ -125,16 +127,25 @@ class Queue:
 
     # Quoting
 
-    def teacher_sheet(self, teacher: "Character") -> Sheet:
+    def teacher_sheet(self, teacher: Character) -> Sheet:
         """Without the powers that are not in the book, so that no page can let a secret slip."""
         if teacher.pk not in self._teacher_sheets:
-            loaded = next((known for known in self.teachers if known == teacher), teacher)
-            sheet = loaded.sheet()
+            stats = self._teachers_stats[teacher.pk] if teacher in self.teachers else teacher.sheet().stats
+            sheet = Sheet(teacher.name, stats, teacher.species)
             unlisted = {Stat(Kind.POWER, name): 0 for name in sheet.powers if name not in self.book.powers}
             self._teacher_sheets[teacher.pk] = sheet.with_values(unlisted)
         return self._teacher_sheets[teacher.pk]
 
-    def quote(self, step: Step, teacher: "Character | None", sheet: Sheet) -> Quote:
+    def with_teachers_read(self) -> Self:
+        for teacher in self.teachers:
+            self.teacher_sheet(teacher)
+        return self
+
+    @cached_property
+    def _teachers_stats(self) -> Mapping[int, Mapping[Stat, int]]:
+        return stats_of([teacher.pk for teacher in self.teachers])
+
+    def quote(self, step: Step, teacher: Character | None, sheet: Sheet) -> Quote:
         quoted = quote(step, sheet, self.teacher_sheet(teacher) if teacher else None, self.book)
         if not teacher or teacher in self.teachers:
             return quoted
@@ -150,7 +161,7 @@ class Queue:
             reason = Reason(Rule.NO_ACCESS, f"{teacher} {gone}.", "teacher")
         return replace(quoted, reasons=(reason, *quoted.reasons))
 
-    def offer(self, step: Step, teacher: "Character | None") -> tuple[Step, Quote]:
+    def offer(self, step: Step, teacher: Character | None) -> tuple[Step, Quote]:
         """Quote a new step for the end of the queue. The step comes back as it would be stored."""
         second_pip = one_pip_between_adventures(step, self.book.rules) and (
             step.stat in self._raised or any(training.step.stat == step.stat for training in self.steps)
@@ -170,17 +181,17 @@ class Queue:
         attribute = self.book.attribute_of(step.stat) if quoted.inherited else None
         return bool(attribute and quoted.inherited != self.sheet.attribute(attribute))
 
-    def price_alone(self, place: Place) -> str:
+    def price_alone(self, place: Place[S]) -> str:
         return self.quote(replace(place.training.step, rush=0), None, place.sheet).price
 
-    def risks_teacher(self, step: Step, teacher: "Character | None") -> bool:
+    def risks_teacher(self, step: Step, teacher: Character | None) -> bool:
         """Whether the teacher may gain a Dark Side Point by it. The pick can still change, so any pick counts."""
         tainted = self.book.rules.teacher_dark_side and self.balances[Currency.DSP] > 0
         return bool(tainted and step.takes_a_pick and teacher and teacher.is_living)
 
     # Looking ahead
 
-    def walk(self, steps: Sequence["Training"]) -> tuple[list[Place], Sheet]:
+    def walk(self, steps: Sequence[S]) -> tuple[list[Place[S]], Sheet]:
         places, sheet = [], self.sheet
         for training in steps:
             places.append(place := self.place_on(sheet, training))
@@ -190,16 +201,16 @@ class Queue:
                 sheet = sheet.with_values(gain(replace(training.step, power=""), sheet, self.book))
         return places, sheet
 
-    def place_on(self, sheet: Sheet, training: "Training") -> Place:
+    def place_on(self, sheet: Sheet, training: S) -> Place[S]:
         quoted = self.quote(training.step, training.teacher, sheet)
         return Place(training, sheet, quoted, self._is_behind_attribute(training.step, quoted))
 
     @cached_property
-    def _walked(self) -> tuple[list[Place], Sheet]:
+    def _walked(self) -> tuple[list[Place[S]], Sheet]:
         return self.walk(self.steps)
 
     @property
-    def places(self) -> list[Place]:
+    def places(self) -> list[Place[S]]:
         return self._walked[0]
 
     @property
@@ -207,30 +218,30 @@ class Queue:
         return self._walked[1]
 
     @property
-    def pending(self) -> list[Place]:
+    def pending(self) -> list[Place[S]]:
         return [place for place in self.places if not place.training.is_approved]
 
     @property
-    def stranded(self) -> list[Place]:
+    def stranded(self) -> list[Place[S]]:
         """The requests of the Force from the first stranded one on. One with days done keeps its place."""
         behind = dropwhile(lambda place: not place.is_stranded, self.pending)
         return [place for place in behind if place.training.step.takes_a_pick and not place.training.days_done]
 
-    def without(self, steps: Collection["Training"]) -> "Queue":
+    def without(self, steps: Collection[S]) -> Self:
         shorter = copy(self)
         shorter.steps = [step for step in self.steps if step not in steps]
         shorter._walked = shorter.walk(shorter.steps)
         return shorter
 
     @property
-    def awaiting_agreement(self) -> list[Place]:
+    def awaiting_agreement(self) -> list[Place[S]]:
         return [place for place in self.pending if place.awaits_agreement]
 
     @property
-    def approved(self) -> list["Training"]:
+    def approved(self) -> list[S]:
         return [training for training in self.steps if training.is_approved]
 
-    def place_of(self, training: "Training") -> Place:
+    def place_of(self, training: S) -> Place[S]:
         """The place of a step, quoted as that instance now reads, saved or not."""
         sheet = next(place.sheet for place in self.places if place.training == training)
         return self.place_on(sheet, training)
@@ -240,7 +251,7 @@ class Queue:
         """The CP that remain once every pending step is paid for."""
         return self.balances[Currency.CP] - sum(place.quote.character_points for place in self.pending)
 
-    def obstacles(self, training: "Training") -> list[str]:
+    def obstacles(self, training: S) -> list[str]:
         """What stands between a pending step and its approval."""
         if (first := self.pending[0]).training != training:
             return [f"Steps are approved in order, and “{first.title}” comes first."]
@@ -253,22 +264,22 @@ class Queue:
             return [f"{self.character} has {points} CP, and this takes {training.character_points}."]
         return []
 
-    def is_behind_its_like(self, training: "Training") -> bool:
+    def is_behind_its_like(self, training: S) -> bool:
         """Whether it has a step to pass: a pending one can't pass an approved one."""
         index = self.steps.index(training)
         return index > 0 and self.steps[index - 1].state == training.state
 
-    def can_reorder(self, steps: Sequence["Training"]) -> bool:
+    def can_reorder(self, steps: Sequence[S]) -> bool:
         """Whether every step that stands now would still be the same step, at the same price, in this order."""
 
-        def terms(places: Iterable[Place]) -> set[tuple[int, str, int]]:
+        def terms(places: Iterable[Place[S]]) -> set[tuple[int, str, int]]:
             return {(p.training.pk, p.quote.price, p.quote.start - p.quote.inherited) for p in places if p.stands}
 
         return terms(self.places) <= terms(self.walk(steps)[0])
 
     # Today
 
-    def hold_on(self, training: "Training") -> Hold | None:
+    def hold_on(self, training: S) -> Hold | None:
         if self.place_of(training).teacher_reasons:
             return Hold.CONSENT if training.teacher_id in self._asked else Hold.TEACHER
         if not self.place_on(self.sheet, training).stands:
@@ -276,7 +287,7 @@ class Queue:
         limited = one_pip_between_adventures(training.step, self.book.rules) and Rule.PIP_LIMIT not in training.waived
         return Hold.PIP_LIMIT if limited and training.step.stat in self._raised else None
 
-    def why_held(self, training: "Training") -> str:
+    def why_held(self, training: S) -> str:
         match self.hold_on(training):
             case Hold.TEACHER | Hold.CONSENT:
                 return " ".join(reason.fault for reason in self.place_of(training).teacher_reasons)
@@ -286,7 +297,7 @@ class Queue:
                 return "A skill rises one pip between two adventures, so this waits until the next one has ended."
         return ""
 
-    def why_waiting(self, training: "Training") -> str:
+    def why_waiting(self, training: S) -> str:
         """Why an approved step is not the one that days go to, if it isn't."""
         if training == self.in_training or self.awaits_roll(training):
             return ""
@@ -295,12 +306,12 @@ class Queue:
         return self.why_held(training) or f"It starts after {self.in_training and self.in_training.title}."
 
     @cached_property
-    def in_training(self) -> "Training | None":
+    def in_training(self) -> S | None:
         """The one step that days go to: the first that can take any, unless some are held for a later one."""
         running = [step for step in self.approved if step.days_left and not step.paused and not self.hold_on(step)]
         return next((step for step in running if self.days_for(step)), running[0] if running else None)
 
-    def days_for(self, training: "Training") -> int:
+    def days_for(self, training: S) -> int:
         """The days at hand, less those that are held for other steps."""
         return min(self.balances[Currency.DAYS], self.free_days + training.held_days)
 
@@ -312,13 +323,13 @@ class Queue:
     def could_finish_at_once(self, offered: Quote) -> bool:
         return self.free_days >= offered.days
 
-    def has_days_to_finish(self, training: "Training") -> bool:
+    def has_days_to_finish(self, training: S) -> bool:
         return not training.paused and self.days_for(training) >= training.days_left
 
-    def awaits_roll(self, training: "Training") -> bool:
+    def awaits_roll(self, training: S) -> bool:
         return training.ends_in_a_roll(self.book.rules) and not training.days_left and not self.hold_on(training)
 
-    def picks_for(self, place: Place) -> list[str]:
+    def picks_for(self, place: Place[S]) -> list[str]:
         """The powers that this step could bring."""
         step, teacher = place.training.step, place.training.teacher
         if not teacher or not step.takes_a_pick or any(reason.rule == Rule.NO_ACCESS for reason in place.reasons):

@@ -1,0 +1,149 @@
+"""A write is one act by one person, under the campaign's lock. It declares what it changed, and who may know.
+
+PostgreSQL delivers a NOTIFY on commit and drops it on rollback, to every server on the database.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import connection
+from django.dispatch import Signal
+
+CHANNEL = "campaign_changed"
+_PUBLISH = """
+    WITH updated AS (
+        UPDATE campaigns_campaign
+        SET gm_revision = gm_revision + %(gms)s, revision = revision + %(players)s,
+            cache_revision = COALESCE(%(cache_revision)s, cache_revision),
+            rules_revision = COALESCE(%(rules_revision)s, rules_revision)
+        WHERE id = %(campaign)s
+    )
+    SELECT pg_notify(%(channel)s, %(campaign)s::text) WHERE %(gms)s > 0
+"""
+
+# Each is sent with the `write`.
+settling = Signal()  # the game makes whatever follows by itself
+publishing = Signal()  # nothing more will be written
+
+
+class Audience(IntEnum):
+    """Whose open pages hear of a change."""
+
+    NOBODY = 0
+    GMS = 1
+    EVERYONE = 2
+
+    @classmethod
+    def of(cls, *, secret: bool) -> "Audience":
+        return cls.GMS if secret else cls.EVERYONE
+
+
+@dataclass
+class Write:
+    """Characters are named by id. Where one act has secret and public parts, each part declares its own audience."""
+
+    campaign: Any  # the instance that is up to date
+    by: Any = None  # the user
+    audience: Audience = Audience.NOBODY  # the widest so far
+    announcements: list[str] = field(default_factory=list)
+    # What is no longer as it was cached
+    invalidates_pages: bool = False
+    invalidates_rules: bool = False
+    # Whose queues have yet to be settled
+    unsettled: set[int] = field(default_factory=set)
+    all_unsettled: bool = False
+    # Whose sheets look different to the players
+    redrawn: set[int] = field(default_factory=set)
+    redrawn_with_students: set[int] = field(default_factory=set)
+    all_redrawn: bool = False
+
+    def played(self, *characters: int, audience: Audience = Audience.EVERYONE, every_sheet: bool = False) -> None:
+        """A roll, a round or a wound. No queue and no cached part of a page rests on those."""
+        self.audience = max(self.audience, audience)
+        if audience == Audience.EVERYONE:
+            self.redrawn.update(characters)
+            self.all_redrawn |= every_sheet
+
+    def changed(self, *characters: int, audience: Audience = Audience.EVERYONE) -> None:
+        """Anything else of these characters, or with none named, something that is on no sheet."""
+        self.audience = max(self.audience, audience)
+        self.invalidates_pages = True
+        self.unsettled.update(characters)
+        if audience == Audience.EVERYONE:
+            self.redrawn_with_students.update(characters)
+
+    def changed_for_all(self) -> None:
+        """The rules, the calendar or the members, on which every sheet rests."""
+        self.changed()
+        self.all_unsettled = self.all_redrawn = True
+
+    def changes_tables(self) -> None:
+        """The campaign's own powers, skills or species. Say so first, since they are cached."""
+        self.changed_for_all()
+        self.invalidates_rules = True
+
+    def settle(self) -> None:
+        """It happens once, at the end. Call it sooner only if the rest of the write depends on it."""
+        if self.by and (self.unsettled or self.all_unsettled):
+            settling.send(Write, write=self)
+            self.unsettled, self.all_unsettled = set(), False
+
+    @contextmanager
+    def savepoint(self, campaign: Any) -> Iterator["Write"]:
+        """If this part fails, what it declared stands: that costs only a needless refetch."""
+        self.campaign, announced = campaign, len(self.announcements)
+        try:
+            yield self
+        except Exception:
+            self.campaign = None  # it may hold what has been rolled back
+            del self.announcements[announced:]
+            raise
+
+
+_writes: ContextVar[Mapping[int, Write]] = ContextVar("writes")
+
+
+def open_write(campaign_id: int) -> Write | None:
+    return _writes.get({}).get(campaign_id)
+
+
+def current_write(campaign_id: int) -> Write:
+    if not (write := open_write(campaign_id)):
+        raise RuntimeError("This needs the campaign's lock.")
+    return write
+
+
+@contextmanager
+def writing(campaign: Any) -> Iterator[Write]:
+    """The caller has just taken the lock."""
+    write, campaign_id = Write(campaign), campaign.pk
+    token = _writes.set({**_writes.get({}), campaign_id: write})
+    try:
+        yield write
+        if connection.needs_rollback or not (write.audience or write.invalidates_pages):
+            return
+        write.campaign = write.campaign or campaign
+        write.settle()
+        publishing.send(Write, write=write)
+    finally:
+        _writes.reset(token)
+    # Random, so that what was cached in a transaction that rolls back is never found again.
+    stale = {"cache_revision": write.invalidates_pages, "rules_revision": write.invalidates_rules}
+    renewed = {name: uuid4() for name, is_stale in stale.items() if is_stale}
+    publish(campaign_id, write.audience, **renewed)
+    for name, revision in renewed.items():
+        setattr(campaign, name, revision)
+
+
+def publish(
+    campaign_id: int, audience: Audience, cache_revision: UUID | None = None, rules_revision: UUID | None = None
+) -> None:
+    steps = {"gms": int(audience >= Audience.GMS), "players": int(audience == Audience.EVERYONE)}
+    revisions = {"cache_revision": cache_revision, "rules_revision": rules_revision}
+    with connection.cursor() as cursor:
+        cursor.execute(_PUBLISH, {**steps, **revisions, "campaign": campaign_id, "channel": CHANNEL})

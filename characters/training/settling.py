@@ -1,0 +1,87 @@
+"""What happens to a queue by itself: days flow in, steps finish, and steps that lost a prerequisite go back."""
+
+from collections.abc import Callable, Collection
+
+from django.db.models import Q
+
+from campaigns import batch
+from campaigns.models import Campaign, User
+from characters.rules.rulebook import rulebook
+from characters.sheet import referee
+from characters.sheet.character import Character
+from characters.sheet.holdings import Currency
+from characters.training.lookahead import Place
+from characters.training.models import Queue, Training
+from characters.training.step import STORED, release_held_days
+from d6.rulebook import Rulebook
+
+# Called with a student and a day of the calendar, before their training reaches that day.
+OnReaching = Callable[[Character, int], None]
+
+
+def move_queues(
+    campaign: Campaign, by: User, touched: Collection[int] | None, on_reaching: OnReaching | None = None
+) -> None:
+    """Move these characters' queues and their students' as far as they will go, or with None everyone's.
+
+    One character's gain is another's teacher's, so it goes on with the students of whoever has moved.
+    """
+    with batch.collect():
+        while students := _students(campaign, touched):
+            Queue.preload(campaign, [student.pk for student in students])
+            book, touched = rulebook(campaign), set()
+            for student in students:
+                while _next_move(student, book, by, on_reaching):
+                    touched.add(student.pk)
+
+
+def _students(campaign: Campaign, touched: Collection[int] | None) -> list[Character]:
+    if touched is not None and not touched:
+        return []
+    steps = Training.objects.open()
+    if touched is None:
+        steps = steps.filter(character__campaign=campaign)
+    else:
+        steps = steps.filter(Q(character__in=touched) | Q(teacher__in=touched))
+    reopened = {step.character_id for step in batch.cached(STORED, dict[int, Training]).values() if step.is_open}
+    in_training = Q(pk__in=steps.values("character")) | Q(pk__in=reopened)
+    return list(referee.alive(campaign.characters.active()).filter(in_training).select_related("owner"))
+
+
+def _next_move(character: Character, book: Rulebook, by: User, on_reaching: OnReaching | None) -> bool:
+    """Make one move, if there is one. Each changes what the others would see, so the queue is read anew."""
+    queue = Queue(character, book)
+    if (missing := sum(step.held_days for step in queue.steps) - queue.balances[Currency.DAYS]) > 0:
+        release_held_days(queue.steps, missing)
+        return True
+
+    for place in queue.places:
+        if place.training.is_approved and not place.stands:
+            place.training.send_back(_why_it_goes_back(place), by)
+            return True
+
+    for training in queue.approved:
+        if not training.days_left and not training.ends_in_a_roll(book.rules) and not queue.hold_on(training):
+            training.finish(queue, by)
+            return True
+
+    if (current := queue.in_training) and (days := min(current.days_left, queue.days_for(current))):
+        if on_reaching:
+            on_reaching(character, character.campaign.day - queue.balances[Currency.DAYS] + days)
+        current.spend_days(days, by)
+        return True
+
+    if book.rules.automatic_approval and queue.pending:
+        first = queue.pending[0]
+        # One that was sent back waits to be asked for again, or an undo would redo itself.
+        if not first.training.note and not queue.obstacles(first.training):
+            first.training.pay(queue, by)
+            return True
+    return False
+
+
+def _why_it_goes_back(place: Place[Training]) -> str:
+    if reasons := [reason for reason in place.reasons if reason not in place.teacher_reasons]:
+        return " ".join(map(str, reasons))
+    stat, bought = place.training.step.stat, place.training.start
+    return f"It was bought from {stat} {stat.show(bought)}, and would now start from {stat.show(place.quote.start)}."
