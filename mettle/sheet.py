@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
+from characters.sheet.character import Character
 from d6.stats import Stat
-
-if TYPE_CHECKING:
-    from characters.models import Character
 
 TRAITS = {"Strength": "ST", "Dexterity": "DX", "Intelligence": "IQ", "Mettle": "MT"}
 TALENTS = {
@@ -85,7 +83,7 @@ class Sheet:
     short: ClassVar = TRAITS
 
     @classmethod
-    def of(cls, character: "Character") -> "Sheet":
+    def of(cls, character: Character) -> "Sheet":
         """As it stands, or as it was sent if the GM has yet to accept it."""
         stats = character.sheet().stats if character.is_accepted else character.opening.numbers.stats
         return cls(character.name, stats)

@@ -36,7 +36,7 @@ def take_damage(
         harm = harm_from(damage, roll.total, campaign.rules, on_stun=on_stun)
         after = _suffer(extra, actor, harm)
         roll.conclude([f"Damage {damage} against {roll.total}: {harm.label}.", *_upshot(extra, after, harm)])
-        place.injure(after, roll)
+        place.injure(after, roll.pk)
         return roll
 
 
@@ -47,7 +47,7 @@ def mark_harm(place: Combatant, number: int, harm: Harm, *, by: User) -> Roll:
         after = _suffer(extra, extra.actor(rulebook(campaign)), harm) if harm else extra.healed()
         summary = f"Marked as {harm.label}"
         note = Roll.objects.note(campaign, extra.name, summary, _upshot(extra, after, harm), by=by, secret=True)
-        place.injure(after, note)
+        place.injure(after, note.pk)
         return note
 
 

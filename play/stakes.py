@@ -14,15 +14,15 @@ from d6.power_use import Use, succeeds
 from d6.powers import Power
 from d6.words import sentence
 from d6.wounds import Wound, harm_from, healed_naturally
+from play.acting import Act
 from play.harm import lash_back, suffer
 from play.models import Question
 from play.models.state import restored, stored
-from play.turn import Turn
 
 
 class Stake(ABC):
     @abstractmethod
-    def settle(self, turn: Turn, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
+    def settle(self, act: Act, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
         """Change the turn's condition and say what happened. `earlier` are the totals before a die was bought."""
 
 
@@ -31,32 +31,32 @@ class Hit(Stake):
     damage: int
     on_stun: bool
 
-    def settle(self, turn: Turn, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
-        harm = harm_from(self.damage, totals[0], turn.actor.book.rules, on_stun=self.on_stun)
-        turn.say(f"Damage {self.damage} against {totals[0]}: {harm.label}.")
-        suffer(turn, harm)
+    def settle(self, act: Act, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
+        harm = harm_from(self.damage, totals[0], act.actor.book.rules, on_stun=self.on_stun)
+        act.say(f"Damage {self.damage} against {totals[0]}: {harm.label}.")
+        suffer(act, harm)
 
 
 @dataclass(frozen=True)
 class Healing(Stake):
     resting_since: int
 
-    def settle(self, turn: Turn, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
-        _recover(turn, healed_naturally(turn.condition.wound, totals[0]), self.resting_since)
+    def settle(self, act: Act, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
+        _recover(act, healed_naturally(act.condition.wound, totals[0]), self.resting_since)
 
 
 @dataclass(frozen=True)
 class Medpac(Stake):
     difficulty: int
 
-    def settle(self, turn: Turn, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
-        _recover(turn, Wound(turn.condition.wound - (totals[0] >= self.difficulty)), turn.day)
+    def settle(self, act: Act, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
+        _recover(act, Wound(act.condition.wound - (totals[0] >= self.difficulty)), act.day)
 
 
-def _recover(turn: Turn, wound: Wound, day: int) -> None:
-    was = turn.condition.wound
-    turn.say(f"Still {was.label}." if wound is was else f"{'Better' if wound < was else 'Worse'}: now {wound.label}.")
-    turn.condition = turn.condition.with_wound(wound, day)
+def _recover(act: Act, wound: Wound, day: int) -> None:
+    was = act.condition.wound
+    act.say(f"Still {was.label}." if wound is was else f"{'Better' if wound < was else 'Worse'}: now {wound.label}.")
+    act.condition = act.condition.with_wound(wound, day)
 
 
 @dataclass(frozen=True)
@@ -71,56 +71,56 @@ class PowerUse(Stake):
     real_dice: bool
     target_scale: str = "character"
 
-    def settle(self, turn: Turn, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
-        actor = turn.actor
+    def settle(self, act: Act, totals: Sequence[int], earlier: Sequence[int] | None) -> None:
+        actor = act.actor
         if not (power := actor.book.powers.get(self.power)):
             raise Refusal(f"{self.power} is no longer in this campaign.")
         use = Use(power, self.answers, self.purpose, self.slowly, self.attribute, self.hours, self.target_scale)
         if any(roll.while_up for roll in use.rolls):
             # What is thrown is what was lifted: the roll goes on from the power's own circumstances.
-            use = replace(use, answers={**last_answers(turn.character, power), **self.answers})
+            use = replace(use, answers={**last_answers(act.character, power), **self.answers})
         totals = self._by_skill(totals)
         made = succeeds(totals, self.difficulties)
         margin = use.margin(totals, self.difficulties)
-        turn.condition = use.leaves(actor, margin if made else None, turn.day, totals[-1])
+        act.condition = use.leaves(actor, margin if made else None, act.day, totals[-1])
 
-        active = None if self.purpose else turn.condition.active(power.name)
-        turn.say(f"{use.title} {'fails' if not made else 'is up' if active and power.takes_upkeep else 'succeeds'}.")
-        if actor.trance and not turn.actor.trance and not made:
-            turn.say("The trance ends.")
+        active = None if self.purpose else act.condition.active(power.name)
+        act.say(f"{use.title} {'fails' if not made else 'is up' if active and power.takes_upkeep else 'succeeds'}.")
+        if actor.trance and not act.actor.trance and not made:
+            act.say("The trance ends.")
         if made and active and (replaced := actor.condition.active(power.name)) and not power.takes_upkeep:
-            lash_back(turn, power.name, actor.backlash(replaced))
+            lash_back(act, power.name, actor.backlash(replaced))
         for column, cell in use.results(totals, self.difficulties).items():
-            turn.say(f"{column}: {cell.rstrip('.')}.")
-        if turn.condition.wound is not actor.condition.wound:
+            act.say(f"{column}: {cell.rstrip('.')}.")
+        if act.condition.wound is not actor.condition.wound:
             lasting = ", with a lasting injury to choose" if actor.condition.wound is Wound.KILLED else ""
-            turn.say(f"Now {turn.condition.wound.label}{lasting}.")
-        if made and active and turn.actor.trance:
-            turn.say("In a trance until you come out of it.")
+            act.say(f"Now {act.condition.wound.label}{lasting}.")
+        if made and active and act.actor.trance:
+            act.say("In a trance until you come out of it.")
         if made and active and not power.results:
-            for running in turn.actor.effects_of(active, power):
-                turn.say(f"{sentence(str(running))}.")
+            for running in act.actor.effects_of(active, power):
+                act.say(f"{sentence(str(running))}.")
         earlier = self._by_skill(earlier) if earlier else None
         if made and not use.purpose and not (earlier and succeeds(earlier, self.difficulties)):
-            take_costs_of_success(turn, use)
+            take_costs_of_success(act, use)
         thrown = use.damage(actor, earlier, self.difficulties).pool if earlier else Pool()
-        self._deal(turn, use, use.damage(actor, totals, self.difficulties), thrown)
+        self._deal(act, use, use.damage(actor, totals, self.difficulties), thrown)
 
     def _by_skill(self, totals: Sequence[int]) -> list[int]:
         """A skill that needs no roll has made none, and any rolls past the last skill's are damage."""
         rolled = iter(totals)
         return [next(rolled) if difficulty else 0 for difficulty in self.difficulties]
 
-    def _deal(self, turn: Turn, use: Use, damage: Working, thrown: Pool) -> None:
+    def _deal(self, act: Act, use: Use, damage: Working, thrown: Pool) -> None:
         """Where a bought die has reached a higher row, only the dice that it gains are still to be thrown."""
         if damage.pool and (use.power.has(Does.DEALS_DAMAGE) or damage.terms[1:]):  # else its table has said so
-            turn.say(f"It does {damage.pool} of damage.")
+            act.say(f"It does {damage.pool} of damage.")
         if self.real_dice or (left := damage.pool + -thrown).fault:
             return
         if thrown:
-            turn.throw(f"more {use.power.name} damage", Working((Term("", left),)), wild=False)
+            act.throw(f"more {use.power.name} damage", Working((Term("", left),)), wild=False)
         else:
-            turn.throw(f"{use.power.name} damage", damage)
+            act.throw(f"{use.power.name} damage", damage)
 
 
 def last_answers(character: Character, power: Power) -> Answers:
@@ -128,26 +128,26 @@ def last_answers(character: Character, power: Power) -> Answers:
     return last.stake["terms"]["answers"] if last and last.stake else {}
 
 
-def take_costs_of_success(turn: Turn, use: Use) -> None:
-    turn.amounts[Currency.FP] -= use.power.force_points
-    ask_about_risks(turn, use)
+def take_costs_of_success(act: Act, use: Use) -> None:
+    act.amounts[Currency.FP] -= use.power.force_points
+    ask_about_risks(act, use)
 
 
-def ask_about_risks(turn: Turn, use: Use) -> None:
+def ask_about_risks(act: Act, use: Use) -> None:
     for risk in use.risks:
         text = f"used {use.title}, which brings {risk.points} DSP on this condition: “{risk.condition}”."
-        turn.ask_the_gm(Question.Kind.CONDITION, text, risk.points)
+        act.ask_the_gm(Question.Kind.CONDITION, text, risk.points)
 
 
 _KINDS: dict[str, type[Stake]] = {"hit": Hit, "healing": Healing, "medpac": Medpac, "power": PowerUse}
 
 
-def settle(turn: Turn, stake: Hit | Healing | Medpac | PowerUse, totals: Sequence[int]) -> None:
+def settle(act: Act, stake: Hit | Healing | Medpac | PowerUse, totals: Sequence[int]) -> None:
     kind = next(name for name, kind in _KINDS.items() if isinstance(stake, kind))
-    turn.move.stake = {"kind": kind, "terms": asdict(stake), "condition": stored(turn.condition)}
-    stake.settle(turn, totals, None)
+    act.move.stake = {"kind": kind, "terms": asdict(stake), "condition": stored(act.condition)}
+    stake.settle(act, totals, None)
 
 
-def settle_again(turn: Turn, stake: dict[str, Any], totals: Sequence[int], earlier: Sequence[int]) -> None:
-    turn.condition = restored(stake["condition"])
-    _KINDS[stake["kind"]](**stake["terms"]).settle(turn, totals, earlier)
+def settle_again(act: Act, stake: dict[str, Any], totals: Sequence[int], earlier: Sequence[int]) -> None:
+    act.condition = restored(stake["condition"])
+    _KINDS[stake["kind"]](**stake["terms"]).settle(act, totals, earlier)

@@ -25,14 +25,18 @@ MOST_FORCE_SKILLS = 20
 ON_EVERY_SHEET = (*FORCE_SKILLS, *ATTRIBUTES, "sensitive")  # a form's `force_sensitive` is no Force skill
 
 
-class Table(StrEnum):
+class OwnTable(StrEnum):
     SPECIES = "species"
     TEMPLATE = "template"
     SKILL = "skill"
 
     @property
     def built_in(self) -> Mapping[str, object]:
-        readers = {Table.SPECIES: tables.species(), Table.TEMPLATE: tables.templates(), Table.SKILL: tables.skills()}
+        readers = {
+            OwnTable.SPECIES: tables.species(),
+            OwnTable.TEMPLATE: tables.templates(),
+            OwnTable.SKILL: tables.skills(),
+        }
         return readers[self]
 
 
@@ -40,18 +44,18 @@ class CampaignTables:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
 
-    def rows(self, table: Table) -> Manager[Any]:
+    def rows(self, table: OwnTable) -> Manager[Any]:
         campaign = self.campaign
-        managers: dict[Table, Manager[Any]] = {
-            Table.SPECIES: campaign.own_species,
-            Table.TEMPLATE: campaign.own_templates,
-            Table.SKILL: campaign.own_skills,
+        managers: dict[OwnTable, Manager[Any]] = {
+            OwnTable.SPECIES: campaign.own_species,
+            OwnTable.TEMPLATE: campaign.own_templates,
+            OwnTable.SKILL: campaign.own_skills,
         }
         return managers[table]
 
     def save_species(self, row: tables.Row, *, by: User, new: bool = False) -> None:
         with self._changing(by):
-            self._save(Table.SPECIES, row["name"], {"row": row}, by, new)
+            self._save(OwnTable.SPECIES, row["name"], {"row": row}, by, new)
 
     def save_template(self, row: tables.Row, *, by: User, new: bool = False) -> None:
         with self._changing(by) as book:
@@ -60,7 +64,7 @@ class CampaignTables:
                 raise Refusal(f"This campaign has no species called “{template.species}”.", field="species")
             _require_known(template.force_skills, book.force_skills, "force_skills")
             _require_known(template.suggested_skills, book.skills, "suggested_skills")
-            self._save(Table.TEMPLATE, template.name, {"row": row}, by, new)
+            self._save(OwnTable.TEMPLATE, template.name, {"row": row}, by, new)
 
     def save_skill(
         self, name: str, attribute: str, *, by: User, advanced: bool = False, needs: str = "", new: bool = False
@@ -74,15 +78,15 @@ class CampaignTables:
             if needs and not advanced:
                 raise Refusal("Only an advanced skill has prerequisites. Tick it, or clear these.", field="needs")
             _require_known(_needed_skills(needs), book.skills, "needs")
-            self._save(Table.SKILL, name, {"attribute": attribute, "advanced": advanced, "needs": needs}, by, new)
+            self._save(OwnTable.SKILL, name, {"attribute": attribute, "advanced": advanced, "needs": needs}, by, new)
             self._check_skill(name, book)
 
-    def remove(self, table: Table, name: str, *, by: User) -> None:
+    def remove(self, table: OwnTable, name: str, *, by: User) -> None:
         """Take away an addition, or go back from a correction to the built-in row."""
         with self._changing(by) as book:
             if not self.rows(table).filter(name=name).delete()[0]:
                 raise Refusal(f"This campaign has no {table} of its own called “{name}”.")
-            if table == Table.SKILL:
+            if table == OwnTable.SKILL:
                 self._check_skill(name, book)
             elif name not in table.built_in:
                 _refuse_if_used(name, self._users_of(table, name), "it can't be removed")
@@ -97,7 +101,7 @@ class CampaignTables:
             write.changes_tables()
             yield book
 
-    def _save(self, table: Table, name: str, values: Mapping[str, object], by: User, new: bool) -> None:
+    def _save(self, table: OwnTable, name: str, values: Mapping[str, object], by: User, new: bool) -> None:
         own = list(self.rows(table).values_list("name", flat=True))
         twin = next((other for other in (*table.built_in, *own) if slugify(other) == slugify(name)), None)
         if twin and (new or twin != name):
@@ -123,10 +127,10 @@ class CampaignTables:
             text = f"Nobody could then meet the prerequisites of {listed(stuck)}. Change what is needed first."
             raise Refusal(text, field="needs")
 
-    def _users_of(self, table: Table, name: str) -> list[str]:
+    def _users_of(self, table: OwnTable, name: str) -> list[str]:
         campaign = self.campaign
         drafts = Draft.objects.filter(author__campaign=campaign).select_related("author__user")
-        if table == Table.TEMPLATE:
+        if table == OwnTable.TEMPLATE:
             return [f"a draft of {draft.author}'s" for draft in drafts.filter(template=name)]
         return [
             *(f"{sheet}'s sheet" for sheet in campaign.characters.all() if slugify(sheet.species) == slugify(name)),

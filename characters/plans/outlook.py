@@ -3,12 +3,12 @@
 import hashlib
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from django.db.models import Avg, Sum
 from django.db.models.functions import Lower
 
 from campaigns.models import Campaign
+from characters.sheet.character import Character
 from characters.sheet.holdings import Currency, StatValue
 from characters.sheet.ledger import Entry
 from characters.training.lookahead import MOST_STEPS
@@ -18,9 +18,6 @@ from d6.planner.pace import USUAL_AWARDS, adventures_forced, adventures_to_earn
 from d6.stats import Kind
 from d6.training import Advance
 from d6.training.limits import darkens_teacher
-
-if TYPE_CHECKING:
-    from characters.sheet.character import Character
 
 
 def usual_award(campaign: Campaign) -> float | None:
@@ -41,11 +38,11 @@ class Outlook:
         self.teachers = sorted(queue.teachers, key=lambda teacher: self._tainted and teacher.is_living)
         self.plan = plan(goal, queue.final_sheet, [queue.teacher_sheet(t) for t in self.teachers], queue.book)
 
-    def teacher_of(self, lesson: Lesson) -> "Character | None":
+    def teacher_of(self, lesson: Lesson) -> Character | None:
         return None if lesson.teacher is None else self.teachers[lesson.teacher]
 
     @property
-    def darkened(self) -> list["Character"]:
+    def darkened(self) -> list[Character]:
         """The teachers who would gain Dark Side Points by it."""
         risky = (lesson for lesson in self.plan.lessons if darkens_teacher(lesson.step, lesson.quote.start))
         teachers = dict.fromkeys(map(self.teacher_of, risky))
@@ -104,7 +101,7 @@ class Outlook:
     # For the GM
 
     @cached_property
-    def knowers(self) -> dict[str, list["Character"]]:
+    def knowers(self) -> dict[str, list[Character]]:
         """For each power that is lacking, others in the campaign who know it."""
         character = self.queue.character
         others = character.campaign.characters.active().exclude(pk__in=[t.pk for t in (character, *self.teachers)])

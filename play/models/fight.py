@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import models
 from django.db.models import F, Q
@@ -15,9 +15,6 @@ from d6.condition import Condition
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from play.models.state import Move, State, restored
-
-if TYPE_CHECKING:
-    from play.models.roll import Roll
 
 MOST_EXTRAS = 20
 
@@ -148,7 +145,7 @@ class Combatant(models.Model):
     def has_yet_to_act(self) -> bool:
         return not (self.acted or self.needs_initiative or self.is_out)
 
-    def injure(self, extra: Extra, roll: "Roll") -> None:
+    def injure(self, extra: Extra, roll_id: int) -> None:
         """Of a condition, extras keep only this much: they have no powers, and make no death rolls."""
         condition = extra.condition
         injury: dict[str, Any] = {
@@ -156,7 +153,8 @@ class Combatant(models.Model):
             "stuns": condition.stuns,
             "knocked_out": condition.knocked_out,
         }
-        self.last_hit, self.hit_roll = {"number": extra.number, "before": self.injuries[extra.number - 1]}, roll
+        self.last_hit = {"number": extra.number, "before": self.injuries[extra.number - 1]}
+        self.hit_roll_id = roll_id
         self.injuries[extra.number - 1] = {name: value for name, value in injury.items() if value}
 
     def condition_for(self, member: Member) -> Condition:

@@ -10,12 +10,12 @@ from d6.dark_side import LEFT_BY_REDEMPTION, Lure, call_difficulty
 from d6.power_use import helpless
 from d6.sheet import Sheet
 from d6.stats import FALLEN, Kind, Stat
+from play.acting import acting
 from play.atonement import began_atoning
 from play.chronicle import note_turn
 from play.models import DICE, Move
 from play.models.question import end_last_move, fall
 from play.moves.rolling import double_the_round, end_concentration, require_a_round_without_points
-from play.turn import turn_of
 
 CONTROL = Stat(Kind.FORCE, "control")
 
@@ -39,35 +39,35 @@ def difficulties_of_a_call(character: Character, sheet: Sheet) -> dict[bool, int
 def call_on_the_dark_side(
     character: Character, *, by: User, using: str, means_harm: bool, total: int | None = None, dice: Random = DICE
 ) -> Move:
-    with turn_of(character, by, dice) as turn:
-        sheet = turn.actor.sheet
+    with acting(character, by, dice) as act:
+        sheet = act.actor.sheet
         if not (check := ways_to_call(sheet).get(using)):
             raise Refusal(f"{character} has no {using}. The dark side is called with control or Perception.")
-        if turn.actor.helplessness:
-            raise Refusal(helpless(turn.actor))
-        require_a_round_without_points(turn)
+        if act.actor.helplessness:
+            raise Refusal(helpless(act.actor))
+        require_a_round_without_points(act)
         difficulty = difficulties_of_a_call(character, sheet)[means_harm]
         if total is None:
             # No Character Point can go on it, since the Force Point that it seeks rules them out for the round.
-            total = turn.throw(check.label, check.working(turn.actor), what="call", difficulty=difficulty).total
-        end_concentration(turn)
-        turn.amounts[Currency.DSP] += 1
-        turn.say("The dark side answers with a Force Point." if total >= difficulty else "The dark side is silent.")
+            total = act.throw(check.label, check.working(act.actor), what="call", difficulty=difficulty).total
+        end_concentration(act)
+        act.amounts[Currency.DSP] += 1
+        act.say("The dark side answers with a Force Point." if total >= difficulty else "The dark side is silent.")
         if total >= difficulty:
-            double_the_round(turn)
-        turn.say(f"The call brings a Dark Side Point, which makes {turn.actor.dark_side_points + 1}.")
-        return turn.finish("Called on the dark side", Entry.Kind.CALL)
+            double_the_round(act)
+        act.say(f"The call brings a Dark Side Point, which makes {act.actor.dark_side_points + 1}.")
+        return act.finish("Called on the dark side", Entry.Kind.CALL)
 
 
 def atone(character: Character, *, by: User, atoning: bool = True) -> Move:
-    with turn_of(character, by) as turn:
-        if atoning and not turn.actor.is_lured:
-            why = "The fallen must be redeemed first." if turn.actor.sheet.fallen else "There is nothing to atone for."
+    with acting(character, by) as act:
+        if atoning and not act.actor.is_lured:
+            why = "The fallen must be redeemed first." if act.actor.sheet.fallen else "There is nothing to atone for."
             raise Refusal(why)
         if atoning == bool(began_atoning(character)):
             raise Refusal(f"{character} is {'atoning already' if atoning else 'not atoning'}.")
         kind = Entry.Kind.BEGAN_ATONING if atoning else Entry.Kind.STOPPED_ATONING
-        return turn.finish(kind.label, kind)
+        return act.finish(kind.label, kind)
 
 
 def declare_fallen(character: Character, *, by: User, reason: str = "") -> None:

@@ -14,8 +14,8 @@ from d6.effects import Does
 from d6.power_use import helpless
 from d6.words import counted
 from play import stakes
+from play.acting import Act, acting
 from play.models import DICE, Combatant, Move, Roll
-from play.turn import Turn, turn_of
 
 
 def roll(
@@ -29,74 +29,74 @@ def roll(
     dice: Random = DICE,
 ) -> Roll:
     """`actions` declares the round's anew. Unless `secret` says otherwise, only the GM's characters roll in secret."""
-    with turn_of(character, by, dice) as turn:
+    with acting(character, by, dice) as act:
         if secret:
-            turn.member.require_gm()
+            act.member.require_gm()
         place = Combatant.objects.filter(character=character).first() if check.purpose is Purpose.INITIATIVE else None
         if secret is not None:
-            turn.secret = secret
+            act.secret = secret
         elif place:
-            turn.secret = place.hidden
+            act.secret = place.hidden
         if actions:
-            declare(turn, actions)
-        if check.purpose.is_action and turn.actor.helplessness:
-            raise Refusal(helpless(turn.actor))
-        if check.tempts(turn.actor):
-            turn.require_choice(check.lure)
+            declare(act, actions)
+        if check.purpose.is_action and act.actor.helplessness:
+            raise Refusal(helpless(act.actor))
+        if check.tempts(act.actor):
+            act.require_choice(check.lure)
             if check.lure is Lure.REFUSED and difficulty is None:
-                turn.say("The dark side is refused, so the difficulty is a level harder.")
+                act.say("The dark side is refused, so the difficulty is a level harder.")
             elif check.lure is Lure.REFUSED and difficulty:
-                difficulty = a_level_harder(difficulty, turn.actor.book.rules.pick)
+                difficulty = a_level_harder(difficulty, act.actor.book.rules.pick)
         # A skill is the same roll with any weapon, and aboard any ship.
-        made = turn.roll(check, difficulty=difficulty, what=str(check.stat) if check.purpose.is_action else "")
+        made = act.roll(check, difficulty=difficulty, what=str(check.stat) if check.purpose.is_action else "")
         if place:
-            _enter_initiative(turn, place, made)
+            _enter_initiative(act, place, made)
         if check.purpose.is_action:
-            end_concentration(turn)
-        made.move = turn.finish(f"Rolled {check.label}")
+            end_concentration(act)
+        made.move = act.finish(f"Rolled {check.label}")
         return made
 
 
-def _enter_initiative(turn: Turn, place: Combatant, made: Roll) -> None:
+def _enter_initiative(act: Act, place: Combatant, made: Roll) -> None:
     """Only a GM has a second go, and the order must not give a secret roll away."""
     if made.secret and not place.hidden:
-        turn.say("A secret roll stays out of the fight's order.")
-    elif place.initiative is not None and not turn.member.is_gm:
-        turn.say(f"In the fight's order {place} stays at {place.initiative}. The GM can change it.")
+        act.say("A secret roll stays out of the fight's order.")
+    elif place.initiative is not None and not act.member.is_gm:
+        act.say(f"In the fight's order {place} stays at {place.initiative}. The GM can change it.")
     else:
         place.initiative, place.roll = made.total, made
         place.save(update_fields=["initiative", "roll"])
-        turn.say("It goes into the fight's order.")
+        act.say("It goes into the fight's order.")
 
 
-def end_concentration(turn: Turn) -> None:
+def end_concentration(act: Act) -> None:
     """A bonus to a lone action is gone after any action, whether or not that one had it."""
-    for running in turn.actor.effects(Does.ADDS_TO_ONE_ACTION):
-        turn.condition = turn.condition.without(running.active.power)
+    for running in act.actor.effects(Does.ADDS_TO_ONE_ACTION):
+        act.condition = act.condition.without(running.active.power)
 
 
 def buy_a_die(character: Character, roll_id: int, *, by: User, dice: Random = DICE) -> Move:
     """Spend a Character Point on a roll already seen, and settle again whatever hung on it."""
-    with turn_of(character, by, dice) as turn:
-        first = turn.state.last_move.first if turn.state.last_move else None
+    with acting(character, by, dice) as act:
+        first = act.state.last_move.first if act.state.last_move else None
         rolls = list(first.rolls.of_dice().visible_to(by).order_by("id")) if first else []
         chosen = next((each for each in rolls if each.pk == roll_id), None)
         if not first or not chosen:
             raise Refusal("Play has moved on since that roll. A Character Point goes on a roll straight after it.")
-        _require_no_force_point(turn)
+        _require_no_force_point(act)
         if not chosen.takes_a_character_point:
             raise Refusal(f"That roll takes at most {counted(chosen.most_character_points, 'Character Point')}.")
 
-        earlier, faces, spent = [each.total for each in rolls], chosen.draw_a_die(dice), turn.condition.character_points
+        earlier, faces, spent = [each.total for each in rolls], chosen.draw_a_die(dice), act.condition.character_points
         totals = [each.total + sum(faces) * (each is chosen) for each in rolls]
-        turn.move.adds_to, turn.secret = first, chosen.secret
+        act.move.adds_to, act.secret = first, chosen.secret
         if first.stake:
-            stakes.settle_again(turn, first.stake, totals, earlier)
+            stakes.settle_again(act, first.stake, totals, earlier)
         else:
-            turn.move.outcome = first.outcome
-        turn.condition = replace(turn.condition, character_points=spent)
-        _spend_character_point(turn)
-        move = turn.finish(f"Added a die to {chosen.label}")
+            act.move.outcome = first.outcome
+        act.condition = replace(act.condition, character_points=spent)
+        _spend_character_point(act)
+        move = act.finish(f"Added a die to {chosen.label}")
         chosen.campaign = character.campaign
         chosen.add_die(move, faces)
         return move
@@ -104,51 +104,51 @@ def buy_a_die(character: Character, roll_id: int, *, by: User, dice: Random = DI
 
 def spend_character_point(character: Character, *, by: User) -> Move:
     """For a roll of real dice."""
-    with turn_of(character, by) as turn:
-        _require_no_force_point(turn)
-        _spend_character_point(turn)
-        turn.say("Roll one more die, and again on every 6.")
-        return turn.finish("Spent a Character Point")
+    with acting(character, by) as act:
+        _require_no_force_point(act)
+        _spend_character_point(act)
+        act.say("Roll one more die, and again on every 6.")
+        return act.finish("Spent a Character Point")
 
 
 def spend_force_point(character: Character, *, by: User) -> Move:
-    with turn_of(character, by) as turn:
-        require_a_round_without_points(turn)
-        turn.amounts[Currency.FP] -= 1
-        double_the_round(turn)
-        return turn.finish("Spent a Force Point")
+    with acting(character, by) as act:
+        require_a_round_without_points(act)
+        act.amounts[Currency.FP] -= 1
+        double_the_round(act)
+        return act.finish("Spent a Force Point")
 
 
 def declare_actions(character: Character, actions: int, *, by: User) -> Move:
-    with turn_of(character, by) as turn:
-        declare(turn, actions)
-        return turn.finish(f"Declared {counted(actions, 'action')}")
+    with acting(character, by) as act:
+        declare(act, actions)
+        return act.finish(f"Declared {counted(actions, 'action')}")
 
 
-def require_a_round_without_points(turn: Turn) -> None:
-    if turn.condition.on_force_point:
+def require_a_round_without_points(act: Act) -> None:
+    if act.condition.on_force_point:
         raise Refusal("A Force Point is at work already, and a round has only one. End the round first.")
-    if turn.condition.character_points_spent:
+    if act.condition.character_points_spent:
         raise Refusal("A Force Point can't be spent in a round with Character Points. End the round first.")
 
 
-def double_the_round(turn: Turn) -> None:
-    turn.condition = replace(turn.condition, force_points=(turn.condition.round,))
-    turn.say("Your own codes are doubled until the round ends.")
+def double_the_round(act: Act) -> None:
+    act.condition = replace(act.condition, force_points=(act.condition.round,))
+    act.say("Your own codes are doubled until the round ends.")
 
 
-def declare(turn: Turn, actions: int) -> None:
+def declare(act: Act, actions: int) -> None:
     if not 1 <= actions <= MOST_ACTIONS:
         raise Refusal(f"A round has from 1 to {MOST_ACTIONS} actions.", field="actions")
-    turn.condition = replace(turn.condition, actions=actions)
+    act.condition = replace(act.condition, actions=actions)
 
 
-def _require_no_force_point(turn: Turn) -> None:
-    if turn.condition.on_force_point:
+def _require_no_force_point(act: Act) -> None:
+    if act.condition.on_force_point:
         raise Refusal("A Character Point can't be spent in a round with a Force Point. End the round first.")
 
 
-def _spend_character_point(turn: Turn) -> None:
-    condition = turn.condition
-    turn.amounts[Currency.CP] -= 1
-    turn.condition = replace(condition, character_points=(*condition.character_points, condition.round))
+def _spend_character_point(act: Act) -> None:
+    condition = act.condition
+    act.amounts[Currency.CP] -= 1
+    act.condition = replace(condition, character_points=(*condition.character_points, condition.round))

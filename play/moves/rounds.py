@@ -12,18 +12,18 @@ from characters.undo import undoing as undo
 from d6.condition import Condition
 from d6.reversal import Reversal
 from d6.words import listed
+from play.acting import acting
 from play.models import Combatant, Fight, Move, Question, Roll, State
 from play.models.state import restored
-from play.turn import turn_of
 
 
 def end_round(character: Character, *, by: User) -> Move:
-    with turn_of(character, by) as turn:
-        was = turn.condition
-        turn.condition = was.next_round()
-        if faded := [active.power for active in was.powers if not turn.condition.active(active.power)]:
-            turn.say(f"Worn off: {listed(faded)}.")
-        move = turn.finish("Ended the round")
+    with acting(character, by) as act:
+        was = act.condition
+        act.condition = was.next_round()
+        if faded := [active.power for active in was.powers if not act.condition.active(active.power)]:
+            act.say(f"Worn off: {listed(faded)}.")
+        move = act.finish("Ended the round")
         if fight := Fight.objects.filter(campaign=character.campaign).first():
             fight.endings.add(move)
             fight.combatants.filter(character=character).update(acted=True)
@@ -47,19 +47,19 @@ def take_back(character: Character, move_id: int, *, by: User) -> Move:
     Unless a GM takes them back, they show the same dice when they are made again.
     A roll is still the last move after dice were bought for it, and takes them with it.
     """
-    with turn_of(character, by) as turn:
-        last = turn.state.last_move
+    with acting(character, by) as act:
+        last = act.state.last_move
         if not last or move_id not in (last.pk, last.adds_to_id):
             raise Refusal("Play has moved on, and only the last move can be taken back. The GM can undo its points.")
         move = last if move_id == last.pk else last.first
         moves = [*move.additions.filter(taken_back=False).reverse(), move]
-        if not turn.member.is_gm and any(each.actor_id != by.pk for each in moves):
+        if not act.member.is_gm and any(each.actor_id != by.pk for each in moves):
             raise PermissionDenied("You can take back only what you did yourself.")
         darkened = any(each.entry.amounts.get(Currency.DSP) for each in moves if each.entry)
         if darkened or _injuries(restored(move.before)) != _injuries(restored(last.after)):
-            turn.report(f"Took back “{move}”.")
+            act.report(f"Took back “{move}”.")
         for each in moves:
-            if not turn.member.is_gm:
+            if not act.member.is_gm:
                 _keep_dice(each)
             if each.entry:
                 undo.take_back(each.entry, by=by)  # which comes back to `reverse`, as the GM's undo does

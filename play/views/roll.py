@@ -14,11 +14,11 @@ from d6.actor import Actor
 from d6.checks import Check
 from d6.condition import Condition
 from d6.forecast import forecasts
+from play.acting import require_in_play
 from play.actors import actor_in
 from play.forms.roll import RollForm
 from play.moves import rolling
 from play.roll_keys import check_named
-from play.turn import require_in_play
 from play.views.showing import panel_for, roll_shown, shown
 
 

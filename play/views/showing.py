@@ -12,9 +12,9 @@ from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, back
 from characters.models import Character
 from characters.sheet.loading import managed_character
+from play.acting import require_in_play
 from play.models import Move, Roll
 from play.panel import Panel, Result
-from play.turn import require_in_play
 
 
 def panel_for(request: Request, character_id: int) -> Panel:

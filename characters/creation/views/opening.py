@@ -11,7 +11,6 @@ from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, done, membership, page, posted, refusals_on
 from characters.creation.forms.opening import OpeningForm
 from characters.creation.opening import Opening
-from characters.party.inbox import Inbox
 from characters.rules.power_picker import PowerPicker
 from characters.rules.rulebook import rulebook_for
 from characters.sheet.character import Character
@@ -86,7 +85,7 @@ def accept_opening(request: Request, character_id: int) -> HttpResponse:
     if not form.is_valid():
         raise Refusal("This form is damaged. Reload the page.")
     character.opening.accept(by=request.user, revision=form.cleaned_data["revision"])
-    if following := Inbox(member).sheets.first():
+    if following := member.campaign.characters.filter(status=Character.Status.SUBMITTED).first():
         return done(request, f"{character} is in the campaign. {following} is next.", following.get_absolute_url())
     return entered(request, character)
 

@@ -13,7 +13,7 @@ from campaigns.models import Member
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, done, gm_membership, page, posted, refusals_on
 from characters.house_rules.table_forms import RowForm, SkillForm, SpeciesForm, TemplateForm
-from characters.house_rules.tables import CampaignTables, Table
+from characters.house_rules.tables import CampaignTables, OwnTable
 from characters.rules.rulebook import rulebook, templates
 from powers import tables
 
@@ -24,7 +24,7 @@ T = TypeVar("T")
 def campaign_tables(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_membership(request, campaign_id)
     own_tables = CampaignTables(member.campaign)
-    own = {table: set(own_tables.rows(table).values_list("name", flat=True)) for table in Table}
+    own = {table: set(own_tables.rows(table).values_list("name", flat=True)) for table in OwnTable}
     return page(request, "characters/tables/list.html", member=member, own=own)
 
 
@@ -36,7 +36,7 @@ def species(request: Request, campaign_id: int) -> HttpResponse:
         with refusals_on(form):
             CampaignTables(member.campaign).save_species(form.row, by=request.user, new=form.new)
             return back_to_tables(request, member, f"{form.row['name']} is saved.")
-    return row_page(request, member, Table.SPECIES, form)
+    return row_page(request, member, OwnTable.SPECIES, form)
 
 
 @login_required
@@ -47,7 +47,7 @@ def template(request: Request, campaign_id: int) -> HttpResponse:
         with refusals_on(form):
             CampaignTables(member.campaign).save_template(form.row, by=request.user, new=form.new)
             return back_to_tables(request, member, f"{form.row['name']} is saved.")
-    return row_page(request, member, Table.TEMPLATE, form)
+    return row_page(request, member, OwnTable.TEMPLATE, form)
 
 
 @login_required
@@ -60,7 +60,7 @@ def skill(request: Request, campaign_id: int) -> HttpResponse:
         with refusals_on(form):
             CampaignTables(member.campaign).save_skill(**form.cleaned_data, by=request.user, new=form.new)
             return back_to_tables(request, member, f"The skill {form.cleaned_data['name']} is saved.")
-    return row_page(request, member, Table.SKILL, form)
+    return row_page(request, member, OwnTable.SKILL, form)
 
 
 @login_required
@@ -68,9 +68,9 @@ def skill(request: Request, campaign_id: int) -> HttpResponse:
 def remove(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_membership(request, campaign_id)
     name = request.POST.get("name", "")
-    if request.POST.get("table") not in list(Table) or "\0" in name:
+    if request.POST.get("table") not in list(OwnTable) or "\0" in name:
         raise Refusal("This form is damaged. Reload the page.")
-    table = Table(request.POST["table"])
+    table = OwnTable(request.POST["table"])
     CampaignTables(member.campaign).remove(table, name, by=request.user)
     return back_to_tables(
         request, member, f"The {table} {name} is {'as built in' if name in table.built_in else 'gone'}."
@@ -84,7 +84,7 @@ def named(request: Request, rows: Mapping[str, T]) -> T | None:
     return rows[name] if name else None
 
 
-def row_page(request: Request, member: Member, table: Table, form: RowForm) -> HttpResponse:
+def row_page(request: Request, member: Member, table: OwnTable, form: RowForm) -> HttpResponse:
     name = form.initial.get("name", "")
     is_own = CampaignTables(member.campaign).rows(table).filter(name=name).exists()
     return page(request, f"characters/tables/{table}.html", member=member, kind=table, name=name, own=is_own, form=form)

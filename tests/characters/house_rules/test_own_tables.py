@@ -6,7 +6,7 @@ from campaigns.models import Campaign
 from campaigns.refusal import Refusal
 from characters.creation.numbers import Numbers
 from characters.house_rules.table_forms import SpeciesForm, TemplateForm
-from characters.house_rules.tables import CampaignTables, Table
+from characters.house_rules.tables import CampaignTables, OwnTable
 from characters.models import Character, Draft, Opening
 from characters.rules.rulebook import default_rulebook, rulebook, templates
 from d6.build import Choice
@@ -48,7 +48,7 @@ def test_a_correction_holds_for_one_campaign_and_can_be_taken_back(table, own):
     ana = table.character(move=12, cp=50)
     own.save_species(row("species", "Human", move="10/14"), by=table.gm)
     assert (table.ask(ana, Step(Advance.MOVE)).end, rulebook(elsewhere).species["Human"].move.high) == (13, 12)
-    own.remove(Table.SPECIES, "Human", by=table.gm)
+    own.remove(OwnTable.SPECIES, "Human", by=table.gm)
     assert rulebook(table.campaign).species == tables.species()
     assert table.campaign.events.first().text == "The GM went back to the built-in species Human."
 
@@ -64,13 +64,13 @@ def test_an_added_species_and_template_make_characters_and_stay_while_they_are_u
     draft = Draft.objects.start(table.campaign, by=table.player, template="Seer")
     assert (draft.creation().species.name, draft.creation().points["credits"]) == ("Miraluka", 7)
     with pytest.raises(Refusal, match="a draft of player's and the template Seer"):
-        own.remove(Table.SPECIES, "Miraluka", by=table.gm)
+        own.remove(OwnTable.SPECIES, "Miraluka", by=table.gm)
     with pytest.raises(Refusal, match="a draft of player's"):
-        own.remove(Table.TEMPLATE, "Seer", by=table.gm)
+        own.remove(OwnTable.TEMPLATE, "Seer", by=table.gm)
     draft.send({"name": "Visas"}, by=table.player).opening.accept(by=table.gm)
-    own.remove(Table.TEMPLATE, "Seer", by=table.gm)
+    own.remove(OwnTable.TEMPLATE, "Seer", by=table.gm)
     with pytest.raises(Refusal, match="Visas's sheet"):
-        own.remove(Table.SPECIES, "Miraluka", by=table.gm)
+        own.remove(OwnTable.SPECIES, "Miraluka", by=table.gm)
     assert templates(table.campaign) == tables.templates()
 
 
@@ -90,7 +90,7 @@ def test_a_rediscovered_force_skill_is_entered_bought_and_trained(table, own, si
     draft.choose(Choice(Kind.FORCE, "far sight", 1), by=table.player)
     assert draft.creation().sheet[far_sight] == DIE
     with pytest.raises(Refusal, match="Ana's sheet, Oren's sheet and a draft of player's, so it can't be removed"):
-        own.remove(Table.SKILL, "far sight", by=table.gm)
+        own.remove(OwnTable.SKILL, "far sight", by=table.gm)
 
 
 def test_an_added_advanced_skill_needs_its_prerequisite(table, own):
@@ -129,7 +129,7 @@ def test_going_back_to_a_built_in_skill_strands_nobody(table, own):
     own.save_skill("medicine", "technical", by=table.gm)
     in_a_draft(table, Choice(Kind.SKILL, "medicine", 1))
     with pytest.raises(Refusal, match="can't become advanced"):
-        own.remove(Table.SKILL, "medicine", by=table.gm)
+        own.remove(OwnTable.SKILL, "medicine", by=table.gm)
 
 
 def test_a_skill_that_a_waiting_sheet_brings_can_only_be_added_as_it_is_there(table, own):
@@ -152,7 +152,7 @@ def test_a_prerequisite_stays_while_a_skill_rests_on_it(table, own):
     own.save_skill("cooking", "knowledge", by=table.gm)
     own.save_skill("cuisine", "knowledge", advanced=True, needs="cooking 5D", by=table.gm)
     with pytest.raises(Refusal, match="prerequisites of cuisine"):
-        own.remove(Table.SKILL, "cooking", by=table.gm)
+        own.remove(OwnTable.SKILL, "cooking", by=table.gm)
     with pytest.raises(Refusal, match="prerequisites of cooking and cuisine"):
         own.save_skill("cooking", "knowledge", advanced=True, needs="cuisine 1D", by=table.gm)
 

@@ -58,7 +58,6 @@ def pooled_url(postgres, migrated_database, tmp_path, eventually):
                 pooler.terminate()
 
 
-@pytest.mark.skipif(bool(find_spec("campaigns.bundle")), reason="It prepares statements.")
 def test_pages_writes_live_updates_backups_and_restores_work(pooled_url, migrated_database, jedi_tracker, tmp_path):
     """One test, since a start takes seconds."""
     site = Site(jedi_tracker("serve", "--port=0", "--demo", DATABASE_URL=pooled_url))

@@ -19,7 +19,7 @@ from play.models.question import tell_the_gms
 from play.models.state import stored
 
 
-class Turn:
+class Act:
     """A move in the making. Nothing but its rolls is written until `finish`."""
 
     def __init__(self, character: Character, member: Member, dice: Random) -> None:
@@ -132,11 +132,11 @@ class Turn:
 
 
 @contextmanager
-def turn_of(character: Character, by: User, dice: Random = DICE) -> Iterator[Turn]:
+def acting(character: Character, by: User, dice: Random = DICE) -> Iterator[Act]:
     with character.locked(by) as member:
         character.require_manager(member)
         require_in_play(character)
-        yield Turn(character, member, dice)
+        yield Act(character, member, dice)
 
 
 def require_in_play(character: Character) -> None:
