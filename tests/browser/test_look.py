@@ -15,6 +15,7 @@ from tests.browser.tours import TOURS, page_routes
 TEMPLATES = settings.ASSETS / "templates"
 # Answers to htmx, which put together parts that the pages have too.
 FRAGMENTS = {
+    "api/reference.html",  # django-ninja's own page, which tests/browser/test_api_reference.py opens
     *("characters/creation/saved.html", "characters/house_rules/tried.html", "characters/plan/hooks.html"),
     *("characters/parts/passage.html", "characters/parts/requote.html", "play/parts/rolled.html", "powers/found.html"),
 }

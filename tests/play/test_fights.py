@@ -99,15 +99,11 @@ def test_rolling_for_the_rest_tells_the_players_of_all_but_the_hidden(table, fig
     assert fresh(table.campaign).revision > seen
 
 
-def test_rolling_for_the_rest_leaves_an_initiative_that_was_entered_meanwhile(table, fight, ana):
+def test_rolling_for_the_rest_leaves_an_initiative_that_was_entered(table, fight, ana):
     troopers = fights.join(table.campaign, by=table.gm, name="Troopers", perception=6)
 
-    class Overtaken(Loaded):
-        def randint(self, low, high):
-            Combatant.objects.filter(pk=troopers.pk).update(initiative=17)
-            return 3
-
-    fights.roll_for_the_rest(table.campaign, by=table.gm, dice=Overtaken())
+    fights.take_initiative(troopers, by=table.gm, total=17)
+    fights.roll_for_the_rest(table.campaign, by=table.gm)
     assert fresh(troopers).initiative == 17
 
 

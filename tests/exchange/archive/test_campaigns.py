@@ -94,7 +94,8 @@ def test_a_die_bought_before_the_move_can_be_taken_back_after_it(table, jedi):
 
 
 def test_the_importers_news_links_into_the_new_campaign(table, jedi):
-    table.campaign.member(table.gm).tell("Look at this step.", url=jedi.trainings.first().get_absolute_url())
+    with table.campaign.locked():
+        table.campaign.member(table.gm).tell("Look at this step.", url=jedi.trainings.first().get_absolute_url())
     campaign = moved(exported(table.campaign, table.gm), table.outsider)
     step = campaign.characters.get(name=jedi.name).trainings.first()
     assert campaign.member(table.outsider).notices.first().url == step.get_absolute_url()

@@ -93,7 +93,7 @@ def test_a_players_import_adds_nothing_to_the_rules_until_the_gm_accepts_it(tabl
         assert words in shown
     orren.opening.accept(by=table.gm)
     assert (orren.sheet().powers, rating(orren, "blaster"), cp(orren)) == (["Concentration", "Stone Skin"], "4D", 9)
-    book = rulebook(table.campaign)
+    book = rulebook(fresh(table.campaign))
     assert (book.powers["Stone Skin"].skills, book.skills["knife juggling"].attribute) == (("control",), "dexterity")
     assert (str(orren.weapons.get().damage), orren.items.get().name.lower()) == ("5D", "datapad")
     assert "Left the temple" in orren.profile.background + orren.profile.description
@@ -139,7 +139,7 @@ def test_a_teacher_comes_with_students_and_its_new_powers_are_secret(table, gm):
     orren = named("Orren Vash")
     assert (orren.kind, orren.status, orren.mentorships.get().student) == ("holocron", "active", ana)
     assert "Stone Skin" in rulebook(table.campaign, with_secrets=True).powers
-    assert "Stone Skin" not in rulebook(table.campaign).powers
+    assert "Stone Skin" not in rulebook(fresh(table.campaign)).powers
 
 
 def test_a_match_is_undone_without_losing_other_corrections(table, gm):

@@ -7,7 +7,6 @@ import shutil
 import subprocess
 from contextlib import closing, suppress
 from http.client import HTTPConnection
-from importlib.util import find_spec
 from urllib.parse import urlencode
 
 import psycopg

@@ -13,6 +13,7 @@ from exchange.importing.converting import convert
 from exchange.importing.models import Import
 from exchange.importing.spreadsheets.reading import read_powers
 from powers.own.values import values_of
+from tests.cast import fresh
 from tests.characters.own_powers import QUENCH, add_power
 
 HEADER = "Name,Control,Alter,Requires,Kept up,Effect\n"
@@ -45,7 +46,7 @@ def test_only_the_ticked_rows_are_saved_whatever_their_order(table, gm):
 
     assert "Inferno requires Kindle, which is left out" in save(gm, batch, 1).text
     save(gm, batch, 1, 2)
-    powers = rulebook(table.campaign).powers
+    powers = rulebook(fresh(table.campaign)).powers
     inferno, kindle = powers["Inferno"], powers["Kindle"]
     assert (inferno.requires, inferno.summary) == (("Kindle", "Telekinesis"), "It all burns.")
     assert [(roll.skill, str(roll.base)) for roll in inferno.rolls] == [("alter", "Very Difficult")]
@@ -84,12 +85,12 @@ def test_a_row_is_corrected_and_a_wrong_match_undone(table, gm):
 
 
 def test_a_built_in_power_changes_only_if_ticked_and_only_where_the_row_speaks(table, gm):
-    before = rulebook(table.campaign).powers["Telekinesis"]
+    before = rulebook(fresh(table.campaign)).powers["Telekinesis"]
     batch = drop(gm, table.campaign, "Power,Alter\nTelekinisis,20\n")
     [row] = rows(batch)
     assert (row.outcome, row.is_suggested, row.changes[0]) == ("would change", False, ("Alter", "Varies", "Difficult"))
     save(gm, batch, 1)
-    after = rulebook(table.campaign).powers["Telekinesis"]
+    after = rulebook(fresh(table.campaign)).powers["Telekinesis"]
     assert (str(after.roll("alter").base), after.kept_up, after.description) == ("Difficult", True, before.description)
 
 
@@ -116,7 +117,7 @@ def test_an_export_changes_nothing_here_and_makes_the_same_powers_elsewhere(tabl
     assert gm.post(reverse("new_power", args=[table.campaign.pk]), QUENCH | two_tables | more).status_code == 302
     add_power(table, "=Ōren's; Gift", "Quench", summary="@SUM(A1)", description=['He said "no".', "-1D"])
     add_power(table, "Last", "=Ōren's; Gift", "Concentration")
-    changed = values_of(rulebook(table.campaign).powers["Life Sense"]) | {"kept_up": False, "requires": {}}
+    changed = values_of(rulebook(fresh(table.campaign)).powers["Life Sense"]) | {"kept_up": False, "requires": {}}
     CampaignPowers(table.campaign).change("Life Sense", changed, by=table.gm)
     content, workbook = (gm.get(reverse(f"powers_{end}", args=[table.campaign.pk])).content for end in ("csv", "xlsx"))
     assert read_powers(workbook) == read_powers(content.decode("utf-8-sig"))
@@ -127,7 +128,7 @@ def test_an_export_changes_nothing_here_and_makes_the_same_powers_elsewhere(tabl
     elsewhere = Campaign.objects.start(by=table.gm, name="Elsewhere")
     batch = drop(gm, elsewhere, content)
     save(gm, batch, *(item.number for item in batch.items.all()))
-    here, there = lore(table.campaign).amended, lore(elsewhere).amended
+    here, there = lore(fresh(table.campaign)).amended, lore(fresh(elsewhere)).amended
     assert {name: values_of(power) for name, power in there.powers.items()} == {
         name: values_of(power) for name, power in here.powers.items()
     }
