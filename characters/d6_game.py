@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import cached_property
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -23,6 +24,7 @@ from characters.training.models import Training
 from characters.training.settling import move_queues
 from characters.training.waiting import WaitingSteps
 from d6.house_rules import HouseRules
+from d6.rulebook import Rulebook
 from d6.stats import Kind, Stat
 from d6.training import Rule, quote
 from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER
@@ -71,7 +73,11 @@ class TrainingPrerequisites:
     teacher: Combinable = F("training__teacher")
 
     def __init__(self, campaign: Campaign) -> None:
-        self._book = rulebook(campaign, with_secrets=True)
+        self._campaign = campaign
+
+    @cached_property
+    def _book(self) -> Rulebook:
+        return rulebook(self._campaign, with_secrets=True)
 
     def are_lost(self, entry: Entry, was: Sheets, would_be: Sheets) -> bool:
         if entry.kind != Entry.Kind.GAIN:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from random import Random
 
 from campaigns.models import Member, User
@@ -27,12 +28,15 @@ class Act:
         self.by, self.day = member.user, character.campaign.day
         self.state = State.of(character)
         self.condition = self.state.condition
-        self._actor = actor_in(character, self.condition)
         self.secret = character.kind != Character.Kind.PLAYER
         self.move = Move(character=character, actor=self.by, before=stored(self.condition))
         self.amounts: Counter[Currency] = Counter()
         self.rolls: list[Roll] = []
         self._questions: list[tuple[Question.Kind, str, int]] = []
+
+    @cached_property
+    def _actor(self) -> Actor:
+        return actor_in(self.character, self.condition)
 
     @property
     def actor(self) -> Actor:

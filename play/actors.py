@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from campaigns.caching import until_changed
 from characters.models import Armor, Character, Currency
 from characters.rules.rulebook import rulebook
 from d6.actor import Actor
 from d6.condition import Condition
 from d6.rulebook import Rulebook
+from d6.sheet import Sheet
 from play.models import State
 
 
@@ -25,7 +27,21 @@ def actor_of(character: Character, book: Rulebook, condition: Condition | None =
 
 
 def actor_in(character: Character, condition: Condition) -> Actor:
-    return actor_of(character, rulebook_of(character), condition)
+    """The same, from the cache: a roll reads it three times, and nothing in play but the condition changes it."""
+    sheet, balances, protection, hindrance = _stored(character)
+    return Actor(sheet, rulebook_of(character), condition, balances[Currency.DSP], protection, hindrance)
+
+
+def points_of(character: Character) -> dict[Currency, int]:
+    return _stored(character)[1]
+
+
+def _stored(character: Character) -> tuple[Sheet, dict[Currency, int], Counter[str], Counter[str]]:
+    return until_changed(
+        character.campaign,
+        f"actor-{character.pk}",
+        lambda: (character.sheet(), character.balances(), *_worn(character.armors.all())),
+    )
 
 
 def _worn(armors: Iterable[Armor]) -> tuple[Counter[str], Counter[str]]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Q, prefetch_related_objects
+from django.db.models import Q
 
 from campaigns.models import Member
 from characters.models import Character, Currency, Weapon
@@ -15,7 +15,7 @@ from d6.pools import Pool, Working
 from d6.power_rolls import Roll as PowerRoll
 from d6.powers import Power
 from d6.words import counted
-from play.actors import actor_in
+from play.actors import actor_in, points_of
 from play.fights import whose_turn
 from play.models import Combatant, Move, Question, Roll, State
 from play.roll_keys import check_named
@@ -87,7 +87,6 @@ class Panel:
 
     @cached_property
     def actor(self) -> Actor:
-        prefetch_related_objects([self.character], "stat_rows", "balance_rows", "armors")  # the sheet reads them too
         return actor_in(self.character, self.condition)
 
     @cached_property
@@ -96,7 +95,7 @@ class Panel:
 
     @property
     def can_buy_a_die(self) -> bool:
-        return self.character.balances()[Currency.CP] > 0
+        return points_of(self.character)[Currency.CP] > 0
 
     def offer(self, key: str) -> Offer | None:
         check = check_named(key, self.character, self.actor) if self.plays else None

@@ -13,4 +13,8 @@ class Migration(migrations.Migration):
             name='revision',
             field=models.PositiveBigIntegerField(default=0, help_text="The campaign's, when players last saw it change."),
         ),
+        migrations.AddIndex(
+            model_name='training',
+            index=models.Index(condition=models.Q(('state__in', ['pending', 'approved'])), fields=['character'], name='open_steps'),
+        ),
     ]

@@ -13,7 +13,11 @@ from powers.own.catalogue import AmendedCatalogue, Amendment, Discoveries, disco
 
 def lore(campaign: Campaign, own: OwnRules | None = None) -> Discoveries:
     own = own or own_rules(campaign)
-    return discoveries_of(_amended(own.amendments, campaign.rules.reup_powers), powers_found(campaign, own))
+    return discoveries_of(amended(campaign, own), powers_found(campaign, own))
+
+
+def amended(campaign: Campaign, own: OwnRules) -> AmendedCatalogue:
+    return _amended(own.amendments, campaign.rules.reup_powers)
 
 
 def secret_powers(member: Member) -> frozenset[str]:

@@ -1,7 +1,7 @@
 """The rules as one campaign plays them. A secret power is in a rulebook only where that was asked for."""
 
 from campaigns.models import Campaign, Member
-from characters.rules.lore import lore
+from characters.rules.lore import amended, lore
 from characters.rules.own_rules import own_rules
 from d6.powers import FORCE_SKILLS
 from d6.rulebook import Rulebook
@@ -17,9 +17,8 @@ def default_rulebook() -> Rulebook:
 def rulebook(campaign: Campaign, *, with_secrets: bool = False) -> Rulebook:
     """The built-in tables, with the campaign's own additions and corrections laid over them."""
     own = own_rules(campaign)
-    known = lore(campaign, own)
     return Rulebook(
-        powers=known.amended.catalogue if with_secrets else known.common,
+        powers=amended(campaign, own).catalogue if with_secrets else lore(campaign, own).common,
         rules=campaign.rules,
         skills={
             **tables.skills(),

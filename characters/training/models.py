@@ -142,6 +142,9 @@ class Training(StoredStep):
         constraints = [
             models.CheckConstraint(condition=~Q(teacher=F("character")), name="nobody_teaches_themselves"),
         ]
+        indexes = [
+            models.Index(fields=["character"], condition=Q(state__in=["pending", "approved"]), name="open_steps")
+        ]
 
     def risks_teacher(self, queue: "Queue") -> bool:
         return queue.risks_teacher(self.step, self.teacher)

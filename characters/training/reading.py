@@ -46,7 +46,7 @@ class SheetReading:
 
     @cached_property
     def queue(self) -> Queue:
-        prefetch_related_objects([self.character], "stat_rows", "balance_rows")  # play's parts read them too
+        prefetch_related_objects([self.character], "stat_rows", "balance_rows", "weapons")  # other parts read them too
         return Queue(self.character)
 
     @cached_property

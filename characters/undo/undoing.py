@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from django.db.models import Min
+from django.db.models import Min, prefetch_related_objects
 
 from campaigns import batch
 from campaigns.models import Event, User
@@ -14,7 +14,7 @@ from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
 from characters.sheet.holdings import Currency
-from characters.sheet.ledger import Entry
+from characters.sheet.ledger import Entry, ledger_ends
 from characters.training.models import Queue, Training
 from characters.training.step import release_held_days, renumber
 from characters.undo.dependents import Dependents
@@ -67,6 +67,7 @@ def preview(entry: Entry, *, by: User) -> Preview:
             for currency, after in character.balances().items()
             if was[currency] != after
         ]
+    prefetch_related_objects(dependents.entries, "actor", "adventure", "undone_by")
     return Preview(dependents.entries, shifts, afterwards, referee.appointed().caveats(dependents.entries))
 
 
@@ -123,10 +124,10 @@ def handles_for_undoing(events: list[Event]) -> dict[int, int]:
 def take_back(entry: Entry, *, by: User) -> None:
     """Undo a slip on which nothing has been built. The caller holds the campaign's lock, and has checked the actor."""
     _require_undoable(entry)
-    dependents = Dependents(entry)
-    if dependents.entries != [entry]:
-        raise Refusal("Something else on the ledger has followed from that. Ask the GM to undo it.")
     with batch.collect():
+        dependents = Dependents(entry)
+        if dependents.entries != [entry]:
+            raise Refusal("Something else on the ledger has followed from that. Ask the GM to undo it.")
         _unwind(dependents, by, "Taken back at the table.")
     referee.appointed().undone(dependents.entries)
 
@@ -134,6 +135,7 @@ def take_back(entry: Entry, *, by: User) -> None:
 def _unwind(dependents: Dependents, by: User, reason: str) -> None:
     """It writes only to the batch that is open, so that a preview can run it too."""
     entry, entries = dependents.entry, dependents.entries
+    ledger_ends([character.pk for character in dependents.characters])
     # What comes back does so first, and what is taken last, so that no balance dips below zero on the way.
     for cause, amounts in dependents.rebates.items():
         _rebate(cause, +amounts, by, reason)

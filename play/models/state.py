@@ -103,6 +103,6 @@ class State(models.Model):
     @classmethod
     def of(cls, character: Character) -> "State":
         try:
-            return cls.objects.select_related("last_move").get(character=character)
+            return cls.objects.get(character=character)
         except cls.DoesNotExist:
             return cls(character_id=character.pk)

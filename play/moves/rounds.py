@@ -62,6 +62,7 @@ def take_back(character: Character, move_id: int, *, by: User) -> Move:
             if not act.member.is_gm:
                 _keep_dice(each)
             if each.entry:
+                each.entry.character = character
                 undo.take_back(each.entry, by=by)  # which comes back to `reverse`, as the GM's undo does
             else:
                 reverse(each)

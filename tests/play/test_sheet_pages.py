@@ -1,6 +1,7 @@
 """Play's pages, as the server answers them."""
 
 import pytest
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -144,6 +145,7 @@ def test_the_training_quote_says_what_the_pip_buys(ana, player):
 def test_the_sheets_queries_do_not_grow_with_play(table, ana, player):
     def queries():
         address = f"{ana.get_absolute_url()}?move={roll(ana, 'lightsaber').move_id}"
+        cache.clear()
         with CaptureQueriesContext(connection) as captured:
             player.get(address)
         return len(captured)
