@@ -12,7 +12,7 @@ from characters.undo import undoing
 from d6.power_use import Use
 from play.moves.powers import use_power
 from tests.access.walking import ROUTES, address, arguments_for, attempt, read_the_query
-from tests.cast import numbers, pip, power
+from tests.cast import fresh, numbers, pip, power
 from tests.characters.own_powers import add_power
 
 SECRET, BUILT_ON_IT = "Xyzzy Key", "Xyzzy Door"
@@ -33,7 +33,7 @@ def sage(table, ana):
 
 
 def is_common(table, name=SECRET):
-    return name in rulebook(table.campaign).powers
+    return name in rulebook(fresh(table.campaign)).powers
 
 
 def answers(client, arguments, method, query=None, names=EVERY_ROUTE):

@@ -207,11 +207,11 @@ def test_only_a_gm_adds_powers_and_only_so_many(table, powers, monkeypatch):
         add_power(table, "Still")
 
 
-def test_the_powers_take_one_query_and_are_built_once(table, django_assert_num_queries):
+def test_the_powers_take_no_query_and_are_built_once(table, django_assert_num_queries):
     add_power(table, "Hush", secret=True)
     add_power(table, "Still")
     first = lore.lore(table.campaign).common
-    with django_assert_num_queries(1):
+    with django_assert_num_queries(0):
         assert lore.lore(table.campaign).common is first
 
 

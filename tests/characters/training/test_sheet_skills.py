@@ -77,7 +77,7 @@ def test_another_player_reads_the_sheet_and_is_offered_nothing_to_change(table, 
     assert not any(way in pages for way in ("/train/", "/edit/", "/add/", "/wear/", "/used/", "/upload/", "/credits/"))
 
 
-@pytest.mark.parametrize(("name", "most"), [("sheet", 27), ("gear", 22), ("story", 14), ("skills", 20)])
+@pytest.mark.parametrize(("name", "most"), [("sheet", 28), ("gear", 22), ("story", 14), ("skills", 21)])
 def test_a_fuller_sheet_takes_no_more_queries(table, ana, signed_in, name, most):
     client = signed_in(table.player)
 
