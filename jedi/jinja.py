@@ -1,4 +1,5 @@
 import secrets
+import zlib
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -41,7 +42,7 @@ def environment(**options: Any) -> Environment:
     env.filters.update(
         code=code, counted=words.counted, listed=words.listed, signed=words.signed, sentence=words.sentence
     )
-    env.filters.update(percent=percent)
+    env.filters.update(percent=percent, checksum=lambda text: zlib.crc32(text.encode()))
     return env
 
 
