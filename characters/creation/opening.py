@@ -2,10 +2,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 from django.db import models
 from django.urls import reverse
 
+from campaigns import batch
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal, require_reason
 from characters.creation.numbers import Numbers
@@ -13,9 +15,9 @@ from characters.creation.under_way import UnderWay
 from characters.rules.lore import lore
 from characters.rules.own_powers import OwnPowers, Rewrite
 from characters.rules.rulebook import rulebook
-from characters.sheet.character import Character
-from characters.sheet.holdings import Currency
-from characters.sheet.ledger import Entry
+from characters.sheet.character import DETAILS, Character
+from characters.sheet.holdings import Currency, balances_of, stats_of
+from characters.sheet.ledger import Entry, ledger_ends
 from characters.training.apprenticeship import Apprenticeship
 from characters.training.models import Queue, Training
 from d6.powers import Catalogue, slugify
@@ -23,6 +25,32 @@ from d6.sheet import Sheet
 from d6.stats import Kind, Stat
 from d6.training.steps import ABOUT_THE_STUDENT, BEYOND_OVERRIDE
 from d6.words import counted
+
+
+class NewSheet(NamedTuple):
+    """Only a GM enters other kinds, a sheet that is `kept` for a player with no account, or a teacher of `students`."""
+
+    numbers: Numbers
+    details: Mapping[str, str]
+    kind: Character.Kind = Character.Kind.PLAYER
+    kept: bool = False
+    under_way: UnderWay | None = None
+    broken_limits: Sequence[str] = ()
+    students: Iterable[Character] = ()
+    remarks: Sequence[str] = ()
+
+    def opening(self, member: Member) -> "Opening":
+        """Neither it nor its character is saved yet."""
+        owner = member if self.kind == Character.Kind.PLAYER and not self.kept else None
+        if not owner:
+            member.require_gm()
+        status = Character.Status.ACTIVE if member.is_gm else Character.Status.SUBMITTED
+        words = {field: self.details.get(field, "") for field in DETAILS}
+        words |= {"player_name": str(owner)} if owner else {}
+        character = Character(campaign=member.campaign, kind=self.kind, owner=owner, status=status, **words)
+        opening = Opening(character=character, remarks=list(self.remarks))
+        opening.fill_in(self.numbers, self.under_way, self.broken_limits)
+        return opening
 
 
 class OpeningManager(models.Manager["Opening"]):
@@ -40,23 +68,36 @@ class OpeningManager(models.Manager["Opening"]):
         students: Iterable[Character] = (),
         remarks: Sequence[str] = (),
     ) -> Character:
-        """Bring in a character as it stands today. A player's waits for the GM; a GM's is accepted at once.
+        sheet = NewSheet(numbers, details, kind, kept, under_way, broken_limits, students, remarks)
+        return self.enter_all(campaign, [sheet], by=by)[0]
 
-        Only a GM enters other kinds, a sheet that is `kept` for a player with no account, or a teacher of `students`.
-        """
-        with campaign.locked():
-            member = campaign.member(by)
-            if kept or kind != Character.Kind.PLAYER:
-                member.require_gm()
-            Character.objects.require_room(member)
-            owner = member if kind == Character.Kind.PLAYER and not kept else None
-            character = Character(campaign=campaign, kind=kind, owner=owner)
-            character.describe({**details, "player_name": str(owner)} if owner else details)
-            opening = self.create(character=character, remarks=list(remarks))
-            opening.submit(numbers, {}, by=by, under_way=under_way, broken_limits=broken_limits)
-            for student in students:
-                Apprenticeship.objects.arrange(teacher=character, student=student, by=by)
-            return character
+    def enter_all(self, campaign: Campaign, sheets: Sequence[NewSheet], *, by: User) -> list[Character]:
+        """Bring in characters as they stand today, all or none. A player's wait for the GM; a GM's are accepted."""
+        with campaign.changing(by) as member:
+            openings = [sheet.opening(member) for sheet in sheets]
+            Character.objects.require_room(member, len(sheets))
+            characters = Character.objects.bulk_create(opening.character for opening in openings)
+            self.bulk_create(openings)
+            campaign.write.changed(*(character.pk for character in characters))
+            if member.is_gm:
+                self.begin_ledgers(openings, by)
+            for teacher, sheet in zip(characters, sheets, strict=True):
+                for student in sheet.students:
+                    Apprenticeship.objects.arrange(teacher=teacher, student=student, by=by)
+            return characters
+
+    def begin_ledgers(self, openings: Sequence["Opening"], by: User) -> None:
+        """Each becomes the first entry of a ledger. The caller holds the lock, and has made the characters active."""
+        # Before the batch, in which one sheet would not see the skills and powers that another has added.
+        numbers = [opening.add_to_the_rules(by) for opening in openings]
+        with batch.collect():
+            for preload in (ledger_ends, stats_of, balances_of):
+                preload([opening.character_id for opening in openings])
+            for opening, own in zip(openings, numbers, strict=True):
+                opening.record(own, by)
+        for opening in openings:
+            if under_way := opening.under_way:
+                opening.carry_on(under_way, by)
 
 
 class Opening(models.Model):
@@ -89,7 +130,11 @@ class Opening(models.Model):
     def named_teacher(self) -> Character | None:
         """The campaign's character that the training under way names as its teacher."""
         name = self.under_way.teacher if self.under_way else ""
-        return self.character.campaign.characters.active().filter(name__iexact=name).first() if name else None
+        if not name:
+            return None
+        return (
+            self.character.campaign.characters.active().exclude(pk=self.character_id).filter(name__iexact=name).first()
+        )
 
     @contextmanager
     def _changing(self, by: User) -> Iterator[Member]:
@@ -116,14 +161,17 @@ class Opening(models.Model):
             character.require_manager(member)
             character.status = Character.Status.SUBMITTED
             character.describe(details)
-            self.raw_numbers = numbers.to_json()
-            self.raw_under_way = under_way.to_json() if under_way else None
-            self.broken_limits, self.note = list(broken_limits), ""
-            self.revision += 1
-            self._check_under_way()
+            self.fill_in(numbers, under_way, broken_limits)
             self.save()
             if member.is_gm:
                 self._accept(by)
+
+    def fill_in(self, numbers: Numbers, under_way: UnderWay | None, broken_limits: Sequence[str]) -> None:
+        self.raw_numbers = numbers.to_json()
+        self.raw_under_way = under_way.to_json() if under_way else None
+        self.broken_limits, self.note = list(broken_limits), ""
+        self.revision += 1
+        self._check_under_way()
 
     def accept(self, *, by: User, revision: int | None = None) -> None:
         with self._changing(by) as member:
@@ -165,17 +213,16 @@ class Opening(models.Model):
             raise Refusal(text, field="days_done")
 
     def _accept(self, by: User) -> None:
-        """It becomes the first entry of a ledger."""
         self._check_under_way()
-        character, under_way = self.character, self.under_way
-        self.numbers.add_own_skills(character.campaign)
-        numbers = self._with_own_powers_added(by)
-        teacher = self.named_teacher()  # before the character is active, and could be found itself
-        character.status = Character.Status.ACTIVE
-        character.save()
+        self.character.status = Character.Status.ACTIVE
+        self.character.save()
         if hasattr(self, "draft"):
             self.draft.delete()
+        self._tell_its_player(by)
+        Opening.objects.begin_ledgers([self], by)
 
+    def record(self, numbers: Numbers, by: User) -> None:
+        character, under_way = self.character, self.under_way
         amounts, reason = Counter(numbers.balances), ""
         if under_way:
             # Put in and then spent, so that the ledger can refund or undo this step like any other.
@@ -185,9 +232,6 @@ class Opening(models.Model):
         Entry.objects.record(
             character, Entry.Kind.OPENING, "Opening sheet", by=by, amounts=amounts, values=numbers.stats, reason=reason
         )
-        self._tell_its_player(by)
-        if under_way:
-            self._carry_on(under_way, teacher, by)
 
     def _tell_its_player(self, by: User) -> None:
         character = self.character
@@ -198,9 +242,10 @@ class Opening(models.Model):
         else:
             character.tell(news, unless=by, routine=True)
 
-    def _with_own_powers_added(self, by: User) -> Numbers:
-        """One that the campaign has after all, secret or added since, goes on the sheet by its right name."""
+    def add_to_the_rules(self, by: User) -> Numbers:
+        """Its own skills and powers. A power that the campaign has after all goes on the sheet by its right name."""
         numbers, campaign = self.numbers, self.character.campaign
+        numbers.add_own_skills(campaign)
         if not numbers.own_powers:
             return numbers
         amended, in_the_party = lore(campaign).amended, self.character.kind == Character.Kind.PLAYER
@@ -221,8 +266,8 @@ class Opening(models.Model):
             campaign.member(by).tell(news, url=reverse("edit_power", args=[campaign.pk, slugify(power_name)]))
         return replace(numbers, stats=stats)
 
-    def _carry_on(self, under_way: UnderWay, teacher: Character | None, by: User) -> None:
-        character, sheet = self.character, self.sheet()
+    def carry_on(self, under_way: UnderWay, by: User) -> None:
+        character, sheet, teacher = self.character, self.sheet(), self.named_teacher()
         book = rulebook(character.campaign)
         if not teacher and (least := under_way.least_teacher(sheet, book)):
             teacher = Opening.objects.enter(

@@ -33,12 +33,12 @@ class CharacterQuerySet(models.QuerySet["Character"]):
     def party(self) -> "CharacterQuerySet":
         return self.active().filter(kind=Character.Kind.PLAYER)
 
-    def require_room(self, member: Member) -> None:
-        """Before this member adds a sheet to their campaign. Hold its lock."""
+    def require_room(self, member: Member, more: int = 1) -> None:
+        """Before this member adds sheets to their campaign. Hold its lock."""
         sheets = self.filter(campaign=member.campaign_id)
-        if sheets.count() >= MOST_CHARACTERS:
+        if sheets.count() + more > MOST_CHARACTERS:
             raise Refusal(f"A campaign holds at most {MOST_CHARACTERS:,} characters. Start another campaign.")
-        if not member.is_gm and sheets.filter(owner=member).count() >= MOST_OF_A_PLAYER:
+        if not member.is_gm and sheets.filter(owner=member).count() + more > MOST_OF_A_PLAYER:
             text = f"A player has at most {MOST_OF_A_PLAYER} sheets in one campaign. Discard or hand over some first."
             raise Refusal(text)
 

@@ -1,16 +1,22 @@
 """An import as a whole: its reviews or its rows, and saving those that are ticked."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
+from campaigns.batch import collect, save
 from campaigns.refusal import Refusal
 from characters.house_rules.powers import CampaignPowers
+from characters.models import Opening
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook_for
+from exchange.importing.forms import ImportedSheetForm, ImportedShipForm
 from exchange.importing.models import Import, ImportedItem
 from exchange.importing.reviews import CharacterReview, ShipReview
 from exchange.importing.spreadsheets.comparing import PowerRow, compare
+from play.models import Ship
 
 AnyReview = CharacterReview | ShipReview
+Checked = tuple[Any, ImportedSheetForm | ImportedShipForm]  # a review, and its valid form
 
 
 def reviews_of(batch: Import, items: Iterable[ImportedItem]) -> list[AnyReview]:
@@ -20,20 +26,55 @@ def reviews_of(batch: Import, items: Iterable[ImportedItem]) -> list[AnyReview]:
 
 def save_sheets(batch: Import, items: Iterable[ImportedItem]) -> int:
     """Save each as it stands, and count those saved. One that can't be stays behind, and says why."""
-    saved = 0
+    checked: list[Checked] = []
     for review in reviews_of(batch, items):
-        try:
-            if review.questions:
-                raise Refusal("It has a question to answer first.")
-            form = review.form()
-            if not form.is_valid():
-                faults = [f"{bound.label}: {error}" for bound in form for error in bound.errors]
-                raise Refusal(*faults, *map(str, form.non_field_errors()))
-            review.save(form)  # type: ignore[arg-type]
-            saved += 1
-        except Refusal as refusal:
-            review.item.keep(refusal=str(refusal))
-    return saved
+        if review.questions:
+            review.item.keep(refusal="It has a question to answer first.")
+        elif (form := review.form()).is_valid():
+            checked.append((review, form))
+        else:
+            faults = [f"{bound.label}: {error}" for bound in form for error in bound.errors]
+            review.item.keep(refusal=" ".join([*faults, *map(str, form.non_field_errors())]))
+    with batch.saving(batch.member.user):
+        return _save_those_allowed(batch, checked) if checked else 0
+
+
+def _save_those_allowed(batch: Import, checked: Sequence[Checked]) -> int:
+    """After a refusal, each half is tried by itself."""
+    try:
+        save_all(batch, checked)
+    except Refusal as refusal:
+        if half := len(checked) // 2:
+            return _save_those_allowed(batch, checked[:half]) + _save_those_allowed(batch, checked[half:])
+        checked[0][0].item.keep(refusal=str(refusal))
+        return 0
+    return len(checked)
+
+
+def save_all(batch: Import, checked: Sequence[Checked]) -> None:
+    """All or none, inside `batch.saving`. Each item's `saved_as` is then the address of what it became."""
+    campaign, by = batch.member.campaign, batch.member.user
+    items = [review.item for review, _ in checked]
+    with campaign.locked():
+        waiting = batch.items.filter(pk__in=[item.pk for item in items])
+        if saved := waiting.exclude(saved_as="").first():
+            raise Refusal(f"{saved} is saved already.")
+        if sheets := [(review, form) for review, form in checked if isinstance(form, ImportedSheetForm)]:
+            characters = Opening.objects.enter_all(campaign, [review.sheet(form) for review, form in sheets], by=by)
+            with collect():
+                for character, (review, form) in zip(characters, sheets, strict=True):
+                    review.item.saved_as = character.get_absolute_url()
+                    for row in form.rows_for(character):
+                        save(row)
+        for review, card in checked:
+            if isinstance(card, ImportedShipForm):
+                ship = Ship.objects.launch(campaign, card.cleaned_data, by=by)
+                review.item.saved_as = ship.get_absolute_url()
+                for weapon in card.parts:
+                    if weapon.is_included:
+                        ship.mount(weapon.values, by=by)
+        ImportedItem.objects.bulk_update(items, ["saved_as"])
+        waiting.update(refusal="")
 
 
 def rows_of(batch: Import) -> dict[ImportedItem, PowerRow]:

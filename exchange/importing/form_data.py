@@ -11,7 +11,7 @@ Typed = dict[str, list[str]]
 def untouched(*forms: BaseForm) -> Typed:
     typed: Typed = {}
     for bound in (bound for form in forms for bound in form):
-        value = bound.value()
+        value = bound.field.prepare_value(bound.initial)
         if isinstance(value, bool):
             typed[bound.html_name] = ["on"] if value else []
         elif isinstance(bound.field, MultipleChoiceField | ModelMultipleChoiceField):
@@ -21,8 +21,8 @@ def untouched(*forms: BaseForm) -> Typed:
     return typed
 
 
-def sent(typed: Mapping[str, Iterable[str]]) -> QueryDict:
-    data = QueryDict(mutable=True)
+def sent(typed: Mapping[str, Iterable[str]], into: QueryDict | None = None) -> QueryDict:
+    data = QueryDict(mutable=True) if into is None else into
     for name, values in typed.items():
         if values := list(values):
             data.setlist(name, values)

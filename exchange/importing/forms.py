@@ -1,21 +1,22 @@
 """An import's forms: the paste, the list of what it held, and each character, ship or row."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Model
 from django.http import QueryDict
 
 from campaigns.models import Member
 from characters.creation.draft import Whose
 from characters.creation.forms.sheet import SheetForm
 from characters.gear.forms import GEAR_FORMS
-from characters.gear.models import Gear
 from characters.models import Character
 from characters.sheet.fields import CountField
 from characters.sheet.forms import WordsField
+from characters.sheet.profile import PrivateNote, Profile
 from characters.sheet.story import GM_NOTES, OPEN_TO_ALL, PRIVATE_NOTES
 from d6.rulebook import Rulebook
 from d6.skills import skill_name
@@ -176,9 +177,6 @@ class PieceForm(PartForm):
     def clean_skill(self) -> str:
         return skill_name(self.cleaned_data["skill"])
 
-    def piece_for(self, character: Character) -> Gear:
-        return self.model(character=character, **self.values)
-
 
 def whose_choices(member: Member) -> Mapping[str, str]:
     choices = {value: label for value, label in WHOSE.items() if value != Whose.KEPT or not member.campaign.solo}
@@ -188,17 +186,17 @@ def whose_choices(member: Member) -> Mapping[str, str]:
 class ImportedSheetForm(SheetForm):
     """The sheet's own form, filled in from a file, with the gear and the story that came along."""
 
-    def __init__(self, data: QueryDict | None, *, member: Member, read: Recognised, unread: str, whose: str) -> None:
+    def __init__(
+        self, data: QueryDict | None, *, member: Member, book: Rulebook, read: Recognised, unread: str, whose: str
+    ) -> None:
         initial = {"name": read.name, "template": read.template, "species": read.species, **read.story}
         initial |= {"whose": whose, "unread": unread}
-        super().__init__(data, member=member, numbers=read.numbers, new_powers=True, initial=initial)
+        super().__init__(data, member=member, book=book, numbers=read.numbers, new_powers=True, initial=initial)
         self.parts = [PieceForm(data, index, piece) for index, piece in enumerate(read.gear)]
-        self.notes = GM_NOTES if member.is_gm else PRIVATE_NOTES
+        notes = GM_NOTES if member.is_gm else PRIVATE_NOTES
         for passage in OPEN_TO_ALL:
             self.fields[passage.key] = _words(passage.label, passage.longest)
-        self.fields["unread"] = _words(
-            f"Secret or not read, and kept in the sheet's “{self.notes.label}”", self.notes.longest
-        )
+        self.fields["unread"] = _words(f"Secret or not read, and kept in the sheet's “{notes.label}”", notes.longest)
         for name in (f"{attribute}_skills" for attribute in ATTRIBUTES):
             self.fields[name].widget.attrs["rows"] = min(max(self.initial[name].count("\n") + 2, 3), 20)
         if member.campaign.solo:
@@ -226,6 +224,15 @@ class ImportedSheetForm(SheetForm):
     @property
     def details(self) -> dict[str, str]:
         return super().details | ({} if self.kind == Character.Kind.PLAYER else {"player_name": ""})
+
+    def rows_for(self, character: Character) -> Iterator[Model]:
+        """Its story, notes and gear, yet to be saved."""
+        data, is_gm = self.cleaned_data, self.member.is_gm
+        story = {passage.key: data[passage.key] for passage in OPEN_TO_ALL}
+        yield Profile(character=character, gm_notes=data["unread"] if is_gm else "", **story)
+        if data["unread"] and not is_gm:
+            yield PrivateNote(character=character, author=self.member.user, text=data["unread"])
+        yield from (part.model(character=character, **part.values) for part in self.parts if part.is_included)
 
     def clean(self) -> None:
         super().clean()

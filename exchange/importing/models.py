@@ -105,10 +105,3 @@ class ImportedItem(models.Model):
         for field, value in values.items():
             setattr(self, field, value)
         ImportedItem.objects.filter(pk=self.pk).update(**values)
-
-    @contextmanager
-    def saving(self, by: User) -> Iterator[None]:
-        with self.batch.saving(by):
-            if ImportedItem.objects.filter(pk=self.pk).exclude(saved_as="").exists():
-                raise Refusal(f"{self} is saved already.")
-            yield

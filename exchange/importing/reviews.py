@@ -13,8 +13,8 @@ from pydantic import TypeAdapter
 from characters.creation.draft import Whose
 from characters.creation.forms.power_lines import write_new_powers
 from characters.creation.numbers import NewPower
-from characters.models import Character, Currency, Opening, Profile
-from characters.sheet.story import Story
+from characters.creation.opening import NewSheet
+from characters.models import Character, Currency
 from d6.dice import code
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
@@ -29,7 +29,6 @@ from exchange.importing.matching.character import recognise
 from exchange.importing.matching.remarks import Question, Recognised, RecognisedShip, Remark, Verdict
 from exchange.importing.matching.ships import recognise_ship
 from exchange.importing.models import ImportedItem
-from play.models import Ship
 
 Form = TypeVar("Form", bound=ImportedSheetForm | ImportedShipForm)
 _LONGEST_QUOTATION = 300
@@ -53,9 +52,6 @@ class Review(ABC, Generic[Form]):
 
     @abstractmethod
     def _form(self, data: QueryDict | None) -> Form: ...
-
-    @abstractmethod
-    def _create(self, form: Form) -> str: ...
 
     @property
     def unread(self) -> str:
@@ -93,19 +89,15 @@ class Review(ABC, Generic[Form]):
 
     def form(self) -> Form:
         """Bound to the corrections so far, so that it shows at once what stands in the way of saving."""
-        return self._form(sent(self.typed))
+        form = self._form(data := QueryDict(mutable=True))
+        sent(untouched(form, *form.parts) | self.item.typed, into=data)  # so that the form is built only once
+        return form
 
     def keep(self, data: QueryDict) -> None:
         shown = (self._as_read, *self._as_read.parts[:MOST_SHOWN])
         as_read = untouched(*shown)
         typed = {name: list(map(printable, data.getlist(name))) for name in as_read}
         self.item.keep(typed={name: values for name, values in typed.items() if values != as_read[name]}, refusal="")
-
-    def save(self, form: Form) -> str:
-        """Returns the address of what it became."""
-        with self.item.saving(self.member.user):
-            self.item.keep(saved_as=self._create(form), refusal="")
-        return self.item.saved_as
 
 
 class CharacterReview(Review[ImportedSheetForm]):
@@ -185,27 +177,14 @@ class CharacterReview(Review[ImportedSheetForm]):
 
     def _form(self, data: QueryDict | None) -> ImportedSheetForm:
         notes = paragraphs(self.secrets, self.unread)
-        return ImportedSheetForm(data, member=self.member, read=self.read, unread=notes, whose=self.whose)
-
-    def _create(self, form: ImportedSheetForm) -> str:
-        data = form.cleaned_data
-        character = Opening.objects.enter(
-            self.member.campaign,
-            form.numbers,
-            form.details,
-            by=self.member.user,
-            kind=form.kind,
-            kept=data.get("whose") == Whose.KEPT,
-            students=data.get("students", ()),
-            remarks=[remark.text for remark in self.remarks],
+        return ImportedSheetForm(
+            data, member=self.member, book=self.book, read=self.read, unread=notes, whose=self.whose
         )
-        Profile.objects.create(character=character, **{passage.name: data[passage.name] for passage in form.passages})
-        if data["unread"]:
-            Story(character, self.member).write(form.notes, data["unread"])
-        for part in form.parts:
-            if part.is_included:
-                part.piece_for(character).save()
-        return character.get_absolute_url()
+
+    def sheet(self, form: ImportedSheetForm) -> NewSheet:
+        data, remarks = form.cleaned_data, [remark.text for remark in self.remarks]
+        kept, students = data.get("whose") == Whose.KEPT, data.get("students", ())
+        return NewSheet(form.numbers, form.details, form.kind, kept, students=students, remarks=remarks)
 
 
 def _as_written(remark: Remark, typed: Typed, book: Rulebook) -> Typed | None:
@@ -248,10 +227,3 @@ class ShipReview(Review[ImportedShipForm]):
         return ImportedShipForm(
             data, member=self.member, book=self.book, read=self.read, unread=self.unread, secrets=self.secrets
         )
-
-    def _create(self, form: ImportedShipForm) -> str:
-        ship = Ship.objects.launch(self.member.campaign, form.cleaned_data, by=self.member.user)
-        for weapon in form.parts:
-            if weapon.is_included:
-                ship.mount(weapon.values, by=self.member.user)
-        return ship.get_absolute_url()

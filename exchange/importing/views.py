@@ -176,10 +176,11 @@ def review_item(request: Request, import_id: int, item_number: int) -> HttpRespo
     form = review.form()
     if form.is_valid() and request.method == "POST":
         with refusals_on(form):
-            saved_as = review.save(form)  # type: ignore[arg-type]
+            with item.batch.saving(request.user):
+                batches.save_all(item.batch, [(review, form)])
             waits = isinstance(review, CharacterReview) and not review.member.is_gm
             news = f"{item}'s sheet is with the GM." if waits else f"{item} is in the campaign."
-            return done(request, news, saved_as if item.batch.finished else item.batch.get_absolute_url())
+            return done(request, news, item.saved_as if item.batch.finished else item.batch.get_absolute_url())
     if isinstance(students := form.fields.get("students"), ModelMultipleChoiceField):
         students.choices = list(students.choices)  # type: ignore[arg-type]
     return page(request, f"exchange/importing/{item.kind}.html", form=form, most_shown=MOST_SHOWN, **context)

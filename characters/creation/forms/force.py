@@ -9,6 +9,7 @@ from characters.rules.rulebook import rulebook_for
 from characters.sheet.character import DETAILS, Character
 from characters.sheet.fields import DiceField
 from d6.powers import slugify
+from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import FORCE_SENSITIVE, Kind, Stat
 
@@ -18,10 +19,12 @@ class ForceForm(forms.Form):
 
     name = forms.CharField(max_length=100)
 
-    def __init__(self, *args: Any, member: Member, sheet: Sheet | None = None, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, member: Member, sheet: Sheet | None = None, book: Rulebook | None = None, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         self.member = member
-        self.book = rulebook_for(member)
+        self.book = book or rulebook_for(member)
         sheet = sheet or Sheet("")
         self.force_skills = {f"force_{slugify(skill)}": skill for skill in self.book.force_skills}
         for field, skill in self.force_skills.items():

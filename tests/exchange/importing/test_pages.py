@@ -5,6 +5,8 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
@@ -189,6 +191,46 @@ def test_of_several_the_ticked_are_taken_and_one_that_cannot_be_says_why(table, 
     ship = table.campaign.ships.get()
     assert (ship.name, ship.hull, ship.weapons.get().damage) == ("Skipjack", 12, 15)
     assert not fresh(gm.batch).finished
+
+
+def save_all(visit, count, whose="gm"):
+    ticks = {"ticked": range(1, count + 1), "whose": whose}
+    return visit.client.post(visit.batch.get_absolute_url(), ticks)
+
+
+def test_many_sheets_take_no_more_queries_than_a_few(table, gm):
+    counts = []
+    for count in (2, 2, 12):  # the first fills the cache
+        gm.paste(f"{BEAST}Equipment: Collar, horn (4D)\n\n" * count)
+        with CaptureQueriesContext(connection) as queries:
+            save_all(gm, count)
+        counts.append(len(queries))
+    assert counts[2] == counts[1]
+    assert [each.weapons.count() for each in Character.objects.all()] == [1] * 16
+
+
+def test_sheets_saved_together_may_bring_the_same_new_skill_and_power(table, gm):
+    gm.paste(f"{ORREN}\n{ORREN}")
+    save_all(gm, 2)
+    assert [each.sheet().powers for each in Character.objects.all()] == [["Concentration", "Stone Skin"]] * 2
+    assert table.campaign.own_skills.count() == 1
+    assert table.campaign.own_powers.count() == 1
+
+
+def test_a_sheet_that_the_rules_refuse_leaves_nothing_behind_and_stops_no_other(table, gm, monkeypatch):
+    monkeypatch.setattr("characters.rules.own_powers.MOST_OWN_POWERS", 0)
+    gm.paste(f"{BEAST}\n{ORREN}\n{BEAST}\n{BEAST}")
+    save_all(gm, 4)
+    assert [each.name for each in Character.objects.all()] == ["Dune Cat"] * 3
+    assert "at most 0 powers" in gm.batch.items.get(saved_as="").refusal
+    assert not table.campaign.own_skills.exists()
+
+
+def test_as_many_are_saved_as_there_is_room_for(gm, monkeypatch):
+    monkeypatch.setattr("characters.sheet.character.MOST_CHARACTERS", 3)
+    gm.paste(f"{BEAST}\n" * 5)
+    save_all(gm, 5)
+    assert [bool(item.saved_as) for item in gm.batch.items.all()] == [True, True, True, False, False]
 
 
 def test_a_ships_specialization_stays_on_offer_when_its_card_is_edited(table, player):
