@@ -49,7 +49,7 @@ def streams(workers: int) -> None:
             browsers = [Browser(host.port, seat) for seat in table]
             roller = Browser(host.port, table[0])  # a second connection, as the first will be refetching
             for browser in (*browsers, roller):
-                browser.get(browser.sheet)  # as it is open in front of them
+                browser.open_sheet()
 
             def watch(browser: Browser) -> tuple[float, float]:
                 hear(lines[browser.seat])
@@ -74,7 +74,7 @@ def streams(workers: int) -> None:
 def click(browser: Browser, dice: Random) -> None:
     table = f"/campaigns/{browser.seat.campaign}/"
     clicks = {
-        lambda: browser.get(browser.sheet): 30,
+        browser.open_sheet: 30,
         browser.roll: 20,
         lambda: browser.htmx(f"{browser.sheet}train/", what="force:sense", rush=str(dice.randrange(3))): 20,
         lambda: browser.get(table): 10,
@@ -95,16 +95,20 @@ def megabytes(host: Host, workers: int) -> float:
     return max(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in pids) * 4096 / 1e6
 
 
-def users(workers: int, minutes: int = 5) -> None:
+def users(workers: int, minutes: int) -> None:
     with hosted(entries=1000, tables=USERS // SEATS, workers=workers) as host:
         seats = [seat for table in host.tables for seat in table]
+        browsers = [Browser(host.port, seat) for seat in seats]
+        for browser in browsers:
+            browser.open_sheet()
+            browser.connection.close()
         lines = [open_stream(host, seat) for seat in seats]
         end = monotonic() + 60 * minutes
         times: dict[str, list[float]] = {"clicks": [], "live fetches": []}
         errors: Counter[str] = Counter()
 
-        def use(seat: Seat, line: socket.socket) -> None:
-            dice = Random(seat.session)
+        def use(browser: Browser, line: socket.socket) -> None:
+            dice = Random(browser.seat.session)
             next_click = monotonic() + dice.uniform(0, THINKING[1])
             with selectors.DefaultSelector() as selector:
                 selector.register(line, selectors.EVENT_READ)
@@ -112,7 +116,7 @@ def users(workers: int, minutes: int = 5) -> None:
                     stirred = selector.select(max(0, next_click - monotonic()))
                     if stirred and b"changed" not in (heard := line.recv(4096)) and heard:
                         continue
-                    browser, start = Browser(host.port, seat), perf_counter()
+                    start = perf_counter()
                     try:
                         if stirred and not heard:
                             selector.unregister(line)
@@ -125,7 +129,7 @@ def users(workers: int, minutes: int = 5) -> None:
                     if not stirred:
                         next_click = monotonic() + dice.uniform(*THINKING)
 
-        crowd = [threading.Thread(target=use, args=pair) for pair in zip(seats, lines, strict=True)]
+        crowd = [threading.Thread(target=use, args=pair) for pair in zip(browsers, lines, strict=True)]
         for user in crowd:
             user.start()
         for minute in range(1, minutes + 1):
@@ -144,5 +148,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("crowd", choices=["streams", "users"])
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--minutes", type=int, default=5, help="for which the users click")
     options = parser.parse_args()
-    {"streams": streams, "users": users}[options.crowd](options.workers)
+    streams(options.workers) if options.crowd == "streams" else users(options.workers, options.minutes)

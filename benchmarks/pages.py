@@ -3,7 +3,6 @@
 The method is in docs/performance.md. `benchmarks.breadth` times all the others.
 """
 
-import gzip
 import re
 from collections.abc import Callable
 from itertools import cycle
@@ -11,7 +10,7 @@ from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
-from benchmarks.stage.browser import Browser
+from benchmarks.stage.browser import Browser, text
 from benchmarks.stage.host import hosted
 
 ROUNDS, WARM_UP = 300, 20
@@ -26,7 +25,7 @@ class Work(NamedTuple):
     before: Callable[[], object] = lambda: None  # not timed
 
 
-def works(browser: Browser) -> list[Work]:
+def works(browser: Browser, neighbour: Browser) -> list[Work]:
     sheet, train = browser.sheet, f"{browser.sheet}train/"
     # No quote repeats the one before it.
     pips = cycle(
@@ -34,6 +33,11 @@ def works(browser: Browser) -> list[Work]:
     )
     skills = cycle({"what": f"skill:{skill}", "rush": str(n)} for n in range(5) for skill in ("dodge", "search", "con"))
     teacher = re.findall(r'name="teacher" value="(\d+)"', text(browser.get(train)))[0]
+
+    def anothers_roll() -> None:
+        browser.open_sheet()
+        neighbour.roll()
+
     return [
         Work("The floor", None, lambda: browser.get("/floor")),
         Work("A master's sheet", 3, lambda: browser.get(sheet)),
@@ -41,12 +45,9 @@ def works(browser: Browser) -> list[Work]:
         Work("A skill's quote, on the page", 15, lambda: browser.htmx(train, teacher="alone", **next(skills))),
         Work("A Force pip's quote, on the page", 15, lambda: browser.htmx(train, teacher=teacher, **next(pips))),
         Work("A roll", 5, browser.roll),
+        Work("The sheet, fetched again after someone else's roll", 3, browser.refetch, anothers_roll),
         Work("The sheet after a change to the campaign", 8, lambda: browser.get(sheet), browser.receive_a_credit),
     ]
-
-
-def text(content: bytes) -> str:
-    return (gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content).decode(errors="replace")
 
 
 def timed(work: Work) -> float:
@@ -78,10 +79,11 @@ def first_load(browser: Browser) -> dict[str, int]:
 def main() -> None:
     with hosted() as usual, hosted(entries=10_000, campaigns=1_000) as large:
         browsers = [Browser(host.port, host.tables[0][0]) for host in (usual, large)]
-        pairs = list(zip(*map(works, browsers), strict=True))
+        neighbours = [Browser(host.port, host.tables[0][1]) for host in (usual, large)]
+        pairs = list(zip(*map(works, browsers, neighbours), strict=True))
         times: dict[Work, list[float]] = {work: [] for pair in pairs for work in pair}
         # Every work takes its turn in every round, so that whatever else the machine does falls on all alike.
-        # The last changes the campaign, and the untimed visit that follows lets the others find it remembered.
+        # The last changes the campaign, and the untimed visit that follows lets the others find it cached.
         for _ in range(WARM_UP + ROUNDS):
             for work in times:
                 times[work].append(timed(work))

@@ -36,6 +36,7 @@ LOOKUPS: dict[str, Lookup] = {
     "campaign_id": lambda person: character(person).campaign_id,
     "character_id": lambda person: character(person).pk,
     "adventure_id": lambda person: rows("campaigns.Adventure", campaign=character(person).campaign_id).latest("pk").pk,
+    "revision": lambda person: character(person).campaign.revision,
     "member_id": lambda person: character(person).owner_id,
     "hero": newest("characters.Character", name="Hero 0"),
     "friend": newest("characters.Character", name="Hero 1"),

@@ -80,7 +80,8 @@ class Scene:
     def prepare(self, work: Work) -> Request:
         for earlier in work.setup:
             self.do(earlier)
-        path, headers, cookies = self._path(work), work.headers, self.session(work.person.username)
+        path, cookies = self._path(work), self.session(work.person.username)
+        headers = self._filled(work.headers, work.person)
         data = self._filled(work.data, work.person)
         if work.page:
             page = self.do(work.page)

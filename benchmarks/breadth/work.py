@@ -76,8 +76,8 @@ class Work:
         return replace(self, headers={"HX-Request": "true"})
 
     def live(self) -> Self:
-        """As an open page asks on hearing of a change."""
-        return replace(self, headers={"X-Live": "60000"})
+        """As an open page asks on hearing of a change. It was drawn before any `each_time_after`."""
+        return replace(self, headers={"X-Live": "60000", "X-Drawn": "player-{revision}"})
 
     def each_time_after(self, *works: "Work") -> Self:
         """Any other page is timed just after a change to its character."""

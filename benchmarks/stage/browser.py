@@ -1,6 +1,8 @@
 """Asks as a browser with htmx does: on one kept connection, with compression, following redirects."""
 
+import gzip
 import json
+import re
 import secrets
 from http.client import HTTPConnection
 from typing import NamedTuple
@@ -18,10 +20,15 @@ class Reply(NamedTuple):
     content: bytes
 
 
+def text(content: bytes) -> str:
+    return (gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content).decode(errors="replace")
+
+
 class Browser:
     def __init__(self, port: int, seat: Seat) -> None:
         self.seat, self.connection = seat, HTTPConnection("127.0.0.1", port, timeout=30)
         self.sheet = f"/characters/{seat.character}/"
+        self.drawn = ""  # the revision of the sheet that it has open
         self.headers = {
             "Accept-Encoding": "gzip",
             "Cookie": f"sessionid={seat.session}; csrftoken={CSRF}",
@@ -49,9 +56,13 @@ class Browser:
         fields = {"csrfmiddlewaretoken": CSRF, "once": secrets.token_hex(8), "credits": "1", "way": "1"}
         self._ask("POST", f"{self.sheet}gear/credits/", urlencode(fields), FORM)
 
-    def refetch(self) -> bytes:
-        """As an open sheet does on hearing of a change."""
-        return self.get(self.sheet, **{"X-Live": "60000"})
+    def open_sheet(self, **headers: str) -> None:
+        if "<main" in (page := text(self.get(self.sheet, **headers))):
+            self.drawn = re.findall(r'data-revision="([^"]+)"', page)[0]
+
+    def refetch(self) -> None:
+        """As `static/live.js` does on hearing of a change. A sheet that is still as drawn gets only the frame."""
+        self.open_sheet(**{"X-Live": "60000", "X-Drawn": self.drawn})
 
     def send(self, method: str, path: str, body: bytes, headers: dict[str, str]) -> Reply:
         self.connection.request(method, path, body or None, headers)
