@@ -70,7 +70,7 @@ def collect(*, dry_run: bool = False) -> Iterator[Batch]:
 
 
 def save(row: Model, *, unique: Unique = ()) -> None:
-    unique = ("id",) if row.pk else unique
+    unique = (row._meta.pk.attname,) if row.pk else unique
     with collect() as batch:
         batch.rows[type(row), unique][tuple(getattr(row, name) for name in unique) or id(row)] = row
 

@@ -14,6 +14,8 @@ from uuid import UUID, uuid4
 from django.db import connection
 from django.dispatch import Signal
 
+from campaigns import batch
+
 CHANNEL = "campaign_changed"
 _PUBLISH = """
     WITH updated AS (
@@ -89,8 +91,10 @@ class Write:
 
     def settle(self) -> None:
         """It happens once, at the end. Call it sooner only if the rest of the write depends on it."""
+        batch.flush()  # an entry declares its character once it is saved
         if self.by and (self.unsettled or self.all_unsettled):
             settling.send(Write, write=self)
+            batch.flush()
             self.unsettled, self.all_unsettled = set(), False
 
     @contextmanager

@@ -94,21 +94,20 @@ def take_initiative(combatant: Combatant, *, by: User, total: int | None = None,
     with changing(combatant, by) as member:
         if combatant.initiative is not None and not member.is_gm:
             raise Refusal(f"{combatant} has an initiative already. The GM can change it.")
-        combatant.roll = _roll(combatant, by, dice) if total is None else None
-        combatant.initiative = combatant.roll.total if combatant.roll else total
-        combatant.save(update_fields=["initiative", "roll"])
+        _set_initiative(combatant, by, total, dice)
 
 
 def roll_for_the_rest(campaign: Campaign, *, by: User, dice: Random = DICE) -> None:
     with campaign.locked():
         campaign.require_gm(by)
-        waiting = Combatant.objects.filter(fight__campaign=campaign, initiative=None).select_related("fight")
-        for combatant in waiting.with_conditions():
-            combatant.fight.campaign = campaign
+        waiting = Combatant.objects.filter(fight__campaign=campaign, initiative=None)
+        for combatant in waiting.select_related("fight", "character").with_conditions():
+            (combatant.character or combatant.fight).campaign = campaign
             # One who can't roll, for want of a die of Perception say, holds nobody else up.
             with suppress(Refusal):
                 if combatant.needs_initiative:
-                    take_initiative(combatant, by=by, dice=dice)
+                    _set_initiative(combatant, by, None, dice)
+                    campaign.write.played(audience=Audience.of(secret=combatant.hidden), every_sheet=True)
 
 
 def clear_initiative(campaign: Campaign, *, by: User) -> None:
@@ -169,13 +168,18 @@ def _end_own_rounds(fight: Fight, by: User) -> None:
     fight.endings.clear()
 
 
-def _roll(combatant: Combatant, by: User, dice: Random) -> Roll:
-    if combatant.character:
-        return rolling.roll(combatant.character, INITIATIVE, by=by, secret=combatant.hidden, dice=dice)
-    working = Working((Term("Perception", Pool.of(combatant.perception)),))
-    return Roll.objects.record(
-        combatant.fight.campaign, combatant.name, INITIATIVE.label, working, by=by, secret=combatant.hidden, dice=dice
-    )
+def _set_initiative(place: Combatant, by: User, total: int | None, dice: Random) -> None:
+    if total is not None:
+        place.roll = None
+    elif place.character:
+        place.roll = rolling.roll(place.character, INITIATIVE, by=by, secret=place.hidden, dice=dice)
+    else:
+        working = Working((Term("Perception", Pool.of(place.perception)),))
+        place.roll = Roll.objects.record(
+            place.fight.campaign, place.name, INITIATIVE.label, working, by=by, secret=place.hidden, dice=dice
+        )
+    place.initiative = place.roll.total if place.roll else total
+    place.save(update_fields=["initiative", "roll"])
 
 
 @contextmanager

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.dispatch import receiver
 
+from campaigns import batch
 from campaigns.models import Campaign, Event
 from characters.history.almanac import Almanac
-from characters.models import Character, Currency, Entry, Training
+from characters.models import Character, Currency, Entry
 from characters.sheet.ledger import being_undone, darkened
 from characters.training.settling import move_queues
 from d6.condition import Condition
@@ -60,51 +61,51 @@ class TableReferee:
         Ship.objects.let_pass(event.campaign, Wear.after_a_break)
         if event.kind == Event.Kind.ADVENTURE_ENDED:
             tick_skills_rolled(event)
-        characters = event.campaign.characters.active()
-        for state in State.objects.filter(character__in=characters).select_related("character__owner"):
-            character = state.character
-            character.campaign = event.campaign
-            _rest(character, state, event)
+        granted = {entry.character_id: entry for entry in event.entries.filter(kind=Entry.Kind.DOWNTIME)}
+        states = State.objects.filter(character__in=event.campaign.characters.active())
+        with batch.collect():
+            for state in states.select_related("character__owner"):
+                state.character.campaign = event.campaign
+                state.follow(granted.get(state.pk), _rested(state.character, state.condition, event))
+        atoning = self._atoning(event.campaign)
         if event.kind == Event.Kind.DOWNTIME:
-            self._train(event)
-        self._atone(event, characters)
+            self._train(event, atoning)
+        self._atone(event, atoning, event.day)
 
     def days_recounted(self, event: Event) -> None:
         """No time passes. But an atonement that ran through the adventure counts its days as they now stand."""
-        for state in State.objects.filter(character__campaign=event.campaign):
-            state.follow(None, state.condition.redated(event.days))
-        self._atone(event, event.campaign.characters.active())
+        with batch.collect():
+            for state in State.objects.filter(character__campaign=event.campaign):
+                state.follow(None, state.condition.redated(event.days))
+        self._atone(event, self._atoning(event.campaign), event.day)
 
-    def _train(self, downtime: Event) -> None:
+    def _train(self, downtime: Event, atoning: list[Character]) -> None:
         """A ledger reads in order, so each atonement is written among the days of training, where it fell due."""
-        campaign = downtime.campaign
         # But a lesson's Dark Side Point would restart its teacher's count, and cost them the points that are due.
-        lessons = Training.objects.open().filter(darkens_teacher=True, character__campaign=campaign)
-        self._atone(downtime, campaign.characters.active().filter(pk__in=lessons.values("teacher")))
-
-        atoning = set(self._atoning(campaign.characters.active()))
+        teachers = [each for each in atoning if each.lessons.open().filter(darkens_teacher=True).exists()]
+        self._atone(downtime, teachers, downtime.day)
 
         def atone(student: Character, day: int) -> None:
-            if student in atoning and not self.may_yet_fall(student):
-                lift_points(student, downtime, until=day)
+            self._atone(downtime, [student] if student in atoning else [], day)
 
-        move_queues(campaign, downtime.actor, None, atone)
+        move_queues(downtime.campaign, downtime.actor, None, atone)
 
-    def _atoning(self, characters: QuerySet[Character]) -> QuerySet[Character]:
+    def _atoning(self, campaign: Campaign) -> list[Character]:
         """Those who may be: the ledger has the last word."""
-        darkened = characters.filter(balance_rows__currency=Currency.DSP, balance_rows__amount__gt=0)
+        darkened = campaign.characters.active().filter(balance_rows__currency=Currency.DSP, balance_rows__amount__gt=0)
         began = Entry.objects.filter(character=OuterRef("pk"), kind=Entry.Kind.BEGAN_ATONING)
-        return darkened.filter(~self.is_dead(), Exists(began))
+        return list(darkened.filter(~self.is_dead(), Exists(began)))
 
-    def _atone(self, event: Event, characters: QuerySet[Character]) -> None:
+    def _atone(self, event: Event, characters: list[Character], until: int) -> None:
         """It waits for the roll to fall, and catches up afterwards if they hold on."""
-        for character in self._atoning(characters):
+        for character in characters:
             if not self.may_yet_fall(character):
-                lift_points(character, event, until=event.day)
+                lift_points(character, event, until=until)
 
-    def may_yet_fall(self, character: Character) -> bool:
-        asked = character.questions.filter(kind=Question.Kind.FALL, closed=False)
-        return asked.exclude(cause__in=being_undone()).exists()
+    def may_yet_fall(self, *characters: Character) -> list[Character]:
+        asked = Question.objects.filter(character__in=characters, kind=Question.Kind.FALL, closed=False)
+        in_doubt = set(asked.exclude(cause__in=being_undone()).values_list("character", flat=True))
+        return [character for character in characters if character.pk in in_doubt]
 
     def is_dead(self, character: str = "pk") -> Exists:
         return Exists(State.objects.filter(character=OuterRef(character), raw_condition__wound=Wound.KILLED.value))
@@ -147,8 +148,7 @@ def _served(spending: Move, move: Move) -> bool:
     return move.character_id == spending.character_id and before.on_force_point and before.round == after.round
 
 
-def _rest(character: Character, state: State, event: Event) -> None:
-    was = state.condition
+def _rested(character: Character, was: Condition, event: Event) -> Condition:
     now = was.after_a_break(event.days)
     if event.kind != Event.Kind.DOWNTIME:
         now = replace(now, resting_since=now.resting_since + event.days)  # adventuring is no rest
@@ -164,7 +164,7 @@ def _rest(character: Character, state: State, event: Event) -> None:
             now = now.with_backlash(damage)
             if warning := backlash_in_words(active.power, damage):
                 character.tell(f"{character}: {warning}")
-    state.follow(event.entries.filter(character=character, kind=Entry.Kind.DOWNTIME).first(), now)
+    return now
 
 
 def _turn_back(downtime: Event, moves: Sequence[Move]) -> None:

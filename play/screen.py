@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 
 from campaigns.models import Member
 from characters.models import Character
@@ -19,6 +19,7 @@ from play.models import Combatant, Fight, Move, Question, Roll, Ship
 from play.roll_keys import ARMOR_STOPS, check_named
 
 ROLLS_SHOWN = 8
+MOST_OFFSTAGE = 4  # of the GM's characters who are in no fight: the last to move, and then the newest
 # What a GM rolls for a player who mustn't know that there was anything to notice or resist.
 UNAWARES = ("attribute:perception", "skill:search", "skill:willpower")
 
@@ -64,6 +65,7 @@ class Screen:
         combatants = combatants.select_related("character", "fight", "hit_roll")
         self.order = lined_up(combatants.filter(fight=self.fight), member) if self.fight else []
         self.acting = whose_turn(self.order)
+        self._in_order = {place.character_id for place in self.order if place.character_id}
 
     @property
     def rolls(self) -> QuerySet[Roll]:
@@ -77,15 +79,14 @@ class Screen:
     def questions(self) -> list[Question]:
         return list(Question.objects.open_in(self.campaign)) if self.member.is_gm else []
 
-    @property
+    @cached_property
     def party(self) -> list[Card]:
         return [card for card in self._cards if card.character.kind == Character.Kind.PLAYER]
 
     @property
     def fighting(self) -> list[Card]:
         """Those of the GM's own who are in the fight."""
-        in_order = {combatant.character_id for combatant in self.order}
-        return [card for card in self._cast if card.character.pk in in_order]
+        return [card for card in self._cast if card.character.pk in self._in_order]
 
     @property
     def extras(self) -> list[Combatant]:
@@ -95,8 +96,7 @@ class Screen:
 
     @property
     def offstage(self) -> list[Card]:
-        in_order = {combatant.character_id for combatant in self.order}
-        return [card for card in self._cast if card.character.pk not in in_order]
+        return [card for card in self._cast if card.character.pk not in self._in_order]
 
     @property
     def own_characters(self) -> QuerySet[Character]:
@@ -110,9 +110,10 @@ class Screen:
     def _cards(self) -> list[Card]:
         if not self.member.is_gm:
             return []
-        book, characters = (
-            rulebook_for(self.member),
-            self.campaign.characters.active().select_related("state__last_move__adds_to"),
-        )
-        characters = characters.prefetch_related("stat_rows", "balance_rows", "armors", "weapons")
-        return [Card(character, actor_of(character, book)) for character in characters if character.is_living]
+        living = self.campaign.characters.active().exclude(kind__in=(Character.Kind.HOLOCRON, Character.Kind.TEXT))
+        on_stage = Q(kind=Character.Kind.PLAYER) | Q(pk__in=self._in_order)
+        others = living.exclude(on_stage).order_by(F("state__last_move_id").desc(nulls_last=True), "-id")
+        shown = living.filter(on_stage | Q(pk__in=others[:MOST_OFFSTAGE])).select_related("state")
+        shown = shown.prefetch_related("stat_rows", "balance_rows", "armors", "weapons", "state__last_move__adds_to")
+        book = rulebook_for(self.member)
+        return [Card(character, actor_of(character, book)) for character in shown]

@@ -15,7 +15,8 @@ def tick_skills_rolled(ending: Event) -> None:
     # A lone player notes an adventure only once it is over, so theirs runs from the end of the one before.
     opener = Event.Kind.ADVENTURE_ENDED if campaign.solo else Event.Kind.ADVENTURE_STARTED
     if start := campaign.events.filter(kind=opener, pk__lt=ending.pk).exclude(adventure=None).order_by("id").last():
-        rolls = rolls.filter(created_at__gte=start.created_at)
+        earlier = campaign.rolls.filter(created_at__lt=start.created_at)  # the log's index is by id, not by time
+        rolls = rolls.filter(pk__gt=earlier.values_list("pk", flat=True).first() or 0)
     rolled: defaultdict[int, set[str]] = defaultdict(set)
     for character_id, skill in rolls.order_by().values_list("move__character", "terms__0__0").distinct():
         rolled[character_id].add(skill)

@@ -20,7 +20,7 @@ class LogQuerySet(models.QuerySet[R]):
 
     def read_by(self, member: Member) -> Self:
         """One campaign's log."""
-        return self.visible_to(member.user).filter(campaign=member.campaign_id)
+        return self.filter(Q() if member.is_gm else Q(secret=False), campaign=member.campaign_id)
 
 
 class LoggedRoll(models.Model):

@@ -1,3 +1,4 @@
+from campaigns import batch
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters.calendar import adventures, force_points
@@ -27,7 +28,7 @@ class Calendar:
 
     def unsettled_force_points(self) -> list[Entry]:
         """The party's spendings of Force Points that the GM has yet to judge."""
-        return force_points.unsettled(self.campaign)
+        return list(force_points.unsettled(self.campaign))
 
     # Adventures
 
@@ -53,10 +54,12 @@ class Calendar:
         with self.campaign.changing_for_all(by):
             require_days(downtime, "downtime", least=0)
             adventure, events = adventures.end(self.campaign, took, deeds or {}, summary, by), []
-            if credits or (awards and any(awards.values())):
-                events.append(self.award(awards or {}, by=by, credits=credits, reason=str(adventure)))
-            if downtime:
-                events.append(self.grant_downtime(downtime, by=by))
+            with batch.collect():  # so that the party's ledgers and queues are read once
+                if credits or (awards and any(awards.values())):
+                    events.append(self.award(awards or {}, by=by, credits=credits, reason=str(adventure)))
+                    batch.flush()
+                if downtime:
+                    events.append(self.grant_downtime(downtime, by=by))
             return events
 
     def call_off(self, adventure: Adventure, *, by: User) -> None:
@@ -96,7 +99,7 @@ class Calendar:
 
     def grant_downtime(self, days: int, *, by: User, reason: str = "") -> Event:
         """Move the calendar on, and give the party the days to train in."""
-        with self.campaign.changing_for_all(by) as write:
+        with self.campaign.changing_for_all(by) as write, batch.collect():
             if write.unsettled:
                 write.settle()  # an award in the same write may pay for steps, before these days begin
                 write.changed_for_all()

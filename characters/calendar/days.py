@@ -30,6 +30,7 @@ def require_days(days: int, field: str, *, least: int) -> None:
         raise Refusal(f"Enter a number of days from {least} to {MOST_DAYS:,}.", field=field)
 
 
+@batch.collect()
 def grant(campaign: Campaign, days: int, by: User, reason: str) -> Event:
     require_days(days, "downtime", least=1)
     if running := campaign.running_adventure():
@@ -40,21 +41,14 @@ def grant(campaign: Campaign, days: int, by: User, reason: str) -> Event:
     in_training = Q(pk__in=Training.objects.open().values("character"))
     characters = referee.alive(campaign.characters.active()).filter(Q(kind=Character.Kind.PLAYER) | in_training)
     characters = characters.select_related("owner")
-    with batch.collect():
-        for preload in (balances_of, ledger_ends):
-            preload([character.pk for character in characters])
-        for character in characters:
-            Entry.objects.record(
-                character,
-                Entry.Kind.DOWNTIME,
-                summary,
-                by=by,
-                amounts=amounts,
-                reason=reason,
-                event=event,
-                days_ago=days,
-            )
-            character.tell(f"{character} gets {summary}.", unless=by, routine=True)
+    for preload in (balances_of, ledger_ends):
+        preload([character.pk for character in characters])
+    for character in characters:
+        Entry.objects.record(
+            character, Entry.Kind.DOWNTIME, summary, by=by, amounts=amounts, reason=reason, event=event, days_ago=days
+        )
+        character.tell(f"{character} gets {summary}.", unless=by, routine=True)
+    batch.flush()
     referee.appointed().time_passed(event)
     return event
 
@@ -102,23 +96,30 @@ def _hold(held: dict[Training, int], adventure: Adventure) -> None:
 
 def lapsed_by(adventure: Adventure) -> dict[Character, int]:
     """The days that each character has lost to a running adventure, and would have kept without it."""
+    return _lost(adventure, _lapses(adventure))
+
+
+def _lost(adventure: Adventure, lapses: list[Entry]) -> dict[Character, int]:
     lost: Counter[Character] = Counter()
-    for entry in _lapses(adventure):
-        lost[entry.character] -= entry.amounts[Currency.DAYS]
-    for training, days in _lapsed_anyway(adventure).items():
-        lost[training.character] -= days
+    for entry in lapses:
+        lost[entry.character] -= entry.amounts[Currency.DAYS] + _lapsed_anyway(adventure, entry)
     return dict(+lost)
 
 
 def give_back(adventure: Adventure, by: User, why: str) -> None:
     """Days that were held since an earlier adventure go back to their step, and to no other."""
-    for character, days in lapsed_by(adventure).items():
-        character.tell(f"{why} {character} gets {counted(days, 'day')} back.", unless=by, routine=True)
-    anyway = _lapsed_anyway(adventure)
-    for entry in _lapses(adventure):
-        entry.reverse(by, why)
-    for training, days in anyway.items():
-        training.lapse_held(days, by)
+    lapses = _lapses(adventure)
+    with batch.collect():
+        for preload in (balances_of, ledger_ends):
+            preload({entry.character_id for entry in lapses})
+        for character, days in _lost(adventure, lapses).items():
+            character.tell(f"{why} {character} gets {counted(days, 'day')} back.", unless=by, routine=True)
+        for entry in lapses:
+            entry.character.campaign = adventure.campaign
+            entry.reverse(by, why)
+        for entry in lapses:
+            if entry.training:
+                entry.training.lapse_held(_lapsed_anyway(adventure, entry), by)
     number = str(adventure.number)
     for step in Training.objects.filter(character__campaign=adventure.campaign, newly_held__has_key=number):
         change = step.newly_held.pop(number)
@@ -136,15 +137,11 @@ def _lapses(adventure: Adventure) -> list[Entry]:
     lapses = adventure.entries.standing().filter(kind=Entry.Kind.LAPSE, elsewhere="")
     return [
         entry
-        for entry in lapses.select_related("character", "training", "event").prefetch_related("lines")
+        for entry in lapses.select_related("character__owner", "training", "event").prefetch_related("lines")
         if (entry.event and entry.event.adventure_id == adventure.pk) or _held_by(adventure, entry.training) > 0
     ]
 
 
-def _lapsed_anyway(adventure: Adventure) -> dict[Training, int]:
-    """Of the days in those, the ones that an earlier adventure had held for a step which has closed since."""
-    return {
-        entry.training: days
-        for entry in _lapses(adventure)
-        if entry.training and (days := -entry.amounts[Currency.DAYS] - _held_by(adventure, entry.training)) > 0
-    }
+def _lapsed_anyway(adventure: Adventure, lapse: Entry) -> int:
+    """Of its days, those that an earlier adventure had held for a step which has closed since."""
+    return max(0, -lapse.amounts[Currency.DAYS] - _held_by(adventure, lapse.training)) if lapse.training else 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 
 from campaigns.models import Campaign, User
 from characters.sheet.holdings import Currency
@@ -12,20 +12,19 @@ from d6.dark_side import MOST_FORCE_POINTS, Deed, room_for_force_points
 Deeds = Mapping[Entry, Deed]  # what each spending of a Force Point was for
 
 
-def unsettled(campaign: Campaign) -> list[Entry]:
+def unsettled(campaign: Campaign) -> QuerySet[Entry]:
     standing = Entry.objects.standing()
     spent = standing.filter(kind=Entry.Kind.PLAY, lines__currency=Currency.FP, lines__amount__lt=0)
     settled = standing.filter(kind=Entry.Kind.SETTLEMENT).values("cause")
     # Redemption takes every Force Point, those still to come back too.
     redeemed = standing.filter(kind=Entry.Kind.REDEMPTION, character=OuterRef("character"), pk__gt=OuterRef("pk"))
     spent = spent.exclude(Exists(redeemed)).exclude(pk__in=settled)
-    return list(spent.filter(character__in=campaign.characters.party()).select_related("character", "adventure"))
+    return spent.filter(character__in=campaign.characters.party()).select_related("character", "adventure")
 
 
 def settle(campaign: Campaign, deeds: Deeds, by: User) -> None:
-    for spending in unsettled(campaign):
-        if spending in deeds:
-            _settle_one(spending, deeds[spending], by)
+    for spending in unsettled(campaign).filter(pk__in=[spent.pk for spent in deeds]) if deeds else ():
+        _settle_one(spending, deeds[spending], by)
 
 
 def _settle_one(spending: Entry, deed: Deed, by: User) -> None:

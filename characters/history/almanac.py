@@ -50,9 +50,11 @@ class Almanac:
         self._ends: dict[int | None, datetime] = {}
         # In the order of their making, since each was made on the calendar that those before it had left.
         self._shifts: list[Shift] = []
-        undone = self._undone_downtime()
+        columns = ("kind", "adventure_id", "day", "days", "created_at")
+        events = list(marks.order_by("id").values_list(*columns, named=True))
+        undone = self._undone_downtime() if any(event.kind == Event.Kind.UNDO for event in events) else []
         last_days: dict[int | None, int] = {}
-        for event in marks.order_by("id").only("kind", "adventure", "campaign", "day", "days", "created_at"):
+        for event in events:
             if event.kind == Event.Kind.ADVENTURE_STARTED:
                 self._starts[event.adventure_id] = event.created_at
             elif event.kind == Event.Kind.ADVENTURE_ENDED:

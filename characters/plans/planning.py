@@ -3,10 +3,13 @@
 from collections import Counter
 from functools import cached_property
 
+from campaigns import batch
 from campaigns.models import Member, User
 from campaigns.refusal import Refusal
 from characters.plans.models import PinnedPlan
 from characters.plans.outlook import Outlook
+from characters.rules.rulebook import rulebook_for
+from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.training.models import Queue, Training
 from d6.planner import Goal
@@ -29,12 +32,14 @@ def request_plan(character: Character, goal: Goal, *, by: User, seen: str) -> li
     return list(character.trainings.filter(pk__in=[training.pk for training in trainings]))
 
 
+@batch.collect()
 def ask_for_lessons(outlook: Outlook, member: Member) -> list[Training]:
     """The caller holds the campaign's lock, and has checked the actor."""
-    trainings = []
+    referee.require_alive(outlook.queue.character)
+    trainings, book = [], rulebook_for(member)
     for lesson in outlook.affordable:
         trainings.append(training := Training(character=outlook.queue.character, teacher=outlook.teacher_of(lesson)))
-        training.ask(lesson.step, member, lesson.quote.price)
+        training.ask(lesson.step, member, book, lesson.quote.price)
     return trainings
 
 

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from ninja import Query
 from pydantic import BaseModel, Field
 
+from campaigns import batch
 from campaigns.api.bearer import Call, admit
 from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Paging
@@ -15,7 +16,7 @@ from campaigns.models import Member
 from characters.sheet import loading
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
-from characters.sheet.holdings import Currency
+from characters.sheet.holdings import Currency, balances_of
 from characters.sheet.ledger import Entry
 
 CURRENCIES = {
@@ -57,8 +58,10 @@ class CharacterOut(BaseModel):
 
 
 def described(characters: QuerySet[Character], member: Member) -> list[CharacterOut]:
-    loaded = characters.select_related("owner__user").prefetch_related("balance_rows")
-    return [CharacterOut.of(character, member) for character in loaded]
+    loaded = characters.select_related("owner__user")
+    with batch.collect():
+        balances_of([character.pk for character in loaded])
+        return [CharacterOut.of(character, member) for character in loaded]
 
 
 def in_the_care_of(member: Member) -> QuerySet[Character]:

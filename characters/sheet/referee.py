@@ -27,8 +27,8 @@ class Referee(Protocol):
     def days_recounted(self, event: Event) -> None:
         """An adventure is longer or shorter by the event's days, and the calendar has moved. No time has passed."""
 
-    def may_yet_fall(self, character: Character) -> bool:
-        """Whether a roll to fall waits to be made, or its fall to be confirmed."""
+    def may_yet_fall(self, *characters: Character) -> list[Character]:
+        """Those for whom a roll to fall waits to be made, or its fall to be confirmed."""
 
     def is_dead(self, character: str = "pk") -> Exists:
         """A condition for a query, in which `character` is the field that holds their id."""

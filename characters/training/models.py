@@ -85,7 +85,8 @@ class TrainingQuerySet(models.QuerySet["Training"]):
             student.require_manager(member)
             student.require_active()
             training = Training(character=student, teacher=teacher, paused=paused, plea=exception.strip())
-            training.ask(step, member, price, waive_dark_side=waive_dark_side)
+            referee.require_alive(student)
+            training.ask(step, member, rulebook_for(member), price, waive_dark_side=waive_dark_side)
         training.refresh_from_db()
         return training
 
@@ -129,6 +130,7 @@ class TrainingQuerySet(models.QuerySet["Training"]):
                     refused.append(f"{student}, {training.title}: {refusal}")
                 else:
                     approved.append(training)
+            campaign.write.settle()  # while the batch still holds these queues
         return approved, refused
 
 
@@ -170,11 +172,12 @@ class Training(StoredStep):
 
     # Asking
 
-    def ask(self, step: Step, member: Member, price_seen: str | None, *, waive_dark_side: bool = False) -> None:
-        """Put a new step at the end of the queue. The caller holds the lock, and has checked the actor."""
+    def ask(
+        self, step: Step, member: Member, book: Rulebook, price_seen: str | None, *, waive_dark_side: bool = False
+    ) -> None:
+        """Put a new step at the end of the queue. The caller holds the lock, and has checked actor and student."""
         student = self.character
-        referee.require_alive(student)
-        queue = Queue(student, rulebook_for(member))
+        queue = Queue(student, book)
         if len(queue.steps) >= MOST_STEPS:
             raise Refusal(f"A queue holds at most {MOST_STEPS} steps. Finish or cancel some first.")
         if step.kind in NEVER_TAUGHT:
@@ -193,6 +196,7 @@ class Training(StoredStep):
         self._take_terms_at(queue.place_on(queue.final_sheet, self))
         self.position = max((queued.position for queued in queue.steps), default=0) + 1
         self.save()
+        batch.cached(STORED, dict[int, Training])[self.pk] = self
         if self.used and self.subject not in student.used_skills:
             student.used_skills = sorted([*student.used_skills, self.subject])
             student.save(update_fields=["used_skills"])
@@ -249,8 +253,9 @@ class Training(StoredStep):
         revision: int | None = None,
     ) -> None:
         """Take the CP and start the days. `power` changes the pick; `revision` is the one that the GM saw."""
-        with self._changing(by, Member.require_gm, Training.State.PENDING) as member:
+        with self._changing(by, Member.require_gm, Training.State.PENDING) as member, batch.collect():
             self._approve(member, power, waive_dark_side, override, revision)
+            member.campaign.write.settle()
 
     def _approve(
         self,

@@ -27,9 +27,10 @@ def move_queues(
     One character's gain is another's teacher's, so it goes on with the students of whoever has moved.
     """
     with batch.collect():
+        book = None
         while students := _students(campaign, touched):
             Queue.preload(campaign, [student.pk for student in students])
-            book, touched = rulebook(campaign), set()
+            book, touched = book or rulebook(campaign), set()
             for student in students:
                 while _next_move(student, book, by, on_reaching):
                     touched.add(student.pk)

@@ -6,13 +6,13 @@ It writes nothing, and reads only from that entry forward, for the characters co
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from django.db.models import Q
+from django.db.models import Q, prefetch_related_objects
 from django.db.models.lookups import In
 
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
 from characters.sheet.holdings import Currency, balances_of, stats_of
-from characters.sheet.ledger import Entry
+from characters.sheet.ledger import Entry, Line
 from characters.training.models import Training
 from d6.sheet import Sheet
 
@@ -39,6 +39,8 @@ class Dependents:
         self._campaign = entry.character.campaign
         self._prerequisites = game_of(self._campaign).prerequisites(self._campaign)
         self._gone = set(self.event.entries.standing()) if self.event else {entry}
+        if entry.kind == Entry.Kind.GAIN and entry.training:  # it goes whole, so read from its first entry at once
+            self._gone.update(entry.training.entries.standing().exclude(kind=Entry.Kind.LAPSE))
         self._lapsed_days_used: Counter[int] = Counter()
         self._since, self._concerned = entry.pk, set[int]()
         self._read()
@@ -49,6 +51,8 @@ class Dependents:
 
         self.entries = [entry for entry in self._history if entry in self._gone]
         """All that goes, oldest first."""
+        prefetch_related_objects(self.entries, "lines")
+        self.entry = next((other for other in self.entries if other == entry), entry)
         self.characters = list(dict.fromkeys(entry.character for entry in self.entries))
         for change in (change for entry in self.entries for change in entry.changes if change.before):
             self._prerequisites.require_restorable(change.stat)
@@ -60,12 +64,15 @@ class Dependents:
         if (since, concerned) == (self._since, self._concerned):
             return False
         self._since, self._concerned = since, concerned
-        standing = Entry.objects.standing().prefetch_related("lines")
+        standing = Entry.objects.standing()
         self._history = list(standing.filter(character__in=concerned, pk__gte=since))
         # A step may have begun before the entry, and its teacher has a ledger of their own.
         steps = {entry.training_id for entry in self._history if entry.training_id}
         others = list(standing.filter(Q(pk__lt=since) | ~Q(character__in=concerned), training__in=steps))
-        self._amounts = {entry: Counter(entry.amounts) for entry in (*self._history, *others)}
+        by_id = {entry.pk: entry for entry in (*self._history, *others)}
+        self._amounts = {entry: Sums() for entry in by_id.values()}
+        for pk, currency, amount in Line.objects.filter(entry__in=by_id).values_list("entry", "currency", "amount"):
+            self._amounts[by_id[pk]][Currency(currency)] = amount
         self._by_step: defaultdict[int | None, list[Entry]] = defaultdict(list)
         for entry in sorted(self._amounts, key=lambda entry: entry.pk):
             self._by_step[entry.training_id].append(entry)

@@ -10,6 +10,7 @@ from django.db.models import Min, prefetch_related_objects
 from campaigns import batch
 from campaigns.models import Event, User
 from campaigns.refusal import Refusal
+from characters.rules.lore import lore
 from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
@@ -91,7 +92,8 @@ def undo(entry: Entry, *, by: User, reason: str = "", expected: set[int] | None 
                 theirs = [other for other in entries if other.character == character]
                 character.tell(f"{_news(entry, theirs)} {reason}".strip(), unless=by)
         referee.appointed().undone(entries)
-        for step in {other.training for other in entries if other.training and other.training.power}:
+        secrets = lore(campaign).unfound
+        for step in {other.training for other in entries if other.training and other.training.power in secrets}:
             step.hide_again(step.power)
         return entries
 

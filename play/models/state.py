@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import models
 
+from campaigns import batch
 from campaigns.models import User
 from campaigns.writes import Audience
 from characters.models import Character, Entry
@@ -85,7 +86,7 @@ class State(models.Model):
         """The caller holds the campaign's lock."""
         was_dead, is_dead = (each.wound is Wound.KILLED for each in (self.condition, condition))
         self.condition, self.last_move = condition, last_move
-        self.save()
+        batch.save(self)
         if was_dead != is_dead:  # queues rest on who is alive
             character = self.character
             secret = character.kind != Character.Kind.PLAYER and not character.lessons.open().exists()
@@ -97,7 +98,7 @@ class State(models.Model):
         """Change for a reason that is no tap. It is kept as a move of the entry's, so that an undo reverses it."""
         if entry:
             change = {"before": stored(self.condition), "after": stored(condition)}
-            entry.character.moves.create(actor=entry.actor, summary=str(entry), entry=entry, **change)
+            batch.save(Move(character_id=self.pk, actor_id=entry.actor_id, summary=str(entry), entry=entry, **change))
         self.change(condition, None)
 
     @classmethod

@@ -146,6 +146,25 @@ def test_the_gms_taps_are_secret_unless_the_gm_says_otherwise(table, ana, signed
     assert [roll.secret for roll in Roll.objects.order_by("id")] == [True, True, False]
 
 
+def test_the_screen_has_cards_for_the_party_the_fight_and_the_latest_four_others(table, fight):
+    fighter, mover, *rest = (table.teacher(name=f"Villain {number}") for number in range(7))
+    table.teacher(name="A holocron", kind="holocron")
+    fights.join(table.campaign, by=table.gm, character=fighter)
+    rolling.declare_actions(mover, 2, by=table.gm)
+    screen = Screen(table.campaign.member(table.gm))
+    assert [card.character.name for card in screen.party] == ["Ana"]
+    assert [card.character for card in screen.fighting] == [fighter]
+    assert [card.character for card in screen.offstage] == [mover, *rest[-3:]]
+
+
+def test_the_pools_on_a_card_follow_a_wound(table, signed_in):
+    gm, villain = signed_in(table.gm), table.teacher(skills={"dodge": "9D"})
+    screen, dodge = reverse("screen", args=[table.campaign.pk]), 'Dodge <span class="dice">{}</span>'.format
+    assert dodge("9D") in gm.get(screen).text
+    wounds.mark_harm(villain, Harm.WOUNDED, by=table.gm)
+    assert dodge("8D") in gm.get(screen).text
+
+
 def test_a_fuller_screen_takes_no_more_queries(table, fight, signed_in):
     gm, counts = signed_in(table.gm), []
     for name in ("Bo", "Cy"):
