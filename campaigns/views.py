@@ -1,5 +1,7 @@
 """A campaign's own pages: starting one, its settings, its members and their invitations."""
 
+import re
+
 from django.contrib.auth.decorators import login_required
 from django.db.models import Q
 from django.http import HttpResponse
@@ -44,15 +46,18 @@ def erase_campaign(request: Request, campaign_id: int) -> HttpResponse:
     return page(request, "campaigns/erase.html", member=member, form=form)
 
 
-TABS = ("sheet", "party", "play", "inbox", "teachers", "chronicle", "setup", "powers")
-
-
 @login_required
 @require_safe
 def frame(request: Request, campaign_id: int) -> HttpResponse:
     """What is around every page of a campaign. A page with no live region of its own refetches only this."""
-    tab = request.GET.get("tab")
-    return page(request, "base.html", member=membership(request, campaign_id), tab=tab if tab in TABS else "party")
+    tab, about = request.GET.get("tab", ""), request.GET.get("about", "")
+    return page(
+        request,
+        "base.html",
+        member=membership(request, campaign_id),
+        tab=tab if re.fullmatch("[a-z_]{1,20}", tab) else "party",
+        about=int(about) if re.fullmatch("[0-9]{1,18}", about) else None,
+    )
 
 
 @login_required

@@ -11,6 +11,7 @@ from characters.sheet.profile import PrivateNote, Profile
 from characters.sheet.share_link import ShareLink
 from characters.training.apprenticeship import Apprenticeship
 from characters.training.models import Training
+from characters.training.news import LastLook
 
 __all__ = [
     "Apprenticeship",
@@ -21,6 +22,7 @@ __all__ = [
     "Draft",
     "Entry",
     "Item",
+    "LastLook",
     "Line",
     "Opening",
     "OwnSkill",

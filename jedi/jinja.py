@@ -25,6 +25,7 @@ from d6.dice import code
 from d6.forecast import what_a_pip_buys
 from d6.odds import percent
 from jedi.hosting.health import host_alerts
+from play.frame import Frame
 from play.panel import Panel
 
 KEYS_GO_HERE = "\0"  # no stored text holds one
@@ -36,7 +37,7 @@ def environment(**options: Any) -> Environment:
     env.globals.update(
         static=lru_cache(static), url=url, get_messages=get_messages, form_keys=form_keys, with_query=with_query
     )
-    env.globals.update(inbox_count=inbox_count, at_table=Panel, pip_gain=what_a_pip_buys)
+    env.globals.update(inbox_count=inbox_count, at_table=Panel, frame_of=Frame, pip_gain=what_a_pip_buys)
     env.globals.update(game_of=game_of, is_of_use=is_of_use, cached=cached, secret_powers=secret_powers, replan=Replan)
     env.globals.update(host_alerts=host_alerts)
     env.filters.update(

@@ -1,12 +1,14 @@
-"""What a character's pages show of play. Templates reach it as `at_table`, since `characters` can't import it."""
+"""What a character's pages show of play."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Q
+from django.db.models import Q, prefetch_related_objects
 
 from campaigns.models import Member
 from characters.models import Character, Currency, Weapon
+from characters.rules.layout import KnownPower, Layout
+from characters.sheet.story import Story
 from d6.actor import Actor
 from d6.checks import Check
 from d6.condition import Active, Condition
@@ -19,6 +21,8 @@ from play.actors import actor_in, points_of
 from play.fights import whose_turn
 from play.models import Combatant, Move, Question, Roll, State
 from play.roll_keys import check_named
+
+RECENT_MOVES = 60
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,7 @@ class Up:
 class Result:
     """A move as it stands, with any dice that were bought for it."""
 
+    move_id: int
     summary: str
     outcome: list[str]
     rolls: list[Roll]
@@ -93,9 +98,36 @@ class Panel:
     def _at_rest(self) -> Actor:
         return self.actor.being(Condition())
 
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.actor.sheet, self.actor.book)
+
+    @cached_property
+    def story(self) -> Story:
+        return Story(self.character, self.member)
+
+    @cached_property
+    def points(self) -> dict[Currency, int]:
+        return points_of(self.character)
+
+    @cached_property
+    def weapons(self) -> list[Weapon]:
+        prefetch_related_objects([self.character], "weapons")  # each of their rolls looks for its own
+        return list(self.character.weapons.all())
+
+    @cached_property
+    def powers(self) -> list[KnownPower]:
+        """The last used first."""
+        recent = self.character.moves.order_by("-id").values_list("stake__terms__power", "after__powers")
+        used = [
+            name for rolled, up in recent[:RECENT_MOVES] for name in (rolled, *(each["power"] for each in up or ()))
+        ]
+        places = {name: place for place, name in enumerate(dict.fromkeys(used))}
+        return sorted(self.layout.powers, key=lambda known: places.get(known.name, len(places)))
+
     @property
     def can_buy_a_die(self) -> bool:
-        return points_of(self.character)[Currency.CP] > 0
+        return self.points[Currency.CP] > 0
 
     def offer(self, key: str) -> Offer | None:
         check = check_named(key, self.character, self.actor) if self.plays else None
@@ -163,4 +195,6 @@ class Panel:
         rolls = Roll.objects.visible_to(self.member.user).of_dice()
         rolls = rolls.filter(Q(move=first) | Q(move__adds_to=first), taken_back=False)
         is_last = last is not None and last.first == first
-        return Result(first.summary, first.latest().outcome, list(rolls.order_by("id")), first.taken_back, is_last)
+        return Result(
+            first.pk, first.summary, first.latest().outcome, list(rolls.order_by("id")), first.taken_back, is_last
+        )

@@ -8,10 +8,12 @@ from django.db.models import F, Q, QuerySet
 from campaigns.models import Member
 from characters.models import Character
 from characters.rules.rulebook import rulebook_for
+from characters.sheet import referee
 from d6.actor import Actor
 from d6.checks import Check
 from d6.condition import Condition
 from d6.stats import ATTRIBUTES, Kind
+from d6.wounds import Wound
 from play.actors import actor_of
 from play.fights import lined_up, whose_turn
 from play.log import log
@@ -99,8 +101,10 @@ class Screen:
         return [card for card in self._cast if card.character.pk not in self._in_order]
 
     @property
-    def own_characters(self) -> QuerySet[Character]:
-        return self.campaign.characters.party().filter(owner=self.member)
+    def faces(self) -> dict[Character, Wound | None]:
+        wounds = referee.appointed().wounds(self.campaign)
+        party = self.campaign.characters.party().select_related("portrait").defer("portrait__image")
+        return {character: wounds.get(character) for character in party}
 
     @property
     def _cast(self) -> list[Card]:

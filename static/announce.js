@@ -1,7 +1,8 @@
 // Telling the reader what happened: toasts, and the live regions that a screen reader follows.
 
+export const UNREACHABLE = "The server can't be reached. What you typed is still here; try again.";
 const FAILURES = {
-  0: "The server can't be reached. What you typed is still here; try again.",
+  0: UNREACHABLE,
   401: "You are signed out. Sign in from another tab, then try again: what you typed is still here.",
 };
 const LULL = 400; // long enough for a screen reader to finish with a key, or to take in a new page

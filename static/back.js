@@ -1,4 +1,5 @@
 // Back fetches a signed-in page again, so that it shows nothing after a sign-out. What was typed is put back.
+// Longer text that was never sent comes back however its page is reached: iOS gives no chance to ask before leaving.
 
 // Hidden fields that say when a form was drawn. They return with the text, so that it still counts once and
 // overwrites no later change. The other hidden fields say what the form is about.
@@ -7,6 +8,7 @@ const NEVER_KEPT = "[type=hidden], [type=password], [type=file], [readonly], [hx
 
 const { account, sentBack } = document.body.dataset;
 const address = () => location.pathname + location.search;
+const sent = new WeakSet();
 let reloading = false;
 
 const fields = (form) => [...form.elements].filter((field) => field.matches("input[name], select[name], textarea[name]"));
@@ -33,22 +35,32 @@ function subject(form) {
 }
 
 function save() {
-  const forms = {};
+  const [forms, unsent] = [{}, {}];
   for (const form of document.forms) {
     // A form that the server sent back holds what was typed as its defaults.
     const typed = typedIn(form).filter((field) => sentBack || isEdited(field));
-    if (typed.length) forms[subject(form)] = [...typed, ...stamps(form)].map((field) => [keyOf(field), valueOf(field)]);
+    const isDraft = "draft" in form.dataset;
+    const kept = isDraft && "unsaved" in form.dataset ? typedIn(form) : typed;
+    if (!kept.length) continue;
+    forms[subject(form)] = [...kept, ...stamps(form)].map((field) => [keyOf(field), valueOf(field)]);
+    // Text that is edited in place has a form only once its link has been followed.
+    if (isDraft) unsent[subject(form)] = form.getAttribute("action");
+    else if (!sent.has(form) && kept.some((field) => field.matches("textarea"))) unsent[subject(form)] = "";
   }
-  const record = JSON.stringify({ forms, afterReload: reloading || Boolean(sentBack) });
+  const record = JSON.stringify({ forms, unsent, afterReload: reloading || Boolean(sentBack) });
   if (Object.keys(forms).length) sessionStorage.setItem(address(), record);
   else if (!sentBack) sessionStorage.removeItem(address()); // an error page has the address of the form before it
 }
 
-function restore() {
-  const { forms = {}, afterReload } = JSON.parse(sessionStorage.getItem(address())) ?? {};
+async function restore() {
+  const { forms = {}, unsent = {}, afterReload } = JSON.parse(sessionStorage.getItem(address())) ?? {};
   const [{ type }] = performance.getEntriesByType("navigation");
-  if (type !== "back_forward" && !(type === "reload" && afterReload)) return;
-  for (const form of document.forms) {
+  const cameBack = type === "back_forward" || (type === "reload" && afterReload);
+  for (const action of Object.values(unsent).filter(Boolean)) {
+    const link = document.querySelector(`a[hx-get="${CSS.escape(action)}"]`);
+    if (link) await htmx.ajax("get", action, { source: link });
+  }
+  for (const form of [...document.forms].filter((form) => cameBack || subject(form) in unsent)) {
     const saved = new Map(forms[subject(form)]);
     const typed = typedIn(form).filter((field) => saved.has(keyOf(field)));
     for (const field of typed) field[isTick(field) ? "checked" : "value"] = saved.get(keyOf(field));
@@ -65,7 +77,10 @@ function reveal(field) {
   for (const name of ["input", "change"]) field.dispatchEvent(new Event(name, { bubbles: true }));
 }
 
-addEventListener("pagehide", () => account && sessionStorage.getItem("account") === account && save());
+const saveIfSignedIn = () => account && sessionStorage.getItem("account") === account && save();
+addEventListener("pagehide", saveIfSignedIn);
+document.addEventListener("visibilitychange", () => document.hidden && saveIfSignedIn()); // a phone may close the tab unasked
+addEventListener("submit", ({ target, defaultPrevented }) => defaultPrevented || sent.add(target));
 
 addEventListener("pageshow", ({ persisted }) => {
   if (account === undefined) return; // drawn without the database, so who is signed in is unknown
@@ -73,7 +88,6 @@ addEventListener("pageshow", ({ persisted }) => {
     // WebKit keeps a page over plain HTTP, whatever its headers say.
     reloading = true;
     document.body.style.opacity = 0;
-    for (const form of document.querySelectorAll("form[data-draft]")) form.remove(); // it would ask before reloading
     return location.reload();
   }
   if (sessionStorage.getItem("account") !== account) sessionStorage.clear();

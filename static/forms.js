@@ -1,5 +1,5 @@
 // What forms can't do by themselves. Each behaviour is asked for by a data attribute, but for the first.
-import { announce, toast } from "./announce.js";
+import { announce, toast, UNREACHABLE } from "./announce.js";
 import { Place, TYPED_IN } from "./focus.js";
 
 // htmx redraws whole parts. Their open folds and unsent text are carried over.
@@ -66,8 +66,22 @@ document.addEventListener("change", ({ target }) => {
   target.reportValidity();
 });
 
-// data-draft is text being edited in place, which isn't lost to a stray tap on a link.
-addEventListener("beforeunload", (event) => {
-  const unsaved = (form) => "unsaved" in form.dataset || form.words.value !== form.words.defaultValue;
-  if ([...document.querySelectorAll("form[data-draft]")].some(unsaved)) event.preventDefault();
+// A form that is sent with no network would leave the browser's error page in place of this one. So where there is
+// text to lose, or the site already seems out of reach, it is tried first.
+let reached;
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter, defaultPrevented } = event;
+  if (defaultPrevented || form.method !== "post" || form === reached) return;
+  const typed = [...form.querySelectorAll(TYPED_IN)].some((field) => field.value !== field.defaultValue);
+  if (!typed && navigator.onLine && !document.querySelector("#offline:not([hidden])")) return;
+  event.preventDefault();
+  try {
+    const { href } = document.querySelector("link[rel=icon]");
+    await fetch(href, { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(8000) });
+  } catch {
+    return toast(UNREACHABLE, "error");
+  }
+  reached = form;
+  form.requestSubmit(submitter);
+  reached = undefined;
 });

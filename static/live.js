@@ -71,8 +71,9 @@ async function catchUp() {
 
 async function refetch() {
   const address = location.href;
+  const move = shownMove();
   // A page with no regions of its own needs only the frame: the badge, and the latest rolls.
-  const source = document.querySelector("main[data-live], main [data-live]") ? address : frame;
+  const source = document.querySelector("main[data-live], main [data-live]") ? withMove(address, move) : frame;
   const headers = { "X-Live": Math.ceil(performance.now()), "X-Drawn": drawn };
   const options = { headers, cache: "no-store", redirect: "manual", signal: AbortSignal.timeout(20_000) };
   let response = await fetch(source, options);
@@ -81,14 +82,33 @@ async function refetch() {
   if (!response.ok) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   await pressed;
-  if (address === location.href) show(fresh);
+  if (address === location.href && move === shownMove()) show(fresh);
   else behind = true;
+}
+
+// A tap that is answered in place leaves its result in the tray, and not in the address.
+const shownMove = () => document.querySelector("[data-move]")?.dataset.move;
+
+function withMove(address, move) {
+  const url = new URL(address);
+  if (move) url.searchParams.set("move", move);
+  return url;
+}
+
+// What must stay where it is: the control nearest the middle of the screen. WebKit has no scroll anchoring of its own.
+function anchors() {
+  const [all, middle] = [document.querySelectorAll("main :is(button, a, h2, h3):not(.tray *)"), innerHeight / 2];
+  const placed = [...all].map((element) => ({ element, ...element.getBoundingClientRect().toJSON() }));
+  const inSight = placed.filter(({ top, bottom, height }) => height > 1 && bottom > 0 && top < innerHeight);
+  return inSight.sort((a, b) => Math.abs(a.top - middle) - Math.abs(b.top - middle));
 }
 
 function show(fresh) {
   const focused = document.activeElement;
   const field = focused.matches(`select, [type=file], ${TYPED_IN}`) ? focused : null;
-  const top = field?.getBoundingClientRect().top;
+  // A page of news that is scrolled to its top should show what arrives there.
+  const isReading = !scrollY && !document.querySelector("#taps");
+  const kept = field ? [{ element: field, top: field.getBoundingClientRect().top }] : isReading ? [] : anchors();
   holdingBack = false;
   for (const region of document.querySelectorAll("[id][data-live]")) {
     const next = fresh.getElementById(region.id);
@@ -98,7 +118,9 @@ function show(fresh) {
   revision = fresh.body.dataset.revision;
   if (!holdingBack && fresh.querySelector("main")) drawn = revision;
   document.dispatchEvent(new Event("patched"));
-  if (field) scrollBy(0, field.getBoundingClientRect().top - top);
+  if (fresh.querySelector("main")) document.dispatchEvent(new Event("redrawn"));
+  const anchor = kept.find(({ element }) => element.isConnected && element.getClientRects().length);
+  if (anchor) scrollBy(0, anchor.element.getBoundingClientRect().top - anchor.top);
 }
 
 for (const leaving of ["focusout", "htmx:afterRequest"]) document.addEventListener(leaving, () => holdingBack && catchUp());

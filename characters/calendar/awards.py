@@ -127,7 +127,9 @@ def _record(
     Entry.objects.record(
         character, Entry.Kind.AWARD, summary, by=by, amounts=amounts, reason=reason, event=event, cause=cause
     )
-    character.tell(f"{character}: {summary}.", unless=by, routine=Currency.WITHHELD not in amounts)
+    character.tell(
+        f"{character}: {summary}.", unless=by, url=character.training_url, routine=Currency.WITHHELD not in amounts
+    )
 
 
 def _checked(awards: Awards, party: Mapping[int, Character], currency: Currency) -> dict[Character, int]:

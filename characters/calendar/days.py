@@ -47,7 +47,7 @@ def grant(campaign: Campaign, days: int, by: User, reason: str) -> Event:
         Entry.objects.record(
             character, Entry.Kind.DOWNTIME, summary, by=by, amounts=amounts, reason=reason, event=event, days_ago=days
         )
-        character.tell(f"{character} gets {summary}.", unless=by, routine=True)
+        character.tell(f"{character} gets {summary}.", unless=by, url=character.training_url, routine=True)
     batch.flush()
     referee.appointed().time_passed(event)
     return event

@@ -20,8 +20,9 @@ from characters.calendar.forms import (
 )
 from characters.history.almanac import Almanac
 from characters.rules.lore import chronicle_for
+from characters.rules.rulebook import rulebook
 from characters.sheet import referee
-from characters.training.models import Training
+from characters.training.models import Queue, Training
 from characters.undo.undoing import handles_for_undoing
 
 
@@ -142,14 +143,9 @@ def downtime(request: Request, campaign_id: int) -> HttpResponse:
             data = form.cleaned_data
             Calendar(campaign).grant_downtime(data["downtime"], by=request.user, reason=data["reason"])
             return done(request, f"It is now day {campaign.day}.", campaign.get_absolute_url())
-    steps = Training.objects.open().filter(character__in=campaign.characters.active()).select_related("character")
-    return page(
-        request,
-        "characters/downtime.html",
-        member=member,
-        form=form,
-        steps=steps.order_by("character__name", "state", "position"),
-    )
+    students = referee.alive(campaign.characters.active()).filter(pk__in=Training.objects.open().values("character"))
+    queues = Queue.of_each(campaign, students, rulebook(campaign))
+    return page(request, "characters/downtime.html", member=member, form=form, queues=queues)
 
 
 EVENTS_A_PAGE = 50

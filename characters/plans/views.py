@@ -54,7 +54,7 @@ def pin_plan(request: Request, character_id: int) -> HttpResponse:
 def unpin_plan(request: Request, character_id: int) -> HttpResponse:
     character, _ = managed_character(request, character_id)
     PinnedPlan.objects.unpin(character, by=request.user)
-    return done(request, "The plan is unpinned.", back(request, character.get_absolute_url()))
+    return done(request, "The plan is unpinned.", back(request, character.training_url))
 
 
 @login_required
@@ -69,7 +69,7 @@ def send_plan(request: Request, character_id: int) -> HttpResponse:
     steps = counted(len(trainings), "step")
     waiting = any(training.state == Training.State.PENDING for training in trainings)
     outcome = f"Sent {steps} for approval." if waiting else f"Approved {steps}."
-    return done(request, outcome, character.get_absolute_url())
+    return done(request, outcome, character.training_url)
 
 
 @login_required
@@ -77,7 +77,7 @@ def send_plan(request: Request, character_id: int) -> HttpResponse:
 def plan_again(request: Request, character_id: int) -> HttpResponse:
     character, _ = managed_character(request, character_id)
     trainings = replanning.plan_again(character, by=request.user, seen=request.POST.get("seen", ""))
-    return done(request, f"Planned again: {counted(len(trainings), 'new step')}.", character.get_absolute_url())
+    return done(request, f"Planned again: {counted(len(trainings), 'new step')}.", character.training_url)
 
 
 @login_required

@@ -87,6 +87,11 @@ class Character(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("sheet", args=[self.pk])
 
+    @property
+    def training_url(self) -> str:
+        """Where news of points and days leads. In a game with no training, that is the sheet."""
+        return reverse("training_home" if self.campaign.offers("training_home") else "sheet", args=[self.pk])
+
     # What it is
 
     @property

@@ -163,9 +163,7 @@ class Lookahead(Generic[S]):
 
     def offer(self, step: Step, teacher: Character | None) -> tuple[Step, Quote]:
         """Quote a new step for the end of the queue. The step comes back as it would be stored."""
-        second_pip = one_pip_between_adventures(step, self.book.rules) and (
-            step.stat in self._raised or any(training.step.stat == step.stat for training in self.steps)
-        )
+        second_pip = self.is_second_pip(step)
         # Having used a skill speaks for one adventure only, and a second pip falls after the next.
         step = replace(step, used=step.used and step.kind in FREE_WHEN_USED and not second_pip)
         quoted = self.quote(step, teacher, self.final_sheet)
@@ -176,6 +174,12 @@ class Lookahead(Generic[S]):
             hint = f"Its attribute is in training, so {step.stat} may gain this pip before that one or after it."
             quoted = replace(quoted, hints=(*quoted.hints, hint))
         return step, quoted
+
+    def is_second_pip(self, step: Step) -> bool:
+        """Whether, added to the queue, it would wait for another adventure to end."""
+        return one_pip_between_adventures(step, self.book.rules) and (
+            step.stat in self._raised or any(training.step.stat == step.stat for training in self.steps)
+        )
 
     def _is_behind_attribute(self, step: Step, quoted: Quote) -> bool:
         attribute = self.book.attribute_of(step.stat) if quoted.inherited else None
@@ -319,6 +323,30 @@ class Lookahead(Generic[S]):
     def free_days(self) -> int:
         """The days at hand that are held for no step."""
         return max(0, self.balances[Currency.DAYS] - sum(step.held_days for step in self.steps))
+
+    @property
+    def idle_days(self) -> int:
+        """Those at hand that no request waits for. They lapse when an adventure starts."""
+        return max(0, self.balances[Currency.DAYS] - sum(place.training.days_left for place in self.pending))
+
+    @cached_property
+    def days_to_finish(self) -> dict[S, int]:
+        """How many more days of downtime end each step, once it is approved. One that is held up is left out."""
+        ends: dict[S, int] = {}
+        sheet, raised, needed = self.sheet, set(self._raised), -self.balances[Currency.DAYS]
+        for training in self.steps:
+            place, step = self.place_on(sheet, training), training.step
+            limited = one_pip_between_adventures(step, self.book.rules) and Rule.PIP_LIMIT not in training.waived
+            paused = training.paused and training.days_left
+            if paused or place.reasons or not place.stands or (limited and step.stat in raised):
+                continue
+            needed += training.days_left
+            at_once = not training.days_left and self.place_on(self.sheet, training).stands
+            ends[training] = 0 if at_once else max(0, needed)
+            if not training.ends_in_a_roll(self.book.rules):
+                sheet = sheet.with_values(training.gain_on(sheet, self.book))
+                raised.add(step.stat)
+        return ends
 
     def could_finish_at_once(self, offered: Quote) -> bool:
         return self.free_days >= offered.days

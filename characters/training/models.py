@@ -381,7 +381,7 @@ class Training(StoredStep):
         if len(now_stranded := Queue(student, queue.book).stranded) > stranded:
             news = f"{student}: {self.title} now brings {power or 'no power'}, not {was or 'none'}."
             rest = f"That strands {counted(len(now_stranded), 'later step')}. Plan again from there."
-            student.tell(f"{news} {rest}", unless=member.user, url=f"{student.get_absolute_url()}#training")
+            student.tell(f"{news} {rest}", unless=member.user, url=student.training_url)
             return False
         return self.pick_chosen
 

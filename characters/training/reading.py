@@ -1,14 +1,11 @@
-"""A sheet as one member reads it. Nothing is loaded until it is asked for, as the page may be cached."""
+"""A character's queue and prices, as one member reads them."""
 
 from dataclasses import replace
 from functools import cached_property
 
-from django.db.models import prefetch_related_objects
-
 from campaigns.models import Member
 from characters.rules.layout import Layout, Row
 from characters.sheet.character import Character
-from characters.sheet.story import Story
 from characters.training.models import Queue
 from characters.training.options import best_teacher
 from d6.stats import MOVE, Stat
@@ -46,13 +43,8 @@ class SheetReading:
 
     @cached_property
     def queue(self) -> Queue:
-        prefetch_related_objects([self.character], "stat_rows", "balance_rows", "weapons")  # other parts read them too
         return Queue(self.character)
 
     @cached_property
-    def layout(self) -> Layout:
+    def prices(self) -> Layout:
         return PricedLayout(self.queue) if self.trains else Layout(self.queue.sheet, self.queue.book)
-
-    @cached_property
-    def story(self) -> Story:
-        return Story(self.character, self.member)

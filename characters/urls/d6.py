@@ -50,7 +50,6 @@ character = [
     path("train/", new_step.train, name="train"),
     path("train/agree/", step.agree_to_all, name="agree_to_all"),
     path("skills/", skills.skills, name="skills"),
-    path("skills/find/", skills.find_skills, name="find_skills"),
     path("skills/used/", skills.tick_used, name="tick_used"),
     path("gear/", gear.gear, name="gear"),
     path("gear/credits/", gear.move_credits, name="move_credits"),

@@ -124,6 +124,7 @@ LEFT_OUT = {
     "campaigns.Receipt": "It only guards against a call of the API that is sent twice.",
     "campaigns.SignInAttempt": "It only guards sign-in.",
     "campaigns.Submission": "It only guards against a form that is sent twice.",
+    "characters.LastLook": "It only says what is news to one member.",
     "campaigns.Campaign.revision": "It only tells open pages to reload.",
     "campaigns.Campaign.gm_revision": "It only tells open pages to reload.",
     "campaigns.Campaign.cache_revision": "It only tells a server that what it has cached is still so.",

@@ -4,11 +4,17 @@ from campaigns.models import Campaign, Invitation, Role, User
 from characters.calendar.calendar import Calendar
 from characters.creation.numbers import Numbers
 from characters.models import Apprenticeship, Character, Currency, Entry, Opening, Training
+from characters.plans.models import PinnedPlan
 from characters.training import used_skills
 from characters.undo import undoing
+from d6.checks import Check
+from d6.planner import Goal
+from d6.stats import Kind, Stat
 from d6.training import Advance, Step
+from d6.wounds import Harm
 from jedi.demo import cast, ship
 from jedi.demo.belongings import furnish
+from play.moves import rolling, wounds
 
 CAMPAIGN = "Embers of the Outer Rim"
 
@@ -77,7 +83,7 @@ def play(gm: User, *players: User) -> None:
 
     calendar.start_adventure(by=gm, title="What the Shard Remembers")
     Entry.objects.adjust(joran, {Currency.DSP: 1}, by=gm, reason="Struck the informer in anger.")
-    calendar.end_adventure(by=gm, awards={tessa: 12, joran: 9, brix: 10, hurrak: 10}, took=4, downtime=2)
+    calendar.end_adventure(by=gm, awards={tessa: 12, joran: 9, brix: 10, hurrak: 10}, took=4, downtime=7)
     for skill in ("lightsaber", "search"):
         used_skills.tick_used(tessa, skill, by=players[0])
     for member in campaign.members.all():
@@ -88,3 +94,7 @@ def play(gm: User, *players: User) -> None:
     asks(tessa, Step(Advance.POWER, power="Postcognition"), holocron, approved=False)
     asks(joran, Step(Advance.FORCE, "sense", "Life Sense"), master, approved=False)
     ship.take_off(brix, tessa, gm=gm)
+    PinnedPlan.objects.pin(tessa, Goal(("Farseeing",)), by=players[0])
+    for skill in ("lightsaber", "dodge", "lightsaber", "lightsaber"):
+        rolling.roll(tessa, Check.of(Stat(Kind.SKILL, skill)), by=players[0], difficulty=20)
+    wounds.mark_harm(hurrak, Harm.WOUNDED, by=gm)

@@ -2,6 +2,7 @@
 
 from typing import Self
 
+from django.db.models import prefetch_related_objects
 from pydantic import BaseModel, Field
 
 from campaigns.api.bearer import Call
@@ -12,7 +13,7 @@ from characters.gear.api import GearOut, gear_of
 from characters.models import Currency
 from characters.sheet.api import CharacterOut, visible_character
 from characters.training.api.steps import QueuedOut
-from characters.training.reading import SheetReading
+from characters.training.models import Queue
 from d6.actor import Actor
 from d6.dice import code
 from d6.stats import Kind
@@ -81,7 +82,8 @@ class SheetOut(CharacterOut):
 def sheet(request: Call, character_id: int) -> SheetOut:
     character, member = visible_character(request, character_id, GameName.D6)
     character.require_accepted()
-    queue, panel = SheetReading(character, member).queue, Panel(character, member)
+    prefetch_related_objects([character], "weapons")
+    queue, panel = Queue(character), Panel(character, member)
     stats, held = queue.sheet, queue.balances
     offers = filter(None, map(panel.offer, keys_on_sheet(character, panel.actor)))
     lacking = queue.book.missing_prerequisites(stats) if character.is_managed_by(member) else {}

@@ -2,14 +2,18 @@ from django.urls import include, path
 
 from campaigns.web.games import Route
 from play.moves import powers, rolling, wounds
-from play.views import dark_side, roll, sheet, taps
+from play.views import dark_side, roll, sheet, taps, training
 from play.views.powers import use_power
 from play.views.wounds import set_wound
 from play.views.wounds import wounds as wounds_page
 
 character = [
     path("", sheet.sheet, name="sheet"),
-    path("session/", sheet.note_session, name="note_session"),
+    path("skills/find/", sheet.find_skills, name="find_skills"),
+    path("force/", sheet.force, name="force"),
+    path("training/", training.training_home, name="training_home"),
+    path("training/seen/", training.put_news_away, name="put_news_away"),
+    path("session/", training.note_session, name="note_session"),
     path("roll/", roll.roll, name="roll"),
     path("roll/now/", roll.roll_at_once, name="roll_at_once"),
     path("roll/one-more-die/", taps.buy_a_die, name="buy_a_die"),

@@ -1,15 +1,14 @@
 from django.contrib.auth.decorators import login_required
-from django.http import HttpResponse
-from django.views.decorators.http import require_POST
+from django.http import HttpResponse, HttpResponseRedirect
+from django.views.decorators.http import require_safe
 
 from campaigns.models import Member
-from campaigns.web.pages import Request, done, page, refusals_on
-from characters.calendar.calendar import Calendar
-from characters.calendar.forms import SessionForm
+from campaigns.web.pages import Request, page
 from characters.creation.views.opening import opening_page
 from characters.models import Character
-from characters.sheet.loading import gms_character, visible_character
-from characters.training.reading import SheetReading
+from characters.sheet.loading import visible_character
+from characters.training.views.skills import LONGEST_QUERY
+from play.panel import Panel
 
 
 @login_required
@@ -19,7 +18,31 @@ def sheet(request: Request, character_id: int) -> HttpResponse:
         return opening_page(request, character, member)
     if _is_as_drawn(character, member, request.headers.get("X-Drawn", "")):
         return page(request, "base.html", member=member, character=character, frame_only=True)
-    return sheet_page(request, character, member)
+    return page(request, "play/sheet/page.html", member=member, character=character, play=Panel(character, member))
+
+
+@login_required
+@require_safe
+def force(request: Request, character_id: int) -> HttpResponse:
+    character, member = visible_character(request, character_id)
+    if not character.is_accepted:
+        return HttpResponseRedirect(character.get_absolute_url())
+    if _is_as_drawn(character, member, request.headers.get("X-Drawn", "")):
+        return page(request, "base.html", member=member, character=character, tab="force", frame_only=True)
+    return page(request, "play/sheet/force.html", member=member, character=character, play=Panel(character, member))
+
+
+@login_required
+@require_safe
+def find_skills(request: Request, character_id: int) -> HttpResponse:
+    """The answer to the search box on the sheet."""
+    character, member = visible_character(request, character_id)
+    character.require_accepted()
+    play, query = Panel(character, member), request.GET.get("q", "")[:LONGEST_QUERY].strip()
+    found = play.layout.find_skills(query) if query or "all" in request.GET else []
+    return page(
+        request, "play/sheet/found.html", member=member, character=character, play=play, query=query, found=found
+    )
 
 
 def _is_as_drawn(character: Character, member: Member, drawn: str) -> bool:
@@ -28,26 +51,3 @@ def _is_as_drawn(character: Character, member: Member, drawn: str) -> bool:
     if member.is_gm or role != member.role or not (revision.isascii() and revision.isdecimal() and len(revision) < 19):
         return False
     return character.revision <= int(revision) <= member.campaign.revision
-
-
-def sheet_page(request: Request, character: Character, member: Member, form: SessionForm | None = None) -> HttpResponse:
-    """Only a lone player's sheet has the form, unless it comes back with errors."""
-    reading = SheetReading(character, member)
-    if not form and member.campaign.solo and member.is_gm and reading.trains and character.kind == "player":
-        form = SessionForm(campaign=member.campaign)
-    return page(
-        request, "characters/sheet.html", member=member, character=character, reading=reading, session_form=form
-    )
-
-
-@login_required
-@require_POST
-def note_session(request: Request, character_id: int) -> HttpResponse:
-    character, member = gms_character(request, character_id)
-    character.require_active()
-    form = SessionForm(request.POST, campaign=member.campaign)
-    if form.is_valid():
-        with refusals_on(form):
-            Calendar(member.campaign).note_session(character, by=request.user, **form.cleaned_data)
-            return done(request, "Noted on the ledger.", character.get_absolute_url())
-    return sheet_page(request, character, member, form)

@@ -45,7 +45,9 @@ def roll_shown(request: Request, character: Character, member: Member, roll: Rol
     if not request.htmx or move.entry or move.before != move.after:
         return whole_page
     panel = Panel(character, member)
-    result = Result(move.summary, move.outcome, [roll], taken_back=False, is_last=panel.state.last_move_id == move.pk)
+    result = Result(
+        move.pk, move.summary, move.outcome, [roll], taken_back=False, is_last=panel.state.last_move_id == move.pk
+    )
     if result.is_last:
         panel.state.last_move = move
     context = {"character": character, "member": member, "play": panel, "result": result}

@@ -1,30 +1,31 @@
 from django.contrib.auth.decorators import login_required
-from django.db.models import Prefetch
+from django.db.models import Exists, OuterRef, prefetch_related_objects
 from django.http import HttpResponse
 
+from campaigns.models import Adventure, Member
 from campaigns.web.pages import Request, membership, page
+from characters.rules.rulebook import rulebook
 from characters.sheet import referee
 from characters.sheet.character import Character
-from characters.training.models import Training
+from characters.training.models import Queue
 
 
 @login_required
 def home(request: Request) -> HttpResponse:
     seats = request.user.memberships.select_related("campaign").prefetch_related("characters").order_by("-id")
-    return page(request, "characters/home.html", seats=seats)
+    running = Adventure.objects.filter(campaign=OuterRef("campaign"), ended_on=None)
+    return page(request, "characters/home.html", seats=seats.annotate(is_playing=Exists(running)))
 
 
 @login_required
 def party(request: Request, campaign_id: int) -> HttpResponse:
     member = membership(request, campaign_id)
     campaign = member.campaign
-    steps = Prefetch("trainings", Training.objects.open().order_by("state", "paused", "position"), to_attr="queued")
     characters = (
         campaign.characters.visible_to(request.user)
         .filter(kind=Character.Kind.PLAYER)
         .select_related("owner__user", "portrait")
         .defer("portrait__image")
-        .prefetch_related("stat_rows", "balance_rows", steps)
     )
     own_first = sorted(characters, key=lambda character: character.owner_id != member.pk)
     return page(
@@ -32,9 +33,18 @@ def party(request: Request, campaign_id: int) -> HttpResponse:
         "characters/party.html",
         member=member,
         drafts=member.drafts.filter(opening=None),
-        stuck=set(Training.objects.stuck().filter(character__campaign=campaign)),
+        queues=_queues(member, [character for character in own_first if character.is_active]),
         wounds=referee.appointed().wounds(campaign),
         adventure=campaign.latest_adventure(),
         characters=[character for character in own_first if character.status != Character.Status.RETIRED],
         retired=[character for character in own_first if character.status == Character.Status.RETIRED],
     )
+
+
+def _queues(member: Member, party: list[Character]) -> dict[Character, Queue]:
+    """A game with no training has none, and its cards read the rows."""
+    campaign = member.campaign
+    if not campaign.offers("training_home"):
+        prefetch_related_objects(party, "stat_rows", "balance_rows")
+        return {}
+    return {queue.character: queue for queue in Queue.of_each(campaign, party, rulebook(campaign))}

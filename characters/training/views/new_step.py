@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, QueryDict
 
 from campaigns.models import Member
-from campaigns.web.pages import Request, done, page, refusals_on
+from campaigns.web.pages import Request, done, local_url, page, refusals_on
 from characters.rules.rulebook import rulebook_for
 from characters.sheet.fields import step_key
 from characters.sheet.loading import managed_character
@@ -37,7 +37,7 @@ def train(request: Request, character_id: int) -> HttpResponse:
                 waive_dark_side=data["waive_dark_side"],
                 price=data["price"] or None,
             )
-            return done(request, outcome(training), character.get_absolute_url())
+            return done(request, outcome(training), local_url(request, request.GET.get("next"), character.training_url))
     options = Options(queue, step, teacher)
     template = "characters/parts/requote.html" if request.htmx else "characters/train.html"
     return page(request, template, member=member, character=character, form=form, options=options)

@@ -15,22 +15,11 @@ LONGEST_QUERY = 120
 @login_required
 @require_safe
 def skills(request: Request, character_id: int) -> HttpResponse:
-    return _search(request, character_id, "characters/skills.html", blank_finds_all=True)
-
-
-@login_required
-@require_safe
-def find_skills(request: Request, character_id: int) -> HttpResponse:
-    """The answer to the search box on the sheet."""
-    return _search(request, character_id, "characters/parts/found_skills.html", blank_finds_all=False)
-
-
-def _search(request: Request, character_id: int, template: str, *, blank_finds_all: bool) -> HttpResponse:
     character, member = visible_character(request, character_id)
     character.require_accepted()
-    layout, query = SheetReading(character, member).layout, request.GET.get("q", "")[:LONGEST_QUERY].strip()
-    found = layout.find_skills(query) if query or blank_finds_all else []
-    return page(request, template, member=member, character=character, layout=layout, query=query, found=found)
+    layout, query = SheetReading(character, member).prices, request.GET.get("q", "")[:LONGEST_QUERY].strip()
+    shown = {"layout": layout, "query": query, "found": layout.find_skills(query)}
+    return page(request, "characters/skills.html", member=member, character=character, **shown)
 
 
 @login_required

@@ -108,8 +108,9 @@ def button(act: Callable[[Request, Training], str]) -> View:
 
 
 def onward(request: Request, training: Training, member: Member) -> str:
-    usual = training.character if training.character.is_managed_by(member) else training
-    return local_url(request, request.GET.get("next"), usual.get_absolute_url())
+    student = training.character
+    usual = student.training_url if student.is_managed_by(member) else training.get_absolute_url()
+    return local_url(request, request.GET.get("next"), usual)
 
 
 @answers(forms.OverrideForm, gms_step)
@@ -207,4 +208,4 @@ def agree_to_all(request: Request, character_id: int) -> HttpResponse:
         messages.success(request, f"Asked again for {counted(len(asked), 'step')}.")
     for why in refused[:1]:
         messages.error(request, f"Not asked again: {why}")
-    return HttpResponseRedirect(back(request, character.get_absolute_url()))
+    return HttpResponseRedirect(back(request, character.training_url))

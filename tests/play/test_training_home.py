@@ -1,0 +1,168 @@
+"""Train: the news, the timeline and the suggestions."""
+
+from datetime import timedelta
+from random import Random
+
+import pytest
+from django.db import transaction
+from django.urls import reverse
+
+from characters.models import Currency, LastLook, PinnedPlan, Training
+from characters.training.models import Queue
+from characters.training.news import News
+from characters.training.used_skills import tick_used
+from characters.undo.undoing import undo
+from d6.checks import Check
+from d6.planner import Goal
+from d6.stats import Kind, Stat
+from d6.wounds import Harm
+from play.moves import rolling, wounds
+from play.views.training import TrainingHome
+from tests.cast import MASTERS_POWERS, fresh, pip, skill
+
+
+@pytest.fixture
+def ana(table):
+    return table.character(control="3D", sense="2D", cp=20)
+
+
+def home(table, character):
+    character = fresh(character)
+    return TrainingHome(character, character.campaign.member(table.player))
+
+
+def suggested(table, character):
+    return {each.title: each for each in home(table, character).suggestions}
+
+
+def roll(table, character, name, times=1, **terms):
+    for _ in range(times):
+        rolling.roll(character, Check.of(Stat(Kind.SKILL, name)), **{"by": table.player} | terms)
+
+
+def learn_concentration(table, ana):
+    table.approved(ana, pip("control", "Concentration"), table.teacher(ana))
+    return table.downtime(3)
+
+
+def test_a_new_power_has_a_card_for_one_visit(table, ana, signed_in):
+    learn_concentration(table, ana)
+    player = signed_in(table.player)
+    assert len(News(fresh(ana), table.campaign.member(table.player)).unseen) == 2
+
+    first, again = (player.get(ana.training_url).text for _ in range(2))
+    assert "New power" in first and "unseen-before" in first
+    assert "New power" in again and "unseen-before" not in again
+    assert "to use it" in first and "Leads to" in first
+
+    LastLook.objects.update(at=LastLook.objects.get().at - timedelta(hours=1))
+    assert "Since you last looked" not in player.get(ana.training_url).text
+
+
+def test_news_is_each_readers_own_and_can_be_put_away(table, ana, signed_in):
+    table.award({ana: 7})
+    player, gm = signed_in(table.player), signed_in(table.gm)
+    assert "+7 CP" in gm.get(ana.training_url).text
+    assert "+7 CP" in player.get(ana.training_url).text
+    player.post(reverse("put_news_away", args=[ana.pk]))
+    assert "+7 CP" not in player.get(ana.training_url).text
+    assert "+7 CP" in gm.get(ana.training_url).text
+    assert "+7 CP" not in signed_in(table.other).get(ana.training_url).text
+
+
+def test_what_was_undone_is_no_news(table, ana):
+    undo(learn_concentration(table, ana).entries.get(), by=table.gm)
+    assert home(table, ana).news.entries == []
+
+
+def test_the_three_kinds_of_suggestion(table, ana):
+    table.teacher(ana)
+    PinnedPlan.objects.pin(ana, Goal(skills={"sense": 7}), by=table.player)
+    roll(table, ana, "blaster", 3, difficulty=12)
+    roll(table, ana, "search", 1, difficulty=12)
+    plan, rolled, power = home(table, ana).suggestions
+    assert plan.step.subject == "sense"
+    assert plan.reason.startswith("Next in your plan")
+    assert rolled.step.subject == "blaster"
+    assert rolled.reason.startswith("Rolled 3 times lately")
+    assert power.step.power in MASTERS_POWERS
+    assert "leads to" in power.reason
+
+
+def test_the_pip_goes_by_the_difficulties_that_were_met(table, ana):
+    roll(table, ana, "blaster", 3, difficulty=60)
+    roll(table, ana, "dodge", 1, difficulty=11)
+    assert home(table, ana).suggestions[0].step.subject == "dodge"
+
+
+def test_a_secret_roll_suggests_nothing(table, ana):
+    before = suggested(table, ana).keys()
+    roll(table, ana, "search", 5, by=table.gm, secret=True)
+    assert suggested(table, ana).keys() == before
+
+
+def test_a_smuggler_with_no_rolls_has_three_and_the_dead_have_none(table):
+    brix = table.character("Brix", cp=10)
+    assert len(suggested(table, brix)) == 3
+    wounds.mark_harm(brix, Harm.KILLED, by=table.gm)
+    assert suggested(table, brix) == {}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_suggestion_can_be_asked_for_and_approved(table, signed_in, seed):
+    dice = Random(seed)
+    table.house_rules(pip_limit=dice.choice(["none", "all"]), pick_per_skill=dice.random() < 0.5)
+    force = {name: dice.choice(["1D", "2D+2", "4D"]) for name in ("control", "sense", "alter") if dice.random() < 0.6}
+    ana = table.character(cp=dice.randint(8, 40), dsp=dice.choice([0, 0, 1]), **force)
+    if force:
+        table.teacher(ana, sense=dice.choice(["3D", "7D"]))
+        PinnedPlan.objects.pin(ana, Goal((dice.choice(MASTERS_POWERS),)), by=table.player)
+    roll(table, ana, dice.choice(["blaster", "dodge", "con"]), 2, difficulty=dice.randint(5, 20))
+    tick_used(ana, "dodge", by=table.player)
+    player, asked = signed_in(table.player), 0
+
+    def ask(each):
+        step = each.step
+        form = {"what": f"{step.kind}:{step.subject}", "power": step.power, "price": each.quote.price}
+        form |= {"teacher": each.teacher.pk if each.teacher else "alone", "used": "on" if step.used else ""}
+        assert player.post(reverse("train", args=[ana.pk]), form).status_code == 302, each
+        assert ana.trainings.last().step == step
+
+    while (suggestions := home(table, ana).suggestions) and asked < 3:
+        for each in suggestions:
+            with transaction.atomic():
+                ask(each)
+                pending = {step.pk: {} for step in ana.trainings.filter(state="pending")}
+                assert Training.objects.approve_each(fresh(table.campaign), pending, by=table.gm)[1] == []
+                transaction.set_rollback(True)
+        ask(dice.choice(suggestions))
+        asked += 1
+    assert asked
+
+
+def test_each_step_ends_on_the_day_that_the_timeline_gave(table, ana):
+    master = table.teacher(ana)
+    steps = [pip("control"), skill("dodge"), pip("sense"), skill("dodge"), pip("control")]
+    trainings = [table.approved(ana, step, master if step.takes_a_pick else None) for step in steps]
+    trainings[2].pause(by=table.player)
+    ends = Queue(fresh(ana)).days_to_finish
+    assert set(trainings) - set(ends) == {trainings[2], trainings[3]}, "paused, and a second pip"
+    passed = 0
+    for training, days in ends.items():
+        table.downtime(days - passed - 1)
+        assert fresh(training).is_open
+        table.downtime(1)
+        assert fresh(training).state == "done"
+        passed = days
+
+
+def test_the_gm_sees_what_lies_idle_and_what_days_would_finish(table, ana, signed_in):
+    bo = table.character("Bo", by=table.other, cp=9)
+    table.downtime(2)
+    table.approved(ana, pip("control"))
+    gm, day = signed_in(table.gm), fresh(table.campaign).day
+    party = gm.get(table.campaign.get_absolute_url()).text
+    assert f"ends day {day + 10}" in party
+    assert "9 CP and 2 days lying idle" in party
+    assert fresh(bo).balances()[Currency.DAYS] == 2
+    assert "10 days" in gm.get(reverse("downtime", args=[table.campaign.pk])).text
