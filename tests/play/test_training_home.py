@@ -51,9 +51,12 @@ def test_a_new_power_has_a_card_for_one_visit(table, ana, signed_in):
     assert len(News(fresh(ana), table.campaign.member(table.player)).unseen) == 2
 
     first, again = (player.get(ana.training_url).text for _ in range(2))
-    assert "New power" in first and "unseen-before" in first
-    assert "New power" in again and "unseen-before" not in again
-    assert "to use it" in first and "Leads to" in first
+    assert "New power" in first
+    assert "unseen-before" in first
+    assert "New power" in again
+    assert "unseen-before" not in again
+    assert "to use it" in first
+    assert "Leads to" in first
 
     LastLook.objects.update(at=LastLook.objects.get().at - timedelta(hours=1))
     assert "Since you last looked" not in player.get(ana.training_url).text
