@@ -15,6 +15,7 @@ StartingPowers = Literal["skill", "die", "pip"]
 class HouseRules:
     # Training. Where a price is None, the step is not allowed.
     days_in_week: int = 7
+    days_in_month: int = 35
     training_time: bool = True
     pick_per_skill: bool = False
     power_price: int | None = 5

@@ -15,6 +15,7 @@ class Kind(StrEnum):
     SPECIALIZATION = "specialization"  # named "blaster: blaster rifle"
     ADVANCED = "advanced"
     FORCE = "force"
+    DAMAGE = "damage"  # a lightsaber's, which its weapon holds and no sheet does
     # Counts
     MOVE = "move"
     PICKS = "picks"  # towards a power that takes several
@@ -42,10 +43,12 @@ class Stat(NamedTuple):
                 return f"picks towards {self.name}"
             case Kind.LIFE_WEB:
                 return f"Life Web: {self.name}"
+            case Kind.DAMAGE:
+                return f"{self.name}'s damage"
         return "Force-sensitive" if self == FORCE_SENSITIVE else self.name
 
     def show(self, value: int) -> str:
-        if self.kind in RATINGS:
+        if self.kind in RATINGS or self.kind == Kind.DAMAGE:
             return code(value) if value else "none"
         if self.kind in (Kind.MOVE, Kind.PICKS):
             return str(value)

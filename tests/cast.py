@@ -6,12 +6,13 @@ from campaigns.models import Campaign, Role, User
 from characters.audit import audit
 from characters.calendar.calendar import Calendar
 from characters.creation.numbers import Numbers
-from characters.models import Character, Currency, Opening, Training
+from characters.models import Character, Currency, Entry, Opening, Training
 from d6.dice import code, parse_rating
 from d6.powers import FORCE_SKILLS
 from d6.sheet import Sheet
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
 from d6.training import Advance, Step
+from d6.training.steps import Blade
 from powers import tables
 from tests.round_trip import assert_campaigns_survive_a_move
 
@@ -56,6 +57,17 @@ def power(name):
 
 def skill(name, **kwargs):
     return Step(Advance(skill_stat(name).kind), name, **kwargs)
+
+
+def lightsaber(name="Dawn", colour="blue", **design):
+    return Step(Advance.LIGHTSABER, name, blade=Blade(colour, **design))
+
+
+def ready_to_roll(table, character, step=None, **terms):
+    """Work on a lightsaber that has had all its days."""
+    training = table.approved(character, step or lightsaber(), **terms)
+    Entry.objects.adjust(character, {Currency.DAYS: training.days}, by=table.gm, reason="Time to work")
+    return fresh(training)
 
 
 def rating(character, name):

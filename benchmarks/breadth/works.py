@@ -286,8 +286,10 @@ TRAINING = [
     player.post("change_teacher", **{"teacher-teacher": "alone"}).after(queued_pip),
     player.post("log_days", **{"log-days": 1}).after(paused, gm.post("downtime", downtime=5)),
     player.post("rush", **{"rush-rush": 1}).after(queued),
-    player.post("roll_for_attribute").after(attribute_due),
-    gm.post("enter_attribute_roll", **{"roll-players_total": 5, "roll-gms_total": 15}).after(attribute_due),
+    player.post("roll_for_step").after(attribute_due),
+    gm.post("enter_step_roll", **{"roll-players_total": 5, "roll-gms_total": 15}).after(attribute_due),
+    player.get("build_lightsaber"),
+    player.submit("build_lightsaber", name="Dawn").after(no_days).adding(waiting_steps=1),
     player.post("cancel").after(queued),
     player.post("resume").after(paused),
     player.post("move_earlier").after(no_days, ask, player.post("train", what="skill:search", teacher="alone")),
@@ -430,6 +432,7 @@ API = [
     player.post("bot_request_training", kind="skill", subject="dodge").adding(waiting_steps=1),
     gm.post("bot_approve_training", revision=0).after(ask).adding(waiting_steps=-1),
     gm.post("bot_decline_training", reason="Not yet").after(ask).adding(waiting_steps=-1),
+    player.post("bot_roll_for_training", totals=[]).after(attribute_due),
     player.post("bot_cancel_training").after(ask).adding(waiting_steps=-1),
 ]
 

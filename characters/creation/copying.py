@@ -66,6 +66,7 @@ def _numbers(original: Character, into: Campaign) -> Numbers:
     """Training stays behind, so its days do too, and what was paid for unfinished steps comes back."""
     stats, held = original.sheet().stats, original.balances()
     held[Currency.CP] += sum(step.refund() for step in original.trainings.open())
+    held[Currency.CREDITS] += sum(step.parts for step in original.trainings.open() if step.is_approved)
     del held[Currency.DAYS]
     balances = {currency: amount for currency, amount in held.items() if amount}
 

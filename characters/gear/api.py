@@ -24,6 +24,7 @@ class WeaponOut(PieceOut):
     ranges: str | None = Field(examples=["3-10/30/120"])
     difficulty: str | None = Field(description="To hit, in melee.")
     ammo: int | None
+    colour: str | None = Field(description="Of a lightsaber's blade.")
 
 
 class ArmorOut(PieceOut):
@@ -62,6 +63,7 @@ def _weapon(weapon: Weapon) -> WeaponOut:
         ranges=str(weapon.ranges) if weapon.ranges else None,
         difficulty=None if weapon.difficulty is None else Level(weapon.difficulty).label,
         ammo=weapon.ammo,
+        colour=weapon.colour or None,
     )
 
 

@@ -12,6 +12,7 @@ from characters.sheet.forms import WordsField
 from d6 import gear
 from d6.difficulty import Level
 from d6.stats import ATTRIBUTES, Kind, parent_skill
+from d6.training.lightsaber import COLOURS
 from powers import gear_tables
 
 MOST_OF_A_THING = 1_000_000
@@ -75,7 +76,8 @@ class GearForm(forms.Form):
 
 
 class WeaponForm(GearForm):
-    model, numbers = Weapon, ("skill", "damage", "ranges", "difficulty", "ammo")
+    model = Weapon
+    numbers: tuple[str, ...] = ("skill", "damage", "ranges", "difficulty", "ammo")
     table = staticmethod(gear_tables.weapons)
 
     damage = NotationField("Damage", gear.parse_damage, hint="Like 4D, STR+1D max 6D, 3D stun, or 5D/4D/3D/2D.")
@@ -88,6 +90,14 @@ class WeaponForm(GearForm):
         required=False,
     )
     ammo = GroupedNumberField("Ammo", most=MOST_OF_A_THING)
+    colour = forms.ChoiceField(choices=[("", "Not given"), *zip(COLOURS, COLOURS, strict=True)], required=False)
+
+    def __init__(self, data: QueryDict | None, *, character: Character, piece: Gear | None = None, listed: str = ""):
+        if isinstance(piece, Weapon) and (piece.blade or piece.colour):
+            self.numbers = (*self.numbers, "colour")
+        super().__init__(data, character=character, piece=piece, listed=listed)
+        if "colour" not in self.numbers:
+            del self.fields["colour"]
 
     def fit(self, character: Character) -> None:
         skills = rulebook(character.campaign).skills

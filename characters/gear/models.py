@@ -1,20 +1,24 @@
 """What a character carries. Only its price touches the ledger."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, ClassVar, Self, TypeVar
 
 from django.db import models
 from django.db.models.functions import Lower
 from django.urls import reverse
 
+from campaigns import batch
 from campaigns.models import User
 from campaigns.refusal import Refusal
 from characters.sheet.character import Character
 from characters.sheet.holdings import Currency
-from characters.sheet.ledger import Entry
+from characters.sheet.ledger import Entry, being_undone
 from d6.difficulty import Level
 from d6.gear import Damage, Ranges, bonus, show_penalties
+from d6.stats import parent_skill
+from d6.training.lightsaber import COLOURS, DAMAGE, first_damage
+from d6.training.steps import Blade
 
 MOST_OF_A_KIND = 300
 
@@ -23,7 +27,7 @@ Piece = TypeVar("Piece", bound="Gear")
 
 class CarriedManager(models.Manager[Piece]):
     def get_queryset(self) -> models.QuerySet[Piece]:
-        """Undoing a purchase gives the credits back, and so takes the gear away."""
+        """Undoing the entry that bought or built a piece takes it away."""
         return super().get_queryset().filter(purchase__undone_by=None)
 
 
@@ -54,11 +58,15 @@ class Gear(models.Model):
         character = self.character
         with character.changing(by) as member:
             character.require_manager(member)
-            if type(self).objects.filter(character=character).count() >= MOST_OF_A_KIND:
-                raise Refusal(f"A sheet has {MOST_OF_A_KIND} lines for {self.plural}. Remove one first.")
+            self.require_room(character)
             if pay:
                 self.purchase = self._pay(by)
             self.save()
+
+    @classmethod
+    def require_room(cls, character: Character) -> None:
+        if cls.objects.filter(character=character).count() >= MOST_OF_A_KIND:
+            raise Refusal(f"A sheet has {MOST_OF_A_KIND} lines for {cls.plural}. Remove one first.")
 
     def _pay(self, by: User) -> Entry:
         character = self.character
@@ -100,6 +108,7 @@ class Weapon(Gear):
         null=True, choices=[(level.value, level.label) for level in Level], help_text="To hit, in melee."
     )
     ammo = models.PositiveIntegerField(null=True)
+    colour = models.CharField(max_length=10, blank=True, choices=[(colour, colour) for colour in COLOURS])
 
     class Meta(Gear.Meta):
         default_related_name = "weapons"
@@ -122,6 +131,34 @@ class Weapon(Gear):
     @ranges.setter
     def ranges(self, ranges: Ranges | None) -> None:
         self.raw_ranges = ranges._asdict() if ranges else None
+
+    @classmethod
+    def built(cls, name: str, blade: Blade, entry: Entry) -> "Weapon":
+        weapon = cls(character=entry.character, name=name, skill="lightsaber", colour=blade.colour, purchase=entry)
+        weapon.damage = Damage((first_damage(blade),))
+        weapon.difficulty = Level.MODERATE if blade.short else Level.DIFFICULT
+        return weapon
+
+    @property
+    def blade(self) -> Blade | None:
+        """Of a lightsaber, built here or not. A short one is known by being easier to wield, or weaker."""
+        if parent_skill(self.skill) != "lightsaber" or not (damage := self.damage) or damage.adds_strength:
+            return None
+        is_easier = self.difficulty is not None and self.difficulty < Level.DIFFICULT
+        return Blade(self.colour, is_easier or damage.bands[0] < DAMAGE, damage=damage.bands[0])
+
+    def add_to_damage(self, pips: int) -> None:
+        """The caller holds the lock."""
+        if damage := self.damage:
+            self.damage = replace(damage, bands=(max(1, damage.bands[0] + pips), *damage.bands[1:]))
+            batch.save(self)
+
+
+def lightsabers_of(character: Character) -> dict[int | None, Weapon]:
+    """By id. In a batch they are as it has left them, so that an undo's preview sees its own work."""
+    weapons = batch.cached(("weapons", character.pk), lambda: list(Weapon.objects.filter(character=character)))
+    undone = being_undone()
+    return {weapon.pk: weapon for weapon in weapons if weapon.blade and weapon.purchase_id not in undone}
 
 
 class Armor(Gear):

@@ -10,6 +10,7 @@ from d6.dice import DiceCodeError, code, parse_rating
 from d6.skills import skill_name
 from d6.training import Advance, Step
 from d6.training.limits import ORDINARY_SKILLS
+from d6.training.steps import ON_A_LIGHTSABER
 
 MOST_CREDITS = 999_999_999_999
 
@@ -85,7 +86,7 @@ class StepField(forms.CharField):
         if not text:
             return None
         kind, _, subject = text.partition(":")
-        if kind not in list(Advance):
+        if kind not in list(Advance) or kind in ON_A_LIGHTSABER:
             raise forms.ValidationError("Choose what to train.")
         if kind in ORDINARY_SKILLS:
             subject = skill_name(subject)

@@ -144,7 +144,7 @@ class Entry(models.Model):
         REFUND = "refund"
         DAYS = "days", "Days trained"
         GAIN = "gain", "Finished training"
-        FAILED_ROLL = "failed_roll", "Failed attribute roll"
+        FAILED_ROLL = "failed_roll", "Failed roll"
         TEACHERS_DSP = "teachers_dsp", "Teacher's Dark Side Point"
         CREDITS = "credits", "Credits spent or received"
         PLAY = "play", "Spent or gained in play"

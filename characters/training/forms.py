@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from campaigns.models import Member
 from characters.sheet.character import Character
-from characters.sheet.fields import CountField, DaysField, ReasonField, StepField
+from characters.sheet.fields import MOST_CREDITS, CountField, DaysField, GroupedNumberField, ReasonField, StepField
 from characters.training.models import Override, Queue, Training
 from d6.skills import skill_name
 from d6.stats import Kind, parent_skill
@@ -94,8 +94,17 @@ def first_step(queue: Queue) -> Step:
     return Step(Advance.FORCE, next((s for s in queue.book.force_skills if s in sheet.all(Kind.FORCE)), "control"))
 
 
+class PartsField(GroupedNumberField):
+    def __init__(self) -> None:
+        super().__init__("Price of the parts, in credits", most=MOST_CREDITS)
+
+    def clean(self, value: Any) -> int:
+        return super().clean(value) or 0
+
+
 class ApprovalForm(forms.Form):
     revision = forms.IntegerField(widget=forms.HiddenInput)
+    parts = PartsField()
     power = forms.CharField(max_length=120, required=False)
     waive_dark_side = forms.BooleanField(label="Waive the teacher's Dark Side Point", required=False)
 
@@ -104,7 +113,7 @@ class ApprovalForm(forms.Form):
         """The arguments of `Training.approve`. With no list of powers on the page, the pick stands."""
         data = self.cleaned_data
         power = data["power"] if self.add_prefix("power") in self.data else None
-        return {"revision": data["revision"], "power": power, "waive_dark_side": data["waive_dark_side"]}
+        return {name: data[name] for name in ("revision", "waive_dark_side", "parts")} | {"power": power}
 
 
 class AgreementForm(forms.Form):
@@ -179,10 +188,15 @@ class RushForm(StepForm):
     rush = CountField("Extra CP", least=1)
 
 
-class AttributeRollForm(StepForm):
+class RollForm(StepForm):
     prefix = "roll"
     players_total = CountField("The player's total", least=1)
     gms_total = CountField("The GM's total", least=1)
+
+    def __init__(self, data: QueryDict | None, training: Training, queue: Queue) -> None:
+        super().__init__(data, training, queue)
+        if training.is_on_a_lightsaber:
+            del self.fields["gms_total"]
 
 
 STEP_FORMS = (
@@ -193,5 +207,5 @@ STEP_FORMS = (
     ChangeTeacherForm,
     LogDaysForm,
     RushForm,
-    AttributeRollForm,
+    RollForm,
 )

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import dropwhile
 from typing import Generic, Self, TypeVar
 
+from characters.gear.models import Weapon, lightsabers_of
 from characters.rules.lore import lore
 from characters.sheet import referee
 from characters.sheet.character import Character
@@ -17,8 +18,9 @@ from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind, Stat
 from d6.training import Advance, Quote, Reason, Rule, Step, gain, quote
+from d6.training.lightsaber import Attempt
 from d6.training.limits import FREE_WHEN_USED, one_pip_between_adventures, same_pip
-from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER, title
+from d6.training.steps import ABOUT_THE_STUDENT, ABOUT_THE_TEACHER, Blade, title
 
 MOST_STEPS = 200
 
@@ -161,6 +163,24 @@ class Lookahead(Generic[S]):
             reason = Reason(Rule.NO_ACCESS, f"{teacher} {gone}.", "teacher")
         return replace(quoted, reasons=(reason, *quoted.reasons))
 
+    @cached_property
+    def lightsabers(self) -> Mapping[int | None, Weapon]:
+        return lightsabers_of(self.character)
+
+    def step_today(self, training: S) -> Step:
+        """The lightsaber that it improves may have changed or gone."""
+        if training.kind != Advance.BLADE:
+            return training.step
+        weapon = self.lightsabers.get(training.weapon_id)
+        return replace(training.step, blade=(weapon and weapon.blade) or Blade())
+
+    def attempt_at(self, training: S) -> Attempt:
+        sheet = self.sheet if self.awaits_roll(training) else self.place_of(training).sheet
+        return Attempt.at(self.step_today(training), sheet, self.book)
+
+    def work_on(self, weapon: Weapon) -> S | None:
+        return next((step for step in self.steps if step.kind == Advance.BLADE and step.weapon_id == weapon.pk), None)
+
     def offer(self, step: Step, teacher: Character | None) -> tuple[Step, Quote]:
         """Quote a new step for the end of the queue. The step comes back as it would be stored."""
         second_pip = self.is_second_pip(step)
@@ -206,7 +226,7 @@ class Lookahead(Generic[S]):
         return places, sheet
 
     def place_on(self, sheet: Sheet, training: S) -> Place[S]:
-        quoted = self.quote(training.step, training.teacher, sheet)
+        quoted = self.quote(self.step_today(training), training.teacher, sheet)
         return Place(training, sheet, quoted, self._is_behind_attribute(training.step, quoted))
 
     @cached_property

@@ -14,6 +14,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from campaigns import batch
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Refusal, require_reason
+from characters.gear.models import Weapon
 from characters.rules.rulebook import rulebook, rulebook_for
 from characters.sheet import referee
 from characters.sheet.character import Character
@@ -29,7 +30,7 @@ from d6.training.abilities import attribute_rises, attribute_to_beat
 from d6.training.force import SENSITIVITY_FORCE_POINTS
 from d6.training.limits import NEVER_TAUGHT, darkens_teacher
 from d6.training.quotes import most_rush, rush_refusal
-from d6.training.steps import ABOUT_THE_TEACHER, BEYOND_OVERRIDE
+from d6.training.steps import ABOUT_THE_TEACHER, BEYOND_OVERRIDE, ON_A_LIGHTSABER
 from d6.words import counted
 
 DICE: Random = SystemRandom()
@@ -57,7 +58,7 @@ class TrainingQuerySet(models.QuerySet["Training"]):
             teacher__mentorships__state="active",
         )
         teacher_gone = Q(~Exists(has_teacher), ~Q(teacher=None), ~Q(waived__contains=[Rule.NO_ACCESS]))
-        roll_due = Q(kind=Advance.ATTRIBUTE, days_done__gte=F("days"))
+        roll_due = Q(kind__in=[Advance.ATTRIBUTE, *ON_A_LIGHTSABER], days_done__gte=F("days"))
         return self.filter(teacher_gone | roll_due, state=Training.State.APPROVED)
 
     def visible_to(self, user: User) -> "TrainingQuerySet":
@@ -75,18 +76,22 @@ class TrainingQuerySet(models.QuerySet["Training"]):
         exception: str = "",
         price: str | None = None,
         waive_dark_side: bool = False,
+        weapon: Weapon | None = None,
+        parts: int = 0,
     ) -> "Training":
         """Queue a step. A GM's own request is approved in the same action.
 
         `exception` is why a rule should bend: a GM's overrides it, and a player's puts it to the GM.
-        `price` is the quote that the asker saw.
+        `price` is the quote that the asker saw. `weapon` is the lightsaber to improve, and `parts` as for `approve`.
         """
         with student.changing(by) as member:
             student.require_manager(member)
             student.require_active()
-            training = Training(character=student, teacher=teacher, paused=paused, plea=exception.strip())
+            training = Training(
+                character=student, teacher=teacher, paused=paused, plea=exception.strip(), weapon=weapon
+            )
             referee.require_alive(student)
-            training.ask(step, member, rulebook_for(member), price, waive_dark_side=waive_dark_side)
+            training.ask(step, member, rulebook_for(member), price, waive_dark_side=waive_dark_side, parts=parts)
         training.refresh_from_db()
         return training
 
@@ -173,7 +178,14 @@ class Training(StoredStep):
     # Asking
 
     def ask(
-        self, step: Step, member: Member, book: Rulebook, price_seen: str | None, *, waive_dark_side: bool = False
+        self,
+        step: Step,
+        member: Member,
+        book: Rulebook,
+        price_seen: str | None,
+        *,
+        waive_dark_side: bool = False,
+        parts: int = 0,
     ) -> None:
         """Put a new step at the end of the queue. The caller holds the lock, and has checked actor and student."""
         student = self.character
@@ -185,6 +197,14 @@ class Training(StoredStep):
         self._require_own_teacher(queue, member)
         if step.power and not step.takes_a_pick:
             raise Refusal("Only a Force skill's pip brings a power.", field="power")
+
+        if parts and not (member.is_gm and not queue.pending):
+            raise Refusal("The GM sets the price of the parts on approving it.", field="parts")
+        if step.kind == Advance.BLADE:
+            if self.weapon and queue.work_on(self.weapon):
+                raise Refusal(f"{self.weapon} is being improved already. Each pip waits for the roll before it.")
+            self.step = step
+            step = queue.step_today(self)
 
         self.step, quoted = queue.offer(step, self.teacher)
         _refuse([reason for reason in quoted.reasons if not self.plea or reason.rule in BEYOND_OVERRIDE])
@@ -201,7 +221,8 @@ class Training(StoredStep):
             student.used_skills = sorted([*student.used_skills, self.subject])
             student.save(update_fields=["used_skills"])
         if member.is_gm and not queue.pending:
-            self._approve(member, override=Override(self.plea) if self.plea else None, waive_dark_side=waive_dark_side)
+            override = Override(self.plea) if self.plea else None
+            self._approve(member, override=override, waive_dark_side=waive_dark_side, parts=parts)
         self._tell_teacher()
 
     def ask_again(self, *, by: User, price: str | None = None) -> None:
@@ -251,10 +272,14 @@ class Training(StoredStep):
         waive_dark_side: bool = False,
         override: Override | None = None,
         revision: int | None = None,
+        parts: int = 0,
     ) -> None:
-        """Take the CP and start the days. `power` changes the pick; `revision` is the one that the GM saw."""
+        """Take the CP and start the days. `power` changes the pick; `revision` is the one that the GM saw.
+
+        `parts` is the price of a lightsaber's, in credits.
+        """
         with self._changing(by, Member.require_gm, Training.State.PENDING) as member, batch.collect():
-            self._approve(member, power, waive_dark_side, override, revision)
+            self._approve(member, power, waive_dark_side, override, revision, parts)
             member.campaign.write.settle()
 
     def _approve(
@@ -264,6 +289,7 @@ class Training(StoredStep):
         waive_dark_side: bool = False,
         override: Override | None = None,
         revision: int | None = None,
+        parts: int = 0,
     ) -> None:
         """With no override it refuses before it stores anything, so that many can share a batch."""
         if revision not in (None, self.revision):
@@ -274,19 +300,23 @@ class Training(StoredStep):
             _refuse([reason for reason in queue.place_of(picked).quote.reasons if reason.about == "power"])
         if not (override and queue.pending[0].training == self) and (obstacles := queue.obstacles(picked)):
             raise Refusal(*obstacles)
+        if parts < 0 or (parts and not self.is_on_a_lightsaber):
+            raise Refusal("Only a lightsaber's parts have a price, of 0 credits or more.", field="parts")
+        if parts > (credits := queue.balances[Currency.CREDITS]):
+            raise Refusal(f"{self.character} has {credits:,} of the {parts:,} credits for the parts.", field="parts")
 
         if power is not None:
             self._set_pick(power, gm, override.reason if override else "")
         if override:
             self._overrule_terms(queue.place_of(self), override, gm.user)
-        self.pay(queue, gm.user, waive_dark_side=waive_dark_side)
+        self.pay(queue, gm.user, waive_dark_side=waive_dark_side, parts=parts)
 
-    def pay(self, queue: "Queue", by: User, *, waive_dark_side: bool = False) -> None:
+    def pay(self, queue: "Queue", by: User, *, waive_dark_side: bool = False, parts: int = 0) -> None:
         """The CP leave, and the price is fixed for good. The caller has found nothing against it."""
         place = queue.place_of(self)
         self.take_ratings(place.quote)
         self.behind_attribute = place.behind_attribute
-        self.state, self.note = Training.State.APPROVED, ""
+        self.state, self.note, self.parts = Training.State.APPROVED, "", parts
         self.paid_under = {rule: getattr(queue.book.rules, rule) for rule in ("pick_per_skill", "attribute_roll")}
         self.days_done = min(self.days_done, self.days)
         self.darkens_teacher = self.risks_teacher(queue) and not waive_dark_side
@@ -294,10 +324,10 @@ class Training(StoredStep):
         with batch.collect():
             renumber([self if step == self else step for step in queue.steps])
             self.store()
-            self.record(
-                Entry.Kind.PAYMENT, f"Paid for {self}", by, {Currency.CP: -self.character_points}, reason=reason
-            )
-            self.report(f"Approved: {self}, for {self.price}.", by)
+            amounts = {Currency.CP: -self.character_points, Currency.CREDITS: -parts}
+            self.record(Entry.Kind.PAYMENT, f"Paid for {self}", by, amounts, reason=reason)
+            bill = f" The parts cost {Currency.CREDITS.amount(parts)}." if parts else ""
+            self.report(f"Approved: {self}, for {self.price}.{bill}", by, routine=not parts)
 
     def decline(self, *, by: User, reason: str) -> None:
         with self._changing(by, Member.require_gm, Training.State.PENDING):
@@ -481,25 +511,44 @@ class Training(StoredStep):
 
     # Its end
 
-    def roll_for_attribute(self, *, by: User, totals: tuple[int, int] | None = None, dice: Random = DICE) -> str:
-        """End attribute training with its roll, and say how it went.
+    def roll_for_it(self, *, by: User, totals: Sequence[int] = (), dice: Random = DICE) -> str:
+        """End attribute training or the work on a lightsaber with its roll, and say how it went.
 
-        A GM may enter the `totals` of real dice: the player's, then their own.
+        A GM may enter the `totals` of real dice: the player's and then, for an attribute, their own.
         """
         with self._changing(by, self.character.require_manager, Training.State.APPROVED) as member:
             queue = Queue(self.character)
             if not queue.awaits_roll(self):
-                raise Refusal("The roll comes after the last day of attribute training.")
+                raise Refusal("The roll comes after the last day of training an attribute, or of work on a lightsaber.")
             if totals and not member.is_gm:
                 raise PermissionDenied("Only a GM enters the totals of real dice.")
-            to_beat, wild = attribute_to_beat(self.subject, queue.sheet, queue.book), queue.book.rules.wild
-            ours, theirs = totals or (roll(self.end, dice, wild), roll(to_beat, dice, wild))
-            rolled = f"Rolled {ours} against the GM's {theirs}."
-            if attribute_rises(ours, theirs):
-                self.finish(queue, by, rolled)
-                return f"{rolled} {self.title}."
-            self.fail_roll(by, rolled)
-            return f"{rolled} {self.step.stat} does not rise, and half of its price comes back."
+            if len(totals) not in (0, 1 if self.is_on_a_lightsaber else 2):
+                raise Refusal("Give the player's total and, only for an attribute, the GM's.")
+            if self.is_on_a_lightsaber:
+                return self._roll_for_lightsaber(queue, by, totals, dice)
+            return self._roll_for_attribute(queue, by, totals, dice)
+
+    def _roll_for_attribute(self, queue: "Queue", by: User, totals: Sequence[int], dice: Random) -> str:
+        to_beat, wild = attribute_to_beat(self.subject, queue.sheet, queue.book), queue.book.rules.wild
+        ours, theirs = totals or (roll(self.end, dice, wild), roll(to_beat, dice, wild))
+        rolled = f"Rolled {ours} against the GM's {theirs}."
+        if attribute_rises(ours, theirs):
+            self.finish(queue, by, rolled)
+            return f"{rolled} {self.title}."
+        self.fail_roll(by, rolled)
+        return f"{rolled} {self.step.stat} does not rise, and half of its price comes back."
+
+    def _roll_for_lightsaber(self, queue: "Queue", by: User, totals: Sequence[int], dice: Random) -> str:
+        if self.kind == Advance.LIGHTSABER:
+            Weapon.require_room(self.character)
+        attempt = queue.attempt_at(self)
+        total = totals[0] if totals else roll(attempt.rating, dice, queue.book.rules.wild)
+        rolled = f"Rolled {total} against {attempt.difficulty}, {attempt.level.label}."
+        if total < attempt.difficulty:
+            self.fail_at_lightsaber(by, rolled)
+            return f"{rolled} It doesn't work. The days are spent, and nothing else is lost."
+        self.finish(queue, by, rolled)
+        return f"{rolled} {self.subject} ignites, and does {self.step.stat.show(self.end)}."
 
     def finish(self, queue: "Queue", by: User, reason: str = "") -> None:
         """Put the gain on the sheet. The caller has found that nothing holds it up."""
@@ -510,7 +559,13 @@ class Training(StoredStep):
         if self.title != paid_for:
             reason = f"Paid for as {paid_for}. The rating has moved since, and the pip goes on top of that."
         self.finished_in = campaign.interval()
-        self.record(Entry.Kind.GAIN, f"Finished {self}", by, amounts, values, reason=reason)
+        cause = self.rests_on()
+        gained = self.record(Entry.Kind.GAIN, f"Finished {self}", by, amounts, values, reason=reason, cause=cause)
+        if step.kind == Advance.LIGHTSABER:
+            batch.flush()
+            self.weapon = Weapon.built(self.subject, step.blade, gained)
+            self.weapon.save()
+        self.add_to_damage(1)
         self.close(Training.State.DONE, by)
 
         news, power = f"{student} finished {self}.", queue.book.powers.get(self.power)

@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from campaigns import batch
 from campaigns.models import Member, Notice, Role, User
+from characters.gear.models import Weapon, lightsabers_of
 from characters.rules.lore import lore
 from characters.sheet.character import Character
 from characters.sheet.holdings import Amounts, Currency
@@ -20,8 +21,9 @@ from d6.sheet import Sheet
 from d6.stats import Stat
 from d6.training import Advance, Quote, Step, gain
 from d6.training.abilities import attribute_refund
+from d6.training.lightsaber import COLOURS
 from d6.training.quotes import most_rush
-from d6.training.steps import price, title
+from d6.training.steps import ON_A_LIGHTSABER, Blade, price, title
 
 STORED = "stored steps"  # in a batch's cache: those that it has changed, by id
 
@@ -50,6 +52,10 @@ class StoredStep(models.Model):
     power = models.CharField(max_length=120, blank=True)
     rush = models.PositiveIntegerField(default=0)
     used = models.BooleanField(default=False)
+    colour = models.CharField(max_length=10, blank=True, choices=[(colour, colour) for colour in COLOURS])
+    short = models.BooleanField(default=False)
+    months = models.PositiveSmallIntegerField(default=1)
+    weapon = models.ForeignKey(Weapon, models.SET_NULL, null=True, related_name="+", help_text="Improved, or built.")
     pick_chosen = models.BooleanField(default=False, help_text="The teacher chose the power: it is no suggestion.")
     plea = models.TextField(blank=True, help_text="Why a rule should bend.")
     revision = models.PositiveIntegerField(default=0, help_text="Counts changes, so that a GM approves what they saw.")
@@ -69,6 +75,7 @@ class StoredStep(models.Model):
     note = models.TextField(blank=True, help_text="Why it was declined, or sent back.")
     waived = models.JSONField(default=list, help_text="The `Rule`s that a GM overrode.")
     darkens_teacher = models.BooleanField(default=False)
+    parts = models.PositiveBigIntegerField(default=0, help_text="The credits paid for a lightsaber's parts.")
 
     # How far it is
     paused = models.BooleanField(default=False)
@@ -91,12 +98,18 @@ class StoredStep(models.Model):
 
     @property
     def step(self) -> Step:
-        return Step(Advance(self.kind), self.subject, self.power, self.rush, self.used)
+        blade = Blade(self.colour, self.short, self.months, self.start if self.kind == Advance.BLADE else 0)
+        return Step(Advance(self.kind), self.subject, self.power, self.rush, self.used, blade)
 
     @step.setter
     def step(self, step: Step) -> None:
         self.kind, self.subject, self.power = step.kind, step.subject, step.power
         self.rush, self.used = step.rush, step.used
+        self.colour, self.short, self.months = step.blade.colour, step.blade.short, step.blade.months
+
+    @property
+    def is_on_a_lightsaber(self) -> bool:
+        return self.kind in ON_A_LIGHTSABER
 
     def take_terms(self, quote: Quote, *, behind_attribute: bool) -> None:
         self.character_points, self.days, self.shortest = quote.character_points, quote.days, quote.shortest
@@ -152,7 +165,7 @@ class StoredStep(models.Model):
         return max(0, self.character_points - self.points_forfeit()) if self.is_approved else 0
 
     def ends_in_a_roll(self, rules: HouseRules) -> bool:
-        return self.kind == Advance.ATTRIBUTE and self._its_rules(rules).attribute_roll
+        return self.is_on_a_lightsaber or (self.kind == Advance.ATTRIBUTE and self._its_rules(rules).attribute_roll)
 
     def gain_on(self, sheet: Sheet, book: Rulebook) -> dict[Stat, int]:
         return gain(self.step, sheet, replace(book, rules=self._its_rules(book.rules)))
@@ -205,7 +218,9 @@ class StoredStep(models.Model):
         self.days_done += days
         self.held_days = max(0, self.held_days - days)
         self.store()
-        summary = f"Trained {self.title}: day {self.days_done} of {self.days}"
+        summary = (
+            f"{'Worked on' if self.is_on_a_lightsaber else 'Trained'} {self.title}: day {self.days_done} of {self.days}"
+        )
         self.record(Entry.Kind.DAYS, summary, by, {Currency.DAYS: -days}, reason=journal)
 
     def fail_roll(self, by: User, rolled: str) -> None:
@@ -215,10 +230,29 @@ class StoredStep(models.Model):
         self.close(self.State.FAILED, by)
         self.character.tell(f"{summary}. {rolled}", unless=by)
 
+    def fail_at_lightsaber(self, by: User, rolled: str) -> None:
+        summary = f"Failed at {self.title}"
+        self.give_back(Entry.Kind.FAILED_ROLL, summary, self.character_points, by, rolled)
+        self.close(self.State.FAILED, by)
+        self.character.tell(f"{summary}. {rolled}", unless=by)
+
+    def rests_on(self) -> Entry | None:
+        """The entry that made the lightsaber what this step found it. Undoing that undoes this."""
+        if self.kind != Advance.BLADE or not self.weapon:
+            return None
+        gains = self.character.entries.standing().filter(kind=Entry.Kind.GAIN, training__weapon=self.weapon)
+        return gains.last() or self.weapon.purchase
+
+    def add_to_damage(self, pips: int) -> None:
+        if self.kind == Advance.BLADE and (weapon := lightsabers_of(self.character).get(self.weapon_id)):
+            weapon.add_to_damage(pips)
+
     def give_back(self, kind: Entry.Kind, summary: str, points: int, by: User, reason: str = "") -> None:
-        """Only CP come back. Its days stay spent."""
+        """Only CP come back, and the price of parts. Its days stay spent."""
         forfeit = min(points, self.points_forfeit())
-        refunded = self.record(kind, summary, by, {Currency.CP: points}, reason=reason)
+        amounts = {Currency.CP: points, Currency.CREDITS: self.parts}
+        cause = self.rests_on() if kind == Entry.Kind.FAILED_ROLL else None
+        refunded = self.record(kind, summary, by, amounts, reason=reason, cause=cause)
         if forfeit:
             summary = f"Lost the {forfeit} CP that were paid before the redemption"
             self.record(Entry.Kind.FORFEIT, summary, by, {Currency.CP: -forfeit}, cause=refunded)

@@ -108,7 +108,7 @@ def _news(undone: Entry, theirs: list[Entry]) -> str:
         if not step or entry.kind == Entry.Kind.TEACHERS_DSP:
             lost.append(f"“{entry}”")
         elif step.state == Training.State.UNDONE:
-            lost.append(f"{step} ({step.character_points} CP refunded)")
+            lost.append(f"{step} ({step.character_points} CP refunded)" if step.character_points else str(step))
         elif entry.kind in (Entry.Kind.RUSH, Entry.Kind.DAYS):
             lost.append(f"{'the rush' if entry.kind == Entry.Kind.RUSH else 'days'} of {step}")
     if len(lost := list(dict.fromkeys(lost))) > MOST_NAMED:
@@ -196,6 +196,8 @@ def _rewind_steps(dependents: Dependents, by: User) -> None:
     for entry in reversed(dependents.entries):
         if not (training := entry.training):
             continue
+        if entry.kind == Entry.Kind.GAIN:
+            training.add_to_damage(-1)
         if training in dependents.steps:
             training.state, training.finished_in = Training.State.UNDONE, None
             training.days_done = training.held_days = 0

@@ -16,7 +16,7 @@ from characters.party.views import inbox
 from characters.plans import calculator
 from characters.plans import power_views as powers
 from characters.plans import views as plan
-from characters.training.views import new_step, skills, step
+from characters.training.views import lightsaber, new_step, skills, step
 from characters.undo import views as undo
 
 campaign = [
@@ -49,6 +49,7 @@ character = [
     path("opening/", opening.edit_opening, name="edit_opening"),
     path("train/", new_step.train, name="train"),
     path("train/agree/", step.agree_to_all, name="agree_to_all"),
+    path("lightsaber/", lightsaber.build_lightsaber, name="build_lightsaber"),
     path("skills/", skills.skills, name="skills"),
     path("skills/used/", skills.tick_used, name="tick_used"),
     path("gear/", gear.gear, name="gear"),
@@ -84,8 +85,8 @@ training = [
     path("teacher/", step.change_teacher, name="change_teacher"),
     path("days/", step.log_days, name="log_days"),
     path("rush/", step.rush, name="rush"),
-    path("roll/", step.roll, name="roll_for_attribute"),
-    path("roll/enter/", step.enter_roll, name="enter_attribute_roll"),
+    path("roll/", step.roll, name="roll_for_step"),
+    path("roll/enter/", step.enter_roll, name="enter_step_roll"),
     path("cancel/", step.cancel, name="cancel"),
     path("ask-again/", step.ask_again, name="ask_again"),
     path("pause/", step.pause, name="pause"),

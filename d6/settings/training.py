@@ -9,7 +9,7 @@ from d6.stats import ATTRIBUTES, FORCE_SENSITIVE, Kind, Stat
 from d6.training import Advance, Step, quote
 from d6.training.abilities import attribute_refund
 from d6.training.limits import one_pip_between_adventures
-from d6.training.steps import title
+from d6.training.steps import Blade, title
 from d6.words import counted, listed, sentence
 
 NOT_ALLOWED = "Not allowed"
@@ -19,6 +19,7 @@ NEW_SKILL = Step(Advance.FORCE, "sense")
 POWER = Step(Advance.POWER, power="Concentration")
 BLASTER = Step(Advance.SKILL, "blaster")
 DEXTERITY = Step(Advance.ATTRIBUTE, "dexterity")
+LIGHTSABER = Step(Advance.LIGHTSABER, "a lightsaber", blade=Blade("blue", months=2))
 
 _BORN_WITH = {FORCE_SENSITIVE: 1} | {Stat(Kind.ATTRIBUTE, name): 4 * DIE for name in ATTRIBUTES}
 STUDENT = Sheet("A student", _BORN_WITH | {CONTROL.stat: 3 * DIE + 1, BLASTER.stat: 5 * DIE}, "Human")
@@ -27,6 +28,10 @@ MASTER = Sheet("A master", _BORN_WITH | {POWER.stat: 1} | {Stat(Kind.FORCE, name
 
 def _week(book: Rulebook) -> str:
     return f"Learning a new Force skill from a teacher {_takes(NEW_SKILL, MASTER, book)}."
+
+
+def _month(book: Rulebook) -> str:
+    return f"Building a lightsaber in two months {_takes(LIGHTSABER, None, book)}."
 
 
 def _training_time(book: Rulebook) -> str:
@@ -109,6 +114,7 @@ TIME = (
     ),
     Setting("training_time", "Training takes time", Options({True: "Yes", False: "No"}), _training_time),
     Setting("days_in_week", "Days in a week", Number(1, 30), _week),
+    Setting("days_in_month", "Days in a month", Number(1, 100), _month),
 )
 
 FORCE = (

@@ -2,11 +2,11 @@
 
 from d6.dice import dice_in
 from d6.house_rules import HouseRules
-from d6.training.steps import Advance, Quote, Step
+from d6.training.steps import ON_A_LIGHTSABER, Advance, Quote, Step
 
 ORDINARY_SKILLS = (Advance.SKILL, Advance.SPECIALIZATION, Advance.ADVANCED)
 FREE_WHEN_USED = (Advance.SKILL, Advance.SPECIALIZATION)
-NEVER_TAUGHT = (Advance.SENSITIVITY, Advance.LIFE_WEB)
+NEVER_TAUGHT = (Advance.SENSITIVITY, Advance.LIFE_WEB, *ON_A_LIGHTSABER)
 
 
 def one_pip_between_adventures(step: Step, rules: HouseRules) -> bool:

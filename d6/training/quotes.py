@@ -6,8 +6,8 @@ from d6.dice import DIE, HIGHEST_RATING, code
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import RATINGS, Kind, Stat
-from d6.training import abilities, force
-from d6.training.steps import Advance, Quote, Reason, Rule, Step
+from d6.training import abilities, force, lightsaber
+from d6.training.steps import ON_A_LIGHTSABER, Advance, Quote, Reason, Rule, Step
 from d6.words import counted, sentence
 
 _QUOTERS = {
@@ -20,6 +20,8 @@ _QUOTERS = {
     Advance.ADVANCED: abilities.advanced_skill,
     Advance.ATTRIBUTE: abilities.attribute,
     Advance.MOVE: abilities.move,
+    Advance.LIGHTSABER: lightsaber.build,
+    Advance.BLADE: lightsaber.improve,
 }
 
 
@@ -63,7 +65,7 @@ def rush_refusal(rush: int, days: int, shortest: int, days_done: int = 0) -> Rea
 def gain(step: Step, student: Sheet, book: Rulebook) -> dict[Stat, int]:
     """The new value of each stat that the step changes."""
     pick = _pick(step.power, student, book) if step.power else {}
-    if step.kind == Advance.POWER:
+    if step.kind in (Advance.POWER, *ON_A_LIGHTSABER):
         return pick
     stat = step.stat
     first_die = step.kind in (Advance.FORCE, Advance.ADVANCED) and not student[stat]

@@ -15,17 +15,33 @@ class Advance(StrEnum):
     ADVANCED = "advanced"
     ATTRIBUTE = "attribute"
     MOVE = "move"
+    LIGHTSABER = "lightsaber"  # building one
+    BLADE = "blade"  # a pip of a lightsaber's damage
+
+
+ON_A_LIGHTSABER = (Advance.LIGHTSABER, Advance.BLADE)
+
+
+@dataclass(frozen=True, slots=True)
+class Blade:
+    """The lightsaber that a step builds or improves."""
+
+    colour: str = ""
+    short: bool = False
+    months: int = 1  # of work
+    damage: int = 0  # in pips, before the step; 0 where there is no such weapon
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One thing to learn. `subject` names the skill, attribute or species, and `power` the pick."""
+    """One thing to learn. `subject` names the skill, attribute, species or weapon, and `power` the pick."""
 
     kind: Advance
     subject: str = ""
     power: str = ""
     rush: int = 0
     used: bool = False  # in the last adventure
+    blade: Blade = Blade()
 
     @property
     def stat(self) -> Stat:
@@ -36,6 +52,8 @@ class Step:
                 return FORCE_SENSITIVE
             case Advance.MOVE:
                 return MOVE
+            case Advance.LIGHTSABER | Advance.BLADE:
+                return Stat(Kind.DAMAGE, self.subject)
         return Stat(Kind(self.kind), self.subject)
 
     @property
@@ -50,6 +68,7 @@ class Rule(StrEnum):
     PREREQUISITE = "prerequisite"
     LACKS_SKILL = "lacks_skill"
     ALREADY_KNOWN = "already_known"
+    NO_WEAPON = "no_weapon"
 
     NO_ACCESS = "no_access"
     TEACHER_RATING = "teacher_rating"
@@ -65,10 +84,12 @@ class Rule(StrEnum):
 
 
 # Once a step is paid for, only these can still stop it: a change of house rule never reaches back.
-ABOUT_THE_STUDENT = frozenset({Rule.NOT_SENSITIVE, Rule.PREREQUISITE, Rule.LACKS_SKILL, Rule.ALREADY_KNOWN})
+ABOUT_THE_STUDENT = frozenset(
+    {Rule.NOT_SENSITIVE, Rule.PREREQUISITE, Rule.LACKS_SKILL, Rule.ALREADY_KNOWN, Rule.NO_WEAPON}
+)
 ABOUT_THE_TEACHER = frozenset({Rule.NO_ACCESS, Rule.TEACHER_RATING, Rule.TEACHER_LACKS_POWER})
 # These say that there is nothing to gain, so an override would only take the points.
-BEYOND_OVERRIDE = frozenset({Rule.NO_SUCH_STEP, Rule.ALREADY_KNOWN, Rule.RUSH})
+BEYOND_OVERRIDE = frozenset({Rule.NO_SUCH_STEP, Rule.ALREADY_KNOWN, Rule.NO_WEAPON, Rule.RUSH})
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +136,11 @@ def no_such_step(text: str, about: str = "") -> Quote:
 def title(step: Step, start: int, end: int) -> str:
     """A step in a few words: `control 3D+1 → 3D+2`, `sense 1D`, `Life Sense`."""
     stat = step.stat
-    if stat.kind not in (*RATINGS, Kind.MOVE):
+    if step.kind == Advance.LIGHTSABER:
+        return f"building the lightsaber {step.subject}".strip()
+    if step.kind == Advance.BLADE and not start:
+        return str(stat)
+    if stat.kind not in (*RATINGS, Kind.MOVE, Kind.DAMAGE):
         return "Force sensitivity" if step.kind == Advance.SENSITIVITY else str(stat) or "a power"
     return f"{stat} {stat.show(start)} → {stat.show(end)}" if start else f"{stat} {stat.show(end)}"
 

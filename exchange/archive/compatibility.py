@@ -117,5 +117,7 @@ def _terms(place: Place[Training], rules: HouseRules) -> Iterator[str]:
         if step.is_approved and applies[name] and value != getattr(rules, name):
             theirs = SETTINGS[name].words(replace(rules, **step.paid_under))
             yield f"It keeps another table's house rule. {SETTINGS[name].label}: {theirs.lower()}."
+    if step.is_approved and step.parts:
+        yield f"Cancelling it would give back the {Currency.CREDITS.amount(step.parts)} of its parts."
     if step.teacher:
         yield "It will wait for another teacher, or for its student to go on alone."

@@ -13,6 +13,8 @@ from characters.sheet.character import ACCEPTED
 from characters.sheet.game import game_of
 from characters.training.lookahead import MOST_STEPS
 from d6.powers import FORCE_SKILLS, spelling
+from d6.training import Advance
+from d6.training.lightsaber import LONGEST_NAME
 from d6.wounds import CARE
 from exchange.archive.document import Archive, Damaged, tables_of
 from exchange.archive.table import Row, Scope
@@ -129,6 +131,8 @@ def _training(archive: Archive) -> None:
     for step in archive["training"]:
         if characters[step["character"]]["status"] not in ACCEPTED:
             raise Damaged("only an accepted character trains", "training", step, "character")
+        if step["kind"] == Advance.LIGHTSABER and not 0 < len(step["subject"]) <= LONGEST_NAME:
+            raise Damaged(f"a lightsaber's name has 1 to {LONGEST_NAME} characters", "training", step, "subject")
         queued[step["character"]] += step["state"] in ("pending", "approved")
         if queued[step["character"]] > 2 * MOST_STEPS:  # an undo can reopen steps in a full queue
             raise Damaged("its character's queue is too long", "training", step)

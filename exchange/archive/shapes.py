@@ -24,6 +24,7 @@ from d6.skills import parse_needs
 from d6.species import Sensitivity
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind
 from d6.training import Advance
+from d6.training.steps import ON_A_LIGHTSABER
 from d6.wounds import Wound
 from mettle import sheet as mettle
 from play.models.fight import MOST_EXTRAS
@@ -118,6 +119,7 @@ STAT_KIND = text(20)  # which ones there are depends on the game
 _ONLY_NAMES: dict[str, Container[str]] = {
     Kind.ATTRIBUTE: ATTRIBUTES,
     Kind.MOVE: [MOVE.name],
+    Kind.DAMAGE: [],
     Kind.MARK: [FORCE_SENSITIVE.name, FALLEN.name],
     mettle.Kind.TRAIT: mettle.TRAITS,
     mettle.Kind.TALENT: mettle.TALENTS,
@@ -145,9 +147,8 @@ _NUMBERS = record(
     own_powers=many(in_order(POWER_NAME, many(NAME, least=1), text())),
 )
 NUMBERS = checked(_NUMBERS, lambda numbers: Numbers.from_json(numbers).extend(default_rulebook()))
-UNDER_WAY = record(
-    {"kind": one_of(Advance), "subject": text(120), "power": text(120), "teacher": text(100), "days_done": DAY}
-)
+_LESSON = one_of([kind for kind in Advance if kind not in ON_A_LIGHTSABER])
+UNDER_WAY = record({"kind": _LESSON, "subject": text(120), "power": text(120), "teacher": text(100), "days_done": DAY})
 BUILD = record(
     {"attributes": keyed(ATTRIBUTE, number(MOST_PIPS), least=len(ATTRIBUTES))},
     species=text(50),

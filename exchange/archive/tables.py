@@ -68,8 +68,8 @@ D6 = only_in(
     GameName.D6,
     *OWN_RULES,
     Table("own_templates", characters.OwnTemplate, "name", row=shapes.TEMPLATE, campaign="campaign", most=1000),
-    Table("weapons", characters.Weapon, f"{GEAR} skill ammo", raw_damage=shapes.DAMAGE, raw_ranges=shapes.RANGES,
-          difficulty=shapes.LEVEL, character="character"),
+    Table("weapons", characters.Weapon, f"{GEAR} skill ammo colour", raw_damage=shapes.DAMAGE,
+          raw_ranges=shapes.RANGES, difficulty=shapes.LEVEL, character="character"),
     Table("armor", characters.Armor, f"{GEAR} physical energy worn", penalties=keyed(shapes.ATTRIBUTE, RATING),
           character="character"),
     Table("items", characters.Item, f"{GEAR} quantity", character="character"),
@@ -79,7 +79,8 @@ D6 = only_in(
           character="character"),
     Table("training", characters.Training, "character teacher state kind subject power rush used pick_chosen plea"
           " position revision character_points days shortest start end inherited note darkens_teacher paused"
-          " behind_attribute days_done held_days finished_in created_at", kind=one_of(Advance), start=RATING,
+          " behind_attribute days_done held_days finished_in created_at colour short months weapon parts",
+          kind=one_of(Advance), start=RATING,
           end=RATING, inherited=RATING, paid_under=shapes.PAID_UNDER, waived=many(one_of(Rule)),
           newly_held=shapes.NEWLY_HELD, character="character", campaign_only="finished_in newly_held"),
     Table("moves", play.Move, "character actor summary entry adds_to taken_back", outcome=many(text()),

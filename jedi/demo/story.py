@@ -12,7 +12,7 @@ from d6.planner import Goal
 from d6.stats import Kind, Stat
 from d6.training import Advance, Step
 from d6.wounds import Harm
-from jedi.demo import cast, ship
+from jedi.demo import cast, path, ship
 from jedi.demo.belongings import furnish
 from play.moves import rolling, wounds
 
@@ -98,3 +98,4 @@ def play(gm: User, *players: User) -> None:
     for skill in ("lightsaber", "dodge", "lightsaber", "lightsaber"):
         rolling.roll(tessa, Check.of(Stat(Kind.SKILL, skill)), by=players[0], difficulty=20)
     wounds.mark_harm(hurrak, Harm.WOUNDED, by=gm)
+    path.walk(tessa, joran, gm=gm)

@@ -19,7 +19,7 @@ from play.free_rolls import roll_freely
 from powers import tables
 from tests.access.walking import arguments_for
 from tests.campaigns.discord.mock_discord import WEBHOOK
-from tests.cast import Table, skill
+from tests.cast import Table, lightsaber, ready_to_roll, skill
 from tests.characters.own_powers import add_power
 from tests.mettle.cast import SUBTERFUGE, MettleTable
 from tests.play.playing import roll
@@ -72,6 +72,7 @@ def d6_scene(table: Table):
     add_power(table, HOSTILE, **dict.fromkeys(["summary", "description", "time_to_use"], HOSTILE))
     special = f"blaster: {HOSTILE}"
     ana = table.character(species=HOSTILE, control="3D+1", cp=40, powers=[HOSTILE], skills={special: "5D"})
+    ready_to_roll(table, ana, lightsaber(HOSTILE)).roll_for_it(by=gm, totals=[30])
     table.approved(ana, skill(special))
     table.adventure()
     arguments = arguments_for(table, ana)

@@ -17,7 +17,7 @@ from play.api import log
 from play.free_rolls import roll_freely
 from tests.access.roles import ACCOUNTS, GM, MANAGERS, MEMBERS
 from tests.api.bots import Bot, answer
-from tests.cast import Table, pip, skill
+from tests.cast import Table, pip, ready_to_roll, skill
 from tests.characters.own_powers import add_power
 from tests.mettle.cast import MettleTable
 
@@ -44,6 +44,7 @@ ROUTES = {
     "/training/{training_id}": Route(MEMBERS, "d6"),
     "/training/{training_id}/approve": Route(GM, "d6", {"revision": 0}),
     "/training/{training_id}/decline": Route(GM, "d6", {"reason": "No"}),
+    "/training/{training_id}/roll": Route(MANAGERS, "d6", {}),
     "/training/{training_id}/cancel": Route(MANAGERS, "d6", {}),
     "/mettle/campaigns/{campaign_id}/waiting": Route(MEMBERS, "mettle"),
     "/mettle/characters/{character_id}": Route(MEMBERS, "mettle"),
@@ -67,9 +68,10 @@ class Scene:
             self.character = table.character(control="3D+1", cp=900, powers=["Old Vault"])
             sage = table.teacher(self.character, powers=["Xyzzy Key", "Old Vault", "Concentration"])
             asked = {"training_id": table.ask(self.character, pip("control"), sage).pk, "purchase_id": 1}
+            self.due = ready_to_roll(table, table.character("Smith")).pk
             roll_freely(table.campaign, Pool(2), by=table.gm, label="Xyzzy ambush", secret=True)
         else:
-            self.character = table.character(xp=900)
+            self.character, self.due = table.character(xp=900), 1
             asked = {"purchase_id": table.ask(self.character, talent("Survival")).pk, "training_id": 1}
         self.villain = table.teacher(name="Darth Xyzzy")
         table.submitted("Xyzzy the Unaccepted", by=table.other)
@@ -78,7 +80,8 @@ class Scene:
         self.ids = {"campaign_id": table.campaign.pk, "character_id": self.character.pk, **asked}
 
     def call(self, bot, path, **ids):
-        url, body = path.format(**self.ids | ids), ROUTES[path].body
+        due = {"training_id": self.due} if path.endswith("/roll") else {}
+        url, body = path.format(**self.ids | due | ids), ROUTES[path].body
         with transaction.atomic():
             response = bot.get(url) if body is None else bot.post(url, **body)
             transaction.set_rollback(True)

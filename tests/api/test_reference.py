@@ -8,7 +8,7 @@ from django.test import Client
 
 from mettle.sheet import talent
 from tests.api.bots import Bot, answer
-from tests.cast import Table, skill
+from tests.cast import Table, ready_to_roll, skill
 from tests.mettle.cast import MettleTable
 
 
@@ -52,6 +52,8 @@ def test_the_other_examples_work_with_a_token_and_the_ids(db, routes, game):
     for name, route in routes.items():
         if "security" in route and ("/v1/mettle/" in route["path"]) == (game == "mettle"):
             with transaction.atomic():
-                response = run(route, token, **ids)
+                rolls = route["path"].endswith("{training_id}/roll")
+                due = {"training_id": ready_to_roll(table, table.character("Smith")).pk} if rolls else {}
+                response = run(route, token, **ids | due)
                 transaction.set_rollback(True)
             assert response.status_code == 200, (name, response.text)

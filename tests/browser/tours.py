@@ -201,6 +201,7 @@ def in_mid_play():
     yield player.get("character_tree", tessa, power="farseeing")
     yield player.get("plan", tessa)
     yield player.get("history", tessa)
+    yield gm.get("build_lightsaber", Character.objects.get(name="Joran Mek"))
     for route in ("campaign", "screen", "inbox"):
         yield gm.get(route, campaign)
         yield player.get(route, campaign)

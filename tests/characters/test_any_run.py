@@ -10,7 +10,7 @@ from campaigns.refusal import Refusal
 from characters.creation import corrections
 from characters.d6_game import D6
 from characters.history.almanac import Almanac
-from characters.models import Apprenticeship, Entry, Training
+from characters.models import Apprenticeship, Entry, Training, Weapon
 from characters.plans.planning import Replan, plan_again
 from characters.training.models import Override, Queue
 from characters.undo import undoing
@@ -19,7 +19,7 @@ from d6.training import Advance, Step
 from play.atonement import began_atoning
 from play.models import Question
 from play.moves import dark_side, rolling
-from tests.cast import fresh, numbers, pip, power, skill
+from tests.cast import fresh, lightsaber, numbers, pip, power, skill
 from tests.fuzz import FUZZ
 
 POWERS = ["", "Control Pain", "Remain Conscious", "Life Detection", "Life Sense", "Lightsaber Combat", "Telekinesis"]
@@ -32,9 +32,11 @@ class Season:
 
     def __init__(self, table, seed):
         self.table, self.gm, self.random = table, table.gm, Random(seed)
-        self.ana = table.character(control="3D+1", dexterity="1D+2", cp=25, fp=2)
+        self.ana = table.character(control="3D+1", dexterity="1D+2", cp=25, fp=2, credits=90)
         self.bo = table.character("Bo", by=table.other, control="1D", sense="1D", dexterity="1D", cp=15, dsp=1, fp=2)
         self.master = table.teacher(self.ana, self.bo)
+        table.house_rules(days_in_month=2)
+        Weapon.built("Heirloom", lightsaber().blade, self.ana.entries.get()).save()
         self.opening = self.sheets()
         Apprenticeship.objects.arrange(teacher=self.ana, student=self.bo, by=self.gm).consent(by=table.player)
         # Begin in mid-season, with days in one queue and days held for the other.
@@ -45,7 +47,10 @@ class Season:
         table.adventure()
 
     def sheets(self):
-        return [(character.sheet(), character.balances()) for character in (self.ana, self.bo, self.master)]
+        return [
+            (character.sheet(), character.balances(), [f"{each} {each.damage}" for each in character.weapons.all()])
+            for character in (self.ana, self.bo, self.master)
+        ]
 
     def one_of(self, options):
         if not (options := list(options)):
@@ -62,6 +67,19 @@ class Season:
         step = self.one_of([force, force, replace(force, power=""), power(pick), *others])
         teacher = self.one_of([self.master, self.master, self.master, self.ana, None]) if step.takes_a_pick else None
         self.table.ask(self.one_of([self.ana, self.bo]), step, teacher, exception=self.one_of(["", "", "", "Please"]))
+
+    def work_on_a_lightsaber(self):
+        weapon = self.one_of([None, *Weapon.objects.all()])
+        who = weapon.character if weapon else self.one_of([self.ana, self.bo])
+        step = Step(Advance.BLADE, weapon.name) if weapon else lightsaber(months=self.one_of([1, 4]))
+        training = self.table.ask(who, step, weapon=weapon, paused=self.random.random() < 0.2)
+        while Queue(who).is_behind_its_like(training):
+            training.move_earlier(by=self.gm)
+        training.approve(by=self.gm, parts=self.one_of([0, 0, 40]))
+
+    def roll(self):
+        due = self.one_of(Training.objects.stuck())
+        due.roll_for_it(by=self.gm, dice=self.random, totals=self.one_of([[], [40]]) if due.is_on_a_lightsaber else [])
 
     def approve(self):
         first = self.one_of(Queue(self.one_of([self.ana, self.bo])).pending[:1]).training
@@ -104,6 +122,7 @@ class Season:
             [self.ask] * 8
             + [self.approve] * 7
             + [self.downtime] * 4
+            + [self.work_on_a_lightsaber, self.roll] * 3
             + [self.start_or_end] * 3
             + [lambda: undoing.undo(self.one_of(Entry.objects.standing()), by=gm)] * 3
             + [lambda: table.award({self.ana: count(0, 12), self.bo: count(1, 12)})] * 2
@@ -123,7 +142,6 @@ class Season:
                 lambda: self.step().move_earlier(by=gm),
                 lambda: self.step().choose_power(self.one_of(POWERS), by=gm),
                 lambda: self.step().change_teacher(self.one_of([self.master, self.ana, None]), by=gm),
-                lambda: self.step(kind="attribute").roll_for_attribute(by=gm, dice=self.random),
                 lambda: self.one_of([self.master.retire, self.master.bring_back, self.master.bring_back])(by=gm),
                 lambda: rolling.spend_force_point(who, by=gm),
                 lambda: dark_side.atone(who, by=gm, atoning=not began_atoning(who)),
@@ -154,6 +172,9 @@ def test_any_run_keeps_the_books_and_can_be_undone_back_to_the_opening_sheets(ta
         trained = -sum(entry.amounts["days"] for entry in entries.filter(kind=Entry.Kind.DAYS))
         assert min(step.days_done, step.days) == min(trained, step.days)
         assert entries.filter(kind=Entry.Kind.GAIN).count() == (step.state == "done")
+    for weapon in Weapon.objects.all():
+        assert weapon.damage.bands[0] == 15 + Training.objects.filter(kind="blade", weapon=weapon, state="done").count()
+    assert Weapon.objects.count() == 1 + Training.objects.filter(kind="lightsaber", state="done").count()
 
     table.house_rules(automatic_approval=False)
     while entries := [entry for entry in Entry.objects.standing() if entry.can_be_undone]:

@@ -29,6 +29,8 @@ def approve(request: Request, campaign_id: int) -> HttpResponse:
     pressed = request.POST.get("approve", "")
     shown = request.POST.getlist("step") if pressed == "all" else [pressed]
     forms = {int(pk): ApprovalForm(request.POST, prefix=pk) for pk in shown if pk.isdecimal() and len(pk) < 19}
+    if bad_price := next((form.errors["parts"] for form in forms.values() if "parts" in form.errors), None):
+        raise Refusal(f"Nothing is approved, because of the price of the parts. {bad_price[0]}")
     if not forms or not all(form.is_valid() for form in forms.values()):
         raise Refusal("There was nothing to approve. Reload the page.")
     terms = {pk: form.terms for pk, form in forms.items()}

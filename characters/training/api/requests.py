@@ -1,4 +1,6 @@
-"""Asking for training, and the GM's answer."""
+"""Asking for training, the GM's answer, and the roll that ends some steps."""
+
+from typing import Annotated
 
 from django.shortcuts import get_object_or_404
 from pydantic import BaseModel, Field
@@ -11,6 +13,7 @@ from campaigns.models import Member
 from characters.rules.rulebook import rulebook_for
 from characters.sheet.api import CharacterOut, in_the_care_of, managed_character, submitted_sheets
 from characters.sheet.character import Character
+from characters.sheet.fields import MOST_CREDITS
 from characters.sheet.holdings import MOST_DAYS, MOST_POINTS
 from characters.training.api.quotes import QuoteOut
 from characters.training.api.steps import StepIn, TrainingOut, power_called
@@ -18,6 +21,8 @@ from characters.training.models import Override, Queue, Training
 from characters.training.options import Options
 
 router = TokenRouter("Training")
+
+Parts = Annotated[int, Field(ge=0, le=MOST_CREDITS, description="A GM's price for a lightsaber's parts, in credits.")]
 
 
 class OfferOut(QuoteOut):
@@ -32,6 +37,7 @@ class RequestIn(StepIn):
     exception: Reason = Field("", description="Why a rule should bend. A GM's overrides it; a player's asks the GM to.")
     paused: bool = False
     waive_dark_side: bool = Field(False, description="A GM spares the teacher their Dark Side Point.")
+    parts: Parts = 0
 
 
 class OverrideIn(Strict):
@@ -49,6 +55,19 @@ class ApprovalIn(Strict):
     power: Name | None = Field(None, description='Changes the pick: "" for none. If null, the pick stands.')
     waive_dark_side: bool = False
     override: OverrideIn | None = None
+    parts: Parts = 0
+
+
+class StepRollIn(Strict):
+    model_config = example(totals=[])
+
+    totals: list[Annotated[int, Field(ge=1, le=MOST_POINTS)]] = Field(
+        [], max_length=2, description="From a GM, of real dice: the player's and then, for an attribute, the GM's."
+    )
+
+
+class RolledStepOut(TrainingOut):
+    text: str
 
 
 class DeclineIn(Strict):
@@ -97,6 +116,8 @@ def request_training(request: Call, character_id: int, body: RequestIn) -> Train
         paused=body.paused,
         exception=body.exception,
         price=body.price,
+        weapon=body.weapon_in(queue),
+        parts=body.parts,
         waive_dark_side=body.waive_dark_side,
     )
     return TrainingOut.of(training, member)
@@ -113,6 +134,7 @@ def approve_training(request: Call, training_id: int, body: ApprovalIn) -> Train
     step.approve(
         by=request.user,
         revision=body.revision,
+        parts=body.parts,
         power=body.power and power_called(body.power, rulebook_for(member)),
         waive_dark_side=body.waive_dark_side,
         override=Override(**dict(body.override)) if body.override else None,
@@ -132,6 +154,13 @@ def cancel_training(request: Call, training_id: int) -> TrainingOut:
     step, member = _visible_step(request, training_id)
     step.cancel(by=request.user)
     return TrainingOut.of(step, member)
+
+
+@router.writes("/training/{int:training_id}/roll", "Make the roll that ends an attribute's or a lightsaber's step")
+def roll_for_training(request: Call, training_id: int, body: StepRollIn) -> RolledStepOut:
+    step, member = _visible_step(request, training_id)
+    text = step.roll_for_it(by=request.user, totals=body.totals)
+    return RolledStepOut.of(step, member, text=text)
 
 
 def _visible_step(call: Call, training_id: int) -> tuple[Training, Member]:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, ValidationInfo, field_validator
 from campaigns.api.shapes import Id, Name, Named, Strict, example
 from campaigns.models import Member
 from campaigns.refusal import Refusal
+from characters.gear.models import Weapon
 from characters.sheet.character import Character
 from characters.training.api.schemas import Rush
 from characters.training.lookahead import Place
@@ -14,7 +15,9 @@ from characters.training.models import Queue, Training
 from d6.rulebook import Rulebook
 from d6.skills import skill_name
 from d6.training import Advance, Step
+from d6.training.lightsaber import COLOURS, MOST_MONTHS
 from d6.training.limits import NEVER_TAUGHT
+from d6.training.steps import Blade
 
 UNNAMED = (Advance.POWER, Advance.SENSITIVITY, Advance.MOVE)
 
@@ -23,12 +26,13 @@ class StepIn(Strict):
     model_config = example(kind="skill", subject="blaster")
 
     kind: Literal[
-        "force", "power", "skill", "specialization", "advanced", "attribute", "move", "sensitivity", "life_web"
-    ]
+        "force", "power", "skill", "specialization", "advanced", "attribute", "move", "sensitivity", "life_web",
+        "lightsaber", "blade",
+    ]  # fmt: skip
     subject: Name | None = Field(
         None,
         validate_default=True,
-        description="The skill, `skill: specialization`, attribute or species, where the kind needs one.",
+        description="The skill, `skill: specialization`, attribute, species or lightsaber, where the kind needs one.",
     )
     power: Name | None = Field(
         None, validate_default=True, description="To learn, or to come with a Force skill's pip."
@@ -36,6 +40,9 @@ class StepIn(Strict):
     teacher: Id | None = Field(None, description="One of the sheet's `teachers`, or null to train alone.")
     rush: Rush = 0
     used: bool | None = Field(None, description="In the last adventure. If null, as the sheet has it ticked.")
+    colour: Name = Field(COLOURS[0], description=f"Of a lightsaber to build: {', '.join(COLOURS)}.")
+    short: bool = Field(False, description="Whether its blade is short.")
+    months: int = Field(MOST_MONTHS, ge=1, le=MOST_MONTHS, description="Of work on it. Each makes the roll easier.")
 
     @field_validator("subject")
     @classmethod
@@ -55,11 +62,19 @@ class StepIn(Strict):
         return power
 
     def step_in(self, queue: Queue) -> Step:
-        kind, subject = Advance(self.kind), self.subject or ""
-        if kind != Advance.LIFE_WEB:
+        kind, subject = Advance(self.kind), (self.subject or "").strip()
+        if kind == Advance.LIGHTSABER:
+            return Step(kind, subject, rush=self.rush, blade=Blade(self.colour.lower(), self.short, self.months))
+        if weapon := self.weapon_in(queue):
+            return Step(kind, weapon.name, rush=self.rush, blade=weapon.blade or Blade())
+        if kind not in (Advance.LIFE_WEB, Advance.BLADE):
             subject = skill_name(subject)
         used = subject in queue.character.used_skills if self.used is None else self.used
         return Step(kind, subject, power_called(self.power or "", queue.book), self.rush, used)
+
+    def weapon_in(self, queue: Queue) -> Weapon | None:
+        weapons = queue.lightsabers.values() if Advance(self.kind) == Advance.BLADE else ()
+        return next((weapon for weapon in weapons if weapon.name.casefold() == str(self.subject).casefold()), None)
 
     def teacher_in(self, queue: Queue) -> Character | None:
         """Any other id is refused in the same words, so that none can be tried for a GM's character."""
@@ -74,6 +89,19 @@ class StepIn(Strict):
 def power_called(name: str, book: Rulebook) -> str:
     """In the book's spelling. One that it lacks is left for the rules to refuse."""
     return power.name if name and (power := book.powers.find(name)) else name
+
+
+class LightsaberOut(BaseModel):
+    colour: str | None
+    short: bool
+    months: int
+    parts: int = Field(description="In credits, as last approved.")
+    weapon: int | None = Field(description="Its id among the weapons, once there is one.")
+
+    @classmethod
+    def of(cls, step: Training) -> Self:
+        colour = step.colour or None
+        return cls(colour=colour, short=step.short, months=step.months, parts=step.parts, weapon=step.weapon_id)
 
 
 class TrainingOut(BaseModel):
@@ -92,6 +120,7 @@ class TrainingOut(BaseModel):
     rush: int
     used: bool
     paused: bool
+    lightsaber: LightsaberOut | None = Field(description="For a step that builds or improves one.")
     exception: str | None = Field(description="Why a rule should bend. Only for its player and the GMs.")
     note: str | None = Field(description="Why it was declined or sent back. Only for its player and the GMs.")
 
@@ -114,6 +143,7 @@ class TrainingOut(BaseModel):
             rush=training.rush,
             used=training.used,
             paused=training.paused,
+            lightsaber=LightsaberOut.of(training) if training.is_on_a_lightsaber else None,
             exception=training.plea if manages and training.plea else None,
             note=training.note if manages and training.note else None,
             **more,

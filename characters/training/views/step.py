@@ -155,15 +155,14 @@ def rush(request: Request, training: Training, form: forms.RushForm) -> str:
     return f"Rushed: day {training.days_done} of {training.days}."
 
 
-@answers(forms.AttributeRollForm, gms_step)
-def enter_roll(request: Request, training: Training, form: forms.AttributeRollForm) -> str:
-    totals = form.cleaned_data["players_total"], form.cleaned_data["gms_total"]
-    return training.roll_for_attribute(by=request.user, totals=totals)
+@answers(forms.RollForm, gms_step)
+def enter_roll(request: Request, training: Training, form: forms.RollForm) -> str:
+    return training.roll_for_it(by=request.user, totals=list(form.cleaned_data.values()))
 
 
 @button
 def roll(request: Request, training: Training) -> str:
-    return training.roll_for_attribute(by=request.user)
+    return training.roll_for_it(by=request.user)
 
 
 @button

@@ -94,7 +94,8 @@ def _weapon(weapon: Weapon, layout: Layout) -> Row:
         ", ".join(reach),
         "" if weapon.ammo is None else f"{weapon.ammo:,}",
     ]
-    return Row(weapon.name, cells, weapon.notes)
+    blade = f"{sentence(weapon.colour)} blade. " if weapon.colour else ""
+    return Row(weapon.name, cells, f"{blade}{weapon.notes}".strip())
 
 
 def _training(queue: Queue) -> Grid:

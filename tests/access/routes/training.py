@@ -7,13 +7,14 @@ ROUTES = {
     **dict.fromkeys(["training", "claim"], MEMBERS),
     "teachers": Split(get=MEMBERS, post=GM),
     **dict.fromkeys(["edit_opening", "discard_opening", "manage", "retire", "bring_back", "train"], MANAGERS),
-    **dict.fromkeys(["choose_power", "change_teacher", "log_days", "rush", "roll_for_attribute", "cancel"], MANAGERS),
+    **dict.fromkeys(["choose_power", "change_teacher", "log_days", "rush", "roll_for_step", "cancel"], MANAGERS),
     **dict.fromkeys(["ask_again", "pause", "resume", "move_earlier", "agree_to_all", "end_apprenticeship"], MANAGERS),
+    "build_lightsaber": MANAGERS,
     "consent": frozenset({"player"}),
     **dict.fromkeys(["approve", "new_teacher"], GM),
     **dict.fromkeys(["correct", "note_session", "accept_opening", "send_opening_back", "refuse_claim"], GM),
     **dict.fromkeys(
-        ["adjust", "undo", "take_from_next_award", "override", "decline", "let_go_on", "enter_attribute_roll"], GM
+        ["adjust", "undo", "take_from_next_award", "override", "decline", "let_go_on", "enter_step_roll"], GM
     ),
 }
 

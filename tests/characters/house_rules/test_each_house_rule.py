@@ -7,7 +7,7 @@ from characters.house_rules.rules import CampaignRules
 from characters.models import Currency, Entry
 from d6.stats import Kind
 from d6.training import Advance, Step
-from tests.cast import cp, fresh, pip, power, rating, skill
+from tests.cast import cp, fresh, lightsaber, pip, power, rating, skill
 
 DEXTERITY = Step(Advance.ATTRIBUTE, "dexterity")
 
@@ -38,6 +38,7 @@ def price(table, ana):
     [
         ("days_in_week", 5, pip("alter"), True, "10 CP, 7 days", "10 CP, 5 days"),
         ("days_in_week", 5, DEXTERITY, False, "30 CP, 420 days", "30 CP, 300 days"),
+        ("days_in_month", 30, lightsaber(months=2), False, "0 CP, 70 days", "0 CP, 60 days"),
         ("training_time", False, pip("control"), False, "6 CP, 12 days", "6 CP, no time"),
         ("force_pip_multiplier", 2, pip("control"), True, "3 CP, 3 days", "6 CP, 6 days"),
         ("power_price", 8, power("Concentration"), True, "5 CP, 1 day", "8 CP, 1 day"),

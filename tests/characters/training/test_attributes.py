@@ -23,39 +23,39 @@ def ana(table):
 def test_17_against_15_pays_40_and_gets_20_back(table, ana):
     training = table.approved(ana, DEXTERITY)
     table.downtime(LONG_ENOUGH)
-    training.roll_for_attribute(by=table.gm, totals=(17, 15))
+    training.roll_for_it(by=table.gm, totals=(17, 15))
     assert (training.state, rating(ana, "dexterity"), cp(ana)) == ("failed", "4D", 40)
 
 
 def test_a_rush_is_no_part_of_the_refund(table, ana):
     training = table.approved(ana, replace(DEXTERITY, rush=10))
     table.downtime(LONG_ENOUGH)
-    training.roll_for_attribute(by=table.gm, totals=(17, 15))
+    training.roll_for_it(by=table.gm, totals=(17, 15))
     assert cp(ana) == 30
 
 
 def test_equalling_the_gms_total_raises_the_attribute_and_its_skills(table, ana):
     training = table.approved(ana, DEXTERITY)
     table.downtime(LONG_ENOUGH)
-    training.roll_for_attribute(by=table.gm, totals=(15, 15))
+    training.roll_for_it(by=table.gm, totals=(15, 15))
     assert (rating(ana, "dexterity"), rating(ana, "blaster")) == ("4D+1", "5D")
 
 
 def test_a_player_rolls_on_the_server_once_the_days_are_done(table, ana):
     training = table.approved(ana, DEXTERITY)
     with pytest.raises(Refusal, match="after the last day"):
-        training.roll_for_attribute(by=table.player)
+        training.roll_for_it(by=table.player)
     table.downtime(LONG_ENOUGH)
     with pytest.raises(PermissionDenied):
-        training.roll_for_attribute(by=table.player, totals=(4, 24))
-    assert training.roll_for_attribute(by=table.player, dice=Random(1)).startswith("Rolled 12 against the GM's 13.")
+        training.roll_for_it(by=table.player, totals=(4, 24))
+    assert training.roll_for_it(by=table.player, dice=Random(1)).startswith("Rolled 12 against the GM's 13.")
 
 
 @pytest.mark.parametrize(("wild_die", "totals"), [("count", (19, 10)), ("remove", (19, 6)), ("none", (16, 12))])
 def test_the_roll_has_the_wild_die_of_the_house_rules(table, ana, wild_die, totals):
     table.house_rules(wild_die=wild_die, training_time=False)
     faces = [3, 3, 3, 6, 3, 3, 3, 3, 1]
-    said = table.approved(ana, DEXTERITY).roll_for_attribute(by=table.player, dice=Loaded(*faces))
+    said = table.approved(ana, DEXTERITY).roll_for_it(by=table.player, dice=Loaded(*faces))
     assert said.startswith("Rolled {} against the GM's {}.".format(*totals))
 
 
@@ -64,7 +64,7 @@ def test_a_failed_roll_returns_the_step_that_was_priced_on_it(table, ana):
     blaster = table.approved(ana, skill("blaster"))
     table.downtime(LONG_ENOUGH)
     assert (blaster.character_points, fresh(blaster).days_done) == (5, 0)
-    training.roll_for_attribute(by=table.gm, totals=(17, 15))
+    training.roll_for_it(by=table.gm, totals=(17, 15))
     assert (fresh(blaster).state, cp(ana)) == ("pending", 40)
 
 
@@ -92,7 +92,7 @@ def test_a_pip_bought_before_an_attribute_rose_keeps_its_old_price(table, ana):
     blaster = table.approved(ana, skill("blaster"), paused=True)
     training = table.approved(ana, DEXTERITY)
     table.downtime(LONG_ENOUGH)
-    training.roll_for_attribute(by=table.gm, totals=(10, 15))
+    training.roll_for_it(by=table.gm, totals=(10, 15))
     blaster.resume(by=table.player)
     assert (blaster.title, blaster.price, cp(ana)) == ("blaster 5D → 5D+1", "4 CP, 8 days", 16)
     assert blaster.entries.last().reason.startswith("Paid for as blaster 4D+2 → 5D.")

@@ -55,7 +55,7 @@ def test_a_failed_roll_refunds_nothing(table):
     step = table.approved(ana, Step(Advance.ATTRIBUTE, "dexterity"))
     table.downtime(step.days)
     redeem(table, ana)
-    step.roll_for_attribute(by=table.gm, totals=(30, 1))
+    step.roll_for_it(by=table.gm, totals=(30, 1))
     assert cp(ana) == 0
 
 

@@ -37,7 +37,7 @@ from play.moves import dark_side, powers, rolling, rounds, wounds
 from powers import gear_tables, tables
 from powers.catalogue import built_in
 from powers.own.values import values_of
-from tests.cast import numbers, pip, skill, skill_stat, stats
+from tests.cast import lightsaber, numbers, pip, ready_to_roll, skill, skill_stat, stats
 from tests.characters.own_powers import add_power
 from tests.mettle.cast import MELEE, TRAPS
 
@@ -134,6 +134,7 @@ def _belongings(table, jedi):
 
 
 def _training(table, jedi, master):
+    ready_to_roll(table, jedi, lightsaber("Ember", "orange")).roll_for_it(by=table.gm, totals=[30])
     table.approved(jedi, pip("sense", "Life Detection"), master)
     table.downtime(10)
     table.adventure(awards={jedi: 7}, took=2)
