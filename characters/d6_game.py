@@ -20,7 +20,8 @@ from characters.sheet.character import Character
 from characters.sheet.game import Sheets
 from characters.sheet.holdings import Currency
 from characters.sheet.ledger import Entry
-from characters.training.models import Training
+from characters.teachers.tuition import Tuition
+from characters.training.models import Queue, Training
 from characters.training.settling import move_queues
 from characters.training.waiting import WaitingSteps
 from d6.house_rules import HouseRules
@@ -64,6 +65,9 @@ class D6:
             "balances": dict.fromkeys(Currency, 0) | dict(opening.numbers.balances),
             "layout": Layout(opening.sheet(), opening.numbers.extend(book)),
         }
+
+    def tuition(self, student: Character, teacher: Character) -> Tuition:
+        return Tuition(Queue(student), teacher)
 
     def prerequisites(self, campaign: Campaign) -> "TrainingPrerequisites":
         return TrainingPrerequisites(campaign)

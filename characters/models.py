@@ -9,6 +9,7 @@ from characters.sheet.ledger import Entry, Line
 from characters.sheet.portrait import Portrait
 from characters.sheet.profile import PrivateNote, Profile
 from characters.sheet.share_link import ShareLink
+from characters.teachers.models import TeacherSearch
 from characters.training.apprenticeship import Apprenticeship
 from characters.training.models import Training
 from characters.training.news import LastLook
@@ -34,6 +35,7 @@ __all__ = [
     "Profile",
     "ShareLink",
     "StatValue",
+    "TeacherSearch",
     "Training",
     "Weapon",
 ]

@@ -20,6 +20,8 @@ from characters.party.inbox import inbox_count
 from characters.plans.planning import Replan
 from characters.rules.lore import secret_powers
 from characters.sheet.game import game_of
+from characters.teachers.acquaintance import teachers_met
+from characters.teachers.tuition import Tuition
 from d6 import words
 from d6.dice import code
 from d6.forecast import what_a_pip_buys
@@ -40,6 +42,7 @@ def environment(**options: Any) -> Environment:
     env.globals.update(inbox_count=inbox_count, at_table=Panel, frame_of=Frame, pip_gain=what_a_pip_buys)
     env.globals.update(game_of=game_of, is_of_use=is_of_use, cached=cached, secret_powers=secret_powers, replan=Replan)
     env.globals.update(host_alerts=host_alerts)
+    env.globals.update(teachers_met=teachers_met, tuition_of=Tuition)
     env.filters.update(
         code=code, counted=words.counted, listed=words.listed, signed=words.signed, sentence=words.sentence
     )

@@ -11,6 +11,7 @@ from campaigns.models import Campaign, Member, User
 from characters.models import Character, Currency, Entry
 from characters.sheet.game import Sheets
 from d6.stats import Stat
+from mettle.learning import Tuition
 from mettle.limits import against_sheet, against_step
 from mettle.models import Purchase
 from mettle.sheet import Ability, Kind, Sheet, Trait
@@ -28,6 +29,7 @@ class Mettle:
     lore: Sequence[str] = ()
 
     sheet = staticmethod(Sheet.of)
+    tuition = staticmethod(Tuition)
 
     def first_rules(self, chosen: object, solo: bool) -> dict[str, Any]:
         """Mettle's are a row of their own, made when they are first changed."""

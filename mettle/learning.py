@@ -60,6 +60,15 @@ class Prospects:
         return Offer(ability, self.sheet[ability] + 1)
 
 
+class Tuition:
+    """What one teacher has to offer one student, and has taught them."""
+
+    def __init__(self, student: Character, teacher: Character) -> None:
+        self.ahead = Prospects(student)
+        self.skills = [offer.ability for offer in self.ahead.skills if offer.teacher == teacher]
+        self.lessons = student.purchases.filter(teacher=teacher, entry__undone_by=None).order_by("-pk")
+
+
 def ask(
     character: Character,
     ability: Ability,

@@ -98,6 +98,7 @@ stranded = newcomers_gm.post("decline", **{"decline-reason": "No"}).on(training_
 stranded = stranded.after(novice, *pips)
 pin = player.post("pin_plan").asking(power="Transfer Life")
 bond = gm.post("teachers", student="{friend}", teacher="{master}")
+seek = player.post("seek_teacher", wish="A duellist")
 draft = player.post("new_character", template="Young Jedi")
 give_up = gm.post("manage", owner="")
 claim = player.post("claim").after(give_up)
@@ -295,6 +296,11 @@ TRAINING = [
     player.post("move_earlier").after(no_days, ask, player.post("train", what="skill:search", teacher="alone")),
     player.post("ask_again").after(ask_for_pip, dearer),
     player.submit("agree_to_all", player.get("sheet")).after(ask_for_pip, ask_for_sense, dearer),
+    player.get("teacher").on(teacher_id="{sage}"),
+    player.get("seek_teacher"), seek,
+    player.post("withdraw_search").after(seek),
+    gm.get("answer_search").after(seek).untargeted(),
+    gm.submit("answer_search", teacher="{master}").after(seek),
     master.post("consent").after(bond),
     gm.post("end_apprenticeship"),
     player.get("plan", power="Transfer Life"),

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from campaigns.models import Member
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
+from characters.teachers.models import TeacherSearch
 from characters.training.apprenticeship import Apprenticeship, taught_by
 
 
@@ -20,6 +21,7 @@ class Inbox:
         waiting: list[QuerySet[Any]] = [self.member.notices.filter(seen=False), self.consents]
         if self.member.is_gm:
             waiting += [*game_of(self.member.campaign).waiting(self.member.campaign_id), self.sheets, self.claims]
+            waiting.append(self.searches)
         first, *others = (queryset.order_by().values("pk") for queryset in waiting)
         return first.union(*others, all=True).count()
 
@@ -35,6 +37,10 @@ class Inbox:
     def consents(self) -> QuerySet[Apprenticeship]:
         offered = Apprenticeship.objects.filter(state=Apprenticeship.State.OFFERED, teacher__in=self._characters)
         return offered.filter(taught_by(self.member))
+
+    @property
+    def searches(self) -> QuerySet[TeacherSearch]:
+        return TeacherSearch.objects.waiting_for(self.member).select_related("character")
 
     def _for_gm(self, characters: QuerySet[Character]) -> QuerySet[Character]:
         return characters.select_related("owner__user", "claimant__user") if self.member.is_gm else characters.none()

@@ -83,8 +83,11 @@ class Prospects:
         needs_teacher = self.queue.book.rules.untaught_power_multiplier is None
         return Standing.NO_TEACHER if needs_teacher and not self.teachers_of(power) else Standing.LATER
 
+    def tried_with(self, power: Power, teacher: Character | None) -> list[Way]:
+        """Allowed or not: the power by itself and, from a teacher, with a pip of each skill that it uses."""
+        steps = [Step(Advance.POWER, power=power.name)]
+        steps += [Step(Advance.FORCE, skill, power.name) for skill in power.skills if teacher]
+        return [Way(step, teacher, self.queue.quote(step, teacher, self.queue.final_sheet)) for step in steps]
+
     def _tried(self, power: Power) -> list[Way]:
-        queue, alone = self.queue, Step(Advance.POWER, power=power.name)
-        steps = [alone, *(Step(Advance.FORCE, skill, power.name) for skill in power.skills)]
-        pairs = [*((step, teacher) for teacher in self.teachers_of(power) for step in steps), (alone, None)]
-        return [Way(step, teacher, queue.quote(step, teacher, queue.final_sheet)) for step, teacher in pairs]
+        return [way for teacher in (*self.teachers_of(power), None) for way in self.tried_with(power, teacher)]

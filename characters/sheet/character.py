@@ -140,6 +140,10 @@ class Character(models.Model):
         """As `CharacterQuerySet.visible_to` has it."""
         return self.is_managed_by(member) or (self.kind == Character.Kind.PLAYER and self.is_accepted)
 
+    def has_taken_on(self, member: Member) -> bool:
+        """Whether it is, or once was, the teacher of one of this member's characters."""
+        return self.mentorships.filter(student__owner=member).exclude(began_on=None).exists()
+
     def is_known_to(self, member: Member) -> bool:
         """Whether its points, wounds and powers may be shown. Those of the GM's characters are secret."""
         return member.is_gm or self.kind == Character.Kind.PLAYER

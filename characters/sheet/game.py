@@ -60,6 +60,9 @@ class Game(Protocol):
     def review(self, character: Character, member: Member) -> dict[str, Any]:
         """What its `opening.html` shows of a sheet that has yet to be accepted."""
 
+    def tuition(self, student: Character, teacher: Character) -> object:
+        """What its `tuition.html` shows on a teacher's page."""
+
     def prerequisites(self, campaign: Campaign) -> Prerequisites: ...
 
 

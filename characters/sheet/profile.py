@@ -13,6 +13,7 @@ class Profile(models.Model):
     connections = models.TextField(blank=True)
     abilities = models.TextField(blank=True, help_text="Special abilities beyond the species' own.")
     kin = models.TextField(blank=True, help_text="Force-sensitive relatives.")
+    introduction = models.TextField(blank=True, help_text="What their students are told of them.")
     midichlorians = models.PositiveIntegerField(null=True)
     count_is_secret = models.BooleanField(default=False, help_text="Then only a GM sees the midi-chlorian count.")
     gm_notes = models.TextField(blank=True)

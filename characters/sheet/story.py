@@ -32,6 +32,7 @@ KIN = Passage("kin", "Force-sensitive kin", "Anyone in the family who has it too
 LORE = (KIN, COUNT)  # not every game has these
 PRIVATE_NOTES = Passage("private_notes", "Private notes", "Plans, suspicions, debts.")
 GM_NOTES = Passage("gm_notes", "GM's notes", "What the player doesn't know yet.")
+INTRODUCTION = Passage("introduction", "For their students", "A few words on what they are like as a teacher.", 1_000)
 OPEN_TO_ALL = (
     Passage("quote", "Quote", "Something that only they would say.", longest=1_000),
     Passage("description", "Description", "Age, height, looks, and what people notice first."),
@@ -42,7 +43,9 @@ OPEN_TO_ALL = (
     Passage("abilities", "Special abilities", "Gifts, quirks, or anything else that bends a rule."),
     KIN,
 )
-PASSAGES = {passage.key: passage for passage in (NAME, TYPE, *OPEN_TO_ALL, COUNT, PRIVATE_NOTES, GM_NOTES)}
+PASSAGES = {
+    passage.key: passage for passage in (NAME, TYPE, *OPEN_TO_ALL, COUNT, INTRODUCTION, PRIVATE_NOTES, GM_NOTES)
+}
 
 
 @dataclass(frozen=True)

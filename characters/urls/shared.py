@@ -8,6 +8,7 @@ from characters.calendar import views as calendar
 from characters.creation.views import opening
 from characters.party.views import inbox, ownership, party
 from characters.sheet.views import ledger, story
+from characters.teachers import views as my_teachers
 from characters.training.views import teachers
 from characters.undo import views as undo
 
@@ -40,6 +41,10 @@ character = [
     *only_in(GameName.D6, [path("story/secret-count/", story.keep_count_secret, name="keep_count_secret")]),
     path("story/<slug:passage_key>/", story.passage, name="passage"),
     path("story/<slug:passage_key>/edit/", story.edit_passage, name="edit_passage"),
+    path("teachers/<int:teacher_id>/", my_teachers.teacher, name="teacher"),
+    path("teachers/seek/", my_teachers.seek_teacher, name="seek_teacher"),
+    path("teachers/seek/withdraw/", my_teachers.withdraw_search, name="withdraw_search"),
+    path("teachers/seek/answer/", my_teachers.answer_search, name="answer_search"),
     path("portrait/", story.portrait, name="portrait"),
     path("portrait/upload/", story.hang_portrait, name="hang_portrait"),
     path("portrait/remove/", story.take_portrait_down, name="take_portrait_down"),

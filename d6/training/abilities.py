@@ -118,8 +118,8 @@ def _teacher_reasons(stat: Stat, goal: int, teacher: Sheet | None, book: Ruleboo
     if stat.kind == Kind.SPECIALIZATION:
         theirs = max(theirs, book.skill_rating(teacher, parent_skill(stat.name)))
     if theirs < goal:
-        has = f"{stat} {stat.show(theirs)}" if theirs else f"no {stat}"
-        fault = f"{teacher.name} has {has}; a teacher needs {stat.show(goal)}."
+        # Their own rating isn't given: outside the Force, a teacher's ratings are the GM's secret.
+        fault = f"{teacher.name} can't teach this; a teacher needs {stat} {stat.show(goal)}."
         yield Reason(Rule.TEACHER_RATING, fault, "teacher", "Train alone or find another teacher.")
 
 

@@ -46,7 +46,7 @@ SHARED = (
           character="character"),
     Table("balances", characters.Balance, "character currency amount", character="character"),
     Table("profiles", characters.Profile, "character quote description personality background objectives connections"
-          " abilities kin midichlorians count_is_secret gm_notes", character="character"),
+          " abilities kin introduction midichlorians count_is_secret gm_notes", character="character"),
     Table("private_notes", characters.PrivateNote, "character text", character="character",
           only=lambda member: Q(author=member.user), importer="author"),
     Table("openings", characters.Opening, "character revision note", raw_numbers=shapes.NUMBERS,
@@ -54,6 +54,7 @@ SHARED = (
           character="character"),
     Table("apprenticeships", characters.Apprenticeship, "teacher student state", began_on=DAY, ended_on=DAY,
           campaign="student__campaign"),
+    Table("teacher_searches", characters.TeacherSearch, "character wish", character="character"),
     Table("entries", characters.Entry, "character sequence kind summary reason actor created_at day adventure"
           " elsewhere training event undoes cause days_atoned", day=DAY, raw_changes=shapes.CHANGES,
           character="character", campaign_only="day adventure event"),

@@ -15,6 +15,7 @@ from d6.wounds import Harm
 from jedi.demo import cast, path, ship
 from jedi.demo.belongings import furnish
 from play.moves import rolling, wounds
+from jedi.demo.teachers import introduce_teachers
 
 CAMPAIGN = "Embers of the Outer Rim"
 
@@ -99,3 +100,4 @@ def play(gm: User, *players: User) -> None:
         rolling.roll(tessa, Check.of(Stat(Kind.SKILL, skill)), by=players[0], difficulty=20)
     wounds.mark_harm(hurrak, Harm.WOUNDED, by=gm)
     path.walk(tessa, joran, gm=gm)
+    introduce_teachers(campaign, gm)

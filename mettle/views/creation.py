@@ -12,6 +12,8 @@ from campaigns.web.pages import Request, done, gm_membership, membership, page, 
 from characters.creation.corrections import StaleSheet
 from characters.creation.views.opening import entered, unaccepted_character
 from characters.sheet.loading import gms_character
+from characters.teachers.models import TeacherSearch
+from characters.teachers.views import found
 from mettle import creation, octoid
 from mettle.forms.sheet import CastForm, CorrectionForm, KeptSheetForm, SheetForm
 from mettle.limits import budgets
@@ -55,12 +57,13 @@ def _within_budgets(request: Request, member: Member, form: SheetForm, **context
 def new_gm_character(request: Request, campaign_id: int, kind: str = "gm") -> HttpResponse:
     member = gm_membership(request, campaign_id)
     form = CastForm(posted(request), member.campaign, kind=kind, students=request.GET.getlist("student"))
+    search = TeacherSearch.objects.named(request.GET.get("search", ""), member)
     if form.is_valid():
-        with refusals_on(form):
+        with refusals_on(form), member.campaign.locked():
             data, students = form.cleaned_data, form.cleaned_data.get("students", ())
             made = creation.create(member.campaign, form.sheet, by=request.user, kind=data["kind"], students=students)
-            return entered(request, made)
-    return page(request, "mettle/new_gm_character.html", member=member, form=form)
+            return found(request, search, made) if search and search.character in students else entered(request, made)
+    return page(request, "mettle/new_gm_character.html", member=member, form=form, search=search)
 
 
 @login_required

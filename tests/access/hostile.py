@@ -9,7 +9,7 @@ from campaigns.discord.models import Webhook
 from campaigns.models import Campaign, Role, User
 from characters.calendar.calendar import Calendar
 from characters.house_rules.tables import CampaignTables
-from characters.models import Apprenticeship, Character, Item, PrivateNote, Profile
+from characters.models import Apprenticeship, Character, Item, PrivateNote, Profile, TeacherSearch
 from d6.pools import Pool
 from exchange.importing.staging import Source, stage
 from mettle import sheet as mettle
@@ -82,6 +82,7 @@ def d6_scene(table: Table):
     roll_freely(table.campaign, Pool(3, 0), by=table.player)
     Item.objects.create(character=ana, name="Rope")
     Profile.objects.get_or_create(character=ana)
+    Profile.objects.get_or_create(character_id=arguments["teacher_id"])
     PrivateNote.objects.create(character=ana, author=table.player, text="Mine")
     table.campaign.former_members.create(name="Old Ben", role=Role.GM)
     Webhook.objects.create(campaign=table.campaign, address=WEBHOOK)
@@ -103,5 +104,6 @@ def mettle_scene(d6: Table, arguments):
     teacher = table.teacher(bill, ranks={knack: 2})
     bought = table.approved(bill, knack, teacher)
     Roll.objects.test(Attempt(bill, "Dexterity", knack), by=table.player)
-    ids = {"campaign_id": table.campaign.pk, "entry_id": bought.entry_id}
+    TeacherSearch.objects.begin(bill, HOSTILE, by=table.player)
+    ids = {"campaign_id": table.campaign.pk, "entry_id": bought.entry_id, "teacher_id": teacher.pk}
     return arguments | ids | {"apprenticeship_id": Apprenticeship.objects.get(student=bill).pk}, [bill, teacher]

@@ -180,6 +180,8 @@ def in_mettle():
     yield player.get("new_character", bill.campaign)
     yield player.get("sheet", bill, roll=Roll.objects.get().pk)
     yield player.get("train", bill)
+    yield player.get("teacher", bill, teacher)
+    yield gm.get("answer_search", bill)
     yield player.get("ledger", bill)
     yield gm.get("correct", bill)
     yield gm.get("sheet", teacher)
@@ -202,6 +204,7 @@ def in_mid_play():
     yield player.get("plan", tessa)
     yield player.get("history", tessa)
     yield gm.get("build_lightsaber", Character.objects.get(name="Joran Mek"))
+    yield player.get("teacher", tessa, Character.objects.get(name="Master Oren Dace"))
     for route in ("campaign", "screen", "inbox"):
         yield gm.get(route, campaign)
         yield player.get(route, campaign)

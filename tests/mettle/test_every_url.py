@@ -8,7 +8,7 @@ import pytest
 from django.urls import resolve
 
 from campaigns.games import offers
-from characters.models import Apprenticeship, Portrait
+from characters.models import Apprenticeship, Portrait, TeacherSearch
 from mettle.models import Roll
 from mettle.models.roll import Attempt
 from mettle.sheet import spell
@@ -44,6 +44,7 @@ def arguments(table):
     adventure = table.calendar.start_adventure(by=table.gm)
     bought = table.approved(bill, TRAPS, table.teacher(bill))
     table.ask(bill, MELEE)
+    TeacherSearch.objects.begin(bill, "A tracker", by=table.player)
     Roll.objects.test(Attempt(bill, "Dexterity", TRAPS), by=table.player)
     Roll.objects.contest(Attempt(bill, "Strength"), Attempt(ted, "Strength"), by=table.player)
     return defaultdict(
@@ -51,6 +52,7 @@ def arguments(table):
         campaign_id=table.campaign.pk,
         character_id=bill.pk,
         adventure_id=adventure.pk,
+        teacher_id=bought.teacher_id,
         entry_id=bought.entry_id,
         apprenticeship_id=Apprenticeship.objects.arrange(teacher=bill, student=ted, by=table.gm).pk,
         passage_key="description",

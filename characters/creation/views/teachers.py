@@ -7,6 +7,8 @@ from campaigns.web.pages import Request, done, gm_membership, local_url, page, p
 from characters.creation.forms.force import TeacherForm
 from characters.creation.opening import Opening
 from characters.sheet.character import Character
+from characters.teachers.models import TeacherSearch
+from characters.teachers.views import found
 from d6.stats import Kind
 from d6.words import listed
 
@@ -16,8 +18,9 @@ def new_teacher(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_membership(request, campaign_id)
     students = request.GET.getlist("student")
     form = TeacherForm(posted(request), member=member, initial={"students": students})
+    search = TeacherSearch.objects.named(request.GET.get("search", ""), member)
     if form.is_valid():
-        with refusals_on(form):
+        with refusals_on(form), member.campaign.locked():
             data = form.cleaned_data
             teacher = Opening.objects.enter(
                 member.campaign,
@@ -27,12 +30,15 @@ def new_teacher(request: Request, campaign_id: int) -> HttpResponse:
                 kind=data["kind"],
                 students=data["students"],
             )
+            if search and search.character in data["students"]:
+                return found(request, search, teacher)
             onward = local_url(request, request.GET.get("next"), reverse("teachers", args=[campaign_id]))
             who = f"is ready to teach {listed(map(str, data['students']))}" if data["students"] else "is added"
             return done(request, f"{teacher} {who}.", onward)
     student = next((each for each in member.campaign.characters.party() if str(each.pk) in students), None)
-    at_hand = teachers_at_hand(student) if student else []
-    return page(request, "characters/new_teacher.html", member=member, form=form, student=student, at_hand=at_hand)
+    at_hand = teachers_at_hand(student) if student and not search else []
+    shown = {"student": student, "at_hand": at_hand, "search": search}
+    return page(request, "characters/new_teacher.html", member=member, form=form, **shown)
 
 
 def teachers_at_hand(student: Character) -> QuerySet[Character]:

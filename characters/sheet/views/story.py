@@ -29,6 +29,7 @@ def story(request: Request, character_id: int) -> HttpResponse:
 
 def story_page(request: Request, character: Character, member: Member, form: PortraitForm) -> HttpResponse:
     context = {"story": Story(character, member), "manages": character.is_managed_by(member), "form": form}
+    context["may_teach"] = character.kind != Character.Kind.PLAYER or character.mentorships.exists()
     return page(request, "characters/story.html", member=member, character=character, **context)
 
 
@@ -82,7 +83,7 @@ def keep_count_secret(request: Request, character_id: int) -> HttpResponse:
 @login_required
 @require_safe
 def portrait(request: Request, character_id: int) -> HttpResponse:
-    character, _ = visible_character(request, character_id)
+    character, _ = visible_character(request, character_id, or_met=True)
     found = get_object_or_404(Portrait.objects.defer(None), character=character)
     # An address that names this very picture never goes out of date. No shared cache may keep either kind.
     lifetime = f"max-age={A_YEAR}, immutable" if request.GET.get("v") == found.digest else "no-cache"

@@ -15,6 +15,7 @@ from characters.house_rules.tables import CampaignTables
 from characters.models import Apprenticeship, Armor, Draft, Entry, Item, Opening, PinnedPlan, Portrait, Weapon
 from characters.rules.rulebook import rulebook
 from characters.sheet.story import PASSAGES, Story
+from characters.teachers.models import TeacherSearch
 from characters.undo import undoing
 from d6.checks import Check
 from d6.planner import Goal
@@ -142,6 +143,8 @@ def _training(table, jedi, master):
     table.ask(jedi, skill("dodge"))
     table.downtime(1)
     PinnedPlan.objects.pin(jedi, Goal(("Life Sense",), {"sense": 12}), by=table.player)
+    write(master, table.gm, introduction="She teaches at dawn.")
+    TeacherSearch.objects.begin(jedi, "A healer", by=table.player)
     pupil = table.character("Pell", by=table.gm, control="1D", cp=9, dsp=1)
     Apprenticeship.objects.arrange(teacher=jedi, student=pupil, by=table.gm).consent(by=table.player)
     table.calendar.start_adventure(by=table.gm, title="The Long Dark")

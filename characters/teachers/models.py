@@ -1,0 +1,83 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import models
+from django.urls import reverse
+
+from campaigns.models import Member, User
+from campaigns.refusal import Refusal
+from characters.sheet import referee
+from characters.sheet.character import Character
+from characters.training.apprenticeship import Apprenticeship
+
+LONGEST_WISH = 500
+
+
+class TeacherSearchQuerySet(models.QuerySet["TeacherSearch"]):
+    def waiting_for(self, member: Member) -> "TeacherSearchQuerySet":
+        searches = self.filter(character__campaign=member.campaign_id, character__status=Character.Status.ACTIVE)
+        return searches.exclude(referee.appointed().is_dead("character")) if member.is_gm else self.none()
+
+    def named(self, key: str, member: Member) -> "TeacherSearch | None":
+        """The one whose id is in an address, if it still waits."""
+        return next((search for search in self.waiting_for(member) if str(search.pk) == key), None)
+
+    def begin(self, student: Character, wish: str, *, by: User) -> "TeacherSearch":
+        """It replaces any earlier search, so an answer to that one is refused."""
+        with student.changing(by) as member:
+            student.require_manager(member)
+            student.require_active()
+            referee.require_alive(student)
+            if not student.is_living:
+                raise Refusal(f"A {student.kind} takes no lessons.")
+            self.filter(character=student).delete()
+            return self.create(character=student, wish=wish)
+
+    def withdraw(self, student: Character, *, by: User) -> None:
+        with student.changing(by) as member:
+            student.require_manager(member)
+            if not self.filter(character=student).delete()[0]:
+                raise Refusal("That search has been answered or withdrawn already.")
+            student.tell(f"The GM withdrew {student}'s search for a teacher.", unless=by)
+
+
+class TeacherSearch(models.Model):
+    """What a character is looking for in a teacher. It is deleted once the GM has answered."""
+
+    character = models.OneToOneField(Character, models.CASCADE, related_name="teacher_search")
+    wish = models.CharField(max_length=LONGEST_WISH)
+
+    objects = TeacherSearchQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.character}'s search for a teacher"
+
+    def answer(self, teacher: Character, *, by: User, note: str = "") -> Apprenticeship:
+        """With a stranger, or with one who teaches the student already."""
+        student = self.character
+        with self._closing(by):
+            bond = student.apprenticeships.unended().filter(teacher=teacher).first()
+            bond = bond or Apprenticeship.objects.arrange(teacher=teacher, student=student, by=by)
+            if bond.state == Apprenticeship.State.ACTIVE:
+                news, url = f"{self} has led to {teacher}.", reverse("teacher", args=[student.pk, teacher.pk])
+            else:
+                news, url = f"{self} has led to {teacher}, whose player is asked to agree.", ""
+            student.tell(f"{news} {note}".strip(), unless=by, url=url)
+            return bond
+
+    def decline(self, *, by: User, note: str) -> None:
+        with self._closing(by):
+            if not note.strip():
+                raise Refusal("Tell the player why, or where to look next.", field="note")
+            self.character.tell(f"{self} has found nobody. {note}", unless=by)
+
+    @contextmanager
+    def _closing(self, by: User) -> Iterator[None]:
+        with self.character.changing(by) as member:
+            member.require_gm()
+            if not TeacherSearch.objects.filter(pk=self.pk).delete()[0]:
+                raise Refusal("That search has been answered, changed or withdrawn since you opened it.")
+            yield

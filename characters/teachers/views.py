@@ -1,0 +1,88 @@
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, done, page, posted, refusals_on
+from characters.sheet.character import Character
+from characters.sheet.game import game_of
+from characters.sheet.loading import gms_character, managed_character
+from characters.sheet.story import INTRODUCTION, Story
+from characters.teachers.acquaintance import teachers_met
+from characters.teachers.forms import AnswerForm, SearchForm
+from characters.teachers.models import TeacherSearch
+
+
+def training_home(character: Character) -> str:
+    return character.get_absolute_url()
+
+
+@login_required
+@require_safe
+def teacher(request: Request, character_id: int, teacher_id: int) -> HttpResponse:
+    """A GM sees what the student does."""
+    character, member = managed_character(request, character_id)
+    if not (met := next((each for each in teachers_met(character) if each.teacher.pk == teacher_id), None)):
+        raise Http404
+    return page(
+        request,
+        "characters/teachers/teacher.html",
+        member=member,
+        character=character,
+        teacher=met.teacher,
+        teaches=met.teaches and character.is_active,
+        introduction=Story(met.teacher, member)[INTRODUCTION.key],
+        tuition=game_of(member.campaign).tuition(character, met.teacher),
+        home=training_home(character),
+    )
+
+
+@login_required
+def seek_teacher(request: Request, character_id: int) -> HttpResponse:
+    character, member = managed_character(request, character_id)
+    character.require_active()
+    search, home = TeacherSearch.objects.filter(character=character).first(), training_home(character)
+    form = SearchForm(posted(request), initial={"wish": search.wish if search else request.GET.get("wish", "")})
+    if form.is_valid():
+        with refusals_on(form):
+            TeacherSearch.objects.begin(character, form.cleaned_data["wish"], by=request.user)
+            return done(request, f"{character} is looking for a teacher. The GM will answer.", home)
+    shown = {"form": form, "search": search, "home": home}
+    return page(request, "characters/teachers/seek.html", member=member, character=character, **shown)
+
+
+@login_required
+@require_POST
+def withdraw_search(request: Request, character_id: int) -> HttpResponse:
+    character, _ = managed_character(request, character_id)
+    TeacherSearch.objects.withdraw(character, by=request.user)
+    return done(request, f"{character} has stopped looking for a teacher.", training_home(character))
+
+
+@login_required
+def answer_search(request: Request, character_id: int) -> HttpResponse:
+    character, member = gms_character(request, character_id)
+    search = TeacherSearch.objects.waiting_for(member).filter(character=character).first()
+    form = AnswerForm(posted(request), student=character)
+    if form.is_valid():
+        with refusals_on(form):
+            data, inbox = form.cleaned_data, reverse("inbox", args=[member.campaign_id])
+            if not search or data["seen"] != str(search.pk):
+                raise Refusal("That search has been answered, changed or withdrawn since you opened it.")
+            if form.declines:
+                search.decline(by=request.user, note=data["note"])
+                return done(request, f"{character} finds nobody for now.", inbox)
+            bond = search.answer(data["teacher"], by=request.user, note=data["note"])
+            asked = f"{bond.teacher}'s player is asked to agree."
+            return done(request, f"{character} has found {bond.teacher}." if bond.state == "active" else asked, inbox)
+    shown = {"form": form, "search": search, "cast": form.cast.prefetch_related("stat_rows", "portrait")}
+    known = [met.teacher for met in teachers_met(character) if met.teaches]
+    return page(request, "characters/teachers/answer.html", member=member, character=character, known=known, **shown)
+
+
+def found(request: Request, search: TeacherSearch, teacher: Character) -> HttpResponse:
+    """Answer with a teacher who has just been made, and lead to their page, for a few words and a portrait."""
+    search.answer(teacher, by=request.user)
+    onward = reverse("teacher", args=[search.character_id, teacher.pk])
+    return done(request, f"{search.character} has found {teacher}.", onward)
