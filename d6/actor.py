@@ -13,6 +13,7 @@ from d6.pools import Pool
 from d6.powers import DroppedBy, Power
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
+from d6.species import Bonus
 from d6.wounds import Harm, Wound
 
 _ENDED_BY = {DroppedBy.STUN: Harm.STUNNED, DroppedBy.WOUND: Harm.KNOCKED_OUT}
@@ -47,6 +48,11 @@ class Actor:
     @property
     def is_lured(self) -> bool:
         return is_lured(self.sheet, self.dark_side_points)
+
+    @cached_property
+    def species_bonuses(self) -> tuple[Bonus, ...]:
+        species = self.book.species_of(self.sheet)
+        return species.bonuses if species else ()
 
     @cached_property
     def powers(self) -> list[tuple[Active, Power]]:

@@ -156,6 +156,7 @@ def _upkeep(check: Check, actor: Actor) -> Iterator[Term]:
 
 def _bonuses(check: Check, actor: Actor, attribute: str | None) -> Iterator[Term]:
     yield from _enhancements(actor, attribute)
+    yield from _species_bonuses(check, actor, attribute)
     applies = {
         Does.ADDS_TO_COMBAT: check.purpose in (Purpose.ATTACK, Purpose.DEFENCE),
         Does.ADDS_TO_FORCE: check.stat.kind == Kind.FORCE,
@@ -167,6 +168,16 @@ def _bonuses(check: Check, actor: Actor, attribute: str | None) -> Iterator[Term
     yield Term("armor", Pool.of(actor.protection.get(check.against, 0)))
     if check.lure is Lure.ACCEPTED and check.tempts(actor):
         yield Term("dark side", Pool(actor.dark_side_points))
+
+
+def _species_bonuses(check: Check, actor: Actor, attribute: str | None) -> Iterator[Term]:
+    for ability, to, pips in actor.species_bonuses:
+        if check.stat.kind in (Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED):
+            applies = to in (check.stat.name, parent_skill(check.stat.name), f"{attribute} skills")
+        else:
+            applies = to == ("initiative" if check.purpose is Purpose.INITIATIVE else check.against)
+        if applies:
+            yield Term(ability, Pool.of(pips))
 
 
 def _enhancements(actor: Actor, attribute: str | None) -> Iterator[Term]:

@@ -33,7 +33,7 @@ ROUTERS = (
     *("campaigns.accounts.api", "characters.party.api", "play.api.log", "play.api.sheets", "characters.sheet.api"),
     *("play.api.rolls", "characters.training.api.requests", "mettle.api.sheets", "mettle.api.rolls"),
     *("mettle.api.purchases", "powers.api", "characters.training.api.quotes", "characters.plans.api"),
-    *("play.api.odds", "mettle.api.odds"),
+    *("play.api.odds", "mettle.api.odds", "exchange.cast.api"),
 )
 
 

@@ -1,4 +1,4 @@
-"""The built-in weapons and armor, each as the values that a new piece of gear starts with."""
+"""The built-in weapons, armor and equipment, each as the values that a new piece of gear starts with."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -39,6 +39,14 @@ def armor() -> Listing:
             "price": _number(row["credits"]),
         }
         for row in rows("armor")
+    }
+
+
+@cache
+def equipment() -> Listing:
+    return {
+        row["name"]: {"name": row["name"], "notes": row["notes"], "price": _number(row["credits"])}
+        for row in rows("equipment")
     }
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from d6.dice import parse_rating
 from d6.skills import Skill, parse_needs
-from d6.species import Sensitivity, Span, Species, Template
+from d6.species import Sensitivity, Span, Species, Template, parse_bonuses
 from d6.stats import ATTRIBUTES
 
 DATA = Path(__file__).parent / "data" / "tables"
@@ -49,6 +49,7 @@ def read_species(row: Row) -> Species:
         attributes={name: Span(*map(parse_rating, row[name].split("/"))) for name in ATTRIBUTES},
         move=Span(*map(int, row["move"].split("/"))),
         special_abilities=_names(row["special_abilities"]),
+        bonuses=tuple(parse_bonuses(_names(row["special_abilities"]))),
     )
 
 
@@ -64,6 +65,7 @@ def read_template(row: Row) -> Template:
         dark_side_points=int(row["dark_side_points"]),
         extra_skill_dice=parse_rating(row["extra_skill_dice"]),
         suggested_skills=_names(row["suggested_skills"]),
+        equipment=_names(row.get("equipment", "")),
     )
 
 

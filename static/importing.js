@@ -22,6 +22,7 @@ function checkLimits(input) {
 
 if (paste) {
   const { text, file } = paste.elements;
+  if (document.getElementById("report")) remember(""); // the library has taken it
   text.value ||= sessionStorage.getItem(keptAs) ?? "";
   text.addEventListener("input", () => remember(text.value));
   file.addEventListener("change", () => checkLimits(file));

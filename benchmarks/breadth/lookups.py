@@ -66,6 +66,7 @@ LOOKUPS: dict[str, Lookup] = {
     "ship_weapon_id": newest("play.ShipWeapon"),
     "purchase_id": newest("mettle.Purchase"),
     "import_id": newest("exchange.Import"),
+    "own_entry": newest("exchange.LibraryEntry"),
     "arrival_id": newest("exchange.Arrival"),
     "invitation_id": newest("campaigns.Invitation"),
     "token": newest("campaigns.Invitation", "token"),

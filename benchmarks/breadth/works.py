@@ -126,6 +126,9 @@ paste_two = gm.post("bring_in", text=THUG.format(1) + "\n" + THUG.format(2))
 paste_powers = gm.post(
     "bring_in", file=b"Name,Summary,Control\nSteady Hand,It helps.,Easy\nStill Mind,It helps.,Easy\n"
 )
+add_rope = gm.post("add_to_library", text="Name,Credits\nRope,5")
+CRAFT = "".join(f"Craft {number},speeder,swoop operation,2D\n" for number in range(1500))
+fill_library = gm.post("add_to_library", text=f"Name,Scale,Skill,Hull\n{CRAFT}")
 private_note = player.submit("edit_passage", words="Mine.").on(passage_key="private_notes")
 upload = player.post("import_character", file=player.get("export_character"))
 arrival = player.post("arrival").after(upload)
@@ -421,6 +424,26 @@ FILES = [
     ]),
 ]
 
+CAST = [
+    *pages(gm, "cast add_to_library"),
+    gm.get("cast", q="troopers").named("searched"),
+    gm.get("cast").after(fill_library).named("beside a library of 1,500"),
+    gm.get("cast", q="craft 7").after(fill_library).named("searched, beside a library of 1,500"),
+    gm.get("library_entry").on(entry_key="teachers-ysolde-quen"),
+    gm.post("library_entry", tags="cheap").on(entry_key="{own_entry}").after(add_rope),
+    add_rope,
+    fill_library.named("1,500 craft").untargeted(),
+    gm.post("remove_from_library", key="{own_entry}").after(add_rope),
+    gm.post("use_entry", use="character:empire-stormtrooper").adding(characters=1).named("a character"),
+    gm.post("use_entry", use="teacher:teachers-kael-dravo").adding(characters=1).named("a teacher"),
+    gm.post("use_entry", use="squad:empire-stormtrooper").after(fight).named("a squad"),
+    gm.post("use_entry", use="ship:starfighters-x-wing").named("a ship"),
+    gm.post("use_entry", use="buy:equipment-medpac", buyer="{hero}").adding(entries=1).named("a purchase"),
+    gm.at("Extra 0").post("tag_character", tags="pirates"),
+    gm.at("Extra 0").post("copy_to_library"),
+    stranger.get("list_stock"),
+]
+
 API = [
     *pages(stranger, "openapi-json openapi-view list_powers"),
     stranger.get("odds", code="4D+2", difficulty=15),
@@ -468,4 +491,18 @@ METTLE = [
 ]
 # fmt: on
 
-WORKS = [*TARGETS, *ACCOUNTS, *CALENDAR, *SHEETS, *CREATION, *TRAINING, *RULES, *PLAY, *FIGHTS, *FILES, *API, *METTLE]
+WORKS = [
+    *TARGETS,
+    *ACCOUNTS,
+    *CALENDAR,
+    *SHEETS,
+    *CREATION,
+    *TRAINING,
+    *RULES,
+    *PLAY,
+    *FIGHTS,
+    *FILES,
+    *CAST,
+    *API,
+    *METTLE,
+]

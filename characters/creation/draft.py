@@ -11,6 +11,7 @@ from campaigns.models import Campaign, Member, Role, User
 from campaigns.refusal import Refusal
 from characters.creation.numbers import Numbers
 from characters.creation.opening import Opening
+from characters.gear.models import equip
 from characters.rules.rulebook import rulebook, templates
 from characters.sheet.character import Character
 from characters.sheet.holdings import Currency
@@ -165,6 +166,7 @@ class Draft(models.Model):
             character = Opening.objects.enter(
                 member.campaign, numbers, words, by=by, kind=self.kind, kept=kept, broken_limits=broken
             )
+            equip(character, creation.template.equipment if creation.template else ())
             if character.is_accepted:
                 self.delete()
             else:

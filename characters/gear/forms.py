@@ -123,6 +123,7 @@ class ArmorForm(GearForm):
 
 class ItemForm(GearForm):
     model, numbers = Item, ("quantity",)
+    table = staticmethod(gear_tables.equipment)
 
     quantity = GroupedNumberField("How many", most=MOST_OF_A_THING, required=True)
 

@@ -1,6 +1,7 @@
 """What a character carries. Only its price touches the ledger."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, replace
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -19,6 +20,7 @@ from d6.gear import Damage, Ranges, bonus, show_penalties
 from d6.stats import parent_skill
 from d6.training.lightsaber import COLOURS, DAMAGE, first_damage
 from d6.training.steps import Blade
+from powers import gear_tables
 
 MOST_OF_A_KIND = 300
 
@@ -192,3 +194,16 @@ class Item(Gear):
 
     def __str__(self) -> str:
         return self.name if self.quantity == 1 else f"{self.name} ×{self.quantity:,}"
+
+
+def equip(character: Character, names: Iterable[str]) -> None:
+    """Give a new character its starting gear, with the tables' numbers. The caller holds the lock."""
+    for name, count in Counter(names).items():
+        if weapon := gear_tables.weapons().get(name):
+            Weapon.objects.bulk_create(Weapon(character=character, **weapon) for _ in range(count))
+        elif armor := gear_tables.armor().get(name):
+            Armor.objects.bulk_create(Armor(character=character, **armor) for _ in range(count))
+        else:
+            item = Item(character=character, quantity=count, **gear_tables.equipment().get(name, {"name": name[:100]}))
+            item.price = item.price and item.price * count
+            item.save()

@@ -16,6 +16,8 @@ from d6.species import Sensitivity, Species, Template
 from d6.stats import ATTRIBUTES
 from powers import tables
 
+MOST_EQUIPMENT, LONGEST_GEAR_NAME = 50, 100
+
 
 class StartingDiceField(DiceField):
     def __init__(self, label: str, *, least: int = 1, **kwargs: Any) -> None:
@@ -54,7 +56,11 @@ class SpeciesForm(RowForm):
     move_low = CountField("Starting Move", most=999)
     move_high = CountField("Highest Move", most=999)
     special_abilities = forms.CharField(
-        max_length=2000, required=False, widget=forms.Textarea({"rows": 3}), help_text="One a line."
+        max_length=5000,
+        required=False,
+        widget=forms.Textarea({"rows": 5}),
+        help_text="One a line. A bonus in brackets at its end is added to the rolls: “Scales: A hard hide. [+1D"
+        " physical, +2 energy]”. It can also be to a skill, to initiative, or to “technical skills”.",
     )
 
     def __init__(self, data: Any, species: Species | None) -> None:
@@ -102,6 +108,13 @@ class TemplateForm(RowForm):
         widget=forms.Textarea({"rows": 5, "autocapitalize": "off"}),
         help_text="With commas. The creator lists these first; a player can take any other.",
     )
+    equipment = forms.CharField(
+        label="Starting equipment",
+        max_length=2000,
+        required=False,
+        widget=forms.Textarea({"rows": 5}),
+        help_text="One piece a line. One that is named as in the gear tables comes with its numbers.",
+    )
 
     def __init__(self, data: Any, template: Template | None, book: Rulebook) -> None:
         initial: dict[str, Any] = {"species": "Human"}
@@ -109,6 +122,7 @@ class TemplateForm(RowForm):
             initial = {name: getattr(template, name) for name in (*self.base_fields, "species", "force_skills")}
             suggested = ", ".join(name for name in template.suggested_skills if name in book.skills)
             initial |= {**template.attributes, "suggested_skills": suggested}
+            initial["equipment"] = "\n".join(template.equipment)
         super().__init__(data, initial)
         self.fields["species"] = forms.ChoiceField(
             required=False, choices=[("", "The player names it"), *((name, name) for name in sorted(book.species))]
@@ -121,6 +135,12 @@ class TemplateForm(RowForm):
         )
         for name in ATTRIBUTES:
             self.fields[name] = StartingDiceField(name.title())
+
+    def clean_equipment(self) -> str:
+        names = [*filter(None, map(str.strip, re.split(r"[;\n]", self.cleaned_data["equipment"])))]
+        if names[MOST_EQUIPMENT:] or any(name[LONGEST_GEAR_NAME:] for name in names):
+            raise forms.ValidationError(f"List up to {MOST_EQUIPMENT} pieces, each in {LONGEST_GEAR_NAME} letters.")
+        return ";".join(names)
 
     def clean(self) -> None:
         if self.cleaned_data.get("force_skills") and self.cleaned_data.get("force_sensitive") == Sensitivity.NO:

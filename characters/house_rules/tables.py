@@ -16,7 +16,8 @@ from characters.rules.rulebook import rulebook, templates
 from d6.powers import FORCE_SKILLS, slugify
 from d6.rulebook import Rulebook
 from d6.skills import parse_needs
-from d6.stats import ATTRIBUTES, Kind
+from d6.species import BONUS_TARGETS
+from d6.stats import ATTRIBUTES, Kind, parent_skill
 from d6.words import listed, sentence
 from powers import tables
 
@@ -54,7 +55,9 @@ class CampaignTables:
         return managers[table]
 
     def save_species(self, row: tables.Row, *, by: User, new: bool = False) -> None:
-        with self._changing(by):
+        with self._changing(by) as book:
+            known = (*book.skills, *BONUS_TARGETS)
+            _require_known((parent_skill(b.to) for b in tables.read_species(row).bonuses), known, "special_abilities")
             self._save(OwnTable.SPECIES, row["name"], {"row": row}, by, new)
 
     def save_template(self, row: tables.Row, *, by: User, new: bool = False) -> None:

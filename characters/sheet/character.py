@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from django.core.exceptions import PermissionDenied
@@ -11,13 +11,15 @@ from django.urls import reverse
 from campaigns import batch
 from campaigns.models import Campaign, Event, Member, Role, User
 from campaigns.refusal import Refusal
-from campaigns.writes import Write, publishing
+from campaigns.writes import Audience, Write, publishing
 from characters.sheet.holdings import Currency
 from d6.sheet import Sheet
 from d6.stats import Stat
 
 MOST_CHARACTERS = 5_000
 MOST_OF_A_PLAYER = 250
+MOST_TAGS, LONGEST_TAG = 10, 30
+TEACHERS = "teachers"  # the tag that keeps one with no students on the Teachers page
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):
@@ -73,6 +75,7 @@ class Character(models.Model):
     claimant = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="claims")
     used_skills = models.JSONField(default=list, help_text="The names of those used in the last adventure.")
     cleared_skills = models.JSONField(default=list, help_text="Those ticked before it began, in case it is called off.")
+    tags = models.JSONField(default=list, help_text="For the GM to find it by. No player sees them.")
     arrived_at = models.DateTimeField(null=True, help_text="When it came with a ledger from another campaign.")
     revision = models.PositiveBigIntegerField(default=0, help_text="The campaign's, when players last saw it change.")
 
@@ -132,7 +135,7 @@ class Character(models.Model):
         return self.entries.order_by("sequence").values_list("sequence", flat=True).last() or 0
 
     def lacks_gear(self) -> bool:
-        """One of the party who carries nothing at all, as after creation: the templates list no equipment."""
+        """One of the party who carries nothing at all, as when made from a species or typed in."""
         may_carry = self.kind == Character.Kind.PLAYER and self.campaign.offers("gear")
         return may_carry and not (self.weapons.exists() or self.armors.exists() or self.items.exists())
 
@@ -200,6 +203,12 @@ class Character(models.Model):
         for field in DETAILS:
             setattr(self, field, details.get(field, getattr(self, field)))
         self.save()
+
+    def set_tags(self, tags: Iterable[str], *, by: User) -> None:
+        with self.campaign.changing(by, audience=Audience.GMS) as member:
+            member.require_gm()
+            self.tags = list(dict.fromkeys(tags))
+            Character.objects.filter(pk=self.pk).update(tags=self.tags)
 
     # Whose it is, and whether it is in play
 

@@ -1,5 +1,6 @@
 """What a JSON value must look like. A shape is a type for pydantic, which only checks by it."""
 
+import json
 import re
 from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Annotated, Any, Literal, NotRequired
@@ -26,6 +27,7 @@ from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind
 from d6.training import Advance
 from d6.training.steps import ON_A_LIGHTSABER
 from d6.wounds import Wound
+from exchange.library.models import restored
 from mettle import sheet as mettle
 from play.models.fight import MOST_EXTRAS
 from powers import tables
@@ -250,9 +252,9 @@ def _require_valid_rules(rules: Mapping[str, object]) -> None:
 HOUSE_RULES = checked(keyed(one_of(SETTINGS), Any), _require_valid_rules)
 
 
-def _table_row(read: Callable[[tables.Row], object], **cells: Shape) -> Shape:
+def _table_row(read: Callable[[tables.Row], object], optional: Iterable[str] = (), /, **cells: Shape) -> Shape:
     """Cells are text, as in the built-in table. Its reader has the last word."""
-    return checked(record({"name": text(50, shortest=1), **cells}), read)
+    return checked(record({"name": text(50, shortest=1), **cells}, **dict.fromkeys(optional, text())), read)
 
 
 _SPAN = like("[^/]+/[^/]+", "2D/4D")
@@ -266,6 +268,7 @@ SPECIES = _table_row(
 )
 TEMPLATE = _table_row(
     tables.read_template,
+    ["equipment"],
     **dict.fromkeys((*ATTRIBUTES, "species", "extra_skill_dice"), text(50)),
     force_skills=text(),
     force_sensitive=one_of(Sensitivity),
@@ -274,6 +277,19 @@ TEMPLATE = _table_row(
     dark_side_points=_COUNT,
     suggested_skills=text(),
 )
+
+
+def _require_an_entry(raw: dict[str, Any]) -> None:
+    try:
+        restored(raw)
+        as_json = json.dumps(raw, ensure_ascii=False, allow_nan=False).encode()
+    except ValueError:
+        raise ValueError("it should be one character, ship, piece of gear or species") from None
+    if rb"\u0000" in as_json.replace(rb"\\", b""):
+        raise ValueError("it has a NUL in it")
+
+
+LIBRARY_ENTRY = checked(record(character=Any, ship=Any, gear=Any, species=SPECIES), _require_an_entry)
 
 # A merge patch: null takes a key away, and any key may be absent.
 

@@ -14,6 +14,7 @@ from exchange.archive import shapes
 from exchange.archive.codecs import BoughtDice, Link, Patch, Picture, Stake, StoredCondition, Yours
 from exchange.archive.shapes import DAY, FACES, NAME, RATING, SCALE, keyed, many, number, one_of, text
 from exchange.archive.table import Table, only_in
+from exchange.library.models import MOST_ENTRIES, LibraryEntry
 from mettle import models as mettle
 from mettle.models.house_rules import HIGHEST_PRICE
 from play import models as play
@@ -40,8 +41,8 @@ SHARED = (
     Table("chronicle", campaigns.Event, "kind text adventure actor day days created_at",
           day=DAY, days=shapes.SIGNED, campaign="campaign"),
     Table("characters", characters.Character, "name kind status template species past_teachers player_name arrived_at",
-          owner=Yours(), used_skills=many(NAME), cleared_skills=many(NAME),
-          campaign_only="cleared_skills arrived_at", campaign="campaign", character="pk", most=20_000),
+          owner=Yours(), used_skills=many(NAME), cleared_skills=many(NAME), tags=many(NAME, 100),
+          campaign_only="cleared_skills arrived_at tags", campaign="campaign", character="pk", most=20_000),
     Table("stats", characters.StatValue, "character kind name", kind=shapes.STAT_KIND, value=number(10_000, least=1),
           character="character"),
     Table("balances", characters.Balance, "character currency amount", character="character"),
@@ -69,6 +70,8 @@ D6 = only_in(
     GameName.D6,
     *OWN_RULES,
     Table("own_templates", characters.OwnTemplate, "name", row=shapes.TEMPLATE, campaign="campaign", most=1000),
+    Table("library", LibraryEntry, "kind name summary price", tags=many(NAME, 100), remarks=many(text()),
+          raw_written=shapes.LIBRARY_ENTRY, campaign="campaign", most=MOST_ENTRIES),
     Table("weapons", characters.Weapon, f"{GEAR} skill ammo colour", raw_damage=shapes.DAMAGE,
           raw_ranges=shapes.RANGES, difficulty=shapes.LEVEL, character="character"),
     Table("armor", characters.Armor, f"{GEAR} physical energy worn", penalties=keyed(shapes.ATTRIBUTE, RATING),

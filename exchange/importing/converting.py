@@ -62,9 +62,10 @@ def convert(content: bytes, name: str = "", species: str = "") -> Json:
         sheets.warnings.append("--species was not used: nothing in this file counts from a species' minimums.")
     return {
         "characters": [
-            _character(read) | _secrets(written) for read, written in zip(characters, sheets.characters, strict=True)
+            printed_character(read) | _secrets(written)
+            for read, written in zip(characters, sheets.characters, strict=True)
         ],
-        "ships": [_ship(recognise_ship(written, book)) | _secrets(written) for written in sheets.ships],
+        "ships": [printed_ship(recognise_ship(written, book)) | _secrets(written) for written in sheets.ships],
         "powers": powers,
         "format": sheets.format,
         "skipped": [{"name": skipped.name, "reason": skipped.reason} for skipped in sheets.skipped],
@@ -76,7 +77,7 @@ def _secrets(written: WrittenCharacter | WrittenShip) -> Json:
     return {"secrets": written.secrets} if written.secrets else {}
 
 
-def _character(character: Recognised) -> Json:
+def printed_character(character: Recognised) -> Json:
     stats, balances = character.numbers.stats, character.numbers.balances
 
     def codes(*kinds: Kind) -> dict[str, str]:
@@ -103,14 +104,14 @@ def _character(character: Recognised) -> Json:
         "dark_side_points": balances[Currency.DSP],
         "credits": balances[Currency.CREDITS],
         "move": stats.get(MOVE, 0),
-        "gear": list(map(_gear, character.gear)),
+        "gear": list(map(printed_gear, character.gear)),
         "story": character.story,
         "questions": [question.key for question in character.questions],
         "warnings": list(map(str, character.remarks)),
     }
 
 
-def _gear(piece: RecognisedGear) -> Json:
+def printed_gear(piece: RecognisedGear) -> Json:
     """A value that the piece lacks is left out."""
     notations: dict[str, Any] = {"damage": str, "ranges": str, "physical": bonus, "energy": bonus}
     notations["difficulty"] = lambda level: Level(level).label
@@ -119,7 +120,7 @@ def _gear(piece: RecognisedGear) -> Json:
     return {"kind": piece.kind} | values | {key: show(values[key]) for key, show in notations.items() if key in values}
 
 
-def _ship(ship: RecognisedShip) -> Json:
+def printed_ship(ship: RecognisedShip) -> Json:
     def with_codes(values: Json, *ratings: str) -> Json:
         return values | {key: code(values[key]) for key in ratings}
 

@@ -147,9 +147,7 @@ class CharacterReview(Review[ImportedSheetForm]):
             return asked
         if self.read.is_creature:
             return Character.Kind.CREATURE.value
-        has_body = any(stat.kind is Kind.ATTRIBUTE for stat in self.read.numbers.stats)
-        is_holocron = not has_body and "holocron" in f"{self.read.name} {self.read.template}".lower()
-        return Character.Kind.HOLOCRON.value if is_holocron else asked
+        return Character.Kind.HOLOCRON.value if self.read.is_holocron else asked
 
     def _remarks(self) -> Sequence[Remark]:
         remarks = [

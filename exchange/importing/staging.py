@@ -58,7 +58,7 @@ def stage(sources: Sequence[Source], member: Member, *, whose: str = "") -> Impo
     if pasted and not sources[1:]:
         title = one_line(str(items[0]))[:_LONGEST_NAME] + (f" and {len(items) - 1} more" if items[1:] else "")
     return Import.objects.begin(
-        member, items, title=title, whose=whose, text=printable(pasted), unread=_storable(unread)
+        member, items, title=title, whose=whose, text=printable(pasted), unread=storable(unread)
     )
 
 
@@ -68,7 +68,7 @@ def _stage_powers(found: Spreadsheet, member: Member, **details: str) -> Import:
         raise Unreadable("This is a spreadsheet of powers, which only a GM can bring in.")
     kind = ImportedItem.Kind.POWER
     rows = [ImportedItem(kind=kind, written=row.cells, place=one_line(row.place)[-200:]) for row in table.powers]
-    unread = _storable([*found.warnings, *table.unread])
+    unread = storable([*found.warnings, *table.unread])
     return Import.objects.begin(member, rows, of_powers=True, unread=unread, **details)
 
 
@@ -84,7 +84,7 @@ def _item(written: WrittenCharacter | WrittenShip, source: Source, format: str, 
         kind=ImportedItem.Kind.SHIP if isinstance(written, WrittenShip) else ImportedItem.Kind.CHARACTER,
         place=f"{source.label} · {format}",
         source=printable(text[: limits.LONGEST_SOURCE]) + ("\n…" if text[limits.LONGEST_SOURCE :] else ""),
-        written=_storable(values),
+        written=storable(values),
     )
 
 
@@ -94,9 +94,9 @@ def _name_in(file_name: str) -> str:
     return " ".join(word[0].upper() + word[1:] for word in words)[:_LONGEST_NAME]
 
 
-def _storable(value: Any) -> Any:
+def storable(value: Any) -> Any:
     if isinstance(value, dict):
-        return {printable(key): _storable(each) for key, each in value.items()}
+        return {printable(key): storable(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_storable, value))
+        return list(map(storable, value))
     return printable(value) if isinstance(value, str) else value

@@ -14,8 +14,8 @@ from d6.training import Advance, Step
 from d6.wounds import Harm
 from jedi.demo import cast, path, ship
 from jedi.demo.belongings import furnish
-from play.moves import rolling, wounds
 from jedi.demo.teachers import introduce_teachers
+from play.moves import rolling, wounds
 
 CAMPAIGN = "Embers of the Outer Rim"
 

@@ -11,6 +11,7 @@ from characters.calendar.calendar import Calendar
 from characters.house_rules.tables import CampaignTables
 from characters.models import Apprenticeship, Character, Item, PrivateNote, Profile, TeacherSearch
 from d6.pools import Pool
+from exchange.cast.loading import load
 from exchange.importing.staging import Source, stage
 from mettle import sheet as mettle
 from mettle.models import Roll
@@ -80,6 +81,10 @@ def d6_scene(table: Table):
     arguments["import_id"] = stage([pasted], table.campaign.member(table.player)).pk
     roll(ana, special, 2, 3, 4, 5, 3)
     roll_freely(table.campaign, Pool(3, 0), by=table.player)
+    row = f"{HOSTILE}\nDEXTERITY 3D\n{HOSTILE} 4D\nSTRENGTH 2D\nEquipment: {HOSTILE}"
+    load([Source(row)], table.campaign.member(gm), [HOSTILE])
+    arguments["entry_key"] = table.campaign.library.latest("pk").pk
+    table.campaign.characters.update(tags=[HOSTILE])
     Item.objects.create(character=ana, name="Rope")
     Profile.objects.get_or_create(character=ana)
     Profile.objects.get_or_create(character_id=arguments["teacher_id"])

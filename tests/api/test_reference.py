@@ -35,7 +35,8 @@ def run(route, token=None, **ids):
 
 def test_the_calculators_examples_work(routes):
     answers = {name: answer(run(route)) for name, route in routes.items() if "security" not in route}
-    assert answers.keys() == {"list_powers", "quote_force", "quote_ability", "plan_path", "odds", "mettle_odds"}
+    calculators = {"quote_force", "quote_ability", "plan_path", "odds", "mettle_odds"}
+    assert answers.keys() == {"list_powers", "list_stock", *calculators}
     assert (answers["quote_force"]["allowed"], answers["quote_force"]["result"]) == (True, "3D+2")
     assert (answers["quote_ability"]["allowed"], answers["quote_ability"]["result"]) == (True, "5D")
     assert (answers["plan_path"]["reachable"], answers["plan_path"]["character_points"]) == (True, 4)

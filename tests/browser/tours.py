@@ -164,6 +164,9 @@ def making_and_importing():
         batch = stage([Source(text)], seat)
         yield gm.get("review_import", batch)
     yield gm.get("review_item", batch, 2)
+    for key in ("teachers-kael-dravo", "starfighters-x-wing", "weapons-blaster-pistol"):
+        yield gm.get("library_entry", table.campaign, key)
+    yield gm.post("add_to_library", table.campaign, text="Name,Credits\nRope,cheap\n,5")
     for archive in (export_character(table.character(), by=table.gm), export_campaign(table.campaign, by=table.gm)):
         yield gm.get("arrival", Arrival.objects.receive(archive, by=table.gm))
     table.campaign = Campaign.objects.start(by=table.gm, name="Alone", solo=True)
@@ -175,7 +178,7 @@ def in_mettle():
     arguments, (bill, teacher) = mettle_scene(table, arguments)
     stretch_every_text()
     gm, player = Visitor(table.gm), Visitor(table.player)
-    for route in ("campaign", "screen", "inbox", "teachers", "new_creature", "house_rules", "roll_log"):
+    for route in ("campaign", "screen", "inbox", "teachers", "cast", "new_creature", "house_rules", "roll_log"):
         yield gm.get(route, bill.campaign)
     yield player.get("new_character", bill.campaign)
     yield player.get("sheet", bill, roll=Roll.objects.get().pk)

@@ -68,7 +68,7 @@ def test_whatever_is_printed_reads_back_the_same(damage, ranges, penalties):
 
 def test_every_row_of_the_weapons_table_is_understood():
     rows = tables.rows("weapons")
-    assert len(gear_tables.weapons()) == len(rows) == 65
+    assert len(gear_tables.weapons()) == len(rows) == 67
     for row in rows:
         weapon = gear_tables.weapons()[row["name"]]
         assert weapon["skill"] in tables.skills()
@@ -79,7 +79,7 @@ def test_every_row_of_the_weapons_table_is_understood():
 
 def test_every_row_of_the_armor_table_is_understood():
     rows = tables.rows("armor")
-    assert len(gear_tables.armor()) == len(rows) == 15
+    assert len(gear_tables.armor()) == len(rows) == 17
     for row in rows:
         armor = gear_tables.armor()[row["name"]]
         assert [gear.bonus(armor[key]) for key in ("physical", "energy")] == [row["physical"], row["energy"] or "+0"]

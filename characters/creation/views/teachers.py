@@ -6,7 +6,7 @@ from django.urls import reverse
 from campaigns.web.pages import Request, done, gm_membership, local_url, page, posted, refusals_on
 from characters.creation.forms.force import TeacherForm
 from characters.creation.opening import Opening
-from characters.sheet.character import Character
+from characters.sheet.character import TEACHERS, Character
 from characters.teachers.models import TeacherSearch
 from characters.teachers.views import found
 from d6.stats import Kind
@@ -30,6 +30,7 @@ def new_teacher(request: Request, campaign_id: int) -> HttpResponse:
                 kind=data["kind"],
                 students=data["students"],
             )
+            teacher.set_tags([TEACHERS], by=request.user)
             if search and search.character in data["students"]:
                 return found(request, search, teacher)
             onward = local_url(request, request.GET.get("next"), reverse("teachers", args=[campaign_id]))

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from campaigns.models import Campaign
 from campaigns.web.pages import Request, back, done, gm_membership, local_url, membership, page, posted, refusals_on
 from characters.rules.rulebook import rulebook_for
-from characters.sheet.character import Character
+from characters.sheet.character import TEACHERS, Character
 from characters.training.apprenticeship import Apprenticeship
 
 
@@ -22,6 +22,12 @@ class ApprenticeshipForm(forms.Form):
         living = cast.exclude(kind__in=[Character.Kind.HOLOCRON, Character.Kind.TEXT])
         self.fields["student"] = forms.ModelChoiceField(living, empty_label="Choose…")
         self.fields["teacher"] = forms.ModelChoiceField(cast, label="Can study with", empty_label="Choose…")
+
+    def offer(self, characters: list[Character]) -> None:
+        """Only these are listed, though any in the campaign is accepted."""
+        for name, field in self.fields.items():
+            able = (each for each in characters if each.is_active and (each.is_living or name == "teacher"))
+            field.widget.choices = [("", "Choose…"), *((each.pk, each.name) for each in able)]
 
 
 @login_required
@@ -36,18 +42,27 @@ def teachers(request: Request, campaign_id: int) -> HttpResponse:
             onward = local_url(request, request.GET.get("next"), request.path)
             return done(request, f"{bond.student} can study with {bond.teacher}." if bond.began_on else asked, onward)
 
-    bonds = Apprenticeship.objects.unended().select_related("student")
+    bonds = Apprenticeship.objects.unended().filter(student__campaign=campaign).select_related("student")
     if not member.is_gm:
         bonds = bonds.filter(Q(student__owner=member) | Q(teacher__owner=member))
     shown = Q(pk__in=bonds.values("teacher"))
     if member.is_gm:
-        shown |= ~Q(kind=Character.Kind.PLAYER)
+        has_taught = Q(pk__in=Apprenticeship.objects.filter(student__campaign=campaign).values("teacher"))
+        only_teaches = Q(kind__in=[Character.Kind.HOLOCRON, Character.Kind.TEXT])
+        picked = request.GET.get("cast", "")
+        from_the_cast = Q(pk=picked if picked.isascii() and picked.isdecimal() and len(picked) < 18 else None)
+        teaches = has_taught | only_teaches | Q(tags__contains=[TEACHERS]) | from_the_cast
+        shown |= ~Q(kind=Character.Kind.PLAYER) & teaches
     cast = campaign.characters.filter(shown).order_by("status", Lower("name"))
+    listed = list(cast.prefetch_related("stat_rows", Prefetch("mentorships", bonds, to_attr="bonds")))
+    party = list(campaign.characters.party()) if member.is_gm else []
+    form.offer(list(dict.fromkeys([*party, *listed])))
     return page(
         request,
         "characters/teachers.html",
         member=member,
-        teachers=cast.prefetch_related("stat_rows", Prefetch("mentorships", bonds, to_attr="bonds")),
+        teachers=listed,
+        party=party,
         book=rulebook_for(member),
         form=form,
     )

@@ -33,7 +33,8 @@ def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, s
     template = remarks.line("the type", written.template, TYPE.longest)
     name = _name(written, template, remarks)
     species = _species(written, book, remarks)
-    attributes = _attributes(written, remarks)
+    is_holocron = not any(written.attributes.values()) and "holocron" in f"{name} {template}".lower()
+    attributes = dict.fromkeys(ATTRIBUTES, 0) if is_holocron else _attributes(written, remarks)
     skills = SkillMatcher(book, attributes, remarks)
     skills.read(written.skills)
     skills.read_force(written.force)
@@ -42,7 +43,7 @@ def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, s
 
     stats = {Stat(Kind.ATTRIBUTE, name): pips for name, pips in attributes.items()} | skills.stats | powers.stats
     uses_the_force = any(stat.kind in (Kind.FORCE, Kind.POWER) for stat in stats)
-    stats[MOVE] = _move(written, species, book, remarks)
+    stats[MOVE] = 0 if is_holocron and written.move is None else _move(written, species, book, remarks)
     stats[FORCE_SENSITIVE] = int(_is_sensitive(written, uses_the_force, remarks))
     stats[FALLEN] = int(written.fallen)
     held = {stat: value for stat, value in stats.items() if value}
@@ -58,6 +59,7 @@ def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, s
         story=story,
         remarks=remarks.in_order(),
         questions=tuple(remarks.questions),
+        is_holocron=is_holocron,
     )
 
 

@@ -63,6 +63,7 @@ class Recognised:
     story: dict[str, str] = field(default_factory=dict)
     remarks: tuple[Remark, ...] = ()  # the gravest first
     questions: tuple[Question, ...] = ()  # those still open; each is among the remarks too
+    is_holocron: bool = False
 
 
 @dataclass(frozen=True)

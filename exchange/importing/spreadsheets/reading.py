@@ -69,12 +69,12 @@ def read_powers(content: bytes | str, force_skills: Sequence[str] = FORCE_SKILLS
     """Bytes are an xlsx workbook. Text is a CSV file, or cells that were pasted."""
     reader = _Reader(force_skills)
     if isinstance(content, bytes):
-        sheets = {title: lines for title, lines in _workbook(content).items() if lines}
+        sheets = {title: lines for title, lines in worksheets(content).items() if lines}
         for title, lines in sheets.items():
             reader.read(lines, title if len(sheets) > 1 else "")
     else:
         require_at_most(LONGEST_CSV, len(content), "characters", "This table")
-        reader.read(list(_delimited(content, reader.delimiter_of(content[:_HEAD]))))
+        reader.read(list(delimited(content, reader.delimiter_of(content[:_HEAD]))))
     if not reader.found.powers:
         raise (
             Unreadable("This has the headings of a table of powers, but no rows.")
@@ -95,7 +95,7 @@ class _Reader:
         sizes = dict.fromkeys(DELIMITERS, 0)
         for delimiter in DELIMITERS:
             with suppress(Unreadable):
-                headers = (self._columns(cells) for _, cells in islice(_delimited(text, delimiter), MOST_TITLE_LINES))
+                headers = (self._columns(cells) for _, cells in islice(delimited(text, delimiter), MOST_TITLE_LINES))
                 sizes[delimiter] = len(next(filter(None, headers), ()))
         if not any(sizes.values()):
             raise NoPowers
@@ -142,7 +142,7 @@ def _other_columns(header: list[str], columns: dict[str, int], rows: list[Line])
         yield f"“{header[index][:_LONGEST_HEADING]}”" if header[index] else f"number {index + 1}, which has no heading"
 
 
-def _delimited(text: str, delimiter: str) -> Iterator[Line]:
+def delimited(text: str, delimiter: str) -> Iterator[Line]:
     """Lines of cells, each with its number. Blank lines are left out."""
     require_at_most(MOST_CELLS, text.count(delimiter), "cells", "This table")
     lines = list(islice(io.StringIO(text, newline=None), MOST_LINES + 1))
@@ -163,7 +163,7 @@ def _delimited(text: str, delimiter: str) -> Iterator[Line]:
             yield row, texts
 
 
-def _workbook(content: bytes) -> dict[str, list[Line]]:
+def worksheets(content: bytes) -> dict[str, list[Line]]:
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which don't matter here
             return dict(_worksheets(content))

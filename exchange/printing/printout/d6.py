@@ -25,7 +25,7 @@ def body(character: Character, in_full: bool) -> Body:
     powers = [each.power for each in known if each.power and layout.sheet.knows(each.name)]
     changed = lore(character.campaign).amended.changed
     tables = [*_gear(character, layout), *([_training(queue)] if in_full else [])]
-    abilities = " · ".join(layout.species_abilities)
+    abilities = "\n".join(layout.species_abilities)
     return Body(
         figures=_points(queue, layout) if character.is_living else (),
         tracks=[_wounds(character)] if character.is_living else (),

@@ -57,7 +57,7 @@ LIMITS = (
     Limit("requests for mail", 30, HOUR, ("forgotten_password", "change_email"), by_address=True),
     Limit("tries of your password", 30, HOUR, ("account", "change_email", "delete_account")),
     Limit("portraits", 120, HOUR, ("hang_portrait",)),
-    Limit("imports", 600, HOUR, ("bring_in",)),
+    Limit("imports", 600, HOUR, ("bring_in", "add_to_library")),
     Limit("uploaded exports", 120, HOUR, ("import_campaign", "import_character", "bring_notes")),
     Limit("previews of an export", 60, MINUTE, ("arrival",), posts_only=False),  # each is a whole import, rolled back
     Limit("PDFs", 60, MINUTE, ("sheet_pdf", "shared_pdf"), posts_only=False),

@@ -41,7 +41,7 @@ def test_a_teacher_is_offered_whoever_is_not_yet_a_student_and_a_guard_nobody(ta
     Opening.objects.enter(table.campaign, numbers(), {"name": "Guard"}, by=table.gm, kind=Character.Kind.GM)
     html = signed_in(table.gm).get(reverse("teachers", args=[table.campaign.pk])).text
     assert re.findall(r">(\w+)<span[^>]*>: study with ([^<]+)", html) == [("Bo", "Master Oren")]
-    assert "Guard</a>" in html.partition("Other GM characters")[2]
+    assert "Guard" not in html
 
 
 def test_a_page_about_a_character_lights_the_tab_that_leads_to_it(table, signed_in):

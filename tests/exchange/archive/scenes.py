@@ -27,6 +27,8 @@ from exchange.archive.exporting import export_campaign, export_character
 from exchange.archive.importing import import_campaign
 from exchange.archive.models import Arrival
 from exchange.archive.reading import read
+from exchange.cast.loading import load
+from exchange.importing.staging import Source
 from mettle.models import HouseRules
 from mettle.models import Roll as MettleRoll
 from mettle.models.roll import Attempt
@@ -111,6 +113,13 @@ def _own_rules(table):
     own.save_skill("falconry", "knowledge", **by)
     own.save_species(tables.rows("species")[0] | {"name": "Vodran Drifter"}, **by)
     own.save_template(tables.rows("templates")[0] | {"name": "Wanderer"}, **by)
+    shelves = (
+        "Name,Damage,Credits\nScatter gun,4D+1,300",
+        "Craft: Skiff\nScale: Speeder\nHull: 2D\nWeapons:\nGun\nFire Arc: Front\nDamage: 3D",
+        "Pirate\nDEXTERITY 3D\nBlaster 4D\nKNOWLEDGE 2D\nSTRENGTH 3D\nEquipment: Blaster pistol (4D)",
+        "Name,Attribute dice,Dex,Kno,Mec,Per,Str,Tec,Move\nZib,12D" + ",1D/4D" * 6 + ",10/12",
+    )
+    load(list(map(Source, shelves)), table.campaign.member(table.gm), ["pirates"])
     add_power(table, "Kindle")
     add_power(table, "Quench", "Kindle", dark_side_if={"it is someone's only warmth": 1})
     add_power(table, "Night Step", secret=True)
@@ -136,6 +145,7 @@ def _belongings(table, jedi):
 
 def _training(table, jedi, master):
     ready_to_roll(table, jedi, lightsaber("Ember", "orange")).roll_for_it(by=table.gm, totals=[30])
+    master.set_tags(["hermits"], by=table.gm)
     table.approved(jedi, pip("sense", "Life Detection"), master)
     table.downtime(10)
     table.adventure(awards={jedi: 7}, took=2)

@@ -1,0 +1,42 @@
+from django import forms
+from django.http import QueryDict
+
+from campaigns.models import Campaign
+from characters.sheet.character import LONGEST_TAG, MOST_TAGS
+from exchange.formats.words import one_line
+from exchange.importing.forms import PasteForm
+from play.models.fight import MOST_EXTRAS
+
+USUAL_SQUAD = 4
+
+
+class TagsField(forms.CharField):
+    def __init__(self, help_text: str = "With commas.") -> None:
+        super().__init__(required=False, max_length=1000, help_text=help_text)
+
+    def clean(self, value: str) -> list[str]:
+        tags = list(dict.fromkeys(filter(None, map(one_line, super().clean(value).lower().split(",")))))
+        if tags[MOST_TAGS:] or any(tag[LONGEST_TAG:] for tag in tags):
+            raise forms.ValidationError(f"Give at most {MOST_TAGS} tags, each of at most {LONGEST_TAG} letters.")
+        return tags
+
+
+class TagsForm(forms.Form):
+    tags = TagsField()
+
+
+class LoadForm(PasteForm):
+    tags = TagsField("With commas. A tag finds these again, and can remove them together.")
+
+
+class UseForm(forms.Form):
+    """One form serves a whole list. Each button sends its use and its entry's key, as `squad:empire-stormtrooper`."""
+
+    use = forms.RegexField(r"^[a-z]+:[-\w]+$")
+    how_many = forms.TypedChoiceField(
+        label="A squad is", choices=[(n, n) for n in range(1, MOST_EXTRAS + 1)], coerce=int, required=False
+    )
+
+    def __init__(self, data: QueryDict | None, campaign: Campaign) -> None:
+        super().__init__(data)
+        self.fields["buyer"] = forms.ModelChoiceField(campaign.characters.party(), required=False)

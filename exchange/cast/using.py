@@ -1,0 +1,106 @@
+"""Puts a library's entry into play. Each is one write by a GM."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from campaigns.models import Member
+from campaigns.refusal import Refusal
+from characters.creation.copying import spare_name
+from characters.gear.forms import GEAR_FORMS
+from characters.gear.models import Gear
+from characters.models import Apprenticeship, Character, Opening, Profile
+from characters.rules.rulebook import rulebook_for
+from characters.sheet import referee
+from characters.sheet.character import TEACHERS
+from d6.sheet import Sheet
+from d6.stats import FORCE_SENSITIVE, Kind, Stat
+from exchange.cast.entries import TO_CHECK, piece_of
+from exchange.formats.parsed import WrittenCharacter, WrittenGear, WrittenShip
+from exchange.importing.matching.character import recognise
+from exchange.importing.matching.remarks import Recognised
+from exchange.importing.matching.ships import recognise_ship
+from play import fights
+from play.models import Combatant, Fight, Ship
+
+
+def make_character(written: WrittenCharacter, member: Member, tags: Iterable[str]) -> Character:
+    with member.campaign.locked():
+        read = _read(written, member)
+        # A power can't be without a skill. The GM is asked to write its rules.
+        own = tuple(power._replace(skills=power.skills or ("alter",)) for power in read.own_powers)
+        stats = {**read.numbers.stats, **{Stat(Kind.POWER, power.name): 1 for power in own}}
+        living = Character.Kind.CREATURE if read.is_creature else Character.Kind.GM
+        character = Opening.objects.enter(
+            member.campaign,
+            replace(read.numbers, stats=stats, own_powers=own),
+            {"name": spare_name(read.name, member), "template": read.template, "species": read.species},
+            by=member.user,
+            kind=Character.Kind.HOLOCRON if read.is_holocron else living,
+            remarks=list(map(str, read.remarks)),
+        )
+        character.set_tags((tag for tag in tags if tag != TO_CHECK), by=member.user)
+        notes = "\n\n".join((*written.secrets, *written.unread))
+        Profile.objects.create(character=character, gm_notes=notes, **read.story)
+        for piece in read.gear:
+            GEAR_FORMS[piece.kind].model(character=character, **piece.values).save()
+        return character
+
+
+def make_teacher(written: WrittenCharacter, member: Member, tags: Iterable[str]) -> tuple[Character, list[Character]]:
+    """Of the party's Force-sensitives, who are returned too. One of that name in the cast is not made again."""
+    campaign = member.campaign
+    with campaign.locked():
+        cast = campaign.characters.active().exclude(kind=Character.Kind.PLAYER)
+        teacher = cast.filter(name=_read(written, member).name).first() or make_character(written, member, tags)
+        teacher.set_tags([*teacher.tags, TEACHERS], by=member.user)
+        sensitive = campaign.characters.party().filter(
+            stat_rows__kind=FORCE_SENSITIVE.kind, stat_rows__name=FORCE_SENSITIVE.name
+        )
+        students = list(sensitive.exclude(referee.appointed().is_dead("pk")))
+        taught = set(teacher.mentorships.unended().values_list("student", flat=True))
+        for student in students:
+            if student.pk not in taught:
+                Apprenticeship.objects.arrange(teacher=teacher, student=student, by=member.user)
+        return teacher, students
+
+
+def make_squad(written: WrittenCharacter, member: Member, how_many: int) -> Combatant:
+    """As extras, who have a few codes and no sheet. It starts a fight if none is running."""
+    campaign = member.campaign
+    with campaign.locked():
+        if not Fight.objects.filter(campaign=campaign).exists():
+            fights.start(campaign, by=member.user)
+        read = _read(written, member)
+        sheet = Sheet("", read.numbers.stats)
+        worn = [piece.values for piece in read.gear if piece.kind == "armor" and piece.values["worn"]]
+        codes = {name: sheet.attribute(name) for name in ("perception", "strength")}
+        codes |= {f"{harm}_armor": max((each[harm] for each in worn), default=0) for harm in ("physical", "energy")}
+        return fights.join(
+            campaign, by=member.user, character=None, name=read.name, how_many=how_many, hidden=False, **codes
+        )
+
+
+def make_ship(written: WrittenShip, member: Member) -> Ship:
+    with member.campaign.locked():
+        read = recognise_ship(written, rulebook_for(member))
+        notes = {"gm_notes": "\n\n".join((*written.secrets, *written.unread))}
+        ship = Ship.objects.launch(member.campaign, read.values | notes, by=member.user)
+        for weapon in read.weapons:
+            ship.mount(weapon, by=member.user)
+        return ship
+
+
+def hand_over(written: WrittenGear, member: Member, to: Character | None, *, pay: bool) -> Gear:
+    if not to:
+        raise Refusal("Choose whom the gear is for. It takes a character in the party.")
+    read, _ = piece_of(written, rulebook_for(member))
+    piece = GEAR_FORMS[read.kind].model(character=to, **read.values)
+    piece.add(by=member.user, pay=pay)
+    return piece
+
+
+def _read(written: WrittenCharacter, member: Member) -> Recognised:
+    read = recognise(written, rulebook_for(member))
+    if read.questions:
+        raise Refusal(read.questions[0].text)
+    return replace(read, name=read.name or "Unnamed character")

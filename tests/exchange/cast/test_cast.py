@@ -1,0 +1,261 @@
+"""The Cast page, and a campaign's own library."""
+
+import json
+
+import pytest
+from django.contrib.messages import get_messages
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from characters.models import Character, Currency
+from characters.rules.rulebook import rulebook
+from exchange.archive.reading import read
+from exchange.cast.searching import Search
+from exchange.formats.cells import write_xlsx
+from exchange.formats.parsed import Unreadable
+from play.models import Combatant, Ship
+from tests.exchange.archive.scenes import exported, exported_character
+
+PIRATE = "Pirate\nDEXTERITY 3D\nBlaster 4D\nKNOWLEDGE 2D\nSTRENGTH 3D\nEquipment: Blaster pistol (4D)\n"
+CRAFT = "name,scale,skill,maneuverability,hull,shields,era\nDart,starfighter,starfighter piloting,2D,3D+1,1D,old\n"
+GUNS = "craft,weapon,arc,skill,fire_control,damage\nDart,Laser,front,starship gunnery,2D,5D\nDart,Jammer,all,,,\n"
+SPECIES = (
+    "Name,Attribute dice,Dex,Kno,Mec,Per,Str,Tec,Move,Abilities\nZib,12D" + ",1D/4D" * 6 + ",9,Quick [+1D dodge]\n"
+)
+
+
+class Gm:
+    def __init__(self, client, campaign):
+        self.client, self.campaign = client, campaign
+
+    def get(self, route, *arguments, **query):
+        return self.client.get(reverse(route, args=[self.campaign.pk, *arguments]), query).text
+
+    def post(self, route, subject=None, **data):
+        """Returns what the GM is told."""
+        response = self.client.post(reverse(route, args=[(subject or self.campaign).pk]), data)
+        self.client.cookies.pop("messages", None)
+        return " ".join(map(str, get_messages(response.wsgi_request)))
+
+    def use(self, use, **data):
+        return self.post("use_entry", use=use, **data)
+
+    def load(self, *contents, tags=""):
+        files = [SimpleUploadedFile("a.csv", each.encode() if isinstance(each, str) else each) for each in contents]
+        address = reverse("add_to_library", args=[self.campaign.pk])
+        return self.client.post(address, {"file": files, "tags": tags}, follow=True).text
+
+    def entry(self, name):
+        return self.campaign.library.get(name=name)
+
+
+@pytest.fixture
+def gm(table, signed_in):
+    return Gm(signed_in(table.gm), table.campaign)
+
+
+def test_one_search_finds_the_cast_and_the_library_by_any_word(gm, table):
+    gm.use("character:empire-stormtrooper")
+    gm.load(PIRATE.replace("Pirate", "Retired Stormtrooper"))
+    search = Search(table.campaign, "stormtroopers")
+    assert [each.name for each in search.cast(9).shown] == ["Stormtrooper"]
+    found = [entry.name for entry in search.library(9).shown]
+    assert found == ["Stormtrooper", "Stormtrooper Armor", "Retired Stormtrooper", "Scout Trooper", "Snowtrooper"]
+    assert Search(table.campaign, "stormtrooper", "armor").library(9).total == 1
+
+
+def test_a_tap_makes_a_secret_character_with_its_gear_and_tags(gm, table, signed_in):
+    gm.use("character:empire-stormtrooper")
+    gm.use("character:empire-stormtrooper")
+    first, second = table.campaign.characters.all()
+    assert second.name == "Stormtrooper 2"
+    assert first.tags == ["empire"]
+    assert first.armors.get().penalties == {"dexterity": 3}
+    assert not Character.objects.visible_to(table.player).exists()
+
+
+def test_a_teacher_takes_the_force_sensitives_and_is_made_once(gm, table):
+    ana, _ = table.character(), table.character("Brix", sensitive=False)
+    gm.use("teacher:teachers-the-lantern-of-ossa-venn")
+    cy = table.character("Cy")
+    assert "is ready to teach Ana and Cy" in gm.use("teacher:teachers-the-lantern-of-ossa-venn")
+    holocron = table.campaign.characters.get(kind=Character.Kind.HOLOCRON)
+    assert [bond.student for bond in holocron.mentorships.open_for_study()] == [ana, cy]
+
+
+def test_a_squad_joins_the_fight_or_starts_one(gm):
+    gm.use("squad:empire-stormtrooper", how_many=6)
+    gm.use("squad:creatures-rancor", how_many=1)
+    troopers, rancor = Combatant.objects.order_by("pk")
+    assert len(troopers.extras) == 6
+    assert (troopers.strength, troopers.physical_armor, troopers.energy_armor) == (6, 6, 3)
+    assert rancor.fight == troopers.fight
+
+
+def test_a_purchase_is_paid_for_or_refused(gm, table):
+    ana = table.character(credits=600)
+    assert gm.use("buy:weapons-blaster-pistol", buyer=ana.pk) == "Ana paid 500 credits for Blaster Pistol."
+    assert "has 100 of the 500" in gm.use("buy:weapons-blaster-pistol", buyer=ana.pk)
+    gm.use("give:weapons-lightsaber", buyer=ana.pk)
+    assert [weapon.name for weapon in ana.weapons.all()] == ["Blaster Pistol", "Lightsaber"]
+    assert ana.balances()[Currency.CREDITS] == 100
+
+
+@pytest.mark.parametrize(
+    ("use", "told"),
+    [
+        ("ship:empire-stormtrooper", "can't be used in that way"),
+        ("character:999", "no longer in the library"),
+        ("buy:equipment-medpac", "Choose whom"),
+        ("nonsense", "valid value"),
+    ],
+)
+def test_a_use_that_makes_no_sense_is_refused(gm, use, told):
+    assert told in gm.use(use)
+
+
+@pytest.mark.parametrize("uploads", [[(CRAFT, GUNS)], [(GUNS, CRAFT)], [(CRAFT,), (GUNS,), (GUNS, CRAFT)]])
+def test_craft_get_their_weapons_from_a_second_table(gm, uploads):
+    for files in uploads:
+        gm.load(*files)
+    gm.use(f"ship:{gm.entry('Dart').key}")
+    ship = Ship.objects.get()
+    assert (ship.hull, ship.shields, ship.maneuverability) == (10, 3, 6)
+    assert ship.notes == "Era: old\nJammer: Arc: all"
+    assert list(ship.weapons.values_list("name", "fire_control", "damage", "notes")) == [("Laser", 6, 15, "Arc: front")]
+
+
+ROWS = [["Name", "Skill", "Damage", "Range", "Cost (credits)"], ["Zapper", "blaster", "4D+1", "3-5/9/20", "1,200"]]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "\n".join("\t".join(row) for row in ROWS),
+        "My guns\n" + "\r\n".join(";".join(row) for row in ROWS),
+        "\n".join(";".join(row) for row in ROWS).encode("utf-16"),
+        write_xlsx(ROWS, "Guns"),
+    ],
+    ids=["tabs", "titled", "utf-16", "xlsx"],
+)
+def test_a_table_reads_the_same_however_it_is_saved(gm, file):
+    gm.load(file)
+    zapper = gm.entry("Zapper")
+    assert (zapper.kind, zapper.price, zapper.remarks) == ("weapon", 1200, [])
+    assert zapper.summary == "4D+1 · blaster · 3-5/9/20 m"
+
+
+def test_what_is_not_read_is_kept_in_the_notes_and_tagged(gm):
+    report = gm.load("Name,Physical,Credits,Weight\nVest,thick,lots,2 kg\n,+1D,5,\n")
+    vest = gm.entry("Vest")
+    assert vest.written.notes == "Physical: thick\nCredits: lots\nWeight: 2 kg"
+    assert vest.tags == ["armor", "to check"]
+    assert "Not read as physical" in gm.get("library_entry", vest.key)
+    assert "a.csv, row 3: It has no name." in report
+
+
+def test_a_name_that_is_taken_is_passed_over_and_said(gm):
+    gm.load(PIRATE)
+    assert "The library has “Pirate” already." in gm.load(PIRATE.replace("3D", "2D"))
+    assert gm.entry("Pirate").written.attributes["dexterity"] == 9
+
+
+@pytest.mark.parametrize(
+    ("file", "told"),
+    [
+        ("Name,Hull\n", "no rows"),
+        ("Name,Control\nCalm,Easy\n", "Paste or drop it in"),
+        (b"\x89PNG\r\n\x1a\n\0", "not text"),
+    ],
+)
+def test_a_file_with_nothing_for_the_library_is_refused(gm, file, told):
+    assert told in gm.load(file)
+    assert not gm.campaign.library.exists()
+
+
+def test_a_species_is_the_campaigns_once_allowed(gm, table):
+    assert "row 3, “Bad”: Dexterity, lowest" in gm.load(f"{SPECIES}Bad,12D,lots\n")
+    assert "Zib" not in rulebook(table.campaign).species
+    gm.use(f"species:{gm.entry('Zib').key}")
+    table.campaign.refresh_from_db()
+    assert rulebook(table.campaign).species["Zib"].bonuses[0].to == "dodge"
+
+
+def test_a_bonus_to_no_skill_is_refused(gm):
+    gm.load(SPECIES.replace("dodge", "dogde"))
+    assert "no skill called “dogde”" in gm.use(f"species:{gm.entry('Zib').key}")
+
+
+def test_a_species_with_no_dice_in_an_attribute_gets_a_pip_and_a_remark(gm):
+    gm.load(SPECIES.replace("12D,1D/4D", "10D,0D/10D"))
+    assert gm.entry("Zib").written["dexterity"] == "0D+1/10D"
+    assert gm.entry("Zib").remarks == ["Dexterity 0D is taken as 0D+1, the least that a species can have."]
+
+
+def test_a_sheet_is_copied_to_the_library_and_made_again(gm, table):
+    master = table.teacher(skills={"dodge": "5D"})
+    gm.post("tag_character", master, tags="Jedi,  Old ,jedi")
+    gm.post("copy_to_library", master)
+    assert "already" in gm.post("copy_to_library", master)
+    gm.use(f"character:{gm.entry('Master Oren').key}")
+    twin = table.campaign.characters.get(name="Master Oren 2")
+    assert twin.sheet().stats == master.sheet().stats
+    assert twin.tags == ["jedi", "old"]
+
+
+def test_a_pastes_own_skill_power_and_secret_come_along(gm, table):
+    gm.load(
+        f"{PIRATE}Control 2D\nForce Powers: Zapping Gaze\nGM notes: He is the duke.\n".replace("Blaster 4", "Yodel 4")
+    )
+    gm.use(f"character:{gm.entry('Pirate').key}")
+    pirate = table.campaign.characters.get()
+    assert pirate.sheet().powers == ["Zapping Gaze"]
+    assert "yodel" in pirate.sheet().all("skill")
+    assert "the duke" in pirate.profile.gm_notes
+
+
+def test_a_tag_removes_its_entries_together(gm):
+    gm.load(PIRATE, CRAFT, tags="Raid")
+    gm.load(SPECIES)
+    assert gm.post("remove_from_library", tag="raid") == "Removed 2 from the library."
+    assert gm.post("remove_from_library", key="empire-stormtrooper") == "Removed 0 from the library."
+    assert gm.post("remove_from_library", key=gm.entry("Zib").key) == "Removed 1 from the library."
+
+
+def test_tags_stay_out_of_a_characters_export(gm, table):
+    ana = table.character()
+    gm.post("tag_character", ana, tags="traitor")
+    assert b"traitor" not in exported_character(ana, table.player)
+    assert b"traitor" in exported(table.campaign, table.gm)
+
+
+@pytest.mark.parametrize("written", [{}, {"ship": {"hull": "big"}}, {"gear": {"name": "a\0"}}, {"species": {}}])
+def test_an_export_with_a_damaged_entry_is_refused(gm, table, written):
+    gm.load(PIRATE)
+    document = json.loads(exported(table.campaign, table.gm))
+    document["library"][0]["written"] = written
+    with pytest.raises(Unreadable, match="library"):
+        read(json.dumps(document).encode())
+
+
+def test_the_teachers_page_has_no_villain_until_one_is_picked(gm, table):
+    table.teacher(table.character())
+    villain = table.teacher(name="Darth Nobody")
+    assert "Master Oren" in gm.get("teachers")
+    assert "Darth Nobody" not in gm.get("teachers")
+    assert "Darth Nobody" in gm.get("teachers", cast=villain.pk)
+    assert "Darth Nobody" in gm.get("cast")
+
+
+@pytest.mark.parametrize("route", ["cast", "teachers"])
+def test_more_characters_take_no_more_queries(gm, table, route):
+    def queries():
+        table.teacher()
+        gm.get(route)
+        with CaptureQueriesContext(connection) as captured:
+            gm.get(route)
+        return len(captured)
+
+    assert queries() == queries()
