@@ -95,8 +95,8 @@ def megabytes(host: Host, workers: int) -> float:
     return max(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in pids) * 4096 / 1e6
 
 
-def users(workers: int, minutes: int) -> None:
-    with hosted(entries=1000, tables=USERS // SEATS, workers=workers) as host:
+def users(workers: int, minutes: int, count: int) -> None:
+    with hosted(entries=1000, tables=count // SEATS, workers=workers) as host:
         seats = [seat for table in host.tables for seat in table]
         browsers = [Browser(host.port, seat) for seat in seats]
         for browser in browsers:
@@ -149,5 +149,9 @@ if __name__ == "__main__":
     parser.add_argument("crowd", choices=["streams", "users"])
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--minutes", type=int, default=5, help="for which the users click")
+    parser.add_argument("--users", type=int, default=USERS, help=f"{SEATS} to a table")
     options = parser.parse_args()
-    streams(options.workers) if options.crowd == "streams" else users(options.workers, options.minutes)
+    if options.crowd == "streams":
+        streams(options.workers)
+    else:
+        users(options.workers, options.minutes, options.users)

@@ -192,7 +192,7 @@ class Panel:
         if not (move := own.filter(pk=int(move_id)).first()):
             return None
         first, last = move.first, self.state.last_move
-        rolls = Roll.objects.visible_to(self.member.user).of_dice()
+        rolls = Roll.objects.read_by(self.member).of_dice()
         rolls = rolls.filter(Q(move=first) | Q(move__adds_to=first), taken_back=False)
         is_last = last is not None and last.first == first
         return Result(

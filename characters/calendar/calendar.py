@@ -2,7 +2,6 @@ from campaigns import batch
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Refusal
 from characters.calendar import adventures, force_points
-from characters.calendar.adventures import Granted
 from characters.calendar.awards import Awards, give
 from characters.calendar.days import UnusedDays, grant, lapsed_by, require_days, unused
 from characters.calendar.force_points import Deeds
@@ -22,9 +21,6 @@ class Calendar:
     def lapsed_days(self, adventure: Adventure) -> dict[Character, int]:
         """What calling it off would give back."""
         return lapsed_by(adventure) if adventure.is_running else {}
-
-    def granted_since(self, adventure: Adventure) -> Granted:
-        return adventures.granted_since(adventure)
 
     def unsettled_force_points(self) -> list[Entry]:
         """The party's spendings of Force Points that the GM has yet to judge."""

@@ -10,6 +10,7 @@ from campaigns.models import Adventure, Member
 from campaigns.web.current import get_or_refuse, require_current, seen_by
 from campaigns.web.pages import Request, done, gm_membership, membership, page, posted, refusals_on
 from characters.calendar import current
+from characters.calendar.adventures import granted_since
 from characters.calendar.calendar import Calendar
 from characters.calendar.forms import (
     AwardForm,
@@ -64,7 +65,7 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
         member=member,
         form=form,
         adventure=adventure,
-        awarded=Calendar(campaign).granted_since(adventure).awards if adventure else [],
+        awarded=granted_since(adventure).awards if adventure else [],
         judgments=referee.appointed().open_questions(campaign),
         wounds=referee.appointed().wounds(campaign),
     )
@@ -92,7 +93,7 @@ def correct_adventure(request: Request, campaign_id: int, adventure_id: int) -> 
             calendar.correct_adventure(adventure, by=request.user, **form.cleaned_data)
             return done(request, f"Saved. It is day {member.campaign.day}.", reverse("chronicle", args=[campaign_id]))
     is_latest = adventure == member.campaign.latest_adventure()
-    granted = calendar.granted_since(adventure) if is_latest else None
+    granted = granted_since(adventure) if is_latest else None
     return page(
         request,
         "characters/correct_adventure.html",

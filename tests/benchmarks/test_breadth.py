@@ -1,12 +1,15 @@
 """The benchmark of every route covers them all, and each of its works still does its job. Nothing here is timed."""
 
 from collections import Counter
+from dataclasses import replace
+from itertools import groupby
 
 import pytest
+from django.core.cache import cache
 
 from benchmarks.breadth.building import build
 from benchmarks.breadth.report import Query, Row, Timing
-from benchmarks.breadth.scene import Failed, staged
+from benchmarks.breadth.scene import Failed, Scene, rolled_back, staged
 from benchmarks.breadth.sites import cache_folder
 from benchmarks.breadth.works import LEFT_OUT, WORKS, credit, player
 from tests.access.walking import ROUTES
@@ -22,17 +25,31 @@ def test_no_two_works_have_one_name():
     assert [name for name, count in Counter(work.name for work in WORKS).items() if count > 1] == []
 
 
+def in_order(work):
+    """Its setup, each part after its own, and then itself."""
+    return [*(each for earlier in work.setup for each in in_order(earlier)), replace(work, setup=())]
+
+
+def failures_of(sequences, sessions):
+    """Sequences that begin alike share that beginning, which is most of the time that they take."""
+    for _, alike in groupby(sequences, key=lambda sequence: sequence[0]):
+        alike, scene = list(alike), Scene()
+        scene.sessions |= sessions
+        cache.clear()
+        with rolled_back():
+            try:
+                scene.do(alike[0][0])
+            except (Failed, LookupError) as error:
+                yield f"{alike[0][-1].name}: {error}"
+            else:
+                yield from failures_of([sequence[1:] for sequence in alike if sequence[1:]], scene.sessions)
+
+
 def test_every_work_does_its_job_on_a_tiny_campaign(db, settings, pdfs_as_data):
     settings.OPEN_SIGN_UP = True
     build(TINY)
-    failures = []
-    for work in WORKS:
-        try:
-            with staged(work) as (scene, request):
-                scene.send(request)
-        except (Failed, LookupError) as error:
-            failures.append(f"{work.name}: {error}")
-    assert not failures, "\n".join(failures)
+    sequences = sorted(map(in_order, WORKS), key=lambda sequence: [*map(repr, sequence)])
+    assert list(failures_of(sequences, {})) == []
 
 
 @pytest.mark.parametrize(
