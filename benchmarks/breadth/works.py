@@ -226,6 +226,9 @@ SHEETS = [
     master.get("sheet").live().each_time_after(roll).named("refetched after another's roll"),
     player.get("past_sheet", adventure=2).named("after the second adventure"),
     player.get("ledger", q="control").named("searched"),
+    *pages(player, "force training_home"),
+    master.get("training_home").named("a master's"),
+    player.post("put_news_away"),
     player.get("find_skills", q="bl").by_htmx(),
     player.post("tick_used", used="on").asking(skill="dodge"),
     gm.post("adjust", cp=1, reason="A slip").adding(entries=1),
@@ -298,7 +301,7 @@ TRAINING = [
     player.post("resume").after(paused),
     player.post("move_earlier").after(no_days, ask, player.post("train", what="skill:search", teacher="alone")),
     player.post("ask_again").after(ask_for_pip, dearer),
-    player.submit("agree_to_all", player.get("sheet")).after(ask_for_pip, ask_for_sense, dearer),
+    player.submit("agree_to_all", player.get("training_home")).after(ask_for_pip, ask_for_sense, dearer),
     player.get("teacher").on(teacher_id="{sage}"),
     player.get("seek_teacher"), seek,
     player.post("withdraw_search").after(seek),
@@ -311,7 +314,7 @@ TRAINING = [
     gm.get("quest_hooks").after(pin),
     send_plan.named("28 steps", 60),
     approve_all.after(send_plan).adding(waiting_steps=-28).named("a plan of 28 steps", 60),
-    newcomer.submit("plan_again", newcomer.get("sheet")).after(stranded),
+    newcomer.submit("plan_again", newcomer.get("training_home")).after(stranded),
     stranger.get("plan_calculator", power="Lightsaber Combat"),
 ]
 

@@ -14,10 +14,6 @@ from characters.teachers.forms import AnswerForm, SearchForm
 from characters.teachers.models import TeacherSearch
 
 
-def training_home(character: Character) -> str:
-    return character.get_absolute_url()
-
-
 @login_required
 @require_safe
 def teacher(request: Request, character_id: int, teacher_id: int) -> HttpResponse:
@@ -34,7 +30,7 @@ def teacher(request: Request, character_id: int, teacher_id: int) -> HttpRespons
         teaches=met.teaches and character.is_active,
         introduction=Story(met.teacher, member)[INTRODUCTION.key],
         tuition=game_of(member.campaign).tuition(character, met.teacher),
-        home=training_home(character),
+        home=character.training_url,
     )
 
 
@@ -42,7 +38,7 @@ def teacher(request: Request, character_id: int, teacher_id: int) -> HttpRespons
 def seek_teacher(request: Request, character_id: int) -> HttpResponse:
     character, member = managed_character(request, character_id)
     character.require_active()
-    search, home = TeacherSearch.objects.filter(character=character).first(), training_home(character)
+    search, home = TeacherSearch.objects.filter(character=character).first(), character.training_url
     form = SearchForm(posted(request), initial={"wish": search.wish if search else request.GET.get("wish", "")})
     if form.is_valid():
         with refusals_on(form):
@@ -57,7 +53,7 @@ def seek_teacher(request: Request, character_id: int) -> HttpResponse:
 def withdraw_search(request: Request, character_id: int) -> HttpResponse:
     character, _ = managed_character(request, character_id)
     TeacherSearch.objects.withdraw(character, by=request.user)
-    return done(request, f"{character} has stopped looking for a teacher.", training_home(character))
+    return done(request, f"{character} has stopped looking for a teacher.", character.training_url)
 
 
 @login_required

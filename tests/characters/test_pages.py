@@ -119,7 +119,7 @@ def test_each_of_a_steps_forms_answers_on_its_page_and_each_button_goes_back(tab
     assert 'name="override-days" value="3"' in gm.get(first.get_absolute_url()).text
     assert send("decline", second).status_code == 422
     assert send("move_earlier", second).url == "/here/"
-    assert send("decline", second, **{"decline-reason": "No"}).url == ana.get_absolute_url()
+    assert send("decline", second, **{"decline-reason": "No"}).url == ana.training_url
     terms = {"revision": 0, "reason": "A gift", "character_points": 1, "days": 9}
     send("override", first, **{f"override-{name}": value for name, value in terms.items()})
     send("rush", first, **{"rush-rush": 2})

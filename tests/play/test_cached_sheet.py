@@ -49,7 +49,9 @@ def test_no_change_leaves_anyone_a_stale_sheet(table, ana, signed_in):
     clients = [signed_in(user) for user in (player, table.other, gm)]
 
     def sheets():
-        return [without_keys(client.get(ana.get_absolute_url())) for client in clients]
+        return [
+            without_keys(client.get(url)) for client in clients for url in (ana.get_absolute_url(), ana.training_url)
+        ]
 
     before = sheets()
     for change in changes:

@@ -45,7 +45,7 @@ def gained(table, signed_in):
 
 def test_dice_come_with_their_form_to_a_sheet_that_is_handed_over_or_brought_back(table, gained):
     bo, seat = table.character("Bo", by=table.other), table.campaign.member(table.player)
-    controls = {"roll-attribute:dexterity", "taps", "tray", "tick-keys"}
+    controls = {"roll-attribute:dexterity", "taps", "tray"}
     assert controls <= gained(bo, lambda: bo.hand_to(seat, by=table.gm))
     bo.retire(by=table.gm)
     assert controls <= gained(bo, lambda: bo.bring_back(by=table.gm))

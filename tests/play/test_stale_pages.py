@@ -161,7 +161,7 @@ def test_i_got_asks_what_each_force_point_was_for_and_notes_a_session_once(table
     table.campaign.save()
     ana = table.character(by=table.gm, fp=2)
     url = reverse("note_session", args=[ana.pk])
-    stale = form_on(gm.get(ana.get_absolute_url()), url)
+    stale = form_on(gm.get(ana.training_url), url)
     typed = {"points": 5, "adventure": "on"}
     first = rolling.spend_force_point(ana, by=table.gm).entry
     rounds.end_round(ana, by=table.gm)

@@ -43,7 +43,7 @@ def test_a_campaign_can_leave_out_the_nine_from_reup():
 
 
 def test_each_file_is_named_for_its_power():
-    files = {(file.parent.name, file.stem) for file in DATA.glob("*/*") if file.parent.name != "tables"}
+    files = {(file.parent.name, file.stem) for file in DATA.glob("*/*") if file.parent.name not in ("tables", "stock")}
     assert files == {(power.source, power.slug) for power in built_in().values()}
 
 

@@ -1,5 +1,5 @@
 from characters.models import Currency, Entry
-from tests.access.roles import ANYONE, GM, MANAGERS
+from tests.access.roles import ANYONE, GM, MANAGERS, MEMBERS
 
 MOVES = (
     *("roll", "roll_at_once", "buy_a_die", "spend_character_point", "spend_force_point", "declare_actions"),
@@ -8,6 +8,7 @@ MOVES = (
     *("heal_naturally", "apply_medpac", "enter_bacta", "dark_side", "atone", "roll_to_fall"),
 )
 ROUTES = dict.fromkeys(MOVES, MANAGERS) | {"fall": GM, "redeem": GM, "answer_question": GM, "odds": ANYONE}
+ROUTES |= {"force": MEMBERS, "training_home": MEMBERS, "put_news_away": MANAGERS}
 
 
 def arguments(table, character):

@@ -98,13 +98,13 @@ def test_a_repriced_request_waits_for_its_player_even_under_automatic_approval(t
     assert (asked.state, cp(ana)) == ("approved", 14)
 
 
-@pytest.mark.parametrize("where", ["sheet", "inbox"])
+@pytest.mark.parametrize("where", ["training_home", "inbox"])
 def test_one_tap_agrees_to_every_new_price_that_the_page_showed(table, ana, master, change, signed_in, where):
     first, second, sense = (table.ask(ana, pip(name), master) for name in ("control", "control", "sense"))
     change(force_pip_multiplier=2)
     assert ["2 more steps" in news for news in table.news(table.player) if "house rule" in news] == [True]
     player, action = signed_in(table.player), reverse("agree_to_all", args=[ana.pk])
-    shown = player.get(reverse(where, args=[ana.pk if where == "sheet" else table.campaign.pk]))
+    shown = player.get(reverse(where, args=[ana.pk if where == "training_home" else table.campaign.pk]))
     assert action in shown.text
     gms_inbox = signed_in(table.gm).get(reverse("inbox", args=[table.campaign.pk])).text
     assert (action in gms_inbox, "Approve all" in gms_inbox) == (False, False)

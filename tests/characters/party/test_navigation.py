@@ -14,7 +14,7 @@ def lit(client, route, subject, *more):
 
 
 def lit_in(html):
-    """The campaign's tab and the subtab that are marked as current."""
+    """The tabs that are marked as current."""
     html = re.sub("<svg.*?</svg>", "", html)
     return [label.strip() for label in re.findall(r'aria-current="\w+">([^<]+)', html)]
 
@@ -22,17 +22,16 @@ def lit_in(html):
 def test_each_of_a_characters_pages_lights_its_own_tab(table, signed_in):
     ana, gm = table.character(control="1D"), signed_in(table.gm)
     labels = {"sheet": "Sheet", "skills": "Sheet", "character_tree": "Power tree", "correct": "Manage"}
+    labels |= {"force": "Force", "training_home": "Train", "build_lightsaber": "Train", "seek_teacher": "Train"}
     labels |= {route: route.title() for route in ("gear", "story", "plan", "ledger", "history", "share", "manage")}
-    assert {route: lit(gm, route, ana) for route in labels} == {
-        route: ["Party", label] for route, label in labels.items()
-    }
+    assert {route: lit(gm, route, ana) for route in labels} == {route: [label] for route, label in labels.items()}
 
 
 def test_a_players_sheet_has_a_tab_for_as_long_as_it_is_theirs(table, signed_in):
     ana, bo, player = table.character(), table.character("Bo", by=table.other), signed_in(table.player)
-    assert (lit(player, "sheet", ana), lit(player, "sheet", bo)) == (["My sheet", "Sheet"], ["Party", "Sheet"])
+    assert "My sheet" in player.get(bo.get_absolute_url()).text
     ana.hand_to(None, by=table.gm)
-    assert "My sheet" not in player.get(ana.get_absolute_url()).text
+    assert "My sheet" not in player.get(bo.get_absolute_url()).text
 
 
 def test_a_teacher_is_offered_whoever_is_not_yet_a_student_and_a_guard_nobody(table, signed_in):
@@ -47,19 +46,15 @@ def test_a_teacher_is_offered_whoever_is_not_yet_a_student_and_a_guard_nobody(ta
 def test_a_page_about_a_character_lights_the_tab_that_leads_to_it(table, signed_in):
     ana = table.character(control="1D")
     oren = table.teacher(ana)
-    for user, character, tab in [
-        (table.player, ana, "My sheet"),
-        (table.gm, ana, "Party"),
-        (table.gm, oren, "Teachers"),
-    ]:
-        assert lit(signed_in(user), "train", character) == [tab]
-        assert lit(signed_in(user), "add_gear", character, "weapon") == [tab]
+    for user, character in [(table.player, ana), (table.gm, ana), (table.gm, oren)]:
+        assert lit(signed_in(user), "train", character) == ["Train"]
+        assert lit(signed_in(user), "add_gear", character, "weapon") == ["Gear"]
 
 
 def test_a_frame_that_is_fetched_anew_keeps_its_pages_tab_lit(table, signed_in):
     ana, player = table.character(), signed_in(table.player)
     for route, subject, tabs in [
-        ("story", ana, ["My sheet"]),
+        ("story", ana, ["Story"]),
         ("house_rules", table.campaign, ["Setup"]),
         ("campaign_powers", table.campaign, ["Powers"]),
     ]:

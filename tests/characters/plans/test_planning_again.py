@@ -49,14 +49,14 @@ def test_the_player_is_told_and_it_shows_on_their_badge(table, ana, sent):
 def test_one_tap_asks_for_a_new_way_to_the_same_powers(table, ana, sent, signed_in):
     change_the_first_pick(table, sent)
     client = signed_in(table.player)
-    offer = client.get(ana.get_absolute_url()).text.partition('id="plan-again"')[2]
+    offer = client.get(ana.training_url).text.partition('id="plan-again"')[2]
     client.post(reverse("plan_again", args=[ana.pk]), {"seen": re.search(r'name="seen" value="(\w+)"', offer)[1]})
     _, refused = approve_all(table)
     table.downtime(60)
     assert refused == []
     assert set(ana.sheet().powers) == {"Concentration", "Hibernation Trance", "Emptiness", "Control Pain"}
     assert rating(ana, "control") == "4D+2"
-    assert "plan-again" not in client.get(ana.get_absolute_url()).text
+    assert "plan-again" not in client.get(ana.training_url).text
 
 
 def test_steps_outside_the_force_stay(table, ana, sent):

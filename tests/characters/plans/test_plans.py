@@ -190,19 +190,19 @@ def test_a_pinned_plan_follows_the_sheet(table, ana, signed_in):
     send(ana, table.gm)
     table.downtime(7)
     assert pinned.progress(Queue(ana)) == (2, 1, 5)
-    assert "2 CP, 2 days" in text(signed_in(table.player).get(ana.get_absolute_url()))
-    assert "Pinned plan" not in text(signed_in(table.other).get(ana.get_absolute_url()))
+    assert "2 CP, 2 days" in text(signed_in(table.player).get(ana.training_url))
+    assert "Pinned plan" not in text(signed_in(table.other).get(ana.training_url))
     table.award({ana: 2})
     send(ana, table.gm)
     table.downtime(3)
-    assert ">reached<" in text(signed_in(table.player).get(ana.get_absolute_url()))
+    assert ">reached<" in text(signed_in(table.player).get(ana.training_url))
 
 
 def test_a_pinned_power_that_leaves_the_campaign_is_no_longer_named(table, ana, signed_in):
     PinnedPlan.objects.pin(ana, Goal(("Force Jump", "Life Web")), by=table.player)
     table.house_rules(reup_powers=False)
     player = signed_in(table.player)
-    sheet, plan = text(player.get(ana.get_absolute_url())), text(player.get(reverse("plan", args=[ana.pk])))
+    sheet, plan = text(player.get(ana.training_url)), text(player.get(reverse("plan", args=[ana.pk])))
     assert "Part of this goal is no longer in the campaign" in sheet
     assert "Force Jump" not in sheet + plan
 
@@ -211,7 +211,7 @@ def test_only_the_gm_is_told_who_could_fill_a_lack(table, ana, signed_in):
     table.teacher(name="Darth Secret", powers=["Farseeing"])
     PinnedPlan.objects.pin(ana, Goal(("Farseeing",)), by=table.player)
     plan, hooks = reverse("plan", args=[ana.pk]), reverse("quest_hooks", args=[table.campaign.pk])
-    for url in (plan, ana.get_absolute_url()):
+    for url in (plan, ana.training_url):
         page = text(signed_in(table.player).get(url))
         assert "Nobody Ana studies with knows Farseeing." in page
         assert "Darth Secret" not in page

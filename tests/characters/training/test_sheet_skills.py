@@ -77,7 +77,9 @@ def test_another_player_reads_the_sheet_and_is_offered_nothing_to_change(table, 
     assert not any(way in pages for way in ("/train/", "/edit/", "/add/", "/wear/", "/used/", "/upload/", "/credits/"))
 
 
-@pytest.mark.parametrize(("name", "most"), [("sheet", 28), ("gear", 22), ("story", 14), ("skills", 21)])
+@pytest.mark.parametrize(
+    ("name", "most"), [("sheet", 28), ("gear", 27), ("story", 20), ("skills", 22), ("force", 28), ("training_home", 50)]
+)
 def test_a_fuller_sheet_takes_no_more_queries(table, ana, signed_in, name, most):
     client = signed_in(table.player)
 

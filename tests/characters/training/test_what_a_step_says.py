@@ -22,7 +22,7 @@ def test_a_lesson_that_waits_for_consent_does_not_advise_cancelling(table, ana, 
     Apprenticeship.objects.arrange(teacher=sage, student=ana, by=table.gm)
     table.approved(ana, pip("control"), sage)
     sage.hand_to(table.campaign.member(table.other), by=table.gm)
-    page = signed_in(table.player).get(ana.get_absolute_url()).text
+    page = signed_in(table.player).get(ana.training_url).text
     assert "player has yet to agree to teach Ana" in page
     assert "cancel for a refund" not in page
 

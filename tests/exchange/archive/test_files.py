@@ -149,7 +149,8 @@ def test_convert_is_given_each_character_as_it_stands_today():
         WrittenSkill("podracing", 12, "mechanical"),
         WrittenSkill("pod design", 3, "technical", advanced=True),
     ]
-    assert [(piece.name, piece.damage) for piece in kira.gear[::3]] == [("Blaster Pistol", "4D"), ("Glow rod", "")]
+    damage = {piece.name: piece.damage for piece in kira.gear}
+    assert (damage["Blaster Pistol"], damage["Ember"], damage["Glow rod"]) == ("4D", "5D", "")
     assert kira.gear[1].difficulty == "Very Easy"
     assert [each.name for each in characters_in(read_document(todays("d6-character")))] == ["Kira Sunward"]
     with pytest.raises(Unreadable, match="other than Star Wars D6"):
