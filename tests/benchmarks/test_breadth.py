@@ -32,8 +32,8 @@ def in_order(work):
 
 def failures_of(sequences, sessions):
     """Sequences that begin alike share that beginning, which is most of the time that they take."""
-    for _, alike in groupby(sequences, key=lambda sequence: sequence[0]):
-        alike, scene = list(alike), Scene()
+    for _, group in groupby(sequences, key=lambda sequence: sequence[0]):
+        alike, scene = list(group), Scene()
         scene.sessions |= sessions
         cache.clear()
         with rolled_back():

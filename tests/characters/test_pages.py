@@ -126,7 +126,7 @@ def test_each_of_a_steps_forms_answers_on_its_page_and_each_button_goes_back(tab
     send("choose_power", first, **{"pick-power": "Concentration"})
     assert (fresh(first).price, first.power) == ("3 CP, 7 days", "Concentration")
     send("change_teacher", first, **{"teacher-teacher": "alone"})
-    assert (fresh(first).teacher, send("cancel", first).url) == (None, ana.get_absolute_url())
+    assert (fresh(first).teacher, send("cancel", first).url) == (None, ana.training_url)
 
 
 def test_the_gm_is_warned_of_an_unused_pick_wherever_days_are_granted(table, ana, master, signed_in):

@@ -47,11 +47,10 @@ def test_no_change_leaves_anyone_a_stale_sheet(table, ana, signed_in):
         lambda: table.campaign.member(player).remove(by=player),
     ]
     clients = [signed_in(user) for user in (player, table.other, gm)]
+    pages = [reverse(route, args=[ana.pk]) for route in ("sheet", "force", "training_home", "story")]
 
     def sheets():
-        return [
-            without_keys(client.get(url)) for client in clients for url in (ana.get_absolute_url(), ana.training_url)
-        ]
+        return [without_keys(client.get(url)) for client in clients for url in pages]
 
     before = sheets()
     for change in changes:

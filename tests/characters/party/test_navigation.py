@@ -21,7 +21,7 @@ def lit_in(html):
 
 def test_each_of_a_characters_pages_lights_its_own_tab(table, signed_in):
     ana, gm = table.character(control="1D"), signed_in(table.gm)
-    labels = {"sheet": "Sheet", "skills": "Sheet", "character_tree": "Power tree", "correct": "Manage"}
+    labels = {"sheet": "Sheet", "skills": "Train", "character_tree": "Power tree", "correct": "Manage"}
     labels |= {"force": "Force", "training_home": "Train", "build_lightsaber": "Train", "seek_teacher": "Train"}
     labels |= {route: route.title() for route in ("gear", "story", "plan", "ledger", "history", "share", "manage")}
     assert {route: lit(gm, route, ana) for route in labels} == {route: [label] for route, label in labels.items()}
