@@ -1,6 +1,7 @@
 from characters.creation.draft import Draft
 from characters.creation.opening import Opening
 from characters.gear.models import Armor, Item, Weapon
+from characters.journal.models import LessonNote
 from characters.plans.models import PinnedPlan
 from characters.rules.models import OwnSkill, OwnSpecies, OwnTemplate
 from characters.sheet.character import Character
@@ -24,6 +25,7 @@ __all__ = [
     "Entry",
     "Item",
     "LastLook",
+    "LessonNote",
     "Line",
     "Opening",
     "OwnSkill",

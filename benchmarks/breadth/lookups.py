@@ -50,6 +50,7 @@ LOOKUPS: dict[str, Lookup] = {
     "first_downtime": own("characters.Entry", 0, kind="downtime"),
     "first_force_pip": own("characters.Entry", 0, kind="gain", training__kind="force"),
     "first_waiting": own("characters.Training", 0, state="pending"),
+    "lesson_id": own("characters.Training", state="done"),
     "item_number": lambda _: 1,
     "gear_id": own("characters.Weapon"),
     "armor_id": own("characters.Armor"),

@@ -220,6 +220,9 @@ CALENDAR = [
 SHEETS = [
     *pages(player, "sheet ledger story gear skills manage past_sheet"),
     *pages(gm, "sheet adjust correct"),
+    player.get("journal"), player.get("journal", after=0).named("from the start"),
+    player.get("lesson_notes"), player.post("lesson_notes", student="A hard week."),
+    gm.get("confer_rank"), gm.post("confer_rank", rank="Jedi Knight").adding(entries=1),
     player.get("history").untargeted(),
     gm.at("Sage").get("history").named("a teacher's").untargeted(),
     player.get("sheet").live().named("refetched after a change"),

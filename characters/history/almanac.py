@@ -41,6 +41,12 @@ class Shift:
     ending: int = 0  # the last day of a corrected adventure. The days within it stay, as far as it still reaches
 
 
+def has_shifted_since(campaign: Campaign, moment: datetime) -> bool:
+    """If not, whatever was written since then has the right day, and needs no almanac."""
+    corrections = (Event.Kind.ADVENTURE_CORRECTED, Event.Kind.ADVENTURE_REOPENED, Event.Kind.UNDO)
+    return campaign.events.filter(kind__in=corrections, created_at__gt=moment).exclude(days=0).exists()
+
+
 class Almanac:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign

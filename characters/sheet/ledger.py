@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pgtrigger
 from django.db import models
+from django.db.models import Q
 from django.dispatch import Signal
 
 from campaigns import batch
@@ -28,6 +29,11 @@ from d6.dark_side import MOST_FORCE_POINTS, room_for_force_points
 from d6.stats import HELD, Stat
 
 darkened = Signal()  # an `entry` gave someone who has not fallen Dark Side Points: so many `gained`, and their `total`
+
+# The journal's entries, which have an index of their own. Days are in it only if they were logged with a note.
+IN_THE_JOURNAL = Q(kind__in=["opening", "gain", "failed_roll", "fall", "atonement", "redemption", "rank"]) | (
+    Q(kind="days") & ~Q(reason="")
+)
 
 
 def append_only() -> pgtrigger.Trigger:
@@ -158,6 +164,7 @@ class Entry(models.Model):
         REDEMPTION = "redemption"
         FORFEIT = "forfeit", "Refund lost to a redemption"
         OVERRIDE = "override"
+        RANK = "rank"
         UNDO = "undo"
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="entries")
@@ -189,6 +196,10 @@ class Entry(models.Model):
         verbose_name_plural = "entries"
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["character", "sequence"], name="entries_are_numbered")]
+        indexes = [
+            models.Index(fields=["character", "id"], condition=IN_THE_JOURNAL, name="journal_entries"),
+            models.Index(fields=["character"], condition=Q(kind="rank"), name="rank_entries"),
+        ]
         triggers = [append_only()]
 
     def __str__(self) -> str:

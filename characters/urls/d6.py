@@ -12,6 +12,7 @@ from characters.history import views as history
 from characters.house_rules.views import powers as own_powers
 from characters.house_rules.views import rules as house_rules
 from characters.house_rules.views import tables as own_tables
+from characters.journal import views as journal
 from characters.party.views import inbox
 from characters.plans import calculator
 from characters.plans import power_views as powers
@@ -60,6 +61,9 @@ character = [
     path("gear/<slug:gear_kind>/<int:gear_id>/remove/", gear.remove_gear, name="remove_gear"),
     path("history/", history.history, name="history"),
     path("history/sheet/", history.past_sheet, name="past_sheet"),
+    path("journal/", journal.journal, name="journal"),
+    path("journal/rank/", journal.confer_rank, name="confer_rank"),
+    path("journal/<int:lesson_id>/", journal.lesson_notes, name="lesson_notes"),
     path("plan/", plan.plan, name="plan"),
     path("plan/pin/", plan.pin_plan, name="pin_plan"),
     path("plan/unpin/", plan.unpin_plan, name="unpin_plan"),

@@ -87,6 +87,7 @@ D6 = only_in(
           kind=one_of(Advance), start=RATING,
           end=RATING, inherited=RATING, paid_under=shapes.PAID_UNDER, waived=many(one_of(Rule)),
           newly_held=shapes.NEWLY_HELD, character="character", campaign_only="finished_in newly_held"),
+    Table("lesson_notes", characters.LessonNote, "lesson voice text", character="lesson__character"),
     Table("moves", play.Move, "character actor summary entry adds_to taken_back", outcome=many(text()),
           before=StoredCondition(), after=StoredCondition(), stake=Stake(), campaign="character__campaign"),
     Table("rolls", play.Roll, "who label move actor created_at round secret taken_back difficulty lure"

@@ -23,6 +23,7 @@ from exchange.formats.cells import write_csv
 from exchange.printing.ledger import ledger_rows
 from exchange.printing.pdf import Paper, typeset
 from exchange.printing.printout import printout
+from exchange.printing.printout.journal import printed_journal
 from exchange.printing.stat_block import transcribe
 
 # The address is the secret. "no-referrer" would blank the Origin of the page's own forms, which CSRF checks need.
@@ -36,6 +37,7 @@ GONE = {
 class PdfForm(forms.Form):
     paper = forms.ChoiceField(choices=[(paper, paper) for paper in Paper], required=False)
     cards = forms.ChoiceField(choices=[("yes", "yes"), ("no", "no")], required=False)
+    journal = forms.ChoiceField(choices=[("yes", "yes"), ("no", "no")], required=False)
 
     def clean_paper(self) -> Paper:
         return Paper(self.cleaned_data["paper"] or Paper.A4)
@@ -136,10 +138,12 @@ def stat_block(request: Request, character_id: int) -> HttpResponse:
 def pdf_of(request: HttpRequest, character: Character, reader: Member | None) -> HttpResponse:
     form = PdfForm(request.GET)
     if not form.is_valid():
-        raise Refusal("A PDF's address takes paper=a4 or paper=letter, and cards=yes or cards=no.")
+        raise Refusal("A PDF's address takes paper=a4 or paper=letter, and yes or no for cards and for journal.")
     sheet = printout(character, reader)
     if not form.cleaned_data["cards"]:
         sheet = replace(sheet, body=replace(sheet.body, cards=()))
+    if reader and reader.campaign.offers("journal") and form.cleaned_data["journal"] != "no":
+        sheet = replace(sheet, journal=printed_journal(character, reader))
     portrait = Portrait.objects.filter(character=character).values_list("image", flat=True).first()
     return download(typeset(sheet, form.cleaned_data["paper"], bytes(portrait or b"")), character.name, ".pdf")
 

@@ -9,7 +9,8 @@ from campaigns.discord.models import Webhook
 from campaigns.models import Campaign, Role, User
 from characters.calendar.calendar import Calendar
 from characters.house_rules.tables import CampaignTables
-from characters.models import Apprenticeship, Character, Item, PrivateNote, Profile, TeacherSearch
+from characters.journal import ranks
+from characters.models import Apprenticeship, Character, Item, LessonNote, PrivateNote, Profile, TeacherSearch
 from d6.pools import Pool
 from exchange.cast.loading import load
 from exchange.importing.staging import Source, stage
@@ -85,6 +86,8 @@ def d6_scene(table: Table):
     load([Source(row)], table.campaign.member(gm), [HOSTILE])
     arguments["entry_key"] = table.campaign.library.latest("pk").pk
     table.campaign.characters.update(tags=[HOSTILE])
+    LessonNote.objects.create(lesson_id=arguments["lesson_id"], voice="student", text="Hard")
+    ranks.confer(ana, "Padawan", by=gm)
     Item.objects.create(character=ana, name="Rope")
     Profile.objects.get_or_create(character=ana)
     Profile.objects.get_or_create(character_id=arguments["teacher_id"])

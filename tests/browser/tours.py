@@ -207,6 +207,10 @@ def in_mid_play():
     yield player.get("plan", tessa)
     yield player.get("history", tessa)
     yield gm.get("build_lightsaber", Character.objects.get(name="Joran Mek"))
+    yield player.get("journal", tessa)
+    yield gm.get("journal", Character.objects.get(name="Joran Mek"))
+    yield player.get("lesson_notes", tessa, tessa.trainings.get(power="Hibernation Trance"))
+    yield gm.get("confer_rank", tessa)
     yield player.get("teacher", tessa, Character.objects.get(name="Master Oren Dace"))
     for route in ("campaign", "screen", "inbox"):
         yield gm.get(route, campaign)

@@ -4,6 +4,7 @@ from django.http import HttpResponse
 
 from campaigns.models import Adventure, Member
 from campaigns.web.pages import Request, membership, page
+from characters.journal.ranks import ranks_of
 from characters.rules.rulebook import rulebook
 from characters.sheet import referee
 from characters.sheet.character import Character
@@ -34,6 +35,7 @@ def party(request: Request, campaign_id: int) -> HttpResponse:
         member=member,
         drafts=member.drafts.filter(opening=None),
         queues=_queues(member, [character for character in own_first if character.is_active]),
+        ranks=ranks_of(own_first) if campaign.offers("journal") else {},
         wounds=referee.appointed().wounds(campaign),
         adventure=campaign.latest_adventure(),
         characters=[character for character in own_first if character.status != Character.Status.RETIRED],

@@ -2,6 +2,7 @@
 
 #import "style.typ": *
 #import "cards.typ": cards
+#import "journal.typ": journal
 
 #let sheet = json("sheet.json")
 #let body = sheet.body
@@ -154,4 +155,8 @@
     if (end.page == 1 and body.blocks != ()) or end.y > page.height / 3 { pagebreak() }
   }
   cards(body.cards, body.card_tables)
+}
+#if sheet.journal != none {
+  pagebreak(weak: true)
+  journal(sheet.journal)
 }

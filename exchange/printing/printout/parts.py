@@ -110,6 +110,28 @@ class Body:
 
 
 @dataclass(frozen=True)
+class Dated:
+    date: str
+    milestones: Sequence[str]
+    title: str
+    detail: str
+    notes: Sequence[Passage]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    items: list[Dated]
+
+
+@dataclass(frozen=True)
+class PrintedJournal:
+    rank: str
+    caption: str
+    chapters: Sequence[Chapter]
+
+
+@dataclass(frozen=True)
 class Printout:
     name: str
     byline: str
@@ -117,3 +139,4 @@ class Printout:
     quote: str
     body: Body
     story: Sequence[Passage]
+    journal: PrintedJournal | None = None  # only in a PDF that a member downloads

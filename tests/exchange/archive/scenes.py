@@ -12,6 +12,8 @@ from characters.creation.numbers import Numbers
 from characters.creation.under_way import UnderWay
 from characters.house_rules.powers import CampaignPowers
 from characters.house_rules.tables import CampaignTables
+from characters.journal import ranks
+from characters.journal.models import LessonNote, Voice
 from characters.models import Apprenticeship, Armor, Draft, Entry, Item, Opening, PinnedPlan, Portrait, Weapon
 from characters.rules.rulebook import rulebook
 from characters.sheet.story import PASSAGES, Story
@@ -146,8 +148,11 @@ def _belongings(table, jedi):
 def _training(table, jedi, master):
     ready_to_roll(table, jedi, lightsaber("Ember", "orange")).roll_for_it(by=table.gm, totals=[30])
     master.set_tags(["hermits"], by=table.gm)
-    table.approved(jedi, pip("sense", "Life Detection"), master)
+    lesson = table.approved(jedi, pip("sense", "Life Detection"), master)
     table.downtime(10)
+    LessonNote.objects.write(lesson, {Voice.STUDENT: ODD_TEXT}, by=table.player)
+    LessonNote.objects.write(lesson, {Voice.TEACHER: "She listens."}, by=table.gm)
+    ranks.confer(jedi, "Padawan", by=table.gm)
     table.adventure(awards={jedi: 7}, took=2)
     table.approved(jedi, pip("control", "Resist Stun"), master)
     table.ask(jedi, skill("dodge"))

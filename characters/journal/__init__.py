@@ -1,0 +1,1 @@
+"""A character's training in order: lessons, the notes on them, milestones and ranks."""

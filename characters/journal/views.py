@@ -1,0 +1,77 @@
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from campaigns.refusal import Refusal
+from campaigns.web.pages import Request, done, local_url, page, posted, refusals_on
+from characters.journal import ranks
+from characters.journal.forms import NotesForm, PageForm, RankForm
+from characters.journal.models import LONGEST_NOTE, LessonNote, address_of, ending_of, voices_of
+from characters.journal.reading import Journal
+from characters.sheet.loading import gms_character, visible_character
+from characters.teachers.acquaintance import teachers_met
+
+RECORDS_A_PAGE = 30
+
+
+@login_required
+@require_safe
+def journal(request: Request, character_id: int) -> HttpResponse:
+    character, member = visible_character(request, character_id)
+    if not character.is_accepted:
+        return redirect(character)
+    form = PageForm(request.GET)
+    if not form.is_valid():
+        raise Refusal("In a journal's address, “before” and “after” take a whole number.")
+    manages, taught = character.is_managed_by(member), character.mentorships.exclude(began_on=None)
+    students = member.campaign.characters.visible_to(request.user).filter(pk__in=taught.values("student"))
+    return page(
+        request,
+        "characters/journal/page.html",
+        member=member,
+        character=character,
+        shown=Journal(character, member).page(RECORDS_A_PAGE, **form.cleaned_data),
+        rank=ranks.rank_of(character),
+        met={each.teacher.pk: each.teacher for each in teachers_met(character)} if manages else {},
+        students=list(students) if manages else [],
+        **form.cleaned_data,
+    )
+
+
+@login_required
+def lesson_notes(request: Request, character_id: int, lesson_id: int) -> HttpResponse:
+    character, member = visible_character(request, character_id)
+    lesson = get_object_or_404(character.trainings, pk=lesson_id)
+    if not (voices := voices_of(member, lesson)):
+        raise PermissionDenied("Only the student, the teacher and the GM write on a lesson.")
+    ending = ending_of(lesson)
+    if not ending and request.method != "POST":  # a form that was open when it was undone keeps what was typed
+        raise Http404
+    home = address_of(ending) if ending else reverse("journal", args=[character.pk])
+    onward = local_url(request, request.GET.get("next"), home)
+    form = NotesForm(posted(request), lesson=lesson, voices=voices)
+    if form.is_valid():
+        with refusals_on(form):
+            LessonNote.objects.write(lesson, form.texts, by=request.user)
+            return done(request, "Saved in the journal.", onward)
+    records = Journal(character, member).page(1, before=ending.pk + 1).records if ending else []
+    shown = {"form": form, "records": records, "onward": onward, "longest": LONGEST_NOTE}
+    return page(request, "characters/journal/notes.html", member=member, character=character, **shown)
+
+
+@login_required
+def confer_rank(request: Request, character_id: int) -> HttpResponse:
+    character, member = gms_character(request, character_id)
+    character.require_accepted()
+    form, held = RankForm(posted(request)), ranks.rank_of(character)
+    if form.is_valid():
+        with refusals_on(form):
+            rank = "" if "remove" in request.POST else form.cleaned_data["rank"]
+            if not rank and "remove" not in request.POST:
+                raise Refusal("Name the rank.", field="rank")
+            entry = ranks.confer(character, rank, by=request.user)
+            return done(request, f"{entry}.", reverse("journal", args=[character.pk]))
+    return page(request, "characters/journal/rank.html", member=member, character=character, form=form, held=held)
