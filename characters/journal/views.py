@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from campaigns.refusal import Refusal
-from campaigns.web.pages import Request, done, local_url, page, posted, refusals_on
+from campaigns.web.pages import Request, done, page, posted, refusals_on
 from characters.journal import ranks
 from characters.journal.forms import NotesForm, PageForm, RankForm
 from characters.journal.models import LONGEST_NOTE, LessonNote, address_of, ending_of, voices_of
@@ -50,8 +50,9 @@ def lesson_notes(request: Request, character_id: int, lesson_id: int) -> HttpRes
     ending = ending_of(lesson)
     if not ending and request.method != "POST":  # a form that was open when it was undone keeps what was typed
         raise Http404
-    home = address_of(ending) if ending else reverse("journal", args=[character.pk])
-    onward = local_url(request, request.GET.get("next"), home)
+    home, onward = reverse("journal", args=[character.pk]), request.GET.get("next", "")
+    if not onward.startswith(home):
+        onward = address_of(ending) if ending else home
     form = NotesForm(posted(request), lesson=lesson, voices=voices)
     if form.is_valid():
         with refusals_on(form):

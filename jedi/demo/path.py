@@ -13,7 +13,7 @@ TESSAS_NOTES = {
         "I meant to sleep for an hour. I woke two days later, with a bird's nest begun in my hood.",
         "She went under at the first try. Next time we shall practise coming back.",
     ),
-    "Danger Sense": ("He threw pears at me all week. On the sixth day I caught one that I hadn't seen.", ""),
+    "Danger Sense": ("He threw pears at me for two days. At last I caught one that I hadn't seen.", ""),
     "Sense Force": ("", "You asked where the Force is. Come back when you have found a place where it is not."),
     "Emptiness": ("Nothing happened for three days. Master Dace says that this was the lesson.", ""),
 }
