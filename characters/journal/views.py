@@ -1,5 +1,6 @@
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -11,10 +12,11 @@ from characters.journal import ranks
 from characters.journal.forms import NotesForm, PageForm, RankForm
 from characters.journal.models import LONGEST_NOTE, LessonNote, address_of, ending_of, voices_of
 from characters.journal.reading import Journal
+from characters.sheet.character import Character
 from characters.sheet.loading import gms_character, visible_character
-from characters.teachers.acquaintance import teachers_met
+from characters.training.apprenticeship import Apprenticeship
 
-RECORDS_A_PAGE = 30
+RECORDS_A_PAGE = 20
 
 
 @login_required
@@ -26,8 +28,8 @@ def journal(request: Request, character_id: int) -> HttpResponse:
     form = PageForm(request.GET)
     if not form.is_valid():
         raise Refusal("In a journal's address, “before” and “after” take a whole number.")
-    manages, taught = character.is_managed_by(member), character.mentorships.exclude(began_on=None)
-    students = member.campaign.characters.visible_to(request.user).filter(pk__in=taught.values("student"))
+    bonds = _bonds(character) if character.is_managed_by(member) else []
+    students = dict.fromkeys(bond.student for bond in bonds if bond.teacher_id == character.pk)
     return page(
         request,
         "characters/journal/page.html",
@@ -35,10 +37,16 @@ def journal(request: Request, character_id: int) -> HttpResponse:
         character=character,
         shown=Journal(character, member).page(RECORDS_A_PAGE, **form.cleaned_data),
         rank=ranks.rank_of(character),
-        met={each.teacher.pk: each.teacher for each in teachers_met(character)} if manages else {},
-        students=list(students) if manages else [],
+        met={bond.teacher_id for bond in bonds if bond.student_id == character.pk},
+        students=[student for student in students if student.is_visible_to(member)],
         **form.cleaned_data,
     )
+
+
+def _bonds(character: Character) -> list[Apprenticeship]:
+    """Those that began, as teacher or as student."""
+    bonds = Apprenticeship.objects.filter(Q(teacher=character) | Q(student=character))
+    return list(bonds.exclude(began_on=None).select_related("student"))
 
 
 @login_required

@@ -153,6 +153,7 @@ def test_the_student_and_the_gms_teacher_each_write_a_note(table, ana, lesson, s
 
 def test_a_player_who_teaches_writes_beside_the_gm(table, ana, bo, signed_in):
     given = learn(table, bo, pip("control"), ana)
+    assert page_of(bo) in signed_in(table.player).get(page_of(ana)).text
     signed_in(table.player).post(form_of(given), {"teacher": "Well done."})
     signed_in(table.gm).post(form_of(given), {"gm": "It rained."})
     signed_in(table.other).post(form_of(given), {"student": "Thanks."})
@@ -221,6 +222,7 @@ def test_a_student_of_the_gms_is_not_told_to_other_players(table, ana, signed_in
     Entry.objects.adjust(spy, {Currency.DAYS: 1}, by=table.gm, reason="Time")
     assert milestones(ana, table.player) == ["A first student: The Spy"]
     assert "Spy" not in signed_in(table.other).get(page_of(ana)).text
+    assert page_of(spy) not in signed_in(table.player).get(page_of(ana)).text
     assert signed_in(table.player).get(page_of(spy)).status_code == 404
 
 
