@@ -353,15 +353,15 @@ class Lookahead(Generic[S]):
     def days_to_finish(self) -> dict[S, int]:
         """How many more days of downtime end each step, once it is approved. One that is held up is left out."""
         ends: dict[S, int] = {}
-        sheet, raised, needed = self.sheet, set(self._raised), -self.balances[Currency.DAYS]
+        sheet, raised, needed = self.sheet, set(self._raised), -self.free_days
         for training in self.steps:
             place, step = self.place_on(sheet, training), training.step
             limited = one_pip_between_adventures(step, self.book.rules) and Rule.PIP_LIMIT not in training.waived
             paused = training.paused and training.days_left
             if paused or place.reasons or not place.stands or (limited and step.stat in raised):
                 continue
-            needed += training.days_left
-            at_once = not training.days_left and self.place_on(self.sheet, training).stands
+            needed += (lacking := max(0, training.days_left - training.held_days))
+            at_once = not lacking and self.place_on(self.sheet, training).stands
             ends[training] = 0 if at_once else max(0, needed)
             if not training.ends_in_a_roll(self.book.rules):
                 sheet = sheet.with_values(training.gain_on(sheet, self.book))

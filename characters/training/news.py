@@ -89,7 +89,7 @@ class News:
         latest = max([look.seen, *(entry.sequence for entry in self.entries[:1])])
         shown_after = latest if put_away else look.shown_after
         values = {"seen": latest, "shown_after": shown_after, "at": timezone.now()}
-        if latest == look.seen:
+        if look.pk and latest == look.seen:
             LastLook.objects.filter(pk=look.pk).update(**values)
             return
         with self.character.campaign.locked() as write:

@@ -73,6 +73,14 @@ def test_news_is_each_readers_own_and_can_be_put_away(table, ana, signed_in):
     assert "+7 CP" not in signed_in(table.other).get(ana.training_url).text
 
 
+def test_a_first_look_with_no_news_counts_as_a_look(table, ana, signed_in):
+    player = signed_in(table.player)
+    player.get(ana.training_url)
+    table.adventure(awards={ana: 7})
+    table.calendar.start_adventure(by=table.gm)
+    assert "+7 CP" in player.get(ana.training_url).text
+
+
 def test_what_was_undone_is_no_news(table, ana):
     undo(learn_concentration(table, ana).entries.get(), by=table.gm)
     assert home(table, ana).news.entries == []
@@ -157,6 +165,18 @@ def test_each_step_ends_on_the_day_that_the_timeline_gave(table, ana):
         table.downtime(1)
         assert fresh(training).state == "done"
         passed = days
+
+
+def test_days_held_for_a_request_bring_no_other_step_nearer(table, ana):
+    table.downtime(3)
+    first, second = table.ask(ana, pip("control")), table.ask(ana, pip("sense"))
+    table.adventure()
+    second.move_earlier(by=table.player)
+    second.approve(by=table.gm)
+    ends = Queue(fresh(ana)).days_to_finish
+    assert ends == {second: second.days, first: second.days + first.days - 3}
+    table.downtime(second.days - 1)
+    assert fresh(second).days_left == 1
 
 
 def test_the_gm_sees_what_lies_idle_and_what_days_would_finish(table, ana, signed_in):
