@@ -96,8 +96,12 @@ class _Loader:
 
     def save(self) -> Report:
         entries, report, campaign = [], self.report, self.member.campaign
+        ships = campaign.library.filter(kind=LibraryEntry.Kind.SHIP)
+        # A craft that the library has is passed over, so its weapons are left for the one that is held.
+        held = {name.casefold() for name in ships.values_list("name", flat=True)} if self.weapons else set()
         for found in self.found:
-            remarks = [*found.remarks, *self._arm(found.written)]
+            is_held = isinstance(found.written, WrittenShip) and one_line(found.written.name).casefold() in held
+            remarks = [*found.remarks, *([] if is_held else self._arm(found.written))]
             try:
                 written = restored(storable(stored(found.written)))
                 entries.append(entry_of(written, self.book, [*self.tags, *found.tags], remarks))
@@ -105,7 +109,7 @@ class _Loader:
                 report.left_out.append(f"{found.place}: {error}")
         with campaign.locked():
             passed_over = LibraryEntry.objects.add(campaign, entries, by=self.member.user)
-            self._arm_those_held(campaign.library.filter(kind=LibraryEntry.Kind.SHIP) if self.weapons else ())
+            self._arm_those_held(ships if self.weapons else ())
         report.added = len(entries) - len(passed_over)
         report.to_check += sum(TO_CHECK in entry.tags for entry in entries if entry.pk)
         report.left_out += [f"The library has {quoted(entry.name)} already." for entry in passed_over]

@@ -15,6 +15,7 @@ from d6.stats import ATTRIBUTES
 from d6.words import sentence
 from exchange.formats.limits import require_at_most
 from exchange.formats.parsed import Unreadable, WrittenGear, WrittenShip, WrittenShipWeapon
+from exchange.formats.secrets import all_without_secrets
 from exchange.formats.words import one_line, quoted
 from exchange.importing.spreadsheets.reading import DELIMITERS, LONGEST_CSV, MOST_TITLE_LINES, Line, delimited
 from exchange.library.models import SpeciesRow, Written
@@ -64,10 +65,16 @@ class Row:
         del self.cells[column]
         return value
 
-    def rest(self, separator: str = "\n") -> str:
-        notes = self.text("notes")
+    def rest(self, separator: str = "\n", ship: WrittenShip | None = None) -> str:
+        """Players read these notes, so a secret goes to the ship's secrets, or with no ship to a remark."""
+        notes, secrets = self.text("notes"), list[str]()
         others = (f"{_label(column)}: {text}" for column, text in self.cells.items())
-        return separator.join(filter(None, (notes, *others)))
+        kept = all_without_secrets([notes, *others], secrets)
+        if ship:
+            ship.secrets += [secret for secret in secrets if secret not in ship.secrets]
+        else:
+            self.remarks += [f"Kept out of the notes, which players read: “{secret}”" for secret in secrets]
+        return separator.join(kept)
 
 
 def table_in(text: str) -> list[Line] | None:
@@ -142,7 +149,7 @@ def _craft(name: str, row: Row) -> WrittenShip:
     ship = WrittenShip(name, row.text("craft"), _scale(row), row.text("skill"))
     ratings = (row.value(column, parse_rating) or 0 for column in ("maneuverability", "hull", "shields"))
     ship.maneuverability, ship.hull, ship.shields = ratings
-    ship.notes = row.rest()
+    ship.notes = row.rest(ship=ship)
     return ship
 
 
@@ -150,10 +157,10 @@ def mount(row: Row, ship: WrittenShip) -> None:
     """One with no damage code, such as a jammer, goes in the ship's notes."""
     name = row.text("weapon")
     if (damage := row.value("damage", parse_rating)) is None:
-        ship.notes += "" if (line := f"\n{name}: {row.rest('; ')}") in ship.notes else line
+        ship.notes += "" if (line := f"\n{name}: {row.rest('; ', ship)}") in ship.notes else line
     else:
         skill, scale, fire_control = row.text("skill"), _scale(row), row.value("fire_control", parse_rating)
-        ship.weapons.append(WrittenShipWeapon(name, damage, skill, scale, fire_control or 0, row.rest("; ")))
+        ship.weapons.append(WrittenShipWeapon(name, damage, skill, scale, fire_control or 0, row.rest("; ", ship)))
 
 
 def _species(name: str, row: Row) -> SpeciesRow:

@@ -149,7 +149,10 @@ def remove_from_library(request: Request, campaign_id: int) -> HttpResponse:
 def copy_to_library(request: Request, character_id: int) -> HttpResponse:
     character, member = gms_character(request, character_id)
     character.require_accepted()
-    entry = entry_of(transcribe(character), rulebook_for(member), character.tags or ["characters"])
+    written = transcribe(character)
+    if not character.is_living and "holocron" not in f"{written.name} {written.template}".lower():
+        written.template = f"Holocron · {written.template}".removesuffix(" · ")  # the word marks it as one
+    entry = entry_of(written, rulebook_for(member), character.tags or ["characters"])
     if LibraryEntry.objects.add(member.campaign, [entry], by=request.user):
         raise Refusal(f"The library has {entry} already. Remove that first, or rename this sheet.")
     return done(request, f"{entry} is in the library.", back(request, entry.address_in(member.campaign_id)))

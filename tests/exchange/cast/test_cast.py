@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from characters.models import Character, Currency
 from characters.rules.rulebook import rulebook
+from d6.stats import ATTRIBUTES
 from exchange.archive.reading import read
 from exchange.cast.searching import Search
 from exchange.formats.cells import write_xlsx
@@ -116,7 +117,9 @@ def test_a_use_that_makes_no_sense_is_refused(gm, use, told):
     assert told in gm.use(use)
 
 
-@pytest.mark.parametrize("uploads", [[(CRAFT, GUNS)], [(GUNS, CRAFT)], [(CRAFT,), (GUNS,), (GUNS, CRAFT)]])
+@pytest.mark.parametrize(
+    "uploads", [[(CRAFT, GUNS)], [(GUNS, CRAFT)], [(CRAFT,), (GUNS,), (GUNS, CRAFT)], [(CRAFT,), (GUNS, CRAFT)]]
+)
 def test_craft_get_their_weapons_from_a_second_table(gm, uploads):
     for files in uploads:
         gm.load(*files)
@@ -154,6 +157,21 @@ def test_what_is_not_read_is_kept_in_the_notes_and_tagged(gm):
     assert vest.tags == ["armor", "to check"]
     assert "Not read as physical" in gm.get("library_entry", vest.key)
     assert "a.csv, row 3: It has no name." in report
+
+
+def test_a_tables_secrets_stay_out_of_what_players_read(gm, table):
+    ana = table.character()
+    gm.load(
+        "Name,Hull,GM notes,Era\nDart,3D,It is bugged.,old\n",
+        "Craft,Weapon,Damage,Secret\nDart,Laser,5D,It jams.\n",
+        "Name,Credits,Notes\nBox,3,Heavy. GM only: It ticks.\n",
+    )
+    gm.use(f"ship:{gm.entry('Dart').key}")
+    gm.use(f"give:{gm.entry('Box').key}", buyer=ana.pk)
+    ship = Ship.objects.get()
+    assert (ship.notes, ship.weapons.get().notes, ana.items.get().notes) == ("Era: old", "", "Heavy.")
+    assert ship.gm_notes == "GM notes: It is bugged.\n\nSecret: It jams."
+    assert "It ticks." in gm.get("library_entry", gm.entry("Box").key)
 
 
 def test_a_name_that_is_taken_is_passed_over_and_said(gm):
@@ -203,6 +221,16 @@ def test_a_sheet_is_copied_to_the_library_and_made_again(gm, table):
     twin = table.campaign.characters.get(name="Master Oren 2")
     assert twin.sheet().stats == master.sheet().stats
     assert twin.tags == ["jedi", "old"]
+
+
+@pytest.mark.parametrize("kind", [Character.Kind.HOLOCRON, Character.Kind.TEXT])
+def test_a_copy_of_a_teacher_that_is_not_alive_is_not_alive(gm, table, kind):
+    cube = table.teacher(name="Cube", kind=kind, move=0, **dict.fromkeys(ATTRIBUTES, "0D"))
+    gm.post("copy_to_library", cube)
+    gm.use(f"character:{gm.entry('Cube').key}")
+    twin = table.campaign.characters.get(name="Cube 2")
+    assert not twin.is_living
+    assert twin.sheet().stats == cube.sheet().stats
 
 
 def test_a_pastes_own_skill_power_and_secret_come_along(gm, table):
