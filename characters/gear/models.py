@@ -76,7 +76,7 @@ class Gear(models.Model):
         if not self.price:
             raise Refusal("Enter the price to pay, or add it without paying.", field="price")
         if (credits := character.balances()[Currency.CREDITS]) < self.price:
-            text = f"{character} has {credits:,} of the {self.price:,} credits. Pay less, or add it without paying."
+            text = f"{character} has {credits:,} of the {self.price:,} credits. It can be added without paying."
             raise Refusal(text, field="price")
         amounts = {Currency.CREDITS: -self.price}
         return Entry.objects.record(character, Entry.Kind.CREDITS, f"Bought {self}", by=by, amounts=amounts)

@@ -95,12 +95,19 @@ class Suggestions:
                 continue
             before, after = (self._odds(rating, rolls) for rating in (pip.quote.start, pip.quote.end))
             change = f"go from {percent(before)} to {percent(after)}."
-            if times := rolls.total():
+            if (times := rolls.total()) and percent(before) != percent(after):
                 reason = f"Rolled {'once' if times == 1 else f'{times} times'} lately. Your odds on that {change}"
             else:
-                reason = f"Your odds against Moderate {change}"
+                reason = self._best_case(pip.quote.start, pip.quote.end)
             worth[replace(pip, reason=reason)] = (after - before) * max(1, times) / max(1, pip.quote.character_points)
         return sorted(worth, key=lambda pip: (-worth[pip], pip.title))
+
+    def _best_case(self, *ratings: int) -> str:
+        """Where a pip helps most. Against a number far from the rating it changes nothing that shows."""
+        pick = self.queue.book.rules.pick
+        odds = {level: [self._odds(each, Counter([level.number(pick)])) for each in ratings] for level in Level}
+        level, (before, after) = max(odds.items(), key=lambda each: each[1][1] - each[1][0])
+        return f"Your odds against {level.label} go from {percent(before)} to {percent(after)}."
 
     def _pip(self, stat: Stat) -> Suggestion | None:
         """A taught pip of the Force takes the best power with it, or that would be lost."""
@@ -122,13 +129,13 @@ class Suggestions:
     def _powers(self) -> list[Suggestion]:
         queue, prospects = self.queue, Prospects(self.queue, with_teachers=True)
         powers, sheet = queue.book.powers, queue.final_sheet
-        unknown = [power for power in powers.values() if not sheet.knows(power.name)]
-        opens = Counter(name for power in unknown for name in powers.prerequisites(power.name))
+        unknown = {name: each for name, each in powers.items() if not (sheet.knows(name) or each.dark_side_points)}
+        opens = Counter(name for each in unknown for name in powers.prerequisites(each))
         offers = []
-        for power in unknown:
-            if power.dark_side_points or not all(map(sheet.knows, power.requires)):
+        for power in unknown.values():
+            if not all(map(sheet.knows, power.requires)):
                 continue
-            nearest = [name for name in powers.leads_to(power.name) if not sheet.knows(name)][:2]
+            nearest = [name for name in powers.leads_to(power.name) if name in unknown][:2]
             reason = power.summary
             if count := opens[power.name]:
                 such_as = ", such as" if count > len(nearest) else ":"

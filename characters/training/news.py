@@ -13,6 +13,7 @@ from characters.sheet.character import Character
 from characters.sheet.holdings import Currency
 from characters.sheet.ledger import Entry, EntryQuerySet
 from d6.stats import Kind
+from d6.training.steps import Advance, Blade
 
 GOOD_NEWS = (Entry.Kind.AWARD, Entry.Kind.DOWNTIME, Entry.Kind.GAIN)
 ONE_VISIT = timedelta(minutes=30)  # news stays in sight this long after the last look, so that a reload can't lose it
@@ -39,6 +40,13 @@ class Gain(NamedTuple):
     entry: Entry
     power: str  # that it completed, if any
     is_unseen: bool
+
+    @property
+    def blade(self) -> Blade | None:
+        """Of the lightsaber that it built."""
+        training = self.entry.training
+        built = training and self.entry.kind == Entry.Kind.GAIN and training.step.kind == Advance.LIGHTSABER
+        return training.step.blade if training and built else None
 
 
 class News:
@@ -70,7 +78,7 @@ class News:
     @cached_property
     def entries(self) -> list[Entry]:
         entries = self._after(self._look.shown_after, *GOOD_NEWS, Entry.Kind.LAPSE, Entry.Kind.FAILED_ROLL)
-        return list(entries.prefetch_related("lines")[:MOST_ENTRIES])
+        return list(entries.select_related("training").prefetch_related("lines")[:MOST_ENTRIES])
 
     @cached_property
     def gains(self) -> list[Gain]:

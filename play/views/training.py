@@ -44,6 +44,11 @@ class TrainingHome(SheetReading):
         alive = self.trains and not referee.is_dead(self.character)
         return Suggestions(self.queue, self._rolled(), self.pinned).best if alive else []
 
+    @property
+    def must_roll(self) -> bool:
+        """Then the queue comes before the suggestions."""
+        return self.trains and any(map(self.queue.awaits_roll, self.queue.steps))
+
     def _rolled(self) -> Rolled:
         """Secret rolls are left out, since a suggestion would tell the player of them."""
         recent = self.character.moves.order_by("-id").values("pk")[:RECENT_MOVES]
@@ -52,6 +57,13 @@ class TrainingHome(SheetReading):
         for skill, difficulty in rolls.values_list("terms__0__0", "difficulty"):
             rolled[skill][difficulty] += 1
         return rolled
+
+    def opened_by(self, power: Power) -> list[str]:
+        """Without the powers of the dark side, which no card should recommend."""
+        powers, sheet = self.queue.book.powers, self.queue.sheet
+        return [
+            name for name in powers.leads_to(power.name) if not (sheet.knows(name) or powers[name].dark_side_points)
+        ]
 
     def odds_of(self, power: Power) -> Fraction | None:
         """Of using it unhurt, in the simplest circumstances. None where that takes a number from the table."""

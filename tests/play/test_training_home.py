@@ -1,5 +1,6 @@
 """Train: the news, the timeline and the suggestions."""
 
+import re
 from datetime import timedelta
 from random import Random
 
@@ -18,7 +19,8 @@ from d6.stats import Kind, Stat
 from d6.wounds import Harm
 from play.moves import rolling, wounds
 from play.views.training import TrainingHome
-from tests.cast import MASTERS_POWERS, fresh, pip, skill
+from powers.catalogue import built_in
+from tests.cast import MASTERS_POWERS, fresh, lightsaber, pip, ready_to_roll, skill
 
 
 @pytest.fixture
@@ -60,6 +62,26 @@ def test_a_new_power_has_a_card_for_one_visit(table, ana, signed_in):
 
     LastLook.objects.update(at=LastLook.objects.get().at - timedelta(hours=1))
     assert "Since you last looked" not in player.get(ana.training_url).text
+
+
+def test_a_lightsaber_is_rolled_for_above_the_suggestions_and_then_has_a_card(table, ana, signed_in):
+    work, player = ready_to_roll(table, ana, lightsaber("Dawn", "green")), signed_in(table.player)
+    page = player.get(ana.training_url).text
+    assert page.index("The queue") < page.index("What next")
+    work.roll_for_it(by=table.gm, totals=[30])
+    page = player.get(ana.training_url).text
+    assert page.index("New lightsaber") < page.index("blade-green") < page.index("What next") < page.index("The queue")
+
+
+def test_no_reason_shows_odds_that_stay_the_same_or_names_a_dark_power(table):
+    novice = table.character(control="1D", sense="1D", alter="1D", cp=2, powers=["Life Detection", "Life Sense"])
+    table.teacher(novice)
+    reasons = " ".join(each.reason for each in suggested(table, novice).values())
+    odds = re.findall(r"from (\S+) to (\S+%)", reasons)
+    assert odds
+    assert all(before != after for before, after in odds)
+    dark = [power.name for power in built_in().values() if power.dark_side_points]
+    assert [name for name in dark if name in reasons] == []
 
 
 def test_news_is_each_readers_own_and_can_be_put_away(table, ana, signed_in):
