@@ -48,9 +48,15 @@ def follow(page: Page, link: str) -> None:
         page.get_by_role("link", name=re.compile(f"^\\s*{link}")).first.click()
 
 
+def turn_to(page: Page, tab: str) -> None:
+    with page.expect_navigation():
+        page.locator("#tabs").get_by_role("link", name=tab).click()
+
+
 def photograph(page: Page, width: int) -> Image.Image:
     page.set_viewport_size({"width": width, "height": HEIGHT})
     page.mouse.move(0, 0)
+    page.evaluate("document.fonts.ready")
     return Image.open(io.BytesIO(page.screenshot()))
 
 
@@ -66,19 +72,19 @@ def save(name: str, *photographs: Image.Image) -> None:
 
 def as_a_player(page: Page) -> None:
     follow(page, "Tessa Vhorn")
-    sheet = page.url
+    turn_to(page, "Sheet")
+    expect(page.get_by_role("heading", name="What next")).to_be_visible(timeout=PATIENCE)
     on_a_laptop = photograph(page, LAPTOP)
     on_a_phone = photograph(page, PHONE)
 
-    follow(page, "Raise control")
+    turn_to(page, "Train")
     save("sheet", on_a_laptop, photograph(page, PHONE))
 
-    page.goto(sheet)
+    turn_to(page, "Force")
     follow(page, "Use Lightsaber Combat")
     power = photograph(page, PHONE)
 
-    page.goto(sheet)
-    page.get_by_role("link", name="Skills", exact=True).click()
+    turn_to(page, "Sheet")
     page.get_by_role("button", name="Roll dodge").first.click()
     expect(page.get_by_role("button", name="+1 CP")).to_be_visible(timeout=PATIENCE)
     save("player", on_a_phone, photograph(page, PHONE), power)
@@ -87,14 +93,16 @@ def as_a_player(page: Page) -> None:
 def as_the_gm(page: Page) -> None:
     follow(page, "Inbox")
     save("inbox", photograph(page, LAPTOP))
-    follow(page, "Play")
+    turn_to(page, "Screen")
     save("screen", photograph(page, LAPTOP))
 
 
 def main() -> None:
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-headless-shell")):
+        sys.exit("The pictures need Chromium on PATH. Install it, for example with: sudo apt install chromium")
     FOLDER.mkdir(exist_ok=True)
     with demo() as greeting, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=chromium)
         as_a_player(signed_in(browser, greeting, "demo-tessa"))
         as_the_gm(signed_in(browser, greeting, "demo-gm"))
 

@@ -1,5 +1,7 @@
 """What a person does on the pages, in the words that they see."""
 
+import re
+
 from playwright.sync_api import expect
 
 
@@ -9,6 +11,16 @@ def press(page, name):
 
 def follow(page, name):
     page.get_by_role("link", name=name).first.click()
+
+
+def turn_to(page, name):
+    """A page of the campaign, by its tab or from under More."""
+    tabs = page.locator("#tabs")
+    link = tabs.get_by_role("link", name=re.compile(rf"(^|: )\s*{name}\b"), include_hidden=True)
+    link.wait_for(state="attached")
+    if not link.is_visible():
+        press(tabs, "More")
+    link.click()
 
 
 def fill(page, **fields):
@@ -21,6 +33,6 @@ def told(page, text):
 
 
 def approve(gm, button="Approve"):
-    follow(gm, "Inbox")
+    turn_to(gm, "Inbox")
     press(gm, button)
     told(gm, "Approved")

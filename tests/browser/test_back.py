@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests.browser.steps import follow, press
+from tests.browser.steps import press, turn_to
 
 RESTORE = "dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))"
 NAME = "input[name=name]"
@@ -24,7 +24,7 @@ def gm(visitor, table):
 def test_back_keeps_what_was_typed_and_the_form_still_counts_once(gm):
     key = gm.locator("main [name=once]").first.input_value()
     gm.locator(NAME).fill("Core Worlds")
-    follow(gm, "your account")
+    turn_to(gm, "your account")
     gm.wait_for_url("**/account/")
     gm.go_back()
     expect(gm.locator(NAME)).to_have_value("Core Worlds")
@@ -45,7 +45,7 @@ def test_back_to_a_form_that_was_refused_keeps_what_was_typed(gm, table):
     (field := gm.locator("main input[type=text]")).fill("Outer Rum")
     with gm.expect_navigation():
         field.press("Enter")
-    follow(gm, "your account")
+    turn_to(gm, "your account")
     gm.wait_for_url("**/account/")
     gm.go_back()
     expect(field).to_have_value("Outer Rum")
@@ -53,7 +53,7 @@ def test_back_to_a_form_that_was_refused_keeps_what_was_typed(gm, table):
 
 def test_after_signing_out_back_shows_nothing_and_nothing_typed_is_kept(gm):
     gm.locator(NAME).fill("The traitor is Oren")
-    follow(gm, "your account")
+    turn_to(gm, "your account")
     with gm.expect_navigation():
         press(gm, "Sign out")
     assert gm.evaluate("sessionStorage.length") == 0
@@ -73,7 +73,7 @@ def test_back_from_an_error_page_keeps_what_was_typed(gm):
 def test_back_keeps_changed_house_rules_and_what_is_said_of_them(gm, table):
     gm.goto(reverse("house_rules", args=[table.campaign.pk]))
     (multiplier := gm.get_by_label("Multiplier on a Force pip's price")).fill("2")
-    follow(gm, "your account")
+    turn_to(gm, "your account")
     gm.wait_for_url("**/account/")
     gm.go_back()
     expect(multiplier).to_have_value("2")

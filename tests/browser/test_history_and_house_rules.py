@@ -16,7 +16,7 @@ def test_a_gm_tries_a_rule_saves_it_and_the_player_agrees_to_the_new_price(visit
     expect(gm.locator("#effects")).to_contain_text("asked at 6 CP, 12 days, and now comes to 12 CP, 24 days")
 
     player = visitor(table.player, phone=True)
-    player.goto(ana.get_absolute_url())
+    player.goto(ana.training_url)
     player.get_by_role("button", name="Ask again").click()
     expect(player.get_by_role("button", name="Ask again")).to_have_count(0)
     asked.approve(by=table.gm)
@@ -39,5 +39,5 @@ def test_a_player_reads_the_history_and_looks_back_at_an_adventure(visitor, tabl
     expect(page.get_by_role("row").last.get_by_role("cell")).to_have_text(["1", "3D+2", "1D", "20", "17"])
 
     page.get_by_role("button", name="Show").click()
-    expect(page.locator("#cp")).to_have_text("20")
+    expect(page.locator("#points dd").first).to_have_text("20")
     expect(page.locator("#since")).to_contain_text("3D+1 → 3D+2")

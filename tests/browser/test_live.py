@@ -71,14 +71,30 @@ def test_an_award_reaches_the_ledger_around_a_field_being_typed_in(visitor, tabl
     expect(search).to_have_value("blockade run")
 
 
+def test_a_laptops_sheet_has_training_at_its_side_and_keeps_it_up_to_date(visitor, table):
+    ana = table.character(control="3D+1", cp=0)
+    table.teacher(ana)
+    page = opened(visitor(table.player), "sheet", ana)
+    column = page.locator("#training-column")
+    expect(column).to_contain_text("Nothing more is within reach")
+    table.award({ana: 3})
+    press(column, "Ask : control")
+    told(page, "Asked the GM")
+    expect(page).to_have_url(ana.get_absolute_url())
+    expect(column.locator("#training")).to_contain_text("Control 3D+1 → 3D+2")
+    ana.trainings.get().approve(by=table.gm)
+    expect(column.get_by_role("progressbar")).to_be_visible()
+
+
 def test_an_open_fold_the_focus_and_the_scroll_stay_when_a_row_arrives_above_them(visitor, table):
+    ana = table.character()
     for name in ("Master Oren", "Master Pell", "Master Quill", "Master Rue"):
-        table.teacher(name=name)
+        table.teacher(ana, name=name)
     page = opened(visitor(table.gm, phone=True), "teachers", table.campaign)
     fold = page.locator("section", has_text="Master Rue").locator("summary")
     fold.click()
     top = fold.bounding_box()["y"]
-    table.teacher(name="A Newcomer")
+    table.teacher(ana, name="A Newcomer")
     expect(page.get_by_role("heading", name="A Newcomer")).to_be_attached()
     expect(fold).to_be_focused()
     expect(page.locator("section:has(details[open]) h2")).to_have_text("Master Rue")

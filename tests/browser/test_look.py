@@ -18,6 +18,7 @@ FRAGMENTS = {
     "api/reference.html",  # django-ninja's own page, which tests/browser/test_api_reference.py opens
     *("characters/creation/saved.html", "characters/house_rules/tried.html", "characters/plan/hooks.html"),
     *("characters/parts/passage.html", "characters/parts/requote.html", "play/parts/rolled.html", "powers/found.html"),
+    *("play/training/column.html", "frame/gains.html", "play/sheet/found.html"),
 }
 BLANK = '<!doctype html><meta name="viewport"><link rel="stylesheet" href="/static/datapad.css">'
 

@@ -9,7 +9,7 @@ from campaigns.models import Campaign, Role, User
 from characters.audit import audit
 from mettle.models import roll
 from tests.browser.live import opened
-from tests.browser.steps import approve, fill, follow, press, told
+from tests.browser.steps import approve, fill, follow, press, told, turn_to
 from tests.cast import PASSWORD
 from tests.d6.loaded_dice import Loaded
 from tests.mettle.cast import MELEE, MettleTable
@@ -36,7 +36,7 @@ def spend(player, gm, step):
     press(player, step)
     told(player, "is with the GM")
     approve(gm)
-    player.locator("a.eyebrow").click()
+    turn_to(player, "Sheet")
 
 
 def tap(page, name):
@@ -68,11 +68,11 @@ def test_bill_has_subterfuge_learns_traps_from_a_teacher_and_tests_with_that_alo
     press(bill, "Send to the GM")
     told(bill, "is with the GM")
 
-    follow(gm, "Inbox")
+    turn_to(gm, "Inbox")
     follow(gm, "Review")
     press(gm, "Accept")
     expect(bill.get_by_role("link", name="Spend XP")).to_be_visible()  # with no reload
-    follow(gm, "Party")
+    turn_to(gm, "Party")
     follow(gm, "Award XP")
     fill(gm, XP_for_everyone=1)
     press(gm, "Award")
@@ -81,7 +81,7 @@ def test_bill_has_subterfuge_learns_traps_from_a_teacher_and_tests_with_that_alo
     expect(bill.get_by_text("needs a willing teacher")).to_be_visible()
     bill.go_back()
 
-    follow(gm, "Teachers")
+    turn_to(gm, "Teachers")
     follow(gm, "Add a teacher")
     fill(gm, Name="Old Marta")
     gm.get_by_label("Bill").check()
@@ -114,15 +114,28 @@ def test_ted_learns_traps_first_and_subterfuge_later_with_no_teacher(visitor, ta
     throws(3, 3)
     expect(tap(ted, "IQ 9, 3 in 6: test Intelligence with Traps +1")).to_contain_text("passes")
     expect(tap(ted, "IQ 9, 2 in 6: test Intelligence with Subterfuge +1")).to_contain_text("fails")
-    follow(ted, "Ledger")
+    turn_to(ted, "Ledger")
     expect(ted.locator(".entries > li")).to_contain_text(["Learned Subterfuge +1", "Learned Traps +1 from Old Marta"])
+
+
+def test_mettle_has_the_same_frame(visitor, table):
+    bill = table.character()
+    page = opened(visitor(table.player, phone=True), "sheet", bill)
+    expect(page.locator("#tabs > :is(a, button)")).to_have_text(["Sheet", "Train", "Table", "Party", "More"])
+    table.award({bill: 2})
+    expect(page.locator("#status")).to_contain_text(re.compile(r"Bill\s+XP\s*2"))
+    page.locator("footer").scroll_into_view_if_needed()
+    for bar in ("#status", "#tabs"):
+        expect(page.locator(bar)).to_be_in_viewport(ratio=1)
+    turn_to(page, "Train")
+    expect(page.locator("#tabs [aria-current]")).to_have_text("Train")
 
 
 def test_a_contest_shows_its_odds_as_it_is_set_up_and_keeps_its_sides_for_another(visitor, table, throws):
     table.character()
     gm = opened(visitor(table.gm), "screen", table.campaign)
     press(gm, "Add the example octoid")
-    follow(gm, "Play")
+    turn_to(gm, "Screen")
     expect(gm.locator("#chance")).to_contain_text("Bill wins: exactly 1 in 2")
     gm.get_by_label("Talent or Skill").last.select_option("Latching on +3")
     expect(gm.locator("#chance")).to_contain_text("exactly 5 in 18")

@@ -1,7 +1,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests.browser.steps import fill, follow, press, told
+from tests.browser.steps import fill, follow, press, told, turn_to
 
 
 def test_a_player_plans_pins_and_sends_and_the_gm_finds_a_hook(table, visitor):
@@ -9,13 +9,13 @@ def test_a_player_plans_pins_and_sends_and_the_gm_finds_a_hook(table, visitor):
     table.teacher(ana)
     page = visitor(table.player, phone=True)
     page.goto(ana.get_absolute_url())
-    page.get_by_role("link", name="Plan", exact=True).click()
+    turn_to(page, "Plan")
     page.get_by_role("checkbox", name="Life Web").check()
     expect(page.locator("#plan-cp")).to_have_text("13")
 
     press(page, "Pin to the sheet")
     told(page, "Pinned to the sheet: Life Web")
-    follow(page, "Sheet")
+    turn_to(page, "Train")
     press(page, "Ask the GM for 2 steps (11 CP)")
     told(page, "Sent 2 steps for approval")
     expect(page.locator("#pinned-plan")).to_contain_text("0 of 5 pips and powers gained, and 3 more queued")

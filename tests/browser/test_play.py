@@ -6,7 +6,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from play import fights
-from tests.browser.steps import fill, follow, press, told
+from tests.browser.steps import fill, follow, press, told, turn_to
 from tests.play.playing import JEDI
 
 POWERS = ["Lightsaber Combat", "Affect Mind", "Telekinesis", "Resist Stun"]
@@ -16,12 +16,18 @@ def test_a_player_rolls_spends_slips_and_uses_a_power_without_leaving_the_sheet_
     ana = table.character(powers=POWERS, skills={"dodge": "5D"}, **JEDI)
     page = visitor(table.player, phone=True)
     page.goto(ana.get_absolute_url())
-    tray, dodge = page.locator("#tray"), page.locator("#reflexes").get_by_role("button", name="Roll dodge")
+    tray, dodge = page.locator("#tray"), page.locator("#combat").get_by_role("button", name="Roll dodge")
 
     page.get_by_role("searchbox").fill("swim")
     expect(page.get_by_role("button", name="Roll swimming 3D")).to_be_visible()
-    press(page, "Wounded")
+    press(page, "One action more")
     expect(page.get_by_role("button", name="Roll swimming 2D")).to_be_visible()
+    press(page, "End round")
+    expect(tray).to_contain_text("Ended the round")
+    follow(page, "Damage and healing")
+    press(page, "Wounded")
+    expect(page.locator("#injury")).to_have_text("wounded")
+    turn_to(page, "Sheet")
     dodge.click()
     expect(tray).to_contain_text("5D dodge, −1D wounded")
     expect(tray).to_be_in_viewport(ratio=1)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from characters.sheet.pictures import MOST_BYTES
 from powers.catalogue import built_in
-from tests.browser.steps import fill, follow, press, told
+from tests.browser.steps import fill, follow, press, told, turn_to
 from tests.cast import fresh
 
 
@@ -22,23 +22,26 @@ def test_on_a_phone_any_part_of_a_masters_sheet_is_a_tap_away(live_server, visit
     page = visitor(table.player, phone=True)
     page.goto(master.get_absolute_url())
     expect(page.get_by_role("button", name="Roll dodge").first).to_be_in_viewport()
-    jumps = page.get_by_role("navigation", name="On this sheet")
-    for label, heading in [("Training", "Training"), ("Combat", "Weapons"), ("Force", "The Force")]:
-        follow(jumps, label)
-        expect(page.get_by_role("heading", name=heading)).to_be_in_viewport()
-        expect(jumps).to_be_in_viewport()
+    for label, part in [("Train", "#suggestions"), ("Force", "#known-powers")]:
+        page.locator("footer").scroll_into_view_if_needed()
+        expect(tab := page.locator("#tabs").get_by_role("link", name=label)).to_be_in_viewport()
+        tab_address = tab.get_attribute("href")
+        tab.click()
+        page.wait_for_url(tab_address)
+        expect(page.locator(part)).to_be_in_viewport()
     page.get_by_label("Find a known power").fill(powers[-1])
     expect(page.locator("#known-powers > li:visible")).to_have_text([re.compile(powers[-1])])
 
     press(page, "More")
     follow(page, "Power tree")
     press(page, "More")
-    expect(page.get_by_role("link", name="Power tree")).to_have_attribute("aria-current", "page")
+    expect(page.get_by_role("link", name="Power tree")).to_have_attribute("aria-current", "true")
 
 
 def test_a_player_buys_gear_then_finds_ticks_and_raises_an_untrained_skill(visitor, table, ana):
     page = visitor(table.player, phone=True)
     page.goto(ana.get_absolute_url())
+    turn_to(page, "Gear")
     follow(page, "Add armor")
     page.get_by_label("Find in the table").fill("vest")
     follow(page, "Blast Vest")
@@ -49,9 +52,10 @@ def test_a_player_buys_gear_then_finds_ticks_and_raises_an_untrained_skill(visit
     press(page, "Spend")
     expect(page.locator("#credits")).to_have_text("550")
 
-    follow(page, "Sheet")
     press(page, "Take off")
     expect(page.locator("#armor")).to_contain_text("not worn")
+    turn_to(page, "Train")
+    follow(page, "Other skills")
     page.get_by_label("Find a skill").fill("sneak")
     with page.expect_response("**/skills/used/**"):
         page.get_by_label("Used sneak").check()
@@ -61,7 +65,7 @@ def test_a_player_buys_gear_then_finds_ticks_and_raises_an_untrained_skill(visit
 
 def test_a_tick_that_was_not_saved_is_taken_back(visitor, table, ana):
     page = visitor(table.player)
-    page.goto(ana.get_absolute_url())
+    page.goto(ana.training_url)
     page.context.set_offline(True)
     page.get_by_label("Used dodge").click()
     told(page, "can't be reached")

@@ -3,6 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.models import User
+from characters.models import Character
+from jedi import demo
 from tests.browser.steps import fill, told
 from tests.cast import cp, days, pip, rating, skill
 
@@ -16,6 +19,11 @@ def tap(page, role, name):
 def taps(page):
     """How often a finger has come down since this was last asked, as the browser itself counted."""
     return page.evaluate("[Number(sessionStorage.taps ?? 0), sessionStorage.taps = 0][0]")
+
+
+@pytest.fixture
+def site(real_server):
+    return real_server
 
 
 @pytest.fixture
@@ -36,7 +44,7 @@ def phone(visitor):
     return phone
 
 
-def test_from_the_sheet_a_roll_is_one_tap_a_power_two_and_a_pip_two_or_three(table, ana, phone):
+def test_a_roll_is_one_tap_a_power_two_and_from_train_a_pip_two_or_three(table, ana, phone):
     page = phone(table.player, ana.get_absolute_url())
     tap(page, "button", "Roll blaster")
     expect(page.locator("#tray")).to_contain_text("Blaster 5D")
@@ -55,7 +63,7 @@ def test_from_the_sheet_a_roll_is_one_tap_a_power_two_and_a_pip_two_or_three(tab
     expect(page.locator("#tray")).to_contain_text("needed 15")
     assert taps(page) == 2
 
-    page.goto(ana.get_absolute_url())
+    page.goto(ana.training_url)
     tap(page, "link", "Raise blaster")
     tap(page, "button", "Ask the GM")
     told(page, "Asked the GM for blaster 5D → 5D+1")
@@ -66,6 +74,41 @@ def test_from_the_sheet_a_roll_is_one_tap_a_power_two_and_a_pip_two_or_three(tab
     tap(page, "button", "Ask the GM")
     told(page, "Asked the GM for control 3D+1 → 3D+2 and Concentration with Master Oren.")
     assert taps(page) == 3
+
+
+def test_the_demos_tessa_fits_a_phone(transactional_db, phone):
+    player = User.objects.get(username=demo.build()[1].username)
+    page = phone(player, Character.objects.get(name="Tessa Vhorn").get_absolute_url())
+    assert page.evaluate("document.fonts.ready.then(() => document.documentElement.scrollHeight)") <= 1700
+    tap(page, "button", "Roll dodge")
+    expect(page.locator("#tray")).to_contain_text("Dodge")
+    assert taps(page) == 1
+    power = page.locator("#known-powers > li").first.get_attribute("data-name")
+    tap(page, "link", f"Use {power}")
+    tap(page, "button", "Roll for it")
+    expect(page.locator("#tray")).to_contain_text(power)
+    assert taps(page) == 2
+
+    # One screen tells what she gained, what to do next and whether she is hurt.
+    tap(page, "link", "Train")
+    for part in (".gain", ".suggestions > li", "#injury"):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=1)
+
+
+def test_from_an_award_to_an_approved_step_is_two_taps_by_the_player_and_one_by_the_gm(table, phone):
+    bo = table.character("Bo", control="3D+1", cp=0)
+    table.teacher(bo)
+    player, gm = phone(table.player, bo.get_absolute_url()), phone(table.gm, f"/campaigns/{table.campaign.pk}/inbox/")
+    table.award({bo: 3})
+    expect(player.locator("#flashes")).to_contain_text("3 CP")
+    tap(player, "link", "Train 1 new")
+    expect(player.locator("#gains")).to_contain_text("+3 CP")
+    tap(player, "button", "Ask : control")
+    told(player, "Asked the GM for control 3D+1 → 3D+2")
+    tap(gm, "button", "Approve")
+    expect(player.get_by_role("progressbar", name="Days of control")).to_be_visible()
+    assert (taps(player), taps(gm)) == (2, 1)
+    assert (bo.trainings.get().is_approved, cp(bo)) == (True, 0)
 
 
 def test_approving_everything_is_one_tap_and_ending_an_adventure_one_screen(table, ana, phone):

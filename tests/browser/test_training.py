@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from d6.stats import ATTRIBUTES
-from tests.browser.steps import fill, follow, press, told
+from tests.browser.steps import fill, follow, press, told, turn_to
 from tests.cast import cp, pip, rating
 
 
@@ -32,7 +32,7 @@ def training_page(table, ana, visitor):
     table.teacher(ana, name="Novice Pell", control="2D+2")
     table.teacher(ana, name="Knight Ryn", control="3D+1")
     page = visitor(table.player, phone=True)
-    page.goto(ana.get_absolute_url())
+    page.goto(ana.training_url)
     follow(page, "Raise control")
     return page
 
@@ -85,7 +85,7 @@ def test_the_quote_follows_a_rush_and_survives_a_lost_connection_and_an_expired_
 def test_a_player_pauses_logs_days_and_rushes_the_rest(table, ana, visitor):
     table.approved(ana, pip("control"))
     page = visitor(table.player, phone=True)
-    page.goto(ana.get_absolute_url())
+    page.goto(ana.training_url)
     press(page, "Pause")
     told(page, "Paused")
     table.downtime(6)
@@ -96,7 +96,7 @@ def test_a_player_pauses_logs_days_and_rushes_the_rest(table, ana, visitor):
     fill(page, Extra_CP=6)
     press(page, "Rush it")
     press(page, "Resume")
-    follow(page, "Ledger")
+    turn_to(page, "Ledger")
     expect(page.get_by_text("Lifted stones in the rain.")).to_be_visible()
     assert (rating(ana, "control"), cp(ana)) == ("3D+2", 8)
 
@@ -125,6 +125,7 @@ def test_a_lone_player_needs_nobody(transactional_db, table, visitor):
     fill(page, Name="Ana", **{attribute.title(): "3D" for attribute in ATTRIBUTES})
     page.get_by_label("Force-sensitive").check()
     press(page, "Add to the campaign")
+    turn_to(page, "Train")
     fill(page, CP=11, Days=9)
     press(page, "Note it")
     follow(page, "Learn control")

@@ -43,7 +43,7 @@ def test_the_keyboard_follows_a_chain_and_goes_on_to_train(table, ana, visitor):
     expect(box(page, "Life Sense")).to_be_focused()
 
     page.locator("#chosen").get_by_role("link", name="Life Sense").click()
-    follow(page, "Train")
+    follow(page.locator("#chosen"), "Train")
     expect(page.get_by_role("radio", name=re.compile("^Life Sense"))).to_be_checked()
 
 

@@ -13,6 +13,7 @@ from django.urls import reverse
 from campaigns.models import Campaign, Invitation, User
 from characters.models import Character, Draft, PinnedPlan
 from d6.planner.goals import Goal
+from d6.wounds import Harm
 from exchange.archive.exporting import export_campaign, export_character
 from exchange.archive.models import Arrival
 from exchange.importing.staging import Source, stage
@@ -20,6 +21,7 @@ from jedi import demo
 from mettle import creation
 from mettle.models import Roll
 from play import fights
+from play.moves import wounds
 from tests.access.hostile import d6_scene, mettle_scene, text_fields
 from tests.access.walking import ARGUMENT, ROUTES
 from tests.cast import Table, pip
@@ -170,7 +172,8 @@ def making_and_importing():
     for archive in (export_character(table.character(), by=table.gm), export_campaign(table.campaign, by=table.gm)):
         yield gm.get("arrival", Arrival.objects.receive(archive, by=table.gm))
     table.campaign = Campaign.objects.start(by=table.gm, name="Alone", solo=True)
-    yield gm.get("sheet", table.character("Lone", by=table.gm))
+    yield gm.get("sheet", lone := table.character("Lone", by=table.gm))
+    yield gm.get("training_home", lone)
 
 
 def in_mettle():
@@ -201,6 +204,8 @@ def in_mid_play():
     move = roll(tessa, "dodge", 2, 3, 4, 1, 1, 1).move
     gm, player = Visitor(gm), Visitor(player)
     yield player.get("sheet", tessa, move=move.pk)
+    yield player.get("force", tessa)
+    yield player.get("training_home", tessa)
     yield player.get("roll", tessa, what="skill:dodge")
     yield player.get("use_power", tessa, "lightsaber-combat")
     yield player.get("character_tree", tessa, power="farseeing")
@@ -216,6 +221,9 @@ def in_mid_play():
         yield gm.get(route, campaign)
         yield player.get(route, campaign)
     yield player.get("house_rules", campaign)
+    wounds.mark_harm(tessa, Harm.KNOCKED_OUT, by=tessa.owner.user)
+    yield player.get("sheet", tessa)
+    yield gm.get("campaign", campaign)
 
 
 def with_a_stranded_plan():
@@ -224,7 +232,7 @@ def with_a_stranded_plan():
     master = table.teacher(ana)
     first, _ = (table.ask(ana, pip("control", pick), master) for pick in ("Hibernation Trance", "Emptiness"))
     first.approve(by=table.gm, power="Concentration")
-    yield Visitor(table.player).get("sheet", ana)
+    yield Visitor(table.player).get("training_home", ana)
 
 
 TOURS = [

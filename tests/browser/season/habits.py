@@ -35,6 +35,7 @@ def end_adventure(gm, *, points, downtime):
 
 
 def ask(player, link, price, *choices):
+    player.turn_to("Train")
     player.follow(link)
     for choice in choices:
         player.choose(choice)
@@ -44,23 +45,27 @@ def ask(player, link, price, *choices):
 
 
 def approve(gm):
-    gm.follow("Inbox")
+    gm.turn_to("Inbox")
     gm.press("Approve")
     gm.is_told("Approved")
 
 
 def has(person, **points):
-    """On the open sheet, which keeps itself up to date."""
+    """CP and FP are at the top of every page."""
     for currency, amount in points.items():
+        if tab := {"days": "Train", "dsp": "Sheet"}.get(currency):
+            person.turn_to(tab)
         expect(person.page.locator(f"#{currency}")).to_have_text(str(amount))
 
 
 def rolls(person, *codes):
+    person.turn_to("Sheet")
     for code in codes:
         expect(person.find("button", f"Roll {code}")).to_be_visible()
 
 
 def knows(person, power):
+    person.turn_to("Force")
     expect(person.find("link", f"Use {power}")).to_be_visible()
 
 

@@ -76,6 +76,16 @@ class Person:
         for name in names:
             self.send(self.find("link", name))
 
+    def turn_to(self, name):
+        """By its tab, or from under More. A page that is open already is left to keep itself up to date."""
+        link = self.page.locator("#tabs").get_by_role("link", name=beginning(name), include_hidden=True)
+        if link.get_attribute("aria-current") and link.evaluate("link => link.pathname === location.pathname"):
+            return
+        if not link.is_visible():
+            self.reach(self.find("button", "More"))
+            self.page.keyboard.press("Enter")
+        self.send(link)
+
     def type(self, label, text):
         field = self.page.get_by_label(beginning(label)).and_(self.page.locator("input, textarea")).first
         self.reach(field)

@@ -1,6 +1,6 @@
 """A new group's first season, by keyboard alone: Mara runs it on a laptop, and Ana, Ben and Cy play on phones.
 
-Between chapters each player has their own sheet open: Ana has Kira's, Ben has Joran's, and Cy has Dash's.
+Between chapters each player has a page of their own character open: Ana has Kira's, Ben has Joran's, and Cy has Dash's.
 """
 
 import re
@@ -102,7 +102,8 @@ def cy_copies_dash_from_paper(cy):
 
 
 def the_gm_accepts_them(gm, ana, ben, cy):
-    gm.follow("Inbox", "Review")
+    gm.turn_to("Inbox")
+    gm.follow("Review")
     for _ in range(3):
         gm.press("Accept")
     rolls(ana, "control 3D", "sense 2D", "alter 1D", "blaster 5D")
@@ -112,7 +113,9 @@ def the_gm_accepts_them(gm, ana, ben, cy):
 
 
 def a_master_and_a_holocron(gm, ana):
-    gm.follow("Teachers", "Add a teacher")
+    ana.turn_to("Train")
+    gm.turn_to("Teachers")
+    gm.follow("Add a teacher")
     gm.fill(Name="Master Oren", Control="7D", Sense="7D", Alter="6D")
     gm.press("All but the dark")
     gm.tick("Joran Vey")
@@ -126,19 +129,20 @@ def a_master_and_a_holocron(gm, ana):
     gm.tick("Control Pain")
     gm.tick("Kira Sunn")
     gm.press("Add the teacher")
-    ana.sees("Studies with Master Oren and The Ossus Holocron.")
+    ana.sees("Master Oren", "The Ossus Holocron", within="#my-teachers")
 
 
 def the_first_adventure_has_a_fight(gm, ana, ben, cy):
-    gm.follow("Party")
+    gm.turn_to("Party")
     start_adventure(gm, "The Ruins")
-    gm.follow("Play")
+    gm.turn_to("Screen")
     gm.press("Start a fight")
     ben.press("Roll initiative")
     gm.press("Roll for the rest")
     cy.press("Roll blaster 5D+1")
     gm.sees("Dash Korr · Blaster 5D+1")
 
+    ana.turn_to("Sheet")
     ana.press("Spend FP")
     rolls(ana, "blaster 10D")
     gm.press("End the round")
@@ -152,7 +156,8 @@ def the_first_adventure_has_a_fight(gm, ana, ben, cy):
     gm.sees("wounded −1D")
     gm.press("End the fight")
 
-    gm.follow("Party", "End the adventure")
+    gm.turn_to("Party")
+    gm.follow("End the adventure")
     gm.fill(CP_for_everyone=10)
     gm.select("Kira Sunn", "Heroic at")
     gm.fill(Days_it_took=2, Days_of_downtime=10)
@@ -166,14 +171,14 @@ def everyone_trains(gm, ana, ben, cy):
     cy.follow("Damage and healing")
     cy.fill(Natural_healing=7)
     cy.press("Roll 3D")
-    cy.follow("My sheet")
+    cy.turn_to("Train")
     expect(cy.find("checkbox", "Used blaster")).to_be_checked()  # he rolled it
     ask(cy, "Raise blaster", "5 CP, no time")
     ask(cy, "Raise blaster", "5 CP, 10 days")
     ask(ana, "Raise sense", "2 CP, 2 days", "Life Sense")
     ask(ben, "Raise control", "4 CP, 4 days")
 
-    gm.follow("Inbox")
+    gm.turn_to("Inbox")
     gm.select("Master Oren teaches", "Accelerate Healing")
     gm.press("Approve all")
     gm.is_told("Approved 4 steps.")
@@ -185,19 +190,20 @@ def everyone_trains(gm, ana, ben, cy):
     knows(ben, "Accelerate Healing")
     has(ben, cp=14, days=6)
     rolls(cy, "blaster 5D+2")
+    cy.turn_to("Train")
     cy.sees("one pip between two adventures")
     has(cy, cp=5)
 
 
 def the_second_adventures_award_is_a_mistake(gm, ana):
-    gm.follow("Party")
+    gm.turn_to("Party")
     start_adventure(gm, "The Salt Run", "Joran Vey would lose 6 unused days.", "Kira Sunn would lose 8 unused days.")
     end_adventure(gm, points=80, downtime=2)
     gm.sees("80 CP is far more than usual.")
     gm.press("End the adventure")  # without reading
     has(ana, cp=93, days=2)
 
-    gm.follow("Chronicle")
+    gm.turn_to("Chronicle")
     gm.send(gm.page.get_by_role("listitem").filter(has_text="Awarded 80 CP").get_by_role("link", name="Undo"))
     gm.sees("These 3 are reversed together")
     gm.tick("Then award the right amount")
@@ -214,9 +220,11 @@ def a_house_rule_changes(gm, ana):
     ana.choose("Control Pain")
     ana.sees("3 CP, 3 days", "6 CP, 12 days", within="#teachers")
     ana.press("Ask the GM")
-    ana.sees("18 after the queue")
+    ana.sees("of 21, after the queue")
+    expect(ana.page.locator("#cp-left")).to_have_text("18")
 
-    gm.follow("Setup", "House rules")
+    gm.turn_to("Setup")
+    gm.follow("House rules")
     gm.type("Multiplier on a Force pip's price", 2)
     gm.press("Save the rules")
 
@@ -236,25 +244,29 @@ def ben_has_to_sign_in_again(ben):
 
 
 def the_master_dies_in_the_third(gm, ana):
-    gm.follow("Party")
+    gm.turn_to("Party")
     start_adventure(gm, "The Inquisitor")
-    gm.follow("Play", "Wounds : Master Oren")
+    gm.turn_to("Screen")
+    gm.follow("Wounds : Master Oren")
     gm.press("Killed")
     gm.press("Retire")
     ana.sees("Master Oren can't teach any more.", "2 of 6 days")
 
 
 def kira_is_tempted(gm, ana):
-    ana.follow("Dark side")
+    ana.turn_to("Force")
+    ana.follow("Call on it")
     ana.fill(Total_of_real_dice=12)
     ana.press("Call with control")
     has(ana, dsp=1)
     ana.press("End round")
+    ana.turn_to("Force")
     ana.follow("Use Telekinesis")
     ana.sees("1D alter, +1D dark side.")
     ana.press("Accept")
 
-    gm.follow("Party", "End the adventure")
+    gm.turn_to("Party")
+    gm.follow("End the adventure")
     gm.fill(CP_for_everyone=10, Days_it_took=2, Days_of_downtime=20)
     gm.press("Let it pass")
     expect(gm.find("button", "Let it pass")).to_be_hidden()
@@ -265,6 +277,7 @@ def kira_is_tempted(gm, ana):
 
 
 def the_holocron_finishes_the_lesson(ana):
+    ana.turn_to("Train")
     ana.follow("go on with another teacher")
     ana.sees("Alone, it comes to 12 CP, 24 days")
     ana.select("Go on with", "The Ossus Holocron")
@@ -274,34 +287,35 @@ def the_holocron_finishes_the_lesson(ana):
 
 
 def joran_teaches_kira(gm, ana, ben):
-    gm.follow("Teachers")
+    gm.turn_to("Teachers")
     for student in ("Kira Sunn", "Dash Korr"):
         gm.select("Student", student)
         gm.select("Can study with", "Joran Vey")
         gm.press("Allow it")
-    ben.follow("Inbox")
+    ben.turn_to("Inbox")
     ben.press("Agree : Kira Sunn")
     ben.press("Agree : Dash Korr")
 
     ask(ana, "Raise sense", "4 CP, 4 days", "Joran Vey", "Receptive Telepathy")
     ben.sees("gives Joran Vey one too")
-    gm.follow("Inbox")
+    gm.turn_to("Inbox")
     gm.sees("gives Joran Vey one too")
     gm.tick("Waive it")
     gm.press("Approve")
     knows(ana, "Receptive Telepathy")
     has(ana, cp=21, days=12)
-    ben.follow("My sheet")
+    ben.turn_to("Sheet")
     has(ben, dsp=0)
 
 
 def kira_atones_through_the_fourth(gm, ana):
-    ana.follow("Dark side")
+    ana.turn_to("Force")
+    ana.follow("Call on it")
     ana.press("Begin to atone")
     ana.sees("The next point goes on day 79")
-    ana.follow("My sheet")
+    ana.turn_to("Sheet")
 
-    gm.follow("Party")
+    gm.turn_to("Party")
     start_adventure(gm, "The Long Way Home")
     end_adventure(gm, points=12, downtime=37)
     has(ana, cp=33, days=37, dsp=1)
@@ -315,25 +329,27 @@ def kira_atones_through_the_fourth(gm, ana):
 
 def dash_learns_control(gm, cy):
     rolls(cy, "blaster 6D")
-    ask(cy, "Become so", "20 CP, no time")
+    ask(cy, "Become Force-sensitive", "20 CP, no time")
     approve(gm)
     ask(cy, "Learn control", "10 CP, 7 days", "Concentration")
     gm.press("Approve")
     rolls(cy, "control 1D")
     has(cy, cp=5, days=31, fp=2)
-    cy.follow("Inbox")
+    cy.turn_to("Inbox")
     cy.sees("Dash Korr finished control 1D and Concentration with Joran Vey.")
 
 
 def cy_leaves(gm, cy):
-    cy.follow("Setup", "Leave")
+    cy.turn_to("Setup")
+    cy.follow("Leave")
     cy.press("Leave")
     cy.sees("You are in no campaign yet.")
     gm.sees("Dash Korr's player has left. You keep the sheet")
 
 
 def the_campaign_moves(gm, ana, ben, *, to):
-    gm.follow("Setup", "Settings")
+    gm.turn_to("Setup")
+    gm.follow("Settings")
     campaign = gm.download("Export the campaign")
 
     sign_up(gm, f"http://127.0.0.1:{to.port}{to.host_link}")
@@ -342,37 +358,39 @@ def the_campaign_moves(gm, ana, ben, *, to):
     gm.press("Look it over")
     gm.press("Import the campaign")
     invite(gm, ana, ben)
-    gm.follow("Inbox")
+    gm.turn_to("Inbox")
     for player, character in ((ana, "Kira Sunn"), (ben, "Joran Vey")):
         player.press(f"{character} is my character")
         gm.press(f"Hand over : {character}")
-        player.follow("My sheet")
-    ben.follow("Inbox")  # his is a new account, which has not yet agreed to teach
+        player.turn_to("Sheet")
+    ben.turn_to("Inbox")  # his is a new account, which has not yet agreed to teach
     ben.press("Agree")
-    ben.follow("My sheet")
-    gm.follow("Party")
+    ben.turn_to("Sheet")
+    gm.turn_to("Party")
     gm.sees("Day 79")
     party_has(gm, Kira=(33, 38), Joran=(44, 38), Dash=(5, 31))
 
 
 def its_history_can_still_be_undone(gm):
-    gm.follow("Dash Korr", "Ledger", "Undo")
+    gm.follow("Dash Korr")
+    gm.turn_to("Ledger")
+    gm.follow("Undo")
     gm.sees("These 3 are reversed together")
     gm.press("Undo")
-    gm.follow("Sheet")
     has(gm, cp=15, days=38)
     expect(gm.find("link", "Learn control")).to_be_visible()
+    gm.turn_to("Force")
     expect(gm.find("link", "Concentration")).to_be_hidden()
 
 
 def the_fifth_adventure_is_played_there(gm, ana, ben):
-    gm.follow("Party")
+    gm.turn_to("Party")
     start_adventure(gm, "New Stars")
-    gm.follow("Play")
+    gm.turn_to("Screen")
     gm.press("Start a fight")
     ben.press("Roll Lightsaber 5D")
     gm.sees("Joran Vey · Lightsaber 5D")
-    gm.follow("Party")
+    gm.turn_to("Party")
     end_adventure(gm, points=7, downtime=280)
 
     ask(ana, "Raise Knowledge", "20 CP, 140 days", "Joran Vey")
@@ -382,6 +400,6 @@ def the_fifth_adventure_is_played_there(gm, ana, ben):
     gm.type("The GM's total", 12)
     gm.press("Enter the totals")
     rolls(ana, "Knowledge 2D+1")
-    gm.follow("Party")
+    gm.turn_to("Party")
     gm.sees("Day 361")
     party_has(gm, Kira=(20, 140), Joran=(51, 280), Dash=(22, 280))
