@@ -13,12 +13,12 @@ def test_a_player_plans_pins_and_sends_and_the_gm_finds_a_hook(table, visitor):
     page.get_by_role("checkbox", name="Life Web").check()
     expect(page.locator("#plan-cp")).to_have_text("13")
 
-    press(page, "Pin to the sheet")
+    press(page, "Pin this plan")
     told(page, "Pinned to the sheet: Life Web")
     turn_to(page, "Train")
     press(page, "Ask the GM for 2 steps (11 CP)")
     told(page, "Sent 2 steps for approval")
-    expect(page.locator("#pinned-plan")).to_contain_text("0 of 5 pips and powers gained, and 3 more queued")
+    expect(page.locator("#pinned-plan")).to_contain_text("0 of 5 steps done, and 3 more queued")
 
     follow(page, "The whole plan")
     page.get_by_role("checkbox", name="Farseeing").check()
