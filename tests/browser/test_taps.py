@@ -83,7 +83,7 @@ def test_the_demos_tessa_fits_a_phone(transactional_db, phone):
     tap(page, "button", "Roll dodge")
     expect(page.locator("#tray")).to_contain_text("Dodge")
     assert taps(page) == 1
-    power = page.locator("#known-powers > li").last.get_attribute("data-name")
+    power = page.locator("#known-powers > li").nth(7).get_attribute("data-name")
     tap(page, "link", f"Use {power}")
     tap(page, "button", "Roll for it")
     expect(page.locator("#tray")).to_contain_text(power)
