@@ -68,6 +68,7 @@ class WrittenCharacter:
     # Move, attributes and the skills that grow from them then count from the species' minimum, which isn't given.
     above_species_minimum: bool = False
     points_history: str = ""  # what a file that keeps no balance of Character Points says of them
+    other_reading: "WrittenCharacter | None" = None  # where its layout can be read in two ways
     source: str = field(default="", compare=False, repr=False)  # its own part of the file, for whoever brought it
 
     def list_under(self, power: str, skills: tuple[str, ...]) -> None:

@@ -113,12 +113,12 @@ class QuestionsForm(forms.Form):
     def __init__(self, data: QueryDict | None, *, questions: Iterable[Question]) -> None:
         super().__init__(data)
         for question in questions:
-            choices = [("", "Choose…"), *((choice, choice) for choice in question.choices)]
-            self.fields[question.key] = (
-                forms.ChoiceField(label=question.text, choices=choices)
-                if question.choices
-                else CountField(question.text, required=True)
-            )
+            choices, field = [(choice, choice) for choice in question.choices], forms.Field()
+            if len(choices) > 2:
+                field = forms.ChoiceField(label=question.text, choices=[("", "Choose…"), *choices])
+            elif choices:
+                field = forms.ChoiceField(label=question.text, choices=choices, widget=forms.RadioSelect)
+            self.fields[question.key] = field if choices else CountField(question.text, required=True)
 
     @property
     def answers(self) -> dict[str, str]:

@@ -25,7 +25,7 @@ from exchange.formats.readers.node import paragraphs
 from exchange.formats.words import printable, quoted
 from exchange.importing.form_data import Typed, sent, untouched
 from exchange.importing.forms import MOST_SHOWN, ImportedSheetForm, ImportedShipForm, whose_choices
-from exchange.importing.matching.character import recognise
+from exchange.importing.matching.character import LAYOUT, readings_of, recognise
 from exchange.importing.matching.remarks import Question, Recognised, RecognisedShip, Remark, Verdict
 from exchange.importing.matching.ships import recognise_ship
 from exchange.importing.models import ImportedItem
@@ -40,8 +40,15 @@ _SHIP = TypeAdapter(WrittenShip)
 
 
 class Review(ABC, Generic[Form]):
+    written: WrittenCharacter | WrittenShip
+
     def __init__(self, item: ImportedItem, book: Rulebook) -> None:
         self.item, self.book, self.member = item, book, item.batch.member
+        if item.kind == ImportedItem.Kind.SHIP:
+            self.written = _SHIP.validate_python(item.written)
+        else:
+            written = _CHARACTER.validate_python(item.written)
+            self.written = readings_of(written).get(item.answers.get(LAYOUT), written)
 
     @property
     @abstractmethod
@@ -57,17 +64,17 @@ class Review(ABC, Generic[Form]):
     def unread(self) -> str:
         """In full, to be kept on the sheet. A remark only quotes it."""
         others = [remark.text for remark in self._remarks() if remark.verdict == Verdict.UNREAD]
-        lines = [*self.item.written["unread"], *others]
+        lines = [*self.written.unread, *others]
         return "\n".join(["Not read when it was brought in:", *lines]) if lines else ""
 
     @property
     def secrets(self) -> str:
         """No remark quotes them, since a GM reads the remarks on a player's sheet."""
-        return "\n\n".join(self.item.written.get("secrets", ()))
+        return "\n\n".join(self.written.secrets)
 
     @cached_property
     def remarks(self) -> list[Remark]:
-        words = [quoted(text, _LONGEST_QUOTATION) for text in self.item.written["unread"]]
+        words = [quoted(text, _LONGEST_QUOTATION) for text in self.written.unread]
         remarks = [*(Remark(Verdict.UNREAD, f"Not read: {text}") for text in words), *self._remarks()]
         return sorted(remarks, key=lambda remark: list(Verdict).index(remark.verdict))
 
@@ -101,10 +108,11 @@ class Review(ABC, Generic[Form]):
 
 
 class CharacterReview(Review[ImportedSheetForm]):
+    written: WrittenCharacter
+
     @cached_property
     def read(self) -> Recognised:
-        written = replace(_CHARACTER.validate_python(self.item.written), unread=[])
-        read = recognise(written, self.book, self.item.answers)
+        read = recognise(replace(self.written, unread=[]), self.book, self.item.answers)
         # A power can't be without a skill. Failing the file's word, it takes one that the character has.
         likely = next(
             (skill for skill in self.book.force_skills if Sheet("", read.numbers.stats).force(skill)), "alter"
@@ -160,7 +168,7 @@ class CharacterReview(Review[ImportedSheetForm]):
 
     def _points_not_given(self) -> Iterator[Remark]:
         """A book's stat blocks seldom give them, and only the party would miss them."""
-        given = self.item.written | self.item.answers
+        given = vars(self.written) | self.item.answers
         lacking = [label for key, label in _POINTS.items() if given[key] is None]
         if lacking and not self.questions and (not self.member.is_gm or self.whose not in Character.Kind.values):
             yield Remark(Verdict.ASSUMED, f"The file gives no {listed(lacking, 'or')}, so they were read as 0.")
@@ -207,9 +215,11 @@ def _as_written(remark: Remark, typed: Typed, book: Rulebook) -> Typed | None:
 
 
 class ShipReview(Review[ImportedShipForm]):
+    written: WrittenShip
+
     @cached_property
     def read(self) -> RecognisedShip:
-        return recognise_ship(replace(_SHIP.validate_python(self.item.written), unread=[]), self.book)
+        return recognise_ship(replace(self.written, unread=[]), self.book)
 
     @property
     def summary(self) -> str:

@@ -16,9 +16,9 @@ from characters.sheet.pictures import shrink
 from exchange.archive import reading
 from exchange.formats import limits
 from exchange.formats.cells import write_xlsx
+from exchange.formats.html_text import read_html
 from exchange.formats.limits import MEGABYTE
 from exchange.formats.parsed import Unreadable
-from exchange.formats.readers.html_text import read_html
 from exchange.importing.converting import convert
 from tests.exchange.archive.files import FIXTURES
 

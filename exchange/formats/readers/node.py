@@ -7,7 +7,7 @@ from typing import Any
 
 from d6.dice import DiceCodeError, parse_rating
 from exchange.formats import limits
-from exchange.formats.readers.html_text import read_html
+from exchange.formats.html_text import read_html
 from exchange.formats.secrets import without_secrets
 from exchange.formats.words import one_line, printable
 

@@ -1,14 +1,19 @@
 """Where one stat block ends and the next begins, and which line is a block's heading."""
 
+import re
 from collections.abc import Iterator
 
 from exchange.formats.statblocks.codes import CODE, leading_code
-from exchange.formats.statblocks.labels import RATED, Field, Kind
-from exchange.formats.statblocks.markup import BULLET
+from exchange.formats.statblocks.labels import BULLET, RATED, Field, Kind
 
 LONGEST_HEADING = 120
 STATS = (Kind.ATTRIBUTE, Kind.ALL_STATS, Kind.FORCE_SKILL, Kind.SHIP)
 _ONCE = (Kind.NAMING, Kind.NUMBER, Kind.ANSWER, Kind.FORCE)
+# "Fen Lurker. A flat grey hunter that waits…", as the last paragraph above the stats.
+_RUN_IN = re.compile(
+    r"(?:\A\s*+|\n\n *+)(?P<name>[A-Z][\w'’-]{2,}+(?: [A-Z0-9][\w'’-]*+){0,4})\. "
+    r"(?P<words>[A-Z]\S*+(?:(?: |\n *+)\S++){3,200})(?<=\.)\s*+\Z"
+)
 
 
 class _Block:
@@ -44,6 +49,8 @@ class _Block:
             return "hull" in self.keys or "craft" not in self.keys
         if field.kind is Kind.FORCE_SKILL:
             return field.key in self.keys and len(self.fields) - 1 in self.repeats
+        if "craft" in self.keys and "hull" not in self.keys:  # the crew's attributes
+            return False
         if Kind.SHIP in self.kinds or "none" in self.keys:
             return field.kind is Kind.ALL_STATS or bool(leading_code(field.text)[0])
         moved_on = self.fields[-1].kind not in RATED
@@ -62,7 +69,7 @@ class _Block:
         fields = self.fields
         starts = [at for at in tail if at in self.repeats or fields[at].key in ("name", "template")][:1]
         starts += [at for at in tail if fields[at].kind is Kind.TITLE][-1:]
-        if not starts and not _heading_in(fields[-1]):
+        if not starts and not (_heading_in(fields[-1]) or _RUN_IN.search(fields[-1].text)):
             starts = [at for at in tail if _heading_in(fields[at - 1]) and fields[at].kind is not Kind.STORY][-1:]
         start = min(starts, default=len(fields))
         while start - 1 in tail and start in tail and _belong_together(fields[start - 1], fields[start]):
@@ -90,7 +97,8 @@ def _belong_together(field: Field, following: Field) -> bool:
 
 def _is_heading(line: str) -> bool:
     words = line.split()
-    sentence = line.rstrip().endswith((",", ";", "?")) or (line.rstrip().endswith((".", "!", ":")) and len(words) > 4)
+    is_long = len(words) > 4 or (line.lstrip()[:1].islower() and line.rstrip().endswith("."))
+    sentence = line.rstrip().endswith((",", ";", "?")) or (line.rstrip().endswith((".", "!", ":")) and is_long)
     return 0 < len(words) <= 14 and len(line) <= LONGEST_HEADING and not sentence and not CODE.search(line)
 
 
@@ -115,6 +123,10 @@ def _heading_in(field: Field) -> int:
 
 
 def _cut(field: Field) -> list[Field]:
+    if (run_in := _RUN_IN.search(field.text)) and (run_in.start() or field.kind is Kind.OPENING):
+        field.text = field.text[: run_in.start()]
+        words = Field(Kind.STORY, "description", text=f"{run_in['words']}\n")
+        return [Field(Kind.TITLE, "last of a list", text=f"{run_in['name']}\n"), words]
     if not (count := _heading_in(field)):
         return []
     lines = field.text.rstrip(f" \n{BULLET}").split("\n")

@@ -33,15 +33,19 @@ class ForceReader:
         text = field.text if field.kind is Kind.POWERS else self._read_skills(field)
         label = field.label.removesuffix(f"{field.remark}:").lower() if field.kind is Kind.POWERS else ""
         skills = tuple(skill for skill in FORCE_SKILLS if skill in label)
+        # "Alter" by itself is also German for age.
+        expected = field.kind is Kind.POWERS and bool(
+            "power" in label or not skills or self.builder.character.force or self.known
+        )
         for line in phrases.lines(text, _runs_on):
             listing, _, rest = line.text.partition(". ")
             if not gear.has_weapon(rest):
                 listing, rest = line.text, ""
-            if heading := _own_heading(listing, among_powers=field.kind is Kind.POWERS):
+            if heading := _own_heading(listing, among_powers=expected):
                 self.builder.assume(f"What follows the heading {quoted(heading)} was read as powers that are known.")
                 listing, skills = listing.removeprefix(f"{heading}:"), ()
             names = [name for phrase in phrases.split(listing) for name in _names(phrase)]
-            if heading or self._is_list(names, expected=field.kind is Kind.POWERS):
+            if heading or self._is_list(names, expected=expected):
                 for name in names:
                     self._read_power(name, skills)
             elif names:

@@ -7,7 +7,7 @@ from d6.dice import HIGHEST_RATING, DiceCodeError
 from d6.difficulty import Level
 from d6.gear import EFFECTS, NotationError, parse_damage, parse_penalties, parse_ranges, show_penalties
 from exchange.formats.parsed import WrittenGear
-from exchange.formats.statblocks import phrases
+from exchange.formats.statblocks import phrases, vocabulary
 from exchange.formats.statblocks.builder import Builder
 from exchange.formats.statblocks.codes import BONUS, CODE, DICE, pips
 from exchange.formats.statblocks.phrases import HIDDEN, Line, tidy
@@ -26,18 +26,21 @@ _COUNT_LAST = re.compile(r"(.+) [x×] ?([0-9]{1,10})", re.I)
 _CREDITS = re.compile(
     r"([0-9]{1,3}(?:[, .][0-9]{3}){1,4}|[0-9]{1,15}) ?(?:standard )?(?:credits?|cr)(?: standard)?", re.I
 )
-_DETAILS = re.compile(rf"[(\[]|: | [—–-] |(?<= )(?:damage:? )?(?:{DICE}|str ?\+)", re.I)
+_DETAILS = re.compile(rf"[(\[]|: | [—–-] |(?<![^ ])(?:damage:? )?(?:\+?{DICE}|str ?\+)", re.I)
 _BRACKETED = re.compile(rf"[(\[]({HIDDEN}*)[)\]]?")
 _WEAPON = re.compile(rf"\w \((?:damage:? )?(?:{DICE}|str\b)", re.I)
 _COUNT_ALONE = re.compile(r"[x×] ?([1-9][0-9]{0,5})|([1-9][0-9]?)")
 _WITHIN_A_NAME = re.compile(r"\([^()]*\) [a-z][^()]*")  # "small (20 cm) cargo area"
-_SHOULD_COUNT = re.compile(rf"\b(?:damage|physical|energy)\b|(?:^|: )(?:{DICE}|str\b)", re.I)
 _SENTENCE = re.compile(r"(?:He|She|They|It|This|These|You) |[^(]*[a-z]{4}\. [A-Z]")
 _NEXT_SENTENCE = re.compile(r"(?:\)|[a-z]{4})\. ")
 _FULL_STOP = re.compile(r"(?<=[)\]])\. (?=[^()]{1,60}\()")
 
 _ARMOR = re.compile(r"\b(?:armou?r(?:ed)?|vest|helmet|plating)\b(?! (?:repair|kit))", re.I)
-_CLAUSE = re.compile(r";|,(?![0-9]{3}\b)|\. | and (?=\+)")
+_CLAUSE = re.compile(r";|,(?![0-9]{3}\b)|\. | (?:and|but) (?=[-+−–])|(?<=[a-z]) (?=[-−–][0-9]+D?\b.* (?i:dex))")
+_NATURAL = re.compile(
+    r"\b(?:beak|bite|claws?|fangs?|horns?|jaws|pincers|sting(?:er)?|tail|talons?|teeth|tusks?)$", re.I
+)
+_NO_SKILL = re.compile(rf"\bstr ?\+|{DICE} (?:damage|physical|energy)\b|^[\w ]{{0,30}}\barmou?r:? [(+0-9]", re.I)
 _KINDS = {"physical": r"phys(?:ical)?\b", "energy": r"(?:energy|eng?)\b"}
 _KIND = "|".join(_KINDS.values())
 _AMOUNT = rf"(?<![\w+−–-])(?:{BONUS}|{DICE})"
@@ -52,7 +55,12 @@ _RESISTS = re.compile(
     rf"({BONUS})(?: to (?:str|strength))?(?:{_AGAINST} (?:all )?damage|(?:{_AGAINST})? all attacks)", re.I
 )
 _BARE_ARMOR = re.compile(rf"({_AMOUNT})(?: ?/ ?({BONUS}|{DICE}))?(?: to (?:str|strength))?", re.I)
-_RELATED = re.compile(r" (?:and|&) (?:all )?(?:related|dexterity) (?:skills?|actions)(?: rolls)?$| penalty$", re.I)
+_PENALTY = re.compile(rf"(?P<minus>[-−–] ?)?(?P<amount>{DICE}|[12]\b)")
+_ABOUT_A_PENALTY = re.compile(
+    r"\b(?:a|all|and|its|the|to|on|of|by|from|related|based|associated|(?:skill|action|roll|check|attribute)s?|"
+    r"(?P<minus>penalty|reduces?))\b|[\W_]",
+    re.I,
+)
 _SKILL = re.compile(r"skill: ?(.+)|([a-z: ]+) skill", re.I)
 _COUNT = re.compile(r"(?:(?P<ammo>ammo)|cost|price):? ?(?P<number>[0-9][0-9,]{0,25})(?: credits)?", re.I)
 _LEVELS = {level.label.lower(): level.label for level in Level}
@@ -61,6 +69,13 @@ _ADDITION = re.compile(rf"max(?:imum)?\b.*|(?:{'|'.join(EFFECTS)})|[a-z ]+[- ]sc
 
 def has_weapon(text: str) -> bool:
     return _WEAPON.search(text) is not None
+
+
+def is_piece(phrase: str) -> bool:
+    """For one that stands among the skills, as a creature's tusks or armor do."""
+    name, details = _name_and_details(tidy(phrase))
+    is_gear = _NO_SKILL.search(phrase) or (_NATURAL.search(name) and _damage_in(tidy(details).strip("()")))
+    return bool(is_gear and name and len(name.split()) < 4 and not vocabulary.resembles_skill(name))
 
 
 def read(text: str, builder: Builder, heading: str = "equipment") -> None:
@@ -100,7 +115,7 @@ def _is_prose(line: str, pieces: list[str]) -> bool:
 
 def _runs_on(above: Line, below: Line) -> bool:
     end, start = phrases.edges(above, below)
-    if start.startswith("("):
+    if start.lower().startswith(("(", "damage:")):
         return True
     if not end or end.endswith((".", ")")):
         return False
@@ -113,9 +128,10 @@ def _runs_on(above: Line, below: Line) -> bool:
 def _read_piece(written: str, builder: Builder, heading: str) -> None:
     text = tidy(written).removeprefix("and ")
     name, details = _name_and_details(text)
+    name = name or ("Armor" if heading == "armor" and details else "")
     if credits := _CREDITS.fullmatch(text):
         builder.state("credits", int(re.sub("[, .]", "", credits[1])))
-    elif not name or name.isdecimal() or len(name) > LONGEST_NAME or len(name.split()) > MOST_WORDS:
+    elif re.fullmatch(r"(?i)\d*|attribute dice", name) or len(name) > LONGEST_NAME or len(name.split()) > MOST_WORDS:
         builder.skip(written)
     elif text.lower() not in ("none", "n/a"):
         piece = _counted(name)
@@ -123,8 +139,6 @@ def _read_piece(written: str, builder: Builder, heading: str) -> None:
         builder.character.gear.append(piece)
         if phrases.brackets(text)[1]:
             builder.assume(f"The bracket after {quoted(piece.name)} is never closed, so it was ended with that item.")
-        if not _has_numbers(piece) and _SHOULD_COUNT.search(piece.notes) and CODE.search(piece.notes):
-            builder.assume(f"The dice of {quoted(piece.name)} were not understood, and are kept in its notes.")
 
 
 def _name_and_details(text: str) -> tuple[str, str]:
@@ -144,6 +158,7 @@ def _read_details(piece: WrittenGear, details: str, heading: str) -> None:
         elif more := _read_numbers(piece, part, is_armor=is_armor):
             notes.append(part if piece == before else ", ".join(more))
     piece.notes = "; ".join(notes)
+    piece.skill = piece.skill or ("brawling" if piece.damage and _NATURAL.search(piece.name) else "")
     # Its numbers outweigh the heading: "Armor:" is often followed by the rest of the equipment.
     fits = {"weapon": not (piece.physical or piece.energy), "armor": not piece.damage, "item": not _has_numbers(piece)}
     piece.kind = heading if fits.get(heading) else ""
@@ -240,10 +255,17 @@ def _read_ranges(piece: WrittenGear, clause: str) -> bool:
 
 
 def _read_penalty(piece: WrittenGear, clause: str) -> bool:
-    if not clause.startswith(("-", "−", "–")) or len(clause) > 80:
+    """In any words, so long as they name one amount that is lost, and nothing but attributes."""
+    if len(clause) > 100 or not (lost := _PENALTY.search(clause)):
+        return False
+    words = clause.replace(lost[0], " ", 1)
+    attributes = dict.fromkeys(map(vocabulary.attribute, _ABOUT_A_PENALTY.sub(" ", words).split()))
+    is_lost = lost["minus"] or any(word["minus"] for word in _ABOUT_A_PENALTY.finditer(words))
+    if not is_lost or not attributes or None in attributes:
         return False
     try:
-        penalties = show_penalties(parse_penalties(f"{piece.penalties}, {_RELATED.sub('', clause)}"))
+        clauses = ", ".join((piece.penalties, *(f"{lost['amount']} {name}" for name in attributes)))
+        penalties = show_penalties(parse_penalties(clauses))
     except (NotationError, DiceCodeError):
         return False
     piece.penalties = penalties

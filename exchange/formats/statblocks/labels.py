@@ -4,11 +4,14 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES
 from exchange.formats.secrets import GM_LABELS, PLAIN_LABELS
 from exchange.formats.statblocks import vocabulary
 from exchange.formats.statblocks.codes import BONUS, DICE, GAP
-from exchange.formats.statblocks.markup import HEADING
+
+HEADING = "\x01"  # begins a line that the markup made a heading
+BULLET = "•"
 
 
 class Kind(Enum):
@@ -101,11 +104,11 @@ NO_ATTRIBUTES = "Attributes: none"
 
 
 def squeezed(label: str) -> str:
-    return re.sub(r"[\s.-]", "", label.casefold())
+    return re.sub(r"[\s._-]", "", label.casefold())
 
 
 def _either(phrases: list[str]) -> str:
-    spelt = (re.sub("[ -]", r"(?:[ -]| ?\\n{1,2})?", phrase).replace("/", " ?/ ?") for phrase in phrases)
+    spelt = (re.sub("[ -]", r"(?:[ _-]| ?\\n{1,2})?", phrase).replace("/", " ?/ ?") for phrase in phrases)
     return "|".join(sorted(spelt, key=len, reverse=True))
 
 
@@ -134,6 +137,16 @@ LABEL = re.compile(
     rf"|(?P<attribute>[a-z]{{3,11}})\.?(?={GAP}{DICE})|(?P<bare_attribute>{'|'.join(ATTRIBUTES)})(?: skills)?(?::|$))",
     re.I | re.M | re.A,
 )
+
+
+def kind_of(words: str) -> Kind | None:
+    """Of a label that stands by itself, as in a cell. None for other words, and for what a sheet has no place for."""
+    label = squeezed(words).strip(":?")
+    if label in FORCE_SKILLS:
+        return Kind.FORCE_SKILL
+    if label in MEANINGS:
+        return kind if (kind := MEANINGS[label][0]) is not Kind.ASIDE else None
+    return Kind.ATTRIBUTE if 2 < len(label) < 12 and vocabulary.attribute(label) else None
 
 
 def meaning(match: re.Match[str]) -> tuple[Kind, str] | None:

@@ -1,123 +1,197 @@
-"""Turns forms, tables and a wiki's infoboxes into labelled lines."""
+"""Turns tables, columns and forms into lines in which each label comes before its value."""
 
+import csv
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import NamedTuple
 
-from d6.powers import FORCE_SKILLS
 from exchange.formats.statblocks import vocabulary
-from exchange.formats.statblocks.codes import CODE
-from exchange.formats.statblocks.labels import MEANINGS, Kind, any_of, squeezed
+from exchange.formats.statblocks.codes import CODE, DICE
+from exchange.formats.statblocks.labels import BULLET, HEADING, Kind, any_of, kind_of
+from exchange.formats.statblocks.phrases import masked
 
 FEWEST_BLANKS = 5  # with fewer, the text is no form, and its underscores are its own
+LONGEST_ROW = 5_000
+MOST_ROWS = 100  # of columns side by side
 
 _FLAGS = re.I | re.M | re.A
+_NUMBER = "[0-9]++(?:,[0-9]{3})*"
 _DASHED = re.compile(rf"^( *+(?:{any_of(Kind.NAMING, Kind.DETAIL, Kind.ANSWER)})) [-–—=] (?=\S)", _FLAGS)
-_BLANK = re.compile(r"(?P<colon>: ?)?(?<!_)_{4,}+(?: _{4,}+)*+(?P<last>$)?", re.M)
+_QUOTED = re.compile(
+    rf"""^( *+(?:{any_of(Kind.NAMING)}): )"([^"\n]*+)",?$|(?<=[:=] )["']({DICE}|{_NUMBER})["']""", _FLAGS
+)
+_BLANK = re.compile(rf"(?<![._])[._]{{3,}}+ ?(?P<leader>(?={DICE}))")
+_RULED = re.compile(r"(?P<colon>: ?)?(?<!_)_{4,}+(?: _{4,}+)*+(?P<last>$)?", re.M)
 _COLUMN_HEADINGS = re.compile(r"^(?:name|skill)[ \n|]{1,3}dice$", _FLAGS)
-# Only the yes or no at the end shows that each figure belongs to the caption below it.
-_FIGURES_ABOVE = re.compile(
-    rf"^(?:[0-9,]{{1,20}}\n(?:{any_of(Kind.NUMBER)})\n){{2,5}}(?:yes|no|y|n)\n(?:{any_of(Kind.ANSWER)})$", _FLAGS
-)
-
-_NOTHING = ("-", "–", "—")
-_NUMBER = re.compile("[0-9][0-9,]*")
-_NUMBERS = {label for label, (kind, _) in MEANINGS.items() if kind is Kind.NUMBER}
-_LONGEST_HEADING = 3  # "Dark Side Points"
-
-DEEPEST_TEMPLATE = 5
-_EDIT_LINK = re.compile(r"\[ ?edit(?: \| edit source| source)? ?\]", re.I)
-_NOTES_AND_PICTURES = re.compile(
-    r"<ref(?:erences)?\b[^<>]*+(?<=/)>|<ref\b[^<>]*+>[^<]*+</ref>"
-    r"|\[\[(?:file|image|category):[^\[\]]*+\]\]"
-    r"|(?<=[^\s\[])\[(?:[0-9]{1,2}|citation needed)\]",  # a footnote's mark, which no space sets off as it does a count
-    re.I,
-)
-_LINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]")
-_INNERMOST_TEMPLATE = re.compile(r"\{\{([^{}]*+)\}\}")
-_SHOW_THEIR_WORDS = {"w", "wp", "nowrap", "small"}
+_GEAR_HEADINGS = re.compile(r"(?:(?:name|skill|ranges?|damage|dmg|ammo|difficulty|notes?|qty):? ?)+", re.I)
+_HEADINGS_OR_WORDS = re.compile(rf"(?:{any_of(Kind.NUMBER)})\b|\S+", re.I)
+_VALUE = re.compile(rf"(?<![\w+−–/.-])(?:(?P<dice>{DICE})|{_NUMBER}|yes|no|y|n)(?![\w/'’-])", re.I)
+_STATS = (Kind.ATTRIBUTE, Kind.FORCE_SKILL, Kind.NUMBER)
+_GAP = f" \n,;|·:?.{BULLET}"
+_END_OF_A_LABEL = re.compile(rf"[\n,;|·:?.({BULLET}]")
 
 
-def from_forms(text: str) -> str:
-    """A form, on paper or on the web, has labels that lack their colons, and blanks that are ruled."""
-    unruled, blanks = _BLANK.subn(_for_blank, text)
+def in_lines(text: str) -> str:
+    lines, plain, at = text.split("\n"), [], 0
+    while at < len(lines):
+        found, at = _table(lines, at) or _columns(lines, at) or ([lines[at]], at + 1)
+        for line in found:
+            indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+            plain.append(" " * min(indent, 40) + words if (words := " ".join(line.split()).strip("| ")) else "")
+    # A form, on paper or on the web, has labels that lack their colons, and blanks that are ruled.
+    text = _BLANK.sub(" ", re.sub(r"\n{3,}", "\n\n", "\n".join(plain)))
+    unruled, blanks = _RULED.subn(_for_blank, text)
     text = _COLUMN_HEADINGS.sub("", unruled if blanks >= FEWEST_BLANKS else text)
-    return _FIGURES_ABOVE.sub(_captions_first, _DASHED.sub(r"\1: ", text))
+    return _QUOTED.sub(r"\1\2\3", _DASHED.sub(r"\1: ", text))
 
 
 def _for_blank(blank: re.Match[str]) -> str:
     """A dash keeps a label from taking the next line for its value."""
-    if not blank["colon"]:
-        return ","
-    return ": " if blank["last"] is None else ": —"
+    return "," if not blank["colon"] else ": " if blank["last"] is None else ": —"
 
 
-def _captions_first(run: re.Match[str]) -> str:
-    lines = run[0].split("\n")
-    return "\n".join(f"{caption}: {figure}" for figure, caption in zip(lines[::2], lines[1::2], strict=False))
+def _suits(label: str, value: str) -> bool:
+    if CODE.fullmatch(value):
+        return kind_of(label) in (Kind.ATTRIBUTE, Kind.FORCE_SKILL) or bool(vocabulary.skill(label))
+    if re.fullmatch(_NUMBER, value):
+        return kind_of(label) in (Kind.NUMBER, Kind.DETAIL)
+    return value.isalpha() and kind_of(label) is Kind.ANSWER
 
 
-def from_tables(text: str) -> str:
-    """A row of headings over a row of values becomes one line of pairs."""
-    lines = text.split("\n")
-    for above, below in pairwise([number for number, line in enumerate(lines) if line]):
-        words, values = (lines[number].replace("|", " ").split() for number in (above, below))
-        if len(values) > 1 and (pairs := _pairs(words, values)):
-            lines[above], lines[below] = ", ".join(pairs), ""
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
+def _cells(line: str, mark: str) -> list[str]:
+    if mark.strip(" "):
+        cells = next(csv.reader([line.strip(" ").removeprefix("|")[:LONGEST_ROW]], delimiter=mark), [])
+        return [cell.strip() for cell in cells] + [line[LONGEST_ROW:]]
+    return re.split(r"\s{2,}", line.strip()) if mark else _HEADINGS_OR_WORDS.findall(line)
 
 
-def _pairs(words: list[str], values: list[str]) -> list[str]:
-    """None at all, unless each value has a heading that suits it and no word is left over."""
-    pairs, start = [], 0
-    for value in values:
-        phrases = (" ".join(words[start : start + length]) for length in range(_LONGEST_HEADING, 0, -1))
-        if not (heading := next((phrase for phrase in phrases if phrase and _suits(phrase, value)), "")):
-            return []
-        start += len(heading.split())
-        if value not in _NOTHING:
-            pairs.append(f"{heading} {value}" if CODE.fullmatch(value) else f"{heading}: {value}")
-    return pairs if start == len(words) else []
+def _table(lines: list[str], at: int) -> tuple[list[str], int] | None:
+    """A row of headings, and a row of values for each character. Gives their lines, and where the table ends."""
+    if len(lines[at]) > LONGEST_ROW or re.search("[0-9]", lines[at]):
+        return None
+    for mark in (mark for mark in ("|", "\t", ";", ",", "  ", "") if mark in lines[at]):
+        headings, found, end = _cells(lines[at], mark), [], at + 1
+        stats = [n for n, each in enumerate(headings) if kind_of(each) in _STATS]
+        if headings and not kind_of(headings[0]) and not re.search(r"(?i)\bname\b", lines[at]):
+            headings[0] = "Name"
+        for below in (below for below in range(end, len(lines) if stats[1:] else 0) if lines[below].strip()):
+            values = _cells(lines[below], mark)
+            given = [_suits(headings[n], value) for n, value in enumerate(values) if n in stats and value not in "-–—"]
+            if len(values) <= stats[-1] or not any(given) or not (all(given) or len(values) == len(headings)):
+                break
+            found += _row([pair for pair in zip_longest(headings, values, fillvalue="") if pair[1].strip("-–— ")])
+            end = below + 1
+        if found:
+            return found, end
+    return None
 
 
-def _suits(heading: str, value: str) -> bool:
-    if squeezed(heading) in _NUMBERS:
-        return value in _NOTHING or bool(_NUMBER.fullmatch(value))
-    is_rating = value in _NOTHING or CODE.fullmatch(value)
-    return bool(is_rating and " " not in heading and (heading.lower() in FORCE_SKILLS or vocabulary.attribute(heading)))
+def _row(cells: list[tuple[str, str]]) -> list[str]:
+    naming, rated, rest = [], [], []
+    for heading, value in cells:
+        if CODE.fullmatch(value) and _suits(heading, value):
+            rated.append(f"{heading} {value}")
+        else:
+            (naming if kind_of(heading) is Kind.NAMING else rest).append(f"{heading.rstrip(':')}: {value}")
+    return [*naming, ", ".join(rated), *rest]
 
 
-def from_wiki(text: str) -> tuple[str, list[str]]:
-    """The text with any infobox as lines, and the footnotes, pictures and other templates that were taken out."""
-    taken: list[str] = []
-
-    def take(match: re.Match[str]) -> str:
-        taken.append(match[0])
-        return ""
-
-    def expand(template: re.Match[str]) -> str:
-        name, *arguments = map(str.strip, template[1].split("|"))
-        if arguments and name.lower() in _SHOW_THEIR_WORDS:
-            return arguments[-1]
-        lines = {argument: _as_line(argument) for argument in arguments if not argument.endswith("=")}
-        if sum(map(bool, lines.values())) < 2:
-            return take(template)
-        taken.extend(argument for argument, line in lines.items() if argument and not line)
-        return "\n".join(("", *filter(None, lines.values()), ""))
-
-    text = _LINK.sub(r"\1", _NOTES_AND_PICTURES.sub(take, _EDIT_LINK.sub("", text)))
-    for _ in range(DEEPEST_TEMPLATE):
-        text = _INNERMOST_TEMPLATE.sub(expand, text)
-    return text, list(dict.fromkeys(taken))
+def _placed(line: str) -> list[tuple[int, str, Kind | None]]:
+    """Each cell, with how far along the line it is, and the kind of label that it begins with."""
+    if re.search("[|\t]", line):
+        cells = [(3 * n, cell.strip()) for n, cell in enumerate(re.split("[|\t]", line.strip(" ").removeprefix("|")))]
+    else:
+        cells = [(cell.start(), cell[0]) for cell in re.finditer(r"\S+(?: \S+)*", line)]
+    return [(start, cell, kind_of(re.split("[:0-9]", cell, maxsplit=1)[0])) for start, cell in cells if cell]
 
 
-def _as_line(argument: str) -> str:
-    """From `force_points = 2`, "Force points: 2". Blank for what a sheet has no place for."""
-    key, equals, value = argument.partition("=")
-    if not equals or not (label := " ".join(key.lower().replace("_", " ").split())):
-        return ""
-    first, _, rest = label.partition(" ")
-    if rest == "skills" and vocabulary.attribute(first):
-        label = rest
-    kind, _ = MEANINGS.get(squeezed(label), (Kind.ASIDE, ""))
-    has_a_place = kind is not Kind.ASIDE or label in FORCE_SKILLS or vocabulary.attribute(label)
-    return f"{label.capitalize()}: {value.strip()}" if has_a_place else ""
+def _columns(lines: list[str], at: int) -> tuple[list[str], int] | None:
+    """Attributes side by side with skills below each, or a table of gear. Gives one column after another."""
+    heads = _placed(lines[at]) if len(lines[at]) < LONGEST_ROW else []
+    starts = [start for start, _, kind in heads if kind in (Kind.ATTRIBUTE, Kind.GEAR, Kind.FORCE, Kind.POWERS)]
+    needed = bool(heads and heads[0][2] is Kind.GEAR and _GEAR_HEADINGS.fullmatch(" ".join(h[1] for h in heads[1:])))
+    if not (needed or (starts[1:] and heads[0][2] is Kind.ATTRIBUTE)):
+        return None
+    columns, of_gear, end = {start: list[str]() for start in starts}, set[int](), at
+    for line in lines[at : at + MOST_ROWS]:
+        if (cells := _placed(line)) and end > at and _ends_columns(cells, heads[0][1], not lines[end - 1].strip()):
+            break
+        end += 1
+        row, column = dict[int, list[str]](), starts[0]
+        for start, cell, kind in cells:
+            if not CODE.match(cell):  # a code stays with its name, however it is aligned
+                column = max(each for each in starts if each <= max(start + 2, starts[0]))
+                needed |= column != starts[0] and end > at + 1 and not kind
+            if kind and column not in row:
+                of_gear = of_gear | {column} if kind is Kind.GEAR else of_gear - {column}
+            if not (column in row and _GEAR_HEADINGS.fullmatch(cell)):
+                row.setdefault(column, []).append(cell)
+        for column, (name, *more) in row.items():
+            is_piece = column in of_gear and more and not kind_of(name)
+            columns[column].append(f"{BULLET} {name} ({', '.join(more)})" if is_piece else " ".join((name, *more)))
+    return ([line for column in columns.values() for line in column] + [""], end) if needed else None
+
+
+def _ends_columns(cells: list[tuple[int, str, Kind | None]], first: str, after_a_gap: bool) -> bool:
+    _, cell, kind = cells[0]
+    is_next_block = cell.startswith((HEADING, first.split()[0]))
+    return is_next_block or kind not in (None, Kind.ATTRIBUTE) or (after_a_gap and not kind and len(cells) == 1)
+
+
+class _Figure(NamedTuple):
+    value: re.Match[str]
+    before: str  # the label on each side, unless the one on the other side is nearer
+    after: str
+    end: int  # of the label after it
+
+
+def readings(text: str) -> tuple[str, str]:
+    """The text with any figures that stand before their labels put after them, and its other reading if it has one.
+
+    A run of figures and labels is read the way that more of them fit.
+    """
+    likely: list[_Figure] = []
+    other: list[_Figure] = []
+    turned: dict[bool, bool] = {}  # how the last run of dice, or of numbers, that left no doubt was read
+    for run in _runs(text):
+        first, is_dice = run[0], bool(run[0].value["dice"])
+        forward, backward = (sum(_suits(each[side], each.value[0]) for each in run) for side in (1, 2))
+        lead_in = text[max(first.value.start() - 30, 0) : first.value.start()]
+        mid_sentence = re.search(r"(?:\w |\b[a-z]+\s+)\Z" if backward < 2 else r"\w \Z", lead_in)
+        if forward > backward or kind_of(first.before) is Kind.ATTRIBUTE:
+            turned[is_dice] = False
+        elif backward >= 2 - is_dice and not mid_sentence:
+            in_doubt = forward and backward > 1 and backward - forward < 2 and is_dice not in turned
+            turn = backward > forward or turned.get(is_dice, False)
+            likely += run if turn else []
+            other += run if turn != bool(in_doubt) else []
+            turned |= {} if in_doubt else {is_dice: turn}
+    return _turned(text, likely), _turned(text, other)
+
+
+def _runs(text: str) -> Iterator[list[_Figure]]:
+    """Of figures with one label between each and the next."""
+    values, run = list(_VALUE.finditer(masked(text))), list[_Figure]()
+    for place, value in enumerate(values):
+        left = text[values[place - 1].end() if place else 0 : value.start()]
+        right = text[value.end() : values[place + 1].start() if place + 1 < len(values) else None]
+        gaps = left[len(left.rstrip(_GAP)) :], right[: len(right) - len(right.lstrip(_GAP))]
+        near, far = (0 if ":" in gap else 2 if "\n" in gap else bool(gap.strip()) for gap in gaps)
+        before = _END_OF_A_LABEL.split(left.rstrip(_GAP)[-50:])[-1].strip()
+        after = _END_OF_A_LABEL.split(right.lstrip(_GAP)[:50])[0].rstrip()
+        if run and not (before and before == left.strip(_GAP) and bool(value["dice"]) == bool(run[-1].value["dice"])):
+            yield run
+            run = []
+        end = value.end() + len(gaps[1]) + len(after)
+        run.append(_Figure(value, before if near <= far else "", after if far <= near or not before else "", end))
+    yield from [run] if run else []
+
+
+def _turned(text: str, figures: list[_Figure]) -> str:
+    parts, at = [], 0
+    for value, _, label, end in figures:
+        if label and (value["dice"] or _suits(label, value[0])):
+            parts += [text[at : value.start()], label, " " if value["dice"] else ": ", value[0]]
+            at = end
+    return "".join([*parts, text[at:]])

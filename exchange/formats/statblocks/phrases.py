@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from exchange.formats.statblocks.markup import BULLET, HEADING
+from exchange.formats.statblocks.labels import BULLET, HEADING
 
 HIDDEN = "\x02"
 LONGEST_BRACKET = 400  # of one that runs over a line's end

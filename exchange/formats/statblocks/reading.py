@@ -8,9 +8,9 @@ from exchange.formats.parsed import Unreadable, WrittenCharacter, WrittenShip
 from exchange.formats.secrets import all_without_secrets, without_secrets
 from exchange.formats.statblocks import blocks, characters, ships
 from exchange.formats.statblocks.codes import CODE, DICE, GAP, leading_code
-from exchange.formats.statblocks.labels import Field, Kind
-from exchange.formats.statblocks.layouts import from_forms, from_tables, from_wiki
-from exchange.formats.statblocks.markup import HEADING, plain, unstruck
+from exchange.formats.statblocks.labels import HEADING, Field, Kind
+from exchange.formats.statblocks.layouts import in_lines, readings
+from exchange.formats.statblocks.markup import Markup
 from exchange.formats.statblocks.phrases import prose, tidy
 from exchange.formats.statblocks.scanning import scan
 from exchange.formats.statblocks.verbatim import Verbatim
@@ -35,15 +35,32 @@ def read(text: str) -> list[WrittenCharacter | WrittenShip]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     require_at_most(LONGEST_TEXT, len(text), "characters", "This text")
     require_at_most(MOST_LINES, text.count("\n") + 1, "lines", "This text")
-    verbatim = Verbatim()
-    text, wiki_markup = from_wiki(verbatim.lift(text))
-    text, struck = unstruck(text)
-    text = plain(text)
+    verbatim, markup = Verbatim(), Markup()
+    text = in_lines(markup.plain(verbatim.lift(text)))
     require_at_most(MOST_LINES, text.count("\n") + 1, "lines", "This page")
-    found = list(blocks.split(scan(from_forms(from_tables(text)))))
+    struck = (f"Struck through: {' '.join(words.split())}" for words in markup.struck if words.strip())
+    unread = verbatim.restore(list(filter(None, dict.fromkeys((" ".join(dict.fromkeys(markup.left_out)), *struck)))))
+    likely, other = readings(text)
+    if not (written := _read_blocks(likely, verbatim, unread, markup.secrets)):
+        raise Unreadable(_explain(text))
+    others = _read_blocks(other, verbatim, unread, markup.secrets) if other != likely else written
+    for each, other_reading in zip(written, others if len(others) == len(written) else written, strict=True):
+        if isinstance(each, WrittenCharacter) and isinstance(other_reading, WrittenCharacter) and each != other_reading:
+            each.other_reading = replace(other_reading, source="")
+        elif likely != text or len(others) != len(written):
+            each.assumed.append("Some figures in this text stand before a label. Check that each went to its own.")
+    if likely != text and len(written) == 1:
+        written[0].source = ""  # the preview then shows the text itself
+    return written
+
+
+def _read_blocks(
+    text: str, verbatim: Verbatim, set_aside: list[str], hidden: list[str]
+) -> list[WrittenCharacter | WrittenShip]:
+    found = list(blocks.split(scan(text)))
     require_at_most(MOST_SHEETS, len(found), "stat blocks", "This text")
     written: list[WrittenCharacter | WrittenShip] = []
-    unread: list[str] = [verbatim.restore(words) for words in (" ".join(wiki_markup), *dict.fromkeys(struck)) if words]
+    unread = list(set_aside)
     for fields in found:
         lines = "".join(field.written for field in fields)
         is_ship = any(field.key == "hull" for field in fields)
@@ -55,9 +72,9 @@ def read(text: str) -> list[WrittenCharacter | WrittenShip]:
             written.append(replace(each, source=verbatim.with_marks(lines.replace(HEADING, "# ").strip())))
         else:
             (written[-1].unread if written else unread).append(verbatim.restore(prose(lines)))
-    if not written:
-        raise Unreadable(_explain(text))
-    written[0].unread[:0] = unread
+    for first in written[:1]:
+        first.unread[:0] = unread
+        first.secrets += verbatim.restore(hidden)
     for each in written:
         each.unread = all_without_secrets(each.unread, each.secrets)
     return written

@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 
 from exchange.formats.statblocks.codes import CODE, DICE, GAP
-from exchange.formats.statblocks.labels import FREE_TEXT, LABEL, RATED, Field, Kind, meaning
-from exchange.formats.statblocks.markup import BULLET, HEADING
+from exchange.formats.statblocks.labels import BULLET, FREE_TEXT, HEADING, LABEL, RATED, Field, Kind, meaning
 from exchange.formats.statblocks.phrases import HIDDEN, masked, tidy
 
 NEARBY = 120  # characters of a line that are looked back over

@@ -1,27 +1,38 @@
 """A starship's or a vehicle's block. What a ship's card has no place for becomes its notes."""
 
 import re
+from dataclasses import dataclass
 
 from d6.gear import SCALES
 from exchange.formats.parsed import WrittenShip, WrittenShipWeapon
 from exchange.formats.statblocks.characters import first_line, title_of
-from exchange.formats.statblocks.codes import leading_code, rating
-from exchange.formats.statblocks.labels import Field
-from exchange.formats.statblocks.markup import BULLET, HEADING
-from exchange.formats.statblocks.phrases import prose, tidy
+from exchange.formats.statblocks.codes import DICE, leading_code, rating
+from exchange.formats.statblocks.labels import BULLET, HEADING, Field
+from exchange.formats.statblocks.phrases import PUNCTUATION, prose, tidy
 
-_LABELS = (
-    "name|craft|type|scale|length|crew skill|skill|crew|passengers|cargo capacity|consumables|cost|cover|"
-    "hyperdrive multiplier|hyperdrive backup|nav computer|man(?:eu|oeu)v(?:e)?rability|space range|atmosphere range|"
-    "altitude range|space|atmosphere|move|hull|body strength|shields|sensors|passive|scan|search|focus|weapons?|"
-    "fire arc|fire control|fire rate|range|ammo|damage|capsule|description|game notes|notes?|source"
+_PROSE = "capsule|description|game notes|notes?|source"
+_HEADINGS = "weapons?|armament"
+_SHIPS_OWN = (
+    "name|craft|affiliation|era|type|length|crew skills?|passengers|cargo capacity|consumables|cost|cover|move|hull|"
+    "hyperdrive(?: multiplier| backup)?|nav computer|man(?:eu|oeu)v(?:e)?rability|altitude range|body strength|"
+    f"(?:backup )?shields|sensors|passive|scan|search|focus|capsule|description|source|{_HEADINGS}"
 )
-_LABEL = re.compile(rf"\b(?!(?<=missile )weapons)({_LABELS}) ?(?::|(?<=hull )(?=[0-9]))", re.I | re.A)
+_A_WEAPONS_OWN = "fire arc|fire control|damage"
+_LABELS = f"{_SHIPS_OWN}|{_A_WEAPONS_OWN}|{_PROSE}|scale|skill|crew|(?:(?:space|atmosphere) )?range|space|atmosphere|"
+_LABELS += "fire rate|ammo"
+# Not the end of a skill's name, as in "starship shields".
+_LABEL = re.compile(rf"\b(?!(?<=missile\s)weapons|(?<=ship )shields)({_LABELS})(?: ?[:|]|(?= {DICE})|$)", re.I | re.M)
 _NEXT_ENTRY = re.compile(rf"\n[ {BULLET}]*+(?:{_LABELS}) ?:", re.I | re.A)
-_RATINGS = {"hull": "hull", "body strength": "hull", "shields": "shields"}
-_OF_A_WEAPON = {"fire arc", "crew", "scale", "skill", "fire control", "fire rate", "ammo", "damage", "range"}
+_RATINGS = {"hull": "hull", "body": "hull", "shie": "shields", "mane": "maneuverability", "mano": "maneuverability"}
 
-Entries = list[tuple[str, str]]
+
+@dataclass
+class _Entry:
+    label: str
+    text: str
+
+    def is_one_of(self, labels: str) -> bool:
+        return bool(re.fullmatch(labels, self.label, re.I))
 
 
 def read(fields: list[Field]) -> WrittenShip:
@@ -29,12 +40,10 @@ def read(fields: list[Field]) -> WrittenShip:
     if title:
         ship.name, rest = first_line(title.text)
         ship.unread += [prose(rest)] if tidy(rest) else []
-    opening, *parts = _LABEL.split(
-        "".join(field.written for field in fields if field is not title).replace(HEADING, "")
-    )
-    ship.unread += [prose(opening)] if tidy(opening) else []
-    own, weapons = _sorted(list(zip(parts[::2], parts[1::2], strict=True)))
-    notes = [f"{label}: {prose(text)}".strip() for label, text in own if not _read_entry(ship, label.lower(), text)]
+    opening, *entries = _entries("".join(field.written for field in fields if field is not title).replace(HEADING, ""))
+    ship.unread += [prose(opening.text)] if tidy(opening.text) else []
+    own, weapons = _sorted(entries)
+    notes = [f"{entry.label}: {prose(entry.text)}".strip() for entry in own if not _read_entry(ship, entry)]
     for name, entries in weapons:
         if not _read_weapon(ship, name, entries):
             notes.append(f"{name}: {_joined(entries)}")
@@ -48,66 +57,96 @@ def end_of_secret(text: str) -> int:
     return entry.start() if (entry := _NEXT_ENTRY.search(text)) else len(text)
 
 
-def _sorted(entries: Entries) -> tuple[Entries, list[tuple[str, Entries]]]:
-    """The ship's own entries, and each weapon's. A weapon's name is the line above its first."""
-    own: Entries = []
-    weapons: list[tuple[str, Entries]] = []
-    armed, name = False, ""
-    for place, (label, text) in enumerate(entries):
-        key = label.lower()
-        following = entries[place + 1][0].lower() if place + 1 < len(entries) else ""
-        armed = key.startswith("weapon") or (armed and key.split()[-1] in {*_OF_A_WEAPON, "arc", "control", "rate"})
-        if armed and name:
-            weapons.append((name, []))
-        value, name = first_line(text) if armed and following in _OF_A_WEAPON else (text, "")
-        if key.startswith("weapon") and following in _OF_A_WEAPON:
-            name = tidy(text) or "Weapon"
+def _entries(text: str) -> list[_Entry]:
+    entries, start = [_Entry("", "")], 0
+    for label in _LABEL.finditer(text):
+        last, entry = entries[-1], _Entry(label[1], "")
+        starts_line = not text[max(label.start() - 9, 0) : label.start()].rpartition("\n")[2].strip()
+        if last.is_one_of("crew skills?") and entry.is_one_of("shields|sensors|weapons|search"):
+            is_label = starts_line
+        elif label[0] == label[1]:  # it has no colon
+            is_rated = entry.is_one_of("fire control|damage|hull|body strength|shields|man.*")
+            is_label = (starts_line or is_rated) and not (last.is_one_of(_PROSE) and entry.label.islower())
         else:
-            name = tidy(name.replace(BULLET, ""))
-            (weapons[-1][1] if armed and weapons else own).append((label, value))
-    return own, weapons
+            is_label = True
+        if is_label:
+            last.text, start = text[start : label.start()].rstrip(f" {BULLET}"), label.end()
+            entries.append(entry)
+    entries[-1].text = text[start:]
+    return entries
 
 
-def _read_entry(ship: WrittenShip, label: str, text: str) -> bool:
-    """Whether the whole entry found a place."""
-    value, rest = first_line(text)
-    field = "maneuverability" if label.startswith("man") else _RATINGS.get(label, label)
-    if field not in ("name", "craft", "skill", "scale", "maneuverability", "hull", "shields") or getattr(ship, field):
+def _sorted(entries: list[_Entry]) -> tuple[list[_Entry], list[tuple[str, list[_Entry]]]]:
+    """The ship's own entries, and each weapon's. A weapon is known by its labels, with or without a heading."""
+    armed = [False]  # for each entry, whether one that only a weapon has comes before the ship's next
+    for entry in reversed(entries):
+        armed.append(entry.is_one_of(_A_WEAPONS_OWN) or (armed[-1] and not entry.is_one_of(_SHIPS_OWN)))
+    own: list[_Entry] = []
+    weapons: list[tuple[str, list[_Entry]]] = []
+    current, had = own, set[str]()
+    for entry, is_armed in zip(entries, reversed(armed), strict=False):
+        if entry.is_one_of(_SHIPS_OWN):
+            current = own
+        elif is_armed and current and (current is own or had & {"damage", entry.label.lower()}):
+            name = _take_name(current[-1])
+            if name or entry.is_one_of("fire arc" if current is not own else _A_WEAPONS_OWN):
+                current, had = [], set()
+                weapons.append((name or "Weapon", current))
+        current.append(entry)
+        had.add(entry.label.lower())
+    return [entry for entry in own if tidy(entry.text) or not entry.is_one_of(_HEADINGS)], weapons
+
+
+def _take_name(entry: _Entry) -> str:
+    """From the end of the entry above: its last line or two, or in a paragraph what follows the damage."""
+    lines = entry.text.rstrip(f" \n{BULLET}").split("\n")
+    first = 0 if entry.is_one_of(_HEADINGS) else 1 + (not tidy(lines[0]))
+    spare = [at for at in range(first, len(lines)) if tidy(lines[at])][-2:]
+    if spare[1:] and (BULLET in lines[spare[1]] or lines[spare[0]].endswith(".") or entry.is_one_of(f"{_PROSE}|focus")):
+        spare = spare[1:]
+    name = "\n".join(lines[spare[0] :]) if spare else ""
+    if not name and entry.is_one_of("damage") and (parts := leading_code(entry.text))[0]:
+        name = re.sub(r"^ ?\([^()]*\)", "", parts[1]).rstrip(f" \n{BULLET}")
+    entry.text = "\n".join(lines).removesuffix(name) if tidy(name) else entry.text
+    return tidy(tidy(name.replace(BULLET, "")).lstrip(")").rstrip("("))
+
+
+def _take(entry: _Entry, holder: WrittenShip | WrittenShipWeapon, field: str, assumed: list[str]) -> bool:
+    """Fills in the field. False if the entry says more, or something else."""
+    value, rest = first_line(entry.text)
+    if getattr(holder, field):
         return False
-    if field in ("name", "craft", "skill"):
-        setattr(ship, field, tidy(value))
-    elif field == "scale":
-        ship.scale = _scale(value)
-        return bool(ship.scale) and not tidy(rest)
+    if field == "scale":
+        holder.scale = next((scale for scale in SCALES if value.lower().startswith(scale)), "")
+        rest += re.sub(rf"(?i)^{holder.scale}(?:[ -](?:ship|scale))?", "", value)
+    elif field in ("name", "craft", "skill"):
+        value, rest = (entry.text, "") if isinstance(holder, WrittenShipWeapon) else (value, rest)
+        setattr(holder, field, tidy(value))
     else:
-        written, rest = leading_code(text)
-        if not written or (pips := rating(written, field, ship.assumed)) is None:
+        written, rest = leading_code(entry.text)
+        # A jammer's damage is "-2D from fire control".
+        if not written or re.match(r"\s*[-−–][0-9]", entry.text):
             return False
-        setattr(ship, field, pips)
-    return not tidy(rest)
+        setattr(holder, field, rating(written, field.replace("_", " "), assumed) or 0)
+    return not tidy(rest).strip(")")
 
 
-def _read_weapon(ship: WrittenShip, name: str, entries: Entries) -> bool:
+def _read_entry(ship: WrittenShip, entry: _Entry) -> bool:
+    label = entry.label.lower()
+    field = label if label in ("name", "craft", "skill", "scale") else _RATINGS.get(label[:4])
+    return bool(field and _take(entry, ship, field, ship.assumed))
+
+
+def _read_weapon(ship: WrittenShip, name: str, entries: list[_Entry]) -> bool:
     weapon, notes = WrittenShipWeapon(name, 0), []
-    for label, text in entries:
-        field, (written, rest) = label.lower().replace(" ", "_"), leading_code(text)
-        if field in ("damage", "fire_control") and written and not getattr(weapon, field):
-            setattr(weapon, field, rating(written, name, ship.assumed) or 0)
-        elif field in ("skill", "scale") and not getattr(weapon, field):
-            setattr(weapon, field, tidy(text) if field == "skill" else _scale(text))
-            rest = "" if getattr(weapon, field) else text
-        else:
-            rest = text
-        notes += [(label, text)] if tidy(rest) else []
+    for entry in entries:
+        field = entry.label.lower().replace(" ", "_")
+        if not (entry.is_one_of("damage|fire control|skill|scale") and _take(entry, weapon, field, ship.assumed)):
+            notes.append(entry)
     weapon.notes = _joined(notes)
     ship.weapons += [weapon] if weapon.damage else []
     return bool(weapon.damage)
 
 
-def _scale(text: str) -> str:
-    scale = re.sub(r"[ -](?:ship|scale)$", "", tidy(text).lower())
-    return scale if scale in SCALES else ""
-
-
-def _joined(entries: Entries) -> str:
-    return "; ".join(f"{label}: {tidy(text)}" for label, text in entries)
+def _joined(entries: list[_Entry]) -> str:
+    return "; ".join(f"{entry.label}: {' '.join(entry.text.split())}".rstrip(PUNCTUATION) for entry in entries)

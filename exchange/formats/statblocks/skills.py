@@ -10,11 +10,12 @@ from exchange.formats.statblocks import gear, vocabulary
 from exchange.formats.statblocks.builder import Builder
 from exchange.formats.statblocks.codes import CODE, DICE, leading_code, rating
 from exchange.formats.statblocks.labels import RATED, Field, Kind
-from exchange.formats.statblocks.phrases import masked, tidy
+from exchange.formats.statblocks.phrases import HIDDEN, masked, split, tidy
 from exchange.formats.statblocks.skill_lists import ADVANCED, ListedSkill, base, entries
 from exchange.formats.statblocks.verbatim import is_verbatim
 from exchange.formats.words import quoted
 
+_BRACKETED = re.compile(rf" ?[(\[]({HIDDEN}+)[)\]]")
 _FULL_STOP = re.compile(rf"{DICE}\.\s")
 
 _SPECIALIZED = re.compile(r"([^:(\[]+)(?::(.+)|[(\[](.+)[)\]])")
@@ -44,6 +45,8 @@ def _read_attribute(field: Field, builder: Builder) -> str:
         return field.text
     if (pips := rating(written, field.key.title(), builder.assumed)) is not None:
         builder.rate(builder.character.attributes, field.key, pips)
+    if (listed := _BRACKETED.match(masked(rest))) and _skills_in(inner := rest[listed.start(1) : listed.end(1)]):
+        return f" {inner}, {rest[listed.end() :]}"
     if remark := re.match(r" ?(?:\([^()]{2,80}\)|/ ?[0-9][^\s,]*)", rest):
         builder.skip_after(f"{field.label} {written}", remark[0])
         return rest[remark.end() :]
@@ -71,12 +74,25 @@ def _spells(label: str, attribute: str) -> bool:
 
 
 def _without_gear(text: str, builder: Builder) -> str:
-    """In a paragraph, equipment may follow the last skill's full stop with no label."""
+    """With no label, equipment may stand among the skills, or in a paragraph follow the last one's full stop."""
     stop = _FULL_STOP.search(masked(text))
     if stop and gear.has_weapon(rest := text[stop.end() :]):
         gear.read(rest, builder)
-        return text[: stop.end()]
-    return text
+        text = text[: stop.end()]
+    lines = []
+    for line in text.split("\n"):
+        pieces = list(filter(gear.is_piece, phrases := split(line)))
+        for piece in pieces:
+            gear.read(piece, builder)
+        lines.append("".join(f"{phrase}, " for phrase in phrases if phrase not in pieces) if pieces else line)
+    return "\n".join(lines)
+
+
+def _skills_in(brackets: str) -> list[ListedSkill]:
+    """None, if they hold a comment."""
+    found = [item for item in entries(brackets) if isinstance(item, ListedSkill) and item.code]
+    is_comment = re.search(r"\b(?:to|in|with|without|when|if|at|from|for|max\w*|was|vs)\b", masked(brackets), re.I)
+    return [] if is_comment or len(found) < len(split(brackets)) else found
 
 
 class _SkillReader:
@@ -160,11 +176,7 @@ class _SkillReader:
         """Brackets after a code hold specializations, as in "blaster 4D (blaster rifle 5D)", or a comment."""
         if not entry.remark or ADVANCED.fullmatch(f"({entry.remark})"):
             return
-        inner = [
-            item for item in entries(entry.remark) if isinstance(item, ListedSkill) and item.code and not item.remark
-        ]
-        comment = re.search(r"\b(?:to|in|with|without|when|if|at|from|for|max\w*|was|vs)\b", entry.remark, re.I)
-        if comment or len(inner) != entry.remark.count(",") + 1:
+        if not (inner := _skills_in(entry.remark)) or any(item.remark for item in inner):
             self.builder.skip_after(f"{entry.name} {entry.code}", f"({entry.remark})")
             return
         for item in inner:

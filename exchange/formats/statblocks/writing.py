@@ -12,8 +12,7 @@ from d6.stats import ATTRIBUTES
 from d6.words import listed, sentence
 from exchange.formats.parsed import Unreadable, WrittenCharacter, WrittenGear, WrittenShip, WrittenSkill
 from exchange.formats.statblocks.characters import CREATURE_ATTRIBUTES
-from exchange.formats.statblocks.labels import NO_ATTRIBUTES, STATEMENTS
-from exchange.formats.statblocks.markup import BULLET
+from exchange.formats.statblocks.labels import BULLET, NO_ATTRIBUTES, STATEMENTS
 from exchange.formats.statblocks.reading import read
 from exchange.formats.statblocks.verbatim import marked
 

@@ -8,11 +8,12 @@ from characters.models import Currency
 from characters.sheet.fields import MOST_CREDITS
 from characters.sheet.holdings import MOST_POINTS
 from characters.sheet.story import NAME, OPEN_TO_ALL, TYPE
+from d6.dice import code
 from d6.rulebook import Rulebook
 from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
 from d6.words import listed
 from exchange.formats.parsed import WrittenCharacter, WrittenSkill
-from exchange.formats.words import quoted, species_key
+from exchange.formats.words import quoted, shortened, species_key
 from exchange.importing.matching.gear import recognise_gear
 from exchange.importing.matching.names import names_of
 from exchange.importing.matching.powers import LONGEST_SPECIES, PowerMatcher
@@ -24,11 +25,17 @@ USUAL_MOVE = 10
 
 SPECIES = "species"
 CHARACTER_POINTS = "character_points"
+LAYOUT = "layout"
+_NUMBERS = ("character_points", "force_points", "dark_side_points", "credits", "move")
 
 
 def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, str] | None = None) -> Recognised:
     """Never raises: what a sheet can't hold becomes a remark. `answers` are to the questions of an earlier call."""
     remarks = Remarks(written)
+    if choices := readings_of(written):
+        remarks.ask(
+            Question(LAYOUT, "Its figures may belong to the labels before them or after. Which is right?", (*choices,))
+        )
     written = _with_answers(written, book, answers or {}, remarks)
     template = remarks.line("the type", written.template, TYPE.longest)
     name = _name(written, template, remarks)
@@ -61,6 +68,31 @@ def recognise(written: WrittenCharacter, book: Rulebook, answers: Mapping[str, s
         questions=tuple(remarks.questions),
         is_holocron=is_holocron,
     )
+
+
+def readings_of(written: WrittenCharacter) -> dict[str, WrittenCharacter]:
+    """The two ways to read its layout, if there are two, each under the figures in which it differs."""
+    if not written.other_reading:
+        return {}
+    both = replace(written, other_reading=None), written.other_reading
+    first, second = map(_figures, both)
+    differences = [each for each in first if each not in second], [each for each in second if each not in first]
+    choices = {
+        shortened(", ".join(figures), 300) or "None of these": each
+        for figures, each in zip(differences, both, strict=True)
+    }
+    return choices if len(choices) > 1 else {}
+
+
+def _figures(written: WrittenCharacter) -> list[str]:
+    rated = [
+        *written.attributes.items(),
+        *((skill.name, skill.pips) for skill in written.skills),
+        *written.force.items(),
+    ]
+    numbers = {key.replace("_", " "): getattr(written, key) for key in _NUMBERS}
+    figures = [f"{name} {code(pips)}" for name, pips in rated if pips]
+    return [each.title() for each in figures + [f"{name} {n}" for name, n in numbers.items() if n is not None]]
 
 
 def _name(written: WrittenCharacter, template: str, remarks: Remarks) -> str:

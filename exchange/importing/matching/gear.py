@@ -97,6 +97,8 @@ class _Piece:
         if match and listing["damage"] and not self.written.damage:
             damage, ranges = listing["damage"], ranges or listing["ranges"]
             self._took_numbers_of(match.name)
+        elif not self.written.damage and not match:
+            self._lacks("damage")
         return {
             "skill": self._skill(listing.get("skill", ""), damage),
             "damage": damage,
@@ -126,6 +128,8 @@ class _Piece:
             self._took_numbers_of(match.name)
             listing = gear_tables.armor()[match.name]
             return {key: listing[key] for key in ("physical", "energy", "penalties")} | {"worn": self.written.worn}
+        if not self.protects:
+            self._lacks("protection")
         return {
             "physical": self.remarks.rating(f"{self.name}'s protection", self.written.physical),
             "energy": self.remarks.rating(f"{self.name}'s protection", self.written.energy),
@@ -133,10 +137,11 @@ class _Piece:
             "worn": self.written.worn,
         }
 
-    def _took_numbers_of(self, listed_name: str) -> None:
-        self.remarks.assumed(
-            f"The file has no numbers for {quoted(self.name)}, so it has the rules' for {listed_name}."
-        )
+    def _took_numbers_of(self, name: str) -> None:
+        self.remarks.assumed(f"The file has no numbers for {quoted(self.name)}, so it has the rules' for {name}.")
+
+    def _lacks(self, numbers: str) -> None:
+        self.remarks.assumed(f"Neither the file nor the rules give the {numbers} of {quoted(self.name)}. Fill it in.")
 
     def _read(self, label: str, text: str, parse: Callable[[str], Value]) -> Value | None:
         if not (text := one_line(text)):

@@ -1,5 +1,6 @@
 """What matching gives, and its remarks on whatever differs from the file."""
 
+import re
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -7,11 +8,16 @@ from typing import Any
 from characters.creation.numbers import NewPower, Numbers
 from d6.dice import HIGHEST_RATING, code
 from exchange.formats.parsed import WrittenCharacter, WrittenShip
+from exchange.formats.statblocks.codes import DICE
 from exchange.formats.words import one_line, printable, quoted, shortened
 from exchange.importing.matching.names import Names
 
 LONGEST_UNREAD = 2_000
 LONGEST_REMARK = 20_000
+
+_WITH_DICE = re.compile(
+    rf"(?:(?<!\S)[^\s,;]{{1,20}}+ ){{0,3}}(?<!\S)\S{{0,20}}?(?<!\w){DICE}[^\s,;]{{0,20}}+(?: [^\s,;]{{1,20}}+){{0,3}}"
+)
 
 
 class Verdict(StrEnum):
@@ -20,6 +26,7 @@ class Verdict(StrEnum):
     QUESTION = "question"
     UNREAD = "not read"
     ASSUMED = "assumed"
+    WORDS = "as words"
     MATCHED = "matched"
     OWN = "own"
 
@@ -135,4 +142,10 @@ class Remarks:
         text = printable(text).strip()
         if len(text) > longest:
             self.unread(f"Cut {what} to {longest:,} characters, before {quoted(text[longest:])}.")
+        self.as_words(what, text[:longest])
         return text[:longest].rstrip()
+
+    def as_words(self, what: str, text: str) -> None:
+        """Every text that a sheet takes comes through here, so no dice code is kept in one unremarked."""
+        if re.search(DICE, text) and (found := [quoted(words, 200) for words in _WITH_DICE.findall(text)]):
+            self.add(Verdict.WORDS, f"Dice in {what} are kept only as words: {', '.join(dict.fromkeys(found))}")

@@ -58,6 +58,8 @@ def _notes(written: WrittenShip) -> str:
 
 def _weapon(written: WrittenShipWeapon, scale: str, gunnery: str, book: Rulebook, remarks: Remarks) -> dict[str, Any]:
     name = remarks.line("a weapon's name", written.name, 100) or "Unnamed weapon"
+    if len(one_line(written.notes)) <= LONGEST_WEAPON_NOTES:
+        remarks.as_words(f"the notes on {name}", written.notes)
     return {
         "name": name,
         "skill": _skill(written.skill, name, gunnery, book, remarks),

@@ -44,6 +44,7 @@ class SkillMatcher:
             elif not any(map(str.isalnum, written.name)):
                 self.remarks.unread(f"Left out: a skill with no name, {quoted(f'{label} {code(written.pips)}')}.")
             elif rating := self.remarks.rating(quoted(label), written.pips):
+                self.remarks.as_words("a skill's name", label)
                 with_code.add(label.lower())
                 for each in self._unpaired(_taken_apart(written)):
                     if stat := self._place(each):

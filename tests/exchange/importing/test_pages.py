@@ -252,7 +252,7 @@ def test_what_a_file_cannot_say_is_asked_first(player):
         "version": 1,
         "info": {"name": "Zib", "species": "Zibble"},
         "attrs": dict.fromkeys(("dex", "kno", "mec", "per", "str", "tec"), 3),
-        "skills": {},
+        "skills": {"dex|Dodge": {"cp": 1}},
         "points": {"cpEarned": 20},
     }
     assert "Whose minimums apply?" in player.paste(json.dumps(file))
@@ -260,6 +260,18 @@ def test_what_a_file_cannot_say_is_asked_first(player):
     player.send()
     numbers = named("Zib").opening.numbers
     assert (named("Zib").opening.sheet().attribute("dexterity"), numbers.balances["cp"]) == (9, 7)
+
+
+@pytest.mark.parametrize(
+    ("answer", "points"),
+    [("Force Points 3, Dark Side Points 1", (0, 3, 1)), ("Character Points 1, Dark Side Points 3", (1, 0, 3))],
+)
+def test_a_layout_that_reads_two_ways_is_asked_about(gm, answer, points):
+    page = gm.paste(f"{BEAST}Force Points\n3\nDark Side Points\n1\nCharacter Points")
+    assert f'type="radio" name="layout" value="{answer}"' in page
+    gm.client.post(gm.batch.items.get().get_absolute_url(), {"layout": answer})
+    gm.send()
+    assert tuple(map(named("Dune Cat").balances().get, ("cp", "fp", "dsp"))) == points
 
 
 def test_a_paste_that_cannot_be_read_comes_back_whole(player):

@@ -74,7 +74,8 @@ def read(document: Node) -> WrittenCharacter | WrittenShip:
 
 def _game(document: Node) -> str:
     apart = Node(document.value)  # Foundry's own bookkeeping is no part of the sheet, whatever it holds
-    return (apart["_stats"]["systemId"].line() or apart["flags"]["exportSource"]["system"].line())[:40]
+    game = apart["_stats"]["systemId"].line() or apart["flags"]["exportSource"]["system"].line()
+    return game.removeprefix("nonex-ist-")[:40]  # its name since version 3
 
 
 def current(entries: list[Any], skipped: list[Skipped]) -> list[tuple[int, Any]]:

@@ -62,5 +62,10 @@ def line(node: Node) -> str:
     return node.inner("content", "value").line()
 
 
+def choice(node: Node) -> str:
+    """It is stored as a word, or as the key to its translations: from `OD6S.DIFFICULTY_VERY_EASY`, "very easy"."""
+    return line(node).split(".")[-1].lower().removeprefix("difficulty_").removeprefix("damage_").replace("_", " ")
+
+
 def prose(node: Node) -> str:
     return node.inner("content", "value").prose()

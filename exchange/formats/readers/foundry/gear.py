@@ -10,6 +10,7 @@ from exchange.formats.readers.foundry.fields import ATTRIBUTES, SCALES, Item
 from exchange.formats.readers.node import Node, labelled, paragraphs
 
 KINDS = {"weapon", "armor", "gear", "cybernetic", "vehicle", "vehicle-gear", "starship-gear"}
+_MELEE = ("melee", "mêlée", "cuerpo a cuerpo", "ближний")  # a world stores it in its own language
 _PENALTIES = {f"attributes.{key}.mod": name for key, name in ATTRIBUTES.items()}
 
 
@@ -28,8 +29,8 @@ def read_gear(character: WrittenCharacter, item: Item, specializations: set[str]
         gear.damage, gear.ammo = _damage(character, item), fields.number(stats["ammo"]) or None
         if any(reaches := [stats["range"][band] for band in ("short", "medium", "long")]):
             gear.ranges = "/".join(reach.line() for reach in reaches)
-        if "melee" in stats["subtype"].line().lower():
-            gear.difficulty = stats["difficulty"].line().removeprefix("OD6S.DIFFICULTY_").replace("_", " ")
+        if fields.choice(stats["subtype"]) in _MELEE:
+            gear.difficulty = fields.choice(stats["difficulty"])
         gear.notes = paragraphs(_extras(stats), gear.notes)
     penalties = []
     for path, value in fields.changes(item.effects):
@@ -69,7 +70,7 @@ def _adds_strength(item: Item) -> bool:
     damage = item.stats["damage"]
     if damage["muscle"].flag():
         return True
-    if "melee" not in item.stats["subtype"].line().lower():
+    if fields.choice(item.stats["subtype"]) not in _MELEE:
         return False
     if (said := damage["str"].flag()) is not None:
         return said

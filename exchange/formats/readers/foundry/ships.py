@@ -39,8 +39,8 @@ def read_ship(document: Node) -> WrittenShip:
     if armor := fields.pips(stats["armor"]):
         ship.hull += armor
         ship.assumed.append(f"Its {code(armor)} of armor is counted in its hull.")
-    if (state := fields.line(stats["damage"])) and "NONE" not in state.upper():
-        ship.left_out.append(f"its damage: {state.removeprefix('OD6S.DAMAGE_').replace('_', ' ').lower()}")
+    if (state := fields.choice(stats["damage"])) and "none" not in state:
+        ship.left_out.append(f"its damage: {state}")
     ship.weapons = [_weapon(item, ship) for item in items if item.kind.endswith("weapon")]
     carried = [item for item in items if not item.kind.endswith(("weapon", "skill", "specialization"))]
     facts = {

@@ -76,15 +76,14 @@ def _read_skills(character: WrittenCharacter, fields: Fields) -> list[str]:
 def _balance(character: WrittenCharacter, fields: Fields, name: str, prefix: str, noun: str) -> int | None:
     """The sheet shows either a typed number or, by a switch, the sum of a log."""
     typed, log = fields.number(name), fields.rows(f"{prefix}table")
-    if not log:
-        return typed
     lines = [(row[f"{prefix}_desc"].line(), row.number(f"{prefix}_amount") or 0) for row in log]
+    if lines:
+        character.left_out.append(f"the {noun} log: {'; '.join(f'{words} {amount:+}' for words, amount in lines)}")
+    if not fields[f"{prefix}totalswitch"]:
+        return typed
     summed = sum(amount for _, amount in lines)
-    character.left_out.append(f"the {noun} log: {'; '.join(f'{words} {amount:+}' for words, amount in lines)}")
-    if typed is None or fields[f"{prefix}totalswitch"]:
-        character.assumed.append(f"The balance of {counted(summed, noun)} is the sum of the log.")
-        return summed
-    return typed
+    character.assumed.append(f"The balance of {counted(summed, noun)} is the sum of the log.")
+    return summed
 
 
 def _story(bio: Node, fields: Fields) -> dict[str, str]:

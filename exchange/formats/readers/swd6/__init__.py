@@ -2,10 +2,11 @@
 
 import re
 from functools import cache
+from math import ceil
 from pathlib import Path
 from typing import Any
 
-from d6.dice import parse_rating
+from d6.dice import DIE, HIGHEST_RATING, parse_rating
 from d6.gear import bonus
 from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES
@@ -57,8 +58,8 @@ def read(document: Node) -> WrittenCharacter:
     for skill in FORCE_SKILLS:
         if pips := total(document["force"][skill], document["forceCP"][skill]):
             character.force[skill] = pips
-    _skills(character, document)
-    _points(character, document)
+    spent = _skills(character, document)
+    _points(character, document, spent)
     _gear(character, document)
     for key in ("mods", "modsCP", "customMods"):
         if document[key]:
@@ -99,7 +100,9 @@ def _species(character: WrittenCharacter, document: Node) -> dict[str, int]:
     return {}
 
 
-def _skills(character: WrittenCharacter, document: Node) -> None:
+def _skills(character: WrittenCharacter, document: Node) -> int:
+    """Returns the Character Points that were spent on them."""
+    spent = 0
     parents = {
         f"{row['attr'].line()}|{row['name'].line()}": row["spec"].line() for row in document["extraSkills"].each()
     }
@@ -117,16 +120,31 @@ def _skills(character: WrittenCharacter, document: Node) -> None:
         if parent := parents.get(key):
             skill.name, skill.specialization = parent, skill.name
         character.skills.append(skill)
+        spent += _price(base + added, entry["cp"], 2 if advanced else 0.5 if parent else 1)
+    return spent
 
 
-def _points(character: WrittenCharacter, document: Node) -> None:
+def _price(rating: int, bought: Node, rate: float = 1) -> int:
+    """Of a rating's last pips, as the generator reckons it: each costs `rate` times the dice before it."""
+    pips = range(rating - min(bought.pips() or 0, HIGHEST_RATING), rating)
+    return sum(ceil(max(before // DIE, 1) * rate) for before in pips)
+
+
+def _points(character: WrittenCharacter, document: Node, spent: int) -> None:
     points = document["points"]
     current = points["fpCurrent"] if points["fpCurrent"].value is not None else document["info"]["forcePoints"]
     character.force_points = (2 if character.force_sensitive else 1) if current.value is None else current.number()
     earned, other = points["cpEarned"].number() or 0, points["cpSpentOther"].number() or 0
-    character.points_history = (
-        f"The file keeps no balance, only {earned:,} earned and {other:,} spent outside training."
-    )
+    spent += sum(_price(character.attributes.get(name, 0), document["attrsCP"][key], 10) for key, name in KEYS.items())
+    spent += sum(_price(character.force.get(skill, 0), document["forceCP"][skill]) for skill in FORCE_SKILLS)
+    history = f"The file keeps no balance, only {earned:,} earned and {other:,} spent outside training."
+    # The prices rest on the species' minimums, and a droid has its own.
+    is_unknown = document["modsCP"] or (spent and (character.above_species_minimum or document["info"]["degree"]))
+    if is_unknown or earned < other + spent:
+        character.points_history = history
+    else:
+        character.character_points = earned - other - spent
+        character.assumed += [f"{history} Its training cost {spent:,} at the generator's prices."] if spent else []
 
 
 def _story(document: Node) -> dict[str, str]:
@@ -160,7 +178,11 @@ def _gear(character: WrittenCharacter, document: Node) -> None:
     """Gear from the generator's catalogue is only a name. A player's own has its numbers."""
     worn = [bool(flag) for flag in document["armorWorn"].each()]
     from_catalogue = [
-        *(WrittenGear(name.line(), kind="weapon") for key in ("melee", "ranged") for name in document[key].each()),
+        *(
+            WrittenGear(name.line(), kind="weapon", skill=_melee_skill(name.line()))
+            for name in document["melee"].each()
+        ),
+        *(WrittenGear(name.line(), kind="weapon") for name in document["ranged"].each()),
         *(_saber(saber) for saber in document["sabers"].each()),
         *(
             WrittenGear(name.line(), kind="armor", worn=any(worn[place : place + 1]))
@@ -191,6 +213,10 @@ def _gear(character: WrittenCharacter, document: Node) -> None:
     for loan in credits["loans"].each():
         if loan["amount"]:
             loan.at("a loan").leave_unread()
+
+
+def _melee_skill(name: str) -> str:
+    return "lightsaber" if "lightsab" in name.lower() else "melee combat"
 
 
 def _saber(saber: Node) -> WrittenGear:

@@ -135,8 +135,27 @@ def test_a_starship_becomes_a_card():
         "shields": "1D",
         "notes": "Space: 6\nSensors: scan 50/1D\nCrew skill: Mechanical 3D, sensors 3D+2",
         "weapons": [gun | {"notes": "Arc: Turret"}],
-        "warnings": [],
+        "warnings": [
+            "Dice in the notes are kept only as words: “Sensors: scan 50/1D”, “Crew skill: Mechanical 3D”, "
+            "“sensors 3D+2”"
+        ],
     }
+
+
+@pytest.mark.parametrize("system", ["od6s", "nonex-ist-od6s"])
+def test_a_ship_is_read_under_either_of_the_systems_names(system):
+    state = {"value": f"{system.upper().replace('-', '_')}.DAMAGE_VERY_LIGHT"}
+    (ship,) = convert(as_file(starship(damage=state) | {"_stats": {"systemId": system}}))["ships"]
+    assert ship["hull"] == "4D"
+    assert "Left out: its damage: very light." in ship["warnings"]
+
+
+@pytest.mark.parametrize("prefix", ["OD6S", "NONEX_IST_OD6S"])
+@pytest.mark.parametrize("subtype", ["Melee", "{}.MELEE", "Mêlée", "Cuerpo a cuerpo", "Ближний"])
+def test_a_melee_weapon_adds_strength_in_any_worlds_language(prefix, subtype):
+    knife = weapon("Shiv", 3, subtype.format(prefix), "Melee Combat", difficulty=f"{prefix}.DIFFICULTY_VERY_EASY")
+    (read,) = converted(actor(knife))["gear"]
+    assert (read["damage"], read["difficulty"]) == ("STR+1D", "Very Easy")
 
 
 def test_a_ship_keeps_its_pilots_name_and_what_is_said_of_its_weapons_and_cargo():
@@ -152,7 +171,8 @@ def test_a_ship_keeps_its_pilots_name_and_what_is_said_of_its_weapons_and_cargo(
 
 def test_a_vehicle_at_no_known_scale_is_a_speeder_and_says_so():
     (ship,) = convert(as_file(starship(scale={"score": 3}, armor={"score": 3}) | {"type": "vehicle"}))["ships"]
-    assert (ship["scale"], ship["hull"], len(ship["warnings"])) == ("speeder", "5D", 2)
+    assert (ship["scale"], ship["hull"]) == ("speeder", "5D")
+    assert "so it is speeder scale" in ship["warnings"][0]
 
 
 def test_a_compendium_is_read_as_it_last_stood():

@@ -30,7 +30,7 @@ def test_a_sheet_whose_attributes_were_never_touched_is_still_this_games(touched
 @pytest.mark.parametrize("key", ["x_1", "abcdefgh_jklmnopqr", "abcdefghijklmnopqr"])
 def test_a_rows_id_may_have_underscores(key):
     rows = row("dexskills", key, dexskillname="Dodge", dexskilldice=5) | row("cptable", key, cp_amount=4)
-    read = converted(roll20(**rows))
+    read = converted(roll20(cptotalswitch=1, **rows))
     assert (read["skills"], read["character_points"]) == ({"dodge": "5D"}, 4)
 
 
@@ -41,13 +41,23 @@ def test_an_untouched_attribute_is_3d_and_says_so():
 
 
 @pytest.mark.parametrize(
-    ("values", "points"), [({"characterPoints": 2}, 2), ({"characterPoints": 2, "cptotalswitch": "1"}, 7), ({}, 7)]
+    ("values", "points"),
+    [
+        ({"characterPoints": 2}, 2),
+        ({"characterPoints": 2, "cptotalswitch": "1"}, 7),
+        ({}, 0),
+        ({"cptotalswitch": "0"}, 0),
+    ],
 )
 def test_character_points_are_the_ones_that_the_sheet_showed(values, points):
     log = row("cptable", "a", cp_desc="Heist", cp_amount=10) | row("cptable", "b", cp_desc="Dodge", cp_amount="-3")
     read = converted(roll20(dexterity=3, **values, **log))
     assert read["character_points"] == points
     assert "Left out: the Character Point log: Heist +10; Dodge -3." in read["warnings"]
+
+
+def test_an_empty_log_that_is_switched_on_comes_to_nothing():
+    assert converted(roll20(characterPoints=9, cptotalswitch="1"))["character_points"] == 0
 
 
 def test_unknown_fields_are_shown_and_the_gms_notes_are_not():

@@ -16,8 +16,25 @@ def test_a_character_counts_from_its_species_minimums():
     assert (plate["physical"], plate["energy"], plate["penalties"]) == ("+1D", "+1", "-1D dexterity")
 
 
+def test_character_points_are_worked_out_at_the_generators_prices():
+    # Dexterity 2D+2 took 20, bowcaster 4D+1 took 3 and 4, control 1D+1 took 1, and (A) medicine 1D took 2 a pip.
+    read = converted(swd6(points={"cpEarned": 50, "cpSpentOther": 4}))
+    assert (read["character_points"], read["questions"]) == (50 - 4 - 34, [])
+    assert "Its training cost 34" in str(read["warnings"])
+
+
+def test_a_specialization_costs_half_rounded_up():
+    only = {"attrsCP": {}, "forceCP": {}, "skills": {"str|Wrestling": {"c": 1, "cp": 2}}}  # from 5D
+    assert converted(swd6(points={"cpEarned": 10}, **only))["character_points"] == 4
+
+
+@pytest.mark.parametrize("info", [{"species": "Bith"}, {"degree": "First Degree"}])
+def test_points_are_asked_for_where_the_generators_prices_are_not_known(info):
+    assert converted(swd6(info=info, points={"cpEarned": 500}))["questions"] == ["character_points"]
+
+
 @pytest.mark.parametrize("answer", ["", "many", "-1", "10000", "²"])
-def test_character_points_are_asked_for_until_answered(answer):
+def test_points_that_are_overspent_are_asked_for_until_answered(answer):
     (question,) = recognised(swd6(), {"character_points": answer}).questions
     assert (question.key, question.blocks) == ("character_points", False)
     assert "30 earned and 4 spent" in question.text

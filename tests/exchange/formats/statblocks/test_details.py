@@ -117,7 +117,6 @@ def test_a_bracket_that_is_never_closed_does_not_swallow_the_next_weapon():
             "Skills: whistling +1D",
             "A code with a plus was added to its attribute, or for a specialization to its skill.",
         ),
-        ("Equipment: Horns (STR-1D damage)", "The dice of “Horns” were not understood, and are kept in its notes."),
     ],
 )
 def test_whatever_had_to_be_decided_is_said(lines, said):

@@ -1,7 +1,7 @@
 import pytest
 
+from exchange.formats.html_text import read_html
 from exchange.formats.parsed import Unreadable
-from exchange.formats.readers.html_text import read_html
 
 
 @pytest.mark.parametrize(
