@@ -13,18 +13,18 @@ from exchange.formats.words import shortened
 from exchange.importing.converting import printed_character, printed_gear, printed_ship
 from exchange.importing.matching.character import recognise
 from exchange.importing.matching.gear import recognise_gear
-from exchange.importing.matching.remarks import RecognisedGear, Remark, Remarks
+from exchange.importing.matching.remarks import RecognisedGear, Remark, Remarks, Verdict
 from exchange.importing.matching.ships import recognise_ship
 from exchange.library.models import LibraryEntry, Written, stored
 
 Kind = LibraryEntry.Kind
 
-TO_CHECK = "to check"  # the tag of an entry with remarks
+TO_CHECK = "to check"  # the tag of an entry with remarks, other than on dice in its notes
 
 
 def entry_of(written: Written, book: Rulebook, tags: Iterable[str], remarks: Sequence[str] = ()) -> LibraryEntry:
     price = None
-    noticed: Iterable[Remark] = ()
+    noticed: Sequence[Remark] = ()
     match written:
         case WrittenCharacter():
             read = recognise(written, book)
@@ -44,16 +44,19 @@ def entry_of(written: Written, book: Rulebook, tags: Iterable[str], remarks: Seq
             piece, noticed = piece_of(written, book)
             name, kind, price = piece.values["name"], Kind(piece.kind), piece.values["price"]
             facts = [gear_facts(piece)]
+            if kind == Kind.ITEM:  # words are all that it has
+                noticed = [remark for remark in noticed if remark.verdict != Verdict.WORDS]
         case _:
             name, kind = written["name"], Kind.SPECIES
             facts = ["Species", written["attribute_dice"], f"Move {written['move']}"]
     all_remarks = list(dict.fromkeys([*remarks, *map(str, noticed)]))
+    in_doubt = set(all_remarks) - {remark.text for remark in noticed if remark.verdict == Verdict.WORDS}
     return LibraryEntry(
         kind=kind,
         name=name,
         summary=shortened(" · ".join(dict.fromkeys(filter(None, facts))), 120),
         price=price,
-        tags=list(dict.fromkeys([*tags, *([TO_CHECK] if all_remarks else [])])),
+        tags=list(dict.fromkeys([*tags, *([TO_CHECK] if in_doubt else [])])),
         remarks=all_remarks,
         raw_written=stored(written),
     )

@@ -88,7 +88,7 @@ def _table(lines: list[str], at: int) -> tuple[list[str], int] | None:
 
 
 def _row(cells: list[tuple[str, str]]) -> list[str]:
-    naming, rated, rest = [], [], []
+    naming, rated, rest = list[str](), list[str](), list[str]()
     for heading, value in cells:
         if CODE.fullmatch(value) and _suits(heading, value):
             rated.append(f"{heading} {value}")
@@ -156,7 +156,8 @@ def readings(text: str) -> tuple[str, str]:
     turned: dict[bool, bool] = {}  # how the last run of dice, or of numbers, that left no doubt was read
     for run in _runs(text):
         first, is_dice = run[0], bool(run[0].value["dice"])
-        forward, backward = (sum(_suits(each[side], each.value[0]) for each in run) for side in (1, 2))
+        forward = sum(_suits(each.before, each.value[0]) for each in run)
+        backward = sum(_suits(each.after, each.value[0]) for each in run)
         lead_in = text[max(first.value.start() - 30, 0) : first.value.start()]
         mid_sentence = re.search(r"(?:\w |\b[a-z]+\s+)\Z" if backward < 2 else r"\w \Z", lead_in)
         if forward > backward or kind_of(first.before) is Kind.ATTRIBUTE:
@@ -180,11 +181,14 @@ def _runs(text: str) -> Iterator[list[_Figure]]:
         near, far = (0 if ":" in gap else 2 if "\n" in gap else bool(gap.strip()) for gap in gaps)
         before = _END_OF_A_LABEL.split(left.rstrip(_GAP)[-50:])[-1].strip()
         after = _END_OF_A_LABEL.split(right.lstrip(_GAP)[:50])[0].rstrip()
-        if run and not (before and before == left.strip(_GAP) and bool(value["dice"]) == bool(run[-1].value["dice"])):
+        is_settled = ":" in gaps[0] and near < far and _suits(before, value[0])  # and no guide to the other figures
+        follows = run and before and before == left.strip(_GAP) and bool(value["dice"]) == bool(run[-1].value["dice"])
+        if run and (is_settled or not follows):
             yield run
             run = []
-        end = value.end() + len(gaps[1]) + len(after)
-        run.append(_Figure(value, before if near <= far else "", after if far <= near or not before else "", end))
+        if not is_settled:
+            end = value.end() + len(gaps[1]) + len(after)
+            run.append(_Figure(value, before if near <= far else "", after if far <= near or not before else "", end))
     yield from [run] if run else []
 
 

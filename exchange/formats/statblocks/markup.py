@@ -117,6 +117,8 @@ class Markup(HtmlText):
                 return ""
             case "td" | "th":
                 return f"| {words.strip()} "
+            case "tr":  # the source's line breaks between cells don't end the row
+                words = re.sub(r"\v *+(?=\| )", "", words)
             case "li":
                 depth = sum(name in ("ul", "ol") for name, _ in self.open)
                 return f"\r{'  ' * depth}{BULLET} {words.strip()}\r"

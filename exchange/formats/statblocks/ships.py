@@ -65,7 +65,8 @@ def _entries(text: str) -> list[_Entry]:
         if last.is_one_of("crew skills?") and entry.is_one_of("shields|sensors|weapons|search"):
             is_label = starts_line
         elif label[0] == label[1]:  # it has no colon
-            is_rated = entry.is_one_of("fire control|damage|hull|body strength|shields|man.*")
+            has_code = text.startswith(" ", label.end())
+            is_rated = has_code and entry.is_one_of("fire control|damage|hull|body strength|shields|man.*")
             is_label = (starts_line or is_rated) and not (last.is_one_of(_PROSE) and entry.label.islower())
         else:
             is_label = True

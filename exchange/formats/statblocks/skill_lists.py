@@ -12,7 +12,8 @@ MOST_WORDS = 8
 ADVANCED = re.compile(r"[(\[](?:a|adv|advanced)\.?[)\]]", re.I)
 _BRACKETED = re.compile(r" ?[(\[](\x02*)[)\]]")
 _NOT_A_NAME = re.compile(
-    r"^[+\d]|^(?:any|all|adds?|gains?|has|gets?)\b|\b(?:to|by|of|dice|total|initiative|orneriness)$|^damage\b|[=!?<>{}]|\. [A-Z][a-z]* [a-z]",
+    r"^[+\d]|^(?:any|all|adds?|gains?|has|gets?)\b|\b(?:to|by|of|dice|total|initiative|orneriness)$"
+    r"|^damage\b|[=!?<>{}]|\. [A-Z][a-z]* [a-z]",
     re.I,
 )
 

@@ -8,7 +8,7 @@ from d6.words import listed
 from exchange.formats.parsed import WrittenShip, WrittenShipWeapon
 from exchange.formats.words import one_line, quoted, shortened
 from exchange.importing.matching.names import skill_names
-from exchange.importing.matching.remarks import RecognisedShip, Remarks
+from exchange.importing.matching.remarks import LONGEST_UNREAD, RecognisedShip, Remarks
 from play.models.ship import MOST_WEAPONS
 
 LONGEST_WEAPON_NOTES = 199  # and an ellipsis
@@ -74,7 +74,7 @@ def _skill(text: str, purpose: str, usual: str, book: Rulebook, remarks: Remarks
     name, colon, speciality = skill_name(one_line(text)).partition(":")
     match = skill_names(book).find(name)
     if not match or match.name not in book.skills:
-        fault = f"The rules have no skill {quoted(text)}" if name else "The file gives no skill"
+        fault = f"The rules have no skill {quoted(text, LONGEST_UNREAD)}" if name else "The file gives no skill"
         remarks.assumed(f"{fault} for {purpose}, so it takes {usual}.")
         return usual
     if not match.exact:

@@ -113,8 +113,8 @@ def test_brackets_after_an_attribute_may_hold_its_skills_or_a_comment():
         "Mule\nHull 4D, shields 1D\nWeapons: Laser (fire control 2D, damage 5D), Ion gun (damage 3D)",
         "Mule\nHull: 4D\nShields: 1D\nFocus: 4/3D\nLaser\nFire Control: 2D\nDamage: 5D\nIon gun\nCrew: 2\nDamage: 3D",
         "[[File:Mule.jpg]]\n'''Craft''': [[Mule]]<br />'''Hull''': 4D<br />'''Shields''': 1D<br />'''Armament'''\n"
-        "*'''Laser'''\n: Fire Control: 2D<br />Damage: 5D\n*Jammer\n: Fire Arc: all<br />Damage: -2D from fire control\n"
-        "*Ion gun\n: Damage: 3D\n\n'''Capsule''': It shrugs off\ndamage 6D or so.",
+        "*'''Laser'''\n: Fire Control: 2D<br />Damage: 5D\n*Jammer\n: Fire Arc: all<br />"
+        "Damage: -2D from fire control\n*Ion gun\n: Damage: 3D\n\n'''Capsule''': It shrugs off\ndamage 6D or so.",
         "{{Ship|name=Mule|hull=4D|shields=1D|weapons=\nLaser\nFire Control: 2D\nDamage: 5D\nIon gun\nDamage: 3D}}",
     ],
 )
