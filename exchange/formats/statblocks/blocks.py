@@ -51,6 +51,8 @@ class _Block:
             return field.key in self.keys and len(self.fields) - 1 in self.repeats
         if "craft" in self.keys and "hull" not in self.keys:  # the crew's attributes
             return False
+        if Kind.SHIP in self.kinds and field.key == "strength":  # alone, it is a tractor beam's
+            return any(other.kind is Kind.ATTRIBUTE and other.key != field.key for other in following[:1])
         if Kind.SHIP in self.kinds or "none" in self.keys:
             return field.kind is Kind.ALL_STATS or bool(leading_code(field.text)[0])
         moved_on = self.fields[-1].kind not in RATED

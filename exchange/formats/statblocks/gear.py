@@ -36,7 +36,7 @@ _NEXT_SENTENCE = re.compile(r"(?:\)|[a-z]{4})\. ")
 _FULL_STOP = re.compile(r"(?<=[)\]])\. (?=[^()]{1,60}\()")
 
 _ARMOR = re.compile(r"\b(?:armou?r(?:ed)?|vest|helmet|plating)\b(?! (?:repair|kit))", re.I)
-_CLAUSE = re.compile(r";|,(?![0-9]{3}\b)|\. | (?:and|but) (?=[-+−–])|(?<=[a-z]) (?=[-−–][0-9]+D?\b.* (?i:dex))")
+_CLAUSE = re.compile(r";|,(?![0-9]{3}\b)|\. | (?:and|but) (?=[-+−–])|(?<=[a-z])[ /](?=[-−–][0-9]+D?\b.* (?i:dex))")
 _NATURAL = re.compile(
     r"\b(?:beak|bite|claws?|fangs?|horns?|jaws|pincers|sting(?:er)?|tail|talons?|teeth|tusks?)$", re.I
 )
@@ -58,7 +58,7 @@ _BARE_ARMOR = re.compile(rf"({_AMOUNT})(?: ?/ ?({BONUS}|{DICE}))?(?: to (?:str|s
 _PENALTY = re.compile(rf"(?P<minus>[-−–] ?)?(?P<amount>{DICE}|[12]\b)")
 _ABOUT_A_PENALTY = re.compile(
     r"\b(?:a|all|and|its|the|to|on|of|by|from|related|based|associated|(?:skill|action|roll|check|attribute)s?|"
-    r"(?P<minus>penalty|reduces?))\b|[\W_]",
+    r"(?P<minus>minus|penalty|reduces?))\b|[\W_]",
     re.I,
 )
 _SKILL = re.compile(r"skill: ?(.+)|([a-z: ]+) skill", re.I)
@@ -187,7 +187,7 @@ def _parts(details: str) -> list[str]:
 
 def _damage_in(text: str) -> str:
     """As `d6.gear` writes it, or nothing where the text is not damage."""
-    words = re.sub(r"\b(?:damage|dmg|does)\b|[\[\]]|\.(?= |$)", " ", text, flags=re.I)
+    words = re.sub(r"\b(?:damage|dmg|do|does|inflicts?)\b|[\[\]]|\.(?= |$)", " ", text, flags=re.I)
     try:
         return str(parse_damage(words)) if len(words) < 100 else ""
     except (NotationError, DiceCodeError):
@@ -240,7 +240,7 @@ def _read_protection(piece: WrittenGear, clause: str, is_armor: bool) -> bool:
         if (piece.damage and not _PROTECTION.fullmatch(clause)) or not (is_armor or amount.startswith("+")):
             return False
         taken += [_protect(piece, kind, amount) for kind, word in _KINDS.items() if re.search(word, kinds, re.I)]
-    return bool(taken) and all(taken) and not phrases.tidy(_PROTECTION.sub("", clause))
+    return bool(taken) and all(taken) and not tidy(_PROTECTION.sub("", clause).replace("/", ""))
 
 
 def _read_ranges(piece: WrittenGear, clause: str) -> bool:

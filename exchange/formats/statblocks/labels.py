@@ -91,7 +91,7 @@ _WORDS = {
     (Kind.GEAR, "weapon"): "weapons, weapon",
     (Kind.GEAR, "armor"): "armor, armour",
     (Kind.SHIP, "craft"): "craft",
-    (Kind.SHIP, "hull"): "hull, body strength",
+    (Kind.SHIP, "hull"): "hull, hull code, body, body strength",
 }
 STATEMENTS = {
     "This character is Force-sensitive.": ("force_sensitive", True),

@@ -23,7 +23,9 @@ _QUOTED = re.compile(
 )
 _BLANK = re.compile(rf"(?<![._])[._]{{3,}}+ ?(?P<leader>(?={DICE}))")
 _RULED = re.compile(r"(?P<colon>: ?)?(?<!_)_{4,}+(?: _{4,}+)*+(?P<last>$)?", re.M)
-_COLUMN_HEADINGS = re.compile(r"^(?:name|skill)[ \n|]{1,3}dice$", _FLAGS)
+_COLUMN_HEADINGS = re.compile(
+    r"^(?:name|skill|attribute|stat)s?[ \n|]{1,3}(?:dice|code|rating)(?: \| skills)?$", _FLAGS
+)
 _GEAR_HEADINGS = re.compile(r"(?:(?:name|skill|ranges?|damage|dmg|ammo|difficulty|notes?|qty):? ?)+", re.I)
 _HEADINGS_OR_WORDS = re.compile(rf"(?:{any_of(Kind.NUMBER)})\b|\S+", re.I)
 _VALUE = re.compile(rf"(?<![\w+−–/.-])(?:(?P<dice>{DICE})|{_NUMBER}|yes|no|y|n)(?![\w/'’-])", re.I)

@@ -15,7 +15,7 @@ _RUN_IN_NAME = re.compile(r"(?<=[.)] )[^\s.:][^.:]*+[:.] $")
 _ANOTHER_ATTRIBUTE = re.compile(rf"\b(?:dex|kno|mec|per|str|tec)[a-z]{{0,7}}{GAP}{DICE}", re.I)
 _LONE_VALUE = re.compile(r"[ :=–—-]*+(?:[0-9,]++|yes|no) ?(?:[.,;(|/•]|$)", re.I | re.M)
 _VALUE = re.compile(r"[\s|]*+(?:[-–—0-9]|none\b|varies\b|\Z)", re.I)
-_HULL = re.compile(rf"(?:hull|body strength){GAP}{DICE}", re.I)
+_HULL = re.compile(rf"(?:hull(?: code)?|body strength|(?<![^\n])body(?=:)){GAP}{DICE}", re.I)
 
 
 @dataclass

@@ -13,9 +13,9 @@ from exchange.formats.statblocks.phrases import PUNCTUATION, prose, tidy
 _PROSE = "capsule|description|game notes|notes?|source"
 _HEADINGS = "weapons?|armament"
 _SHIPS_OWN = (
-    "name|craft|affiliation|era|type|length|crew skills?|passengers|cargo capacity|consumables|cost|cover|move|hull|"
-    "hyperdrive(?: multiplier| backup)?|nav computer|man(?:eu|oeu)v(?:e)?rability|altitude range|body strength|"
-    f"(?:backup )?shields|sensors|passive|scan|search|focus|capsule|description|source|{_HEADINGS}"
+    "name|craft|affiliation|era|type|length|crew skills?|passengers|cargo capacity|consumables|cost|cover|move|"
+    "hyperdrive(?: multiplier| backup)?|nav computer|man(?:eu|oeu)v(?:e)?rability|altitude range|body(?: strength)?|"
+    f"hull(?: code)?|(?:backup )?shields|sensors|passive|scan|search|focus|capsule|description|source|{_HEADINGS}"
 )
 _A_WEAPONS_OWN = "fire arc|fire control|damage"
 _LABELS = f"{_SHIPS_OWN}|{_A_WEAPONS_OWN}|{_PROSE}|scale|skill|crew|(?:(?:space|atmosphere) )?range|space|atmosphere|"
@@ -59,14 +59,16 @@ def end_of_secret(text: str) -> int:
 
 def _entries(text: str) -> list[_Entry]:
     entries, start = [_Entry("", "")], 0
+    # The crew's skills may have a line each, and then the ship's own shields come later.
+    last_shields = max((label.start() for label in _LABEL.finditer(text) if label[1].lower() == "shields"), default=0)
     for label in _LABEL.finditer(text):
         last, entry = entries[-1], _Entry(label[1], "")
         starts_line = not text[max(label.start() - 9, 0) : label.start()].rpartition("\n")[2].strip()
         if last.is_one_of("crew skills?") and entry.is_one_of("shields|sensors|weapons|search"):
-            is_label = starts_line
+            is_label = starts_line and not (entry.is_one_of("shields") and label.end() <= last_shields)
         elif label[0] == label[1]:  # it has no colon
             has_code = text.startswith(" ", label.end())
-            is_rated = has_code and entry.is_one_of("fire control|damage|hull|body strength|shields|man.*")
+            is_rated = has_code and entry.is_one_of("fire control|damage|hull.*|body.*|shields|man.*")
             is_label = (starts_line or is_rated) and not (last.is_one_of(_PROSE) and entry.label.islower())
         else:
             is_label = True

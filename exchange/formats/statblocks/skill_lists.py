@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from exchange.formats.statblocks import phrases, vocabulary
-from exchange.formats.statblocks.codes import CODE
+from exchange.formats.statblocks.codes import CODE, DICE
 from exchange.formats.statblocks.phrases import Line, tidy
 
 MOST_WORDS = 8
 ADVANCED = re.compile(r"[(\[](?:a|adv|advanced)\.?[)\]]", re.I)
 _BRACKETED = re.compile(r" ?[(\[](\x02*)[)\]]")
+_CODE_IN_BRACKETS = re.compile(rf"([^(\[]{{1,50}}) [(\[]({DICE})[)\]]")
 _NOT_A_NAME = re.compile(
     r"^[+\d]|^(?:any|all|adds?|gains?|has|gets?)\b|\b(?:to|by|of|dice|total|initiative|orneriness)$"
     r"|^damage\b|[=!?<>{}]|\. [A-Z][a-z]* [a-z]",
@@ -70,6 +71,8 @@ def base(name: str) -> str:
 def _in_line(line: str) -> list[ListedSkill]:
     found: list[ListedSkill] = []
     for phrase in phrases.split(line):
+        if (bracketed := _CODE_IN_BRACKETS.fullmatch(tidy(phrase))) and vocabulary.skill(bracketed[1]):
+            phrase = f"{bracketed[1]} {bracketed[2]}"
         mask, start = phrases.masked(phrase), 0
         for code in CODE.finditer(mask):
             name, start = _name(phrase[start : code.start()]), code.end()

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from d6.dice import code
 from d6.stats import ATTRIBUTES
 from d6.words import listed
 from exchange.formats.parsed import WrittenSkill
@@ -64,6 +65,8 @@ def _fill_in(rated: list[Field], builder: Builder) -> None:
             field.key == "all"
             and (pips := rating(leading_code(field.text)[0], "all stats", builder.assumed)) is not None
         ):
+            if len(attributes) == len(ATTRIBUTES):
+                builder.assume(f"Every attribute has a code of its own, so the {code(pips)} for all was not used.")
             attributes |= {name: pips for name in ATTRIBUTES if name not in attributes}
     builder.character.attributes = {name: attributes[name] for name in ATTRIBUTES if name in attributes}
 

@@ -74,6 +74,7 @@ def test_dice_in_a_story_stay_where_they_are():
         ("claws (STR+1D)", WrittenGear("claws", skill="brawling", damage="STR+1D")),
         ("bite 5D", WrittenGear("bite", skill="brawling", damage="5D")),
         ("Acid spit: 4D damage", WrittenGear("Acid spit", damage="4D")),
+        ("Teeth: Do STR+2D damage", WrittenGear("Teeth", skill="brawling", damage="STR+2D")),
         ("Thick hide +1D physical", WrittenGear("Thick hide", physical=3)),
         ("Natural armor (+1D)", WrittenGear("Natural armor", physical=3, energy=3)),
     ],
@@ -91,6 +92,8 @@ def test_weapons_and_armor_among_the_skills_are_gear(written, piece):
         ("DEX penalty: 1D", "−1D dexterity"),
         ("reduces Dexterity and all related skills by 1D+1", "−1D+1 dexterity"),
         ("-2 penalty to DEX and PER", "−2 dexterity, −2 perception"),
+        ("minus 1D Dexterity", "−1D dexterity"),
+        ("+1 energy/-1D DEX", "−1D dexterity"),
         ("increases Dexterity by +1D", ""),
         ("-1D to Dexterity in water", ""),
     ],
@@ -115,6 +118,9 @@ def test_brackets_after_an_attribute_may_hold_its_skills_or_a_comment():
         "[[File:Mule.jpg]]\n'''Craft''': [[Mule]]<br />'''Hull''': 4D<br />'''Shields''': 1D<br />'''Armament'''\n"
         "*'''Laser'''\n: Fire Control: 2D<br />Damage: 5D\n*Jammer\n: Fire Arc: all<br />"
         "Damage: -2D from fire control\n*Ion gun\n: Damage: 3D\n\n'''Capsule''': It shrugs off\ndamage 6D or so.",
+        "Craft: Mule\nCrew Skill:\nAstrogation: 3D\nShields: 5D\nHull Code: 4D\nShields: 1D\nWeapons\nLaser\n"
+        "Fire Control: 2D\nDamage: 5D\nIon gun\nDamage: 3D\nTractor beam\nFire Arc: Front\nStrength: 5D",
+        "Craft: Mule\nBody: 4D\nShields: 1D\nWeapons: Laser\nFire Control: 2D\nDamage: 5D\nIon gun\nDamage: 3D",
         "{{Ship|name=Mule|hull=4D|shields=1D|weapons=\nLaser\nFire Control: 2D\nDamage: 5D\nIon gun\nDamage: 3D}}",
     ],
 )
@@ -122,6 +128,21 @@ def test_a_ships_weapons_are_known_by_their_labels(text):
     ship = one(text)
     assert (ship.name, ship.hull, ship.shields) == ("Mule", 12, 3)
     assert [(gun.name, gun.fire_control, gun.damage) for gun in ship.weapons] == [("Laser", 6, 15), ("Ion gun", 0, 9)]
+
+
+def test_a_skills_code_may_be_in_brackets():
+    clerk = one("Dexterity (2D): dodge (3D+1), blaster [3D]")
+    assert (skills(clerk), clerk.unread) == (["dodge 3D+1", "blaster 3D"], [])
+
+
+def test_a_tables_headings_are_no_name():
+    clerk = one("Clerk\n\n| Attribute | Dice | Skills |\n|-|-|-|\n| Dexterity | 3D | dodge 5D |")
+    assert (clerk.name, skills(clerk), clerk.unread) == ("Clerk", ["dodge 5D"], [])
+
+
+def test_a_code_for_all_stats_that_none_needs_is_remarked_on():
+    guard = one("All stats are 1D except: DEX 2D, KNO 2D, MEC 2D, PER 2D, STR 2D, TEC 2D")
+    assert guard.assumed == ["Every attribute has a code of its own, so the 1D for all was not used."]
 
 
 def test_a_secret_section_of_a_page_is_kept_apart():
