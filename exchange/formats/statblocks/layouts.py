@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from exchange.formats.statblocks import vocabulary
@@ -13,7 +13,8 @@ from exchange.formats.statblocks.phrases import masked
 
 FEWEST_BLANKS = 5  # with fewer, the text is no form, and its underscores are its own
 LONGEST_ROW = 5_000
-MOST_ROWS = 100  # of columns side by side
+MOST_ROWS = 100  # of columns side by side, and of lines in one cell
+MOST_ODD_ROWS = 3  # together, within a table of characters
 
 _FLAGS = re.I | re.M | re.A
 _NUMBER = "[0-9]++(?:,[0-9]{3})*"
@@ -38,7 +39,7 @@ def in_lines(text: str) -> str:
     lines, plain, at = text.split("\n"), [], 0
     while at < len(lines):
         found, at = _table(lines, at) or _columns(lines, at) or ([lines[at]], at + 1)
-        for line in found:
+        for line in "\v".join(found).split("\v"):
             indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
             plain.append(" " * min(indent, 40) + words if (words := " ".join(line.split()).strip("| ")) else "")
     # A form, on paper or on the web, has labels that lack their colons, and blanks that are ruled.
@@ -68,22 +69,39 @@ def _cells(line: str, mark: str) -> list[str]:
     return re.split(r"\s{2,}", line.strip()) if mark else _HEADINGS_OR_WORDS.findall(line)
 
 
+def _rows(lines: list[str], at: int, mark: str) -> Iterator[tuple[str, int]]:
+    """Each row from here on, and where it ends. A cell may have several lines, which are joined by \\v."""
+    while at < len(lines):
+        row, below, more = lines[at], lines[at + 1 : at + MOST_ROWS], 0
+        if row.count('"') % 2 and f'{mark}"' in f"{mark}{row}":  # up to a spreadsheet's closing quote
+            more = next((n + 1 for n, line in enumerate(below) if line.count('"') % 2), 0)
+        elif row.startswith("|") and not row.rstrip().endswith("|"):  # up to the next row, or the closing bar
+            spill = list(takewhile(lambda line: line.strip() and not line.startswith("|"), below))
+            more = len(spill) if "|" in "".join(line[:LONGEST_ROW] for line in below[: len(spill) + 1]) else 0
+        at += more + 1
+        yield from [("\v".join([row, *below[:more]]), at)] if row.strip(f" {mark}") else []
+
+
 def _table(lines: list[str], at: int) -> tuple[list[str], int] | None:
     """A row of headings, and a row of values for each character. Gives their lines, and where the table ends."""
     if len(lines[at]) > LONGEST_ROW or re.search("[0-9]", lines[at]):
         return None
     for mark in (mark for mark in ("|", "\t", ";", ",", "  ", "") if mark in lines[at]):
-        headings, found, end = _cells(lines[at], mark), [], at + 1
+        headings, found, end, odd = _cells(lines[at], mark), list[str](), at + 1, list[str]()
         stats = [n for n, each in enumerate(headings) if kind_of(each) in _STATS]
         if headings and not kind_of(headings[0]) and not re.search(r"(?i)\bname\b", lines[at]):
             headings[0] = "Name"
-        for below in (below for below in range(end, len(lines) if stats[1:] else 0) if lines[below].strip()):
-            values = _cells(lines[below], mark)
+        for row, after in _rows(lines, end, mark) if stats[1:] else ():
+            values = _cells(row, mark)
             given = [_suits(headings[n], value) for n, value in enumerate(values) if n in stats and value not in "-–—"]
-            if len(values) <= stats[-1] or not any(given) or not (all(given) or len(values) == len(headings)):
+            if len(values) > stats[-1] and any(given) and (all(given) or len(values) == len(headings)):
+                cells = [pair for pair in zip_longest(headings, values, fillvalue="") if pair[1].strip("-–— ")]
+                found += [*odd, *_row(cells)]
+                odd, end = [], after
+            elif not mark.strip(" ") or mark not in row or odd[MOST_ODD_ROWS - 1 :] or headings[stats[0]] in values:
                 break
-            found += _row([pair for pair in zip_longest(headings, values, fillvalue="") if pair[1].strip("-–— ")])
-            end = below + 1
+            else:  # such as a subheading, which is to be listed as not read
+                odd.append(f"Note: ({' '.join(row.split())})")
         if found:
             return found, end
     return None

@@ -87,3 +87,8 @@ def test_no_dice_code_is_lost_in_silence(name):
             continue
         read += 1
     assert read > 12 * FUZZ
+
+
+def test_dice_in_a_ships_unknown_skill_are_quoted_however_long_it_is():
+    text = f"Craft: Mule\nSkill: {'very ' * 30}odd 7D\nHull: 4D"
+    assert lost(text, text) == set()

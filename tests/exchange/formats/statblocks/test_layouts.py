@@ -31,6 +31,32 @@ def test_a_table_may_have_a_character_in_each_row(start, row, gap, end):
     assert (bo.name, bo.template, bo.move, codes(bo.attributes)) == ("Bo", "Thug", 8, {"dexterity": "2D"})
 
 
+@pytest.mark.parametrize("gap", ",;\t")
+def test_a_spreadsheets_cell_may_have_several_lines(gap):
+    ann, bo = read('Name|DEX|STR|Skills\nAnn|3D|4D|"blaster 5D\ndodge 6D"\nBo|2D|1D|con 4D'.replace("|", gap))
+    assert (skills(ann), bo.name, skills(bo)) == (["blaster 5D", "dodge 6D"], "Bo", ["con 4D"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "| Name | DEX | Skills | STR |\n|-|-|-|-|\n| Ann | 3D | blaster 5D<br>dodge 6D | 4D |\n| Bo | 2D | | 1D |",
+        "<table><tr><th>Name<th>DEX<th>STR<th>Skills<tr><td>Ann<td>3D<td>4D<td>blaster 5D<br>dodge 6D"
+        "<tr><td>Bo<td>2D<td>1D<td></table>",
+    ],
+)
+def test_a_pages_cell_may_have_several_lines(text):
+    ann, bo = read(text)
+    assert (skills(ann), ann.attributes["strength"], bo.name) == (["blaster 5D", "dodge 6D"], 12, "Bo")
+
+
+@pytest.mark.parametrize("odd", [",,,", "Beasts,,,", "Cy,?,?,dodge 7D"])
+def test_a_table_goes_on_after_a_row_that_is_no_character(odd):
+    ann, bo = read(f"Name,DEX,STR,Skills\nAnn,3D,4D,blaster 5D\n{odd}\nBo,2D,1D,con 4D")
+    assert (skills(ann), bo.name, skills(bo)) == (["blaster 5D"], "Bo", ["con 4D"])
+    assert ann.unread == ([f"Note: ({odd})"] if odd.strip(",") else [])
+
+
 def test_each_column_keeps_its_own_attribute():
     ann = one(
         "DEXTERITY 3D    PERCEPTION 2D\n"
