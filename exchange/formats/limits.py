@@ -10,6 +10,7 @@ LARGEST_FILE = 50 * MEGABYTE
 LONGEST_TEXT = 2_000_000  # characters of stat blocks
 MOST_LINES = 60_000  # of stat blocks
 MOST_WIKI_MARKS = 5_000  # links, templates and tables
+MOST_TANGLED = 300  # of those, left open or holding others: each may cost the parser a second look at a page
 MOST_MARKDOWN = 200_000  # asterisks, underscores, tildes, backslashes and opening brackets
 DEEPEST_NESTING = 100  # of JSON
 DEEPEST_HTML = 200

@@ -12,7 +12,7 @@ from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
 from exchange.formats.html_text import HtmlText
-from exchange.formats.limits import MOST_MARKDOWN, MOST_WIKI_MARKS, require_at_most
+from exchange.formats.limits import MOST_MARKDOWN, MOST_TANGLED, MOST_WIKI_MARKS, require_at_most
 from exchange.formats.statblocks.codes import DICE
 from exchange.formats.statblocks.labels import BULLET, HEADING, kind_of
 from exchange.formats.words import printable
@@ -25,6 +25,9 @@ _CHARACTERS = (
     | {point: unicodedata.normalize("NFKC", chr(point)) for point in (*range(0xFB00, 0xFB07), *range(0xFF01, 0xFF5F))}
 )
 _WIKI_MARK = re.compile(r"\{[{|]|\[(?:\[|\w*+:?//)|<ref", re.I)
+_SIMPLE_MARK = re.compile(
+    r"\{\{[^][{}<]*+\}\}|\[\[[^][{}<]*+\]\]|\[[^][{}<\n]*+\]|<ref[^][{}<>]*+(?:>[^][{}<]*+</ref>|(?<=/)>)"
+)
 # The wiki's parser goes back over its text for each mark that nothing closes, so it gets some pages at a time.
 _PAGES = re.compile(r".{1,20000}(?:\n\n|\Z)|.{1,20000}", re.S)
 # A footnote's mark has no space before it, as a count has.
@@ -64,6 +67,8 @@ class Markup(HtmlText):
         text = _FOOTNOTE.sub(lambda mark: "" if mark[1] else self._leave_out(mark[0]), _cleaned(text))
         if marks := len(_WIKI_MARK.findall(text)):
             require_at_most(MOST_WIKI_MARKS, marks, "links, templates and tables of a wiki", "This text")
+            tangled = len(_WIKI_MARK.findall(_SIMPLE_MARK.sub(" ", text)))
+            require_at_most(MOST_TANGLED, tangled, "marks of a wiki that are left open or hold others", "This text")
             pages = _PAGES.findall(re.sub("(?i)<(?!/?ref)", "\3", text))  # its other tags are for lxml
             text = "".join(self._wiki(mwparserfromhell.parse(page, skip_style_tags=True)) for page in pages)
         text = _cleaned(self.read(_as_html(text.replace("\3", "<"))))

@@ -14,7 +14,7 @@ from d6.sheet import Sheet
 from d6.species import BONUS_TARGETS, Bonus, parse_bonuses
 from d6.stats import Kind, Stat
 from exchange.cast import using
-from exchange.cast.entries import printed
+from exchange.cast.entries import TO_CHECK, entry_of, printed
 from exchange.cast.stock import GEAR, SHELVES, stat_blocks, stock
 from exchange.formats import statblocks
 from exchange.formats.parsed import WrittenCharacter, WrittenGear
@@ -49,6 +49,13 @@ def test_every_block_and_row_is_one_entry_with_no_remark():
     assert {entry.name: entry.remarks for entry in stock().values() if entry.remarks} == {}
     files = (tables.DATA.parent / "stock").glob("*.txt")
     assert {file.stem.replace("-", " ") for file in files} == set(SHELVES)
+
+
+def test_dice_in_an_entrys_notes_are_remarked_on_but_leave_nothing_to_check():
+    [ship] = statblocks.read("Craft: Mule\nScale: Capital\nSkill: Capital ship piloting\nHull: 4D\nScan: 40/2D")
+    entry = entry_of(ship, BOOK, [])
+    assert (entry.remarks, entry.tags) == (["Dice in the notes are kept only as words: “Scan: 40/2D”"], [])
+    assert entry_of(ship, BOOK, [], ["Not read: a stain"]).tags == [TO_CHECK]
 
 
 def test_some_figures_are_the_books(listing):

@@ -180,7 +180,9 @@ def test_a_long_wiki_page_is_read_to_its_end():
     assert len(read(f"{BOOK}[[Category:Jedi]]\n\n" * 40)) == 40
 
 
-@pytest.mark.parametrize(("mark", "most"), [("{{a|", limits.MOST_WIKI_MARKS), ("*a", limits.MOST_MARKDOWN)])
+@pytest.mark.parametrize(
+    ("mark", "most"), [("[[a]]", limits.MOST_WIKI_MARKS), ("{{a|", limits.MOST_TANGLED), ("*a", limits.MOST_MARKDOWN)]
+)
 def test_more_markup_than_a_parser_gets_through_is_refused(mark, most):
     with pytest.raises(Unreadable, match=f"the limit is {most:,}"):
         read(mark * (most + 1))
