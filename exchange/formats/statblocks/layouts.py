@@ -92,9 +92,10 @@ def _table(lines: list[str], at: int) -> tuple[list[str], int] | None:
         if headings and not kind_of(headings[0]) and not re.search(r"(?i)\bname\b", lines[at]):
             headings[0] = "Name"
         for row, after in _rows(lines, end, mark) if stats[1:] else ():
-            values = _cells(row, mark)
+            values = [re.sub(r"^([0-9]+)\.0+$", r"\1", value) for value in _cells(row, mark)]
             given = [_suits(headings[n], value) for n, value in enumerate(values) if n in stats and value not in "-–—"]
-            if len(values) > stats[-1] and any(given) and (all(given) or len(values) == len(headings)):
+            is_rated = any(given) and (CODE.search(row) or Kind.ATTRIBUTE not in map(kind_of, headings))
+            if len(values) > stats[-1] and is_rated and (all(given) or len(values) == len(headings)):
                 cells = [pair for pair in zip_longest(headings, values, fillvalue="") if pair[1].strip("-–— ")]
                 found += [*odd, *_row(cells)]
                 odd, end = [], after

@@ -31,13 +31,14 @@ def read_back(table, signed_in):
     return read_back
 
 
-def test_a_master_reads_back_with_gear_and_story_and_no_remark(table, read_back):
+def test_a_master_reads_back_with_gear_and_story(table, read_back):
     oren = master(table, powers=list(set(built_in()) - {"Life Web"}))
     story = {"quote": "Move: 12, they said.", "background": "Kept bees.\n\nSTRENGTH 9D was a rumour."}
     oren.describe({"template": "Jedi Master"})
     write(table, oren, gm_notes="Xyzzy", private_notes="Xyzzy", **story)
     again = read_back(oren)
-    assert again.remarks == ()
+    (remark,) = again.remarks
+    assert remark.text == "Dice in “Background” are kept only as words: “STRENGTH 9D was a rumour.”"
     assert again.story == story
     for piece, read_piece in zip([*oren.weapons.all(), *oren.armors.all(), *oren.items.all()], again.gear, strict=True):
         assert read_piece.kind == piece.kind

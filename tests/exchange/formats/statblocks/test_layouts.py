@@ -57,6 +57,12 @@ def test_a_table_goes_on_after_a_row_that_is_no_character(odd):
     assert ann.unread == ([f"Note: ({odd})"] if odd.strip(",") else [])
 
 
+def test_a_spreadsheets_decimals_and_its_row_of_totals():
+    ann, bo = read("Name,DEX,Move\nAnn,3D,12.0\nBo,2D,8.0\nTotal,,20.0")
+    assert (ann.move, bo.name, bo.move, bo.assumed) == (12, "Bo", 8, [])
+    assert "Total" in bo.unread[0]
+
+
 def test_each_column_keeps_its_own_attribute():
     ann = one(
         "DEXTERITY 3D    PERCEPTION 2D\n"
