@@ -97,4 +97,5 @@ def test_a_fuller_sheet_takes_no_more_queries(table, ana, signed_in, name, most)
             assert client.get(reverse(name, args=[ana.pk])).status_code == 200
         return len(queries)
 
+    client.get(reverse(name, args=[ana.pk]))  # the first look at Train is recorded
     assert queries_after_adding("dodge") == queries_after_adding("con", "hide") <= most
