@@ -17,7 +17,7 @@ from d6.training.steps import Advance, Blade
 
 GOOD_NEWS = (Entry.Kind.AWARD, Entry.Kind.DOWNTIME, Entry.Kind.GAIN)
 ONE_VISIT = timedelta(minutes=30)  # news stays in sight this long after the last look, so that a reload can't lose it
-MOST_ENTRIES = 200
+MOST_ENTRIES = 300  # from the ledger's end, so that news costs the same however long ago anyone looked
 
 
 class LastLook(models.Model):
@@ -54,6 +54,13 @@ class News:
         self.character, self.member = character, member
 
     @cached_property
+    def _latest(self) -> int:
+        return self.character.ledger_version()
+
+    def _recent(self, after: int = 0) -> EntryQuerySet:
+        return Entry.objects.filter(character=self.character, sequence__gt=max(after, self._latest - MOST_ENTRIES))
+
+    @cached_property
     def _look(self) -> LastLook:
         """Someone who has never looked is told of the latest adventure on."""
         whose = {"character": self.character, "member": self.member}
@@ -61,24 +68,23 @@ class News:
             if timezone.now() - look.at > ONE_VISIT:
                 look.shown_after = look.seen
             return look
-        lately = self.character.entries.filter(adventure=self.character.campaign.latest_adventure(), elsewhere="")
+        lately = self._recent().filter(adventure=self.character.campaign.latest_adventure(), elsewhere="")
         first = lately.order_by("sequence").values_list("sequence", flat=True).first()
-        seen = first - 1 if first else self.character.ledger_version()
+        seen = first - 1 if first else self._latest
         return LastLook(**whose, seen=seen, shown_after=seen)
 
     def _after(self, sequence: int, *kinds: Entry.Kind) -> EntryQuerySet:
-        entries = Entry.objects.standing().filter(character=self.character, sequence__gt=sequence)
-        return entries.filter(kind__in=kinds).order_by("-sequence")
+        return self._recent(sequence).standing().filter(kind__in=kinds).order_by("-sequence")
 
     @cached_property
     def unseen(self) -> list[Entry]:
         """The latest first."""
-        return list(self._after(self._look.seen, *GOOD_NEWS)[:MOST_ENTRIES])
+        return list(self._after(self._look.seen, *GOOD_NEWS))
 
     @cached_property
     def entries(self) -> list[Entry]:
         entries = self._after(self._look.shown_after, *GOOD_NEWS, Entry.Kind.LAPSE, Entry.Kind.FAILED_ROLL)
-        return list(entries.select_related("training").prefetch_related("lines")[:MOST_ENTRIES])
+        return list(entries.select_related("training").prefetch_related("lines"))
 
     @cached_property
     def gains(self) -> list[Gain]:
