@@ -93,7 +93,7 @@ def verdict(host: Host, writers: Writers, gained: int) -> bool:
 @contextmanager
 def signed_in(host: Host) -> Iterator[Page]:
     with sync_playwright() as playwright:
-        chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+        chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         page.goto(f"{host.url}/sign-in/")
         page.get_by_label("Name").fill("demo-gm")

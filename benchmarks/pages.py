@@ -1,6 +1,6 @@
 """A few pages through a real server, with real commits, on a small host and a large: `python -m benchmarks.pages`.
 
-The method is in docs/performance.md. `benchmarks.breadth` times all the others.
+`benchmarks.breadth` times all the others.
 """
 
 import re

@@ -39,6 +39,7 @@ _COLUMNS = {
     **dict.fromkeys(("scale", "shields", "fire_control", "attribute_dice", "move"), ()),
 }
 _BY_HEADING = {spelling(heading): column for column, others in _COLUMNS.items() for heading in (column, *others)}
+_NOT_AN_ENTRY = re.compile(r"totals?:?|```", re.IGNORECASE)  # a sum, or the end of a block pasted from a chat
 _NOTHING = ("", "-", "–", "—", "n/a", "none")
 _SCALES = {spelling(scale): scale for scale in SCALES}
 
@@ -96,9 +97,10 @@ def read_rows(lines: list[Line]) -> Iterator[tuple[str, Row]]:
     header = lines[start][1]
     columns = _columns(header)
     for number, texts in lines[start + 1 :]:
-        if texts != header:
+        if texts != header and not any(map(_NOT_AN_ENTRY.fullmatch, texts[:1])):
             names = (*columns, *(f"column {index + 1}" for index in range(len(columns), len(texts))))
-            cells = {name: text for name, text in zip(names, texts, strict=False) if text.lower() not in _NOTHING}
+            values = (re.sub(r"^([0-9]+)\.0$", r"\1", text) for text in texts)
+            cells = {name: text for name, text in zip(names, values, strict=False) if text.lower() not in _NOTHING}
             yield _contents(set(columns)), Row(f"row {number}", cells)
 
 

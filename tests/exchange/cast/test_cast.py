@@ -140,12 +140,14 @@ ROWS = [["Name", "Skill", "Damage", "Range", "Cost (credits)"], ["Zapper", "blas
         "My guns\n" + "\r\n".join(";".join(row) for row in ROWS),
         "\n".join(";".join(row) for row in ROWS).encode("utf-16"),
         write_xlsx(ROWS, "Guns"),
+        "```\n" + "\n".join(";".join(row) for row in ROWS) + "\n```",
+        "\n".join(";".join(row) for row in ROWS).replace(";9;", ";9.0;") + "\nTotal;;",
     ],
-    ids=["tabs", "titled", "utf-16", "xlsx"],
+    ids=["tabs", "titled", "utf-16", "xlsx", "fenced", "summed"],
 )
 def test_a_table_reads_the_same_however_it_is_saved(gm, file):
     gm.load(file)
-    zapper = gm.entry("Zapper")
+    zapper = gm.campaign.library.get()
     assert (zapper.kind, zapper.price, zapper.remarks) == ("weapon", 1200, [])
     assert zapper.summary == "4D+1 · blaster · 3-5/9/20 m"
 
