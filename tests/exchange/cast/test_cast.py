@@ -141,7 +141,7 @@ ROWS = [["Name", "Skill", "Damage", "Range", "Cost (credits)"], ["Zapper", "blas
         "\n".join(";".join(row) for row in ROWS).encode("utf-16"),
         write_xlsx(ROWS, "Guns"),
         "```\n" + "\n".join(";".join(row) for row in ROWS) + "\n```",
-        "\n".join(";".join(row) for row in ROWS).replace(";9;", ";9.0;") + "\nTotal;;",
+        "\n".join(";".join(row) for row in ROWS).replace("1,200", "1200.0") + "\nTotal;;",
     ],
     ids=["tabs", "titled", "utf-16", "xlsx", "fenced", "summed"],
 )
