@@ -14,12 +14,14 @@ from campaigns.refusal import Refusal
 from characters.calendar.awards import settle_withheld
 from characters.creation.review import describe_under_way, flags
 from characters.rules.layout import Layout
+from characters.rules.lore import secrets_from
 from characters.rules.rulebook import rulebook, rulebook_for
 from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.game import Sheets
 from characters.sheet.holdings import Currency
 from characters.sheet.ledger import Entry
+from characters.sheet.secrets import Secrets
 from characters.teachers.tuition import Tuition
 from characters.training.models import Queue, Training
 from characters.training.settling import move_queues
@@ -68,6 +70,9 @@ class D6:
 
     def tuition(self, student: Character, teacher: Character) -> Tuition:
         return Tuition(Queue(student), teacher)
+
+    def secrets(self, character: Character, member: Member) -> Secrets:
+        return secrets_from(member, character)
 
     def prerequisites(self, campaign: Campaign) -> "TrainingPrerequisites":
         return TrainingPrerequisites(campaign)

@@ -10,6 +10,7 @@ from campaigns.games import GameName
 from campaigns.models import Campaign, Member, User
 from characters.models import Character, Currency, Entry
 from characters.sheet.game import Sheets
+from characters.sheet.secrets import Secrets
 from d6.stats import Stat
 from mettle.learning import Tuition
 from mettle.limits import against_sheet, against_step
@@ -47,6 +48,9 @@ class Mettle:
 
     def review(self, character: Character, member: Member) -> dict[str, Any]:
         return {"sheet": Sheet.of(character)}
+
+    def secrets(self, character: Character, member: Member) -> Secrets:
+        return Secrets()
 
     def prerequisites(self, campaign: Campaign) -> "PurchasePrerequisites":
         return PurchasePrerequisites(campaign)

@@ -14,6 +14,7 @@ from characters.journal.models import ENDS_A_LESSON, Voice, voices_of
 from characters.rules.lore import lore
 from characters.sheet.character import Character
 from characters.sheet.ledger import IN_THE_JOURNAL, Entry, EntryQuerySet
+from characters.sheet.secrets import A_SECRET
 from characters.training.models import Training
 from d6.stats import FORCE_SENSITIVE, Kind
 from d6.training import Advance
@@ -133,7 +134,7 @@ class Journal:
         return power if lesson.kind == Advance.POWER else " and ".join(filter(None, [lesson.title, power]))
 
     def _named(self, power: str) -> str:
-        return "a secret power" if power in self._secrets else power
+        return A_SECRET if power in self._secrets else power
 
     @cached_property
     def _secrets(self) -> frozenset[str]:

@@ -7,6 +7,9 @@ from django.db.models import QuerySet
 
 from campaigns.models import Campaign, Event, Member
 from characters.rules.own_rules import OwnRules, own_rules, powers_found
+from characters.sheet.character import Character
+from characters.sheet.holdings import stats_of
+from characters.sheet.secrets import Secrets
 from powers.catalogue import built_in
 from powers.own.catalogue import AmendedCatalogue, Amendment, Discoveries, discoveries_of
 
@@ -23,6 +26,14 @@ def amended(campaign: Campaign, own: OwnRules) -> AmendedCatalogue:
 def secret_powers(member: Member) -> frozenset[str]:
     """Those to mark as secret on this member's pages. A player's pages don't have them."""
     return lore(member.campaign).unfound if member.is_gm else frozenset()
+
+
+def secrets_from(member: Member, character: Character) -> Secrets:
+    """Whoever may open a sheet may see the powers that it holds."""
+    if member.is_gm or not (party := lore(member.campaign)).unfound:
+        return Secrets()
+    held = {stat.name for stat in stats_of([character.pk])[character.pk]}
+    return Secrets(party.unfound - held, known=[*party.common, *held])
 
 
 def chronicle_for(member: Member) -> QuerySet[Event]:

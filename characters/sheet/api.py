@@ -150,7 +150,8 @@ class LedgerOut(BaseModel):
 
 @router.reads("/characters/{int:character_id}/ledger", "A character's ledger, newest first")
 def ledger(request: Call, character_id: int, paging: Query[Paging]) -> LedgerOut:
-    character, _ = visible_character(request, character_id)
+    character, member = visible_character(request, character_id)
+    secrets = game_of(member.campaign).secrets(character, member)
     entries = character.entries.select_related("actor", "undone_by").prefetch_related("lines")
     page, cursor = paging.cut(entries, by="sequence")
-    return LedgerOut(entries=list(map(EntryOut.of, page)), next_cursor=cursor)
+    return LedgerOut(entries=[EntryOut.of(secrets.redact(entry)) for entry in page], next_cursor=cursor)

@@ -17,6 +17,7 @@ from characters.sheet import holdings
 from characters.sheet.character import Character
 from characters.sheet.holdings import Currency
 from characters.sheet.ledger import Entry
+from characters.sheet.secrets import Secrets
 from d6.house_rules import HouseRules
 from d6.sheet import Sheet
 from d6.stats import Stat
@@ -62,6 +63,9 @@ class Game(Protocol):
 
     def tuition(self, student: Character, teacher: Character) -> object:
         """What its `tuition.html` shows on a teacher's page."""
+
+    def secrets(self, character: Character, member: Member) -> Secrets:
+        """What to hide from this member on the character's ledger."""
 
     def prerequisites(self, campaign: Campaign) -> Prerequisites: ...
 

@@ -15,6 +15,7 @@ from characters.rules.lore import lore
 from characters.sheet.character import Character
 from characters.sheet.holdings import Amounts, Currency
 from characters.sheet.ledger import Entry, Line
+from characters.sheet.secrets import A_SECRET
 from d6.house_rules import HouseRules
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
@@ -279,14 +280,14 @@ class StoredStep(models.Model):
     def hide_again(self, power: str) -> None:
         """Giving one of the party a secret power as a pick reveals it. Call this once it has lost the pick, or closed.
 
-        Only a ledger, which is never rewritten, still names the power.
+        A step that is on the ledger keeps the name, for the GM. `Secrets` hides it from players.
         """
         batch.flush()
         campaign = self.character.campaign
         if not power or power not in lore(campaign).unfound:
             return
         news = Notice.objects.filter(member__campaign=campaign, member__role=Role.PLAYER, text__contains=power)
-        hidden = Replace("text", Value(power), Value("a secret power"))
+        hidden = Replace("text", Value(power), Value(A_SECRET))
         news.filter(created_at__gte=self.created_at).update(text=hidden)
         if self.power == power and not Entry.objects.filter(training=self.pk).exists():
             self.power = ""

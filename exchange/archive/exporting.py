@@ -11,6 +11,8 @@ from django.db.models import Q, QuerySet
 from campaigns.models import Campaign, Member, User
 from characters.models import Character
 from characters.rules.rulebook import rulebook_for
+from characters.sheet.game import game_of
+from characters.sheet.secrets import Secrets
 from d6.stats import RATINGS, Kind, parent_skill
 from exchange.archive.codecs import Transfer
 from exchange.archive.document import Archive, tables_of
@@ -56,6 +58,7 @@ def export_character(character: Character, *, by: User) -> Archive:
             for number, teacher in enumerate(teachers, start=2)
         )
         _date_entries(archive, character)
+        _redact(archive, game_of(campaign).secrets(character, member))
         powers = rulebook_for(member).powers
     for power in archive["own_powers"]:
         if "requires" in power["patch"]:  # as the member knows them: one that was found may rest on one that wasn't
@@ -78,6 +81,15 @@ def withhold_secrets(archive: Archive) -> None:
     # No page shows these once a sheet is accepted, and they may be from when it was the GM's or another player's.
     for opening in archive["openings"]:
         opening |= {"note": "", "remarks": [], "numbers": opening["numbers"] | {"own_powers": []}}
+
+
+def _redact(archive: Archive, secrets: Secrets) -> None:
+    for entry in archive["entries"]:
+        if entry["training"]:
+            entry["summary"] = secrets.hidden_in(entry["summary"])
+        entry["changes"] = secrets.left_out_of(entry["changes"])
+    for step in archive["training"]:
+        step["power"] = secrets.hidden_in(step["power"])
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from campaigns.models import Member
 from characters.models import Character, Currency, Entry
 from characters.sheet.game import game_of
 from characters.sheet.ledger import Change
@@ -11,12 +12,13 @@ HEADINGS = ("Entry", "Day", "Time (UTC)", "Adventure", "Kind", "Summary")
 LAST_HEADINGS = ("Changes", "Reason", "By", "Undoes", "Undone by", "Written elsewhere")
 
 
-def ledger_rows(character: Character) -> Iterator[list[Cell]]:
-    balances = dict.fromkeys(game_of(character.campaign).currencies, 0)
+def ledger_rows(character: Character, reader: Member) -> Iterator[list[Cell]]:
+    game = game_of(character.campaign)
+    balances = dict.fromkeys(game.currencies, 0)
     pairs = ((currency.label, f"{currency.label}, balance") for currency in balances)
     yield [*HEADINGS, *(heading for pair in pairs for heading in pair), *LAST_HEADINGS]
     entries = character.entries.order_by("sequence").select_related("actor", "adventure", "undoes", "undone_by")
-    for entry in entries.prefetch_related("lines"):
+    for entry in map(game.secrets(character, reader).redact, entries.prefetch_related("lines")):
         amounts = entry.amounts
         balances |= {Currency(line.currency): line.balance for line in entry.lines.all()}
         numbers = (number for currency in balances for number in (amounts.get(currency), balances[currency]))

@@ -123,8 +123,8 @@ def sheet_pdf(request: Request, character_id: int) -> HttpResponse:
 @require_safe
 @never_cache
 def ledger_csv(request: Request, character_id: int) -> HttpResponse:
-    character, _ = accepted_character(request, character_id)
-    return download(write_csv(ledger_rows(character)), character.name, "-ledger.csv")
+    character, member = accepted_character(request, character_id)
+    return download(write_csv(ledger_rows(character, member)), character.name, "-ledger.csv")
 
 
 @login_required

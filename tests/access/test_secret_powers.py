@@ -8,12 +8,15 @@ from characters.creation import corrections
 from characters.house_rules.powers import CampaignPowers
 from characters.models import Apprenticeship, Training
 from characters.rules.rulebook import rulebook
+from characters.sheet.secrets import Secrets
 from characters.undo import undoing
 from d6.power_use import Use
 from play.moves.powers import use_power
 from tests.access.walking import ROUTES, address, arguments_for, attempt, read_the_query
-from tests.cast import fresh, numbers, pip, power
+from tests.api.bots import Bot
+from tests.cast import cp, fresh, numbers, pip, power
 from tests.characters.own_powers import add_power
+from tests.exchange.archive.scenes import brought_in, exported_character
 
 SECRET, BUILT_ON_IT = "Xyzzy Key", "Xyzzy Door"
 EVERY_ROUTE = [name for name in ROUTES if name != "sign_out"]
@@ -144,10 +147,58 @@ def test_a_secret_that_was_picked_by_a_slip_is_secret_again(table, ana, sage, si
     assert that_tell(answers(signed_in(table.player), arguments, "get", names=pages)) == set()
 
 
-def test_a_secret_whose_lesson_is_undone_is_named_only_on_the_ledger(table, ana, sage):
-    table.downtime(3)
+def undone_lesson(table, ana, sage, asked=None):
+    table.downtime(30)
+    step = table.ask(ana, asked or pip("control"), sage)
+    step.approve(by=table.gm, power=SECRET)
+    undoing.undo(step.entries.first(), by=table.gm)
+    return step
+
+
+def undone_power(table, ana, sage):
+    return undone_lesson(table, ana, sage, power("Concentration"))
+
+
+def cancelled_lesson(table, ana, sage):
     step = table.ask(ana, pip("control"), sage)
     step.approve(by=table.gm, power=SECRET)
-    undoing.undo(step.entries.last(), by=table.gm)
+    step.cancel(by=table.gm)
+    return step
+
+
+def changed_pick(table, ana, sage):
+    step = table.ask(ana, pip("control"), sage)
+    step.approve(by=table.gm, power=SECRET)
+    step.choose_power("Concentration", by=table.gm)
+    return step
+
+
+SLIPS = pytest.mark.parametrize("slip", [undone_lesson, undone_power, cancelled_lesson, changed_pick])
+
+
+@SLIPS
+def test_a_secret_that_reached_the_ledger_by_a_slip_is_secret_again(table, ana, sage, signed_in, pdfs_as_data, slip):
+    step = slip(table, ana, sage)
     assert not is_common(table)
     assert not any(SECRET in news for news in table.news(table.player))
+    arguments = arguments_for(table, ana) | {"training_id": step.pk}
+    player = answers(signed_in(table.player), arguments, "get")
+    assert that_tell(player) == set()
+    by_api = str(Bot(table.player).read(f"/characters/{ana.pk}/ledger"))
+    for ledger in (player["ledger"].text, by_api):
+        assert "a secret power" in ledger
+        assert SECRET not in ledger
+    telling = {"ledger", "ledger_csv", "training", "export_character"}
+    assert that_tell(answers(signed_in(table.gm), arguments, "get", names=telling)) == telling
+
+
+@SLIPS
+def test_a_players_export_without_the_secret_still_opens(table, ana, sage, slip):
+    slip(table, ana, sage)
+    copy = brought_in(exported_character(ana, table.player), table.campaign, by=table.player, gm=table.gm)
+    assert (copy.sheet(), cp(copy)) == (fresh(ana).sheet(), cp(ana))
+
+
+def test_a_known_power_keeps_its_name_though_a_secrets_is_part_of_it():
+    secrets = Secrets({"Leap"}, known=["Leap Far"])
+    assert secrets.hidden_in("Leap, Leap Far and Leaping") == "a secret power, Leap Far and Leaping"

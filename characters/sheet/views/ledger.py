@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from campaigns.web.pages import Request, done, page, posted, refusals_on
 from characters.sheet.forms import AdjustmentForm, LedgerFilter
+from characters.sheet.game import game_of
 from characters.sheet.ledger import Entry
 from characters.sheet.loading import gms_character, visible_character
 
@@ -17,6 +18,8 @@ def ledger(request: Request, character_id: int) -> HttpResponse:
     form = LedgerFilter(request.GET, campaign=member.campaign)
     entries = form.narrow(character.entries.order_by("-sequence"))
     entries = entries.select_related("actor", "undone_by").prefetch_related("lines")
+    shown = Paginator(entries, ENTRIES_A_PAGE).get_page(request.GET.get("page"))
+    shown.object_list = list(map(game_of(member.campaign).secrets(character, member).redact, shown))
     return page(
         request,
         "characters/ledger.html",
@@ -24,7 +27,7 @@ def ledger(request: Request, character_id: int) -> HttpResponse:
         character=character,
         balances=character.balances(),
         form=form,
-        entries=Paginator(entries, ENTRIES_A_PAGE).get_page(request.GET.get("page")),
+        entries=shown,
     )
 
 

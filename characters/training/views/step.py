@@ -15,6 +15,7 @@ from campaigns.models import Member
 from campaigns.refusal import Refusal
 from campaigns.web.games import View
 from campaigns.web.pages import Request, back, done, local_url, membership, page, refusals_on
+from characters.rules.lore import secrets_from
 from characters.rules.rulebook import rulebook_for
 from characters.sheet.loading import managed_character
 from characters.training import forms
@@ -58,7 +59,10 @@ def step_page(request: Request, training: Training, member: Member, sent: Form |
         forms = {form.prefix: form(None, training, queue) for form in STEP_FORMS}
     if sent:
         forms[sent.prefix] = sent
-    manages = character.is_managed_by(member)
+    manages, secrets = character.is_managed_by(member), secrets_from(member, character)
+    entries = training.entries.filter(character=character).prefetch_related("lines") if manages else ()
+    if not training.is_open:
+        training.power = secrets.hidden_in(training.power)
     return page(
         request,
         "characters/step.html",
@@ -69,7 +73,7 @@ def step_page(request: Request, training: Training, member: Member, sent: Form |
         manages=manages,
         forms=forms,
         sent=sent,
-        entries=training.entries.filter(character=character).prefetch_related("lines") if manages else [],
+        entries=list(map(secrets.redact, entries)),
     )
 
 

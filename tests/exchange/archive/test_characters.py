@@ -225,7 +225,7 @@ def test_a_newcomers_past_is_no_part_of_the_adventure_that_it_arrives_in(table, 
     assert warning in remarks(json.loads(file), core, table.player)
     copy = bring(file)
     assert (difficulties_of_a_call(copy, copy.sheet())[True], usual_award(core)) == (8, None)
-    headings, *_, last = ledger_rows(copy)
+    headings, *_, last = ledger_rows(copy, copy.campaign.member(table.player))
     assert last[headings.index("Written elsewhere")] == "Outer Rim, adventure 3, day 14"
 
 

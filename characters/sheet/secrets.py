@@ -1,0 +1,36 @@
+"""A ledger is never rewritten, so a power that is secret again is hidden from it as a player reads it."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from characters.sheet.ledger import Entry
+from d6.stats import Kind
+
+A_SECRET = "a secret power"
+
+
+class Secrets:
+    """The powers that one reader may not know of. A `known` power keeps its name, even if a secret's is part of it."""
+
+    def __init__(self, powers: Collection[str] = (), known: Collection[str] = ()) -> None:
+        self.powers, self.known = powers, known
+
+    def hidden_in(self, text: str) -> str:
+        if not any(power in text for power in self.powers):
+            return text
+        names = "|".join(map(re.escape, sorted([*self.powers, *self.known], key=len, reverse=True)))
+        return re.sub(rf"(?<!\w)({names})(?!\w)", lambda name: A_SECRET if name[0] in self.powers else name[0], text)
+
+    def left_out_of(self, changes: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
+        """The sheet holds none of these powers, so what is left still adds up to it."""
+        return [
+            change for change in changes if change[0] not in (Kind.POWER, Kind.PICKS) or change[1] not in self.powers
+        ]
+
+    def redact(self, entry: Entry) -> Entry:
+        """Changes only the instance. The database refuses to save it."""
+        if entry.training_id:
+            entry.summary = self.hidden_in(entry.summary)
+        entry.raw_changes = self.left_out_of(entry.raw_changes)
+        return entry
