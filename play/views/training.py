@@ -40,9 +40,12 @@ class TrainingHome(SheetReading):
         return character.pinned_plan.outlook(self.queue) if hasattr(character, "pinned_plan") else None
 
     @cached_property
+    def is_dead(self) -> bool:
+        return referee.is_dead(self.character)
+
+    @cached_property
     def suggestions(self) -> list[Suggestion]:
-        alive = self.trains and not referee.is_dead(self.character)
-        return Suggestions(self.queue, self._rolled(), self.pinned).best if alive else []
+        return Suggestions(self.queue, self._rolled(), self.pinned).best if self.trains and not self.is_dead else []
 
     @property
     def must_roll(self) -> bool:

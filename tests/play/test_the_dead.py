@@ -31,6 +31,16 @@ def test_the_dead_get_no_points_credits_or_days_and_do_not_atone(table, signed_i
         table.award({ana: 5})
 
 
+def test_the_dead_are_offered_no_training(table, signed_in):
+    ana, player = table.character(cp=20), signed_in(table.player)
+    offers = ("What next", "Every price")
+    assert all(offer in player.get(ana.training_url).text for offer in offers)
+    kill(table, ana)
+    page = player.get(ana.training_url).text
+    assert "Ana is dead" in page
+    assert not any(offer in page for offer in offers)
+
+
 def test_a_withheld_award_is_not_paid_to_the_dead(table):
     ana = table.character(dsp=3)
     Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger.")
