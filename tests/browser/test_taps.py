@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from campaigns.models import User
 from characters.models import Character
 from jedi import demo
+from powers.catalogue import built_in
 from tests.browser.steps import fill, told
 from tests.cast import cp, days, pip, rating, skill
 
@@ -93,6 +94,16 @@ def test_the_demos_tessa_fits_a_phone(transactional_db, phone):
     tap(page, "link", "Train")
     for part in (".gain", ".suggestions > li", "#injury"):
         expect(page.locator(part).first).to_be_in_viewport(ratio=1)
+
+
+def test_a_phones_sheet_says_where_the_rest_of_the_powers_are(table, phone):
+    bo = table.character("Bo", control="3D", powers=list(built_in())[:9])
+    page = phone(table.player, bo.get_absolute_url())
+    shown = page.locator("#known-powers > li:visible")
+    expect(shown).to_have_count(8)
+    tap(page, "link", "All 9 powers")
+    expect(shown).to_have_count(9)
+    expect(page.get_by_role("link", name="All 9 powers")).to_be_hidden()
 
 
 def test_from_an_award_to_an_approved_step_is_two_taps_by_the_player_and_one_by_the_gm(table, phone):
