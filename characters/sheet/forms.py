@@ -11,6 +11,7 @@ from characters.sheet.fields import MOST_CREDITS, CountField, GroupedNumberField
 from characters.sheet.game import game_of
 from characters.sheet.holdings import MOST_DAYS, MOST_POINTS, Currency
 from characters.sheet.ledger import EntryQuerySet
+from characters.sheet.secrets import Secrets
 from characters.sheet.story import COUNT, Reading
 
 MOST_MIDICHLORIANS = 999_999_999
@@ -72,11 +73,12 @@ class LedgerFilter(forms.Form):
             campaign.adventures.all(), label="In and after", empty_label="Any adventure", required=False
         )
 
-    def narrow(self, entries: EntryQuerySet) -> EntryQuerySet:
+    def narrow(self, entries: EntryQuerySet, secrets: Secrets) -> EntryQuerySet:
         self.is_valid()
         wanted = self.cleaned_data
         if text := wanted.get("q"):
-            entries = entries.filter(Q(summary__icontains=text) | Q(reason__icontains=text))
+            entries = entries.alias(shown=secrets.cut_from("summary"))
+            entries = entries.filter(Q(shown__icontains=text) | Q(reason__icontains=text))
         lookups = {"lines__currency": "currency", "kind": "kind", "adventure": "adventure"}
         return entries.filter(**{lookup: wanted[field] for lookup, field in lookups.items() if wanted.get(field)})
 

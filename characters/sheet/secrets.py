@@ -4,6 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from django.db.models import F, Func, TextField, Value
+from django.db.models.expressions import Combinable
+
 from characters.sheet.ledger import Entry
 from d6.stats import Kind
 
@@ -19,8 +22,15 @@ class Secrets:
     def hidden_in(self, text: str) -> str:
         if not any(power in text for power in self.powers):
             return text
-        names = "|".join(map(re.escape, sorted([*self.powers, *self.known], key=len, reverse=True)))
+        names = _any_of([*self.powers, *self.known])
         return re.sub(rf"(?<!\w)({names})(?!\w)", lambda name: A_SECRET if name[0] in self.powers else name[0], text)
+
+    def cut_from(self, column: str) -> Combinable:
+        """For a search, which would otherwise confirm a guess."""
+        if not self.powers:
+            return F(column)
+        names = rf"(?<!\w)(?:({_any_of(self.known)})|{_any_of(self.powers)})(?!\w)"
+        return Func(column, Value(names), Value(r"\1"), Value("g"), function="regexp_replace", output_field=TextField())
 
     def left_out_of(self, changes: Sequence[Sequence[Any]]) -> list[Sequence[Any]]:
         """The sheet holds none of these powers, so what is left still adds up to it."""
@@ -34,3 +44,7 @@ class Secrets:
             entry.summary = self.hidden_in(entry.summary)
         entry.raw_changes = self.left_out_of(entry.raw_changes)
         return entry
+
+
+def _any_of(names: Collection[str]) -> str:
+    return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))

@@ -199,6 +199,17 @@ def test_a_players_export_without_the_secret_still_opens(table, ana, sage, slip)
     assert (copy.sheet(), cp(copy)) == (fresh(ana).sheet(), cp(ana))
 
 
+def test_searching_the_ledger_confirms_no_guess_at_a_secret(table, ana, sage, signed_in):
+    undone_lesson(table, ana, sage)
+    table.ask(ana, power("Concentration"), sage).approve(by=table.gm)
+
+    def finds(user, words):
+        return "Paid for" in signed_in(user).get(reverse("ledger", args=[ana.pk]), {"q": words}).text
+
+    assert [finds(table.player, words) for words in ("xyz", "control", "Concentration")] == [False, True, True]
+    assert finds(table.gm, "xyz")
+
+
 def test_a_known_power_keeps_its_name_though_a_secrets_is_part_of_it():
     secrets = Secrets({"Leap"}, known=["Leap Far"])
     assert secrets.hidden_in("Leap, Leap Far and Leaping") == "a secret power, Leap Far and Leaping"

@@ -16,10 +16,11 @@ ENTRIES_A_PAGE = 50
 def ledger(request: Request, character_id: int) -> HttpResponse:
     character, member = visible_character(request, character_id)
     form = LedgerFilter(request.GET, campaign=member.campaign)
-    entries = form.narrow(character.entries.order_by("-sequence"))
+    secrets = game_of(member.campaign).secrets(character, member)
+    entries = form.narrow(character.entries.order_by("-sequence"), secrets)
     entries = entries.select_related("actor", "undone_by").prefetch_related("lines")
     shown = Paginator(entries, ENTRIES_A_PAGE).get_page(request.GET.get("page"))
-    shown.object_list = list(map(game_of(member.campaign).secrets(character, member).redact, shown))
+    shown.object_list = list(map(secrets.redact, shown))
     return page(
         request,
         "characters/ledger.html",
