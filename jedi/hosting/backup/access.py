@@ -14,7 +14,7 @@ from django.db.models import Model, QuerySet
 from campaigns.accounts.reset_link import ResetLink
 from campaigns.api.models import Token
 from campaigns.discord.models import Webhook
-from campaigns.models import Invitation, Member, User
+from campaigns.models import Invitation, Member, Role, User
 from characters.models import ShareLink
 from d6.words import counted, listed
 from jedi.hosting.backup import tables
@@ -32,9 +32,10 @@ class Credential(NamedTuple):
     noun: str
     live: Callable[[], QuerySet[Any]]
     secret: str  # its column
+    working: Callable[[list[Row]], list[Row]] = list
 
     def secrets(self) -> set[str]:
-        return {row[self.secret] for row in _rows(self.live().model) if not row.get("closed")}
+        return {row[self.secret] for row in self.working(_rows(self.live().model))}
 
     def revoke_all_but(self, secrets: set[str]) -> int:
         revoked = self.live().exclude(**{f"{self.secret}__in": secrets})
@@ -43,10 +44,20 @@ class Credential(NamedTuple):
         return revoked.delete()[1].get(revoked.model._meta.label, 0)
 
 
+def _not_closed(invitations: list[Row]) -> list[Row]:
+    return [row for row in invitations if not row["closed"]]
+
+
+def _maker_may_share(links: list[Row]) -> list[Row]:
+    """A GM who was made a player gets the role back, which must not switch their links on again."""
+    gms = {row["id"] for row in _rows(Member) if row["role"] == Role.GM}
+    return [row for row in links if row["maker_id"] in gms or row["maker_id"] == row["owner_id"]]
+
+
 CREDENTIALS = (
-    Credential("share link", ShareLink.objects.all, "token"),
+    Credential("share link", ShareLink.objects.all, "token", _maker_may_share),
     Credential("API token", Token.objects.all, "digest"),
-    Credential("invitation", Invitation.objects.open, "token"),
+    Credential("invitation", Invitation.objects.open, "token", _not_closed),
     Credential("reset link", ResetLink.objects.open, "token"),
     Credential("Discord webhook", Webhook.objects.all, "address"),
 )

@@ -58,6 +58,19 @@ def test_what_was_revoked_since_the_backup_stays_revoked_and_the_rest_still_work
     assert "other is a GM of Outer Rim again." in said
 
 
+def test_a_link_that_was_off_because_its_maker_was_no_longer_a_gm_stays_off(table, tmp_path):
+    co_gm = table.campaign.member(table.other)
+    co_gm.change_role(Role.GM, by=table.gm)
+    own = table.character("Bo", by=table.other)
+    hidden, kept = (ShareLink.objects.make(each, by=table.other) for each in (table.teacher(), own))
+    by_the_gm = ShareLink.objects.make(table.character(), by=table.gm)
+    writing.save(tmp_path / "site.zip", "1")
+    co_gm.change_role(Role.PLAYER, by=table.gm)
+    assert not ShareLink.objects.get(pk=hidden.pk).works
+    restore(tmp_path / "site.zip", tmp_path)
+    assert {link for link in ShareLink.objects.all() if link.works} == {kept, by_the_gm}
+
+
 def test_another_site_s_backup_loses_nothing_and_what_is_live_is_counted(db, tmp_path, capsys, pytestconfig):
     Table()
     restore(pytestconfig.rootpath / RELEASED_SITE, tmp_path)
