@@ -3,7 +3,7 @@
 from itertools import accumulate
 from operator import sub
 
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from campaigns import batch
 from campaigns.models import Event
@@ -23,9 +23,15 @@ def began_atoning(character: Character) -> Entry | None:
     return last if last and last.kind == Entry.Kind.BEGAN_ATONING and not _reached_zero(character, last) else None
 
 
+def _history(character: Character) -> QuerySet[Entry]:
+    """Without an undo's rebates, which put right a redemption from before the atonement began."""
+    entries: QuerySet[Entry] = character.entries.standing()
+    return entries.exclude(kind=Entry.Kind.CORRECTION, cause__isnull=False)
+
+
 def _reached_zero(character: Character, began: Entry) -> bool:
     """Counted back from today, since the balances on the lines include what has been undone."""
-    since = character.entries.standing().filter(sequence__gt=began.sequence, lines__currency=Currency.DSP)
+    since = _history(character).filter(sequence__gt=began.sequence, lines__currency=Currency.DSP)
     changes = since.reverse().values_list("lines__amount", flat=True)
     return min(accumulate(changes, sub, initial=character.balances()[Currency.DSP])) <= 0
 
@@ -60,7 +66,7 @@ def lift_points(character: Character, event: Event, *, until: int) -> None:
 
 def _due(began: Entry, character: Character) -> int:
     """A new Dark Side Point starts the count again. The ledger says what came after what: days may be the same."""
-    entries, campaign = character.entries.standing(), character.campaign
+    entries, campaign = _history(character), character.campaign
     start = entries.filter(sequence__gt=began.sequence, lines__currency=Currency.DSP, lines__amount__gt=0).last()
     start = start or began
     atoned: int = entries.filter(sequence__gt=start.sequence).aggregate(days=Sum("days_atoned", default=0))["days"]

@@ -122,7 +122,7 @@ class Dependents:
             return
         if entry.kind == Entry.Kind.DAYS:
             self._unfinish(entry.training)
-        elif entry.kind == Entry.Kind.RUSH and not self._was_refunded(entry):
+        elif entry.kind == Entry.Kind.RUSH and not self._was_refunded(entry, self._by_step[entry.training_id]):
             self._take_rush(entry, entry.training)
         else:
             self._take_step(entry.training)
@@ -147,11 +147,11 @@ class Dependents:
             self._lapsed_days_used[student] += min(days, lapsed)
             self.days_due[rush] = days - min(days, lapsed)
 
-    def _was_refunded(self, spending: Entry) -> bool:
-        """Then undoing it has nothing more to give back."""
+    def _was_refunded(self, spending: Entry, among: Iterable[Entry]) -> bool:
+        """By one of these entries. Then undoing it has nothing more to give back."""
+        later = (entry for entry in among if entry.training_id == spending.training_id and entry.pk > spending.pk)
         return spending.kind in (Entry.Kind.PAYMENT, Entry.Kind.RUSH) and any(
-            entry.kind == Entry.Kind.REFUND and entry.pk > spending.pk and entry not in self._gone
-            for entry in self._by_step[spending.training_id]
+            _is_full_refund(entry) and entry not in self._gone for entry in later
         )
 
     # What else must go. Each of these takes what it finds, and says whether it found anything.
@@ -220,35 +220,51 @@ class Dependents:
         """A spending goes only while its balance would end below zero: it may rest on a later award instead."""
         self.rebates = {entry: sums for pk in self._concerned for entry, sums in self._rebates(pk).items()}
         for pk in sorted(self._concerned):
-            left = self._less(pk, self._gone)
-            for entry, rebate in self.rebates.items():
-                left.update(rebate if entry.character_id == pk else {})
-            for currency in (currency for currency in Currency if left[currency] < 0):
-                spending = self._first_unaffordable(pk, currency) if self._since else self._latest(pk, currency)
+            for currency, kept in self._shortfalls(pk):
+                spending = self._first_unaffordable(pk, currency, kept) if self._since else self._latest(currency, kept)
                 if not spending:
                     return self._read(since=0)  # it was bought earlier, and has rested on this since another undo
                 self._take(spending)
                 return True
         return False
 
-    def _first_unaffordable(self, character: int, currency: Currency) -> Entry | None:
+    def _in_order(self, character: int) -> list[Entry]:
+        """A ledger with each earlier undo's rebate straight after the entry that it put right."""
+        entries = (entry for entry in self._history if entry.character_id == character)
+        return sorted(entries, key=lambda entry: (entry.is_rebate and entry.cause_id) or entry.pk)
+
+    def _shortfalls(self, character: int) -> Iterator[tuple[Currency, list[Entry]]]:
+        """Each balance that would be below zero, and the entries that stay up to there.
+
+        That is at the ledger's end, or at a redemption: no award after it can pay for a spending before it.
+        """
+        held, kept = self._held_before[character].copy(), list[Entry]()
+        for entry in (entry for entry in self._in_order(character) if entry not in self._gone):
+            if entry.kind == Entry.Kind.REDEMPTION:
+                yield from ((currency, kept) for currency in TAKEN_BY_REDEMPTION if held[currency] < 0)
+            kept.append(entry)
+            held.update(self._amounts[entry])
+            held.update(self.rebates.get(entry, {}))
+        yield from ((currency, kept) for currency in Currency if held[currency] < 0)
+
+    def _first_unaffordable(self, character: int, currency: Currency, kept: list[Entry]) -> Entry | None:
         """The first spending that would have been refused. What came later and was covered stays."""
         held, never_paid = self._held_before[character][currency], Counter[int | None]()
-        for entry in self._kept(character):
+        for entry in kept:
             amount = self._amounts[entry][currency] + self.rebates.get(entry, Counter())[currency]
-            if entry.kind == Entry.Kind.REFUND:
+            if _is_full_refund(entry):
                 amount -= never_paid.pop(entry.training_id, 0)
             if amount >= 0 or held + amount >= 0 or entry.kind == Entry.Kind.REDEMPTION:
                 held += amount
-            elif self._was_refunded(entry):
+            elif self._was_refunded(entry, kept):
                 never_paid[entry.training_id] -= amount
             else:
                 return entry
         return None
 
-    def _latest(self, character: int, currency: Currency) -> Entry | None:
-        spendings = [entry for entry in self._kept(character) if self._amounts[entry][currency] < 0]
-        return next((entry for entry in reversed(spendings) if not self._was_refunded(entry)), None)
+    def _latest(self, currency: Currency, kept: list[Entry]) -> Entry | None:
+        spendings = [entry for entry in kept if self._amounts[entry][currency] < 0]
+        return next((entry for entry in reversed(spendings) if not self._was_refunded(entry, kept)), None)
 
     def _rebates(self, character: int) -> dict[Entry, Sums]:
         """An award repays whatever is owed, and a redemption takes whatever is held. That may now be another sum."""
@@ -265,16 +281,24 @@ class Dependents:
                 overpaid -= points
 
         never_held: Sums = Counter()
-        for entry in (entry for entry in self._history if entry.character_id == character):
+        for entry in self._in_order(character):
             if entry in self._gone:
                 never_held.update(self._amounts[entry])
             elif entry in rebates:
                 never_held.subtract(rebates[entry])
             elif entry.kind == Entry.Kind.REDEMPTION:
                 rebate = Counter({each: min(never_held[each], taken(entry, each)) for each in TAKEN_BY_REDEMPTION})
+                rebate[Currency.DSP] = never_held[Currency.DSP]  # it leaves the same number, from more or from fewer
                 never_held.subtract(rebate)
                 rebates |= {entry: rebate} if any(rebate.values()) else {}
         return rebates
+
+
+def _is_full_refund(entry: Entry) -> bool:
+    """A failed roll gives back all that was paid for a lightsaber, and only half for an attribute."""
+    if entry.kind == Entry.Kind.FAILED_ROLL:
+        return bool(entry.training and entry.training.is_on_a_lightsaber)
+    return entry.kind == Entry.Kind.REFUND
 
 
 def _is_cancellation(entry: Entry) -> bool:

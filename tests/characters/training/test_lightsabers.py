@@ -138,6 +138,17 @@ def test_the_parts_must_be_affordable_and_come_back_once(table, ana):
     assert credits(ana) == 0
 
 
+def test_undoing_credits_spares_a_failed_try_whose_parts_came_back(table, ana):
+    slip = Entry.objects.move_credits(ana, 1000, by=table.player)
+    training = table.ask(ana, lightsaber())
+    training.approve(by=table.gm, parts=800)
+    table.downtime(training.days)
+    training.roll_for_it(by=table.gm, totals=[3])
+    spent = Entry.objects.move_credits(ana, -900, by=table.player)
+    assert undoing.undo(slip, by=table.gm) == [slip, spent]
+    assert (fresh(training).state, credits(ana), days(ana)) == ("failed", 500, 0)
+
+
 def test_undoing_a_pip_takes_the_later_ones_and_puts_the_damage_back(table, ana, dawn):
     _, second, _ = (improved(table, dawn) for _ in range(3))
     dawn.change({"name": "Dusk"}, by=table.player)

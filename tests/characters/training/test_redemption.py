@@ -8,6 +8,7 @@ from characters.creation.copying import copy_character
 from characters.models import Currency, Entry
 from characters.undo import undoing
 from d6.training import Advance, Step
+from play.atonement import next_atonement
 from play.models import Question
 from play.moves import dark_side
 from tests.cast import cp, fresh, pip, skill
@@ -79,6 +80,56 @@ def test_undoing_the_cancellation_brings_the_step_back(table, ana, step):
     undoing.undo(step.entries.get(kind=Entry.Kind.REFUND), by=table.gm)
     assert fresh(step).state == "approved"
     assert cp(ana) == 0
+
+
+@pytest.mark.parametrize("dsp", [0, 4, 8])
+@pytest.mark.parametrize("slip", [1, -1])
+def test_it_leaves_five_dark_side_points_whatever_is_undone_from_before_it(table, dsp, slip):
+    ana = table.character(dsp=dsp + 1)
+    entry = Entry.objects.adjust(ana, {Currency.DSP: slip}, by=table.gm, reason="A slip")
+    redemption = redeem(table, ana)
+    undoing.undo(entry, by=table.gm)
+    assert ana.balances()[Currency.DSP] == 5
+    undoing.undo(redemption, by=table.gm)
+    assert ana.balances()[Currency.DSP] == dsp + 1
+
+
+def test_undoing_a_dark_side_point_from_before_it_leaves_an_atonement_as_it_was(table):
+    ana = table.character(dsp=3)
+    slip = Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="A slip")
+    redeem(table, ana)
+    dark_side.atone(ana, by=table.player)
+    table.downtime(170)
+    due = next_atonement(fresh(ana))
+    undoing.undo(slip, by=table.gm)
+    assert (ana.balances()[Currency.DSP], next_atonement(fresh(ana))) == (1, due)
+
+
+@pytest.mark.parametrize("cancelled", [False, True])
+def test_a_step_from_before_it_never_rests_on_an_award_from_after_it(table, cancelled):
+    ana = table.character(cp=1)
+    slip = table.award({ana: 5}).entries.get()
+    step = table.approved(ana, skill("dodge"))
+    redeem(table, ana)
+    table.award({ana: 10})
+    later = table.approved(ana, skill("search"))
+    if cancelled:
+        step.cancel(by=table.player)
+    undoing.undo(slip, by=table.gm)
+    assert (cp(ana), fresh(step).state, fresh(later).state) == (7, "undone", "approved")
+
+
+def test_an_award_from_before_it_that_repaid_a_debt_is_not_taken_again(table):
+    ana = table.character()
+    first = table.award({ana: 3}).entries.get()
+    table.approved(ana, skill("dodge", used=True))
+    first.take_from_next_award(by=table.gm)
+    second = table.award({ana: 3}).entries.get()
+    redeem(table, ana)
+    table.award({ana: 10})
+    for slip in (first, second):
+        undoing.undo(slip, by=table.gm)
+        assert cp(ana) == 10
 
 
 def test_a_copy_gets_nothing_for_a_step_from_before_it(table, ana, step):
