@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from campaigns.models import Campaign, User
 from characters.sheet.holdings import Currency
@@ -13,12 +13,7 @@ Deeds = Mapping[Entry, Deed]  # what each spending of a Force Point was for
 
 
 def unsettled(campaign: Campaign) -> QuerySet[Entry]:
-    standing = Entry.objects.standing()
-    spent = standing.filter(kind=Entry.Kind.PLAY, lines__currency=Currency.FP, lines__amount__lt=0)
-    settled = standing.filter(kind=Entry.Kind.SETTLEMENT).values("cause")
-    # Redemption takes every Force Point, those still to come back too.
-    redeemed = standing.filter(kind=Entry.Kind.REDEMPTION, character=OuterRef("character"), pk__gt=OuterRef("pk"))
-    spent = spent.exclude(Exists(redeemed)).exclude(pk__in=settled)
+    spent = Entry.objects.unsettled_force_points()
     return spent.filter(character__in=campaign.characters.party()).select_related("character", "adventure")
 
 

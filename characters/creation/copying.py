@@ -29,10 +29,7 @@ def copy_character(original: Character, into: Campaign, *, name: str = "", by: U
         here, there = locks.enter_context(original.changing(by)), into.member(by)
         original.require_manager(here)
         original.require_accepted()
-        if original.balances()[Currency.WITHHELD] or referee.appointed().may_yet_fall(original):
-            raise Refusal(
-                f"{original} has a roll to fall that is not settled. Settle it first, or the copy would escape it."
-            )
+        _require_settled(original)
         if into.game != original.campaign.game:
             raise Refusal(f"{into} plays another game.", field="into")
         if original.kind != Character.Kind.PLAYER and not there.is_gm:
@@ -50,6 +47,19 @@ def copy_character(original: Character, into: Campaign, *, name: str = "", by: U
         _copy_belongings(original, copy)
         _copy_story(Story(original, here), Story(copy, there), secrets=_may_carry_secrets(here, into))
         return copy
+
+
+def _require_settled(original: Character) -> None:
+    if original.balances()[Currency.WITHHELD] or referee.appointed().may_yet_fall(original):
+        raise Refusal(
+            f"{original} has a roll to fall that is not settled. Settle it first, or the copy would escape it."
+        )
+    # Only the party's are ever settled.
+    if original.entries.unsettled_force_points().filter(character__in=original.campaign.characters.party()).exists():
+        raise Refusal(
+            f"{original} has spent a Force Point that is not settled, and the copy would never get it back.",
+            "Wait for the adventure's end, or export the character, which takes the ledger along.",
+        )
 
 
 def spare_name(name: str, member: Member) -> str:

@@ -59,6 +59,15 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         """The history that counts: without what was undone, or the entries that undid it."""
         return self.filter(undoes=None, undone_by=None).exclude(pk__in=being_undone())
 
+    def unsettled_force_points(self) -> "EntryQuerySet":
+        """The spendings that wait to be judged at an adventure's end."""
+        spent = self.standing().filter(kind=Entry.Kind.PLAY, lines__currency=Currency.FP, lines__amount__lt=0)
+        standing = Entry.objects.standing()
+        settled = standing.filter(kind=Entry.Kind.SETTLEMENT).values("cause")
+        # Redemption takes every Force Point, those still to come back too.
+        later = standing.filter(character=models.OuterRef("character"), pk__gt=models.OuterRef("pk"))
+        return spent.exclude(models.Exists(later.filter(kind=Entry.Kind.REDEMPTION))).exclude(pk__in=settled)
+
     def record(
         self,
         character: Character,
