@@ -19,7 +19,8 @@ class NotesForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, *, lesson: Training, voices: list[Voice]) -> None:
         super().__init__(data, initial={note.voice: note.text for note in lesson.notes.all()})
-        for voice in voices:
+        # Who writes in which voice may have changed since the form was opened, and what was typed must come back.
+        for voice in (voice for voice in Voice if voice in voices or self.data.get(voice)):
             label, widget = f"{voice.name_on(lesson)}'s note", forms.Textarea({"rows": 5})
             self.fields[voice.value] = WordsField(label=label, required=False, widget=widget)
 

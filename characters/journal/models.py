@@ -1,6 +1,5 @@
 from collections.abc import Mapping
 
-from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.urls import reverse
 
@@ -48,8 +47,8 @@ class LessonNoteQuerySet(models.QuerySet["LessonNote"]):
         student = lesson.character
         with student.changing(by) as member:
             lesson.refresh_from_db()
-            if not set(texts) <= set(voices_of(member, lesson)):
-                raise PermissionDenied("The student, the teacher and the GM each write only their own note.")
+            if others := set(texts) - set(voices_of(member, lesson)):
+                raise Refusal("The student, the teacher and the GM each write only their own note.", field=min(others))
             if not (ending := ending_of(lesson)):
                 raise Refusal("That lesson isn't in the journal: it has been undone, or hasn't ended.")
             for voice, text in texts.items():

@@ -144,8 +144,10 @@ def test_days_follow_a_corrected_calendar(table, ana, master):
 
 
 def test_the_student_and_the_gms_teacher_each_write_a_note(table, ana, lesson, signed_in):
-    signed_in(table.gm).post(form_of(lesson), {"teacher": "Breathe.", "student": "Forged"})
-    answer = signed_in(table.player).post(form_of(lesson), {"student": "<b>Hard</b>", "teacher": "Forged"}, follow=True)
+    signed_in(table.gm).post(form_of(lesson), {"teacher": "Breathe."})
+    answer = signed_in(table.player).post(form_of(lesson), {"student": "<b>Hard</b>"}, follow=True)
+    signed_in(table.gm).post(form_of(lesson), {"student": "Forged"})
+    signed_in(table.player).post(form_of(lesson), {"teacher": "Forged"})
     assert notes(ana, table.player) == [("Ana", "<b>Hard</b>"), ("Master Oren", "Breathe.")]
     assert "&lt;b&gt;Hard" in answer.text
     assert "Master Oren wrote a note on Ana's lesson, control 3D+1 → 3D+2." in table.news(table.player)
@@ -159,7 +161,7 @@ def test_a_player_who_teaches_writes_beside_the_gm(table, ana, bo, signed_in):
     signed_in(table.other).post(form_of(given), {"student": "Thanks."})
     assert notes(bo, table.player) == [("Bo", "Thanks."), ("Ana", "Well done."), ("The GM", "It rained.")]
     assert "Bo wrote a note on Bo's lesson, control 1D → 1D+1." in table.news(table.player)
-    with pytest.raises(PermissionDenied):
+    with pytest.raises(Refusal, match="only their own note"):
         LessonNote.objects.write(given, {Voice.TEACHER: "Forged"}, by=table.gm)
 
 
@@ -176,6 +178,13 @@ def test_a_note_that_is_too_long_comes_back_whole(table, lesson, signed_in):
     answer = signed_in(table.player).post(form_of(lesson), {"student": "x" * 2001})
     assert "at most 2,000 characters, not 2,001" in answer.text
     assert "x" * 2001 in answer.text
+    assert not LessonNote.objects.exists()
+
+
+def test_a_note_in_a_voice_that_is_no_longer_the_writers_comes_back_whole(table, lesson, signed_in):
+    answer = signed_in(table.gm).post(form_of(lesson), {"gm": "It rained."})
+    assert "only their own note" in answer.text
+    assert "It rained." in answer.text
     assert not LessonNote.objects.exists()
 
 
