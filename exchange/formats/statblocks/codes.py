@@ -1,6 +1,7 @@
 """Dice codes as they stand in running text."""
 
 import re
+from collections.abc import Mapping
 
 from d6.dice import DIE, HIGHEST_RATING, code
 
@@ -22,6 +23,12 @@ def leading_code(text: str) -> tuple[str, str]:
         return "", text
     rest = text[match.end() :]
     return match[2], rest.removeprefix(")") if "(" in match[1] else rest
+
+
+def dice_by_name(texts: Mapping[str, str]) -> str:
+    """For a remark on texts that are not kept: "Dodge (1D, 2D), Con (4D)". Those with no dice are passed over."""
+    found = {name: dict.fromkeys(re.findall(rf"(?<!\w){DICE}", text)) for name, text in texts.items()}
+    return ", ".join(f"{name} ({', '.join(codes)})" for name, codes in found.items() if codes)
 
 
 def pips(written: str) -> int:

@@ -8,6 +8,7 @@ from d6.powers import Power, slugify, spelling
 from d6.rulebook import Rulebook
 from d6.stats import Kind, Stat
 from exchange.formats.parsed import WrittenCharacter
+from exchange.formats.statblocks.codes import dice_by_name
 from exchange.formats.words import one_line, quoted
 from exchange.importing.matching.names import names_of, power_names
 from exchange.importing.matching.remarks import Remarks
@@ -25,13 +26,16 @@ class PowerMatcher:
         self.own: dict[str, NewPower] = {}
 
     def read(self, written: WrittenCharacter) -> None:
+        unused = dict(written.power_notes)
         for text in written.powers:
             skills = tuple(skill for skill in self.book.force_skills if skill in written.power_skills.get(text, ()))
             if not slugify(name := one_line(text)):
                 if name:
                     self.remarks.unread(f"Left out: {quoted(name)}, which is no name for a power.")
             elif not self._known(name, skills) and not self._known_with_note(name):
-                self._keep(name, skills, written.power_notes.get(text, ""))
+                self._keep(name, skills, unused.pop(text, ""))
+        if dice := dice_by_name(unused):
+            self.remarks.assumed(f"The rules' text is used for these powers, and not the file's with its dice: {dice}.")
 
     def _known(self, text: str, skills: tuple[str, ...]) -> bool:
         if not (match := self.names.find(text)):

@@ -62,15 +62,18 @@ def dice_in(text):
     return set(re.findall(r"(?<![0-9])([0-9]+)[dD]", text))
 
 
-def lost(text, content):
-    converted = convert(content)
+def in_rules_and_remarks(converted):
     sheets = converted["characters"] + converted["ships"]
     parts = [part for sheet in sheets for part in (*sheet.get("gear", ()), *sheet.get("weapons", ()))]
     used = [sheet.get(key) for sheet in sheets for key in RULES] + [
         p.get(key) for p in parts for key in RULES_OF_A_PART
     ]
     # A high rating is remarked on for its height, which says nothing of where it went.
-    remarks = str([remark for sheet in sheets for remark in sheet["warnings"] if "unusually high" not in remark])
+    return used, str([remark for sheet in sheets for remark in sheet["warnings"] if "unusually high" not in remark])
+
+
+def lost(text, content):
+    used, remarks = in_rules_and_remarks(convert(content))
     added = dice_in(str(re.findall(r"\+[0-9]+D", text))) if "with a plus was added" in remarks else set()
     return dice_in(text) - dice_in(f"{used} {remarks}") - added
 

@@ -1,5 +1,6 @@
 """A character, a creature or a template, with its skills as totals."""
 
+import re
 from dataclasses import replace
 
 from d6.dice import code
@@ -9,6 +10,7 @@ from exchange.formats.parsed import Unreadable, WrittenCharacter, WrittenSkill
 from exchange.formats.readers.foundry import fields, gear
 from exchange.formats.readers.foundry.fields import ATTRIBUTES, FORCE_SKILLS, THE_FORCE, Item
 from exchange.formats.readers.node import Node, labelled, paragraphs, total
+from exchange.formats.statblocks.codes import DICE, dice_by_name
 from exchange.formats.words import quoted
 
 _ABILITIES = ("specialability", "advantage", "disadvantage")
@@ -117,9 +119,7 @@ def _note_the_rest(character: WrittenCharacter, document: Node) -> None:
     for key, value in stats["customfields"].pairs():
         if value and key != _FIRST_CUSTOM_FIELD:
             value.at(f"custom field {key}").leave_unread()
-    for key, label in (("pr", "physical"), ("er", "energy")):
-        if value := stats[key].inner("mod"):
-            value.at(f"pips of resistance to {label} damage").leave_unread()
+    fields.leave_modifiers(stats)
     # An item's effects are copied to its actor, and have been noted with the item.
     for effect in document["effects"].each():
         if ".Item." not in effect["origin"].line():
@@ -149,8 +149,8 @@ def read_template(document: Node) -> WrittenCharacter:
         character.story["description"] = description
         return character
     taken = {key: value for key in _FILLED_IN if (value := getattr(block, key)) and not getattr(character, key)}
-    if "force" in taken:
-        character.left_out = [words for words in character.left_out if " in the Force, " not in words]
+    # Where the template has its own, the description's dice would be lost.
+    is_overruled = any(getattr(block, key) and key not in taken for key in ("force", "skills", "gear"))
     if taken:
         character.assumed.append(
             f"Taken from the template's description: {listed(map(_FILLED_IN.__getitem__, taken))}."
@@ -160,7 +160,7 @@ def read_template(document: Node) -> WrittenCharacter:
         **taken,
         story=block.story | character.story,
         assumed=character.assumed + block.assumed,
-        unread=block.unread,
+        unread=[description] if is_overruled else block.unread,
     )
 
 
@@ -201,7 +201,16 @@ def read_skills(character: WrittenCharacter, attributes: Node, items: list[Item]
     else:
         character.skills += unraised
     if not character.force and (dice := bases.get(THE_FORCE)):
-        character.left_out.append(f"{code(dice)} in the Force, with no control, sense or alter to go with it")
+        character.left_out.append(f"{code(dice)} in the Force itself, since only control, sense and alter are rolled")
+    # Compendiums fill these with the rules, which are too long to keep.
+    if codes := dice_by_name({item.name: _with_dice(item) for item in items if item.kind in _IGNORED}):
+        character.assumed.append(f"The file's descriptions of these are not kept, nor the dice in them: {codes}.")
+
+
+def _with_dice(item: Item) -> str:
+    """Its description, unless there can be no code in it, since reading HTML is slow."""
+    description = item.stats["description"]
+    return description.prose() if re.search(DICE, str(description.value)) else ""
 
 
 def _attributes(character: WrittenCharacter, attributes: Node) -> dict[str, int | None]:
@@ -211,10 +220,10 @@ def _attributes(character: WrittenCharacter, attributes: Node) -> dict[str, int 
         base = bases[key] = total(attribute.inner("base"))
         if key in ATTRIBUTES and base is not None:
             character.attributes[ATTRIBUTES[key]] = base
-            if isinstance(attribute.value, dict) and (mod := attribute["mod"].number()):
-                modified.append(f"{ATTRIBUTES[key].title()} ({mod:+} pips)")
         elif key != THE_FORCE and base:
             character.left_out.append(f"{'Orneriness' if key == 'orn' else f'the attribute {key}'} {code(base)}")
+        if isinstance(attribute.value, dict) and (mod := attribute["mod"].number()):
+            modified.append(f"{ATTRIBUTES.get(key, 'the Force' if key == THE_FORCE else key).title()} ({mod:+} pips)")
     if modified:
         character.assumed.append(f"Left out Foundry's passing modifier to {listed(modified)}.")
     return bases

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from d6.checks import SCALE_DICE
 from d6.dice import DIE
+from d6.gear import bonus
 from exchange.formats.readers.node import Node
 
 ATTRIBUTES = {
@@ -18,6 +19,7 @@ ATTRIBUTES = {
 THE_FORCE = "met"
 FORCE_SKILLS = {"channel": "control", "sense": "sense", "transform": "alter"}  # od6s's own names for them
 SCALES = {dice * DIE: scale for scale, dice in SCALE_DICE.items()}
+_MODIFIED = {"pr": "physical resistance", "er": "energy resistance", "strengthdamage": "Strength damage"}
 
 
 class Item(NamedTuple):
@@ -48,6 +50,22 @@ def changes(effects: Node) -> Iterator[tuple[str, Node]]:
         if not effect["disabled"]:
             for change in effect["changes"].each():
                 yield change["key"].line().partition(".")[2], change["value"]
+
+
+def leave_modifiers(stats: Node) -> None:
+    """Foundry adds them to a roll by itself, and a sheet here has no place for them."""
+    for key, value in stats.pairs():
+        if isinstance(value.value, dict) and value["mod"]:
+            value["mod"].at(f"modifier to {_MODIFIED.get(key, key)}").leave_unread()
+
+
+def weapon_modifiers(stats: Node) -> dict[str, str]:
+    """By label. All but the one to difficulty are pips."""
+    return {
+        f"Modifier to {name}": mod.line() if name == "difficulty" else f"{'-' if by < 0 else '+'}{bonus(abs(by))[1:]}"
+        for name, mod in stats["mods"].pairs()
+        if (by := mod.pips())
+    }
 
 
 def number(node: Node) -> int | None:

@@ -59,7 +59,10 @@ def _damage(character: WrittenCharacter, item: Item) -> str:
         character.left_out.append(f"{item.name}'s scale of {code(scale)}")
     elif scale:
         effects += f" {SCALES[scale]}-scale"
-    if blast := _blast(character, stats):
+    blast = _blast(character, stats)
+    if (own := fields.pips(damage)) and own not in (blast or [pips]):
+        character.left_out.append(f"{item.name}'s damage of {code(own)}, beside its {'blast' if blast else 'stun'}")
+    if blast:
         return "/".join(map(code, blast)) + effects
     if isinstance(damage.value, dict) and _adds_strength(item):
         return f"STR{bonus(pips) if pips else ''}{effects}"
@@ -94,5 +97,5 @@ def _blast(character: WrittenCharacter, stats: Node) -> list[int]:
 def _extras(stats: Node) -> str:
     radius = "/".join(zone["range"].line() for zone in _zones(stats) if zone["range"])
     stun = fields.pips(stats["stun"])
-    mods = {f"Modifier to {name}": value.line() for name, value in stats["mods"].pairs() if value}
+    mods = fields.weapon_modifiers(stats)
     return labelled({"Blast radius": radius, "Stun damage": code(stun) if stun else "", **mods})

@@ -2,7 +2,7 @@
 
 from d6.dice import code
 from exchange.formats.parsed import WrittenCharacter, WrittenShip, WrittenShipWeapon
-from exchange.formats.readers.foundry import fields
+from exchange.formats.readers.foundry import fields, gear
 from exchange.formats.readers.foundry.actors import read_skills
 from exchange.formats.readers.foundry.fields import SCALES, Item
 from exchange.formats.readers.node import Node, labelled, paragraphs
@@ -18,6 +18,7 @@ _FACTS = {
     "interstellar_drive": "Hyperdrive multiplier",
     "cost": "Cost",
 }
+_BONUSES = {"ranged": "Attack bonus", "ranged_damage": "Damage bonus", "ram": "Ramming", "ram_damage": "Ramming damage"}
 
 
 def read_ship(document: Node) -> WrittenShip:
@@ -42,11 +43,14 @@ def read_ship(document: Node) -> WrittenShip:
     if (state := fields.choice(stats["damage"])) and "none" not in state:
         ship.left_out.append(f"its damage: {state}")
     ship.weapons = [_weapon(item, ship) for item in items if item.kind.endswith("weapon")]
+    ship.left_out += [gear.effect(item.name, *change) for item in items for change in fields.changes(item.effects)]
+    fields.leave_modifiers(stats)
     carried = [item for item in items if not item.kind.endswith(("weapon", "skill", "specialization"))]
     facts = {
         "Space" if is_starship else "Move": fields.line(stats["move"]),
         "Atmosphere": _atmosphere(stats["atmospheric"]),
         **{label: fields.line(stats[key]) for key, label in _FACTS.items() if stats[key].inner("value")},
+        **{label: code(pips) for key, label in _BONUSES.items() if (pips := fields.pips(stats[key]))},
         "Sensors": _sensors(stats["sensors"]),
         "Pilot": stats["embedded_pilot"]["actor"]["name"].line(),
         "Crew skill": _crew_skill(stats, items, ship),
@@ -75,6 +79,7 @@ def _weapon(item: Item, ship: WrittenShip) -> WrittenShipWeapon:
         "Arc": fields.line(stats["arc"]),
         "Range": "/".join(reach.line() for reach in reaches) if any(reaches) else "",
         "Ammo": str(fields.number(stats["ammo"]) or ""),
+        **fields.weapon_modifiers(stats),
     }
     # A weapon's scale of 0 means its ship's.
     if (scale := fields.pips(stats["scale"])) not in SCALES:
@@ -95,10 +100,8 @@ def _atmosphere(atmospheric: Node) -> str:
 
 
 def _sensors(sensors: Node) -> str:
-    modes = sensors["types"].pairs()
-    return ", ".join(
-        f"{name} {mode['range'].line()}/{code(fields.pips(mode))}" for name, mode in modes if mode["range"]
-    )
+    modes = [(name, mode["range"], fields.pips(mode)) for name, mode in sensors["types"].pairs()]
+    return ", ".join(f"{name} {reach.line()}/{code(pips)}" for name, reach, pips in modes if reach or pips)
 
 
 def _crew_skill(stats: Node, items: list[Item], ship: WrittenShip) -> str:
@@ -106,6 +109,7 @@ def _crew_skill(stats: Node, items: list[Item], ship: WrittenShip) -> str:
     crew = WrittenCharacter()
     read_skills(crew, stats["attributes"], items)
     ship.left_out += crew.left_out
+    ship.assumed += crew.assumed
     attributes = [f"{name.title()} {code(pips)}" for name, pips in sorted(crew.attributes.items()) if pips]
     skills = [
         f"{': '.join(filter(None, (skill.name, skill.specialization))).lower()} {code(skill.pips)}"

@@ -1,6 +1,8 @@
 """Roll20's Star Wars D6 sheet, as the VTT Enhancement Suite exports it."""
 
+import re
 from typing import Any
+from urllib.parse import unquote
 
 from d6.powers import FORCE_SKILLS
 from d6.stats import ATTRIBUTES
@@ -46,13 +48,13 @@ def read(document: Node) -> WrittenCharacter | WrittenShip:
     written: WrittenCharacter | WrittenShip
     match fields["sheettype"].line():
         case "2":
-            written = read_ship(name, fields, "ship")
+            written = read_ship(name, _bio(sheet["bio"]), fields, "ship")
         case "3":
             raise NoSheet("Roll20's sheet for a container or a shop", name[:100])
         case "4":
-            written = read_ship(name, fields, "vehicle")
+            written = read_ship(name, _bio(sheet["bio"]), fields, "vehicle")
         case _:
-            written = read_character(name, sheet["bio"], fields)
+            written = read_character(name, _bio(sheet["bio"]), fields)
     if sheet["gmnotes"]:
         written.left_out.append("the GM's notes, since the whole table would see them here")
     if macros := sheet["abilities"].each():
@@ -60,3 +62,12 @@ def read(document: Node) -> WrittenCharacter | WrittenShip:
     if rest := fields.rest():
         written.unread.append(rest)
     return written
+
+
+def _bio(bio: Node) -> str:
+    """Roll20 may keep it as JavaScript's escape() leaves it: `%3Cp%3ECaf%E9%u2026`."""
+    if isinstance(bio.value, str) and " " not in bio.value and re.search("%(?:3C|20)", bio.value):
+        text = re.sub("%u([0-9A-Fa-f]{4})", lambda unit: chr(int(unit[1], 16)), bio.value)
+        text = unquote(text, "latin-1").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return bio.holding(text).prose()
+    return bio.prose()

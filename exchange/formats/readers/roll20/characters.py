@@ -1,7 +1,6 @@
 """A character, with its powers and gear."""
 
 import re
-from urllib.parse import unquote
 
 from d6.gear import bonus
 from d6.powers import FORCE_SKILLS
@@ -9,7 +8,7 @@ from d6.stats import ATTRIBUTES
 from d6.words import counted
 from exchange.formats import limits
 from exchange.formats.parsed import WrittenCharacter, WrittenGear, WrittenSkill
-from exchange.formats.readers.node import Node, labelled, paragraphs
+from exchange.formats.readers.node import labelled, paragraphs
 from exchange.formats.readers.roll20.fields import Fields
 
 # Perception's is misspelt on the sheet itself.
@@ -33,7 +32,7 @@ _MOST_WORDS = 7
 UNTOUCHED_GEAR_DICE = 1  # of a row's attack, parry, damage and protection
 
 
-def read_character(name: str, bio: Node, fields: Fields) -> WrittenCharacter:
+def read_character(name: str, bio: str, fields: Fields) -> WrittenCharacter:
     character = WrittenCharacter(
         name=fields["charactername"].line() or name,
         species=fields["species"].line(),
@@ -86,26 +85,17 @@ def _balance(character: WrittenCharacter, fields: Fields, name: str, prefix: str
     return summed
 
 
-def _story(bio: Node, fields: Fields) -> dict[str, str]:
+def _story(bio: str, fields: Fields) -> dict[str, str]:
     looks = labelled({key.title(): fields[key].line() for key in ("gender", "age", "height", "weight")})
     return {
         "quote": fields["quotes"].text(),
         "description": paragraphs(looks, fields["physical_description"].text()),
         "personality": fields["personality"].text(),
-        "background": paragraphs(fields["background"].text(), _bio(bio), fields["notes"].text()),
+        "background": paragraphs(fields["background"].text(), bio, fields["notes"].text()),
         "objectives": fields["objectives"].text(),
         "connections": fields["connections"].text(),
         "abilities": fields["specialabilities"].text(),
     }
-
-
-def _bio(bio: Node) -> str:
-    """Roll20 may keep it as JavaScript's escape() leaves it: `%3Cp%3ECaf%E9%u2026`."""
-    if isinstance(bio.value, str) and " " not in bio.value and re.search("%(?:3C|20)", bio.value):
-        text = re.sub("%u([0-9A-Fa-f]{4})", lambda unit: chr(int(unit[1], 16)), bio.value)
-        text = unquote(text, "latin-1").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return bio.holding(text).prose()
-    return bio.prose()
 
 
 def _read_powers(character: WrittenCharacter, fields: Fields) -> None:

@@ -31,6 +31,8 @@ class Fields:
                 rows = sheet.sections.setdefault(section.lower(), {})
                 holder = rows.setdefault(row.lower(), cls())
             holder._put(name, attrib["current"].at(name))
+            if attrib["max"]:
+                attrib["max"].at(f"the maximum of {name}").leave_unread()
         limits.require_at_most(limits.MOST_ENTRIES, sum(map(len, sheet.sections.values())), "rows", "This sheet")
         return sheet
 

@@ -2,7 +2,7 @@
 
 from d6.gear import SCALES
 from exchange.formats.parsed import WrittenShip, WrittenShipWeapon
-from exchange.formats.readers.node import labelled, paragraphs
+from exchange.formats.readers.node import Node, labelled, paragraphs
 from exchange.formats.readers.roll20.fields import Fields
 
 UNTOUCHED_DAMAGE = 3
@@ -31,12 +31,12 @@ _SENSORS = ("passive", "scan", "search", "focus")
 _TEXTS = ("notes", "starshipequip", "vehiclenotes", "cargonotes")
 
 
-def read_ship(name: str, fields: Fields, kind: str) -> WrittenShip:
+def read_ship(name: str, bio: str, fields: Fields, kind: str) -> WrittenShip:
     """`kind` is "ship" or "vehicle", as the fields' names have it."""
     ship = WrittenShip(
         name=fields[f"{kind}_name"].line() or name,
         craft=fields["ship_craft"].line(),
-        scale=_scale(fields[f"{kind}_scale"].line()),
+        scale=_scale(fields[f"{kind}_scale"]),
         skill=fields["ship_skill"].line(),
         maneuverability=fields.rating("maneuverability", "maneuverabilitypip") or 0,
         hull=fields.rating("hull", "hullpip") or 0,
@@ -51,7 +51,7 @@ def read_ship(name: str, fields: Fields, kind: str) -> WrittenShip:
     facts["Crew skill"] = ", ".join(f"{skill} {code}" for skill, code in crew.items() if code)
     facts["Sensors"] = ", ".join(filter(None, (_sensor(fields, mode) for mode in _SENSORS)))
     texts = [fields[key].text() for key in _TEXTS]
-    ship.notes = paragraphs(labelled(facts), *texts, fields.rest().replace("; ", "\n"))
+    ship.notes = paragraphs(labelled(facts), *texts, bio, fields.rest().replace("; ", "\n"))
     return ship
 
 
@@ -70,11 +70,16 @@ def _weapon(row: Fields) -> WrittenShipWeapon:
         name=row["weapon_name"].line(),
         damage=row.rating("weapon_damage", "weapon_damage_pip", UNTOUCHED_DAMAGE) or 0,
         skill=row["weapon_skill"].line(),
-        scale=_scale(row["weapon_scale"].line()),
+        scale=_scale(row["weapon_scale"]),
         fire_control=row.rating("weapon_fire_control", "weapon_fire_control_pip") or 0,
         notes=". ".join(filter(None, (labelled(facts, ". "), row.rest()))),
     )
 
 
-def _scale(text: str) -> str:
-    return next((scale for scale in SCALES if scale in text.lower()), "")
+def _scale(node: Node) -> str:
+    """It is free text, which may say more than a scale, or none that the rules know."""
+    text = node.line().lower()
+    scale = next((scale for scale in SCALES if scale in text), "")
+    if text.removesuffix("scale").strip(" -") != scale:
+        node.leave_unread()
+    return scale

@@ -115,7 +115,7 @@ def test_a_template_is_filled_in_from_the_stat_block_in_its_description():
 def test_a_template_with_other_prose_keeps_it_and_names_its_force_dice():
     read = converted(template("<p>Eager.</p>"))
     assert (read["force"], read["story"]["description"]) == ({}, "Eager.")
-    assert read["warnings"] == ["Left out: 1D in the Force, with no control, sense or alter to go with it."]
+    assert read["warnings"] == ["Left out: 1D in the Force itself, since only control, sense and alter are rolled."]
 
 
 def test_a_template_that_describes_a_ship_keeps_that_as_prose():
