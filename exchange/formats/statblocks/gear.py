@@ -81,16 +81,32 @@ def is_piece(phrase: str) -> bool:
 def read(text: str, builder: Builder, heading: str = "equipment") -> None:
     lines = list(phrases.lines(text, _runs_on))
     ended = False  # by a full stop, after which a page goes on with other things
+    found: list[str] = []
+    follows_a_piece = False
     for line in lines:
         listing, afterthought = (line.text, "") if line.bulleted else _before_next_sentence(line.text)
         pieces = _pieces(listing, is_one_of_several=line.bulleted and len(lines) > 1)
-        if not pieces or (not has_weapon(listing) and (ended or _is_prose(line.text, pieces))):
+        if follows_a_piece and all(map(_is_numbers, clauses := phrases.split(listing))):
+            pieces = clauses
+        elif not pieces or (not has_weapon(listing) and (ended or _is_prose(line.text, pieces))):
             builder.skip(line.text)
+            follows_a_piece = False
             continue
         ended = line.text.endswith(".") and len(pieces) > 1 and not line.bulleted
         for piece in pieces:
-            _read_piece(piece, builder, heading)
+            if follows_a_piece and _is_numbers(piece) and len(found[-1]) < phrases.LONGEST_BRACKET:
+                found[-1] += f" ({piece.rstrip('.')})"
+            else:
+                found.append(piece)
+            follows_a_piece = not ended or piece is not pieces[-1]
         builder.skip(afterthought)
+    for piece in found:
+        _read_piece(piece, builder, heading)
+
+
+def _is_numbers(phrase: str) -> bool:
+    """Such as "+1D energy" or "ammo 40", which name no piece and so belong to the one before."""
+    return bool(re.search("[0-9]", phrase)) and _read_clause(WrittenGear(""), phrase.rstrip("."), is_armor=True)
 
 
 def _before_next_sentence(line: str) -> tuple[str, str]:
@@ -101,7 +117,7 @@ def _before_next_sentence(line: str) -> tuple[str, str]:
 def _pieces(line: str, *, is_one_of_several: bool) -> list[str]:
     """Empty for a line under some other label, such as "House rule: …"."""
     label, colon, details = phrases.masked(line).partition(": ")
-    if colon and "," not in label:
+    if colon and not phrases.SEPARATOR.search(label):
         is_gear = _damage_in(details.partition(",")[0]) or _ARMOR.search(label)
         return [line] if is_gear or is_one_of_several else []
     pieces = [piece for phrase in phrases.split(line) for piece in phrases.split(phrase, _FULL_STOP)]
@@ -115,7 +131,9 @@ def _is_prose(line: str, pieces: list[str]) -> bool:
 
 def _runs_on(above: Line, below: Line) -> bool:
     end, start = phrases.edges(above, below)
-    if start.lower().startswith(("(", "damage:")):
+    if start.startswith("(") or all(map(_is_numbers, phrases.split(below.text))):
+        return start.startswith("(")
+    if start.lower().startswith("damage:"):
         return True
     if not end or end.endswith((".", ")")):
         return False
