@@ -1,7 +1,9 @@
 """A starship's or a vehicle's block. What a ship's card has no place for becomes its notes."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from d6.gear import SCALES
 from exchange.formats.parsed import WrittenShip, WrittenShipWeapon
@@ -30,6 +32,7 @@ _RATINGS = {"hull": "hull", "body": "hull", "shie": "shields", "mane": "maneuver
 class _Entry:
     label: str
     text: str
+    starts_line: bool = True
 
     def is_one_of(self, labels: str) -> bool:
         return bool(re.fullmatch(labels, self.label, re.I))
@@ -43,7 +46,7 @@ def read(fields: list[Field]) -> WrittenShip:
     opening, *entries = _entries("".join(field.written for field in fields if field is not title).replace(HEADING, ""))
     ship.unread += [prose(opening.text)] if tidy(opening.text) else []
     own, weapons = _sorted(entries)
-    notes = [f"{entry.label}: {prose(entry.text)}".strip() for entry in own if not _read_entry(ship, entry)]
+    notes = [f"{entry.label}: {prose(entry.text)}".strip() for entry in _left(own, partial(_read_entry, ship))]
     for name, entries in weapons:
         if not _read_weapon(ship, name, entries):
             notes.append(f"{name}: {_joined(entries)}")
@@ -58,14 +61,15 @@ def end_of_secret(text: str) -> int:
 
 
 def _entries(text: str) -> list[_Entry]:
-    entries, start = [_Entry("", "")], 0
-    # The crew's skills may have a line each, and then the ship's own shields come later.
+    entries, start, has_hull = [_Entry("", "")], 0, False
+    # The crew's skills may have a line each, and then the ship's own shields come later, or after its hull.
     last_shields = max((label.start() for label in _LABEL.finditer(text) if label[1].lower() == "shields"), default=0)
     for label in _LABEL.finditer(text):
-        last, entry = entries[-1], _Entry(label[1], "")
         starts_line = not text[max(label.start() - 9, 0) : label.start()].rpartition("\n")[2].strip()
+        last, entry = entries[-1], _Entry(label[1], "", starts_line)
         if last.is_one_of("crew skills?") and entry.is_one_of("shields|sensors|weapons|search"):
-            is_label = starts_line and not (entry.is_one_of("shields") and label.end() <= last_shields)
+            is_listed = text.startswith("\n", start) and not has_hull
+            is_label = starts_line and not (entry.is_one_of("shields") and (label.end() <= last_shields or is_listed))
         elif label[0] == label[1]:  # it has no colon
             has_code = text.startswith(" ", label.end())
             is_rated = has_code and entry.is_one_of("fire control|damage|hull.*|body.*|shields|man.*")
@@ -75,6 +79,7 @@ def _entries(text: str) -> list[_Entry]:
         if is_label:
             last.text, start = text[start : label.start()].rstrip(f" {BULLET}"), label.end()
             entries.append(entry)
+            has_hull |= entry.is_one_of("hull.*|body.*")
     entries[-1].text = text[start:]
     return entries
 
@@ -134,6 +139,12 @@ def _take(entry: _Entry, holder: WrittenShip | WrittenShipWeapon, field: str, as
     return not tidy(rest).strip(")")
 
 
+def _left(entries: list[_Entry], take: Callable[[_Entry], bool]) -> list[_Entry]:
+    """Those that `take` leaves. A label that begins a line goes first, since one within a line may be mere words."""
+    taken = {id(entry) for entry in sorted(entries, key=lambda entry: not entry.starts_line) if take(entry)}
+    return [entry for entry in entries if id(entry) not in taken]
+
+
 def _read_entry(ship: WrittenShip, entry: _Entry) -> bool:
     label = entry.label.lower()
     field = label if label in ("name", "craft", "skill", "scale") else _RATINGS.get(label[:4])
@@ -141,12 +152,13 @@ def _read_entry(ship: WrittenShip, entry: _Entry) -> bool:
 
 
 def _read_weapon(ship: WrittenShip, name: str, entries: list[_Entry]) -> bool:
-    weapon, notes = WrittenShipWeapon(name, 0), []
-    for entry in entries:
+    weapon = WrittenShipWeapon(name, 0)
+
+    def take(entry: _Entry) -> bool:
         field = entry.label.lower().replace(" ", "_")
-        if not (entry.is_one_of("damage|fire control|skill|scale") and _take(entry, weapon, field, ship.assumed)):
-            notes.append(entry)
-    weapon.notes = _joined(notes)
+        return entry.is_one_of("damage|fire control|skill|scale") and _take(entry, weapon, field, ship.assumed)
+
+    weapon.notes = _joined(_left(entries, take))
     ship.weapons += [weapon] if weapon.damage else []
     return bool(weapon.damage)
 

@@ -192,3 +192,14 @@ def test_a_long_wiki_page_is_read_to_its_end():
 def test_more_markup_than_a_parser_gets_through_is_refused(mark, most):
     with pytest.raises(Unreadable, match=f"the limit is {most:,}"):
         read(mark * (most + 1))
+
+
+@pytest.mark.parametrize("words", ["A hull 5D model is rare.", "Type: Scout, refitted with shields: 3D"])
+def test_a_ships_label_that_begins_a_line_outranks_one_within_a_line(words):
+    gun = "Laser\nFire Arc: Front\nStun Damage: 2D\nDamage: 4D"
+    ship = one(f"Craft: Lark\n{words}\nHull: 3D\nShields: 1D\nWeapons:\n{gun}")
+    assert (ship.hull, ship.shields, [gun.damage for gun in ship.weapons]) == (9, 3, [12])
+
+
+def test_a_ship_with_no_shields_does_not_take_its_crews():
+    assert one("Craft: Mule\nCrew Skill:\nAstrogation: 3D\nShields: 4D\nSensors: 3D\nHull: 5D").shields == 0
