@@ -202,7 +202,8 @@ def _runs(text: str) -> Iterator[list[_Figure]]:
         near, far = (0 if ":" in gap else 2 if "\n" in gap else bool(gap.strip()) for gap in gaps)
         before = _END_OF_A_LABEL.split(left.rstrip(_GAP)[-50:])[-1].strip()
         after = _END_OF_A_LABEL.split(right.lstrip(_GAP)[:50])[0].rstrip()
-        is_settled = ":" in gaps[0] and near < far and _suits(before, value[0])  # and no guide to the other figures
+        is_labelled = ":" in gaps[0] and (near < far or right.startswith(f"{gaps[1]}{after}:"))
+        is_settled = is_labelled and _suits(before, value[0])  # and no guide to the other figures
         follows = run and before and before == left.strip(_GAP) and bool(value["dice"]) == bool(run[-1].value["dice"])
         if run and (is_settled or not follows):
             yield run

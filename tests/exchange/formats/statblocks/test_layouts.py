@@ -203,3 +203,8 @@ def test_a_ships_label_that_begins_a_line_outranks_one_within_a_line(words):
 
 def test_a_ship_with_no_shields_does_not_take_its_crews():
     assert one("Craft: Mule\nCrew Skill:\nAstrogation: 3D\nShields: 4D\nSensors: 3D\nHull: 5D").shields == 0
+
+
+def test_labels_with_colons_on_one_line_leave_no_doubt():
+    kel = one("Kel\nDexterity 3D\nForce Points: 1  Dark Side Points: 0  Character Points: 12\nEquipment: rope")
+    assert (kel.force_points, kel.character_points, kel.other_reading) == (1, 12, None)
