@@ -22,7 +22,9 @@ _DASHED = re.compile(rf"^( *+(?:{any_of(Kind.NAMING, Kind.DETAIL, Kind.ANSWER)})
 _QUOTED = re.compile(
     rf"""^( *+(?:{any_of(Kind.NAMING)}): )"([^"\n]*+)",?$|(?<=[:=] )["']({DICE}|{_NUMBER})["']""", _FLAGS
 )
-_BLANK = re.compile(rf"(?<![._])[._]{{3,}}+ ?(?P<leader>(?={DICE}))")
+_BLANK = re.compile(rf"(?<![._])(?:[._]{{3,}}+ ?(?={DICE})|\.{{3,}}+ ?(?=[0-9,]++$))", re.M)
+# Only a run from 1 is a list: a lone "10." may be a Move that a page's edge cut off.
+_NUMBERED = re.compile(r"^ *+1[.)] .*+(?:\n++ *+[0-9]{1,2}[.)] .*+)++", re.M)
 _RULED = re.compile(r"(?P<colon>: ?)?(?<!_)_{4,}+(?: _{4,}+)*+(?P<last>$)?", re.M)
 _COLUMN_HEADINGS = re.compile(
     r"^(?:name|skill|attribute|stat)s?[ \n|]{1,3}(?:dice|code|rating)(?: \| skills)?$", _FLAGS
@@ -43,7 +45,8 @@ def in_lines(text: str) -> str:
             indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
             plain.append(" " * min(indent, 40) + words if (words := " ".join(line.split()).strip("| ")) else "")
     # A form, on paper or on the web, has labels that lack their colons, and blanks that are ruled.
-    text = _BLANK.sub(" ", re.sub(r"\n{3,}", "\n\n", "\n".join(plain)))
+    text = re.sub(r"(?<=\S)  +", " ", _BLANK.sub(" ", re.sub(r"\n{3,}", "\n\n", "\n".join(plain))))
+    text = _NUMBERED.sub(lambda run: re.sub(r"(?m)^( *)[0-9]+[.)]", rf"\1{BULLET}", run[0]), text)
     unruled, blanks = _RULED.subn(_for_blank, text)
     text = _COLUMN_HEADINGS.sub("", unruled if blanks >= FEWEST_BLANKS else text)
     return _QUOTED.sub(r"\1\2\3", _DASHED.sub(r"\1: ", text))

@@ -28,3 +28,14 @@ def test_armor_with_no_name_is_one_suit():
 def test_numbers_below_a_line_that_was_not_read_go_to_no_piece():
     kel = one(f"{STATS}Equipment: rope\nHouse rule: falls hurt\nDamage: 5D")
     assert kel.gear[0] == WrittenGear("rope")
+
+
+@pytest.mark.parametrize("mark", [".", ")"])
+def test_a_lists_numbers_are_no_part_of_its_names(mark):
+    kel = one("Kel\n1. Dexterity 3D\n2. Strength 2D\nGear:\n1. Blaster (4D)\n2. Medpac".replace(".", mark))
+    assert (kel.name, [piece.name for piece in kel.gear], kel.unread) == ("Kel", ["Blaster", "Medpac"], [])
+
+
+def test_dots_may_lead_to_a_number():
+    kel = one(f"{STATS}Move ........ 12\nForce Points ... 2")
+    assert (kel.move, kel.force_points) == (12, 2)
