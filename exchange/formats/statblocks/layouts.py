@@ -29,7 +29,11 @@ _RULED = re.compile(r"(?P<colon>: ?)?(?<!_)_{4,}+(?: _{4,}+)*+(?P<last>$)?", re.
 _COLUMN_HEADINGS = re.compile(
     r"^(?:name|skill|attribute|stat)s?[ \n|]{1,3}(?:dice|code|rating)(?: \| skills)?$", _FLAGS
 )
-_GEAR_HEADINGS = re.compile(r"(?:(?:name|skill|ranges?|damage|dmg|ammo|difficulty|notes?|qty):? ?)+", re.I)
+_GEAR_HEADINGS = re.compile(
+    r"(?:(?:name|notes?|qty|(?P<label>skill|ranges?|damage|dmg|ammo|difficulty|cost|physical|energy|dex\w*|penalty"
+    r"|fire (?:arc|control)|scale|crew)):? ?)+",
+    re.I,
+)
 _HEADINGS_OR_WORDS = re.compile(rf"(?:{any_of(Kind.NUMBER)})\b|\S+", re.I)
 _VALUE = re.compile(rf"(?<![\w+−–/.-])(?:(?P<dice>{DICE})|{_NUMBER}|yes|no|y|n)(?![\w/'’-])", re.I)
 _STATS = (Kind.ATTRIBUTE, Kind.FORCE_SKILL, Kind.NUMBER)
@@ -137,6 +141,9 @@ def _columns(lines: list[str], at: int) -> tuple[list[str], int] | None:
     needed = bool(heads and heads[0][2] is Kind.GEAR and _GEAR_HEADINGS.fullmatch(" ".join(h[1] for h in heads[1:])))
     if not (needed or (starts[1:] and heads[0][2] is Kind.ATTRIBUTE)):
         return None
+    # A cell takes its heading along, since "2D" alone could be damage or fire control.
+    labels = {start: f"{cell.rstrip(':')}: " for start, cell, _ in heads if needed and _is_label(cell)}
+    starts = starts[:1] if needed else starts
     columns, of_gear, end = {start: list[str]() for start in starts}, set[int](), at
     for line in lines[at : at + MOST_ROWS]:
         if (cells := _placed(line)) and end > at and _ends_columns(cells, heads[0][1], not lines[end - 1].strip()):
@@ -150,11 +157,15 @@ def _columns(lines: list[str], at: int) -> tuple[list[str], int] | None:
             if kind and column not in row:
                 of_gear = of_gear | {column} if kind is Kind.GEAR else of_gear - {column}
             if not (column in row and _GEAR_HEADINGS.fullmatch(cell)):
-                row.setdefault(column, []).append(cell)
+                row.setdefault(column, []).append(f"{labels.get(start, '')}{cell}")
         for column, (name, *more) in row.items():
             is_piece = column in of_gear and more and not kind_of(name)
             columns[column].append(f"{BULLET} {name} ({', '.join(more)})" if is_piece else " ".join((name, *more)))
     return ([line for column in columns.values() for line in column] + [""], end) if needed else None
+
+
+def _is_label(heading: str) -> bool:
+    return bool((found := _GEAR_HEADINGS.fullmatch(heading)) and found["label"])
 
 
 def _ends_columns(cells: list[tuple[int, str, Kind | None]], first: str, after_a_gap: bool) -> bool:

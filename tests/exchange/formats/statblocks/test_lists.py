@@ -39,3 +39,21 @@ def test_a_lists_numbers_are_no_part_of_its_names(mark):
 def test_dots_may_lead_to_a_number():
     kel = one(f"{STATS}Move ........ 12\nForce Points ... 2")
     assert (kel.move, kel.force_points) == (12, 2)
+
+
+def test_a_table_of_armor_is_read_by_its_headings():
+    table = "| Armor | Energy | Physical | Dex penalty |\n|--|--|--|--|\n| Vest | +1 | +1D | -1D |\n| Cap | +2 | | |"
+    assert one(STATS + table).gear == [
+        WrittenGear("Vest", physical=3, energy=1, penalties="−1D dexterity", kind="armor"),
+        WrittenGear("Cap", energy=2, kind="armor"),
+    ]
+
+
+@pytest.mark.parametrize("gap", [" | ", "\t"])
+def test_a_ships_weapons_may_be_a_table(gap):
+    table = "Weapon|Fire Arc|Damage|Fire Control\nDeck gun|Turret|4D|1D\nRepeater|Front|3D+1|2D".replace("|", gap)
+    skiff = one(f"Craft: Skiff\nHull: 2D\n\n{table}")
+    assert [(gun.name, gun.damage, gun.fire_control, gun.notes) for gun in skiff.weapons] == [
+        ("Deck gun", 12, 3, "Fire Arc: Turret"),
+        ("Repeater", 10, 6, "Fire Arc: Front"),
+    ]
