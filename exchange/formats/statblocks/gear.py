@@ -98,7 +98,7 @@ def read(text: str, builder: Builder, heading: str = "equipment") -> None:
                 found[-1] += f" ({piece.rstrip('.')})"
             else:
                 found.append(piece)
-            follows_a_piece = not ended or piece is not pieces[-1]
+            follows_a_piece = not (_CREDITS.fullmatch(tidy(piece)) or (ended and piece is pieces[-1]))
         builder.skip(afterthought)
     for piece in found:
         _read_piece(piece, builder, heading)

@@ -57,3 +57,8 @@ def test_a_ships_weapons_may_be_a_table(gap):
         ("Deck gun", 12, 3, "Fire Arc: Turret"),
         ("Repeater", 10, 6, "Fire Arc: Front"),
     ]
+
+
+def test_numbers_after_credits_make_no_gear_of_them():
+    kel = one(f"{STATS}Equipment: rope, 500 credits\n+1D physical")
+    assert (kel.credits, kel.gear, kel.unread) == (500, [WrittenGear("rope")], ["+1D physical"])
