@@ -149,6 +149,8 @@ def _read_piece(written: str, builder: Builder, heading: str) -> None:
     name = name or ("Armor" if heading == "armor" and details else "")
     if credits := _CREDITS.fullmatch(text):
         builder.state("credits", int(re.sub("[, .]", "", credits[1])))
+        if re.match(r"\s*[-−–][0-9]", written):
+            builder.assume(f"The dash before {quoted(text)} was read as a bullet. If it is a debt, correct it.")
     elif re.fullmatch(r"(?i)\d*|attribute dice", name) or len(name) > LONGEST_NAME or len(name.split()) > MOST_WORDS:
         builder.skip(written)
     elif text.lower() not in ("none", "n/a"):

@@ -59,6 +59,13 @@ def test_a_ships_weapons_may_be_a_table(gap):
     ]
 
 
+@pytest.mark.parametrize("gear", ["rope, -200 credits", "\n-rope\n-200 credits"])
+def test_a_dash_before_credits_is_remarked_on_since_it_may_be_a_debt(gear):
+    kel = one(f"{STATS}Equipment: {gear}")
+    assert kel.credits == 200
+    assert any("If it is a debt" in remark for remark in kel.assumed)
+
+
 def test_numbers_after_credits_make_no_gear_of_them():
     kel = one(f"{STATS}Equipment: rope, 500 credits\n+1D physical")
     assert (kel.credits, kel.gear, kel.unread) == (500, [WrittenGear("rope")], ["+1D physical"])
