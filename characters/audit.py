@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from campaigns.models import Campaign
 from characters.sheet.character import Character
-from characters.sheet.holdings import Currency
-from characters.sheet.ledger import Entry
+from characters.sheet.holdings import Currency, stored_stat
+from characters.sheet.ledger import Entry, Line
 from characters.training.models import Training
 from d6.stats import Stat
 
@@ -36,32 +36,33 @@ def audit() -> Audit:
 
 
 def faults(character: Character) -> list[str]:
-    entries = list(character.entries.order_by("sequence").select_related("undoes").prefetch_related("lines"))
-    found = [*_balances(character, entries), *_stats(character, entries), *_steps(character, entries)]
-    if [entry.sequence for entry in entries] != list(range(1, len(entries) + 1)):
+    """It reads columns and not models, which for a long ledger would take twenty times the size of its export."""
+    found = [*_balances(character), *_stats(character), *_steps(character)]
+    sequences = list(character.entries.order_by("sequence").values_list("sequence", flat=True))
+    if sequences != list(range(1, len(sequences) + 1)):
         found.append("entries are missing from the ledger")
     return found
 
 
-def _balances(character: Character, entries: list[Entry]) -> Iterator[str]:
+def _balances(character: Character) -> Iterator[str]:
     replayed: Counter[str] = Counter()
-    for entry in entries:
-        for line in entry.lines.all():
-            replayed[line.currency] += line.amount
-            if line.balance != (expected := replayed[line.currency]):
-                label = Currency(line.currency).label
-                yield f"entry {entry.sequence} leaves {label} at {line.balance}, but the sum is {expected}"
+    lines = Line.objects.filter(entry__character=character).order_by("entry__sequence", "pk")
+    for sequence, currency, amount, balance in lines.values_list("entry__sequence", "currency", "amount", "balance"):
+        replayed[currency] += amount
+        if balance != (expected := replayed[currency]):
+            yield f"entry {sequence} leaves {Currency(currency).label} at {balance}, but the sum is {expected}"
     for currency, amount in character.balances().items():
         if amount != replayed[currency]:
             yield f"{currency.label}: the sheet has {amount}, the ledger {replayed[currency]}"
 
 
-def _stats(character: Character, entries: list[Entry]) -> Iterator[str]:
+def _stats(character: Character) -> Iterator[str]:
     replayed: dict[Stat, int] = {}
-    for entry in entries:
-        for stat, before, after in entry.changes:
-            if before != (found := replayed.get(stat, 0)):
-                yield f"entry {entry.sequence} starts {stat} from {stat.show(before)}, not {stat.show(found)}"
+    entries = character.entries.exclude(raw_changes=[]).order_by("sequence")
+    for sequence, changes in entries.values_list("sequence", "raw_changes"):
+        for kind, name, before, after in changes:
+            if before != (found := replayed.get(stat := stored_stat(kind, name), 0)):
+                yield f"entry {sequence} starts {stat} from {stat.show(before)}, not {stat.show(found)}"
             replayed[stat] = after
     sheet = character.sheet()
     for stat in sorted({*replayed, *sheet.stats}):
@@ -69,12 +70,15 @@ def _stats(character: Character, entries: list[Entry]) -> Iterator[str]:
             yield f"{stat}: the sheet has {stat.show(sheet[stat])}, the ledger {stat.show(expected)}"
 
 
-def _steps(character: Character, entries: list[Entry]) -> Iterator[str]:
+def _steps(character: Character) -> Iterator[str]:
     """A step that is approved or done has been paid for once, and any other has cost nothing."""
     paid: Counter[int | None] = Counter()
-    for entry in entries:
-        if (entry.undoes or entry).kind != Entry.Kind.FORFEIT:
-            paid[entry.training_id] -= entry.amounts.get(Currency.CP, 0)
+    lines = Line.objects.filter(entry__character=character, entry__training__isnull=False, currency=Currency.CP)
+    for step, kind, undone, amount in lines.values_list(
+        "entry__training", "entry__kind", "entry__undoes__kind", "amount"
+    ):
+        if (undone or kind) != Entry.Kind.FORFEIT:
+            paid[step] -= amount
     for training in character.trainings.exclude(state=Training.State.FAILED):
         due = training.character_points if training.state in (Training.State.APPROVED, Training.State.DONE) else 0
         if paid[training.pk] != due:

@@ -1,9 +1,12 @@
 import json
+import tracemalloc
 
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from campaigns import batch
 from campaigns.refusal import Refusal
+from characters.audit import faults
 from characters.calendar.calendar import Calendar
 from characters.history.almanac import Almanac
 from characters.history.lineage import Lineage
@@ -68,6 +71,20 @@ def test_a_power_that_was_found_does_not_give_away_the_secret_that_it_requires(t
     file = exported_character(table.character(control="2D", powers=["Night Leap"]), table.player)
     assert [power["name"] for power in json.loads(file)["own_powers"]] == ["Night Leap"]
     assert b"Night Step" not in file
+
+
+def test_checking_a_long_ledger_takes_little_more_memory_than_its_file(table):
+    ana = table.character()
+    with ana.changing(table.gm), batch.collect():
+        for _ in range(1000):
+            Entry.objects.record(ana, Entry.Kind.CREDITS, "Paid", by=table.gm, amounts={Currency.CREDITS: 1})
+    tracemalloc.start()
+    try:
+        assert faults(fresh(ana)) == []
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 3 * len(exported_character(ana, table.player))
 
 
 def test_only_its_player_or_a_gm_exports_a_character(table):
