@@ -19,5 +19,15 @@ def takes_up_to(*, megabytes: int) -> Callable[[View], View]:
     return mark
 
 
+def reads_a_kept_file(view: View) -> View:
+    """It needs as much memory as the upload did, so it waits for its turn as an upload does."""
+    view.reads_a_kept_file = True  # type: ignore[attr-defined]
+    return view
+
+
+def reads_a_file(view: Callable[..., object], method: str | None) -> bool:
+    return hasattr(view, "reads_a_kept_file") or (method == "POST" and allowance(view) > USUAL_MEGABYTES)
+
+
 def allowance(view: Callable[..., object]) -> int:
     return max(getattr(view, "most_megabytes", 0), USUAL_MEGABYTES)

@@ -18,7 +18,7 @@ from campaigns.forms import InvitationForm
 from campaigns.models import Campaign, Event, Invitation, Member, User
 from campaigns.refusal import Refusal
 from campaigns.web.pages import Request, done, gm_membership, membership, page, posted, refusals_on
-from campaigns.web.sizes import takes_up_to
+from campaigns.web.sizes import reads_a_kept_file, takes_up_to
 from characters.models import Character
 from characters.sheet.fields import ReasonForm
 from characters.sheet.loading import managed_character, visible_character
@@ -87,6 +87,7 @@ def receive(request: Request, archive: Archive, campaign: Campaign | None) -> Ht
 
 
 @login_required
+@reads_a_kept_file
 def arrival(request: Request, arrival_id: int) -> HttpResponse:
     arrival = _arrival(request, arrival_id)
     if arrival.summary.kind == Scope.CAMPAIGN:

@@ -58,6 +58,11 @@ def too_large(request: HttpRequest, megabytes: int) -> HttpResponse:
     return error(request, 413, "That is too large", f"This page takes at most {megabytes} MB. Nothing was saved.")
 
 
+def busy_with_files(request: HttpRequest) -> HttpResponse:
+    text = "The site reads one file at a time, and others are ahead of yours. Nothing was saved. Try again in a minute."
+    return error(request, 503, "Busy with other files", text)
+
+
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     text = "Nothing was saved. Go back to find what you typed, copy it, and reload that page. Cookies must be on."
     return error(request, 403, "That form has expired", text)

@@ -44,6 +44,7 @@ MIDDLEWARE = [
     "jedi.hosting.middleware.explain_errors",
     "jedi.hosting.limits.sizes.size_limit",
     "jedi.hosting.limits.rates.RateLimits",
+    "jedi.hosting.limits.files.one_file_at_a_time",
     "campaigns.web.once.OnceMiddleware",
     "campaigns.web.pages.RefusalMiddleware",
 ]

@@ -1,8 +1,5 @@
 """Refuse a request that is too large before anything reads it: Django would spool a file of any size to disk."""
 
-import ctypes
-import gc
-import platform
 from tempfile import SpooledTemporaryFile
 
 from django.contrib.auth.views import redirect_to_login
@@ -21,11 +18,7 @@ PIECE = 64 * 1024
 
 def size_limit(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        response = refusal(request) or get_response(request)
-        match = request.resolver_match
-        if request.method == "POST" and match and allowance(match.func) > USUAL_MEGABYTES:
-            release_memory()
-        return response
+        return refusal(request) or get_response(request)
 
     return middleware
 
@@ -45,13 +38,6 @@ def chunked_bodies(get_response: Handler) -> Handler:
             return get_response(WSGIRequest(environ))
 
     return middleware
-
-
-def release_memory() -> None:
-    """A refused form, its error and the error's frames refer to each other, and so keep all that was parsed."""
-    gc.collect()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def refusal(request: HttpRequest) -> HttpResponse | None:

@@ -1,0 +1,55 @@
+"""A worker reads one file at a time. Each takes several times its size in memory, and two at once can end it."""
+
+import ctypes
+import gc
+import platform
+import threading
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import Resolver404, resolve
+
+from campaigns.web.sizes import reads_a_file
+from jedi.hosting.errors import busy_with_files
+from jedi.hosting.middleware import Handler
+
+LONGEST_WAIT = 120.0  # seconds
+MOST_IN_LINE = 5  # of a worker's ten threads, so that play goes on
+
+
+def one_file_at_a_time(get_response: Handler) -> Handler:
+    line, turn = threading.Semaphore(MOST_IN_LINE), threading.Lock()
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not (_has_a_file_to_read(request) and request.user.is_authenticated):
+            return get_response(request)
+        _ = request.FILES  # received first, or a slow sender would hold up everyone
+        if not line.acquire(blocking=False):
+            return busy_with_files(request)
+        try:
+            return in_turn(request) if turn.acquire(timeout=LONGEST_WAIT) else busy_with_files(request)
+        finally:
+            line.release()
+
+    def in_turn(request: HttpRequest) -> HttpResponse:
+        try:
+            response = get_response(request)
+            release_memory()
+            return response
+        finally:
+            turn.release()
+
+    return middleware
+
+
+def _has_a_file_to_read(request: HttpRequest) -> bool:
+    try:
+        return reads_a_file(resolve(request.path_info).func, request.method)
+    except Resolver404:
+        return False
+
+
+def release_memory() -> None:
+    """A refused form, its error and the error's frames refer to each other, and so keep all that was parsed."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
