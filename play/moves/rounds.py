@@ -56,6 +56,8 @@ def take_back(character: Character, move_id: int, *, by: User) -> Move:
         if not act.member.is_gm and any(each.actor_id != by.pk for each in moves):
             raise PermissionDenied("You can take back only what you did yourself.")
         darkened = any(each.entry.amounts.get(Currency.DSP) for each in moves if each.entry)
+        if darkened and not act.member.is_gm and Roll.objects.filter(move__in=moves).exists():
+            raise Refusal("That roll brought a Dark Side Point, so only the GM can take it back.")
         if darkened or _injuries(restored(move.before)) != _injuries(restored(last.after)):
             act.report(f"Took back “{move}”.")
         for each in moves:

@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 from django.urls import reverse
 
+from campaigns.refusal import Refusal
+from characters.models import Currency
 from d6.checks import INITIATIVE, Check
 from d6.pools import Pool
 from d6.wounds import Wound
@@ -47,7 +49,6 @@ MOVES = {
     "medpac": wounds.apply_medpac,
     "bacta": wounds.enter_bacta,
     "hit": lambda ana, **how: wounds.take_damage(ana, Pool(3), **how),
-    "call": lambda ana, **how: dark_side.call_on_the_dark_side(ana, using="control", means_harm=True, **how),
     "power": lambda ana, by, dice: use(ana, "Lightsaber Combat", *dice.faces),
 }
 
@@ -86,13 +87,13 @@ def test_a_changed_pool_throws_only_the_dice_that_nobody_has_seen(ana):
     assert faces(dodge(ana, 1, *FIVES)) == [1, 2, 3, 5, 4]
 
 
-def test_a_call_is_the_same_roll_with_either_skill_and_the_gm_hears_that_its_point_went_back(table, ana):
-    call = {"by": table.player, "means_harm": True}
-    dark_side.call_on_the_dark_side(ana, using="control", dice=Loaded(*ONES), **call)
-    take_back(ana)
-    assert "Ana: Took back “Called on the dark side”." in table.news(table.gm)
-    dark_side.call_on_the_dark_side(ana, using="perception", dice=Loaded(*FIVES), **call)
-    assert standing_faces() == {1}
+def test_only_a_gm_takes_back_a_failed_call_and_its_point(table, ana):
+    dark_side.call_on_the_dark_side(ana, using="control", dice=Loaded(*ONES), by=table.player, means_harm=True)
+    with pytest.raises(Refusal, match="only the GM can take it back"):
+        take_back(ana)
+    assert ana.balances()[Currency.DSP] == 1
+    take_back(ana, by=table.gm)
+    assert ana.balances()[Currency.DSP] == 0
 
 
 def test_bought_dice_come_again_on_the_roll_made_again(table, ana):
