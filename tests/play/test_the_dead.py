@@ -41,6 +41,16 @@ def test_the_dead_are_offered_no_training(table, signed_in):
     assert not any(offer in page for offer in offers)
 
 
+def test_no_day_is_forecast_for_the_training_of_the_dead(table, signed_in):
+    ana, gm = table.character(control="3D", cp=20), signed_in(table.gm)
+    table.approved(ana, pip("control"), table.teacher(ana))
+    pages = (ana.training_url, table.campaign.get_absolute_url())
+    assert all("ends day" in gm.get(page).text for page in pages)
+    kill(table, ana)
+    assert not any("ends day" in gm.get(page).text for page in pages)
+    assert "Ana is dead" in gm.get(reverse("train", args=[ana.pk]), follow=True).text
+
+
 def test_a_withheld_award_is_not_paid_to_the_dead(table):
     ana = table.character(dsp=3)
     Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger.")

@@ -6,6 +6,7 @@ from django.http import HttpResponse, QueryDict
 from campaigns.models import Member
 from campaigns.web.pages import Request, done, local_url, page, refusals_on
 from characters.rules.rulebook import rulebook_for
+from characters.sheet import referee
 from characters.sheet.fields import step_key
 from characters.sheet.loading import managed_character
 from characters.training.forms import RequestForm, TeacherField, first_step
@@ -18,6 +19,8 @@ def train(request: Request, character_id: int) -> HttpResponse:
     character, member = managed_character(request, character_id)
     character.require_active()
     asking = request.method == "POST"
+    if not asking:  # a form that was sent is refused with what was typed
+        referee.require_alive(character)
     queue = Queue(character, rulebook_for(member))
     sent = request.POST if asking else with_defaults(request.GET, queue, member)
     form = RequestForm(sent, queue=queue, member=member, asking=asking)
