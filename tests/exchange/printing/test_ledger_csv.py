@@ -55,6 +55,7 @@ def test_more_entries_take_no_more_queries(table, download):
         return len(captured)
 
     ana = table.character()
+    download(ana)  # the first request reads the campaign's own rules, which are then cached
     few = queries()
     table.adventure()
     for _ in range(4):
