@@ -34,8 +34,8 @@ class PowerMatcher:
                     self.remarks.unread(f"Left out: {quoted(name)}, which is no name for a power.")
             elif not self._known(name, skills) and not self._known_with_note(name):
                 self._keep(name, skills, unused.pop(text, ""))
-        if dice := dice_by_name(unused):
-            self.remarks.assumed(f"The rules' text is used for these powers, and not the file's with its dice: {dice}.")
+        if names := ", ".join(dice_by_name({name: text}) or name for name, text in unused.items() if text):
+            self.remarks.assumed(f"The rules' text is used for these powers, and not the file's: {names}.")
 
     def _known(self, text: str, skills: tuple[str, ...]) -> bool:
         if not (match := self.names.find(text)):

@@ -131,3 +131,11 @@ def test_the_names_that_the_sheet_suggests_are_matched():
     read = converted(roll20(**rows))
     assert read["skills"] == {"astrogation": "4D"}
     assert read["powers"] == ["Hibernation Trance", "Instinctive Astrogation Control", "Instinctive Astrogation"]
+
+
+def test_a_note_on_a_power_of_the_rules_is_remarked_with_or_without_dice():
+    rows = row("controlpowers", "a", controlpowername="Concentration", controlpowernotes="Only when calm")
+    rows |= row("controlpowers", "b", controlpowername="Resist Stun", controlpowernotes="Adds 2D")
+    rows |= row("controlpowers", "c", controlpowername="Emptiness")
+    remark = "The rules' text is used for these powers, and not the file's: Concentration, Resist Stun (2D)."
+    assert remark in converted(roll20(**rows))["warnings"]
