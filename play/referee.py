@@ -107,6 +107,9 @@ class TableReferee:
         in_doubt = set(asked.exclude(cause__in=being_undone()).values_list("character", flat=True))
         return [character for character in characters if character.pk in in_doubt]
 
+    def awaits_judgement(self, character: Character) -> bool:
+        return Question.objects.open().filter(character=character).exclude(kind=Question.Kind.FALL).exists()
+
     def is_dead(self, character: str = "pk") -> Exists:
         return Exists(State.objects.filter(character=OuterRef(character), raw_condition__wound=Wound.KILLED.value))
 

@@ -54,6 +54,8 @@ def _require_settled(original: Character) -> None:
         raise Refusal(
             f"{original} has a roll to fall that is not settled. Settle it first, or the copy would escape it."
         )
+    if referee.appointed().awaits_judgement(original):
+        raise Refusal(f"{original} risks a Dark Side Point that the GM has yet to judge, and the copy would escape it.")
     # Only the party's are ever settled.
     if original.entries.unsettled_force_points().filter(character__in=original.campaign.characters.party()).exists():
         raise Refusal(

@@ -30,6 +30,9 @@ class Referee(Protocol):
     def may_yet_fall(self, *characters: Character) -> list[Character]:
         """Those for whom a roll to fall waits to be made, or its fall to be confirmed."""
 
+    def awaits_judgement(self, character: Character) -> bool:
+        """Whether the GM has yet to say if a power, or the lure, brought them a Dark Side Point."""
+
     def is_dead(self, character: str = "pk") -> Exists:
         """A condition for a query, in which `character` is the field that holds their id."""
 
