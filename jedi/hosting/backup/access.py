@@ -15,6 +15,7 @@ from campaigns.accounts.reset_link import ResetLink
 from campaigns.api.models import Token
 from campaigns.discord.models import Webhook
 from campaigns.models import Invitation, Member, Role, User
+from campaigns.refusal import Refusal
 from characters.models import ShareLink
 from d6.words import counted, listed
 from jedi.hosting.backup import tables
@@ -49,7 +50,7 @@ def _not_closed(invitations: list[Row]) -> list[Row]:
 
 
 def _maker_may_share(links: list[Row]) -> list[Row]:
-    """A GM who was made a player gets the role back, which must not switch their links on again."""
+    """A GM who was made a player may get the role back, which must not switch their links on again."""
     gms = {row["id"] for row in _rows(Member) if row["role"] == Role.GM}
     return [row for row in links if row["maker_id"] in gms or row["maker_id"] == row["owner_id"]]
 
@@ -69,6 +70,7 @@ class Access:
 
     accounts: dict[tuple[int, str], Row]  # by id and date of joining, which no other site's account shares
     roles: dict[tuple[int, int], str]  # by campaign and user
+    departures: set[tuple[int, int]]  # each a campaign, and a user who has left it at some time
     secrets: dict[str, set[str]]  # by kind of credential
     last_ids: dict[str, int]  # by sequence
 
@@ -77,6 +79,7 @@ class Access:
         return cls(
             accounts={(row["id"], row["date_joined"]): row for row in _rows(User)},
             roles={(row["campaign_id"], row["user_id"]): row["role"] for row in _rows(Member)},
+            departures={(row["campaign_id"], row["user_id"]) for row in _rows(User.past_campaigns.through)},
             secrets={kind.noun: kind.secrets() for kind in CREDENTIALS},
             last_ids={
                 sequence: tables.last_id(sequence)
@@ -105,7 +108,7 @@ def keep_revoked(before: Access, restored: Access) -> list[str]:
     _keep_progress(before)
     revoked = {kind.noun: kind.revoke_all_but(before.secrets[kind.noun]) for kind in CREDENTIALS}
     notes = [f"Kept revoked: {_tally(revoked)}."] if any(revoked.values()) else []
-    return [*notes, *_keep_accounts(before, restored), *_regained_roles(before), _live()]
+    return [*notes, *_keep_accounts(before, restored), *_keep_roles(before), _live()]
 
 
 def _keep_progress(before: Access) -> None:
@@ -125,6 +128,8 @@ def _keep_progress(before: Access) -> None:
 def _keep_accounts(before: Access, restored: Access) -> Iterator[str]:
     for key, old in restored.accounts.items():
         if not (new := before.accounts.get(key)):
+            User.objects.filter(pk=old["id"]).update(is_active=False)
+            yield f"{old['username']} was no longer on this site, and is back but suspended."
             continue
         kept = {name: new[name] for name in ("password", "email")}
         kept |= {name: new[name] and old[name] for name in ("is_active", "is_superuser")}
@@ -133,13 +138,19 @@ def _keep_accounts(before: Access, restored: Access) -> Iterator[str]:
             yield f"Kept for {old['username']}: {listed(KEPT[name] for name in changed)}."
 
 
-def _regained_roles(before: Access) -> Iterator[str]:
-    """A membership is part of a campaign's data, with its characters and notes, so it comes back."""
-    campaigns = {campaign for campaign, _ in before.roles}
-    for member in Member.objects.filter(campaign__in=campaigns).select_related():
-        role = before.roles.get((member.campaign_id, member.user_id))
-        if role is None or (member.is_gm and role != member.role):
-            yield f"{member} is a {'GM of' if member.is_gm else 'player in'} {member.campaign} again."
+def _keep_roles(before: Access) -> Iterator[str]:
+    """A missing member may only be newer than the data from before, so a removal goes by the record of it."""
+    for member in Member.objects.select_related("campaign", "user").order_by("pk"):
+        role = before.roles.get(key := (member.campaign_id, member.user_id))
+        try:
+            if role is None and key in before.departures:
+                member.remove(by=member.user)
+                yield f"Kept for {member}: having left {member.campaign}."
+            elif role == Role.PLAYER and member.is_gm:
+                member.change_role(Role.PLAYER, by=member.user)
+                yield f"Kept for {member}: no longer being a GM of {member.campaign}."
+        except Refusal:
+            yield f"{member} is a GM of {member.campaign} again, since the backup has no other."
 
 
 def _live() -> str:

@@ -55,7 +55,42 @@ def test_what_was_revoked_since_the_backup_stays_revoked_and_the_rest_still_work
     said = capsys.readouterr().out
     assert "Kept revoked: 1 share link, 1 API token, 1 invitation, 1 reset link and 1 Discord webhook." in said
     assert "Live: 1 share link, 1 API token, 1 invitation and 1 reset link." in said
-    assert "other is a GM of Outer Rim again." in said
+    assert not table.campaign.member(table.other).is_gm
+    assert "Kept for other: no longer being a GM of Outer Rim." in said
+
+
+def test_whoever_was_removed_or_deleted_their_account_gets_no_way_back_in(table, tmp_path, capsys):
+    table.campaign.member(table.other).change_role(Role.GM, by=table.gm)
+    bo, name = table.character("Bo", by=table.other), table.outsider.username
+    writing.save(tmp_path / "site.zip", "1")
+    table.campaign.member(table.other).remove(by=table.gm)
+    table.outsider.delete()
+    restore(tmp_path / "site.zip", tmp_path)
+
+    assert {member.user for member in table.campaign.members.all()} == {table.gm, table.player}
+    assert table.campaign.characters.get() == bo
+    assert not User.objects.named(name).is_active
+    said = capsys.readouterr().out
+    assert "Kept for other: having left Outer Rim." in said
+    assert f"{name} was no longer on this site, and is back but suspended." in said
+
+
+def test_a_campaign_keeps_its_only_gm_and_the_host_is_told(table, tmp_path, capsys):
+    writing.save(tmp_path / "site.zip", "1")
+    table.campaign.member(table.other).change_role(Role.GM, by=table.gm)
+    table.campaign.member(table.gm).remove(by=table.gm)
+    restore(tmp_path / "site.zip", tmp_path)
+    assert table.campaign.member(table.gm).is_gm
+    assert "gm is a GM of Outer Rim again, since the backup has no other." in capsys.readouterr().out
+
+
+def test_a_later_backup_brings_back_a_member_whom_an_earlier_one_lacked(table, tmp_path):
+    writing.save(tmp_path / "monday.zip", "1")
+    table.campaign.members.create(user=table.outsider, role=Role.PLAYER)
+    writing.save(tmp_path / "tuesday.zip", "1")
+    restore(tmp_path / "monday.zip", tmp_path)
+    restore(tmp_path / "tuesday.zip", tmp_path)
+    assert table.campaign.members.filter(user=table.outsider).exists()
 
 
 def test_a_link_that_was_off_because_its_maker_was_no_longer_a_gm_stays_off(table, tmp_path):
