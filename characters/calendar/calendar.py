@@ -69,11 +69,18 @@ class Calendar:
             adventures.reopen(self._reloaded(adventure), by)
 
     def correct_adventure(
-        self, adventure: Adventure, *, by: User, title: str, summary: str | None = None, took: int | None = None
+        self,
+        adventure: Adventure,
+        *,
+        by: User,
+        title: str | None = None,
+        summary: str | None = None,
+        took: int | None = None,
     ) -> None:
         with self.campaign.changing_for_all(by):
             adventure = self._reloaded(adventure)
-            adventures.rename(adventure, title)
+            if title is not None:
+                adventures.rename(adventure, title)
             if summary is not None:
                 adventure.summary = summary
                 adventure.save(update_fields=["summary"])

@@ -90,7 +90,7 @@ def correct_adventure(request: Request, campaign_id: int, adventure_id: int) -> 
         return page(request, "characters/correct_adventure.html", member=member, form=form, adventure=None)
     if form.is_valid():
         with refusals_on(form):
-            calendar.correct_adventure(adventure, by=request.user, **form.cleaned_data)
+            calendar.correct_adventure(adventure, by=request.user, **form.changes)
             return done(request, f"Saved. It is day {member.campaign.day}.", reverse("chronicle", args=[campaign_id]))
     is_latest = adventure == member.campaign.latest_adventure()
     granted = granted_since(adventure) if is_latest else None
