@@ -38,6 +38,10 @@ class Wound(Labelled):
     def penalty(self) -> int:
         return self.value if self < Wound.INCAPACITATED else 0
 
+    @property
+    def is_fatal(self) -> bool:
+        return self is Wound.KILLED
+
     def after(self, harm: Harm) -> "Wound":
         if harm < Harm.WOUNDED:
             return self

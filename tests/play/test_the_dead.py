@@ -108,3 +108,18 @@ def test_a_student_reads_why_the_lesson_waits(table, signed_in):
     player.get(lesson.get_absolute_url())
     kill(table, master)
     assert "teach any more" in player.get(lesson.get_absolute_url()).text
+
+
+def test_the_party_page_calls_nothing_of_the_dead_idle(table, signed_in):
+    ana, gm, party = table.character(cp=10), signed_in(table.gm), table.campaign.get_absolute_url()
+    assert "lying idle" in gm.get(party).text
+    kill(table, ana)
+    assert "lying idle" not in gm.get(party).text
+
+
+def test_the_queue_of_the_dead_has_no_buttons(table, signed_in):
+    ana, player = table.character(control="2D", cp=10), signed_in(table.player)
+    table.approved(ana, pip("control"))
+    assert "Pause" in player.get(ana.training_url).text
+    kill(table, ana)
+    assert "Pause" not in player.get(ana.training_url).text
