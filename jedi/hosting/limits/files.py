@@ -13,30 +13,30 @@ from jedi.hosting.errors import busy_with_files
 from jedi.hosting.middleware import Handler
 
 LONGEST_WAIT = 120.0  # seconds
-MOST_IN_LINE = 5  # of a worker's ten threads, so that play goes on
+MOST_UPLOADS = 5  # being read or waiting; of a worker's ten threads, so that play goes on
 
 
 def one_file_at_a_time(get_response: Handler) -> Handler:
-    line, turn = threading.Semaphore(MOST_IN_LINE), threading.Lock()
+    uploads, reading = threading.Semaphore(MOST_UPLOADS), threading.Lock()
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if not (_has_a_file_to_read(request) and request.user.is_authenticated):
             return get_response(request)
         _ = request.FILES  # received first, or a slow sender would hold up everyone
-        if not line.acquire(blocking=False):
+        if not uploads.acquire(blocking=False):
             return busy_with_files(request)
         try:
-            return in_turn(request) if turn.acquire(timeout=LONGEST_WAIT) else busy_with_files(request)
+            return read_file(request) if reading.acquire(timeout=LONGEST_WAIT) else busy_with_files(request)
         finally:
-            line.release()
+            uploads.release()
 
-    def in_turn(request: HttpRequest) -> HttpResponse:
+    def read_file(request: HttpRequest) -> HttpResponse:
         try:
             response = get_response(request)
             release_memory()
             return response
         finally:
-            turn.release()
+            reading.release()
 
     return middleware
 

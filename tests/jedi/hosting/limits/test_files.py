@@ -43,7 +43,7 @@ def test_an_upload_and_a_preview_wait_for_a_file_but_a_page_does_not(site, monke
 
 
 def test_a_few_wait_and_are_read_and_the_next_is_refused_at_once(site):
-    sent = [site.pool.submit(site.send) for _ in range(files.MOST_IN_LINE)]
+    sent = [site.pool.submit(site.send) for _ in range(files.MOST_UPLOADS)]
     assert next(as_completed(sent, timeout=30)).result() == 503
     site.finish.set()
-    assert sorted(each.result() for each in sent) == [200] * (files.MOST_IN_LINE - 1) + [503]
+    assert sorted(each.result() for each in sent) == [200] * (files.MOST_UPLOADS - 1) + [503]
