@@ -3,7 +3,9 @@
 import ctypes
 import gc
 import platform
+import resource
 import threading
+from pathlib import Path
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve
@@ -14,10 +16,12 @@ from jedi.hosting.middleware import Handler
 
 LONGEST_WAIT = 120.0  # seconds
 MOST_UPLOADS = 5  # being read or waiting; of a worker's ten threads, so that play goes on
+MOST_GROWTH = 4_000_000  # bytes; freeing fewer takes longer than reading the file did
 
 
 def one_file_at_a_time(get_response: Handler) -> Handler:
     uploads, reading = threading.Semaphore(MOST_UPLOADS), threading.Lock()
+    after_release = 0
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if not (_has_a_file_to_read(request) and request.user.is_authenticated):
@@ -31,9 +35,12 @@ def one_file_at_a_time(get_response: Handler) -> Handler:
             uploads.release()
 
     def read_file(request: HttpRequest) -> HttpResponse:
+        nonlocal after_release
         try:
             response = get_response(request)
-            release_memory()
+            if not (in_use := _memory_in_use()) or in_use > after_release + MOST_GROWTH:
+                release_memory()
+                after_release = _memory_in_use()
             return response
         finally:
             reading.release()
@@ -46,6 +53,12 @@ def _has_a_file_to_read(request: HttpRequest) -> bool:
         return reads_a_file(resolve(request.path_info).func, request.method)
     except Resolver404:
         return False
+
+
+def _memory_in_use() -> int:
+    """In bytes, or 0 if the system doesn't say."""
+    statm = Path("/proc/self/statm")
+    return int(statm.read_text().split()[1]) * resource.getpagesize() if statm.exists() else 0
 
 
 def release_memory() -> None:

@@ -47,3 +47,16 @@ def test_a_few_wait_and_are_read_and_the_next_is_refused_at_once(site):
     assert next(as_completed(sent, timeout=30)).result() == 503
     site.finish.set()
     assert sorted(each.result() for each in sent) == [200] * (files.MOST_UPLOADS - 1) + [503]
+
+
+def test_memory_is_released_once_the_worker_has_grown_and_not_after_every_small_file(rf, monkeypatch):
+    in_use, released = [100_000_000], []
+    monkeypatch.setattr(files, "_memory_in_use", lambda: in_use[0])
+    monkeypatch.setattr(files, "release_memory", lambda: released.append(in_use[0]))
+    middleware = files.one_file_at_a_time(lambda request: HttpResponse())
+    for growth in (0, 3_000_000, 3_000_000, 0, 50_000_000):
+        in_use[0] += growth
+        request = rf.post(reverse("import_campaign"))
+        request.user = SimpleNamespace(is_authenticated=True)
+        middleware(request)
+    assert released == [100_000_000, 106_000_000, 156_000_000]
