@@ -69,7 +69,7 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 2000},
     }
 }
-FORM_RENDERER = "django.forms.renderers.Jinja2"
+FORM_RENDERER = "campaigns.web.widgets.Renderer"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static", ("docs/images", ASSETS / "docs/images")]
