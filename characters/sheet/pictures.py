@@ -38,7 +38,7 @@ def shrink(file: IO[bytes]) -> bytes:
     except Exception as error:  # Pillow's decoders raise all sorts on a damaged file
         raise Refusal(NOT_A_PICTURE, field="picture", code=Code.UNREADABLE) from error
     picture.info.clear()
-    picture.save(small := BytesIO(), "WEBP", quality=82)
+    picture.save(small := BytesIO(), "WEBP", quality=82, method=2)  # under half the usual time, for 5% more bytes
     return small.getvalue()
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 Cell = str | int | None
 Rows = Iterable[Sequence[Cell]]
@@ -40,15 +41,16 @@ def write_xlsx(rows: Rows, title: str) -> bytes:
     book = Workbook()
     sheet = book.worksheets[0]
     sheet.title, sheet.freeze_panes = title, "B2"
-    for row in rows:
-        sheet.append([_NOT_IN_XML.sub("", escaped(cell)) if isinstance(cell, str) else cell for cell in row])
-    for column in sheet.columns:
-        for cell in column:
-            if isinstance(cell.value, str):
-                cell.data_type = "s"  # or "#N/A" would be stored as an error
-        column[0].font = Font(bold=True)
-        width = max(len(str(cell.value or "")) for cell in column) + 2
-        sheet.column_dimensions[column[0].coordinate.rstrip("1")].width = min(width, _WIDEST_COLUMN)
+    for number, column in enumerate(zip_longest(*rows), start=1):
+        for line, value in enumerate(column, start=1):
+            if isinstance(value, int):
+                sheet.cell(line, number, value)
+            elif value:
+                # Without its type, "#N/A" would be stored as an error.
+                sheet.cell(line, number, _NOT_IN_XML.sub("", escaped(value))).data_type = "s"
+        (heading := sheet.cell(1, number)).font = Font(bold=True)
+        width = max(len(str(value or "")) for value in column) + 2
+        sheet.column_dimensions[heading.column_letter].width = min(width, _WIDEST_COLUMN)
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
