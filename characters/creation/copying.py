@@ -4,6 +4,7 @@ import re
 from contextlib import ExitStack
 from itertools import count
 
+from campaigns import batch
 from campaigns.models import Campaign, Member, Role, User
 from campaigns.refusal import Code, Refusal
 from characters.creation.numbers import Numbers
@@ -22,6 +23,7 @@ NOT_NEW = "This is a copy of a character who has been in play, with all that the
 
 def copy_character(original: Character, into: Campaign, *, name: str = "", by: User) -> Character:
     """A player's copy waits for the GM of `into`. A GM's is accepted, and theirs to keep or hand over."""
+    into = original.campaign if into == original.campaign else into  # or each would be loaded again in turn
     with ExitStack() as locks:
         # Always in one order, or two copies that cross between campaigns would wait on each other.
         for campaign in sorted({original.campaign, into}, key=lambda campaign: campaign.pk):
@@ -57,8 +59,8 @@ def _require_settled(original: Character) -> None:
     if referee.appointed().awaits_judgement(original):
         text = f"{original} risks a Dark Side Point that the GM has yet to judge, and the copy would escape it."
         raise Refusal(text, code=Code.UNSETTLED)
-    # Only the party's are ever settled.
-    if original.entries.unsettled_force_points().filter(character__in=original.campaign.characters.party()).exists():
+    in_the_party = original.is_active and original.kind == Character.Kind.PLAYER  # only theirs are ever settled
+    if in_the_party and original.entries.unsettled_force_points().exists():
         raise Refusal(
             f"{original} has spent a Force Point that is not settled, and the copy would never get it back.",
             "Wait for the adventure's end, or export the character, which takes the ledger along.",
@@ -68,7 +70,7 @@ def _require_settled(original: Character) -> None:
 
 def spare_name(name: str, member: Member) -> str:
     """The name itself, or with the first number that is free. A name that the member can't see gives nothing away."""
-    cast = member.campaign.characters.visible_to(member.user)
+    cast = member.campaign.characters.visible_to(member.user).order_by()
     taken = {other.casefold() for other in cast.values_list("name", flat=True)}
     if name.casefold() not in taken:
         return name
@@ -79,23 +81,25 @@ def spare_name(name: str, member: Member) -> str:
 def _numbers(original: Character, into: Campaign) -> Numbers:
     """Training stays behind, so its days do too, and what was paid for unfinished steps comes back."""
     stats, held = original.sheet().stats, original.balances()
-    held[Currency.CP] += sum(step.refund() for step in original.trainings.open())
-    held[Currency.CREDITS] += sum(step.parts for step in original.trainings.open() if step.is_approved)
+    for step in original.trainings.open():
+        held[Currency.CP] += step.refund()
+        held[Currency.CREDITS] += step.parts if step.is_approved else 0
     del held[Currency.DAYS]
     balances = {currency: amount for currency, amount in held.items() if amount}
 
-    book = rulebook(into)
+    book = rulebook(into, with_secrets=True)  # only its skills are read
     names = [stat.name for stat in stats if stat.kind in RATINGS] + [weapon.skill for weapon in original.weapons.all()]
     unknown = set(map(parent_skill, names)) - {*book.skills, *book.force_skills}
     own_skills = original.campaign.own_skills.filter(name__in=unknown)
     return Numbers(stats, balances, tuple(skill.as_skill() for skill in own_skills))
 
 
+@batch.collect()
 def _copy_belongings(original: Character, copy: Character) -> None:
     for model in (Weapon, Armor, Item):
         for piece in model.objects.filter(character=original):
             piece.pk, piece.character, piece.purchase = None, copy, None
-            piece.save()
+            batch.save(piece)
     for portrait in Portrait.objects.filter(character=original).values("image", "digest"):
         Portrait.objects.create(character=copy, **portrait)
 

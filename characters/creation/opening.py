@@ -38,6 +38,7 @@ class NewSheet(NamedTuple):
     broken_limits: Sequence[str] = ()
     students: Iterable[Character] = ()
     remarks: Sequence[str] = ()
+    tags: Sequence[str] = ()
 
     def opening(self, member: Member) -> "Opening":
         """Neither it nor its character is saved yet."""
@@ -48,6 +49,7 @@ class NewSheet(NamedTuple):
         words = {field: self.details.get(field, "") for field in DETAILS}
         words |= {"player_name": str(owner)} if owner else {}
         character = Character(campaign=member.campaign, kind=self.kind, owner=owner, status=status, **words)
+        character.tags = list(self.tags)
         opening = Opening(character=character, remarks=list(self.remarks))
         opening.fill_in(self.numbers, self.under_way, self.broken_limits)
         return opening
@@ -66,9 +68,8 @@ class OpeningManager(models.Manager["Opening"]):
         under_way: UnderWay | None = None,
         broken_limits: Sequence[str] = (),
         students: Iterable[Character] = (),
-        remarks: Sequence[str] = (),
     ) -> Character:
-        sheet = NewSheet(numbers, details, kind, kept, under_way, broken_limits, students, remarks)
+        sheet = NewSheet(numbers, details, kind, kept, under_way, broken_limits, students)
         return self.enter_all(campaign, [sheet], by=by)[0]
 
     def enter_all(self, campaign: Campaign, sheets: Sequence[NewSheet], *, by: User) -> list[Character]:

@@ -11,9 +11,11 @@ class PowersField(forms.MultipleChoiceField):
     """The powers that a character knows. `also` are ones it knows that the campaign has since switched off."""
 
     def __init__(self, catalogue: Catalogue, also: Iterable[str] = ()) -> None:
-        names = sorted({*catalogue, *also})
-        super().__init__(label="Powers", choices=[(name, name) for name in names], required=False)
-        self.catalogue = catalogue
+        super().__init__(label="Powers", required=False)  # `PowerPicker` draws the choices
+        self.names = {*catalogue, *also}
+
+    def valid_value(self, value: str) -> bool:
+        return value in self.names
 
 
 @dataclass(frozen=True)

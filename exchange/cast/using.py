@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from campaigns import batch
 from campaigns.models import Member
 from campaigns.refusal import Refusal
+from campaigns.writes import Audience
 from characters.creation.copying import spare_name
+from characters.creation.opening import NewSheet
 from characters.gear.forms import GEAR_FORMS
 from characters.gear.models import Gear
 from characters.models import Apprenticeship, Character, Opening, Profile
@@ -23,41 +26,49 @@ from play.models import Ship
 
 def make_character(written: WrittenCharacter, member: Member, tags: Iterable[str]) -> Character:
     with member.campaign.locked():
-        read = _read(written, member)
-        # A power can't be without a skill. The GM is asked to write its rules.
-        own = tuple(power._replace(skills=power.skills or ("alter",)) for power in read.own_powers)
-        stats = {**read.numbers.stats, **{Stat(Kind.POWER, power.name): 1 for power in own}}
-        living = Character.Kind.CREATURE if read.is_creature else Character.Kind.GM
-        character = Opening.objects.enter(
-            member.campaign,
-            replace(read.numbers, stats=stats, own_powers=own),
-            {"name": spare_name(read.name, member), "template": read.template, "species": read.species},
-            by=member.user,
-            kind=Character.Kind.HOLOCRON if read.is_holocron else living,
-            remarks=list(map(str, read.remarks)),
-        )
-        character.set_tags((tag for tag in tags if tag != TO_CHECK), by=member.user)
-        notes = "\n\n".join((*written.secrets, *written.unread))
-        Profile.objects.create(character=character, gm_notes=notes, **read.story)
+        return _make(_read(written, member), written, member, tags)
+
+
+def _make(read: Recognised, written: WrittenCharacter, member: Member, tags: Iterable[str]) -> Character:
+    # A power can't be without a skill. The GM is asked to write its rules.
+    own = tuple(power._replace(skills=power.skills or ("alter",)) for power in read.own_powers)
+    stats = {**read.numbers.stats, **{Stat(Kind.POWER, power.name): 1 for power in own}}
+    living = Character.Kind.CREATURE if read.is_creature else Character.Kind.GM
+    sheet = NewSheet(
+        replace(read.numbers, stats=stats, own_powers=own),
+        {"name": spare_name(read.name, member), "template": read.template, "species": read.species},
+        kind=Character.Kind.HOLOCRON if read.is_holocron else living,
+        remarks=list(map(str, read.remarks)),
+        tags=[tag for tag in dict.fromkeys(tags) if tag != TO_CHECK],
+    )
+    [character] = Opening.objects.enter_all(member.campaign, [sheet], by=member.user)
+    notes = "\n\n".join((*written.secrets, *written.unread))
+    Profile.objects.create(character=character, gm_notes=notes, **read.story)
+    with batch.collect():
         for piece in read.gear:
-            GEAR_FORMS[piece.kind].model(character=character, **piece.values).save()
-        return character
+            batch.save(GEAR_FORMS[piece.kind].model(character=character, **piece.values))
+    return character
 
 
 def make_teacher(written: WrittenCharacter, member: Member, tags: Iterable[str]) -> tuple[Character, list[Character]]:
     """Of the party's Force-sensitives, who are returned too. One of that name in the cast is not made again."""
     campaign = member.campaign
-    with campaign.locked():
-        teacher = _in_the_cast(written, member, tags)
-        teacher.set_tags([*teacher.tags, TEACHERS], by=member.user)
+    with campaign.changing(member.user, audience=Audience.GMS) as gm:
+        gm.require_gm()
+        teacher = _in_the_cast(written, gm, [*tags, TEACHERS])
+        if TEACHERS not in teacher.tags:
+            teacher.set_tags([*teacher.tags, TEACHERS], by=gm.user)
         sensitive = campaign.characters.party().filter(
             stat_rows__kind=FORCE_SENSITIVE.kind, stat_rows__name=FORCE_SENSITIVE.name
         )
-        students = list(sensitive.exclude(referee.appointed().is_dead("pk")))
+        students = list(referee.alive(sensitive).select_related("owner"))
         taught = set(teacher.mentorships.unended().values_list("student", flat=True))
-        for student in students:
-            if student.pk not in taught:
-                Apprenticeship.objects.arrange(teacher=teacher, student=student, by=member.user)
+        if untaught := [student for student in students if student.pk not in taught]:
+            referee.require_alive(teacher)
+        with batch.collect():
+            for student in untaught:
+                campaign.write.changed(student.pk)
+                Apprenticeship(teacher=teacher, student=student).begin(gm.user)
         return teacher, students
 
 
@@ -71,7 +82,8 @@ def find_or_make(written: WrittenCharacter | WrittenShip, member: Member, tags: 
 
 def _in_the_cast(written: WrittenCharacter, member: Member, tags: Iterable[str]) -> Character:
     cast = member.campaign.characters.active().exclude(kind=Character.Kind.PLAYER)
-    return cast.filter(name=_read(written, member).name).first() or make_character(written, member, tags)
+    read = _read(written, member)
+    return cast.filter(name=read.name, owner=None).first() or _make(read, written, member, tags)
 
 
 def make_ship(written: WrittenShip, member: Member, *, is_gms: bool = False) -> Ship:

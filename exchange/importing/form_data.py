@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from django.forms import BaseForm, ModelMultipleChoiceField, MultipleChoiceField
+from django.forms import BaseForm, MultipleChoiceField
 from django.http import QueryDict
 
 Typed = dict[str, list[str]]
@@ -14,7 +14,7 @@ def untouched(*forms: BaseForm) -> Typed:
         value = bound.field.prepare_value(bound.initial)
         if isinstance(value, bool):
             typed[bound.html_name] = ["on"] if value else []
-        elif isinstance(bound.field, MultipleChoiceField | ModelMultipleChoiceField):
+        elif isinstance(bound.field, MultipleChoiceField):
             typed[bound.html_name] = list(map(str, value or ()))
         else:
             typed[bound.html_name] = ["" if value is None else str(value)]

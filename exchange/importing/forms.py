@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -205,12 +206,20 @@ class ImportedSheetForm(SheetForm):
             self.fields["whose"] = forms.ChoiceField(
                 label="What is it to be?", choices=whose_choices(member), widget=forms.RadioSelect
             )
-            self.fields["students"] = forms.ModelMultipleChoiceField(
-                member.campaign.characters.party(),
+            self.fields["students"] = forms.MultipleChoiceField(
+                choices=lambda: self.party.items(),
                 label="Who can study with them",
                 required=False,
                 widget=forms.CheckboxSelectMultiple,
             )
+
+    @cached_property
+    def party(self) -> dict[str, Character]:
+        """Read only if students are shown or chosen, and so not for each sheet of a long import."""
+        return {str(character.pk): character for character in self.member.campaign.characters.party()}
+
+    def clean_students(self) -> list[Character]:
+        return [self.party[pk] for pk in dict.fromkeys(self.cleaned_data["students"])]
 
     @property
     def passages(self) -> list[forms.BoundField]:

@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.forms import ModelMultipleChoiceField
 from django.http import HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -181,8 +180,6 @@ def review_item(request: Request, import_id: int, item_number: int) -> HttpRespo
             waits = isinstance(review, CharacterReview) and not review.member.is_gm
             news = f"{item}'s sheet is with the GM." if waits else f"{item} is in the campaign."
             return done(request, news, item.saved_as if item.batch.finished else item.batch.get_absolute_url())
-    if isinstance(students := form.fields.get("students"), ModelMultipleChoiceField):
-        students.choices = list(students.choices)  # type: ignore[arg-type]
     template = f"exchange/importing/{item.kind}.html"
     return page(request, template, form=form, sending=sending, most_shown=MOST_SHOWN, **context)
 

@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from campaigns.models import Event
 from characters.creation.numbers import NewPower
+from characters.creation.opening import NewSheet
 from characters.house_rules.powers import CampaignPowers
 from characters.models import Item, Opening
 from characters.rules.rulebook import rulebook
@@ -73,5 +74,5 @@ def test_a_waiting_sheet_moves_however_much_its_import_brought(table):
     new = tuple(NewPower(f"Trick {number}", ("sense",)) for number in range(201))
     remarks = [f"Not read: {number}" for number in range(10_001)]
     sheet = replace(numbers(sense="1D"), own_powers=new)
-    Opening.objects.enter(table.campaign, sheet, {"name": "Rue"}, by=table.other, remarks=remarks)
+    Opening.objects.enter_all(table.campaign, [NewSheet(sheet, {"name": "Rue"}, remarks=remarks)], by=table.other)
     assert_it_moves(table)
