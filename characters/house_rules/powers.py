@@ -80,7 +80,7 @@ class CampaignPowers(OwnPowers):
 
     @contextmanager
     def _changing(self, by: User) -> Iterator[AmendedCatalogue]:
-        with self.campaign.changing_for_all(by):
+        with self.campaign.locked():
             requoting = Requoting(self.campaign)
             with super()._changing(by) as amended:
                 yield amended
@@ -124,7 +124,8 @@ class CampaignPowers(OwnPowers):
         """The first on the party's ledgers, which every player can read."""
         entries = Entry.objects.filter(character__campaign=self.campaign, character__kind=Character.Kind.PLAYER)
         known, picked = (Q(raw_changes__contains=[[kind, name]]) for kind in HELD)
-        return entries.filter(known | picked | Q(training__power=name)).first()
+        steps = Training.objects.filter(character__campaign=self.campaign, power=name)
+        return entries.filter(known | picked | Q(training__in=steps)).first()
 
     def _holders(self, name: str, **which: str) -> list[str]:
         """Who knows a power, has paid or asked for it, or has it on a sheet that is yet to be accepted."""

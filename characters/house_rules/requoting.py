@@ -87,7 +87,7 @@ class Requoting:
     def tell_players(self, by: User) -> list[Effect]:
         """One piece of news for each character, however many of its steps the change reaches."""
         effects = []
-        for training, terms in self._terms().items():
+        for training, terms in (self._before and self._terms()).items():
             if news := " ".join(terms.news_since(self._before[training])):
                 effects.append(Effect(training, news))
         for student, its_own in groupby(effects, key=lambda effect: effect.training.character):
@@ -103,5 +103,5 @@ class Requoting:
 
     def _terms(self) -> dict[Training, Terms]:
         students = self.campaign.characters.active().filter(pk__in=Training.objects.open().values("character"))
-        queues = Queue.of_each(self.campaign, students, rulebook(self.campaign))
+        queues = Queue.of_each(self.campaign, students, rulebook(self.campaign)) if students else []
         return {place.training: Terms.of(place, queue) for queue in queues for place in queue.places}

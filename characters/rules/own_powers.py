@@ -1,7 +1,7 @@
 """Writing a campaign's own powers. `characters.house_rules.powers` adds the changes that reach into sheets."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -42,7 +42,6 @@ class OwnPowers:
             for name, requires in links.items():
                 if absent := [required for required in requires if required not in links]:
                     raise Refusal(f"{name} requires {absent[0]}, which is left out. Take both, or neither.")
-            skills = rulebook(self.campaign).force_skills
             for name, values, secret in rewrites:
                 if name in new:
                     self._require_free(name, amended)
@@ -50,14 +49,17 @@ class OwnPowers:
                 else:
                     row, original = self._row(name, amended), amended.original(name)
                 row.secret = secret
-                self._write(row, original, values, amended, links, skills)
+                self._write(row, original, values, amended, links)
 
     @contextmanager
     def _changing(self, by: User) -> Iterator[AmendedCatalogue]:
         """Lock, and yield the powers as they stand. Afterwards, tell the table what it can see of the change."""
         campaign = self.campaign
-        with campaign.changing_for_all(by) as write:
-            before = lore(campaign)
+        with campaign.locked() as write:
+            campaign.require_gm(by)
+            # Before any change is declared, while they can still come from the cache.
+            before, self._force_skills = lore(campaign), rulebook(campaign, with_secrets=True).force_skills
+            write.by = by
             write.changes_tables()
             yield before.amended
             after = lore(campaign)
@@ -78,15 +80,13 @@ class OwnPowers:
         values: Values,
         amended: AmendedCatalogue,
         links: Mapping[str, Iterable[str]] | None = None,
-        force_skills: Collection[str] = (),
     ) -> None:
         try:
             power = power_from(values, original)
         except ValueError as error:
             raise Refusal(f"{sentence(str(error))}.") from None
         # A skill that the campaign has since dropped may stay.
-        allowed = {*amended.powers.get(power.name, original).skills}
-        allowed.update(force_skills or rulebook(self.campaign).force_skills)
+        allowed = {*amended.powers.get(power.name, original).skills, *self._force_skills}
         if strange := [skill for skill in power.skills if skill not in allowed]:
             raise Refusal(f"“{strange[0]}” is not a Force skill in this campaign.", code=Code.UNKNOWN_NAME)
         requires = links or _links(amended)

@@ -77,6 +77,6 @@ def _secrecy(member: Member, name: str) -> str:
 
 def _url(member: Member, name: str) -> str:
     """The power's page, or the list if it no longer has one."""
-    if name in lore(member.campaign).amended.catalogue:
+    if name in rulebook_for(member).powers:
         return reverse("campaign_power", args=[member.campaign_id, slugify(name)])
     return reverse("campaign_powers", args=[member.campaign_id])
