@@ -9,17 +9,15 @@ from characters.house_rules.powers import CampaignPowers
 from characters.models import Character, Opening
 from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook_for
-from exchange.importing.forms import ImportedSheetForm, ImportedShipForm
 from exchange.importing.models import Import, ImportedItem
-from exchange.importing.reviews import CharacterReview, ShipReview
+from exchange.importing.reviews import CharacterReview, CheckedSheet, CheckedShip, Review, ShipReview
 from exchange.importing.spreadsheets.comparing import PowerRow, compare
 from play.models import Ship
 
-AnyReview = CharacterReview | ShipReview
-Checked = tuple[Any, ImportedSheetForm | ImportedShipForm]  # a review, and its valid form
+Checked = CheckedSheet | CheckedShip
 
 
-def reviews_of(batch: Import, items: Iterable[ImportedItem]) -> list[AnyReview]:
+def reviews_of(batch: Import, items: Iterable[ImportedItem]) -> list[Review[Any]]:
     book = rulebook_for(batch.member)
     return [(ShipReview if item.kind == ImportedItem.Kind.SHIP else CharacterReview)(item, book) for item in items]
 
@@ -31,7 +29,7 @@ def save_sheets(batch: Import, items: Iterable[ImportedItem]) -> int:
         if review.questions:
             review.item.keep(refusal="It has a question to answer first.")
         elif (form := review.form()).is_valid():
-            checked.append((review, form))
+            checked.append(review.checked(form))
         else:
             faults = [f"{bound.label}: {error}" for bound in form for error in bound.errors]
             review.item.keep(refusal=" ".join([*faults, *map(str, form.non_field_errors())]))
@@ -46,7 +44,7 @@ def _save_those_allowed(batch: Import, checked: Sequence[Checked]) -> int:
     except Refusal as refusal:
         if half := len(checked) // 2:
             return _save_those_allowed(batch, checked[:half]) + _save_those_allowed(batch, checked[half:])
-        checked[0][0].item.keep(refusal=str(refusal))
+        checked[0].item.keep(refusal=str(refusal))
         return 0
     return len(checked)
 
@@ -54,27 +52,26 @@ def _save_those_allowed(batch: Import, checked: Sequence[Checked]) -> int:
 def save_all(batch: Import, checked: Sequence[Checked]) -> list[Character | Ship]:
     """All or none, inside `batch.saving`. Each item's `saved_as` is then the address of what it became."""
     campaign, by = batch.member.campaign, batch.member.user
-    items = [review.item for review, _ in checked]
+    items = [each.item for each in checked]
     made: list[Character | Ship] = []
     with campaign.locked():
         waiting = batch.items.filter(pk__in=[item.pk for item in items])
         if saved := waiting.exclude(saved_as="").first():
             raise Refusal(f"{saved} is saved already.", code=Code.ALREADY_DONE)
-        if sheets := [(review, form) for review, form in checked if isinstance(form, ImportedSheetForm)]:
-            characters = Opening.objects.enter_all(campaign, [review.sheet(form) for review, form in sheets], by=by)
+        if sheets := [each for each in checked if isinstance(each, CheckedSheet)]:
+            characters = Opening.objects.enter_all(campaign, [each.sheet for each in sheets], by=by)
             made += characters
             with collect():
-                for character, (review, form) in zip(characters, sheets, strict=True):
-                    review.item.saved_as = character.get_absolute_url()
-                    for row in form.rows_for(character):
-                        save(row)
-        for review, card in checked:
-            if isinstance(card, ImportedShipForm):
-                made.append(ship := Ship.objects.launch(campaign, card.cleaned_data, by=by))
-                review.item.saved_as = ship.get_absolute_url()
-                for weapon in card.parts:
-                    if weapon.is_included:
-                        ship.mount(weapon.values, by=by)
+                for character, (item, _, rows) in zip(characters, sheets, strict=True):
+                    item.saved_as = character.get_absolute_url()
+                    for row in rows:
+                        save(row(character=character))
+        for item, card in (each for each in checked if isinstance(each, CheckedShip)):
+            made.append(ship := Ship.objects.launch(campaign, card.cleaned_data, by=by))
+            item.saved_as = ship.get_absolute_url()
+            for weapon in card.parts:
+                if weapon.is_included:
+                    ship.mount(weapon.values, by=by)
         ImportedItem.objects.bulk_update(items, ["saved_as"])
         waiting.update(refusal="")
     return made

@@ -1,8 +1,7 @@
 """An import's forms: the paste, the list of what it held, and each character, ship or row."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from copy import deepcopy
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, partial
 from typing import Any
 
 from django import forms
@@ -156,7 +155,7 @@ class PartForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, prefix: str, values: dict[str, Any], fields: dict[str, forms.Field]):
         super().__init__(data, prefix=prefix, initial=values)
-        self.fields = deepcopy(fields) | {"left_out": forms.BooleanField(label="Leave it out", required=False)}
+        self.fields = fields | {"left_out": forms.BooleanField(label="Leave it out", required=False)}
 
     @property
     def is_included(self) -> bool:
@@ -234,14 +233,14 @@ class ImportedSheetForm(SheetForm):
     def details(self) -> dict[str, str]:
         return super().details | ({} if self.kind == Character.Kind.PLAYER else {"player_name": ""})
 
-    def rows_for(self, character: Character) -> Iterator[Model]:
-        """Its story, notes and gear, yet to be saved."""
+    def rows(self) -> Iterator[Callable[..., Model]]:
+        """Its story, notes and gear. Each makes its row, once it is given the `character`."""
         data, is_gm = self.cleaned_data, self.member.is_gm
         story = {passage.key: data[passage.key] for passage in OPEN_TO_ALL}
-        yield Profile(character=character, gm_notes=data["unread"] if is_gm else "", **story)
+        yield partial(Profile, gm_notes=data["unread"] if is_gm else "", **story)
         if data["unread"] and not is_gm:
-            yield PrivateNote(character=character, author=self.member.user, text=data["unread"])
-        yield from (part.model(character=character, **part.values) for part in self.parts if part.is_included)
+            yield partial(PrivateNote, author=self.member.user, text=data["unread"])
+        yield from (partial(part.model, **part.values) for part in self.parts if part.is_included)
 
     def clean(self) -> None:
         super().clean()
@@ -249,6 +248,7 @@ class ImportedSheetForm(SheetForm):
             self.add_error(None, "Some of its gear needs correcting.")
 
 
+@cache  # no form changes these, so a long import can share them
 def _words(label: str, longest: int) -> WordsField:
     return WordsField(label=label, max_length=longest, required=False, widget=forms.Textarea({"rows": 4}))
 

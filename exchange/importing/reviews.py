@@ -2,11 +2,12 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
+from django.db.models import Model
 from django.http import QueryDict
 from pydantic import TypeAdapter
 
@@ -39,6 +40,19 @@ _POINTS = {"character_points": Currency.CP.label, "force_points": Currency.FP.la
 _SHIP = TypeAdapter(WrittenShip)
 
 
+class CheckedSheet(NamedTuple):
+    """What is saved of a valid form. A long import would be slow, and large, if it held all the forms themselves."""
+
+    item: ImportedItem
+    sheet: NewSheet
+    rows: list[Callable[..., Model]]
+
+
+class CheckedShip(NamedTuple):
+    item: ImportedItem
+    form: ImportedShipForm
+
+
 class Review(ABC, Generic[Form]):
     written: WrittenCharacter | WrittenShip
 
@@ -59,6 +73,9 @@ class Review(ABC, Generic[Form]):
 
     @abstractmethod
     def _form(self, data: QueryDict | None) -> Form: ...
+
+    @abstractmethod
+    def checked(self, form: Form) -> CheckedSheet | CheckedShip: ...
 
     @property
     def unread(self) -> str:
@@ -187,10 +204,11 @@ class CharacterReview(Review[ImportedSheetForm]):
             data, member=self.member, book=self.book, read=self.read, unread=notes, whose=self.whose
         )
 
-    def sheet(self, form: ImportedSheetForm) -> NewSheet:
+    def checked(self, form: ImportedSheetForm) -> CheckedSheet:
         data, remarks = form.cleaned_data, [remark.text for remark in self.remarks]
         kept, students = data.get("whose") == Whose.KEPT, data.get("students", ())
-        return NewSheet(form.numbers, form.details, form.kind, kept, students=students, remarks=remarks)
+        sheet = NewSheet(form.numbers, form.details, form.kind, kept, students=students, remarks=remarks)
+        return CheckedSheet(self.item, sheet, list(form.rows()))
 
 
 def _as_written(remark: Remark, typed: Typed, book: Rulebook) -> Typed | None:
@@ -237,3 +255,6 @@ class ShipReview(Review[ImportedShipForm]):
         )
         form.initial["is_gms"] = self.item.batch.whose == Character.Kind.GM
         return form
+
+    def checked(self, form: ImportedShipForm) -> CheckedShip:
+        return CheckedShip(self.item, form)

@@ -173,7 +173,7 @@ def review_item(request: Request, import_id: int, item_number: int) -> HttpRespo
             form.cleaned_data |= {} if isinstance(review, CharacterReview) else {"is_gms": True}
         with refusals_on(form):
             with item.batch.saving(request.user):
-                [made] = batches.save_all(item.batch, [(review, form)])
+                [made] = batches.save_all(item.batch, [review.checked(form)])
                 sent = sending.send(made) if sending.is_bound else None
             if sent:
                 return done(request, sent[0], sent[1] if item.batch.finished else item.batch.get_absolute_url())

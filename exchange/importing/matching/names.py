@@ -37,9 +37,13 @@ class Names:
         self._joined = {phrase.replace(" ", ""): name for phrase, name in self._phrases.items()}
         self._shortlist = list(self._phrases)
         self._vocabulary = {word for phrase in self._phrases for word in phrase.split()}
+        self._found = lru_cache(maxsize=256)(self._find)  # most sheets have the same few skills
 
     def find(self, text: str) -> Match | None:
-        if len(text) > LONGEST_NAME or not (letters := spelling(text)):
+        return self._found(text) if len(text) <= LONGEST_NAME else None
+
+    def _find(self, text: str) -> Match | None:
+        if not (letters := spelling(text)):
             return None
         if name := self._exact.get(letters):
             return Match(name, exact=True)
