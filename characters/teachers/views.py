@@ -2,10 +2,12 @@ from django.http import Http404, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from campaigns import batch
 from campaigns.refusal import Code, Refusal
 from campaigns.web.pages import Request, done, page, posted, refusals_on
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
+from characters.sheet.holdings import stats_of
 from characters.sheet.loading import gms_character, managed_character
 from characters.sheet.story import INTRODUCTION, Story
 from characters.teachers.acquaintance import teachers_met
@@ -67,9 +69,12 @@ def answer_search(request: Request, character_id: int) -> HttpResponse:
             bond = search.answer(data["teacher"], by=request.user, note=data["note"])
             asked = f"{bond.teacher}'s player is asked to agree."
             return done(request, f"{character} has found {bond.teacher}." if bond.state == "active" else asked, inbox)
-    shown = {"form": form, "search": search, "cast": form.cast.prefetch_related("stat_rows", "portrait")}
+    cast = form.cast.prefetch_related("portrait")
     known = [met.teacher for met in teachers_met(character) if met.teaches]
-    return page(request, "characters/teachers/answer.html", member=member, character=character, known=known, **shown)
+    shown = {"form": form, "search": search, "cast": cast, "known": known}
+    with batch.collect():
+        stats_of([each.pk for each in cast])
+        return page(request, "characters/teachers/answer.html", member=member, character=character, **shown)
 
 
 def found(request: Request, search: TeacherSearch, teacher: Character) -> HttpResponse:

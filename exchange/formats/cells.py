@@ -37,8 +37,9 @@ def write_xlsx(rows: Rows, title: str) -> bytes:
     """One worksheet, whose first row is its header."""
     from openpyxl import Workbook  # slow to import, and seldom needed
     from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
 
-    book = Workbook()
+    book, bold = Workbook(), Font(bold=True)
     sheet = book.worksheets[0]
     sheet.title, sheet.freeze_panes = title, "B2"
     for number, column in enumerate(zip_longest(*rows), start=1):
@@ -48,9 +49,9 @@ def write_xlsx(rows: Rows, title: str) -> bytes:
             elif value:
                 # Without its type, "#N/A" would be stored as an error.
                 sheet.cell(line, number, _NOT_IN_XML.sub("", escaped(value))).data_type = "s"
-        (heading := sheet.cell(1, number)).font = Font(bold=True)
+        sheet.cell(1, number).font = bold
         width = max(len(str(value or "")) for value in column) + 2
-        sheet.column_dimensions[heading.column_letter].width = min(width, _WIDEST_COLUMN)
+        sheet.column_dimensions[get_column_letter(number)].width = min(width, _WIDEST_COLUMN)
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()

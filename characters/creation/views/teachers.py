@@ -1,4 +1,4 @@
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpResponse
 from django.urls import reverse
 
@@ -6,6 +6,7 @@ from campaigns.web.pages import Request, done, gm_membership, local_url, page, p
 from characters.creation.forms.force import TeacherForm
 from characters.creation.opening import Opening
 from characters.sheet.character import TEACHERS, Character
+from characters.sheet.holdings import StatValue
 from characters.teachers.models import TeacherSearch
 from characters.teachers.views import found
 from d6.stats import Kind
@@ -44,4 +45,4 @@ def teachers_at_hand(student: Character) -> QuerySet[Character]:
     """The GM's characters who have something of the Force to teach, and don't yet teach this one."""
     cast = student.campaign.characters.active().exclude(kind=Character.Kind.PLAYER)
     others = cast.exclude(pk__in=student.apprenticeships.unended().values("teacher"))
-    return others.filter(stat_rows__kind__in=[Kind.FORCE, Kind.POWER]).distinct()
+    return others.filter(Exists(StatValue.objects.filter(character=OuterRef("pk"), kind__in=[Kind.FORCE, Kind.POWER])))
