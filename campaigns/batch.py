@@ -69,6 +69,20 @@ def collect(*, dry_run: bool = False) -> Iterator[Batch]:
         _batch.reset(token)
 
 
+@contextmanager
+def outside_a_dry_run() -> Iterator[None]:
+    """For a write in the course of a GET. It must be saved, and must not rest on what was read before its lock."""
+    if not ((batch := _batch.get()) and batch.dry_run):
+        yield
+        return
+    token = _batch.set(None)
+    try:
+        yield
+    finally:
+        _batch.reset(token)
+        batch.cache.clear()
+
+
 def save(row: Model, *, unique: Unique = ()) -> None:
     unique = (row._meta.pk.attname,) if row.pk else unique
     with collect() as batch:

@@ -6,40 +6,35 @@ from typing import TypeVar
 from django.core.cache import cache
 from django.db import connection
 
+from campaigns import batch
 from campaigns.models import Campaign
-from campaigns.writes import open_write
+from campaigns.writes import REVISIONS, Extent, open_write
 
 V = TypeVar("V")
 
 
+def until_changed(campaign: Campaign, extent: Extent, name: str, read: Callable[[], V]) -> V:
+    """Cached until a write of at least this extent."""
+    return each_until_changed(campaign, extent, name, [0], lambda _: {0: read()})[0]
+
+
 def each_until_changed(
-    campaign: Campaign, name: str, ids: Collection[int], read: Callable[[list[int]], dict[int, V]]
+    campaign: Campaign, extent: Extent, name: str, ids: Collection[int], read: Callable[[list[int]], dict[int, V]]
 ) -> dict[int, V]:
-    """Cached until any write but a roll, a round or a wound. `read` is given all the ids that are missing."""
-    write = open_write(campaign.pk)
-    return read([*ids]) if write and write.invalidates_pages else _cached(campaign, "cache_revision", name, ids, read)
-
-
-def until_changed(campaign: Campaign, name: str, read: Callable[[], V]) -> V:
-    return each_until_changed(campaign, name, [0], lambda _: {0: read()})[0]
-
-
-def until_tables_change(campaign: Campaign, name: str, read: Callable[[], V]) -> V:
-    write = open_write(campaign.pk)
-    if write and write.invalidates_rules:
-        return read()
-    return _cached(campaign, "rules_revision", name, [0], lambda _: {0: read()})[0]
-
-
-def _cached(
-    campaign: Campaign, field: str, name: str, ids: Collection[int], read: Callable[[list[int]], dict[int, V]]
-) -> dict[int, V]:
-    keys, revision = {pk: f"{name}:{campaign.pk}:{pk}" for pk in ids}, getattr(campaign, field)
+    """The same for many. `read` is given all the ids that are missing."""
+    if (write := open_write(campaign.pk)) and write.extent >= extent:
+        return read([*ids])
+    keys, revision = {pk: f"{name}:{campaign.pk}:{pk}" for pk in ids}, getattr(campaign, REVISIONS[extent])
     stored = {pk: cache.get(key, (None, None)) for pk, key in keys.items()}
     values = {pk: value for pk, (stored_under, value) in stored.items() if stored_under == revision}
     if missing := [pk for pk in keys if pk not in values]:
         values |= read(missing)
-        # A transaction may have written since this instance was loaded, and may yet roll back.
-        if not connection.in_atomic_block or Campaign.objects.filter(pk=campaign.pk, **{field: revision}).exists():
+        if not connection.in_atomic_block or (write and write.campaign is campaign) or _is_current(campaign):
             cache.set_many({keys[pk]: (revision, values[pk]) for pk in missing})
     return values
+
+
+def _is_current(campaign: Campaign) -> bool:
+    """A transaction may have written since this instance was loaded, and may yet roll back."""
+    same = Campaign.objects.filter(pk=campaign.pk, cache_revision=campaign.cache_revision)
+    return batch.cached(("is current", campaign.cache_revision), same.exists)

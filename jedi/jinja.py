@@ -17,6 +17,7 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from campaigns.web.pages import is_of_use
+from campaigns.writes import REVISIONS, Extent
 from characters.party.inbox import inbox_count
 from characters.plans.planning import Replan
 from characters.rules.lore import secret_powers
@@ -95,17 +96,14 @@ def form_keys(context: Context) -> Markup:
 
 @pass_context
 def cached(
-    context: Context, *subject: object, of: object = None, only: bool = False, caller: Callable[[], str]
+    context: Context, *subject: object, of: object = None, until: str = "POINTS", caller: Callable[[], str]
 ) -> Markup:
-    """`{% call cached(...) %}` draws its body once for each member, until the campaign or `of` changes.
-
-    With `only`, it is drawn again only when `of` or the campaign's own tables change.
-    """
+    """`{% call cached(...) %}` draws its body once for each member, until `of` changes or a write of that extent."""
     request, member = context["request"], context["member"]
     if request.method != "GET":  # it may show what is about to be rolled back
         return Markup(caller())
     key = ":".join(map(str, ("page", member.pk, *subject)))
-    revision = (member.campaign.rules_revision if only else member.campaign.cache_revision, repr(of))
+    revision = (getattr(member.campaign, REVISIONS[Extent[until]]), repr(of))
     drawn_at, html = cache.get(key, (None, ""))
     if drawn_at != revision:
         html = str(caller()).replace(form_keys(context), KEYS_GO_HERE)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from campaigns.caching import each_until_changed
+from campaigns.writes import Extent
 from characters.models import Armor, Character, Currency, Weapon
 from characters.rules.rulebook import rulebook
 from characters.sheet.holdings import balances_of, stats_of
@@ -16,16 +17,16 @@ from d6.sheet import Sheet
 
 
 class Profile(NamedTuple):
-    """What no roll, round or wound changes."""
+    """What no roll, round, wound or spending of points changes."""
 
     sheet: Sheet
-    points: dict[Currency, int]
+    dark_side_points: int
     protection: Counter[str]
     hindrance: Counter[str]
     weapons: tuple[Arm, ...]
 
     def actor(self, book: Rulebook, condition: Condition) -> Actor:
-        return Actor(self.sheet, book, condition, self.points[Currency.DSP], self.protection, self.hindrance)
+        return Actor(self.sheet, book, condition, self.dark_side_points, self.protection, self.hindrance)
 
 
 def rulebook_of(character: Character) -> Rulebook:
@@ -48,12 +49,16 @@ def profiles(characters: Sequence[Character]) -> dict[int, Profile]:
             for piece in model.objects.filter(character__in=ids).order_by("pk"):
                 gear[piece.character_id].append(piece)
         sheets = {pk: Sheet(by_id[pk].name, dict(stats[pk]), by_id[pk].species) for pk in ids}
-        return {pk: _profile(sheets[pk], dict(balances[pk]), gear[pk], book) for pk in ids}
+        return {pk: _profile(sheets[pk], balances[pk][Currency.DSP], gear[pk], book) for pk in ids}
 
-    return each_until_changed(characters[0].campaign, "profile", by_id, read) if by_id else {}
+    return each_until_changed(characters[0].campaign, Extent.SHEETS, "profile", by_id, read) if by_id else {}
 
 
-def _profile(sheet: Sheet, points: dict[Currency, int], gear: list[Armor | Weapon], book: Rulebook) -> Profile:
+def points_of(character: Character) -> dict[Currency, int]:
+    return each_until_changed(character.campaign, Extent.POINTS, "points", [character.pk], balances_of)[character.pk]
+
+
+def _profile(sheet: Sheet, dark_side_points: int, gear: list[Armor | Weapon], book: Rulebook) -> Profile:
     """Of several pieces of armor, the best protects and all hinder."""
     protection: Counter[str] = Counter()
     hindrance: Counter[str] = Counter()
@@ -64,4 +69,4 @@ def _profile(sheet: Sheet, points: dict[Currency, int], gear: list[Armor | Weapo
         elif each.worn:
             protection |= Counter(physical=each.physical, energy=each.energy)
             hindrance += Counter(each.penalties)
-    return Profile(sheet, points, protection, hindrance, tuple(weapons))
+    return Profile(sheet, dark_side_points, protection, hindrance, tuple(weapons))

@@ -18,7 +18,7 @@ from d6.pools import Pool, Working
 from d6.power_rolls import Roll as PowerRoll
 from d6.powers import Power
 from d6.words import counted
-from play.actors import Profile, profiles, rulebook_of
+from play.actors import Profile, points_of, profiles, rulebook_of
 from play.initiative import lined_up, whose_turn
 from play.models import Combatant, Move, Question, Roll, State
 from play.pending import Pending, waiting_for
@@ -106,10 +106,9 @@ class Panel:
     @property
     def pools_rest_on(self) -> tuple[object, ...]:
         """The cache key of the sheet's pools: everything that affects them, except the campaign's own tables."""
-        profile, character = self._profile, self.character
+        character = self.character
         weapons = [(each.pk, each.name, each.skill, each.damage, each.ranges) for each in self.weapons]
-        own = profile._replace(points={Currency.DSP: profile.points[Currency.DSP]})
-        return own, weapons, self.condition, self.plays, character.kind, character.campaign.rules
+        return self._profile, weapons, self.condition, self.plays, character.kind, character.campaign.rules
 
     @cached_property
     def _at_rest(self) -> Actor:
@@ -125,7 +124,7 @@ class Panel:
 
     @cached_property
     def points(self) -> dict[Currency, int]:
-        return self._profile.points
+        return points_of(self.character)
 
     @cached_property
     def weapons(self) -> list[Weapon]:

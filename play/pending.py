@@ -19,6 +19,7 @@ from d6.power_use import Use
 from d6.reactions import ABSORB, Option
 from d6.scene import Answer, Manner, Scene
 from d6.scripts import Attacking, Using
+from play.actors import points_of
 from play.models import DICE, Move, State
 from play.models.state import LINES
 from play.roster import Roster
@@ -124,7 +125,7 @@ class Pending:
             if not isinstance(row, State) or row.last_move_id != self.move.pk or row.condition.on_force_point:
                 continue
             has_room = len(self.stored.inputs.bought.get(slot, ())) < roll.most_points
-            if has_room and self.roster.profile(row.character).points[Currency.CP]:
+            if has_room and points_of(row.character)[Currency.CP]:
                 label = f"{roll.label} (rolled {line.total})" if alike[roll.who, roll.label] > 1 else roll.label
                 offers[slot] = f"{row.character}: {label}" if self.member.is_gm else label
         return offers

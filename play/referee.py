@@ -117,6 +117,9 @@ class TableReferee:
     def is_dead(self, character: str = "pk") -> Exists:
         return Exists(State.objects.filter(character=OuterRef(character), raw_condition__wound=Wound.KILLED.value))
 
+    def has_died(self, character: Character) -> bool:
+        return State.of(character).condition.wound is Wound.KILLED
+
     def open_questions(self, campaign: Campaign) -> list[Question]:
         return list(Question.objects.open_in(campaign))
 

@@ -155,13 +155,13 @@ class Scene:
 
 
 def _a_change(work: Work) -> list[Work]:
-    """A small one to a page's character, so that the page can't come from a cache."""
+    """A GM's gift to a page's character, so that the page can't come from a cache."""
     shown = character(work.person)
     if work.method != "GET" or shown.status != "active":
         return []
     if shown.campaign.game == "mettle":
         return [Person("mettle-gm", work.person.character).post("adjust", xp=1, reason="A gift")]
-    return [Person("gm", work.person.character).post("move_credits", credits=1, way=1)]
+    return [Person("gm", work.person.character).post("adjust", credits=1, reason="A gift")]
 
 
 def _once() -> dict[str, str]:

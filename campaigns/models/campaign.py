@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from uuid import uuid4
 
@@ -48,9 +48,12 @@ class Campaign(models.Model):
     revision = models.PositiveBigIntegerField(default=0)
     gm_revision = models.PositiveBigIntegerField(default=0)
     cache_revision = models.UUIDField(default=uuid4, help_text="New with each change but a roll, a round or a wound.")
+    sheets_revision = models.UUIDField(default=uuid4, help_text="The same, but not when only points are spent.")
     rules_revision = models.UUIDField(default=uuid4, help_text="New whenever its own rules may have changed.")
 
     objects = CampaignQuerySet.as_manager()
+
+    loaded: Sequence[models.Model] = ()  # the rows that a view has read since this instance
 
     def __str__(self) -> str:
         return self.name
@@ -74,13 +77,18 @@ class Campaign(models.Model):
         sees the balance from before the winner spent it.
         """
         with transaction.atomic():
-            write = open_write(self.pk)
+            write, loaded, revisions = open_write(self.pk), self.loaded, (self.gm_revision, self.cache_revision)
+            self.loaded = ()
             if not write or write.campaign is not self:
                 try:
                     self.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
                 except Campaign.DoesNotExist:
                     raise PermissionDenied("This campaign has been deleted.") from None
+            is_unchanged = not write and revisions == (self.gm_revision, self.cache_revision)
             with write.savepoint(self) if write else writing(self) as write:
+                if is_unchanged:
+                    write.still_current = loaded
+                    write.members = {row.user_id: row for row in loaded if isinstance(row, Member)}
                 yield write
 
     @contextmanager
@@ -118,8 +126,9 @@ class Campaign(models.Model):
             gm.tell(text, url=url)
 
     def member(self, user: User) -> Member:
+        known = write.members if (write := open_write(self.pk)) else {}
         try:
-            member = Member.objects.get(campaign=self, user=user)
+            member = known[user.pk] = known.get(user.pk) or Member.objects.get(campaign=self, user=user)
         except Member.DoesNotExist:
             raise PermissionDenied("You are not in this campaign.") from None
         member.campaign, member.user = self, user

@@ -122,6 +122,7 @@ class Invitation(models.Model):
         if self.grants == Role.GM and not member.is_gm:
             member.role = Role.GM
             member.save(update_fields=["role"])
+            campaign.write.members = {}
         if joined:
             campaign.chronicle(Event.Kind.JOINED, f"joined the table{' as a GM' if member.is_gm else ''}.", by=user)
         if joined and campaign.solo:

@@ -61,13 +61,13 @@ class Member(models.Model):
         return notices
 
     def change_role(self, role: Role, *, by: User) -> None:
-        with self.campaign.changing_for_all(by):
+        with self.campaign.changing_for_all(by) as write:
             if role != Role.GM:
                 self._require_another_gm()
                 self._close_invitations_seen_as_gm()
                 self.notices.filter(member__role=Role.GM).delete()  # a GM's news may name secrets
             self.campaign.members.filter(pk=self.pk).update(role=role)
-            self.role = role
+            self.role, write.members = role, {}
 
     def remove(self, *, by: User) -> None:
         """Leave, or as a GM remove someone. Their characters stay, in the GM's keeping."""
@@ -82,6 +82,7 @@ class Member(models.Model):
             kept = list(self.characters.active())
             self.user.past_campaigns.add(self.campaign)
             self.delete()
+            write.members = {}
             self.campaign.chronicle(Event.Kind.LEFT, "left the table.", by=self.user)
             for character in kept:
                 # It names no member, so that deleting an account leaves no name behind.

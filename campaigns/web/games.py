@@ -1,14 +1,15 @@
 """Sends a request to the view of the game that its campaign plays. A route that no game claims serves them all."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import URLPattern, URLResolver
 
 from campaigns.games import GameName, game_views
-from campaigns.models import Campaign
+from campaigns.models import Member, User
 
 View = Callable[..., HttpResponse]
 Route = URLPattern | URLResolver
@@ -32,25 +33,38 @@ def answer_in(game: GameName, **views: View) -> None:
         game_views[name][game] = view
 
 
-def require_game(request: HttpRequest, game: str) -> None:
-    """Called as a view loads its campaign, so that a route of one game alone needs no query of its own."""
-    if request.META.get("route.game", game) != game:
+def seat(request: HttpRequest, **lookup: int) -> Member:
+    """The user's, with its campaign. To an outsider, that does not exist, nor do another game's routes."""
+    found_by, member = request.META.pop("route.seat", (None, None))
+    member = member if found_by == lookup else _find_seat(request, lookup)
+    if not member or request.META.get("route.game", member.campaign.game) != member.campaign.game:
         raise Http404
+    member.campaign.loaded = [member]
+    return cast(Member, member)
+
+
+def _find_seat(request: HttpRequest, lookup: dict[str, int]) -> Member | None:
+    with suppress(Member.DoesNotExist):
+        member = Member.objects.select_related("campaign").get(user=request.user.pk, **lookup)
+        member.user = cast(User, request.user)
+        return member
+    return None
 
 
 def _dispatcher(game: str, name: str, view: View) -> View:
     @wraps(view)
     def dispatch(request: HttpRequest, **arguments: Any) -> HttpResponse:
         views = game_views[name]
-        played = _game_at(arguments) if len(views) > 1 else game
+        played = _game_at(request, arguments) if len(views) > 1 else game
         request.META["route.game"] = chosen = played if played in views else game
         return views[chosen](request, **arguments)
 
     return dispatch
 
 
-def _game_at(arguments: dict[str, Any]) -> str:
-    """Of the campaign that an address names, or whose character it names."""
-    lookups = {"campaign_id": "pk", "character_id": "characters"}
+def _game_at(request: HttpRequest, arguments: dict[str, Any]) -> str:
+    """Of the campaign that an address names, or whose character it names. The view is spared the same query."""
+    lookups = {"campaign_id": "campaign", "character_id": "campaign__characters"}
     named = {lookups[name]: value for name, value in arguments.items() if name in lookups}
-    return Campaign.objects.filter(**named).values_list("game", flat=True).first() or ""
+    _, member = request.META["route.seat"] = named, _find_seat(request, named)
+    return member.campaign.game if member else ""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,15 +10,16 @@ from django.contrib import messages
 from django.core import signing
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.utils.encoding import escape_uri_path
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.middleware import HtmxDetails
 
+from campaigns import batch
 from campaigns.games import offers
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Code, Refusal
-from campaigns.web.games import require_game
+from campaigns.web.games import seat
 
 FINISHED, MOST_FINISHED = "finished", 4
 DAMAGED = "This form is damaged. Reload the page."
@@ -32,10 +33,7 @@ class Request(HttpRequest):
 
 
 def membership(request: Request, campaign_id: int) -> Member:
-    """To an outsider, the campaign does not exist, nor do another game's routes."""
-    member = get_object_or_404(request.user.memberships.select_related("campaign"), campaign_id=campaign_id)
-    require_game(request, member.campaign.game)
-    return member
+    return seat(request, campaign=campaign_id)
 
 
 def gm_membership(request: Request, campaign_id: int) -> Member:
@@ -117,6 +115,16 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
         field = form.fields.get(refusal.field or "")
         for reason in refusal.reasons:
             form.add_error(refusal.field if field and not field.widget.is_hidden else None, reason)
+
+
+def read_once(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """A GET runs in a batch, so that the parts of a page share the sheets, balances and queues that they read."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with batch.collect(dry_run=True) if request.method == "GET" else nullcontext():
+            return get_response(request)
+
+    return middleware
 
 
 class RefusedRedirect(HttpResponseRedirect):

@@ -11,7 +11,7 @@ from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
 from characters.sheet.holdings import MOST_POINTS, Balance, Currency, balances_of, stats_of
-from characters.sheet.ledger import Entry, Line, ledger_ends
+from characters.sheet.ledger import Entry, ledger_ends
 from d6.stats import FALLEN
 from d6.words import listed
 
@@ -78,11 +78,10 @@ def _announcement(given: Awards, currency: Currency, credits: int, in_doubt: lis
 
 def settle_withheld(campaign: Campaign, by: User, touched: Collection[int] | None) -> None:
     """Pay those who held on. Those who fell lose it, unless the fall is undone."""
-    held = Balance.objects.filter(currency=Currency.WITHHELD, amount__gt=0)
-    held = held.filter(character__campaign=campaign) if touched is None else held.filter(character__in=touched)
-    # In an undo's preview, the entries that withhold it again are not saved.
-    unsaved = [line.entry.character_id for line in batch.waiting(Line) if line.currency == Currency.WITHHELD]
-    if not (owed := {*held.values_list("character", flat=True), *unsaved}):
+    if touched is None:
+        held = Balance.objects.filter(character__campaign=campaign, currency=Currency.WITHHELD, amount__gt=0)
+        touched = list(held.values_list("character", flat=True))
+    if not (owed := [pk for pk, balances in balances_of(touched).items() if balances[Currency.WITHHELD]]):
         return
     for character in referee.alive(campaign.characters.active()).filter(pk__in=owed):
         fallen = character.sheet().fallen

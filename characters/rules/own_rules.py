@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from campaigns.caching import until_changed, until_tables_change
+from campaigns.caching import until_changed
 from campaigns.models import Campaign
+from campaigns.writes import Extent
 from characters.rules.models import OwnSkill, OwnSpecies
 from d6.stats import Kind
 from powers.own.catalogue import Amendment
@@ -18,7 +19,7 @@ class OwnRules(NamedTuple):
 
 
 def own_rules(campaign: Campaign) -> OwnRules:
-    return until_tables_change(campaign, "own-rules", lambda: _read(campaign))
+    return until_changed(campaign, Extent.TABLES, "own-rules", lambda: _read(campaign))
 
 
 def _read(campaign: Campaign) -> OwnRules:
@@ -29,7 +30,7 @@ def _read(campaign: Campaign) -> OwnRules:
 
 def powers_found(campaign: Campaign, secrets: frozenset[str]) -> frozenset[str]:
     """Those on the party's sheets, and in the steps that it is taking, took or taught."""
-    return secrets and until_changed(campaign, "powers-found", lambda: _met_by_the_party(campaign, secrets))
+    return secrets and until_changed(campaign, Extent.SHEETS, "found", lambda: _met_by_the_party(campaign, secrets))
 
 
 def _met_by_the_party(campaign: Campaign, powers: frozenset[str]) -> frozenset[str]:

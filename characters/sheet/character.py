@@ -173,7 +173,7 @@ class Character(models.Model):
         with campaign.locked() as write:
             write.by = by
             try:
-                self.refresh_from_db()
+                write.reload(self)
             except Character.DoesNotExist:
                 raise Refusal(f"{self} has been discarded.", code=Code.GONE) from None
             self.campaign = campaign

@@ -13,7 +13,7 @@ from django.dispatch import Signal
 from campaigns import batch
 from campaigns.models import Adventure, Event, User
 from campaigns.refusal import Code, Refusal, require_reason
-from campaigns.writes import Audience
+from campaigns.writes import Audience, Extent
 from characters.sheet.character import Character
 from characters.sheet.holdings import (
     Amounts,
@@ -109,7 +109,8 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
             # A teacher's ratings show on their students' pages.
             secret = character.kind != Character.Kind.PLAYER and not entry.raw_changes
-            batch.then(lambda: campaign.write.changed(character.pk, audience=Audience.of(secret=secret)))
+            extent = Extent.POINTS if _moves_only_points(entry, amounts) else Extent.SHEETS
+            batch.then(lambda: campaign.write.changed(character.pk, audience=Audience.of(secret=secret), extent=extent))
             if darkening:
                 total = character.balances()[Currency.DSP]
                 batch.then(lambda: darkened.send(Entry, entry=entry, gained=darkening, total=total))
@@ -118,7 +119,8 @@ class EntryQuerySet(models.QuerySet["Entry"]):
 
     def move_credits(self, character: Character, amount: int, *, by: User, note: str = "") -> "Entry":
         """Receive credits, or with a negative amount spend them. A player needs nobody's approval for this."""
-        with character.changing(by) as member:
+        with character.locked(by) as member:
+            character.campaign.write.changed(character.pk, extent=Extent.POINTS)
             character.require_manager(member)
             character.require_accepted()
             if not amount:
@@ -318,6 +320,12 @@ def ledger_ends(characters: Collection[int]) -> dict[int, LedgerEnd]:
 def being_undone() -> list[int]:
     """The ids of the entries whose reversals wait in a batch, where no query sees them."""
     return [entry.undoes_id for entry in batch.waiting(Entry) if entry.undoes_id]
+
+
+def _moves_only_points(entry: Entry, amounts: Amounts) -> bool:
+    at_the_table = entry.kind == Entry.Kind.CREDITS or (entry.undoes or entry).kind == Entry.Kind.PLAY
+    moved = {currency for currency, amount in amounts.items() if amount}
+    return at_the_table and not entry.raw_changes and moved <= {Currency.CP, Currency.FP, Currency.CREDITS}
 
 
 def _require_funds(character: Character, amounts: Amounts) -> None:

@@ -4,7 +4,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from campaigns.models import Member
-from campaigns.web.games import require_game
+from campaigns.web.games import seat
 from campaigns.web.pages import Request
 from characters.sheet.character import Character
 
@@ -12,12 +12,11 @@ from characters.sheet.character import Character
 def visible_character(request: Request, character_id: int, *, or_met: bool = False) -> tuple[Character, Member]:
     """`or_met` is for the little that a student sees of a teacher whose sheet is secret."""
     # The campaign first, so that nothing older than its revision is cached under it.
-    member = get_object_or_404(request.user.memberships.select_related("campaign"), campaign__characters=character_id)
-    require_game(request, member.campaign.game)
+    member = seat(request, campaign__characters=character_id)
     character = get_object_or_404(Character, pk=character_id)
     if not (character.is_visible_to(member) or (or_met and character.has_taken_on(member))):
         raise Http404
-    character.campaign = member.campaign
+    character.campaign, member.campaign.loaded = member.campaign, [member, character]
     if character.owner_id == member.pk:
         character.owner = member
     return character, member

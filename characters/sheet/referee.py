@@ -36,6 +36,8 @@ class Referee(Protocol):
     def is_dead(self, character: str = "pk") -> Exists:
         """A condition for a query, in which `character` is the field that holds their id."""
 
+    def has_died(self, character: Character) -> bool: ...
+
     def open_questions(self, campaign: Campaign) -> Sequence[object]:
         """What waits for the GM's word, or for a roll to fall."""
 
@@ -64,7 +66,7 @@ def alive(characters: QuerySet[Character]) -> QuerySet[Character]:
 
 
 def is_dead(character: Character) -> bool:
-    return character.campaign.characters.filter(_referee.is_dead(), pk=character.pk).exists()
+    return _referee.has_died(character)
 
 
 def require_alive(character: Character) -> None:

@@ -130,7 +130,7 @@ class AgreementForm(forms.Form):
 
 
 class StepForm(forms.Form):
-    def __init__(self, data: QueryDict | None, training: Training, queue: Queue) -> None:
+    def __init__(self, data: QueryDict | None, training: Training) -> None:
         super().__init__(data)
 
 
@@ -150,10 +150,10 @@ class OverrideForm(StepForm, ApprovalForm):
     character_points = CountField("CP", required=True)
     days = DaysField("Days", required=True)
 
-    def __init__(self, data: QueryDict | None, training: Training, queue: Queue) -> None:
-        super().__init__(data, training, queue)
+    def __init__(self, data: QueryDict | None, training: Training) -> None:
+        super().__init__(data, training)
         if not self.is_bound:
-            quote = queue.place_of(training).quote
+            quote = Queue(training.character).place_of(training).quote
             self.initial = {"character_points": quote.character_points, "days": quote.days}
 
     @property
@@ -171,9 +171,10 @@ class PickForm(StepForm):
 class ChangeTeacherForm(StepForm):
     prefix = "teacher"
 
-    def __init__(self, data: QueryDict | None, training: Training, queue: Queue) -> None:
-        super().__init__(data, training, queue)
-        others = [teacher for teacher in queue.teachers if self.is_bound or teacher != training.teacher]
+    def __init__(self, data: QueryDict | None, training: Training) -> None:
+        super().__init__(data, training)
+        bonds = training.character.apprenticeships.open_for_study().select_related("teacher")
+        others = [bond.teacher for bond in bonds if self.is_bound or bond.teacher_id != training.teacher_id]
         self.fields["teacher"] = TeacherField(others, label="Go on with")
 
 
@@ -193,8 +194,8 @@ class RollForm(StepForm):
     players_total = CountField("The player's total", least=1)
     gms_total = CountField("The GM's total", least=1)
 
-    def __init__(self, data: QueryDict | None, training: Training, queue: Queue) -> None:
-        super().__init__(data, training, queue)
+    def __init__(self, data: QueryDict | None, training: Training) -> None:
+        super().__init__(data, training)
         if training.is_on_a_lightsaber:
             del self.fields["gms_total"]
 

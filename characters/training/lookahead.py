@@ -13,7 +13,7 @@ from characters.gear.models import Weapon, lightsabers_of
 from characters.rules.lore import lore
 from characters.sheet import referee
 from characters.sheet.character import Character
-from characters.sheet.holdings import Currency, stats_of
+from characters.sheet.holdings import Currency, balances_of, stats_of
 from characters.training.step import StoredStep, pip_title
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
@@ -112,7 +112,9 @@ class Lookahead(Generic[S]):
         asked: Collection[int],
     ) -> None:
         """`steps` are the open ones, and those that have finished since the last adventure ended."""
-        self.character, self.sheet, self.balances = character, character.sheet(), character.balances()
+        self._stats = stats_of([character.pk, *(teacher.pk for teacher in teachers)])
+        self.character, self.balances = character, dict(balances_of([character.pk])[character.pk])
+        self.sheet = Sheet(character.name, dict(self._stats[character.pk]), character.species)
         self.teachers = teachers  # those that the character can study with today
         self._asked = asked  # the teachers whose players have yet to agree
         self._raised = {step.step.stat for step in steps if step.finished_in is not None}
@@ -133,20 +135,11 @@ class Lookahead(Generic[S]):
     def teacher_sheet(self, teacher: Character) -> Sheet:
         """Without the powers that are not in the book, so that no page can let a secret slip."""
         if teacher.pk not in self._teacher_sheets:
-            stats = self._teachers_stats[teacher.pk] if teacher in self.teachers else teacher.sheet().stats
+            stats = self._stats[teacher.pk] if teacher in self.teachers else teacher.sheet().stats
             sheet = Sheet(teacher.name, stats, teacher.species)
             unlisted = {Stat(Kind.POWER, name): 0 for name in sheet.powers if name not in self.book.powers}
             self._teacher_sheets[teacher.pk] = sheet.with_values(unlisted)
         return self._teacher_sheets[teacher.pk]
-
-    def with_teachers_read(self) -> Self:
-        for teacher in self.teachers:
-            self.teacher_sheet(teacher)
-        return self
-
-    @cached_property
-    def _teachers_stats(self) -> Mapping[int, Mapping[Stat, int]]:
-        return stats_of([teacher.pk for teacher in self.teachers])
 
     def quote(self, step: Step, teacher: Character | None, sheet: Sheet) -> Quote:
         quoted = quote(step, sheet, self.teacher_sheet(teacher) if teacher else None, self.book)

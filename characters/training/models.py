@@ -61,10 +61,6 @@ class TrainingQuerySet(models.QuerySet["Training"]):
         roll_due = Q(kind__in=[Advance.ATTRIBUTE, *ON_A_LIGHTSABER], days_done__gte=F("days"))
         return self.filter(teacher_gone | roll_due, state=Training.State.APPROVED)
 
-    def visible_to(self, user: User) -> "TrainingQuerySet":
-        """Steps on the sheets that the user sees, and those that their own characters teach."""
-        return self.filter(Q(character__in=Character.objects.visible_to(user)) | Q(teacher__owner__user=user))
-
     def request(
         self,
         student: Character,
@@ -84,7 +80,7 @@ class TrainingQuerySet(models.QuerySet["Training"]):
         `exception` is why a rule should bend: a GM's overrides it, and a player's puts it to the GM.
         `price` is the quote that the asker saw. `weapon` is the lightsaber to improve, and `parts` as for `approve`.
         """
-        with student.changing(by) as member:
+        with _changing_queue(student, by) as member:
             student.require_manager(member)
             student.require_active()
             training = Training(
@@ -92,7 +88,6 @@ class TrainingQuerySet(models.QuerySet["Training"]):
             )
             referee.require_alive(student)
             training.ask(step, member, rulebook_for(member), price, waive_dark_side=waive_dark_side, parts=parts)
-        training.refresh_from_db()
         return training
 
     def agree_to_prices(
@@ -100,10 +95,10 @@ class TrainingQuerySet(models.QuerySet["Training"]):
     ) -> tuple[list["Training"], list[str]]:
         """Ask again for these steps, at the prices that the asker saw. Returns those asked, and why others weren't."""
         asked, refused = [], []
-        with student.changing(by) as member:
+        with _changing_queue(student, by) as member:
             student.require_manager(member)
             student.require_active()
-            for training in (place.training for place in Queue(student).pending if place.training.pk in prices):
+            for training in (copy(place.training) for place in Queue(student).pending if place.training.pk in prices):
                 try:
                     training._ask_again(prices[training.pk])
                 except Refusal as refusal:
@@ -161,15 +156,15 @@ class Training(StoredStep):
     def _changing(self, by: User, permit: Callable[[Member], None], *states: StoredStep.State) -> Iterator[Member]:
         """Lock and reload; check the actor with `permit`; and refuse a step that has moved on from `states`."""
         student = self.character
-        with student.changing(by) as member:
-            self.refresh_from_db()
+        with _changing_queue(student, by) as member:
+            member.campaign.write.reload(self)
             self.character = student
             permit(member)
             student.require_active()
             referee.require_alive(student)
             self._require_state(*states)
             yield member
-        self.refresh_from_db()
+            batch.cached(STORED, dict[int, Training]).setdefault(self.pk, self)  # so that this instance is settled
 
     def _require_state(self, *states: StoredStep.State) -> None:
         if not self.is_open or (states and self.state not in states):
@@ -288,9 +283,8 @@ class Training(StoredStep):
 
         `parts` is the price of a lightsaber's, in credits.
         """
-        with self._changing(by, Member.require_gm, Training.State.PENDING) as member, batch.collect():
+        with self._changing(by, Member.require_gm, Training.State.PENDING) as member:
             self._approve(member, power, waive_dark_side, override, revision, parts)
-            member.campaign.write.settle()
 
     def _approve(
         self,
@@ -485,7 +479,7 @@ class Training(StoredStep):
     def move_earlier(self, *, by: User) -> None:
         with self._changing(by, self.character.require_manager):
             queue = Queue(self.character)
-            steps, index = list(queue.steps), queue.steps.index(self)
+            steps, index = [self if step == self else step for step in queue.steps], queue.steps.index(self)
             if not queue.is_behind_its_like(self):
                 raise Refusal("It can't pass approved steps until it is approved." if index else "It is first already.")
             steps[index - 1], steps[index] = steps[index], steps[index - 1]
@@ -593,6 +587,14 @@ class Training(StoredStep):
             teacher.tell(f"{teacher} gains a Dark Side Point for teaching {student}.")
 
 
+@contextmanager
+def _changing_queue(student: Character, by: User) -> Iterator[Member]:
+    """In one batch, so that the change and what follows from it read the queue once."""
+    with student.changing(by) as member, batch.collect():
+        yield member
+        member.campaign.write.settle()
+
+
 def _refuse(reasons: Sequence[Reason]) -> None:
     if reasons:
         raise Refusal(*map(str, reasons), field=reasons[0].about or None, code=reasons[0].rule)
@@ -637,7 +639,7 @@ class Queue(Lookahead[Training]):
     def of_each(cls, campaign: Campaign, students: Iterable[Character], book: Rulebook) -> list["Queue"]:
         with batch.collect():
             cls.preload(campaign, [student.pk for student in students])
-            return [cls(student, book).with_teachers_read() for student in students]
+            return [cls(student, book) for student in students]
 
     @staticmethod
     def _rows(campaign: Campaign, students: Collection[int]) -> dict[int, QueueRows]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db import models
 from django.utils import timezone
 
+from campaigns import batch
 from campaigns.models import Member
 from campaigns.writes import Audience
 from characters.sheet.character import Character
@@ -79,7 +80,7 @@ class News:
     @cached_property
     def unseen(self) -> list[Entry]:
         """The latest first."""
-        return list(self._after(self._look.seen, *GOOD_NEWS))
+        return list(self._after(self._look.seen, *GOOD_NEWS)) if self._look.seen < self._latest else []
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -108,5 +109,7 @@ class News:
             return
         with self.character.campaign.locked() as write:
             write.changed(audience=Audience.NOBODY)  # the badge is cached
-            LastLook.objects.update_or_create(character=self.character, member=self.member, defaults=values)
+            batch.save(
+                LastLook(character=self.character, member=self.member, **values), unique=("character_id", "member_id")
+            )
         self.unseen = []

@@ -28,8 +28,8 @@ def move_queues(
     One character's gain is another's teacher's, so it goes on with the students of whoever has moved.
     """
     with batch.collect():
-        book = None
-        while students := _students(campaign, touched):
+        book, loaded = None, dict[int, Character | None]()
+        while students := _students(campaign, touched, loaded):
             Queue.preload(campaign, [student.pk for student in students])
             book = book or rulebook(campaign)
             # In the calendar's order, because one student's lesson may write on another's ledger.
@@ -37,7 +37,10 @@ def move_queues(
             touched = {pk for _, pk in moves}
 
 
-def _students(campaign: Campaign, touched: Collection[int] | None) -> list[Character]:
+def _students(
+    campaign: Campaign, touched: Collection[int] | None, loaded: dict[int, Character | None]
+) -> list[Character]:
+    """`loaded` keeps them from pass to pass, with None for the retired and the dead."""
     if touched is not None and not touched:
         return []
     steps = Training.objects.open()
@@ -46,8 +49,11 @@ def _students(campaign: Campaign, touched: Collection[int] | None) -> list[Chara
     else:
         steps = steps.filter(Q(character__in=touched) | Q(teacher__in=touched))
     reopened = {step.character_id for step in batch.cached(STORED, dict[int, Training]).values() if step.is_open}
-    in_training = Q(pk__in=steps.values("character")) | Q(pk__in=reopened)
-    return list(referee.alive(campaign.characters.active()).filter(in_training).select_related("owner"))
+    in_training = reopened.union(steps.order_by().values_list("character", flat=True))
+    if missing := in_training - loaded.keys():
+        in_play = referee.alive(campaign.characters.active()).select_related("owner")
+        loaded |= dict.fromkeys(missing) | in_play.order_by().in_bulk(missing)
+    return sorted(filter(None, map(loaded.get, in_training)), key=lambda student: (student.name.lower(), student.pk))
 
 
 def _moves(student: Character, book: Rulebook, by: User, on_reaching: OnReaching | None) -> Iterator[tuple[int, int]]:

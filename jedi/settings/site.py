@@ -48,6 +48,7 @@ MIDDLEWARE = [
     "jedi.hosting.middleware.SignInRequired",
     "campaigns.web.once.OnceMiddleware",
     "campaigns.web.pages.RefusalMiddleware",
+    "campaigns.web.pages.read_once",
 ]
 
 ROOT_URLCONF = "jedi.urls"

@@ -183,6 +183,6 @@ class State(Standing):
     @classmethod
     def of(cls, character: Character) -> "State":
         try:
-            return cls.objects.get(character=character)
+            return cls.objects.get(pk=character.pk)
         except cls.DoesNotExist:
             return cls(character_id=character.pk)

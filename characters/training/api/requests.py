@@ -2,10 +2,9 @@
 
 from typing import Annotated
 
-from django.shortcuts import get_object_or_404
 from pydantic import BaseModel, Field
 
-from campaigns.api.bearer import Call, membership
+from campaigns.api.bearer import Call, admit, membership
 from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Label, Name, Reason, Strict, example
 from campaigns.games import GameName
@@ -17,6 +16,7 @@ from characters.sheet.fields import MOST_CREDITS
 from characters.sheet.holdings import MOST_DAYS, MOST_POINTS
 from characters.training.api.quotes import QuoteOut
 from characters.training.api.steps import StepIn, TrainingOut, power_called
+from characters.training.loading import visible_step
 from characters.training.models import Override, Queue, Training
 from characters.training.options import Options
 
@@ -164,6 +164,6 @@ def roll_for_training(request: Call, training_id: int, body: StepRollIn) -> Roll
 
 
 def _visible_step(call: Call, training_id: int) -> tuple[Training, Member]:
-    steps = Training.objects.visible_to(call.user).select_related("character__campaign", "teacher")
-    step = get_object_or_404(steps, pk=training_id)
-    return step, membership(call, step.character.campaign_id)
+    step, member = visible_step(call, training_id)
+    admit(call, member.campaign)
+    return step, member

@@ -7,39 +7,21 @@ from typing import TypeVar
 from django.contrib import messages
 from django.forms import Form
 from django.http import HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
 from campaigns.refusal import Code, Refusal
 from campaigns.web.games import View
-from campaigns.web.pages import Request, back, done, local_url, membership, page, refusals_on
+from campaigns.web.pages import Request, back, done, local_url, page, refusals_on
 from characters.rules.lore import secrets_from
 from characters.rules.rulebook import rulebook_for
 from characters.sheet.loading import managed_character
 from characters.training import forms
 from characters.training.forms import STEP_FORMS, AgreementForm
+from characters.training.loading import gms_step, managed_step, visible_step
 from characters.training.models import Queue, Training
 from characters.training.waiting import QueuedStep
 from d6.words import counted
-
-
-def visible_step(request: Request, training_id: int) -> tuple[Training, Member]:
-    steps = Training.objects.visible_to(request.user).select_related("character__campaign", "teacher")
-    training = get_object_or_404(steps, pk=training_id)
-    return training, membership(request, training.character.campaign_id)
-
-
-def managed_step(request: Request, training_id: int) -> tuple[Training, Member]:
-    training, member = visible_step(request, training_id)
-    training.character.require_manager(member)
-    return training, member
-
-
-def gms_step(request: Request, training_id: int) -> tuple[Training, Member]:
-    training, member = visible_step(request, training_id)
-    member.require_gm()
-    return training, member
 
 
 def step(request: Request, training_id: int) -> HttpResponse:
@@ -48,13 +30,14 @@ def step(request: Request, training_id: int) -> HttpResponse:
 
 def step_page(request: Request, training: Training, member: Member, sent: Form | None = None) -> HttpResponse:
     """`sent` is the one form that came back with errors. Each form's prefix is its name."""
-    training.refresh_from_db()
     character, queued = training.character, None
+    if sent:  # a refusal may have left its changes on the instance
+        training.refresh_from_db()
     forms: dict[str | None, Form] = {}
     if training.is_open and character.is_active:
         queue = Queue(character, rulebook_for(member))
         queued = QueuedStep(queue, queue.place_of(training))
-        forms = {form.prefix: form(None, training, queue) for form in STEP_FORMS}
+        forms = {form.prefix: form(None, training) for form in STEP_FORMS}
     if sent:
         forms[sent.prefix] = sent
     manages, secrets = character.is_managed_by(member), secrets_from(member, character)
@@ -86,7 +69,7 @@ def answers(form_class: type[F], load: Loader) -> Callable[[Callable[[Request, T
         @wraps(act)
         def view(request: Request, training_id: int) -> HttpResponse:
             training, member = load(request, training_id)
-            form = form_class(request.POST, training, Queue(training.character))
+            form = form_class(request.POST, training)
             if form.is_valid():
                 with refusals_on(form):
                     return done(request, act(request, training, form), onward(request, training, member))

@@ -4,6 +4,7 @@ uvicorn's own supervisor can't run our `LiveServer`, and its workers outlive a p
 """
 
 import ctypes
+import gc
 import logging
 import multiprocessing
 import os
@@ -83,6 +84,8 @@ def run_server(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     from jedi.hosting.serving import web  # it imports models, so Django must be set up first
 
     server = web.build()
+    gc.collect()
+    gc.freeze()  # or each full collection would search all the modules again, in the middle of some request
     on_ready()
     server.run([listener])
 

@@ -37,6 +37,7 @@ LEFT_OUT = {
     "campaigns.Campaign.revision": "It only tells open pages to reload.",
     "campaigns.Campaign.gm_revision": "It only tells open pages to reload.",
     "campaigns.Campaign.cache_revision": "It only tells a server that what it has cached is still so.",
+    "campaigns.Campaign.sheets_revision": "It only tells a server that what it has cached is still so.",
     "campaigns.Campaign.rules_revision": "It only tells a server that what it has cached is still so.",
     "characters.Character.revision": "It only tells an open page whether to draw the sheet again.",
     "characters.Apprenticeship.agreed_by": "Consent is an account's, so whoever is handed the teacher is asked anew.",
