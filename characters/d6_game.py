@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.expressions import Combinable
 
 from campaigns.games import GameName
@@ -23,7 +23,7 @@ from characters.sheet.holdings import Currency
 from characters.sheet.ledger import Entry
 from characters.sheet.secrets import Secrets
 from characters.teachers.tuition import Tuition
-from characters.training.models import Queue, Training
+from characters.training.models import Queue, Training, is_stuck
 from characters.training.settling import move_queues
 from characters.training.waiting import WaitingSteps
 from d6.house_rules import HouseRules
@@ -50,10 +50,10 @@ class D6:
         settle_withheld(campaign, by, touched)
         move_queues(campaign, by, touched)
 
-    def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
-        steps = Training.objects.filter(character__campaign=campaign_id, character__status="active")
-        steps = steps.exclude(referee.appointed().is_dead("character"))
-        return [steps.filter(state=Training.State.PENDING), steps.stuck()]
+    def waiting(self, campaign_id: int) -> QuerySet[Any]:
+        alive = ~referee.appointed().is_dead("character")
+        steps = Training.objects.open().filter(alive, character__campaign=campaign_id, character__status="active")
+        return steps.filter(Q(state=Training.State.PENDING) | is_stuck())
 
     def requests(self, member: Member) -> WaitingSteps:
         return WaitingSteps(member)

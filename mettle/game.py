@@ -39,8 +39,8 @@ class Mettle:
     def settle(self, campaign: Campaign, by: User, touched: Collection[int] | None) -> None:
         """Nothing in Mettle happens by itself."""
 
-    def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
-        return [Purchase.objects.before_the_gm(campaign_id)]
+    def waiting(self, campaign_id: int) -> QuerySet[Any]:
+        return Purchase.objects.before_the_gm(campaign_id)
 
     def requests(self, member: Member) -> list[Purchase]:
         waiting = Purchase.objects.before_the_gm(member.campaign_id).select_related("character", "teacher")

@@ -127,7 +127,8 @@ class Act:
             )
         move.summary, move.after = summary, stored(self.condition)
         move.save()
-        Roll.objects.filter(pk__in=[roll.pk for roll in self.rolls]).update(move=move)
+        if self.rolls:
+            Roll.objects.filter(pk__in=[roll.pk for roll in self.rolls]).update(move=move)
         for question in self._questions:
             Question.objects.put(move, *question)
         if not unnoticed:

@@ -42,10 +42,16 @@ def start(campaign: Campaign, *, by: User) -> Fight:
     with _by_the_gm(campaign, by):
         if Fight.objects.running(campaign).exists():
             raise Refusal("A fight is under way already.", code=Code.ALREADY_DONE)
-        fight = Fight.objects.create(campaign=campaign, follows=Move.objects.filter(campaign=campaign).last())
-        _take_places(campaign, [Combatant(fight=fight, character=each) for each in campaign.characters.party()])
-        Roll.objects.release(campaign)
+        fight, places = _begin(campaign)
+        _take_places(campaign, places, present=[])
         return fight
+
+
+def _begin(campaign: Campaign) -> tuple[Fight, list[Combatant]]:
+    """A new fight, and the places that the party is to take in it."""
+    Roll.objects.release(campaign)
+    fight = Fight.objects.create(campaign=campaign, follows=Move.objects.filter(campaign=campaign).last())
+    return fight, [Combatant(fight=fight, character=each) for each in campaign.characters.party()]
 
 
 def end(campaign: Campaign, *, by: User) -> None:
@@ -109,23 +115,27 @@ def join(
         size = how_many if how_many > 1 or name or as_extra else 0
         if (is_party and size) or (ship and not ship.is_gms):
             raise Refusal(f"{character or ship} is the party's. Squads and flights are made of the GM's own.")
-        if not size and fight.combatants.filter(character=character, ship=ship, size=0).exists():
+        present = _places_in(fight)
+        if not size and any((each.character, each.ship, each.size) == (character, ship, 0) for each in present):
             raise Refusal(f"{character or ship} is in the order already.", code=Code.ALREADY_DONE)
         if name:
             details["strength"] = details.get("strength") or USUAL_ATTRIBUTE
             if details["strength"] < DIE:
                 raise Refusal("Strength is at least 1D.", field="strength")
         place = Combatant(fight=fight, character=character, ship=ship, name=name, size=size, hidden=hidden, **details)
-        _take_places(campaign, [place])
+        _take_places(campaign, [place], present)
         return place
 
 
-def _take_places(campaign: Campaign, places: list[Combatant]) -> None:
+def _places_in(fight: Fight) -> list[Combatant]:
+    return list(fight.combatants.select_related("character", "ship").order_by("id"))
+
+
+def _take_places(campaign: Campaign, places: list[Combatant], present: list[Combatant]) -> None:
     """Whatever they did since their own round last ended belongs to another scene."""
     if not places:
         return
     fight = places[0].fight
-    present = list(fight.combatants.select_related("character", "ship"))
     if len(present) + len(places) > MOST_COMBATANTS:
         raise Refusal(f"The order has {MOST_COMBATANTS} places. Let a squad share one.", code=Code.LIMIT)
     Combatant.objects.bulk_create(places)
@@ -183,14 +193,14 @@ def launch(encounter: Fight, *, by: User, dice: Random = DICE) -> Fight:
     """Start a fight with it, or send it into the one that is running, and roll initiative. It can be used again."""
     campaign = encounter.campaign
     with _by_the_gm(campaign, by):
-        fight = Fight.objects.running(campaign).first() or start(campaign, by=by)
-        present = {place.key for place in fight.combatants.all()}
-        lined_up = encounter.combatants.select_related("character", "ship").order_by("id")
-        places = [
-            each for each in lined_up if each.key not in present and (not each.character or each.character.is_active)
-        ]
-        for place in places:
-            place.pk, place.fight = None, fight
-        _take_places(campaign, places)
+        running = Fight.objects.running(campaign).first()
+        fight, places = (running, []) if running else _begin(campaign)
+        present = _places_in(running) if running else []
+        keys = {place.key for place in (*present, *places)}
+        for place in _places_in(encounter):
+            if place.key not in keys and (not place.character or place.character.is_active):
+                place.pk, place.fight = None, fight
+                places.append(place)
+        _take_places(campaign, places, present)
         initiative.roll_for_the_rest(campaign, by=by, dice=dice)
         return fight

@@ -10,6 +10,7 @@ from campaigns import batch
 from campaigns.models import Campaign, Event
 from characters.history.almanac import Almanac
 from characters.models import Character, Currency, Entry
+from characters.sheet.holdings import balances_of
 from characters.sheet.ledger import being_undone, darkened
 from characters.training.settling import move_queues
 from d6.condition import Condition
@@ -66,8 +67,9 @@ class TableReferee:
         Roll.objects.release(event.campaign)
         if event.kind == Event.Kind.ADVENTURE_ENDED:
             tick_skills_rolled(event)
-        granted = {entry.character_id: entry for entry in event.entries.filter(kind=Entry.Kind.DOWNTIME)}
-        states = State.objects.filter(character__in=event.campaign.characters.active())
+        grants = event.entries.filter(kind=Entry.Kind.DOWNTIME) if event.kind == Event.Kind.DOWNTIME else ()
+        granted = {entry.character_id: entry for entry in grants}
+        states = State.objects.filter(character__campaign=event.campaign, character__status=Character.Status.ACTIVE)
         with batch.collect():
             for ship in event.campaign.ships.exclude(raw_condition={}):
                 ship.change(ship.condition.after_a_break(event.days), None)
@@ -96,9 +98,10 @@ class TableReferee:
 
     def _atoning(self, campaign: Campaign) -> list[Character]:
         """Those who may be: the ledger has the last word."""
-        darkened = campaign.characters.active().filter(balance_rows__currency=Currency.DSP, balance_rows__amount__gt=0)
-        began = Entry.objects.filter(character=OuterRef("pk"), kind=Entry.Kind.BEGAN_ATONING)
-        return list(darkened.filter(~self.is_dead(), Exists(began)))
+        began = Entry.objects.filter(character__campaign=campaign, kind=Entry.Kind.BEGAN_ATONING).order_by()
+        ever = balances_of(set(began.values_list("character", flat=True)))
+        darkened = [pk for pk, balances in ever.items() if balances[Currency.DSP]]
+        return list(campaign.characters.active().filter(~self.is_dead(), pk__in=darkened)) if darkened else []
 
     def _atone(self, event: Event, characters: list[Character], until: int) -> None:
         """It waits for the roll to fall, and catches up afterwards if they hold on."""

@@ -3,8 +3,10 @@
 from collections import defaultdict
 
 from campaigns.models import Event
+from characters.models import Character
+from characters.rules.rulebook import rulebook
+from characters.sheet.holdings import stats_of
 from d6.stats import Kind
-from play.actors import rulebook_of
 from play.models import Roll
 
 
@@ -24,8 +26,11 @@ def tick_skills_rolled(ending: Event) -> None:
         rolls.order_by().values_list("move__parts__character", "move__parts__skills").distinct()
     ):
         rolled[character_id].update(skills or ())
-    for character in campaign.characters.party().filter(pk__in=rolled):
-        ordinary = [name for name, skill in rulebook_of(character).skills.items() if not skill.advanced]
-        used = rolled[character.pk].intersection([*ordinary, *character.sheet().all(Kind.SPECIALIZATION)])
-        character.used_skills = sorted(used.union(character.used_skills))
-        character.save(update_fields=["used_skills"])
+    if not (party := campaign.characters.party().in_bulk(rolled)):
+        return
+    ordinary = [name for name, skill in rulebook(campaign, with_secrets=True).skills.items() if not skill.advanced]
+    for pk, stats in stats_of(party).items():
+        specializations = (stat.name for stat in stats if stat.kind == Kind.SPECIALIZATION)
+        used = rolled[pk].intersection([*ordinary, *specializations])
+        party[pk].used_skills = sorted(used.union(party[pk].used_skills))
+    Character.objects.bulk_update(party.values(), ["used_skills"])

@@ -28,6 +28,7 @@ def options_given() -> argparse.Namespace:
     add("--only", action="append", metavar="SUBSTRING", help="the works with this in their names; may be repeated")
     add("--targets", action="store_true", help="just the works that have targets of their own")
     add("--size", action="append", choices=SHAPES, help="may be repeated; growth is from the first to the last")
+    add("--cold", action="store_true", help="just the pages, each after a change that empties the campaign's cache")
     add("--commands", action="store_true", help="the commands of jedi-tracker, instead of the works")
     add("--queries", action="store_true", help="print each work's SQL")
     add("--profile", action="store_true", help="print the top of each work's profile")
@@ -36,6 +37,8 @@ def options_given() -> argparse.Namespace:
     wanted = [text.lower() for text in options.only or [""]]
     works = TARGETS if options.targets else WORKS
     options.works = [work for work in works if any(text in work.name.lower() for text in wanted)]
+    if options.cold:
+        options.works = [work.cold() for work in options.works if work.method == "GET" and work.before_each_run is None]
     if not options.works:
         parser.error("no work has such a name")
     if options.runs < 1:

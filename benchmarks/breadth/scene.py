@@ -155,13 +155,16 @@ class Scene:
 
 
 def _a_change(work: Work) -> list[Work]:
-    """A GM's gift to a page's character, so that the page can't come from a cache."""
+    """A credit, as the commonest changes are of points. A GM's gift leaves nothing of a page in the cache."""
     shown = character(work.person)
     if work.method != "GET" or shown.status != "active":
         return []
     if shown.campaign.game == "mettle":
         return [Person("mettle-gm", work.person.character).post("adjust", xp=1, reason="A gift")]
-    return [Person("gm", work.person.character).post("adjust", credits=1, reason="A gift")]
+    gm = Person("gm", work.person.character)
+    return [
+        gm.post("adjust", credits=1, reason="A gift") if work.is_cold else gm.post("move_credits", credits=1, way=1)
+    ]
 
 
 def _once() -> dict[str, str]:

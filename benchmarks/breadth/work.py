@@ -49,6 +49,7 @@ class Work:
     may_lock: bool = True
     before_each_run: "tuple[Work, ...] | None" = None
     stores: bool = True
+    is_cold: bool = False
 
     @property
     def name(self) -> str:
@@ -82,6 +83,9 @@ class Work:
     def each_time_after(self, *works: "Work") -> Self:
         """Any other page is timed just after a change to its character."""
         return replace(self, before_each_run=works)
+
+    def cold(self) -> Self:
+        return replace(self, is_cold=True)
 
     def unchanged(self) -> Self:
         return self.each_time_after()

@@ -1,13 +1,14 @@
 from django.db import models
 from django.dispatch import receiver
 
+from campaigns.caching import until_changed
 from campaigns.discord.api import webhook_address
 from campaigns.models.campaign import Campaign
 from campaigns.models.user import User
 from campaigns.outbox.failures import Undelivered
 from campaigns.outbox.models import Destination, Message
 from campaigns.refusal import Refusal
-from campaigns.writes import Audience, Write, publish, publishing
+from campaigns.writes import Audience, Extent, Write, publish, publishing
 
 
 class WebhookQuerySet(models.QuerySet["Webhook"]):
@@ -51,5 +52,10 @@ class Webhook(Destination):
 
 @receiver(publishing)
 def queue_announcements(write: Write, **kwargs: object) -> None:
-    if write.announcements and (webhook := Webhook.objects.filter(campaign=write.campaign, is_gone=False).first()):
+    if not write.announcements:
+        return
+    webhooks = Webhook.objects.filter(campaign=write.campaign)
+    if write.extent < Extent.SHEETS and not until_changed(write.campaign, Extent.SHEETS, "discord", webhooks.exists):
+        return
+    if webhook := webhooks.filter(is_gone=False).first():
         Message.objects.bulk_create(Message(webhook=webhook, text=text) for text in write.announcements)

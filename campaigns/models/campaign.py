@@ -143,7 +143,8 @@ class Campaign(models.Model):
         return batch.cached(("adventure", self.pk), self.adventures.last)
 
     def running_adventure(self) -> Adventure | None:
-        return self.adventures.filter(ended_on=None).first()
+        latest = self.latest_adventure()
+        return latest if latest and latest.is_running else None
 
     def interval(self) -> int:
         """Which gap between adventures this is: the number of them that have ended."""

@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.db.models import Q
@@ -22,6 +24,7 @@ class Member(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
     joined_at = models.DateTimeField(auto_now_add=True)
+    news_revision = models.UUIDField(default=uuid4, help_text="New whenever they read news. It keys their badges.")
 
     class Meta:
         ordering = ["id"]
@@ -52,13 +55,16 @@ class Member(models.Model):
 
     def read_notices(self, *, at_least: int) -> list["Notice"]:
         """The latest news, with all that is unseen. From now on it counts as seen."""
-        unseen = self.notices.filter(seen=False)
         notices = list(self.notices.filter(Q(seen=False) | Q(pk__in=self.notices.values("pk")[:at_least])))
         if read := [notice.pk for notice in notices if not notice.seen]:
-            with self.campaign.locked() as write:
-                write.changed(audience=Audience.NOBODY)  # the badge is cached
-                unseen.filter(pk__in=read).update(seen=True)
+            self.notices.filter(pk__in=read).update(seen=True)
+            self.renew_badges()
         return notices
+
+    def renew_badges(self) -> None:
+        """Call it after marking news as seen. That changes nobody else's pages, so it needs no lock."""
+        self.news_revision = uuid4()
+        Member.objects.filter(pk=self.pk).update(news_revision=self.news_revision)
 
     def change_role(self, role: Role, *, by: User) -> None:
         with self.campaign.changing_for_all(by) as write:

@@ -49,14 +49,21 @@ class Calendar:
         """
         with self.campaign.changing_for_all(by):
             require_days(downtime, "downtime", least=0)
-            adventure, events = adventures.end(self.campaign, took, deeds or {}, summary, by), []
-            with batch.collect():  # so that the party's ledgers and queues are read once
-                if credits or (awards and any(awards.values())):
-                    events.append(self.award(awards or {}, by=by, credits=credits, reason=str(adventure)))
-                    batch.flush()
-                if downtime:
-                    events.append(self.grant_downtime(downtime, by=by))
-            return events
+            adventure = adventures.end(self.campaign, took, deeds or {}, summary, by)
+            return self._award_and_grant(by, awards or {}, credits, downtime, str(adventure))
+
+    @batch.collect()
+    def _award_and_grant(
+        self, by: User, awards: Awards, credits: int = 0, days: int = 0, reason: str = ""
+    ) -> list[Event]:
+        """In one batch, so that the party's ledgers and queues are read once."""
+        events = []
+        if credits or any(awards.values()):
+            events.append(give(self.campaign, awards, credits, by, reason))
+            batch.flush()
+        if days:
+            events.append(self.grant_downtime(days, by=by))
+        return events
 
     def call_off(self, adventure: Adventure, *, by: User) -> None:
         """Take back a start: the days that lapsed and the ticks on skills return. Whatever was done since stands."""
@@ -127,7 +134,4 @@ class Calendar:
             if self.campaign.running_adventure():
                 self.end_adventure(by=by, awards={character: points}, deeds=deeds, downtime=days)
                 return
-            if points:
-                self.award({character: points}, by=by)
-            if days:
-                self.grant_downtime(days, by=by)
+            self._award_and_grant(by, {character: points}, days=days)

@@ -57,9 +57,9 @@ def grant(campaign: Campaign, days: int, by: User, reason: str) -> Event:
 
 def finished_in(downtime: Event) -> str:
     """A sentence on the steps that downtime has just finished, or nothing."""
-    if not (first := downtime.entries.first()):
+    if not (first := downtime.entries.values_list("pk", flat=True).first()):
         return ""
-    since = Entry.objects.filter(character__campaign=downtime.campaign, pk__gt=first.pk)
+    since = Entry.objects.filter(character__campaign=downtime.campaign, pk__gt=first)
     gains = since.filter(kind=Entry.Kind.GAIN).select_related("character", "training").order_by("pk")
     named = [f"{gain.character}'s {gain.training.title}" for gain in gains if gain.training]
     if named[MOST_NAMED + 1 :]:

@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
+from campaigns.caching import until_changed
 from campaigns.models import Member
+from campaigns.writes import Extent
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
 from characters.teachers.models import TeacherSearch
@@ -19,14 +21,15 @@ class Inbox:
     def decisions(self) -> list[QuerySet[Any]]:
         if not self.member.is_gm:
             return [self.consents]
+        sheets_and_claims = self._characters.filter(Q(status=Character.Status.SUBMITTED) | Q(claimant__isnull=False))
         games_own = game_of(self.member.campaign).waiting(self.member.campaign_id)
-        return [self.consents, *games_own, self.sheets, self.claims, self.searches]
+        return [self.consents, games_own, sheets_and_claims, self.searches]
 
     def count(self) -> int:
         """The badge: decisions that wait for this member, and unseen news that isn't routine."""
         waiting = [self.member.notices.filter(seen=False), *self.decisions()]
         first, *others = (queryset.order_by().values("pk") for queryset in waiting)
-        return first.union(*others, all=True).count()
+        return len(first.union(*others, all=True))
 
     @property
     def sheets(self) -> QuerySet[Character]:
@@ -38,8 +41,8 @@ class Inbox:
 
     @property
     def consents(self) -> QuerySet[Apprenticeship]:
-        offered = Apprenticeship.objects.filter(state=Apprenticeship.State.OFFERED, teacher__in=self._characters)
-        return offered.filter(taught_by(self.member))
+        member, offered = self.member, Apprenticeship.State.OFFERED
+        return Apprenticeship.objects.filter(taught_by(member), state=offered, teacher__campaign=member.campaign_id)
 
     @property
     def searches(self) -> QuerySet[TeacherSearch]:
@@ -50,4 +53,5 @@ class Inbox:
 
 
 def inbox_count(member: Member) -> int:
-    return Inbox(member).count()
+    name = f"inbox:{member.pk}:{member.news_revision}"
+    return until_changed(member.campaign, Extent.SHEETS, name, Inbox(member).count)

@@ -11,14 +11,14 @@ from characters.plans.outlook import Outlook
 from characters.rules.rulebook import rulebook_for
 from characters.sheet import referee
 from characters.sheet.character import Character
-from characters.training.models import Queue, Training
+from characters.training.models import Queue, Training, changing_queue
 from d6.planner import Goal
 from d6.training import Advance
 
 
 def request_plan(character: Character, goal: Goal, *, by: User, seen: str) -> list[Training]:
     """Queue every affordable step, or none. `seen` is the fingerprint of those that the asker was shown."""
-    with character.changing(by) as member:
+    with changing_queue(character, by) as member:
         character.require_manager(member)
         character.require_active()
         outlook = Outlook(Queue(character), goal)
@@ -27,8 +27,7 @@ def request_plan(character: Character, goal: Goal, *, by: User, seen: str) -> li
             raise Refusal(text, code=Code.STALE)
         if not outlook.affordable:
             raise Refusal(f"This plan has no step that {character} can pay for yet.", code=Code.NOT_ENOUGH_POINTS)
-        trainings = ask_for_lessons(outlook, member)
-    return list(character.trainings.filter(pk__in=[training.pk for training in trainings]))
+        return ask_for_lessons(outlook, member)
 
 
 @batch.collect()
@@ -68,7 +67,7 @@ class Replan:
 
 def plan_again(character: Character, *, by: User, seen: str) -> list[Training]:
     """Withdraw the stranded steps, and ask for the new ones. With too few CP, the goal is pinned if no other is."""
-    with character.changing(by) as member:
+    with changing_queue(character, by) as member:
         character.require_manager(member)
         character.require_active()
         replan = Replan(Queue(character))
@@ -85,10 +84,11 @@ def plan_again(character: Character, *, by: User, seen: str) -> list[Training]:
         for training in trainings:
             days = held if training == trainings[-1] else min(held, training.days)
             share = {adventure: min(days, left) for adventure, left in (+newly_held).items()}
-            Training.objects.filter(pk=training.pk).update(held_days=days, newly_held=share)
+            training.held_days, training.newly_held = days, share
+            training.store()
             newly_held.subtract(share)
             held -= days
         replan.steps[0].lapse_held(held, by)
         if len(trainings) < len(replan.outlook.plan.lessons) and not hasattr(character, "pinned_plan"):
             PinnedPlan.objects.pin(character, replan.goal, by=by)
-    return list(character.trainings.filter(pk__in=[training.pk for training in trainings]))
+        return trainings

@@ -52,7 +52,7 @@ class Game(Protocol):
     def settle(self, campaign: Campaign, by: User, touched: Collection[int] | None) -> None:
         """Make whatever follows by itself from a change to these characters, or with None to everyone."""
 
-    def waiting(self, campaign_id: int) -> Sequence[QuerySet[Any]]:
+    def waiting(self, campaign_id: int) -> QuerySet[Any]:
         """What waits for a GM's decision, for the inbox to count."""
 
     def requests(self, member: Member) -> object:

@@ -58,7 +58,8 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def standing(self) -> "EntryQuerySet":
         """The history that counts: without what was undone, or the entries that undid it."""
         # Not `undone_by=None`, which PostgreSQL plans badly: it doesn't see that as an anti-join.
-        return self.filter(undoes=None, undone_by__undoes=None).exclude(pk__in=being_undone())
+        standing = self.filter(undoes=None, undone_by__undoes=None)
+        return standing.exclude(pk__in=ids) if (ids := being_undone()) else standing
 
     def unsettled_force_points(self) -> "EntryQuerySet":
         """The spendings that wait to be judged at an adventure's end."""

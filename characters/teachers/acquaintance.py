@@ -1,7 +1,10 @@
 """The teachers whom a character has met. To its player, no other teacher exists."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.db.models import Q, QuerySet
+
+from characters.sheet import referee
 from characters.sheet.character import Character
 
 
@@ -11,7 +14,8 @@ class Acquaintance(NamedTuple):
 
 
 def teachers_met(student: Character) -> list[Acquaintance]:
-    bonds = student.apprenticeships.exclude(began_on=None)
-    present = set(bonds.open_for_study().values_list("teacher", flat=True))
-    teachers = student.campaign.characters.filter(pk__in=bonds.values("teacher")).prefetch_related("portrait")
-    return [Acquaintance(teacher, teacher.pk in present) for teacher in teachers]
+    met = student.campaign.characters.filter(mentorships__student=student, mentorships__began_on__isnull=False)
+    is_open = Q(~referee.appointed().is_dead(), status=Character.Status.ACTIVE, mentorships__state="active")
+    bonds: QuerySet[Any] = met.select_related("portrait").defer("portrait__image").annotate(is_open=is_open)
+    present = {teacher for teacher in bonds if teacher.is_open}  # they may have parted, and begun again
+    return [Acquaintance(teacher, teacher in present) for teacher in dict.fromkeys(bonds)]

@@ -16,8 +16,10 @@ SEARCH_CHANGED = "That search has been answered, changed or withdrawn since you 
 
 class TeacherSearchQuerySet(models.QuerySet["TeacherSearch"]):
     def waiting_for(self, member: Member) -> "TeacherSearchQuerySet":
-        searches = self.filter(character__campaign=member.campaign_id, character__status=Character.Status.ACTIVE)
-        return searches.exclude(referee.appointed().is_dead("character")) if member.is_gm else self.none()
+        if not member.is_gm:
+            return self.none()
+        alive = ~referee.appointed().is_dead("character")
+        return self.filter(alive, character__campaign=member.campaign_id, character__status=Character.Status.ACTIVE)
 
     def named(self, key: str, member: Member) -> "TeacherSearch | None":
         """The one whose id is in an address, if it still waits."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import models
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from campaigns import batch
 from campaigns.models import Campaign, Member, User
@@ -45,21 +45,19 @@ class Override:
     days: int | None = None
 
 
+def is_stuck() -> Q:
+    """Of an approved step that no downtime will finish: the teacher is gone, or only the roll is left."""
+    bond = Apprenticeship.objects.filter(
+        student=OuterRef("character"), teacher=OuterRef("teacher"), state="active", teacher__status="active"
+    )
+    teacher_gone = Q(~Exists(bond), ~Q(waived__contains=[Rule.NO_ACCESS]), teacher__isnull=False)
+    roll_due = Q(kind__in=[Advance.ATTRIBUTE, *ON_A_LIGHTSABER], days_done__gte=F("days"))
+    return Q(teacher_gone | roll_due, state=Training.State.APPROVED)
+
+
 class TrainingQuerySet(models.QuerySet["Training"]):
     def open(self) -> "TrainingQuerySet":
         return self.filter(state__in=[Training.State.PENDING, Training.State.APPROVED])
-
-    def stuck(self) -> "TrainingQuerySet":
-        """Approved steps that no downtime will finish: the teacher is gone, or only the roll is left."""
-        has_teacher = Training.objects.filter(
-            pk=OuterRef("pk"),
-            teacher__status="active",
-            teacher__mentorships__student=F("character"),
-            teacher__mentorships__state="active",
-        )
-        teacher_gone = Q(~Exists(has_teacher), ~Q(teacher=None), ~Q(waived__contains=[Rule.NO_ACCESS]))
-        roll_due = Q(kind__in=[Advance.ATTRIBUTE, *ON_A_LIGHTSABER], days_done__gte=F("days"))
-        return self.filter(teacher_gone | roll_due, state=Training.State.APPROVED)
 
     def request(
         self,
@@ -80,7 +78,7 @@ class TrainingQuerySet(models.QuerySet["Training"]):
         `exception` is why a rule should bend: a GM's overrides it, and a player's puts it to the GM.
         `price` is the quote that the asker saw. `weapon` is the lightsaber to improve, and `parts` as for `approve`.
         """
-        with _changing_queue(student, by) as member:
+        with changing_queue(student, by) as member:
             student.require_manager(member)
             student.require_active()
             training = Training(
@@ -95,7 +93,7 @@ class TrainingQuerySet(models.QuerySet["Training"]):
     ) -> tuple[list["Training"], list[str]]:
         """Ask again for these steps, at the prices that the asker saw. Returns those asked, and why others weren't."""
         asked, refused = [], []
-        with _changing_queue(student, by) as member:
+        with changing_queue(student, by) as member:
             student.require_manager(member)
             student.require_active()
             for training in (copy(place.training) for place in Queue(student).pending if place.training.pk in prices):
@@ -114,15 +112,17 @@ class TrainingQuerySet(models.QuerySet["Training"]):
         approved, refused = [], []
         with campaign.changing(by) as member, batch.collect():
             member.require_gm()
-            steps = self.filter(character__campaign=campaign, pk__in=terms).select_related("teacher__owner")
-            students = campaign.characters.filter(pk__in=steps.values("character")).select_related("owner")
-            by_id, dead = students.in_bulk(), set(students.filter(referee.appointed().is_dead()))
-            Queue.preload(campaign, by_id)
-            for training in steps.order_by("character__name", "position"):
-                training.character = student = by_id[training.character_id]
+            asked = Training.objects.filter(character__campaign=campaign, pk__in=terms)
+            asked = asked.select_related("character__owner", "teacher__owner").order_by("character__name", "position")
+            steps: QuerySet[Any] = asked.annotate(is_dead=referee.appointed().is_dead("character"))
+            Queue.preload(campaign, students := {training.character_id for training in steps})
+            ledger_ends(students)
+            for training in steps:
+                student = training.character
+                student.campaign = campaign
                 try:
                     student.require_active()
-                    if student in dead:
+                    if training.is_dead:
                         referee.require_alive(student)
                     training._require_state(Training.State.PENDING)
                     training._approve(member, **terms[training.pk])
@@ -156,7 +156,7 @@ class Training(StoredStep):
     def _changing(self, by: User, permit: Callable[[Member], None], *states: StoredStep.State) -> Iterator[Member]:
         """Lock and reload; check the actor with `permit`; and refuse a step that has moved on from `states`."""
         student = self.character
-        with _changing_queue(student, by) as member:
+        with changing_queue(student, by) as member:
             member.campaign.write.reload(self)
             self.character = student
             permit(member)
@@ -588,7 +588,7 @@ class Training(StoredStep):
 
 
 @contextmanager
-def _changing_queue(student: Character, by: User) -> Iterator[Member]:
+def changing_queue(student: Character, by: User) -> Iterator[Member]:
     """In one batch, so that the change and what follows from it read the queue once."""
     with student.changing(by) as member, batch.collect():
         yield member
@@ -629,11 +629,10 @@ class Queue(Lookahead[Training]):
 
     @classmethod
     def preload(cls, campaign: Campaign, students: Collection[int]) -> None:
-        """In a batch: read at once all that it takes to read these queues, and to move them."""
+        """In a batch: read at once all that it takes to read these queues."""
         rows = cls._rows(campaign, students)
         stats_of({*students, *(teacher for each in rows.values() for teacher in each.teachers)})
         balances_of(students)
-        ledger_ends(students)
 
     @classmethod
     def of_each(cls, campaign: Campaign, students: Iterable[Character], book: Rulebook) -> list["Queue"]:

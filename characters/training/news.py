@@ -7,9 +7,7 @@ from typing import NamedTuple
 from django.db import models
 from django.utils import timezone
 
-from campaigns import batch
 from campaigns.models import Member
-from campaigns.writes import Audience
 from characters.sheet.character import Character
 from characters.sheet.holdings import Currency
 from characters.sheet.ledger import Entry, EntryQuerySet
@@ -18,7 +16,7 @@ from d6.training.steps import Advance, Blade
 
 GOOD_NEWS = (Entry.Kind.AWARD, Entry.Kind.DOWNTIME, Entry.Kind.GAIN)
 ONE_VISIT = timedelta(minutes=30)  # news stays in sight this long after the last look, so that a reload can't lose it
-MOST_ENTRIES = 300  # from the ledger's end, so that news costs the same however long ago anyone looked
+MOST_ENTRIES = 300  # so that news costs the same however long ago anyone looked
 
 
 class LastLook(models.Model):
@@ -55,13 +53,6 @@ class News:
         self.character, self.member = character, member
 
     @cached_property
-    def _latest(self) -> int:
-        return self.character.ledger_version()
-
-    def _recent(self, after: int = 0) -> EntryQuerySet:
-        return Entry.objects.filter(character=self.character, sequence__gt=max(after, self._latest - MOST_ENTRIES))
-
-    @cached_property
     def _look(self) -> LastLook:
         """Someone who has never looked is told of the latest adventure on."""
         whose = {"character": self.character, "member": self.member}
@@ -69,18 +60,19 @@ class News:
             if timezone.now() - look.at > ONE_VISIT:
                 look.shown_after = look.seen
             return look
-        lately = self._recent().filter(adventure=self.character.campaign.latest_adventure(), elsewhere="")
+        lately = self.character.entries.filter(adventure=self.character.campaign.latest_adventure(), elsewhere="")
         first = lately.order_by("sequence").values_list("sequence", flat=True).first()
-        seen = first - 1 if first else self._latest
+        seen = first - 1 if first else self.character.ledger_version()
         return LastLook(**whose, seen=seen, shown_after=seen)
 
     def _after(self, sequence: int, *kinds: Entry.Kind) -> EntryQuerySet:
-        return self._recent(sequence).standing().filter(kind__in=kinds).order_by("-sequence")
+        later = Entry.objects.filter(character=self.character, sequence__gt=sequence, kind__in=kinds)
+        return later.standing().order_by("-sequence")[:MOST_ENTRIES]
 
     @cached_property
     def unseen(self) -> list[Entry]:
         """The latest first."""
-        return list(self._after(self._look.seen, *GOOD_NEWS)) if self._look.seen < self._latest else []
+        return list(self._after(self._look.seen, *GOOD_NEWS))
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -104,12 +96,10 @@ class News:
         latest = max([look.seen, *(entry.sequence for entry in self.entries[:1])])
         shown_after = latest if put_away else look.shown_after
         values = {"seen": latest, "shown_after": shown_after, "at": timezone.now()}
-        if look.pk and latest == look.seen:
-            LastLook.objects.filter(pk=look.pk).update(**values)
-            return
-        with self.character.campaign.locked() as write:
-            write.changed(audience=Audience.NOBODY)  # the badge is cached
-            batch.save(
-                LastLook(character=self.character, member=self.member, **values), unique=("character_id", "member_id")
-            )
+        row = LastLook(character=self.character, member=self.member, **values)
+        LastLook.objects.bulk_create(
+            [row], update_conflicts=True, unique_fields=["character", "member"], update_fields=[*values]
+        )
+        if latest != look.seen:
+            self.member.renew_badges()
         self.unseen = []

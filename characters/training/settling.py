@@ -11,6 +11,7 @@ from characters.rules.rulebook import rulebook
 from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.holdings import Currency
+from characters.sheet.ledger import ledger_ends
 from characters.training.lookahead import Place
 from characters.training.models import Queue, Training
 from characters.training.step import STORED, release_held_days
@@ -31,6 +32,8 @@ def move_queues(
         book, loaded = None, dict[int, Character | None]()
         while students := _students(campaign, touched, loaded):
             Queue.preload(campaign, [student.pk for student in students])
+            if students[1:]:
+                ledger_ends([student.pk for student in students])
             book = book or rulebook(campaign)
             # In the calendar's order, because one student's lesson may write on another's ledger.
             moves = merge(*(_moves(student, book, by, on_reaching) for student in students))

@@ -1,18 +1,19 @@
 """The steps that wait for one member's word: D6's part of the inbox."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, takewhile
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q, Value
 
 from campaigns.models import Member
 from characters.rules.rulebook import rulebook_for
 from characters.sheet import referee
 from characters.training.apprenticeship import taught_by
 from characters.training.lookahead import Place
-from characters.training.models import Queue, Training
+from characters.training.models import Queue, Training, is_stuck
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,11 @@ class QueuedStep:
 class WaitingSteps:
     def __init__(self, member: Member) -> None:
         self.member = member
-        self._steps = Training.objects.open().filter(character__in=referee.alive(member.campaign.characters.active()))
         self._queues: dict[int, Queue] = {}
 
     @cached_property
     def pending(self) -> list[QueuedStep]:
-        return self._queued(self._steps.filter(state=Training.State.PENDING)) if self.member.is_gm else []
+        return self._queued(lambda step: self.member.is_gm and not step.is_paid)
 
     @property
     def approvable(self) -> list[QueuedStep]:
@@ -68,33 +68,44 @@ class WaitingSteps:
 
     @cached_property
     def stuck(self) -> list[QueuedStep]:
-        return self._queued(self._steps.stuck()) if self.member.is_gm else []
+        return self._queued(lambda step: step.is_stuck)
 
     @cached_property
     def open_picks(self) -> list[QueuedStep]:
         """Steps whose power is this member's to choose: all that a player teaches, or those a GM left empty."""
-        taught = self._steps.filter(taught_by(self.member)).exclude(teacher=None)
-        if self.member.is_gm:
-            taught = taught.filter(state=Training.State.APPROVED, power="")
-        return [queued for queued in self._queued(taught) if queued.picks]
+        taught = self._queued(lambda step: step.is_taught and (not self.member.is_gm or _has_no_pick(step)))
+        return [queued for queued in taught if queued.picks]
 
     @cached_property
     def awaiting_agreement(self) -> list[Queue]:
         """The queues of this member's characters, or of those that a GM keeps, in which a price has moved."""
-        keeper = Q(character__owner=self.member)
-        if self.member.is_gm:
-            keeper |= Q(character__owner=None)
-        theirs = self._queued(self._steps.filter(keeper, state=Training.State.PENDING))
+        keepers = (self.member.pk, None) if self.member.is_gm else (self.member.pk,)
+        theirs = self._queued(lambda step: step.keeper in keepers and not step.is_paid)
         return list(dict.fromkeys(queued.queue for queued in theirs if queued.place.awaits_agreement))
 
     def unused_picks(self) -> list[QueuedStep]:
         """Approved steps that would end without the power that they could bring."""
-        steps = self._steps.filter(state=Training.State.APPROVED, power="").exclude(teacher=None)
-        return [queued for queued in self._queued(steps) if queued.picks]
+        return [queued for queued in self._queued(_has_no_pick) if queued.picks]
 
-    def _queued(self, steps: Iterable[Training]) -> list[QueuedStep]:
-        wanted = set(steps)
-        students = {training.character_id for training in wanted}
+    @cached_property
+    def _steps(self) -> list[Any]:
+        """The few facts of each open step that say whose queues must be read."""
+        member, alive = self.member, ~referee.appointed().is_dead("character")
+        steps = Training.objects.open().filter(
+            alive, character__campaign=member.campaign_id, character__status="active"
+        )
+        steps = steps.annotate(
+            keeper=F("character__owner"),
+            is_paid=Q(state=Training.State.APPROVED),
+            is_stuck=is_stuck() if member.is_gm else Value(False),
+            is_taught=Q(taught_by(member), teacher__isnull=False),
+        )
+        facts = ("id", "character_id", "teacher_id", "power", "keeper", "is_paid", "is_stuck", "is_taught")
+        return list(steps.order_by().values_list(*facts, named=True))
+
+    def _queued(self, matches: Callable[[Any], object]) -> list[QueuedStep]:
+        wanted = {step.id: step.character_id for step in self._steps if matches(step)}
+        students = set(wanted.values())
         if unread := students - self._queues.keys():
             campaign, book = self.member.campaign, rulebook_for(self.member)
             read = Queue.of_each(
@@ -102,4 +113,8 @@ class WaitingSteps:
             )
             self._queues |= {queue.character.pk: queue for queue in read}
         queues = sorted((self._queues[pk] for pk in students), key=lambda queue: queue.character.name.lower())
-        return [QueuedStep(queue, place) for queue in queues for place in queue.places if place.training in wanted]
+        return [QueuedStep(queue, place) for queue in queues for place in queue.places if place.training.pk in wanted]
+
+
+def _has_no_pick(step: Any) -> bool:
+    return bool(step.is_paid and step.teacher_id and not step.power)

@@ -15,7 +15,7 @@ from characters.rules.lore import lore
 from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
-from characters.sheet.holdings import Currency
+from characters.sheet.holdings import Currency, stats_of
 from characters.sheet.ledger import ENDS_A_LESSON, Change, Entry, ledger_ends
 from characters.training.models import Queue, Training
 from characters.training.step import release_held_days, renumber
@@ -62,6 +62,7 @@ def preview(entry: Entry, *, by: User) -> Preview:
     with batch.collect(dry_run=True):
         dependents = Dependents(entry)
         before = {character: character.balances() for character in dependents.characters}
+        stats_of([character.pk for character in before])
         sheets = {character: character.sheet() for character in before}
         _unwind(dependents, by, "")
         game_of(campaign).settle(campaign, by, [character.pk for character in before])
@@ -76,7 +77,8 @@ def preview(entry: Entry, *, by: User) -> Preview:
         changes = {character: _differences(was, character.sheet()) for character, was in sheets.items()}
     prefetch_related_objects(dependents.entries, "actor", "adventure", "undone_by")
     entries = dependents.entries
-    gear: list[Gear] = [piece for kind in (Weapon, Armor, Item) for piece in kind.objects.filter(purchase__in=entries)]
+    bought = [each for each in entries if each.kind in (Entry.Kind.CREDITS, Entry.Kind.GAIN)]
+    gear: list[Gear] = [piece for kind in (Weapon, Armor, Item) for piece in kind.objects.filter(purchase__in=bought)]
     return Preview(entries, shifts, changes, gear, afterwards, referee.appointed().caveats(entries))
 
 

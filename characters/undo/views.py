@@ -6,7 +6,6 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
 from campaigns.web.pages import Request, back, done, page, posted, refusals_on
-from characters.sheet.character import Character
 from characters.sheet.fields import ReasonField
 from characters.sheet.ledger import Entry
 from characters.sheet.loading import gms_character
@@ -24,7 +23,7 @@ class UndoForm(forms.Form):
 
 
 def gms_entry(request: Request, entry_id: int) -> tuple[Entry, Member]:
-    entry = get_object_or_404(Entry, pk=entry_id, character__in=Character.objects.visible_to(request.user))
+    entry = get_object_or_404(Entry, pk=entry_id)
     entry.character, member = gms_character(request, entry.character_id)
     return entry, member
 

@@ -67,6 +67,8 @@ class RollQuerySet(LogQuerySet["Roll"]):
 
     def release(self, campaign: Campaign) -> None:
         """A new scene begins, for which nobody may save a good roll. Dice that decide an injury can't be waited out."""
+        if not self.filter(campaign=campaign, kept=True).exists():
+            return
         same_move = self.filter(move=OuterRef("move")).exclude(outcome=[])
         harmless = Q(~Exists(same_move), outcome=[]) | Q(
             move__character__isnull=False, move__scene__script__kind__in=("attack", "power")

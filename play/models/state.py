@@ -182,7 +182,6 @@ class State(Standing):
 
     @classmethod
     def of(cls, character: Character) -> "State":
-        try:
-            return cls.objects.get(pk=character.pk)
-        except cls.DoesNotExist:
-            return cls(character_id=character.pk)
+        state = next(iter(cls.objects.filter(pk=character.pk)), None) or cls()
+        state.character = character
+        return state

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, prefetch_related_objects
 
-from campaigns.models import Campaign, User
+from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Code, Refusal
 from campaigns.writes import Audience
 from characters.models import Character, Currency, Entry
@@ -78,7 +78,9 @@ def take_back(character: Character, move_id: int, *, by: User) -> Move:
             raise Refusal(text, code=Code.TOO_LATE)
         move = last if move_id == last.pk else last.first
         move.campaign = character.campaign
-        return take_back_move(move, by=by)
+        if move.character_id == character.pk:
+            move.character = character
+        return _take_back(move, act.member)
 
 
 def take_back_move(move: Move, *, by: User) -> Move:
@@ -88,23 +90,30 @@ def take_back_move(move: Move, *, by: User) -> Move:
     """
     campaign = move.campaign
     with campaign.locked() as write:
-        write.by, member = by, campaign.member(by)
+        write.by = by
         move.refresh_from_db()
-        if move.taken_back or (move.entry and move.entry.kind not in AT_THE_TABLE):
-            text = "That has been taken back already." if move.taken_back else "Undo that on the ledger."
-            raise Refusal(text, code=Code.ALREADY_DONE if move.taken_back else Code.OTHER)
-        moves = [*move.additions.filter(taken_back=False).reverse(), move]
-        if not member.is_gm:
-            _require_a_slip(moves, by)
+        move.campaign = campaign
+        return _take_back(move, campaign.member(by))
+
+
+def _take_back(move: Move, member: Member) -> Move:
+    if move.taken_back or (move.entry and move.entry.kind not in AT_THE_TABLE):
+        text = "That has been taken back already." if move.taken_back else "Undo that on the ledger."
+        raise Refusal(text, code=Code.ALREADY_DONE if move.taken_back else Code.OTHER)
+    moves = [*move.additions.filter(taken_back=False).reverse(), move]
+    prefetch_related_objects([each.entry for each in moves if each.entry], "lines")
+    if not member.is_gm:
+        _require_a_slip(moves, member.user)
+    if moves[1:] or move.account:
         Move.objects.filter(pk=move.pk).update(taken_back=True)  # so that its dice go without working it out again
-        for each in moves:
-            each.campaign = campaign
-            if not (move.waiting and member.is_gm):  # or it could hold up the round for ever
-                _require_exact(each, Roster(campaign))
-            if not member.is_gm:
-                _keep_dice(each)
-            _reverse_with_its_points(each, by)
-        return move
+    for each in moves:
+        each.campaign = move.campaign
+        if not (move.waiting and member.is_gm):  # or it could hold up the round for ever
+            _require_exact(each, Roster(move.campaign))
+        if not member.is_gm:
+            _keep_dice(each)
+        _reverse_with_its_points(each, member.user)
+    return move
 
 
 def _reverse_with_its_points(move: Move, by: User) -> None:
@@ -196,8 +205,8 @@ def reverse(move: Move) -> None:
     move.taken_back, move.waiting = True, False
     move.save(update_fields=["taken_back", "waiting"])
     Question.objects.filter(move=move, closed=False).delete()
-    move.rolls.update(taken_back=True)
-    Combatant.objects.filter(roll__move=move).update(initiative=None, roll=None)
+    if move.rolls.update(taken_back=True):
+        Combatant.objects.filter(roll__move=move).update(initiative=None, roll=None)
     if move.ended_round:
         Fight.objects.running(campaign).update(round=move.ended_round)
         for place in Roster(campaign).places:
@@ -210,7 +219,6 @@ def reverse(move: Move) -> None:
         ended = changes.reverse_parts(Roster(campaign), move)
     if move.character and move.after:
         state = State.of(move.character)
-        state.character = move.character
         was = Reversal(restored(move.before), restored(move.after), state.condition).condition
         ended |= state.condition.marks - was.marks
         # Buying a die settles its roll afresh, which would wipe out a reversal made out of turn.

@@ -42,6 +42,7 @@ def roll_shown(request: Request, character: Character, member: Member, roll: Rol
     if not request.htmx or move.entry or move.before != move.after:
         return whole_page
     panel = Panel(character, member)
+    panel.state = character.state  # as the roll left it
     result = Result(
         move.pk, move.summary, move.outcome, [roll], taken_back=False, is_last=panel.state.last_move_id == move.pk
     )

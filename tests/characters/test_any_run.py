@@ -12,7 +12,7 @@ from characters.d6_game import D6
 from characters.history.almanac import Almanac
 from characters.models import Apprenticeship, Entry, Training, Weapon
 from characters.plans.planning import Replan, plan_again
-from characters.training.models import Override, Queue
+from characters.training.models import Override, Queue, is_stuck
 from characters.undo import undoing
 from d6.dark_side import Deed
 from d6.training import Advance, Step
@@ -78,7 +78,7 @@ class Season:
         training.approve(by=self.gm, parts=self.one_of([0, 0, 40]))
 
     def roll(self):
-        due = self.one_of(Training.objects.stuck())
+        due = self.one_of(Training.objects.filter(is_stuck()))
         due.roll_for_it(by=self.gm, dice=self.random, totals=self.one_of([[], [40]]) if due.is_on_a_lightsaber else [])
 
     def approve(self):

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from characters.models import Currency, Entry
-from characters.party.inbox import inbox_count
+from characters.party.inbox import Inbox
 from tests.cast import cp, fresh, pip, power
 
 
@@ -30,11 +30,11 @@ def test_the_badge_counts_decisions_for_the_gm_and_news_that_matters_for_the_pla
     gm, player = table.campaign.member(table.gm), table.campaign.member(table.player)
     training = table.ask(ana, pip("control"))
     table.submitted("Bo")
-    assert inbox_count(gm) == 2
+    assert Inbox(gm).count() == 2
     training.approve(by=table.gm)
-    assert (inbox_count(gm), inbox_count(player)) == (1, 1)  # that Ana has no gear, and not the approval
+    assert (Inbox(gm).count(), Inbox(player).count()) == (1, 1)  # that Ana has no gear, and not the approval
     signed_in(table.player).get(reverse("inbox", args=[table.campaign.pk]))
-    assert inbox_count(player) == 0
+    assert Inbox(player).count() == 0
 
 
 def test_the_ledger_filters(table, ana, signed_in):

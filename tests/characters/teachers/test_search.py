@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from campaigns.refusal import Code
 from characters.models import TeacherSearch
-from characters.party.inbox import inbox_count
+from characters.party.inbox import Inbox
 from characters.training.models import Queue
 from tests.cast import fresh
 from tests.exchange.archive.scenes import exported, moved
@@ -27,7 +27,7 @@ def answer(table, ana, search, signed_in):
 
 
 def badge(table, user):
-    return inbox_count(table.campaign.member(user))
+    return Inbox(table.campaign.member(user)).count()
 
 
 def test_it_reaches_the_gms_inbox_and_badge_and_no_other_player(table, ana, signed_in):

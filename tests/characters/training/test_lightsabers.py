@@ -10,6 +10,7 @@ from campaigns.refusal import Code, Refusal
 from characters.creation.copying import copy_character
 from characters.models import Currency, Entry, Training, Weapon
 from characters.rules.rulebook import default_rulebook
+from characters.training.models import is_stuck
 from characters.undo import undoing
 from d6.gear import parse_damage
 from d6.training import Advance, Rule, Step, quote
@@ -102,7 +103,7 @@ def test_it_is_approved_fed_and_rolled_and_ends_as_a_weapon(table, ana):
     with refused(Code.TOO_SOON):
         training.roll_for_it(by=table.player)
     table.downtime(1)
-    assert list(Training.objects.stuck()) == [training]
+    assert list(Training.objects.filter(is_stuck())) == [training]
     with pytest.raises(PermissionDenied):
         training.roll_for_it(by=table.player, totals=[40])
 

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from characters.models import Item
-from characters.party.inbox import inbox_count
+from characters.party.inbox import Inbox
 from characters.party.views.inbox import NOTICES_SHOWN
 from tests.cast import pip
 
@@ -21,7 +21,7 @@ def test_routine_news_stays_off_the_badge_and_never_pushes_the_rest_off_the_page
     table.approved(ana, pip("control"))
     for _ in range(2):
         table.adventure(awards={ana: 5}, downtime=20)
-    assert (len(table.news(table.player)), inbox_count(table.campaign.member(table.player))) == (7, 1)
+    assert (len(table.news(table.player)), Inbox(table.campaign.member(table.player)).count()) == (7, 1)
     with table.campaign.locked():
         for _ in range(NOTICES_SHOWN):
             player.tell("Nothing much.", url="/", routine=True)
