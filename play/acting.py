@@ -27,10 +27,17 @@ from play.roster import Roster
 class Act:
     """A move in the making. Nothing but its rolls is written until `finish`."""
 
-    def __init__(self, character: Character, member: Member, dice: Random, adds_to: Move | None = None) -> None:
+    def __init__(
+        self,
+        character: Character,
+        member: Member,
+        dice: Random,
+        adds_to: Move | None = None,
+        state: State | None = None,
+    ) -> None:
         self.character, self.member, self.dice = character, member, dice
         self.by, self.day = member.user, character.campaign.day
-        self.state = State.of(character)
+        self.state = state or State.of(character)
         self.condition = self.state.condition
         self.secret = character.kind != Character.Kind.PLAYER
         self.move = Move(campaign=character.campaign, character=character, actor=self.by, adds_to=adds_to)

@@ -42,10 +42,10 @@ class Row:
     place: Combatant | None = None
     character: Character | None = None  # whose own sheet it is
 
-    @property
+    @cached_property
     def fighter(self) -> Fighter:
         """Of a squad, whoever acts next."""
-        return next(each for each in self.fighters if not self.place or each.condition == self.place.condition)
+        return min(self.fighters, key=lambda each: each.condition.hindrance)
 
     @property
     def rolls(self) -> dict[str, Check]:

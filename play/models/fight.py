@@ -124,8 +124,8 @@ class Combatant(models.Model):
     @property
     def condition(self) -> Condition:
         """That of whichever of them acts next."""
-        conditions = (member.condition for member in self.members)
-        return min(conditions, key=lambda each: each.hindrance, default=Condition())
+        conditions = [member.condition for member in self.members] or [Condition()]
+        return min(conditions, key=lambda each: each.hindrance) if conditions[1:] else conditions[0]
 
     @property
     def is_out(self) -> bool:

@@ -152,14 +152,14 @@ def _amending(move: Move, by: User, dice: Random) -> Iterator[tuple[Roster, Memb
     campaign = move.campaign
     with campaign.locked() as write:
         write.by, member = by, campaign.member(by)
-        move.refresh_from_db()
+        write.reload(move)
         move.campaign = campaign
         if move.taken_back or not move.scene:
             text = "That has been taken back." if move.taken_back else "That can no longer be changed."
             raise Refusal(text, code=Code.TOO_LATE)
         stored, has_waited = Stored.of(move), move.waiting
-        yield Roster(campaign), member, stored
-        scenes.again(Roster(campaign), move, stored, dice)
+        yield (roster := Roster(campaign)), member, stored
+        scenes.again(roster, move, stored, dice)
         if has_waited and not move.waiting:  # its dice are thrown only now, and are news to the attacker too
             move.rolls.update(created_at=timezone.now(), actor=by)
         powers.charge_for_success(move, stored, member)
@@ -192,7 +192,7 @@ def buy_a_die(move: Move, slot: str, *, by: User, dice: Random = DICE) -> Move:
         assert isinstance(state, State)
         if state.last_move_id != move.pk and not member.is_gm:
             raise Refusal(TOO_LATE_FOR_A_DIE, code=Code.TOO_LATE)
-        act = Act(state.character, member, dice, adds_to=move)
+        act = Act(state.character, member, dice, adds_to=move, state=state)
         spend_on_a_die(act)
         if len(bought) >= roll.most_points:
             raise Refusal(f"That roll takes at most {counted(roll.most_points, 'Character Point')}.", code=Code.LIMIT)

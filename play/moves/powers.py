@@ -153,8 +153,8 @@ def _script(roster: Roster, act: Act, use: Use, targets: Sequence[str], **more: 
 
 def charge_for_success(move: Move, stored: Stored, member: Member) -> None:
     """A reaction, a point or a ruling may be what makes a power work, so this follows each of them."""
-    script, character = stored.script, move.character
-    if not isinstance(script, Using) or not character or script.purpose:
+    script = stored.script
+    if not isinstance(script, Using) or script.purpose or not (character := move.character):
         return
     character.campaign = move.campaign
     power = rulebook_of(character).powers[script.power]
