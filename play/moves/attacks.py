@@ -152,7 +152,7 @@ def _amending(move: Move, by: User, dice: Random) -> Iterator[tuple[Roster, Memb
     campaign = move.campaign
     with campaign.locked() as write:
         write.by, member = by, campaign.member(by)
-        write.reload(move)
+        move.refresh_from_db()
         move.campaign = campaign
         if move.taken_back or not move.scene:
             text = "That has been taken back." if move.taken_back else "That can no longer be changed."
