@@ -1,6 +1,7 @@
 """A sheet is cached, and an open one is sent again only if it has changed. It must always read as if drawn afresh."""
 
 import re
+from itertools import product
 from random import Random
 
 import pytest
@@ -11,6 +12,7 @@ from django.urls import reverse
 
 from characters.models import Apprenticeship, Armor, Currency, Entry, Item, Weapon
 from characters.sheet.story import PASSAGES, Story
+from characters.undo.undoing import undo
 from d6.checks import INITIATIVE
 from d6.wounds import Harm
 from play import fights, initiative
@@ -44,6 +46,11 @@ def test_no_change_leaves_anyone_a_stale_sheet(table, ana, signed_in):
         lambda: wounds.mark_harm(ana, Harm.WOUNDED, by=gm),
         lambda: turns.declare(table.campaign, str(ana.pk), 2, by=player),
         lambda: rolling.spend_force_point(ana, by=player),
+        lambda: rounds.take_back(ana, ana.moves.last().pk, by=player),
+        lambda: rolling.spend_character_point(ana, by=player),
+        lambda: Entry.objects.move_credits(ana, 50, by=player),
+        lambda: Item(character=ana, name="Lamp", price=5).add(by=player, pay=True),
+        lambda: undo(ana.entries.last(), by=gm),
         raise_blaster,
         lambda: table.ask(ana, pip("control"), master),
         lambda: master.retire(by=gm),
@@ -60,9 +67,10 @@ def test_no_change_leaves_anyone_a_stale_sheet(table, ana, signed_in):
     ]
     clients = [signed_in(user) for user in (player, table.other, gm)]
     pages = [reverse(route, args=[ana.pk]) for route in ("sheet", "force", "training_home", "story")]
+    screen = reverse("screen", args=[table.campaign.pk])
 
     def sheets():
-        return [without_keys(client.get(url)) for client in clients for url in pages]
+        return [without_keys(client.get(url)) for client, url in (*product(clients, pages), (clients[-1], screen))]
 
     before = sheets()
     for change in changes:
@@ -71,6 +79,37 @@ def test_no_change_leaves_anyone_a_stale_sheet(table, ana, signed_in):
         cache.clear()
         assert cached == sheets() != before
         before = cached
+
+
+def tables_read(client, url):
+    with CaptureQueriesContext(connection) as captured:
+        client.get(url)
+    return [table for query in captured for table in re.findall(r'FROM "(\w+)"', query["sql"])[:1]]
+
+
+def test_spending_a_point_leaves_the_rest_of_the_sheet_in_the_cache(table, ana, signed_in):
+    client = signed_in(table.player)
+    assert "characters_statvalue" in tables_read(client, ana.get_absolute_url())
+    rolling.spend_character_point(ana, by=table.player)
+    assert "characters_statvalue" not in tables_read(client, ana.get_absolute_url())
+    assert '<dd id="cp">39</dd>' in client.get(ana.get_absolute_url()).text
+
+
+def test_reading_news_empties_nobody_elses_cache(table, ana, signed_in):
+    table.award({ana: 3})
+    ana_reads, gm_reads = signed_in(table.player), signed_in(table.gm)
+    assert "badge" in ana_reads.get(ana.get_absolute_url()).text
+    gm_reads.get(ana.get_absolute_url())
+    for url in (ana.training_url, reverse("inbox", args=[table.campaign.pk])):
+        ana_reads.get(url)
+    assert "badge" not in ana_reads.get(ana.get_absolute_url()).text
+    assert "characters_statvalue" not in tables_read(gm_reads, ana.get_absolute_url())
+
+
+def test_a_page_reads_a_sheet_once(table, ana, signed_in):
+    table.approved(ana, pip("control"), table.teacher(ana))
+    read = tables_read(signed_in(table.player), ana.training_url)
+    assert (read.count("characters_statvalue"), read.count("characters_balance")) == (1, 1)
 
 
 class OpenSheet:
