@@ -125,7 +125,9 @@ class CampaignPowers(OwnPowers):
         entries = Entry.objects.filter(character__campaign=self.campaign, character__kind=Character.Kind.PLAYER)
         known, picked = (Q(raw_changes__contains=[[kind, name]]) for kind in HELD)
         steps = Training.objects.filter(character__campaign=self.campaign, power=name)
-        return entries.filter(known | picked | Q(training__in=steps)).first()
+        naming = Q(raw_changes__contains=[[name]]) & (known | picked)  # the first test alone rules out most
+        # Ordered by id, PostgreSQL would read every campaign's entries in that order.
+        return entries.filter(naming | Q(training__in=steps)).order_by("created_at", "id").first()
 
     def _holders(self, name: str, **which: str) -> list[str]:
         """Who knows a power, has paid or asked for it, or has it on a sheet that is yet to be accepted."""

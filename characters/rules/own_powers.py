@@ -13,7 +13,7 @@ from d6.powers import Catalogue, Power, spelling
 from d6.words import listed, sentence
 from powers.models import OwnPower
 from powers.own import SOURCE
-from powers.own.catalogue import AmendedCatalogue, blank, chain_between
+from powers.own.catalogue import AmendedCatalogue, Discoveries, blank, chain_between
 from powers.own.values import Values, difference, power_from, values_of
 
 MOST_OWN_POWERS = 200
@@ -28,6 +28,8 @@ class Rewrite(NamedTuple):
 
 
 class OwnPowers:
+    after: Discoveries  # as the last change left them
+
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
 
@@ -62,7 +64,7 @@ class OwnPowers:
             write.by = by
             write.changes_tables()
             yield before.amended
-            after = lore(campaign)
+            after = self.after = lore(campaign)
             if news := list(_news(before.common, after.common, unspoken=after.unfound)):
                 campaign.chronicle(Event.Kind.RULES_CHANGED, " ".join(news), by=by)
 
@@ -114,10 +116,10 @@ class OwnPowers:
             raise Refusal(f"A campaign has at most {MOST_OWN_POWERS} powers of its own. {way_out}.", code=Code.LIMIT)
 
     def _require_free(self, name: str, amended: AmendedCatalogue) -> None:
-        if not spelling(name):
+        if not (letters := spelling(name)):
             raise Refusal("A name needs a letter or a digit.", field="name")
         for power in amended.powers.values():
-            if spelling(name) in map(spelling, (power.name, *power.aliases)):
+            if letters in map(spelling, (power.name, *power.aliases)):
                 whose = "this campaign's own" if power.source == SOURCE else "the built-in"
                 text = f"That already means {whose} {power.name}. Edit that, or rename this."
                 raise Refusal(text, field="name", code=Code.NAME_TAKEN)

@@ -60,9 +60,8 @@ class SendForm(forms.Form):
 
 
 def _is_unique(like: Character | Ship) -> bool:
-    return _comes_alone(like) or (
-        isinstance(like, Character) and any(like.balances()[each] for each in (Currency.CP, Currency.FP))
-    )
+    held = like.balances() if isinstance(like, Character) else {}
+    return bool(held.get(Currency.CP) or held.get(Currency.FP)) or _comes_alone(like)
 
 
 def _comes_alone(like: Character | Ship) -> bool:

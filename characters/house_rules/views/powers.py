@@ -4,7 +4,6 @@ from django.http import Http404, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.models import Member
 from campaigns.refusal import Code, Refusal
 from campaigns.web.pages import DAMAGED, Request, done, gm_membership, page, posted, refusals_on
 from characters.house_rules.powers import CampaignPowers
@@ -21,9 +20,10 @@ def new_power(request: Request, campaign_id: int) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             name, secret = form.cleaned_data["name"], form.cleaned_data["secret"]
-            CampaignPowers(member.campaign).add(name, form.values, by=request.user, secret=secret)
+            table = CampaignPowers(member.campaign)
+            table.add(name, form.values, by=request.user, secret=secret)
             return done(
-                request, f"{name} is added. Tick it on a teacher's sheet, to have it taught.", _url(member, name)
+                request, f"{name} is added. Tick it on a teacher's sheet, to have it taught.", _url(table, name)
             )
     return page(request, "powers/edit.html", member=member, form=form)
 
@@ -38,10 +38,9 @@ def edit_power(request: Request, campaign_id: int, slug: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             name, secret = form.cleaned_data.get("name", power.name), form.cleaned_data["secret"]
-            CampaignPowers(member.campaign).change(
-                power.name, form.values, by=request.user, secret=secret, new_name=name
-            )
-            return done(request, f"{name} is saved.", _url(member, name))
+            table = CampaignPowers(member.campaign)
+            table.change(power.name, form.values, by=request.user, secret=secret, new_name=name)
+            return done(request, f"{name} is saved.", _url(table, name))
     return page(request, "powers/edit.html", member=member, form=form)
 
 
@@ -52,7 +51,7 @@ def rule_on_power(request: Request, campaign_id: int) -> HttpResponse:
     match ruling := request.POST.get("ruling"):
         case "reveal" | "keep secret":
             table.keep_secret(name, ruling == "keep secret", by=by)
-            news = _secrecy(member, name)
+            news = _secrecy(table, name)
         case "hide" | "bring back":
             table.hide(name, ruling == "hide", by=by)
             news = f"{name} is hidden." if ruling == "hide" else f"{name} is no longer hidden."
@@ -64,19 +63,19 @@ def rule_on_power(request: Request, campaign_id: int) -> HttpResponse:
             news = f"{name} is deleted."
         case _:
             raise Refusal(DAMAGED, code=Code.INVALID)
-    return done(request, news, _url(member, name))
+    return done(request, news, _url(table, name))
 
 
-def _secrecy(member: Member, name: str) -> str:
-    if name not in lore(member.campaign).unfound:
+def _secrecy(table: CampaignPowers, name: str) -> str:
+    if name not in table.after.unfound:
         return f"Players can see {name}."
-    if entry := CampaignPowers(member.campaign).entry_naming(name):
+    if entry := table.entry_naming(name):
         return f"Players see only the name of {name}, on {entry.character}'s ledger."
     return f"Players see nothing of {name}."
 
 
-def _url(member: Member, name: str) -> str:
+def _url(table: CampaignPowers, name: str) -> str:
     """The power's page, or the list if it no longer has one."""
-    if name in rulebook_for(member).powers:
-        return reverse("campaign_power", args=[member.campaign_id, slugify(name)])
-    return reverse("campaign_powers", args=[member.campaign_id])
+    if name in table.after.amended.catalogue:
+        return reverse("campaign_power", args=[table.campaign.pk, slugify(name)])
+    return reverse("campaign_powers", args=[table.campaign.pk])

@@ -35,7 +35,7 @@ def submit(table, signed_in):
 
 
 def catalogue(table):
-    return rulebook(table.campaign).powers
+    return rulebook(fresh(table.campaign)).powers
 
 
 def test_a_power_from_the_form_has_its_difficulties_in_the_order_typed_and_its_effect(table, submit):
