@@ -65,6 +65,9 @@ def _reduced(picture: Image.Image) -> Image.Image:
     factor = max(max(picture.size) // (2 * LONGEST_SIDE), 1)
     rows = max(PIXELS_A_STRIP // picture.width // factor, 1) * factor
     mode = "RGBA" if picture.has_transparency_data else "RGB"
+    if factor == 1 and picture.mode != "I;16":
+        (converted := picture.convert(mode)).info.clear()
+        return converted
     reduced = Image.new(mode, (ceil(picture.width / factor), ceil(picture.height / factor)))
     for top in range(0, picture.height, rows):
         strip = picture.crop((0, top, picture.width, min(top + rows, picture.height)))

@@ -237,7 +237,9 @@ class ImportedSheetForm(SheetForm):
         """Its story, notes and gear. Each makes its row, once it is given the `character`."""
         data, is_gm = self.cleaned_data, self.member.is_gm
         story = {passage.key: data[passage.key] for passage in OPEN_TO_ALL}
-        yield partial(Profile, gm_notes=data["unread"] if is_gm else "", **story)
+        story["gm_notes"] = data["unread"] if is_gm else ""
+        if any(story.values()):
+            yield partial(Profile, **story)
         if data["unread"] and not is_gm:
             yield partial(PrivateNote, author=self.member.user, text=data["unread"])
         yield from (partial(part.model, **part.values) for part in self.parts if part.is_included)
