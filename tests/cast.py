@@ -14,6 +14,7 @@ from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
 from d6.training import Advance, Step
 from d6.training.steps import Blade
 from powers import tables
+from tests.fuzz import FUZZ
 from tests.round_trip import assert_campaigns_survive_a_move
 
 PASSWORD = "a long enough password"
@@ -149,3 +150,8 @@ class Table:
         """Every ledger agrees with its sheet, and would again after an export and an import."""
         assert audit().mismatches == []
         assert_campaigns_survive_a_move()
+
+    def assert_left_in_order(self):
+        """The same after every test, but with no move for data of shapes that have made one."""
+        assert audit().mismatches == []
+        assert_campaigns_survive_a_move(only_if_new=FUZZ == 1)

@@ -89,7 +89,7 @@ def table(db):
     """The fixed cast. Whatever a test does to it, every ledger must agree with its sheet, and survive a move."""
     table = Table()
     yield table
-    table.assert_books_balance()
+    table.assert_left_in_order()
 
 
 @pytest.fixture

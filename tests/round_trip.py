@@ -1,8 +1,5 @@
 """Whatever the product can store must survive export and import."""
 
-import re
-from hashlib import sha256
-
 from django.db import transaction
 
 from campaigns.models import Campaign, Member, Role, User
@@ -11,28 +8,29 @@ from characters.sheet.character import ACCEPTED
 from exchange.archive.exporting import export_campaign, export_character
 from exchange.archive.importing import import_campaign, place_character
 from exchange.archive.reading import read
+from tests.stored_shapes import stored_shapes
 
-_TIME = re.compile(rb'"[0-9]{4}-[0-9-]{5}T[0-9:.]+Z"')
-_passed = set()
+_moved_shapes = set()
 
 
-def assert_campaigns_survive_a_move():
+def assert_campaigns_survive_a_move(*, only_if_new=False):
+    """A move takes as long as most tests do, and most of them store no shape of data that another hasn't."""
     Portrait.objects.exclude(digest__regex="^.{16}$").delete()  # put in by hand, and no pictures
-    for gm in _a_gm_of_each_campaign():
+    gms = _a_gm_of_each_campaign()
+    shapes = stored_shapes(gms)
+    if only_if_new and shapes <= _moved_shapes:
+        return
+    for gm in gms:
         before = export_campaign(gm.campaign, by=gm.user)
-        file = before.to_bytes()
-        digest = sha256(_TIME.sub(b"", file)).digest()
-        if digest in _passed:  # many tests leave the same campaign behind
-            continue
         with transaction.atomic():
             importer = _namesake(gm)
-            after = export_campaign(import_campaign(read(file), by=importer), by=importer)
+            after = export_campaign(import_campaign(read(before.to_bytes()), by=importer), by=importer)
             transaction.set_rollback(True)
         assert after.campaign == before.campaign
         assert after.people == before.people
         for table, rows in before.rows.items():
             assert after[table] == rows, table
-        _passed.add(digest)
+    _moved_shapes.update(shapes)
 
 
 def assert_characters_survive_a_move():

@@ -8,7 +8,7 @@ from tests.mettle.cast import TRAPS, MettleTable, xp
 def table(db):
     table = MettleTable()
     yield table
-    table.assert_books_balance()
+    table.assert_left_in_order()
 
 
 def test_xp_is_awarded_asked_for_and_spent(table):

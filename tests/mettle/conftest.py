@@ -7,4 +7,4 @@ from tests.mettle.cast import MettleTable
 def table(db):
     table = MettleTable()
     yield table
-    table.assert_books_balance()
+    table.assert_left_in_order()

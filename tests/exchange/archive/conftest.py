@@ -30,7 +30,7 @@ def table(scene, db):
     """The fixed cast, in a campaign that has some of everything."""
     table = deepcopy(scene)
     yield table
-    table.assert_books_balance()
+    table.assert_left_in_order()
 
 
 @pytest.fixture

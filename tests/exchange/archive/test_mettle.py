@@ -16,7 +16,7 @@ from tests.round_trip import assert_characters_survive_a_move
 def table(db):
     table = MettleTable()
     yield table
-    table.assert_books_balance()
+    table.assert_left_in_order()
 
 
 @pytest.fixture
