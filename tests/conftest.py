@@ -43,6 +43,17 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+def pytest_runtest_protocol(item, nextitem):
+    """As usual, but from a frame so large that Python gives it a block with room for all the frames above it.
+
+    Otherwise Python maps and unmaps memory whenever a call crosses the end of a 16 KB block, as Django's often do.
+    """
+    return item.config.pluginmanager.get_plugin("runner").pytest_runtest_protocol(item, nextitem)
+
+
+pytest_runtest_protocol.__code__ = pytest_runtest_protocol.__code__.replace(co_stacksize=2**16)
+
+
 def empty_every_table(_):
     """After a test that commits. Django's own way makes new files for every table and index, which is far slower."""
     tables = {*connection.introspection.django_table_names()} - {"django_content_type", "auth_permission"}
