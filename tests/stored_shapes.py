@@ -1,4 +1,4 @@
-"""What sorts of data the database holds now, whatever their names, ids and exact numbers."""
+"""What sorts of data the database holds now, whatever their ids, names and exact numbers."""
 
 import re
 
@@ -7,7 +7,9 @@ from django.db.models import QuerySet
 
 from exchange.archive.tables import CAMPAIGN, TABLES
 
-USUAL_SIZE = 50  # of a number, a text or a list; each doubling beyond it is another shape
+WORD = re.compile(r"[a-z_]+")
+COUNTER = re.compile(r"(^|_)(id|revision)$")
+LARGE = 64  # for a number, a text or a list; each doubling from here is another shape
 EVERY_ROW = " UNION ALL ".join(
     f"SELECT '{table.name}', json_agg(t) FROM {table.model._meta.db_table} t"
     for table in (CAMPAIGN, *TABLES)
@@ -16,15 +18,14 @@ EVERY_ROW = " UNION ALL ".join(
 
 
 def stored_shapes(gms):
-    """The outline of each row, and of each value in its JSON, and whatever is unusual in either."""
-    shapes = set()
-    for table, rows in _rows_to_export(gms):
-        for row in rows or ():
-            shapes.add((table, *map(_outline, row.values())))
-            for column, value in row.items():
-                if column != "id" and not column.endswith("_id"):
-                    shapes.update(_details(value, table, column))
-    return shapes
+    """A shape is a place (a table, a kind of row, a column and any path into its JSON), and a trait of its value."""
+    return {
+        shape
+        for table, rows in _rows_to_export(gms)
+        for row in rows or ()
+        for column, value in row.items()
+        for shape in _shapes(bool(value) if COUNTER.search(column) else value, table, row.get("kind"), column)
+    }
 
 
 def _rows_to_export(gms):
@@ -35,26 +36,21 @@ def _rows_to_export(gms):
             yield table.name, QuerySet(table.model).filter(table.only(gm)).values()
 
 
-def _outline(value):
-    """A choice or an address is itself, less its digits. Anything else is null, empty, negative or none of them."""
-    if isinstance(value, str) and re.fullmatch(r"[a-z_]+|/\S*", value):
-        return re.sub(r"\d", "", value)
-    if isinstance(value, int) and value < 0:
-        return "negative"
-    return None if value is None else bool(value)
-
-
-def _details(value, *path):
-    yield *path, type(value), _outline(value)
+def _shapes(value, *place):
+    yield place, type(value), bool(value)
     match value:
         case dict():
             for key, each in value.items():
-                yield from _details(each, *path, key)
+                yield from _shapes(each, *place, key if WORD.fullmatch(key) else "a name")
         case list():
             for each in value:
-                yield from _details(each, *path, list)
+                yield from _shapes(each, *place, "an item")
+        case str() if WORD.fullmatch(value) or value.startswith("/"):  # a choice or an address
+            yield place, re.sub(r"\d", "", value)
         case str():
-            yield from ((*path, character) for character in re.findall(r"[^ -~]|\\", value))
+            yield from ((place, odd_character) for odd_character in re.findall(r"[^ -~]|\\", value))
+        case int() if value < 0:
+            yield place, "negative"
     size = len(value) if isinstance(value, str | list) else value
-    if isinstance(size, int) and abs(size) > USUAL_SIZE:
-        yield *path, size.bit_length()
+    if isinstance(size, int) and abs(size) >= LARGE:
+        yield place, size.bit_length()
