@@ -1,14 +1,13 @@
 """The page at /api/v1/docs. The `visitor` fixture fails a test in which the CSP refuses anything."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.api.bots import Bot
+from tests.browser.conftest import LAPTOP, PHONE
 
 
-@pytest.mark.parametrize("phone", [True, False])
-def test_a_route_can_be_tried_with_a_token_and_nothing_comes_from_another_host(table, visitor, site, phone):
-    page, requests = visitor(phone=phone), []
+def test_a_route_can_be_tried_with_a_token_and_nothing_comes_from_another_host(table, visitor, site):
+    page, requests = visitor(phone=True), []
     page.on("request", lambda request: requests.append(request.url))
     page.goto("/api/v1/docs")
     page.get_by_role("button", name="Authorize", exact=True).click()
@@ -23,5 +22,7 @@ def test_a_route_can_be_tried_with_a_token_and_nothing_comes_from_another_host(t
     page.get_by_text("Find the cheapest way").click()
     page.locator("#operations-Calculators-plan_path").get_by_role("tab", name="Schema").first.click()
     expect(page.locator("#operations-Calculators-plan_path")).to_contain_text("PlanIn")
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    for device in (PHONE, LAPTOP):
+        page.set_viewport_size(device["viewport"])
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert [url for url in requests if not url.startswith(site.url)] == []

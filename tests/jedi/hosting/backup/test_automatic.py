@@ -96,7 +96,7 @@ def test_a_senseless_interval_says_what_to_give(hours, monkeypatch, tmp_path):
 
 
 def test_an_upgrade_that_fails_half_way_leaves_the_tables_as_they_were(db):
-    call_command("migrate", "play", "zero", verbosity=0)
+    call_command("migrate", "exchange", "0002", verbosity=0)
     call_command("migrate", "sessions", "zero", verbosity=0)
     tables.run("CREATE TABLE django_session ()")  # in the way of the last migration
     before = tables.migrations()

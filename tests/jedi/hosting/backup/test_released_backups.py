@@ -19,6 +19,7 @@ def test_this_release_has_left_a_backup():
     assert (RELEASED / f"{__version__}.zip").exists()
 
 
+@pytest.mark.usefixtures("same_tables_are_only_emptied")
 @pytest.mark.parametrize("backup", sorted(RELEASED.glob("*.zip")), ids=lambda path: path.stem)
 def test_a_released_backup_restores_with_clean_books_and_working_pages(backup, db, client, settings, tmp_path):
     settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS

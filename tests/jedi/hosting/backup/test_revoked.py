@@ -10,19 +10,14 @@ from campaigns.api.models import Token
 from campaigns.discord.models import Webhook
 from campaigns.models import Campaign, Invitation, Role, User
 from characters.models import ShareLink
-from jedi.hosting.backup import loading, tables, writing
+from jedi.hosting.backup import writing
 from tests.cast import Table
 from tests.jedi.hosting.backup.restoring import restore
 
 RELEASED_SITE = "tests/jedi/hosting/backup/released/every-table/0.1.0.zip"
 NEW_PASSWORD = "one that has not leaked"
 
-
-@pytest.fixture(autouse=True)
-def same_tables_are_only_emptied(monkeypatch):
-    """Making them again takes seconds, and test_round_trip.py tests that."""
-    remake = loading.remake_tables
-    monkeypatch.setattr(loading, "remake_tables", lambda wanted: wanted == set(tables.migrations()) or remake(wanted))
+pytestmark = pytest.mark.usefixtures("same_tables_are_only_emptied")
 
 
 def test_what_was_revoked_since_the_backup_stays_revoked_and_the_rest_still_works(table, tmp_path, capsys):

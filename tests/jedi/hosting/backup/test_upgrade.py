@@ -1,6 +1,7 @@
 """A database that a release made upgrades whole, through every migration since.
 
 released/every-table holds a site that its release filled more widely than the demo does: both games, a fight, imports.
+So it is the one whose every page is opened.
 """
 
 import json
@@ -75,13 +76,14 @@ def pages_of(member):
     characters = Character.objects.visible_to(member.user).filter(campaign=member.campaign)
     for argument, ids in {
         "campaign_id": [member.campaign_id],
-        "character_id": [each.pk for each in characters],
+        "character_id": [each.pk for each in characters[:2]],
     }.items():
         for route in ROUTES.values():
             if ARGUMENT.findall(route) == [argument] and not route.startswith("/api/"):
-                yield from (address(route, {argument: each}) for each in ids[:2])
+                yield from ((route, address(route, {argument: each})) for each in ids)
 
 
+@pytest.mark.usefixtures("same_tables_are_only_emptied")
 @pytest.mark.parametrize("path", sorted(RELEASED.rglob("*.zip")), ids=lambda path: str(path.relative_to(RELEASED)))
 def test_a_released_database_upgrades_whole(path, db, signed_in, pdfs_as_data):
     with restore.opened(str(path)) as backup:
@@ -94,10 +96,15 @@ def test_a_released_database_upgrades_whole(path, db, signed_in, pdfs_as_data):
     assert not schema.is_behind()
     assert list(losses(before)) == []
     assert check.report() == 0
+    takes_only_forms = set()
     for member in Member.objects.order_by("campaign", "role", "id").distinct("campaign", "role"):
         client = signed_in(member.user)
         assert client.get(member.campaign.get_absolute_url(), follow=True).status_code == 200
-        assert [page for page in pages_of(member) if client.get(page).status_code >= 500] == []
+        for route, page in pages_of(member) if path.parent.name == "every-table" else ():
+            status = 405 if route in takes_only_forms else client.get(page).status_code
+            assert status < 500, page
+            if status == 405:
+                takes_only_forms.add(route)
 
 
 def test_a_lost_row_column_or_value_would_be_noticed(table):
