@@ -48,7 +48,7 @@ def copy_character(original: Character, into: Campaign, *, name: str = "", by: U
             broken_limits=[NOT_NEW],
         )
         _copy_belongings(original, copy)
-        _copy_story(Story(original, here), Story(copy, there), secrets=_may_carry_secrets(here, into))
+        _copy_story(Story(original, here), Story(copy, there), secrets=_may_carry_secrets(here, there))
         return copy
 
 
@@ -70,7 +70,8 @@ def _require_settled(original: Character) -> None:
 
 def spare_name(name: str, member: Member) -> str:
     """The name itself, or with the first number that is free. A name that the member can't see gives nothing away."""
-    cast = member.campaign.characters.visible_to(member.user).order_by()
+    cast = member.campaign.characters.order_by()
+    cast = cast if member.is_gm else cast.visible_to(member.user)
     taken = {other.casefold() for other in cast.values_list("name", flat=True)}
     if name.casefold() not in taken:
         return name
@@ -104,11 +105,12 @@ def _copy_belongings(original: Character, copy: Character) -> None:
         Portrait.objects.create(character=copy, **portrait)
 
 
-def _may_carry_secrets(copier: Member, into: Campaign) -> bool:
+def _may_carry_secrets(here: Member, there: Member) -> bool:
     """Only between campaigns that the copier runs, and only if the copy has no GM who is new to them."""
-    trusted = copier.campaign.members.filter(role=Role.GM).values("user")
-    gms = into.members.filter(role=Role.GM)
-    return gms.filter(user=copier.user).exists() and not gms.exclude(user__in=trusted).exists()
+    if not (here.is_gm and there.is_gm):
+        return False
+    trusted = here.campaign.members.filter(role=Role.GM).values("user")
+    return not there.campaign.members.filter(role=Role.GM).exclude(user__in=trusted).exists()
 
 
 def _copy_story(original: Story, copy: Story, *, secrets: bool) -> None:

@@ -3,6 +3,8 @@ from typing import Any
 from django import forms
 from django.db.models.functions import Lower
 from django.http import QueryDict
+from django.utils.functional import SimpleLazyObject
+from django.utils.text import format_lazy
 
 from campaigns.models import Campaign, Member
 from characters.creation.copying import spare_name
@@ -27,7 +29,8 @@ class CopyForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, *, character: Character, member: Member) -> None:
         super().__init__(data, initial={"into": character.campaign_id})
-        here = spare_name(character.name, member)
-        self.fields["name"].help_text = f"Left blank, it is {here} here. In another campaign it keeps its name."
+        here = SimpleLazyObject(lambda: spare_name(character.name, member))  # read only if the form is shown
+        hint = "Left blank, it is {!s} here. In another campaign it keeps its name."
+        self.fields["name"].help_text = format_lazy(hint, here)
         campaigns = Campaign.objects.visible_to(member.user).filter(game=member.campaign.game).order_by(Lower("name"))
         self.fields["into"] = forms.ModelChoiceField(campaigns, label="Into the campaign", empty_label=None)

@@ -1,6 +1,7 @@
 """A copy neither loses nor escapes what the GM has yet to settle."""
 
 import pytest
+from django.urls import reverse
 
 from campaigns.refusal import Code, Refusal
 from characters.creation.copying import copy_character
@@ -43,3 +44,9 @@ def test_a_copy_waits_for_the_gm_to_judge_a_dark_side_point(table, yes, points):
     for fall in ana.questions.open():
         fall.roll_to_fall(by=table.player, face=6)
     assert copy_character(ana, table.campaign, by=table.gm).balances()[Currency.DSP] == points
+
+
+def test_the_form_says_what_the_copy_would_be_called(table, signed_in):
+    ana = table.character("Ana <b>")
+    page = signed_in(table.player).get(reverse("manage", args=[ana.pk])).text
+    assert "Left blank, it is Ana &lt;b&gt; 2 here." in page
