@@ -177,6 +177,10 @@ class Panel:
     def roster(self) -> Roster:
         return self._roster or Roster(self.member.campaign)
 
+    @cached_property
+    def in_fight(self) -> bool:
+        return self.roster.fight is not None
+
     @property
     def place(self) -> Combatant | None:
         """The character's, in the fight that is running."""

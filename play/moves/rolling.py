@@ -34,8 +34,9 @@ def roll(
     with acting(character, by, dice) as act:
         if secret:
             act.member.require_gm()
-        places = Combatant.objects.fighting(character.campaign).filter(character=character, size=0)
-        place = places.first() if check.purpose is Purpose.INITIATIVE else None
+        place = None
+        if check.purpose is Purpose.INITIATIVE:
+            place = Combatant.objects.fighting(character.campaign).filter(character=character, size=0).first()
         if secret is not None:
             act.secret = secret
         elif place:

@@ -39,10 +39,10 @@ def roll_shown(request: Request, character: Character, member: Member, roll: Rol
     move = roll.move
     assert move
     whole_page = shown_in_place(request, character, move)
-    if not request.htmx or move.entry or move.before != move.after:
+    if not request.htmx or move.entry or move.outcome or move.before != move.after:
         return whole_page
     panel = Panel(character, member)
-    panel.state = character.state  # as the roll left it
+    panel.state, panel.in_fight = character.state, roll.round is not None  # as the roll found and left them
     result = Result(
         move.pk, move.summary, move.outcome, [roll], taken_back=False, is_last=panel.state.last_move_id == move.pk
     )
