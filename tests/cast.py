@@ -14,7 +14,6 @@ from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
 from d6.training import Advance, Step
 from d6.training.steps import Blade
 from powers import tables
-from tests.fuzz import FUZZ
 from tests.round_trip import assert_campaigns_survive_a_move
 
 PASSWORD = "a long enough password"
@@ -151,7 +150,7 @@ class Table:
         assert audit().mismatches == []
         assert_campaigns_survive_a_move()
 
-    def assert_left_in_order(self):
+    def assert_left_in_order(self, round_trips):
         """The same after every test, but with no move for data of shapes that have made one."""
         assert audit().mismatches == []
-        assert_campaigns_survive_a_move(only_if_new=FUZZ == 1)
+        round_trips.assert_new_shapes_survive()

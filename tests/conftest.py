@@ -16,6 +16,7 @@ from exchange.printing import pdf
 from jedi.hosting import database_url, startup
 from jedi.hosting.postgres.sharing import private_database
 from tests.cast import Table
+from tests.round_trip import RoundTrips
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(hypothesis.HealthCheck)
@@ -77,7 +78,8 @@ def postgres():
 def django_db_modify_db_settings(postgres):
     """The pool stays: with a new connection for each, a browser's requests would meet a cold PostgreSQL."""
     connection.close_pool()  # a server in an earlier test, with no database, may have made one that leads nowhere
-    settings.DATABASES["default"].update(database_url.parse(postgres.url))
+    address = database_url.parse(postgres.url)
+    settings.DATABASES["default"].update({key: address[key] for key in ("HOST", "PORT", "USER", "PASSWORD", "NAME")})
     yield
     startup.disconnect()
 
@@ -95,12 +97,18 @@ def seeded_dice(monkeypatch):
         monkeypatch.setattr(f"{module}.DICE.getrandbits", Random(0).getrandbits)
 
 
+@pytest.fixture(scope="session")
+def round_trips(tmp_path_factory, worker_id):
+    own = tmp_path_factory.getbasetemp()
+    return RoundTrips((own if worker_id == "master" else own.parent) / "moved-shapes")
+
+
 @pytest.fixture
-def table(db):
+def table(db, round_trips):
     """The fixed cast. Whatever a test does to it, every ledger must agree with its sheet, and survive a move."""
     table = Table()
     yield table
-    table.assert_left_in_order()
+    table.assert_left_in_order(round_trips)
 
 
 @pytest.fixture

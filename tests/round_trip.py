@@ -8,19 +8,28 @@ from characters.sheet.character import ACCEPTED
 from exchange.archive.exporting import export_campaign, export_character
 from exchange.archive.importing import import_campaign, place_character
 from exchange.archive.reading import read
+from tests.fuzz import FUZZ
 from tests.stored_shapes import stored_shapes
 
-_moved_shapes = set()
 
-
-def assert_campaigns_survive_a_move(*, only_if_new=False):
+class RoundTrips:
     """A move takes as long as most tests do, and most of them store no shape of data that another hasn't."""
+
+    def __init__(self, log):
+        self.log = log  # of the shapes that have been moved, which the run's workers share
+        log.touch()
+
+    def assert_new_shapes_survive(self):
+        shapes = set(map(ascii, stored_shapes(_a_gm_of_each_campaign())))
+        if (new := shapes.difference(self.log.read_text().splitlines())) or FUZZ > 1:
+            assert_campaigns_survive_a_move()
+            with self.log.open("a") as log:
+                log.write("".join(f"{shape}\n" for shape in new))
+
+
+def assert_campaigns_survive_a_move():
     Portrait.objects.exclude(digest__regex="^.{16}$").delete()  # put in by hand, and no pictures
-    gms = _a_gm_of_each_campaign()
-    shapes = stored_shapes(gms)
-    if only_if_new and shapes <= _moved_shapes:
-        return
-    for gm in gms:
+    for gm in _a_gm_of_each_campaign():
         before = export_campaign(gm.campaign, by=gm.user)
         with transaction.atomic():
             importer = _namesake(gm)
@@ -30,7 +39,6 @@ def assert_campaigns_survive_a_move(*, only_if_new=False):
         assert after.people == before.people
         for table, rows in before.rows.items():
             assert after[table] == rows, table
-    _moved_shapes.update(shapes)
 
 
 def assert_characters_survive_a_move():

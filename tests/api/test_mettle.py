@@ -5,10 +5,10 @@ from tests.mettle.cast import TRAPS, MettleTable, xp
 
 
 @pytest.fixture
-def table(db):
+def table(db, round_trips):
     table = MettleTable()
     yield table
-    table.assert_left_in_order()
+    table.assert_left_in_order(round_trips)
 
 
 def test_xp_is_awarded_asked_for_and_spent(table):

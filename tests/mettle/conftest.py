@@ -4,7 +4,7 @@ from tests.mettle.cast import MettleTable
 
 
 @pytest.fixture
-def table(db):
+def table(db, round_trips):
     table = MettleTable()
     yield table
-    table.assert_left_in_order()
+    table.assert_left_in_order(round_trips)

@@ -26,11 +26,11 @@ def scene(django_db_setup, django_db_blocker):
 
 
 @pytest.fixture
-def table(scene, db):
+def table(scene, db, round_trips):
     """The fixed cast, in a campaign that has some of everything."""
     table = deepcopy(scene)
     yield table
-    table.assert_left_in_order()
+    table.assert_left_in_order(round_trips)
 
 
 @pytest.fixture

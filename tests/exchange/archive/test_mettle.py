@@ -13,10 +13,10 @@ from tests.round_trip import assert_characters_survive_a_move
 
 
 @pytest.fixture
-def table(db):
+def table(db, round_trips):
     table = MettleTable()
     yield table
-    table.assert_left_in_order()
+    table.assert_left_in_order(round_trips)
 
 
 @pytest.fixture
