@@ -78,7 +78,8 @@ class LedgerFilter(forms.Form):
         wanted = self.cleaned_data
         if text := wanted.get("q"):
             entries = entries.alias(shown=secrets.cut_from("summary"))
-            entries = entries.filter(Q(shown__icontains=text) | Q(reason__icontains=text))
+            in_summary = Q(summary__icontains=text) & Q(shown__icontains=text)  # the first is far quicker
+            entries = entries.filter(in_summary | Q(reason__icontains=text))
         lookups = {"lines__currency": "currency", "kind": "kind", "adventure": "adventure"}
         return entries.filter(**{lookup: wanted[field] for lookup, field in lookups.items() if wanted.get(field)})
 

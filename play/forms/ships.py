@@ -1,7 +1,9 @@
 from collections import Counter
+from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import QueryDict
 
 from campaigns.models import Member
@@ -147,15 +149,17 @@ class SituationForm(forms.Form):
     difficulty = NumberField("Difficulty", least=1)
     modifier = ModifierField(help_text="")
 
-    def __init__(self, data: QueryDict, *, aboard: list[Character]) -> None:
+    def __init__(self, data: QueryDict, *, crew: QuerySet[Character]) -> None:
         super().__init__(data)
-        self.aboard = {character.pk: character for character in aboard}
-        offer(self, "crew", ((character.pk, character.name) for character in aboard))
+        party_first = sorted(crew.values_list("kind", "pk", "name"), key=lambda row: row[0] != Character.Kind.PLAYER)
+        self._crew, self.names = crew, {pk: name for _, pk, name in party_first}
+        offer(self, "crew", self.names.items())
         self.fields["modifier"].widget.attrs["placeholder"] = "+1D"
 
-    @property
+    @cached_property
     def crew_member(self) -> Character | None:
-        return self.aboard.get(self.cleaned_data.get("crew", 0), next(iter(self.aboard.values()), None))
+        chosen = self.cleaned_data.get("crew") or next(iter(self.names), None)
+        return self._crew.filter(pk=chosen).first() if chosen else None
 
     @property
     def situation(self) -> Situation:

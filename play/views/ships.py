@@ -2,6 +2,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -9,7 +10,6 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
 from campaigns.web.pages import Request, done, membership, page, posted, refusals_on, sent
-from characters.models import Character
 from characters.rules.rulebook import rulebook
 from d6.odds import chance
 from play.forms.ships import SeatForm, ShipForm, ShipWeaponForm, SituationForm, WearForm
@@ -112,10 +112,8 @@ def _visible_ship(request: Request, ship_id: int) -> tuple[Ship, Member]:
 
 
 def _situation_form(data: QueryDict, member: Member, ship: Ship) -> SituationForm:
-    characters = sorted(member.campaign.characters.active(), key=lambda each: each.kind != Character.Kind.PLAYER)
-    form = SituationForm(
-        data, aboard=[each for each in characters if each.is_living and each.is_managed_by(member) and not ship.is_gms]
-    )
+    theirs = member.campaign.characters.active().living().filter(Q() if member.is_gm else Q(owner=member))
+    form = SituationForm(data, crew=theirs.none() if ship.is_gms else theirs)
     form.full_clean()
     return form
 
@@ -125,7 +123,8 @@ def _card(
 ) -> HttpResponse:
     form = form or _situation_form(QueryDict(), member, ship)
     crew, situation = form.crew_member, form.situation
-    panel = Panel(crew, member) if crew else None
+    roster = Roster(member.campaign)
+    panel = Panel(crew, member, roster) if crew else None
     rolls = stations(ship, panel.actor if panel else None, situation)
     odds = {
         key: chance(station.working.pool, situation.difficulty, member.campaign.rules.wild)
@@ -136,5 +135,5 @@ def _card(
     last_hit = (
         log(member).filter(key=f"{ship.key}: hit", taken_back=False, pk__in=log(member).values("pk")[:20]).first()
     )
-    forms |= {"party": Roster(member.campaign).party, "station_names": Station, "last_hit": last_hit}
+    forms |= {"party": roster.party, "station_names": Station, "last_hit": last_hit}
     return page(request, "play/ship.html", member=member, ship=ship, panel=panel, stations=rolls, odds=odds, **forms)
