@@ -10,7 +10,9 @@ import hypothesis
 import pytest
 from django.conf import settings
 from django.db import connection
+from django.template import engines
 from django.test import Client, TransactionTestCase
+from jinja2 import FileSystemBytecodeCache
 
 from exchange.printing import pdf
 from jedi.hosting import database_url, startup
@@ -98,9 +100,20 @@ def seeded_dice(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def round_trips(tmp_path_factory, worker_id):
+def run_folder(tmp_path_factory, worker_id):
+    """A temporary folder that all of this run's workers share."""
     own = tmp_path_factory.getbasetemp()
-    return RoundTrips((own if worker_id == "master" else own.parent) / "moved-shapes")
+    return own if worker_id == "master" else own.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def templates_are_compiled_once(run_folder):
+    engines["jinja2"].env.bytecode_cache = FileSystemBytecodeCache(str(run_folder))
+
+
+@pytest.fixture(scope="session")
+def round_trips(run_folder):
+    return RoundTrips(run_folder / "moved-shapes")
 
 
 @pytest.fixture

@@ -105,10 +105,15 @@ def test_it_stands_as_it_did_and_can_be_fought_on(db, signed_in, carry):
 
 
 @both_ways
-def test_a_force_point_that_was_spent_a_round_ahead_still_doubles_an_action(db, carry):
-    condition = opened(carry, force_points=[2]).kira.condition
-    assert condition.on_force_point
-    assert condition.actions_left == 1
+def test_a_force_point_spent_a_round_ahead_still_doubles_an_action_and_extras_given_no_dice_have_2d(db, carry):
+    """One test, since an upgrade takes seconds."""
+    table = opened(carry, force_points=[2])
+    assert table.kira.condition.on_force_point
+    assert table.kira.condition.actions_left == 1
+
+    Combatant.objects.update(perception=0)
+    sheet = fighting.roster(table)[table.troopers.members[0].key].actor.sheet
+    assert (sheet.attribute("perception"), sheet.attribute("dexterity")) == (6, 6)
 
 
 def test_a_version_1_move_that_left_its_character_unhurt_in_round_1_still_says_so(db):
@@ -125,11 +130,3 @@ def test_what_only_version_1_has_is_checked_there_and_refused_in_a_later_file(db
     file["combatants"][2]["injuries"] = [{"wound": 9}]
     with pytest.raises(Unreadable, match=r"combatants, row 3, injuries\.0\.wound"):
         moved(encoded(file), gm)
-
-
-@both_ways
-def test_extras_who_were_given_no_perception_or_dexterity_have_2d(db, carry):
-    table = opened(carry)
-    Combatant.objects.update(perception=0)
-    sheet = fighting.roster(table)[table.troopers.members[0].key].actor.sheet
-    assert (sheet.attribute("perception"), sheet.attribute("dexterity")) == (6, 6)
