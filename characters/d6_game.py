@@ -10,7 +10,7 @@ from django.db.models.expressions import Combinable
 
 from campaigns.games import GameName
 from campaigns.models import Campaign, Member, User
-from campaigns.refusal import Refusal
+from campaigns.refusal import Code, Refusal
 from characters.calendar.awards import settle_withheld
 from characters.creation.review import describe_under_way, flags
 from characters.rules.layout import Layout
@@ -99,7 +99,8 @@ class TrainingPrerequisites:
     def require_restorable(self, stat: Stat) -> None:
         """A skill that came back after leaving the campaign's list would be on the sheet and nowhere to be seen."""
         if not self._book.lists(stat):
-            raise Refusal(f"That would bring back {stat}, which this campaign no longer lists. Add it again first.")
+            text = f"That would bring back {stat}, which this campaign no longer lists. Add it again first."
+            raise Refusal(text, code=Code.UNKNOWN_NAME)
 
     def _under(self, training: Training, sheets: Sheets) -> tuple[int, set[Rule]]:
         teacher = sheets[training.teacher_id] if training.teacher_id else None

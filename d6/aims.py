@@ -17,7 +17,7 @@ from d6.odds import chance, chance_to_beat, chance_to_beat_both
 from d6.pools import MOST_PIPS, Pool, Term, Working
 from d6.power_use import helpless
 from d6.reactions import ABSORB, Defence, Option
-from d6.refusal import Refusal
+from d6.refusal import Code, Refusal
 from d6.scene import Manner, Scene
 from d6.stats import Kind, Stat
 from d6.strikes import shields_check
@@ -239,7 +239,8 @@ class Combined:
         )
         led = by_skill[: dice_in(leader.actor.book.rating(leader.actor.sheet, COMMAND))]
         if len(led) < 2:
-            raise Refusal(f"Combined fire takes two or more, and {leader} can lead one for each die of command.")
+            text = f"Combined fire takes two or more, and {leader} can lead one for each die of command."
+            raise Refusal(text, code=Code.INVALID)
         return cls(attack, command, leader, led)
 
     @property

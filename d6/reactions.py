@@ -9,7 +9,7 @@ from d6.condition import Condition, Reaction
 from d6.effects import Does
 from d6.fighters import Arm, Fighter, Order
 from d6.pools import Working
-from d6.refusal import Refusal
+from d6.refusal import Code, Refusal
 from d6.scene import Answer, Manner, Scene
 from d6.skill_rolls import weapon_stat
 from d6.stats import Kind, Stat
@@ -162,7 +162,7 @@ def choose(scene: Scene, key: str, possible: list[Defence], attacker: Fighter, b
     if answer.skill and scene.before[key].condition == target.condition:  # else an earlier shot has used the answer
         name = f"full {answer.skill}" if answer.manner is Manner.FULL else answer.skill
         choices = ", ".join(dict.fromkeys(option.label for option in offered)) or "nothing"
-        raise Refusal(f"{target} can't answer this attack with a {name}. Open to them: {choices}.")
+        raise Refusal(f"{target} can't answer this attack with a {name}. Open to them: {choices}.", code=Code.INVALID)
     return None
 
 

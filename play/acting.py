@@ -178,4 +178,4 @@ def acting(character: Character, by: User, dice: Random = DICE) -> Iterator[Act]
 def require_in_play(character: Character) -> None:
     character.require_active()
     if not character.is_living:
-        raise Refusal(f"A {character.kind} only teaches.")
+        raise Refusal(f"A {character.kind} only teaches.", code=Code.CANNOT_ACT)

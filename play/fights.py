@@ -107,14 +107,15 @@ def join(
         if not fight:
             raise Refusal("That encounter has been removed.", code=Code.GONE)
         if sum(map(bool, (character, ship, name))) != 1:
-            raise Refusal("Choose a character or a ship, or name some extras: one or the other.")
+            raise Refusal("Choose a character or a ship, or name some extras: one or the other.", code=Code.INVALID)
         if not 1 <= how_many <= MOST_EXTRAS:
             raise Refusal(f"From 1 to {MOST_EXTRAS} share a place.", field="how_many")
         if character:
             require_in_play(character)
         size = how_many if how_many > 1 or name or as_extra else 0
         if (is_party and size) or (ship and not ship.is_gms):
-            raise Refusal(f"{character or ship} is the party's. Squads and flights are made of the GM's own.")
+            text = f"{character or ship} is the party's. Squads and flights are made of the GM's own."
+            raise Refusal(text, code=Code.INVALID)
         present = _places_in(fight)
         if not size and any((each.character, each.ship, each.size) == (character, ship, 0) for each in present):
             raise Refusal(f"{character or ship} is in the order already.", code=Code.ALREADY_DONE)
@@ -163,7 +164,7 @@ def change(combatant: Combatant, *, by: User, **values: object) -> None:
         combatant.fight.campaign, by, secret=bool(combatant.fight.name) or (combatant.hidden and "hidden" not in values)
     ):
         if combatant.is_party and values != {"hidden": False}:  # one who was handed to a player may still be hidden
-            raise Refusal(f"{combatant} is one of the party, and answers for themselves.")
+            raise Refusal(f"{combatant} is one of the party, and answers for themselves.", code=Code.INVALID)
         Combatant.objects.filter(pk=combatant.pk).update(**values)
 
 

@@ -141,7 +141,7 @@ def swap_sides(campaign: Campaign, *, by: User) -> None:
         roster = Roster(campaign)
         totals = {place.is_friendly: place.initiative for place in roster.places if place.initiative is not None}
         if len(totals) < 2 or not campaign.rules.initiative_by_side:
-            raise Refusal("That takes initiative by side, which both sides have rolled.")
+            raise Refusal("That takes initiative by side, which both sides have rolled.", code=Code.TOO_SOON)
         _set(roster, {place: totals[not place.is_friendly] for place in roster.places})
 
 

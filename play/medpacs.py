@@ -2,7 +2,7 @@
 
 from django.db.models import F, QuerySet
 
-from campaigns.refusal import Refusal
+from campaigns.refusal import Code, Refusal
 from campaigns.writes import Audience
 from characters.models import Character, Item
 
@@ -21,7 +21,7 @@ def use(character: Character, number: int = 1) -> None:
     if line:
         Item.objects.filter(pk=line.pk).update(quantity=F("quantity") - number)
     elif number > 0:
-        raise Refusal(f"{character} has no medpac. Add one under Gear.")
+        raise Refusal(f"{character} has no medpac. Add one under Gear.", code=Code.EMPTY)
     else:
         Item.objects.create(character=character, name="Medpac", quantity=-number)
     character.campaign.write.changed(character.pk, audience=Audience.of(secret=character.kind != Character.Kind.PLAYER))

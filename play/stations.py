@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from campaigns.models import User
-from campaigns.refusal import Refusal
+from campaigns.refusal import Code, Refusal
 from characters.models import Character
 from d6.actor import Actor
 from d6.checks import Check, Purpose, scale_term
@@ -44,10 +44,10 @@ def roll_at(
 ) -> Roll:
     with ship.locked(by):
         if crew and ship.is_gms:
-            raise Refusal(f"{ship} has its own crew. Roll for them on the GM's screen.")
+            raise Refusal(f"{ship} has its own crew. Roll for them on the GM's screen.", code=Code.INVALID)
         actor = actor_in(crew, State.of(crew).condition) if crew else None
         if not (station := stations(ship, actor, situation).get(key)):
-            raise Refusal(f"That can't be rolled aboard {ship} now. Look at its card again.")
+            raise Refusal(f"That can't be rolled aboard {ship} now. Look at its card again.", code=Code.STALE)
         if crew and station.check:
             check = replace(station.check, label=f"{station.label} ({ship})")
             return rolling.roll(crew, check, by=by, difficulty=situation.difficulty, dice=dice)

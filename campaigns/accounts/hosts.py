@@ -23,7 +23,7 @@ def set_host(user: User, is_host: bool, *, by: User) -> None:
 def set_suspended(user: User, suspended: bool, *, by: User) -> None:
     """Keep someone out, and leave all that is theirs as it is."""
     if user == by:
-        raise Refusal("You can't suspend yourself.")
+        raise Refusal("You can't suspend yourself.", code=Code.INVALID)
     if user in User.objects.lock_hosts(by=by) and suspended:
         revoke_hosts_links()
     user.is_active = not suspended

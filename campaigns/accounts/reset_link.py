@@ -29,7 +29,7 @@ class ResetLinkQuerySet(models.QuerySet["ResetLink"]):
         """A link to pass on in person. It replaces the last one."""
         user.require_not_demo()
         if not user.is_active:
-            raise Refusal(f"{user} is suspended. A host must let them back in first.")
+            raise Refusal(f"{user} is suspended. A host must let them back in first.", code=Code.UNAVAILABLE)
         self.filter(user=user, by_mail=False).delete()
         return self._issue(user, timezone.now() + HANDED_OVER_LASTS, by_mail=False)
 

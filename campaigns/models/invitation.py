@@ -30,7 +30,8 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
         with campaign.changing(by) as member:
             member.require_gm()
             if by.is_demo and settings.PUBLIC_URL and not settings.OPEN_SIGN_UP:
-                raise Refusal("The demo's accounts can't invite anyone to a public site where sign-up is closed.")
+                text = "The demo's accounts can't invite anyone to a public site where sign-up is closed."
+                raise Refusal(text, code=Code.UNAVAILABLE)
             return self._issue(Invitation.Grants(role), days, campaign=campaign)
 
     @transaction.atomic
@@ -83,7 +84,7 @@ class Invitation(models.Model):
             raise Refusal("This invitation has expired. Ask for a new link.", code=Code.GONE)
         # Or someone who is suspended could come back under a new name, by a link of their own.
         if self.campaign and not self.campaign.members.filter(role=Role.GM, user__is_active=True).exists():
-            raise Refusal("This invitation is on hold. Ask this site's host.")
+            raise Refusal("This invitation is on hold. Ask this site's host.", code=Code.UNAVAILABLE)
 
     @transaction.atomic
     def accept(self, user: User) -> None:

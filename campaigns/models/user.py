@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import models, transaction
 from django.db.models.functions import Upper
 
-from campaigns.refusal import Refusal
+from campaigns.refusal import Code, Refusal
 
 LONGEST_NAME = 150
 NAMELESS = "a former member"
@@ -86,7 +86,7 @@ class User(auth.AbstractUser):
 
     def require_not_demo(self) -> None:
         if self.is_demo:
-            raise Refusal(f"{self} is one of the demo's accounts, and can't be used for that.")
+            raise Refusal(f"{self} is one of the demo's accounts, and can't be used for that.", code=Code.UNAVAILABLE)
 
     @transaction.atomic
     def change_password(self, password: str) -> None:

@@ -39,11 +39,12 @@ def start_push(request: Request) -> HttpResponse:
         raise Refusal("Browsers take notifications only from a site with HTTPS.", code=Code.UNAVAILABLE)
     form = BrowserForm(request.POST)
     if not (form.is_valid() and push.browser_of(endpoint := form.cleaned_data.pop("endpoint"))):
-        raise Refusal("This site sends only to the push services of Chrome, Firefox, Safari and Edge.")
+        text = "This site sends only to the push services of Chrome, Firefox, Safari and Edge."
+        raise Refusal(text, code=Code.UNAVAILABLE)
     try:
         push.encrypt(endpoint, form.cleaned_data, {})
     except ValueError:
-        raise Refusal("This browser's keys can't be used. Reload the page, and try again.") from None
+        raise Refusal("This browser's keys can't be used. Reload the page, and try again.", code=Code.INVALID) from None
     Subscription.objects.filter(token=request.COOKIES.get(COOKIE, "")).delete()
     token = Subscription.objects.start(request.user, endpoint, form.cleaned_data).token
     response = done(request, "Turned on. A first notification is on its way.", reverse("notifications"))

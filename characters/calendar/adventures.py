@@ -50,7 +50,7 @@ def end(campaign: Campaign, took: int, deeds: force_points.Deeds, summary: str, 
 def call_off(adventure: Adventure, by: User) -> None:
     campaign = adventure.campaign
     if not adventure.is_running:
-        raise Refusal(f"{adventure} has ended, so it can't be called off. Reopen it first.")
+        raise Refusal(f"{adventure} has ended, so it can't be called off. Reopen it first.", code=Code.NOT_RUNNING)
     days.give_back(adventure, by, f"{adventure} was called off.")
     for character in campaign.characters.exclude(cleared_skills=[]):
         character.used_skills = sorted({*character.used_skills, *character.cleared_skills})
@@ -67,9 +67,10 @@ def reopen(adventure: Adventure, by: User) -> None:
     if adventure.is_running:
         raise Refusal(f"{adventure} is still running.", code=Code.ADVENTURE_RUNNING)
     if adventure != (latest := campaign.latest_adventure()):
-        raise Refusal(f"{latest} has begun since, and only the latest adventure can be reopened.")
+        raise Refusal(f"{latest} has begun since, and only the latest adventure can be reopened.", code=Code.TOO_LATE)
     if granted_since(adventure).downtime:
-        raise Refusal(f"Nobody trains during an adventure. Undo the downtime that followed {adventure} first.")
+        text = f"Nobody trains during an adventure. Undo the downtime that followed {adventure} first."
+        raise Refusal(text, code=Code.IN_USE)
     settled = Q(kind=Entry.Kind.SETTLEMENT, adventure=adventure, elsewhere="")
     atoned = Q(kind=Entry.Kind.ATONEMENT, event__adventure=adventure)
     for entry in Entry.objects.standing().filter(settled | atoned).reverse():

@@ -139,7 +139,7 @@ def _checked(awards: Awards, party: Mapping[int, Character], currency: Currency)
             raise Refusal(text, code=Code.INVALID)
         if points and character.pk not in party:
             referee.require_alive(character)
-            raise Refusal(f"{character} is not in the party.")
+            raise Refusal(f"{character} is not in the party.", code=Code.INVALID)
         if points and party[character.pk].sheet().fallen:
             rule = "The fallen get no award, only 1 CP for each Dark Side Point that they gain"
             raise Refusal(f"{character} has fallen. {rule}. Give them 0, or adjust their ledger.")

@@ -52,7 +52,8 @@ class CampaignPowers(OwnPowers):
                 return
             row, original = self._row(name, amended), amended.original(name)
             if row.is_own:
-                raise Refusal(f"{name} is this campaign's own, so there is no built-in to go back to.")
+                text = f"{name} is this campaign's own, so there is no built-in to go back to."
+                raise Refusal(text, code=Code.INVALID)
             self._write(row, original, values_of(original), amended)
 
     def keep_secret(self, name: str, secret: bool, *, by: User) -> None:

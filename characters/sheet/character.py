@@ -222,7 +222,7 @@ class Character(models.Model):
         """Ask for a sheet that the GM keeps. The GM confirms by handing it over."""
         with self.changing(by) as member:
             if self.owner_id or self.kind != Character.Kind.PLAYER or not self.is_accepted:
-                raise Refusal(f"{self} is not waiting for a player.")
+                raise Refusal(f"{self} is not waiting for a player.", code=Code.INVALID)
             if self.claimant not in (None, member):
                 raise Refusal(f"{self.claimant} has claimed {self} already. Ask the GM.", code=Code.ALREADY_DONE)
             self.claimant = member

@@ -137,7 +137,8 @@ class EntryQuerySet(models.QuerySet["Entry"]):
             if not any(amounts.values()):
                 raise Refusal("Enter an amount to add or to take away.", code=Code.INVALID)
             if amounts.get(Currency.WITHHELD):
-                raise Refusal("What is withheld comes and goes with the roll to fall. Settle that, or undo the award.")
+                text = "What is withheld comes and goes with the roll to fall. Settle that, or undo the award."
+                raise Refusal(text, code=Code.UNSETTLED)
             summary = "Adjusted by the GM"
             entry = self.record(character, Entry.Kind.ADJUSTMENT, summary, by=by, amounts=amounts, reason=reason)
             character.tell(f"{character}: {', '.join(map(str, entry.lines.all()))}. {reason}", unless=by)
@@ -251,7 +252,7 @@ class Entry(models.Model):
             member.require_gm()
             standing, points = Entry.objects.standing(), self.points_awarded
             if self.kind != Entry.Kind.AWARD or points < 1 or not standing.contains(self):
-                raise Refusal("That is not an award of Character Points, or it has been undone.")
+                raise Refusal("That is not an award of Character Points, or it has been undone.", code=Code.INVALID)
             if standing.filter(cause=self, kind=Entry.Kind.ADJUSTMENT).exists():
                 text = f"That award is being taken out of {character}'s next one already."
                 raise Refusal(text, code=Code.ALREADY_DONE)
@@ -332,7 +333,7 @@ def _moves_only_points(entry: Entry, amounts: Amounts) -> bool:
 def _require_funds(character: Character, amounts: Amounts) -> None:
     for currency, amount in amounts.items():
         if amount and currency not in currencies_by_game[character.campaign.game]:
-            raise Refusal(f"{character.campaign.get_game_display()} has no {currency.label}.")
+            raise Refusal(f"{character.campaign.get_game_display()} has no {currency.label}.", code=Code.ANOTHER_GAME)
         if amount < 0 and (held := balances_of([character.pk])[character.pk][currency]) + amount < 0:
             text = f"{character} has {currency.amount(held)}, and this takes {-amount}."
             raise Refusal(text, field=currency.value, code=Code.NOT_ENOUGH_POINTS)

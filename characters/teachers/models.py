@@ -32,7 +32,7 @@ class TeacherSearchQuerySet(models.QuerySet["TeacherSearch"]):
             student.require_active()
             referee.require_alive(student)
             if not student.is_living:
-                raise Refusal(f"A {student.kind} takes no lessons.")
+                raise Refusal(f"A {student.kind} takes no lessons.", code=Code.INVALID)
             self.filter(character=student).delete()
             search = self.create(character=student, wish=wish)
             student.campaign.write.asked(search, f"{student} looks for a teacher: {wish}")

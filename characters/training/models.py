@@ -352,7 +352,7 @@ class Training(StoredStep):
                 case Hold.PIP_LIMIT:
                     reasons = [Reason(Rule.PIP_LIMIT, "A skill rises one pip between two adventures.")]
                 case _:
-                    raise Refusal("No rule is holding this step up.")
+                    raise Refusal("No rule is holding this step up.", code=Code.INVALID)
             self._waive(reasons, reason, by)
 
     def _overrule_terms(self, place: Place["Training"], override: Override, by: User) -> None:
@@ -481,10 +481,12 @@ class Training(StoredStep):
             queue = Queue(self.character)
             steps, index = [self if step == self else step for step in queue.steps], queue.steps.index(self)
             if not queue.is_behind_its_like(self):
-                raise Refusal("It can't pass approved steps until it is approved." if index else "It is first already.")
+                text = "It can't pass approved steps until it is approved." if index else "It is first already."
+                raise Refusal(text, code=Code.INVALID)
             steps[index - 1], steps[index] = steps[index], steps[index - 1]
             if not queue.can_reorder(steps):
-                raise Refusal(f"“{self.title}” depends on “{steps[index].title}”, so it can't go first.")
+                text = f"“{self.title}” depends on “{steps[index].title}”, so it can't go first."
+                raise Refusal(text, code=Code.IN_USE)
             renumber(steps)
 
     def log_days(self, days: int, *, by: User, journal: str = "") -> None:

@@ -195,9 +195,9 @@ def _is_still_held(entry: Entry) -> bool:
 
 def _require_undoable(entry: Entry) -> None:
     if entry.kind == Entry.Kind.OPENING:
-        raise Refusal("The opening sheet can't be undone. Correct the sheet instead.")
+        raise Refusal("The opening sheet can't be undone. Correct the sheet instead.", code=Code.INVALID)
     if entry.kind == Entry.Kind.UNDO or entry.is_rebate:
-        raise Refusal("An undo can't be undone. Do the thing again, or adjust the ledger.")
+        raise Refusal("An undo can't be undone. Do the thing again, or adjust the ledger.", code=Code.INVALID)
     if Entry.objects.filter(undoes=entry).exists():
         raise Refusal("That has been undone already.", code=Code.ALREADY_DONE)
 

@@ -71,6 +71,7 @@ def require_a_place_for_each_skill(character: Character) -> None:
         raise Refusal(
             f"{character} has {listed(unknown[:5])}, which this campaign lacks, or has as another kind of skill.",
             "Its GM can put that right under “Species and skills”.",
+            code=Code.UNKNOWN_NAME,
         )
 
 

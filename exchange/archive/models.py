@@ -86,7 +86,7 @@ class Arrival(models.Model):
         archive = self.archive
         with self._changing(by):
             if archive.kind != Scope.CAMPAIGN:
-                raise Refusal(f"Choose a campaign for {self} first.")
+                raise Refusal(f"Choose a campaign for {self} first.", code=Code.INVALID)
             campaign = import_campaign(archive, by=by)
             FormerMember.objects.bulk_create(
                 FormerMember(campaign=campaign, name=member["name"], role=member["role"]) for member in archive.members
@@ -164,7 +164,7 @@ class Arrival(models.Model):
 
     def _seat(self) -> Member:
         if not self.seat:
-            raise Refusal(f"Choose a campaign for {self} first.")
+            raise Refusal(f"Choose a campaign for {self} first.", code=Code.INVALID)
         return self.seat
 
     @contextmanager

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from campaigns import batch
 from campaigns.models import Member
-from campaigns.refusal import Refusal
+from campaigns.refusal import Code, Refusal
 from campaigns.writes import Audience
 from characters.creation.copying import spare_name
 from characters.creation.opening import NewSheet
@@ -98,7 +98,7 @@ def make_ship(written: WrittenShip, member: Member, *, is_gms: bool = False) -> 
 
 def hand_over(written: WrittenGear, member: Member, to: Character | None, *, pay: bool) -> Gear:
     if not to:
-        raise Refusal("Choose whom the gear is for. It takes a character in the party.")
+        raise Refusal("Choose whom the gear is for. It takes a character in the party.", code=Code.INVALID)
     read, _ = piece_of(written, rulebook_for(member))
     piece = GEAR_FORMS[read.kind].model(character=to, **read.values)
     piece.add(by=member.user, pay=pay)

@@ -93,7 +93,7 @@ def use_entry(request: Request, campaign_id: int) -> HttpResponse:
             CampaignTables(member.campaign).save_species(row, by=request.user, new=True)
             news = f"A new character can now be of the species {entry}."
         case _:
-            raise Refusal(f"{entry} can't be used in that way.")
+            raise Refusal(f"{entry} can't be used in that way.", code=Code.INVALID)
     return done(request, news, onward)
 
 

@@ -47,7 +47,8 @@ class RollQuerySet(LogQuerySet["Roll"]):
             first.character.require_active()
             rivals = member.campaign.characters.visible_to(by).active().exclude(pk=first.character.pk)
             if not rivals.filter(pk=second.character.pk).exists():
-                raise Refusal(f"Choose someone else who is in play for {first.character} to contend with.")
+                text = f"Choose someone else who is in play for {first.character} to contend with."
+                raise Refusal(text, code=Code.INVALID)
             sides = contest(first.side(), second.side(), dice)
             return self._log(member, f"contest with {second.character}", list(sides), secret)
 

@@ -137,7 +137,7 @@ class Ship(Standing):
         with self.changing(by) as member:
             character.require_manager(member)
             if self.is_gms or not self.campaign.characters.party().contains(character):
-                raise Refusal("Only the party takes stations, and only on its own ships.")
+                raise Refusal("Only the party takes stations, and only on its own ships.", code=Code.INVALID)
             for other in State.objects.filter(aboard=self):
                 other.stations = [at for at in other.stations if at == Station.GUNNER or at not in (stations or ())]
                 other.save(update_fields=["stations"])

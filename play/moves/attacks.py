@@ -112,7 +112,7 @@ def deal(campaign: Campaign, hit: Hit, *, by: User, resisted: int | None = None,
     with at_the_table(campaign, by) as (roster, member):
         require_runs(roster, hit.target, member)
         if hit.harm is not None and roster[hit.target].craft:
-            raise Refusal("A ship takes no wounds. Set its state on its card.")
+            raise Refusal("A ship takes no wounds. Set its state on its card.", code=Code.INVALID)
         if hit.is_backlash:
             _require_the_backlash(hit, roster[hit.target].condition.backlash_due)
         character = row.character if isinstance(row := roster.row(hit.target), State) else None
@@ -186,7 +186,7 @@ def buy_a_die(move: Move, slot: str, *, by: User, dice: Random = DICE) -> Move:
     with _amending(move, by, dice) as (roster, member, stored):
         roll, inputs = stored.rolls.get(slot), stored.inputs
         if not roll or not roll.who.isdecimal():
-            raise Refusal("No Character Point can go on that roll.")
+            raise Refusal("No Character Point can go on that roll.", code=Code.INVALID)
         require_runs(roster, roll.who, member)
         state, bought = roster.row(roll.who), inputs.bought.setdefault(slot, [])
         assert isinstance(state, State)

@@ -53,7 +53,8 @@ def call_on_the_dark_side(
     with acting(character, by, dice) as act:
         sheet = act.actor.sheet
         if not (check := ways_to_call(sheet).get(using)):
-            raise Refusal(f"{character} has no {using}. The dark side is called with control or Perception.")
+            text = f"{character} has no {using}. The dark side is called with control or Perception."
+            raise Refusal(text, code=Code.NOT_LEARNED)
         if forfeit and forfeit not in forfeits(sheet):
             raise Refusal("Choose an attribute or a Force skill of at least 2D.", field="forfeit")
         if act.actor.helplessness:
@@ -111,7 +112,7 @@ def redeem(character: Character, *, by: User, reason: str = "") -> None:
     with character.changing(by) as member:
         member.require_gm()
         if not character.sheet().fallen:
-            raise Refusal(f"{character} has not fallen.")
+            raise Refusal(f"{character} has not fallen.", code=Code.INVALID)
         left = {Currency.CP: 0, Currency.FP: 0, Currency.DSP: LEFT_BY_REDEMPTION}
         held = character.balances()
         entry = Entry.objects.record(

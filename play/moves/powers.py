@@ -159,7 +159,7 @@ def charge_for_success(move: Move, stored: Stored, member: Member) -> None:
     character.campaign = move.campaign
     power = rulebook_of(character).powers[script.power]
     if stored.paid and power.force_points and not stored.outcome.margins:
-        raise Refusal(f"{power.name} has taken its Force Point. Take it back, and use it again.")
+        raise Refusal(f"{power.name} has taken its Force Point. Take it back, and use it again.", code=Code.TOO_LATE)
     if stored.outcome.margins and not stored.paid and (power.force_points or Use(power).risks):
         act = Act(character, member, DICE, adds_to=move)
         act.by = act.move.actor = move.actor  # whoever settled it may not know of the power
@@ -173,7 +173,7 @@ def raise_power(character: Character, power: Power, *, by: User) -> Move:
     """Mark a power as up, with no questions asked: it was rolled for with real dice."""
     with acting(character, by) as act:
         if not power.raised_in_one_tap:
-            raise Refusal(f"{power.name} has a cost or a choice to it. Use it from its own page.")
+            raise Refusal(f"{power.name} has a cost or a choice to it. Use it from its own page.", code=Code.INVALID)
         use = Use(power)
         _begin(act, use)
         stakes.take_costs_of_success(act, use)
@@ -198,7 +198,7 @@ def prolong(character: Character, power: Power, *, by: User) -> Move:
     with acting(character, by) as act:
         active = _active(act, power)
         if not (active.rounds and power.can_be_prolonged):
-            raise Refusal(f"Character Points can't prolong {power.name}.")
+            raise Refusal(f"Character Points can't prolong {power.name}.", code=Code.INVALID)
         act.amounts[Currency.CP] -= 1
         act.condition = act.condition.with_power(replace(active, bought_rounds=active.bought_rounds + 1))
         return act.finish(f"Prolonged {power.name} by a round")

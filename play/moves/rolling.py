@@ -130,7 +130,8 @@ def require_a_round_without_points(act: Act) -> None:
         text = "A Force Point is at work already, and a round has only one. Wait for the next round."
         raise Refusal(text, code=Code.ALREADY_DONE)
     if act.condition.character_points_spent:
-        raise Refusal("A Force Point can't be spent in a round with Character Points. Wait for the next round.")
+        text = "A Force Point can't be spent in a round with Character Points. Wait for the next round."
+        raise Refusal(text, code=Code.TOO_SOON)
 
 
 def double_the_round(act: Act) -> None:
@@ -160,7 +161,8 @@ def spend_on_a_die(act: Act) -> None:
 
 def _require_no_force_point(act: Act) -> None:
     if act.condition.on_force_point:
-        raise Refusal("A Character Point can't be spent in a round with a Force Point. Wait for the next round.")
+        text = "A Character Point can't be spent in a round with a Force Point. Wait for the next round."
+        raise Refusal(text, code=Code.TOO_SOON)
 
 
 def _spend_character_point(act: Act) -> None:

@@ -48,7 +48,7 @@ def shake_off_stuns(character: Character, *, by: User) -> Move:
 def rest_a_minute(character: Character, *, by: User) -> Move:
     with acting(character, by) as act:
         if not act.condition.stuns:
-            raise Refusal(f"{character} has no stun to clear.")
+            raise Refusal(f"{character} has no stun to clear.", code=Code.INVALID)
         act.condition = replace(act.condition, stuns=act.condition.stuns[1:])
         return act.finish_in_the_log("Rested for a minute, which clears a stun", reported=True)
 
@@ -93,7 +93,7 @@ def heal_naturally(
     with acting(character, by, dice) as act:
         condition = act.condition
         if condition.wound not in CARE:
-            raise Refusal(f"{character} is {condition.wound.label}, so there is nothing to heal.")
+            raise Refusal(f"{character} is {condition.wound.label}, so there is nothing to heal.", code=Code.INVALID)
         hastened = act.actor.effects(Does.SPEEDS_HEALING) if rest is Rest.USUAL else []
         if (left := condition.rest_left(act.day, rest)) and not hastened and not act.member.is_gm:
             text = f"{character} needs {counted(left, 'more day')} of rest first. The GM may allow it sooner."

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
-from campaigns.refusal import Refusal
+from campaigns.refusal import Code, Refusal
 from campaigns.web.games import View
 from campaigns.web.pages import Request, back, membership, page, refusals_on, sent
 from d6.strikes import HIT, MISS, RULINGS
@@ -157,5 +157,5 @@ def overrule(request: Request, move: Move) -> Move:
 @for_a_move
 def take_back(request: Request, move: Move) -> Move:
     if move.adds_to_id:
-        raise Refusal("Take back the roll that this die was bought for.")
+        raise Refusal("Take back the roll that this die was bought for.", code=Code.INVALID)
     return rounds.take_back_move(move, by=request.user)

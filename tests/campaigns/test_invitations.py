@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from campaigns.accounts import hosts
 from campaigns.models import Campaign, Invitation, Role, User
-from campaigns.refusal import Refusal
+from campaigns.refusal import Code
 from tests.cast import PASSWORD, fresh
+from tests.refusals import refused
 
 
 def sign_up(client, invitation, name="newcomer", again=PASSWORD):
@@ -103,7 +104,7 @@ def test_a_suspended_gm_cannot_come_back_by_their_own_link(table, client, invita
 def test_a_public_demo_does_not_open_sign_up(table, settings):
     table.gm.is_demo = True
     settings.PUBLIC_URL, settings.PUBLIC_DEMO = "https://jedi.example", True
-    with pytest.raises(Refusal, match="sign-up is closed"):
+    with refused(Code.UNAVAILABLE):
         Invitation.objects.to_campaign(table.campaign, by=table.gm, role=Role.PLAYER)
     settings.OPEN_SIGN_UP = True
     Invitation.objects.to_campaign(table.campaign, by=table.gm, role=Role.PLAYER).require_open()

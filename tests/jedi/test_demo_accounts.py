@@ -1,7 +1,7 @@
 import pytest
 
 from campaigns.models import Campaign, Invitation, Role, User
-from campaigns.refusal import Refusal
+from campaigns.refusal import Code
 from characters.audit import audit
 from jedi import demo
 from jedi.commands.reset_password import link_for
@@ -9,6 +9,7 @@ from jedi.demo.removal import remove
 from jedi.demo.story import CAMPAIGN
 from jedi.hosting.setup_error import SetupError
 from tests.cast import PASSWORD, fresh
+from tests.refusals import refused
 
 
 @pytest.fixture
@@ -46,7 +47,7 @@ def test_a_host_who_never_said_it_was_public_is_covered_too(demo_gm, client):
 
 
 def test_a_demo_account_is_never_the_host(demo_gm):
-    with pytest.raises(Refusal, match="demo"):
+    with refused(Code.UNAVAILABLE):
         Invitation.objects.for_first_host().accept(demo_gm)
 
 

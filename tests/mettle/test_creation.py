@@ -116,7 +116,7 @@ def test_the_ledger_takes_no_currency_of_another_game(table):
         lambda: Entry.objects.adjust(bill, {Currency.CP: 1}, by=table.gm, reason="Why not"),
         lambda: table.downtime(3),
     ):
-        with pytest.raises(Refusal, match="Mettle has no"):
+        with refused(Code.ANOTHER_GAME):
             write()
 
 

@@ -3,7 +3,7 @@ from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
 from campaigns.models import Campaign
-from campaigns.refusal import Code, Refusal
+from campaigns.refusal import Code
 from mettle.models import Roll
 from mettle.models.roll import Attempt
 from mettle.octoid import add_octoid
@@ -50,7 +50,7 @@ def test_a_tie_goes_to_the_higher_die_or_is_rolled_again(table, trait, faces, to
 def test_a_player_contends_only_with_their_own_character_against_the_party_and_in_the_open(table):
     bill, ted = (Attempt(table.character(by=by), "Strength") for by in (table.player, table.other))
     for rival in (bill, Attempt(add_octoid(table.campaign, by=table.gm), "Strength")):
-        with pytest.raises(Refusal, match="Choose someone else"):
+        with refused(Code.INVALID):
             Roll.objects.contest(bill, rival, by=table.player)
     with pytest.raises(PermissionDenied):
         Roll.objects.contest(ted, bill, by=table.player)

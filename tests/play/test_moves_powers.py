@@ -198,7 +198,7 @@ def test_force_lightning_costs_a_dark_side_point_even_in_failure_and_does_half_o
     assert (struck.outcome[1], struck.rolls.first().pool) == ("It does 2D of damage.", Pool(2))
     use(ana, "Force Lightning", *ONES, answers=answers, lure=Lure.REFUSED)
     assert points(ana) == (0, 0, 2)
-    with pytest.raises(Refusal, match="its own page"):
+    with refused(Code.INVALID):
         put_up(ana, "Force Lightning")
 
 

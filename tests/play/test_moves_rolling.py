@@ -69,14 +69,14 @@ def test_a_force_point_lasts_one_round_and_never_shares_it_with_character_points
     rolling.spend_force_point(ana, by=table.player)
     made = roll(ana, "blaster")
     assert made.pool == Pool(10)
-    with pytest.raises(Refusal, match="round with a Force Point"):
+    with refused(Code.TOO_SOON):
         buy(table, ana, made)
     with refused(Code.ALREADY_DONE):
         rolling.spend_force_point(ana, by=table.player)
     rounds.end_round(ana, by=table.player)
     assert roll(ana, "blaster").pool == Pool(5)
     rolling.spend_character_point(ana, by=table.player)
-    with pytest.raises(Refusal, match="round with Character Points"):
+    with refused(Code.TOO_SOON):
         rolling.spend_force_point(ana, by=table.player)
     assert points(ana) == (9, 1, 0)
 

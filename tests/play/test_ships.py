@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import QueryDict
 from django.urls import reverse
 
-from campaigns.refusal import Code, Refusal
+from campaigns.refusal import Code
 from d6.pools import Pool
 from d6.scripts import Hit
 from d6.wounds import Harm
@@ -76,7 +76,7 @@ def test_hits_take_dice_away_until_they_are_repaired(table, ship, pool):
     assert str(table.campaign.rolls.first()) == "Long Shot: Set by hand. Now: shields −2D, controls frozen."
     assert pool("pilot") == "6D+1"
     hit(ship, 16, table.gm)
-    with pytest.raises(Refusal, match="can't be rolled"):
+    with refused(Code.STALE):
         pool("pilot")
 
 

@@ -56,7 +56,7 @@ def test_the_last_medpac_runs_out_and_a_refusal_uses_none(table, medic, ben):
         treat(medic, ben, 9)
     hurt(table, ben, Harm.WOUNDED)
     move = treat(medic, ben, 1)
-    with pytest.raises(Refusal, match="has no medpac"):
+    with refused(Code.EMPTY):
         treat(medic, ben, 9)
     table.assert_books_balance()
     medic.items.get().remove(by=table.player)

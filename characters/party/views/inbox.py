@@ -27,7 +27,7 @@ def approve(request: Request, campaign_id: int) -> HttpResponse:
     shown = request.POST.getlist("step") if pressed == "all" else [pressed]
     forms = {int(pk): ApprovalForm(request.POST, prefix=pk) for pk in shown if number_in(pk)}
     if bad_price := next((form.errors["parts"] for form in forms.values() if "parts" in form.errors), None):
-        raise Refusal(f"Nothing is approved, because of the price of the parts. {bad_price[0]}")
+        raise Refusal(f"Nothing is approved, because of the price of the parts. {bad_price[0]}", code=Code.INVALID)
     if not forms or not all(form.is_valid() for form in forms.values()):
         raise Refusal("There was nothing to approve. Reload the page.", code=Code.STALE)
     terms = {pk: form.terms for pk, form in forms.items()}

@@ -3,7 +3,7 @@
 from django import forms
 from django.http import HttpResponse, QueryDict
 
-from campaigns.refusal import Refusal
+from campaigns.refusal import Code, Refusal
 from campaigns.web.pages import Request, done, page, refusals_on
 from characters.sheet.loading import managed_character
 from characters.training.forms import PartsField
@@ -48,7 +48,7 @@ def build_lightsaber(request: Request, character_id: int) -> HttpResponse:
     character, member = managed_character(request, character_id)
     character.require_active()
     if not character.is_living:
-        raise Refusal(f"A {character.kind} builds nothing.")
+        raise Refusal(f"A {character.kind} builds nothing.", code=Code.INVALID)
     queue, posted, improving = Queue(character), request.method == "POST", "improve-weapon" in request.POST
     build = BuildForm(request.POST if posted and not improving else None)
     improve = ImproveForm(request.POST if improving else None, queue)

@@ -97,7 +97,7 @@ def test_only_a_gm_calls_off_only_once_and_only_while_it_runs(table):
     table.adventure()
     with refused(Code.GONE):
         table.calendar.call_off(mistake, by=table.gm)
-    with pytest.raises(Refusal, match="has ended"):
+    with refused(Code.NOT_RUNNING):
         table.calendar.call_off(table.campaign.latest_adventure(), by=table.gm)
 
 
@@ -156,7 +156,7 @@ def test_reopening_waits_for_what_would_have_to_go_with_it_and_changes_nothing(t
     (downtime,) = table.calendar.end_adventure(by=table.gm, deeds={spent: Deed.HEROIC}, took=2, downtime=3)
     with pytest.raises(PermissionDenied):
         table.calendar.reopen(first, by=table.player)
-    with pytest.raises(Refusal, match="Undo the downtime"):
+    with refused(Code.IN_USE):
         reopen(table)
     undoing.undo(downtime.entries.get(), by=table.gm)
     rolling.spend_force_point(ana, by=table.player)
@@ -165,7 +165,7 @@ def test_reopening_waits_for_what_would_have_to_go_with_it_and_changes_nothing(t
         reopen(table)
     assert (ana.ledger_version(), fresh(table.campaign).day) == (written, 3)
     start(table)
-    with pytest.raises(Refusal, match="Adventure 2 has begun since"):
+    with refused(Code.TOO_LATE):
         table.calendar.reopen(first, by=table.gm)
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from campaigns.refusal import Refusal
+from campaigns.refusal import Code
 from characters.creation import corrections
 from characters.models import Currency, Entry
 from characters.undo import undoing
@@ -10,6 +10,7 @@ from d6.dark_side import Deed
 from play.models import Question
 from play.moves import dark_side, rolling
 from tests.cast import cp, numbers
+from tests.refusals import refused
 
 
 def points(character):
@@ -30,7 +31,7 @@ def test_holding_on_pays_every_award_less_what_is_owed_and_an_undo_takes_each_wh
     second = table.award({tempted: 2})
     assert second.text == "Awarded Ana 2 CP. For Ana, it is withheld until the roll to fall is settled."
     Entry.objects.adjust(tempted, {Currency.OWED: 3}, by=table.gm, reason="Awarded twice")
-    with pytest.raises(Refusal, match="comes and goes with the roll"):
+    with refused(Code.UNSETTLED):
         Entry.objects.adjust(tempted, {Currency.WITHHELD: -1}, by=table.gm, reason="Less")
     Question.objects.get().roll_to_fall(by=table.player, face=6)
     assert points(tempted) == (6, 0)

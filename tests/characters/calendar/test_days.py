@@ -84,12 +84,12 @@ def test_cancelling_returns_the_steps_that_depended_on_it_and_no_others(table, a
 
 def test_independent_steps_can_be_reordered_and_dependent_ones_cannot(table, ana, master):
     first, second, sense = (table.approved(ana, pip(name), master) for name in ("control", "control", "sense"))
-    with pytest.raises(Refusal, match="depends on"):
+    with refused(Code.IN_USE):
         second.move_earlier(by=table.player)
     sense.move_earlier(by=table.player)
     sense.move_earlier(by=table.player)
     assert Queue(ana).steps == [sense, first, second]
-    with pytest.raises(Refusal, match="first already"):
+    with refused(Code.INVALID):
         sense.move_earlier(by=table.player)
 
 
@@ -240,6 +240,6 @@ def test_the_gm_is_told_what_the_downtime_finished(table, ana, master, signed_in
 def test_an_empty_note_lets_no_days_lapse(table):
     ana = table.character(by=table.gm)
     table.downtime(6)
-    with pytest.raises(Refusal, match="Enter some CP or some days"):
+    with refused(Code.INVALID):
         table.calendar.note_session(ana, by=table.gm, points=0, days=0)
     assert days(ana) == 6

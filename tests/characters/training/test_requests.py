@@ -145,7 +145,7 @@ def test_an_approval_never_overdraws_even_by_override(table, ana):
 
 def test_a_decline_needs_a_reason_and_the_player_hears_it(table, ana):
     training = table.ask(ana, pip("control"))
-    with pytest.raises(Refusal, match="Give a reason"):
+    with refused(Code.INVALID):
         training.decline(by=table.gm, reason=" ")
     training.decline(by=table.gm, reason="Not while you are in prison.")
     assert table.news(table.player)[0] == "Declined: control 3D+1 → 3D+2. Not while you are in prison."

@@ -216,7 +216,7 @@ def test_an_undo_does_not_bring_back_a_skill_that_the_campaign_has_dropped(table
     for corrected in (with_it, without):
         corrections.correct(ana, corrected, {}, by=table.gm, reason="Misread")
     table.campaign.own_skills.all().delete()
-    with pytest.raises(Refusal, match="bring back holography"):
+    with refused(Code.UNKNOWN_NAME):
         undoing.undo(ana.entries.last(), by=table.gm)
 
 
