@@ -44,17 +44,18 @@ class TrainingHome(SheetReading):
 
     @cached_property
     def suggestions(self) -> list[Suggestion]:
-        return Suggestions(self.queue, self._rolled(), self.pinned).best if self.trains and not self.is_dead else []
+        return Suggestions(self.queue, self.rolled, self.pinned).best if self.trains and not self.is_dead else []
 
     @property
     def must_roll(self) -> bool:
         """Then the queue comes before the suggestions."""
         return self.trains and any(map(self.queue.awaits_roll, self.queue.steps))
 
-    def _rolled(self) -> Rolled:
+    @cached_property
+    def rolled(self) -> Rolled:
         """Secret rolls are left out, since a suggestion would tell the player of them."""
         recent = self.character.moves.order_by("-id").values("pk")[:RECENT_MOVES]
-        rolls = Roll.objects.filter(move__in=recent, secret=False, taken_back=False).order_by()
+        rolls = Roll.objects.filter(move__in=recent, secret=False, taken_back=False).order_by("id")
         rolled: defaultdict[str, Counter[int | None]] = defaultdict(Counter)
         for skill, difficulty in rolls.values_list("terms__0__0", "difficulty"):
             rolled[skill][difficulty] += 1
