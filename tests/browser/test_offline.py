@@ -15,6 +15,8 @@ from tests.cast import PASSWORD, Table
 
 SECRET = "Darth Secret"
 NO_LULL = "const wait = setTimeout; setTimeout = (act, ms, ...rest) => wait(act, ms === 10_000 ? 0 : ms, ...rest)"
+# Playwright's own clock would also empty `performance`, which static/back.js reads.
+DAYS_LATER = "const now = Date.now; Date.now = () => now() + 3.5 * 24 * 3600_000"
 EVERY_COPY = """async () => {
   const copies = {};
   for (const name of await caches.keys()) {
@@ -84,7 +86,7 @@ def test_a_player_reads_the_sheet_a_power_and_the_manual_with_the_server_stopped
     page.goto("/manual/players/")
     assert page.locator("article img").first.evaluate("image => image.naturalWidth") > 0
 
-    page.clock.set_fixed_time(time.time() + 3.5 * 24 * 3600)
+    page.add_init_script(DAYS_LATER)
     page.goto(f"/characters/{ana.pk}/?move=1")
     expect(page.locator(".offline-copy")).to_contain_text("from 3 days ago")
     page.goto(f"/characters/{ana.pk}/story/")
