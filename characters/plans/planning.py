@@ -91,4 +91,6 @@ def plan_again(character: Character, *, by: User, seen: str) -> list[Training]:
         replan.steps[0].lapse_held(held, by)
         if len(trainings) < len(replan.outlook.plan.lessons) and not hasattr(character, "pinned_plan"):
             PinnedPlan.objects.pin(character, replan.goal, by=by)
+        for step in replan.steps:
+            step.hide_again(step.power)
         return trainings

@@ -412,14 +412,14 @@ class Training(StoredStep):
         else:
             _refuse(against)
         self.store()
-        self.hide_again(was)
 
-        if len(now_stranded := Queue(student, queue.book).stranded) > stranded:
+        now_stranded = Queue(student, queue.book).stranded
+        if strands_more := len(now_stranded) > stranded:
             news = f"{student}: {self.title} now brings {power or 'no power'}, not {was or 'none'}."
             rest = f"That strands {counted(len(now_stranded), 'later step')}. Plan again from there."
             student.tell(f"{news} {rest}", unless=member.user, url=student.training_url)
-            return False
-        return self.pick_chosen
+        self.hide_again(was)  # last, since that news names it
+        return self.pick_chosen and not strands_more
 
     # The student's choices
 

@@ -6,9 +6,11 @@ from django.urls import reverse
 from campaigns.refusal import Refusal
 from characters.creation import corrections
 from characters.house_rules.powers import CampaignPowers
-from characters.models import Apprenticeship, Training
+from characters.models import Apprenticeship, Currency, Entry, Training
+from characters.plans.planning import Replan, plan_again
 from characters.rules.rulebook import rulebook
 from characters.sheet.secrets import Secrets
+from characters.training.models import Queue
 from characters.undo import undoing
 from d6.power_use import Use
 from play.moves.powers import use_power
@@ -145,6 +147,30 @@ def test_a_secret_that_was_picked_by_a_slip_is_secret_again(table, ana, sage, si
     arguments = {"campaign_id": table.campaign.pk, "character_id": ana.pk, "training_id": step.pk}
     pages = ["inbox", "sheet", "ledger", "training", "chronicle", "campaign_powers"]
     assert that_tell(answers(signed_in(table.player), arguments, "get", names=pages)) == set()
+
+
+def test_the_news_that_a_new_pick_strands_a_step_does_not_name_the_secret_that_it_replaced(table, ana, sage):
+    first, second = (table.ask(ana, pip("control"), sage) for _ in range(2))
+    first.choose_power(SECRET, by=table.gm)
+    second.choose_power(BUILT_ON_IT, by=table.gm)
+    first.choose_power("Concentration", by=table.gm)
+    assert not is_common(table)
+    assert any("strands" in news for news in table.news(table.player))
+    assert not any(SECRET in news for news in table.news(table.player))
+
+
+@pytest.mark.parametrize(("spent", "is_kept"), [(0, True), (36, False)])
+def test_planning_again_keeps_a_secret_pick_or_hides_it_again(table, spent, is_kept):
+    add_power(table, SECRET, "Concentration", secret=True)
+    ana = table.character(control="3D+1", cp=40)
+    sage = table.teacher(ana, powers=[SECRET, "Concentration"])
+    first, second = (table.ask(ana, pip("control"), sage) for _ in range(2))
+    first.choose_power("Concentration", by=table.gm)
+    second.choose_power(SECRET, by=table.gm)
+    first.choose_power("", by=table.gm)
+    Entry.objects.adjust(ana, {Currency.CP: -spent, Currency.CREDITS: 1}, by=table.gm, reason="A fine")
+    plan_again(ana, by=table.player, seen=Replan(Queue(fresh(ana))).outlook.fingerprint)
+    assert is_common(table) == any(SECRET in news for news in table.news(table.player)) == is_kept
 
 
 def undone_lesson(table, ana, sage, asked=None):
