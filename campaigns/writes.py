@@ -112,6 +112,7 @@ class Write:
         self.requests.append((row, text))
 
     def reload(self, row: Model) -> None:
+        """Unless the view loaded it, and nothing has been written since."""
         if not any(row is current for current in self.still_current):
             row.refresh_from_db()
 

@@ -77,16 +77,15 @@ class Campaign(models.Model):
         sees the balance from before the winner spent it.
         """
         with transaction.atomic():
-            write, loaded, revisions = open_write(self.pk), self.loaded, (self.gm_revision, self.cache_revision)
-            self.loaded = ()
-            if not write or write.campaign is not self:
+            outer, seen = open_write(self.pk), (self.gm_revision, self.cache_revision)  # any change moves one of these
+            loaded, self.loaded = self.loaded, ()  # for one write only, since a refusal may leave changes on them
+            if not outer or outer.campaign is not self:
                 try:
                     self.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
                 except Campaign.DoesNotExist:
                     raise PermissionDenied("This campaign has been deleted.") from None
-            is_unchanged = not write and revisions == (self.gm_revision, self.cache_revision)
-            with write.savepoint(self) if write else writing(self) as write:
-                if is_unchanged:
+            with outer.savepoint(self) if outer else writing(self) as write:
+                if not outer and seen == (self.gm_revision, self.cache_revision):
                     write.still_current = loaded
                     write.members = {row.user_id: row for row in loaded if isinstance(row, Member)}
                 yield write

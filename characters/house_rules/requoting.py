@@ -86,8 +86,10 @@ class Requoting:
 
     def tell_players(self, by: User) -> list[Effect]:
         """One piece of news for each character, however many of its steps the change reaches."""
+        if not self._before:
+            return []
         effects = []
-        for training, terms in (self._before and self._terms()).items():
+        for training, terms in self._terms().items():
             if news := " ".join(terms.news_since(self._before[training])):
                 effects.append(Effect(training, news))
         for student, its_own in groupby(effects, key=lambda effect: effect.training.character):

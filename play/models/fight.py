@@ -124,8 +124,9 @@ class Combatant(models.Model):
     @property
     def condition(self) -> Condition:
         """That of whichever of them acts next."""
-        conditions = [member.condition for member in self.members] or [Condition()]
-        return min(conditions, key=lambda each: each.hindrance) if conditions[1:] else conditions[0]
+        if len(self.members) == 1:  # a hindrance is slow to work out
+            return self.members[0].condition
+        return min((member.condition for member in self.members), key=lambda each: each.hindrance, default=Condition())
 
     @property
     def is_out(self) -> bool:

@@ -182,6 +182,7 @@ class State(Standing):
 
     @classmethod
     def of(cls, character: Character) -> "State":
+        """Read afresh. It is also left on the character, as `character.state`."""
         state = next(iter(cls.objects.filter(pk=character.pk)), None) or cls()
         state.character = character
         return state
