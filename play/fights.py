@@ -154,7 +154,7 @@ def _take_places(campaign: Campaign, places: list[Combatant], present: list[Comb
                 batch.save(Extra(place=place, number=last + number))
     with batch.collect():
         for row in (row for place in Roster(campaign).places if place in places for row in place.members):
-            if (ready := replace(row.condition.ready(), prone=False)) != row.condition:
+            if (ready := replace(row.condition.ready(), prone=False, last_initiative=None)) != row.condition:
                 row.change(ready, None)
 
 

@@ -199,3 +199,13 @@ def test_by_side_taking_back_the_end_of_a_round_brings_back_its_initiative(table
     for order in ([("Thug", 9), ("Ana", 3)], [("Ana", 20), ("Thug", 10)]):
         rounds.take_back_move(Move.objects.filter(taken_back=False).exclude(ended_round=None).last(), by=table.gm)
         assert [(str(place), place.initiative) for place in roster(table).places] == order
+
+
+def test_by_side_taking_back_the_end_of_a_round_gives_a_newcomer_no_total_from_an_earlier_fight(table, ana, thug):
+    table.house_rules(initiative_by_side=True)
+    fights.end(table.campaign, by=table.gm)
+    fights.start(table.campaign, by=table.gm)
+    end_round(table)
+    fights.join(table.campaign, by=table.gm, character=thug)
+    rounds.take_back_move(Move.objects.exclude(ended_round=None).last(), by=table.gm)
+    assert [place.initiative for place in roster(table).places] == [None, None]
