@@ -1,7 +1,7 @@
 from uuid import uuid4
 
 from django.core.exceptions import PermissionDenied
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q
 from django.urls import reverse
 
@@ -57,7 +57,9 @@ class Member(models.Model):
         """The latest news, with all that is unseen. From now on it counts as seen."""
         notices = list(self.notices.filter(Q(seen=False) | Q(pk__in=self.notices.values("pk")[:at_least])))
         if read := [notice.pk for notice in notices if not notice.seen]:
-            self.notices.filter(pk__in=read).update(seen=True)
+            with transaction.atomic():  # waiting for a write that is changing some of them could deadlock
+                free = Notice.objects.filter(pk__in=read).select_for_update(skip_locked=True)
+                Notice.objects.filter(pk__in=free.values("pk")).update(seen=True)
             self.renew_badges()
         return notices
 

@@ -101,3 +101,13 @@ def test_a_link_that_works_once_lets_one_racer_in(table):
     Invitation.objects.to_campaign(table.campaign, by=table.gm, role=Role.GM)
     results = race(*[lambda name=name: Invitation.objects.get().accept(User(username=name)) for name in "abc"])
     assert (refusals(results), User.objects.filter(username__in="abc").count()) == (2, 1)
+
+
+def test_reading_news_waits_for_no_write(table, ana):
+    member = table.campaign.member(table.player)
+    for reason in ("First", "Second"):
+        Entry.objects.adjust(ana, {Currency.CP: 1}, by=table.gm, reason=reason)
+    with table.campaign.locked():
+        member.notices.filter(text__endswith="First").update(url="/")
+        race(lambda: member.read_notices(at_least=5))
+    assert [notice.text[-5:] for notice in member.notices.filter(seen=False)] == ["First"]
