@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from characters.models import Entry
+from d6.wounds import Harm
+from play.moves import wounds
 from tests.browser.live import opened
 from tests.browser.steps import press, told
 from tests.cast import fresh, pip
@@ -84,6 +86,29 @@ def test_a_laptops_sheet_has_training_at_its_side_and_keeps_it_up_to_date(visito
     expect(column.locator("#training")).to_contain_text("Control 3D+1 → 3D+2")
     ana.trainings.get().approve(by=table.gm)
     expect(column.get_by_role("progressbar")).to_be_visible()
+
+
+def test_skills_found_on_a_sheet_follow_a_wound_from_someone_else(visitor, table):
+    ana = table.character(skills={"sneak": "4D"})
+    pages = [opened(visitor(user), "sheet", ana) for user in (table.player, table.gm)]
+    for page in pages:
+        page.get_by_label("Find a skill").fill("sneak")
+        expect(page.locator("#found").get_by_role("button", name="Roll sneak")).to_contain_text("4D")
+    wounds.mark_harm(ana, Harm.WOUNDED, by=table.gm)
+    for page in pages:
+        expect(page.locator("#found").get_by_role("button", name="Roll sneak")).to_contain_text("3D")
+
+
+def test_the_odds_on_a_new_powers_card_follow_a_later_pip(visitor, table):
+    ana = table.character(control="3D", cp=6)
+    teacher = table.teacher(ana)
+    table.approved(ana, pip("control", "Concentration"), teacher)
+    table.approved(ana, pip("control"), teacher)
+    table.downtime(3)
+    odds = opened(visitor(table.player), "training_home", ana).locator("#gains .odds")
+    expect(odds).to_contain_text("58%")  # 3D+1, less 1D for the action that it helps, against 8
+    table.downtime(3)
+    expect(odds).to_contain_text("72%")
 
 
 def test_an_open_fold_the_focus_and_the_scroll_stay_when_a_row_arrives_above_them(visitor, table):
