@@ -109,12 +109,15 @@ function show(fresh) {
   // A page of news that is scrolled to its top should show what arrives there.
   const isReading = !scrollY && !document.querySelector("#taps");
   const kept = field ? [{ element: field, top: field.getBoundingClientRect().top }] : isReading ? [] : anchors();
+  const notices = [...fresh.querySelectorAll("[data-toast]")].filter(({ id }) => !document.getElementById(id));
   holdingBack = false;
   for (const region of document.querySelectorAll("[id][data-live]")) {
     const next = fresh.getElementById(region.id);
     if (region.contains(field) || region.querySelector(BUSY)) holdingBack = true;
     else if (next && region.isConnected) htmx.process(patch(region, next));
   }
+  // What stays put may leave them above the top of the screen.
+  for (const { id, dataset } of notices) if (document.getElementById(id)) toast(dataset.toast, "info");
   revision = fresh.body.dataset.revision;
   if (!holdingBack && fresh.querySelector("main")) drawn = revision;
   document.dispatchEvent(new Event("patched"));

@@ -1,5 +1,6 @@
 """What is waiting for one member of a campaign, whatever it plays. `Game.requests` adds the game's own."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -7,6 +8,7 @@ from django.db.models import Q, QuerySet
 from campaigns.caching import until_changed
 from campaigns.models import Member
 from campaigns.writes import Extent
+from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
 from characters.teachers.models import TeacherSearch
@@ -47,6 +49,11 @@ class Inbox:
     @property
     def searches(self) -> QuerySet[TeacherSearch]:
         return TeacherSearch.objects.waiting_for(self.member).select_related("character")
+
+    @property
+    def judgments(self) -> Sequence[object]:
+        """They are off the badge, since each comes with news."""
+        return referee.appointed().open_questions(self.member.campaign) if self.member.is_gm else []
 
     def _for_gm(self, characters: QuerySet[Character]) -> QuerySet[Character]:
         return characters.select_related("owner__user", "claimant__user") if self.member.is_gm else characters.none()

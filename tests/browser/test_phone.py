@@ -40,6 +40,7 @@ def test_neither_a_fight_nor_a_wound_moves_what_is_under_a_thumb(visitor, table,
 
     fights.start(table.campaign, by=table.gm)
     expect(page.locator("#at-table")).to_contain_text("Fight: round 1")
+    told(page, "A fight has begun. Roll initiative")
     assert search.bounding_box() == place
     wounds.mark_harm(ana, Harm.WOUNDED, by=table.gm)
     expect(page.locator("#injury")).to_have_text("wounded")

@@ -84,6 +84,16 @@ def test_the_gm_confirms_a_fall_and_undoing_the_point_undoes_it(table):
     assert (ana.sheet().fallen, Question.objects.exists()) == (False, False)
 
 
+def test_a_fall_waits_in_the_gms_inbox_until_it_is_settled(table, signed_in):
+    darken(table, jedi(table, 2))
+    question, inbox = Question.objects.get(), reverse("inbox", args=[table.campaign.pk])
+    question.roll_to_fall(by=table.player, face=1)
+    assert str(question) in signed_in(table.gm).get(inbox).text
+    assert "Settle" not in signed_in(table.player).get(inbox).text
+    question.answer(True, by=table.gm)
+    assert "Nothing is waiting for you" in signed_in(table.gm).get(inbox).text
+
+
 def test_a_move_cannot_be_taken_back_once_its_roll_to_fall_is_made(table):
     ana = jedi(table, 2)
     move = call(table, ana)
