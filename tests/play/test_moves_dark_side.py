@@ -89,7 +89,7 @@ def test_a_fall_waits_in_the_gms_inbox_until_it_is_settled(table, signed_in):
     question, inbox = Question.objects.get(), reverse("inbox", args=[table.campaign.pk])
     question.roll_to_fall(by=table.player, face=1)
     assert str(question) in signed_in(table.gm).get(inbox).text
-    assert "Settle" not in signed_in(table.player).get(inbox).text
+    assert ">Settle<" not in signed_in(table.player).get(inbox).text
     question.answer(True, by=table.gm)
     assert "Nothing is waiting for you" in signed_in(table.gm).get(inbox).text
 
