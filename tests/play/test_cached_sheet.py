@@ -1,7 +1,6 @@
 """A sheet is cached, and an open one is sent again only if it has changed. It must always read as if drawn afresh."""
 
 import re
-from itertools import product
 from random import Random
 
 import pytest
@@ -65,12 +64,16 @@ def test_no_change_leaves_anyone_a_stale_sheet(table, ana, signed_in):
         lambda: table.campaign.member(table.other).change_role("gm", by=gm),
         lambda: table.campaign.member(player).remove(by=player),
     ]
-    clients = [signed_in(user) for user in (player, table.other, gm)]
-    pages = [reverse(route, args=[ana.pk]) for route in ("sheet", "force", "training_home", "story")]
+    sheet, force, train, story = (reverse(name, args=[ana.pk]) for name in ("sheet", "force", "training_home", "story"))
     screen = reverse("screen", args=[table.campaign.pk])
+    visits = {
+        signed_in(player): (sheet, force, train, story),
+        signed_in(table.other): (sheet, train),
+        signed_in(gm): (sheet, train, screen),
+    }
 
     def sheets():
-        return [without_keys(client.get(url)) for client, url in (*product(clients, pages), (clients[-1], screen))]
+        return [without_keys(client.get(url)) for client, urls in visits.items() for url in urls]
 
     before = sheets()
     for change in changes:

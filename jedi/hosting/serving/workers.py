@@ -86,6 +86,7 @@ def run_server(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     server = web.build()
     gc.collect()
     gc.freeze()  # or each full collection would search all the modules again, in the middle of some request
+    gc.set_threshold(2_000)  # lower than while starting, so that a large request's memory soon comes back
     on_ready()
     server.run([listener])
 
