@@ -52,7 +52,7 @@ class Inbox:
 
     @property
     def judgments(self) -> Sequence[object]:
-        """They are off the badge, since each comes with news."""
+        """They are off the badge, since a GM has either caused each or had news of it."""
         return referee.appointed().open_questions(self.member.campaign) if self.member.is_gm else []
 
     def _for_gm(self, characters: QuerySet[Character]) -> QuerySet[Character]:
