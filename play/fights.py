@@ -132,16 +132,16 @@ def _places_in(fight: Fight) -> list[Combatant]:
     return list(fight.combatants.select_related("character", "ship").order_by("id"))
 
 
-def _take_places(campaign: Campaign, places: list[Combatant], present: list[Combatant]) -> None:
-    """Whatever they did since their own round last ended belongs to another scene."""
+def _take_places(campaign: Campaign, places: list[Combatant], present: list[Combatant]) -> Roster | None:
+    """Whatever they did since their own round last ended belongs to another scene. Returns any roster that it read."""
     if not places:
-        return
+        return None
     fight = places[0].fight
     if len(present) + len(places) > MOST_COMBATANTS:
         raise Refusal(f"The order has {MOST_COMBATANTS} places. Let a squad share one.", code=Code.LIMIT)
     Combatant.objects.bulk_create(places)
     if fight.name:
-        return
+        return None
     numbers = {
         str(extra.place): extra.number
         for extra in Extra.objects.filter(place__in=present).select_related("place__character", "place__ship")
@@ -152,10 +152,12 @@ def _take_places(campaign: Campaign, places: list[Combatant], present: list[Comb
             numbers[str(place)] = last + place.size
             for number in range(1, place.size + 1):
                 batch.save(Extra(place=place, number=last + number))
+    roster = Roster(campaign)
     with batch.collect():
-        for row in (row for place in Roster(campaign).places if place in places for row in place.members):
+        for row in (row for place in roster.places if place in places for row in place.members):
             if (ready := replace(row.condition.ready(), prone=False, last_initiative=None)) != row.condition:
                 row.change(ready, None)
+    return roster
 
 
 def change(combatant: Combatant, *, by: User, **values: object) -> None:
@@ -202,6 +204,5 @@ def launch(encounter: Fight, *, by: User, dice: Random = DICE) -> Fight:
             if place.key not in keys and (not place.character or place.character.is_active):
                 place.pk, place.fight = None, fight
                 places.append(place)
-        _take_places(campaign, places, present)
-        initiative.roll_for_the_rest(campaign, by=by, dice=dice)
+        initiative.roll_for_the_rest(campaign, by=by, dice=dice, roster=_take_places(campaign, places, present))
         return fight

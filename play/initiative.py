@@ -79,11 +79,11 @@ def take(combatant: Combatant, *, by: User, total: int | None = None, dice: Rand
         write.played(audience=Audience.of(secret=place.hidden and not by_side), every_sheet=True)
 
 
-def roll_for_the_rest(campaign: Campaign, *, by: User, dice: Random = DICE) -> None:
+def roll_for_the_rest(campaign: Campaign, *, by: User, dice: Random = DICE, roster: Roster | None = None) -> None:
     """One entry in the log has all the rolls. One who can't roll, for want of a die of Perception, has a 0."""
     with campaign.locked():
         campaign.require_gm(by)
-        roster = Roster(campaign)
+        roster = roster or Roster(campaign)
         if waiting := [place for place in roster.places if place.needs_initiative]:
             _roll_for(roster, waiting, by, dice)
 

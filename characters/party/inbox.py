@@ -1,6 +1,7 @@
 """What is waiting for one member of a campaign, whatever it plays. `Game.requests` adds the game's own."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -18,14 +19,12 @@ from characters.training.apprenticeship import Apprenticeship, taught_by
 class Inbox:
     def __init__(self, member: Member) -> None:
         self.member = member
-        self._characters = Character.objects.filter(campaign=member.campaign_id)
 
     def decisions(self) -> list[QuerySet[Any]]:
         if not self.member.is_gm:
             return [self.consents]
-        sheets_and_claims = self._characters.filter(Q(status=Character.Status.SUBMITTED) | Q(claimant__isnull=False))
         games_own = game_of(self.member.campaign).waiting(self.member.campaign_id)
-        return [self.consents, games_own, sheets_and_claims, self.searches]
+        return [self.consents, games_own, self._sent_in_or_claimed(), self.searches]
 
     def count(self) -> int:
         """The badge: decisions that wait for this member, and unseen news that isn't routine."""
@@ -34,12 +33,12 @@ class Inbox:
         return len(first.union(*others, all=True))
 
     @property
-    def sheets(self) -> QuerySet[Character]:
-        return self._for_gm(self._characters.filter(status=Character.Status.SUBMITTED))
+    def sheets(self) -> list[Character]:
+        return [character for character in self._characters if character.status == Character.Status.SUBMITTED]
 
     @property
-    def claims(self) -> QuerySet[Character]:
-        return self._for_gm(self._characters.exclude(claimant=None))
+    def claims(self) -> list[Character]:
+        return [character for character in self._characters if character.claimant]
 
     @property
     def consents(self) -> QuerySet[Apprenticeship]:
@@ -55,8 +54,14 @@ class Inbox:
         """They are off the badge, since a GM has either caused each or had news of it."""
         return referee.appointed().open_questions(self.member.campaign) if self.member.is_gm else []
 
-    def _for_gm(self, characters: QuerySet[Character]) -> QuerySet[Character]:
-        return characters.select_related("owner__user", "claimant__user") if self.member.is_gm else characters.none()
+    @cached_property
+    def _characters(self) -> list[Character]:
+        characters = self._sent_in_or_claimed().select_related("owner__user", "claimant__user")
+        return list(characters) if self.member.is_gm else []
+
+    def _sent_in_or_claimed(self) -> QuerySet[Character]:
+        waits = Q(status=Character.Status.SUBMITTED) | Q(claimant__isnull=False)
+        return Character.objects.filter(waits, campaign=self.member.campaign_id)
 
 
 def inbox_count(member: Member) -> int:

@@ -16,8 +16,16 @@ from powers.own.catalogue import AmendedCatalogue, Amendment, Discoveries, disco
 
 def lore(campaign: Campaign, own: OwnRules | None = None) -> Discoveries:
     catalogue = amended(campaign, own or own_rules(campaign))
-    secrets = discoveries_of(catalogue, frozenset()).unfound
-    return discoveries_of(catalogue, powers_found(campaign, secrets))
+    return discoveries_of(catalogue, powers_found(campaign, _secrets(catalogue)))
+
+
+def is_secret(campaign: Campaign, power: str) -> bool:
+    """Whether or not the party has found it."""
+    return power in _secrets(amended(campaign, own_rules(campaign)))
+
+
+def _secrets(catalogue: AmendedCatalogue) -> frozenset[str]:
+    return discoveries_of(catalogue, frozenset()).unfound
 
 
 def amended(campaign: Campaign, own: OwnRules) -> AmendedCatalogue:

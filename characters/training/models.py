@@ -96,9 +96,10 @@ class TrainingQuerySet(models.QuerySet["Training"]):
         with changing_queue(student, by) as member:
             student.require_manager(member)
             student.require_active()
-            for training in (copy(place.training) for place in Queue(student).pending if place.training.pk in prices):
+            queue = Queue(student)
+            for training in (copy(place.training) for place in queue.pending if place.training.pk in prices):
                 try:
-                    training._ask_again(prices[training.pk])
+                    training._ask_again(prices[training.pk], queue.book)
                 except Refusal as refusal:
                     refused.append(f"{training.title}: {refusal}")
                 else:
@@ -230,8 +231,8 @@ class Training(StoredStep):
         with self._changing(by, self.character.require_manager, Training.State.PENDING):
             self._ask_again(price)
 
-    def _ask_again(self, price_seen: str | None = None) -> None:
-        queue = Queue(self.character)
+    def _ask_again(self, price_seen: str | None = None, book: Rulebook | None = None) -> None:
+        queue = Queue(self.character, book)
         _require_price(queue.place_of(self).quote, price_seen)
         # A rush that was asked for at other terms is kept as far as it still saves days.
         rush, self.rush = self.rush, 0
@@ -459,8 +460,8 @@ class Training(StoredStep):
             self._tell_teacher()
 
             if not self.is_approved:
-                self._ask_again()
-                queue = Queue(student)
+                self._ask_again(book=queue.book)
+                queue = Queue(student, queue.book)
                 if member.is_gm and not self.risks_teacher(queue) and not queue.obstacle(self):
                     self.pay(queue, by)
 

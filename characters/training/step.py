@@ -11,7 +11,7 @@ from django.urls import reverse
 from campaigns import batch
 from campaigns.models import Member, Notice, Role, User
 from characters.gear.models import Weapon, lightsabers_of
-from characters.rules.lore import lore
+from characters.rules.lore import is_secret, lore
 from characters.sheet.character import Character
 from characters.sheet.holdings import Amounts, Currency
 from characters.sheet.ledger import Entry, Line
@@ -282,9 +282,10 @@ class StoredStep(models.Model):
 
         A step that is on the ledger keeps the name, for the GM. `Secrets` hides it from players.
         """
+        if not is_secret(campaign := self.character.campaign, power):
+            return
         batch.flush()
-        campaign = self.character.campaign
-        if not power or power not in lore(campaign).unfound:
+        if power not in lore(campaign).unfound:
             return
         news = Notice.objects.filter(member__campaign=campaign, member__role=Role.PLAYER, text__contains=power)
         hidden = Replace("text", Value(power), Value(A_SECRET))
