@@ -9,6 +9,8 @@ const NEVER_KEPT = "[type=hidden], [type=password], [type=file], [readonly], [hx
 const { account, sentBack } = document.body.dataset;
 const address = () => location.pathname + location.search;
 const sent = new WeakSet();
+// A form that the server sent back holds what was typed as its defaults, like the fields that were left alone.
+const typedBefore = (sentBack && JSON.parse(sessionStorage.getItem("typed"))) || [];
 let reloading = false;
 
 const fields = (form) => [...form.elements].filter((field) => field.matches("input[name], select[name], textarea[name]"));
@@ -29,6 +31,8 @@ function isEdited(field) {
   return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
 }
 
+const changedIn = (form) => typedIn(form).filter((field) => isEdited(field) || typedBefore.includes(keyOf(field)));
+
 function subject(form) {
   const about = fields(form).filter(({ type, name }) => type === "hidden" && ![...STAMPS, "csrfmiddlewaretoken"].includes(name));
   return JSON.stringify([form.getAttribute("action"), ...about.map(({ name, value }) => [name, value])]);
@@ -37,10 +41,8 @@ function subject(form) {
 function save() {
   const [forms, unsent] = [{}, {}];
   for (const form of document.forms) {
-    // A form that the server sent back holds what was typed as its defaults.
-    const typed = typedIn(form).filter((field) => sentBack || isEdited(field));
     const isDraft = "draft" in form.dataset;
-    const kept = isDraft && "unsaved" in form.dataset ? typedIn(form) : typed;
+    const kept = isDraft && "unsaved" in form.dataset ? typedIn(form) : changedIn(form);
     if (!kept.length) continue;
     forms[subject(form)] = [...kept, ...stamps(form)].map((field) => [keyOf(field), valueOf(field)]);
     // Text that is edited in place has a form only once its link has been followed.
@@ -80,7 +82,11 @@ function reveal(field) {
 const saveIfSignedIn = () => account && sessionStorage.getItem("account") === account && save();
 addEventListener("pagehide", saveIfSignedIn);
 document.addEventListener("visibilitychange", () => document.hidden && saveIfSignedIn()); // a phone may close the tab unasked
-addEventListener("submit", ({ target, defaultPrevented }) => defaultPrevented || sent.add(target));
+addEventListener("submit", ({ target, defaultPrevented }) => {
+  if (defaultPrevented) return;
+  sent.add(target);
+  if (account) sessionStorage.setItem("typed", JSON.stringify(changedIn(target).map(keyOf)));
+});
 
 addEventListener("pageshow", ({ persisted }) => {
   if (account === undefined) return; // drawn without the database, so who is signed in is unknown

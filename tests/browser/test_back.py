@@ -51,6 +51,22 @@ def test_back_to_a_form_that_was_refused_keeps_what_was_typed(gm, table):
     expect(field).to_have_value("Outer Rum")
 
 
+@pytest.mark.parametrize("refusals", [1, 2])
+def test_a_refused_form_keeps_only_what_was_typed_and_shows_the_rest_as_it_is_now(gm, table, refusals):
+    ana = table.character(cp=5)
+    gm.goto(address := reverse("correct", args=[ana.pk]))
+    (skills := gm.locator("[name=technical_skills]")).fill("first aid 5D")
+    for _ in range(refusals):  # for want of a reason
+        with gm.expect_navigation():
+            press(gm, "Save the sheet")
+    turn_to(gm, "your account")
+    gm.wait_for_url("**/account/")
+    table.award({ana: 10})
+    gm.goto(address)
+    expect(skills).to_have_value("first aid 5D")
+    expect(gm.locator("[name=cp]")).to_have_value("15")
+
+
 def test_after_signing_out_back_shows_nothing_and_nothing_typed_is_kept(gm):
     gm.locator(NAME).fill("The traitor is Oren")
     turn_to(gm, "your account")
