@@ -33,7 +33,7 @@ def send_again(character: Character, sheet: Sheet, *, by: User) -> None:
 
 
 def correct(character: Character, sheet: Sheet, *, by: User, **terms: Any) -> None:
-    """It needs no XP and no teacher, but the cap holds. `terms` are those of `Character.correct`."""
+    """It needs no XP and no teacher, but the cap holds. `terms` are those of `corrections.correct`."""
     corrections.correct(character, _checked(sheet, new=False), {"name": sheet.name}, by=by, **terms)
 
 

@@ -1,5 +1,6 @@
 """A GM makes an accepted sheet read as it should."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from campaigns.models import User
@@ -7,18 +8,17 @@ from campaigns.refusal import Code, Refusal, require_reason
 from characters.creation.numbers import Numbers
 from characters.sheet.character import Character
 from characters.sheet.ledger import Entry
-from d6.stats import Stat
 
 
 class StaleSheet(Refusal):
-    """The ledger moved on while a form was open, so saving the form would silently reverse that."""
+    """The ledger moved on while a form was open, and the GM may have meant to change the same numbers."""
 
     def __init__(self, character: Character, version: int) -> None:
         since = character.entries.filter(sequence__gt=version).prefetch_related("lines")
         news = [f"{entry} ({', '.join(map(str, [*entry.lines.all(), *entry.changes]))})" for entry in since[:5]]
         super().__init__(
             f"{character}'s sheet changed while this form was open: {'; '.join(news)}.",
-            "Nothing is saved yet. Bring the numbers below up to date, then save again.",
+            "Nothing is saved yet. Save again to change just what you have edited here.",
             code=Code.STALE,
         )
 
@@ -31,17 +31,25 @@ def correct(
     by: User,
     reason: str,
     version: int | None = None,
+    seen: int | None = None,
 ) -> None:
-    """`version` is the ledger's length when the GM opened the form."""
+    """`version` is the ledger's length when the GM opened the form, and `seen` when they were last told of changes.
+
+    A number that is still as the form showed it is left as it now stands.
+    """
     with character.changing(by) as member:
         member.require_gm()
         character.require_accepted()
-        if version not in (None, character.ledger_version()):
-            raise StaleSheet(character, version or 0)
+        latest = character.ledger_version()
+        if version is not None and latest not in (version, seen):
+            raise StaleSheet(character, seen or version)
         character.describe(details)
         sheet, balances = character.sheet(), character.balances()
-        values: dict[Stat, int] = dict.fromkeys(sheet.stats, 0) | dict(numbers.stats)
-        amounts = {currency: amount - balances[currency] for currency, amount in numbers.balances.items()}
+        shown = _numbers_at(character, latest if version is None else version)
+        typed = dict.fromkeys(shown.stats, 0) | dict(numbers.stats)
+        values = {stat: value for stat, value in typed.items() if value != shown.stats.get(stat, 0)}
+        edited = {currency: held for currency, held in numbers.balances.items() if held != shown.balances[currency]}
+        amounts = {currency: held - balances[currency] for currency, held in edited.items()}
         if sheet.with_values(values) != sheet or any(amounts.values()):
             require_reason(reason)
             numbers.add_own_skills(character.campaign)
@@ -50,3 +58,11 @@ def correct(
                 character, Entry.Kind.CORRECTION, summary, by=by, amounts=amounts, values=values, reason=reason
             )
             character.tell(f"The GM corrected {character}'s sheet: {reason}", unless=by)
+
+
+def _numbers_at(character: Character, version: int) -> Numbers:
+    stats, balances = dict(character.sheet().stats), Counter(character.balances())
+    for entry in character.entries.filter(sequence__gt=version).order_by("-sequence").prefetch_related("lines"):
+        stats.update((change.stat, change.before) for change in entry.changes)
+        balances.subtract(entry.amounts)
+    return Numbers(stats, balances)

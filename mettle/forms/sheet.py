@@ -6,8 +6,9 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.models import Campaign
+from characters.creation.forms.sheet import CorrectionTerms
 from characters.models import Character
-from characters.sheet.fields import CountField, ReasonField
+from characters.sheet.fields import CountField
 from d6.stats import Stat
 from mettle import limits
 from mettle.sheet import TALENTS, TRAITS, Ability, Sheet, skill, spell, talent, trait
@@ -130,6 +131,5 @@ class CastForm(SheetForm):
             )
 
 
-class CorrectionForm(SheetForm):
-    reason = ReasonField(required=False, help_text="A change of numbers needs one. It goes on the ledger.")
-    version = forms.IntegerField(min_value=0, max_value=2**31 - 1, widget=forms.HiddenInput)
+class CorrectionForm(SheetForm, CorrectionTerms):
+    pass

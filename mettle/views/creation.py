@@ -72,14 +72,13 @@ def correct(request: Request, character_id: int) -> HttpResponse:
     if not character.is_accepted:
         return redirect("edit_opening", character.pk)
     form = CorrectionForm(posted(request), Sheet.of(character), version=character.ledger_version())
-    version = form["version"].value()
+    seen = form["seen"].value()
     if form.is_valid():
         with refusals_on(form):
-            data = form.cleaned_data
             try:
-                creation.correct(character, form.sheet, by=request.user, reason=data["reason"], version=data["version"])
+                creation.correct(character, form.sheet, by=request.user, **form.terms)
             except StaleSheet:
-                version = character.ledger_version()  # the GM is told what changed, so the next save may go ahead
+                seen = character.ledger_version()  # the GM is told what changed, so the next save may go ahead
                 raise
             return done(request, f"{character}'s sheet is saved.", character.get_absolute_url())
-    return page(request, "mettle/correct.html", member=member, character=character, form=form, version=version)
+    return page(request, "mettle/correct.html", member=member, character=character, form=form, seen=seen)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
@@ -96,10 +98,14 @@ def test_a_slip_on_the_form_is_named_and_what_was_typed_is_kept(table, signed_in
 
 def test_a_correction_from_a_stale_page_does_not_reverse_what_was_learned(table, signed_in):
     bill = table.character(xp=1)
-    sent = TYPED | {"Subterfuge": 3, "Melee": 1, "reason": "A slip", "version": bill.ledger_version()}
+    sent = TYPED | {"Subterfuge": 3, "Melee": 2, "reason": "A slip", "version": bill.ledger_version()}
     table.approved(bill, SUBTERFUGE)
-    assert "changed while this form was open" in signed_in(table.gm).post(reverse("correct", args=[bill.pk]), sent).text
-    assert ranks(bill)[SUBTERFUGE] == 4
+    gm, url = signed_in(table.gm), reverse("correct", args=[bill.pk])
+    page = gm.post(url, sent).text
+    assert "changed while this form was open" in page
+    stamps = dict(re.findall(r'name="(version|seen)" value="(\d+)"', page))
+    assert gm.post(url, sent | stamps).status_code == 302
+    assert (ranks(bill)[SUBTERFUGE], bill.entries.last().reason) == (4, "A slip")
 
 
 def test_a_character_is_copied_only_within_its_game(table):

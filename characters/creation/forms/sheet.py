@@ -160,10 +160,19 @@ class SheetForm(ForceForm):
         return Numbers(stats, balances, tuple(own.values()), tuple(power for power in typed if not typed[power]))
 
 
-class CorrectionForm(SheetForm):
+class CorrectionTerms(forms.Form):
+    """What `corrections.correct` takes beside the numbers, in either game."""
+
     reason = ReasonField(required=False, help_text="Needed if a number changes. It goes on the ledger.")
     version = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=10**9)
+    seen = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=10**9, required=False)
 
+    @property
+    def terms(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in CorrectionTerms.base_fields}
+
+
+class CorrectionForm(SheetForm, CorrectionTerms):
     def __init__(self, *args: Any, member: Member, character: Character) -> None:
         # Read before the numbers: an entry in between then shows as a change, instead of hiding one.
         version = character.ledger_version()

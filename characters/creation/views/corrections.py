@@ -12,15 +12,11 @@ def correct(request: Request, character_id: int) -> HttpResponse:
     if not character.is_accepted:
         return redirect("edit_opening", character.pk)
     form = CorrectionForm(posted(request), member=member, character=character)
+    seen = form["seen"].value()
     if form.is_valid():
         with refusals_on(form):
-            data = form.cleaned_data
-            corrections.correct(
-                character, form.numbers, form.details, by=request.user, reason=data["reason"], version=data["version"]
-            )
+            corrections.correct(character, form.numbers, form.details, by=request.user, **form.terms)
             return done(request, f"{character}'s sheet is saved.", character.get_absolute_url())
         # The GM has now been told what changed, so the next save may go ahead.
-        version = character.ledger_version()
-    else:
-        version = form["version"].value()
-    return page(request, "characters/correct.html", member=member, character=character, form=form, version=version)
+        seen = character.ledger_version()
+    return page(request, "characters/correct.html", member=member, character=character, form=form, seen=seen)

@@ -61,6 +61,17 @@ def test_a_correction_from_a_stale_form_would_lose_points_and_is_refused(table, 
     assert (cp(ana), rating(ana, "control")) == (25, "3D+1")
 
 
+def test_saving_it_again_changes_only_what_was_edited(table, ana):
+    version, typed = ana.ledger_version(), numbers(control="4D", sense="1D", cp=20, fp=4)
+    table.award({ana: 5})
+    table.approved(ana, pip("sense"))
+    table.downtime(30)
+    held = cp(ana)
+    corrections.correct(ana, typed, {}, by=table.gm, reason="Misread", version=version, seen=ana.ledger_version())
+    assert (cp(ana), ana.balances()[Currency.FP]) == (held, 4)
+    assert (rating(ana, "control"), rating(ana, "sense")) == ("4D", "1D+1")
+
+
 def test_a_correction_that_overtakes_a_paid_step_refunds_it(table, ana):
     table.approved(ana, pip("control"))
     corrections.correct(ana, numbers(control="4D", cp=14), {}, by=table.gm, reason="It was 4D all along")
