@@ -14,9 +14,10 @@ RETRY_AFTER = 5
 
 
 def keep(folder: Path, keeper_lock: int) -> None:
+    """It outlives the last user by a moment, so it makes no file in a folder that they may be deleting."""
     while True:
         try:
-            with holding(folder / "run/turn.lock"):
+            with holding(folder / "run/turn.lock", create=False):
                 server = Server.last_started(folder)
                 if not (server and is_held(folder / "run/users.lock")):
                     if server:

@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -13,9 +13,9 @@ def private(path: str | Path, flags: int) -> int:
 
 
 @contextmanager
-def holding(path: Path, *, shared: bool = False) -> Iterator[int]:
+def holding(path: Path, *, shared: bool = False, create: bool = True) -> Iterator[int]:
     """Wait for a lock. A child that inherits the descriptor goes on holding it after the block."""
-    descriptor = private(path, os.O_RDONLY)
+    descriptor = private(path, os.O_RDONLY) if create else os.open(path, os.O_RDONLY | os.O_NOFOLLOW)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
         yield descriptor
@@ -24,7 +24,7 @@ def holding(path: Path, *, shared: bool = False) -> Iterator[int]:
 
 
 def is_held(path: Path) -> bool:
-    with open(path, opener=private) as file:
+    with suppress(FileNotFoundError), os.fdopen(os.open(path, os.O_RDONLY | os.O_NOFOLLOW)) as file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -11,6 +12,7 @@ import pytest
 
 from jedi.hosting.postgres import account
 from jedi.hosting.postgres.cluster import Cluster
+from jedi.hosting.postgres.keeper import keep
 from jedi.hosting.postgres.locks import is_held
 from jedi.hosting.postgres.server import Server
 from jedi.hosting.postgres.sharing import private_database
@@ -177,3 +179,13 @@ def test_root_is_told_to_hand_over_a_copy_that_it_owns(tmp_path):
     (tmp_path / "PG_VERSION").write_text("15\n")
     with pytest.raises(SetupError, match="chown -R"):
         _ = Cluster(tmp_path).account
+
+
+@pytest.mark.parametrize("left", [[], ["turn.lock", "server.json"]])
+def test_the_keeper_makes_no_file_in_a_folder_that_is_being_deleted(tmp_path, left):
+    (run := tmp_path / "run").mkdir()
+    stopped = {"programs": "", "socket_folder": str(tmp_path / "gone"), "durable": False, "pid": 1}
+    for name in left:
+        (run / name).write_text(json.dumps(stopped))
+    keep(tmp_path, os.open(os.devnull, os.O_RDONLY))
+    assert {file.name for file in run.iterdir()} == set(left)
