@@ -62,10 +62,10 @@ class TableReferee:
         return list(dict.fromkeys(caveats))
 
     def time_passed(self, event: Event) -> None:
-        Fight.objects.running(event.campaign).delete()
         Move.objects.filter(campaign=event.campaign, waiting=True).update(waiting=False, scene=None)
         Roll.objects.release(event.campaign)
         if event.kind == Event.Kind.ADVENTURE_ENDED:
+            Fight.objects.running(event.campaign).delete()
             tick_skills_rolled(event)
         grants = event.entries.filter(kind=Entry.Kind.DOWNTIME) if event.kind == Event.Kind.DOWNTIME else ()
         granted = {entry.character_id: entry for entry in grants}
@@ -122,6 +122,9 @@ class TableReferee:
 
     def has_died(self, character: Character) -> bool:
         return State.of(character).condition.wound is Wound.KILLED
+
+    def has_a_fight(self, campaign: Campaign) -> bool:
+        return Fight.objects.running(campaign).exists()
 
     def open_questions(self, campaign: Campaign) -> list[Question]:
         return list(Question.objects.open_in(campaign))

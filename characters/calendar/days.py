@@ -37,6 +37,8 @@ def grant(campaign: Campaign, days: int, by: User, reason: str) -> Event:
     require_days(days, "downtime", least=1)
     if running := campaign.running_adventure():
         raise Refusal(f"Nobody trains during an adventure. End {running} first.", code=Code.ADVENTURE_RUNNING)
+    if referee.appointed().has_a_fight(campaign):
+        raise Refusal("A fight is running. End it on the GM's screen before days go by.", code=Code.UNSETTLED)
     summary, amounts = f"{counted(days, 'day')} of downtime", {Currency.DAYS: days}
     event = campaign.chronicle(Event.Kind.DOWNTIME, f"{summary}. {reason}".strip(), by=by, days=days)
     # The GM's own characters get days only while they have a use for them.

@@ -66,6 +66,7 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
         adventure=adventure,
         awarded=granted_since(adventure).awards if adventure else [],
         judgments=referee.appointed().open_questions(campaign),
+        has_a_fight=referee.appointed().has_a_fight(campaign),
         wounds=referee.appointed().wounds(campaign),
     )
 

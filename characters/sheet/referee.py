@@ -38,6 +38,9 @@ class Referee(Protocol):
 
     def has_died(self, character: Character) -> bool: ...
 
+    def has_a_fight(self, campaign: Campaign) -> bool:
+        """Whether one is running."""
+
     def open_questions(self, campaign: Campaign) -> Sequence[object]:
         """What waits for the GM's word, or for a roll to fall."""
 

@@ -210,3 +210,17 @@ def test_a_fall_goes_from_the_lure_to_the_gms_word_by_the_sheets_buttons(table, 
         assert label in who.get(bo.get_absolute_url()).text
         who.post(reverse(route, args=[Question.objects.open().get().pk]), data)
     assert fresh(bo).sheet().fallen
+
+
+def test_downtime_waits_for_the_end_of_a_fight_and_an_adventures_end_warns_of_it(table, signed_in):
+    table.character()
+    fights.start(table.campaign, by=table.gm)
+    with refused(Code.UNSETTLED):
+        table.downtime(3)
+    assert (Fight.objects.count(), fresh(table.campaign).day) == (1, 1)
+    table.calendar.start_adventure(by=table.gm)
+    assert (
+        "A fight is still running" in signed_in(table.gm).get(reverse("end_adventure", args=[table.campaign.pk])).text
+    )
+    table.calendar.end_adventure(by=table.gm, downtime=3)
+    assert not Fight.objects.exists()
