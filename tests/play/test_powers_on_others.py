@@ -650,7 +650,7 @@ def test_undoing_it_on_the_ledger_ends_it_rounds_later(table, ana, thug):
 
 
 def test_a_break_ends_it(table, dimmed, bo):
-    table.downtime(1)
+    table.adventure()
     assert under(table, bo) == []
 
 

@@ -116,6 +116,7 @@ def test_ionized_controls_clear_with_the_rounds_of_a_fight_and_with_the_calendar
         fights.end_round(table.campaign, number, by=table.gm)
         states.append(str(fresh(ship).wear))
     assert states == ["controls ionized −1D, controls frozen", "controls frozen", "undamaged"]
+    fights.end(table.campaign, by=table.gm)
     hit(ship, 0, table.player, "ion")
     table.downtime(1)
     assert str(fresh(ship).wear) == "undamaged"
