@@ -67,7 +67,7 @@ CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "TIMEOUT": None,
-        "OPTIONS": {"MAX_ENTRIES": 2000},
+        "OPTIONS": {"MAX_ENTRIES": 8000},
     }
 }
 FORM_RENDERER = "campaigns.web.widgets.Renderer"
