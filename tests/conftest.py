@@ -38,8 +38,8 @@ def pytest_configure():
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """More than the cores, since tests often wait for a browser or a server."""
-    return (os.cpu_count() or 1) + 2
+    """One more than the cores, since tests often wait for a browser or a server."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_collection_finish():

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from campaigns.models import Campaign
 from characters.models import Character, Currency
+from play import fights
 from tests.browser.steps import follow, press, told
 from tests.cast import rating
 
@@ -47,6 +48,7 @@ def test_from_an_empty_campaign_to_a_fight_and_a_first_lesson_with_nothing_typed
     gm.goto(f"/campaigns/{campaign.pk}/inbox/")
     press(gm, "Approve")
     told(gm, "Approved")
+    fights.end(campaign, by=table.gm)
     table.downtime(7)
     assert rating(dara, "control") == "1D+1"
     assert dara.sheet().knows("Concentration")

@@ -100,6 +100,7 @@ def test_a_redraw_keeps_what_was_typed_and_a_form_leads_to_its_faults_and_its_ne
     page.get_by_label("Find a power").fill("telekine")
     hears(page, "2 found")
 
+    fights.end(table.campaign, by=table.gm)
     page.goto(reverse("downtime", args=[table.campaign.pk]))
     page.get_by_label("Days of downtime").fill("3")
     with page.expect_navigation():

@@ -12,6 +12,7 @@ from unittest.mock import Mock
 import psycopg
 import pytest
 from django.db import OperationalError, connection
+from django.template import engines
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import reverse
 
@@ -71,6 +72,7 @@ def test_a_large_form_names_the_cause_when_the_temporary_folder_is_full(signed_i
     url = reverse("hang_portrait", args=[table.character().pk])
     cookie = f"sessionid={signed_in(table.player).session.session_key}"
     body = encode_multipart(BOUNDARY, {"picture": BytesIO(bytes(megabytes * MEGABYTE))})
+    monkeypatch.setattr(engines["jinja2"].env, "bytecode_cache", None)  # only the tests have one
     monkeypatch.setattr("tempfile._mkstemp_inner", Mock(side_effect=OSError(errno.ENOSPC, "")))
     monkeypatch.setattr("tempfile._O_TMPFILE_WORKS", False)
     server = RealServer()
