@@ -140,13 +140,16 @@ class PowerUse(Stake):
             act.throw(f"{use.power.name} damage", damage)
 
 
-def last_answers(character: Character, power: Power) -> Answers:
+def last_terms(character: Character, power: Power) -> dict[str, Any]:
+    """What was answered and chosen when the power was last rolled."""
     alone = Q(stake__terms__power=power.name, stake__terms__purpose="")
     on_others = Q(scene__script__power=power.name, scene__script__purpose="", scene__script__granted="")
-    last = (
-        character.moves.filter(alone | on_others).values_list("stake__terms__answers", "scene__script__answers").last()
-    )
-    return (last[0] or last[1] or {}) if last else {}
+    last = character.moves.filter(alone | on_others).values_list("stake__terms", "scene__script").last()
+    return (last[1] or last[0]) if last else {}
+
+
+def last_answers(character: Character, power: Power) -> Answers:
+    return last_terms(character, power).get("answers") or {}
 
 
 def take_costs_of_success(act: Act, use: Use) -> None:

@@ -1,11 +1,11 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from django import forms
 
 from d6.actor import Actor
-from d6.circumstances import Answers, Count, Extra, OneOf, Opposed, Question, Ruling
+from d6.circumstances import Count, Extra, OneOf, Opposed, Question, Ruling
 from d6.condition import MOST_ACTIONS
 from d6.difficulty import Unrated
 from d6.effects import Does, Whom
@@ -23,6 +23,7 @@ MOST_COUNTED = 1_000_000
 MOST_HOURS = 10_000
 MOST_LEVELS = 10
 SHARED = ("dexterity", "strength", "technical")  # the attributes whose skills may be chosen
+CHOICES = ("willing", "attribute", "enemy_attribute", "skills", "hours", "target_scale")
 
 
 class PowerForm(forms.Form):
@@ -45,7 +46,7 @@ class PowerForm(forms.Form):
     lure = LureField()
 
     def __init__(
-        self, data: Any, *, use: Use, actor: Actor, last_time: Answers, targets: Sequence[Fighter] = ()
+        self, data: Any, *, use: Use, actor: Actor, last_time: Mapping[str, Any], targets: Sequence[Fighter] = ()
     ) -> None:
         """With no data, it is filled in with the usual circumstances."""
         self.use, power = use, use.power
@@ -53,7 +54,7 @@ class PowerForm(forms.Form):
         if any(amount is Unrated.GM_SETS for each in questions if isinstance(each, OneOf) for _, amount in each.rows):
             questions += (GM_NUMBER,)
         self.questions = {f"ask_{index}": question for index, question in enumerate(questions)}
-        super().__init__(self._usual(actor, last_time) if data is None else data)
+        super().__init__(self._usual(actor, last_time, targets) if data is None else data)
         offer(self, "targets", ((each.key, each.name) for each in targets))
         bodily = (name for name, skill in actor.book.skills.items() if skill.attribute in SHARED and not skill.advanced)
         offer(self, "skills", ((name, name) for name in sorted(bodily)))
@@ -81,18 +82,21 @@ class PowerForm(forms.Form):
             self.fields[f"number_{index}"] = NumberField(f"{skill.capitalize()} difficulty", least=1)
             self.fields[f"total_{index}"] = NumberField(f"{skill.capitalize()} total")
 
-    def _usual(self, actor: Actor, last_time: Answers) -> dict[str, Any]:
-        answers = usual_answers(self.use, actor, last_time)
+    def _usual(self, actor: Actor, last_time: Mapping[str, Any], targets: Sequence[Fighter]) -> dict[str, Any]:
+        answers = usual_answers(self.use, actor, last_time.get("answers", {}))
         # The other side rolls afresh each time.
         kept = {name: each.ask for name, each in self.questions.items() if not isinstance(each, Opposed)}
-        return {name: answers[ask] for name, ask in kept.items() if ask in answers} | {
+        usual = {name: answers[ask] for name, ask in kept.items() if ask in answers} | {
             "attribute": ATTRIBUTES[0],
             "hours": 1,
-            "slowly": self.use.power.time_to_use != "1 round"
-            or bool(replace(self.use, slowly=True).so_far(actor.condition).totals),
+            "slowly": self.use.power.time_to_use != "1 round",
             "enemy_attribute": ATTRIBUTES[0],
             "refusal_levels": 1,
         }
+        if replace(self.use, slowly=True).so_far(actor.condition).totals:  # it goes on as it was begun
+            usual |= {name: last_time[name] for name in CHOICES if last_time.get(name)}
+            usual |= {"slowly": True, "targets": [it.key for it in targets if it.key in last_time.get("targets", ())]}
+        return usual
 
     @property
     def chosen(self) -> Use:

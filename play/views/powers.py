@@ -21,7 +21,7 @@ from play.forms.power import PowerForm
 from play.forms.taps import GrantForm
 from play.moves import powers
 from play.panel import Panel
-from play.stakes import last_answers
+from play.stakes import last_terms
 from play.views.screen import screen_url
 from play.views.showing import panel_for, shown
 
@@ -58,12 +58,11 @@ def use_power(request: Request, character_id: int, power_slug: str) -> HttpRespo
     # The other side comes first, and ships last.
     others.sort(key=lambda each: (bool(each.craft), each.friendly == roster[str(character.pk)].friendly))
     data = request.POST if using else request.GET if "actions" in request.GET else None
-    last_time = last_answers(character, power)
     form = PowerForm(
         data,
         use=use,
         actor=panel.actor,
-        last_time=last_time,
+        last_time=last_terms(character, power),
         targets=[each for each in others if each.key != str(character.pk)],
     )
     valid, via = form.is_valid(), request.GET.get("via")

@@ -573,6 +573,22 @@ def test_one_skill_a_round_reaches_the_target_with_the_last(table, ana, thug):
     assert under(table, thug) == ["−2 to Perception"]
 
 
+def ticked(html):
+    boxes = re.findall(r"<input[^>]* checked[^>]*>", html)
+    return {(re.search(r'name="(\w+)"', box)[1], "".join(re.findall(r'value="(.*?)"', box))) for box in boxes}
+
+
+def test_a_power_goes_on_with_the_targets_and_choices_that_it_was_begun_with(table, client, ana, bo, thug):
+    def its_page():
+        return page(client, table.gm, "use_power", ana.pk, "enhanced-coordination")
+
+    cast(table, ana, "Enhanced Coordination", bo, slowly=True, skills=("blaster",))
+    end_round(table)
+    assert ticked(its_page()) == {("targets", key(bo)), ("skills", "blaster"), ("slowly", "")}
+    end_round(table)
+    assert not ticked(its_page()) & {("targets", key(bo)), ("skills", "blaster")}
+
+
 @pytest.mark.parametrize(
     ("name", "needs"),
     [
