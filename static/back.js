@@ -4,6 +4,7 @@
 // Hidden fields that say when a form was drawn. They return with the text, so that it still counts once and
 // overwrites no later change. The other hidden fields say what the form is about.
 const STAMPS = ["once", "version", "seen", "price", "doubted"];
+const ALWAYS_NEW = ["csrfmiddlewaretoken", "shown", "opened"]; // the last two describe the fields that are not put back
 const NEVER_KEPT = "[type=hidden], [type=password], [type=file], [readonly], [hx-post]"; // the last saves itself
 
 const { account, sentBack } = document.body.dataset;
@@ -34,7 +35,7 @@ function isEdited(field) {
 const changedIn = (form) => typedIn(form).filter((field) => isEdited(field) || typedBefore.includes(keyOf(field)));
 
 function subject(form) {
-  const about = fields(form).filter(({ type, name }) => type === "hidden" && ![...STAMPS, "csrfmiddlewaretoken"].includes(name));
+  const about = fields(form).filter(({ type, name }) => type === "hidden" && ![...STAMPS, ...ALWAYS_NEW].includes(name));
   return JSON.stringify([form.getAttribute("action"), ...about.map(({ name, value }) => [name, value])]);
 }
 

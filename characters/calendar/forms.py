@@ -61,9 +61,6 @@ class CorrectAdventureForm(StartAdventureForm):
             self.initial.update(title=adventure.title, summary=adventure.summary, took=adventure.took())
         if not adventure or adventure.is_running:
             del self.fields["took"]
-        for name in ("title", "summary"):
-            # So that a stale form saves only what was changed on it. A change of days makes it stale anyway.
-            self.fields[name].show_hidden_initial = True
 
     @property
     def changes(self) -> dict[str, Any]:

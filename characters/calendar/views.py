@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models import Adventure, Member
 from campaigns.web.current import get_or_refuse, require_current, seen_by
+from campaigns.web.edits import editing
 from campaigns.web.pages import Request, done, gm_membership, membership, page, posted, refusals_on
 from characters.calendar import current
 from characters.calendar.adventures import granted_since
@@ -87,6 +88,7 @@ def correct_adventure(request: Request, campaign_id: int, adventure_id: int) -> 
         if seen_by(request) is None:
             raise Http404
         return page(request, "characters/correct_adventure.html", member=member, form=form, adventure=None)
+    editing(form, [form["title"], form["summary"]])  # a change of days makes the form stale anyway
     if form.is_valid():
         with refusals_on(form):
             calendar.correct_adventure(adventure, by=request.user, **form.changes)

@@ -31,11 +31,13 @@ def correct(
     by: User,
     reason: str,
     version: int | None = None,
+    opened: int | None = None,
     seen: int | None = None,
 ) -> None:
     """`version` is the ledger's length when the GM opened the form, and `seen` when they were last told of changes.
 
-    A number that is still as the form showed it is left as it now stands.
+    Back brings what was typed into a newer form, which shows the other numbers as of `opened`. A number that is still
+    as either form showed it is left as it now stands.
     """
     with character.changing(by) as member:
         member.require_gm()
@@ -45,11 +47,15 @@ def correct(
             raise StaleSheet(character, seen or version)
         character.describe(details)
         sheet, balances = character.sheet(), character.balances()
-        shown = _numbers_at(character, latest if version is None else version)
-        typed = dict.fromkeys(shown.stats, 0) | dict(numbers.stats)
-        values = {stat: value for stat, value in typed.items() if value != shown.stats.get(stat, 0)}
-        edited = {currency: held for currency, held in numbers.balances.items() if held != shown.balances[currency]}
-        amounts = {currency: held - balances[currency] for currency, held in edited.items()}
+        versions = {each for each in (version, opened) if each is not None} or {latest}
+        shown = [_numbers_at(character, each) for each in versions]
+        typed = {stat: 0 for each in shown for stat in each.stats} | dict(numbers.stats)
+        values = {stat: value for stat, value in typed.items() if all(value != s.stats.get(stat, 0) for s in shown)}
+        amounts = {
+            currency: held - balances[currency]
+            for currency, held in numbers.balances.items()
+            if all(held != each.balances[currency] for each in shown)
+        }
         if sheet.with_values(values) != sheet or any(amounts.values()):
             require_reason(reason)
             numbers.add_own_skills(character.campaign)

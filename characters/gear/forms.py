@@ -55,9 +55,6 @@ class GearForm(forms.Form):
         self.fit(character)
         if piece or not character.is_accepted:
             del self.fields["pay"]
-        for name in names:
-            # The form remembers what it was opened with, so a stale one saves only what was changed on it.
-            self.fields[name].show_hidden_initial = bool(piece)
 
     @staticmethod
     def table() -> gear_tables.Listing:

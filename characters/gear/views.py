@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
+from campaigns.web.edits import editing
 from campaigns.web.pages import Request, back, done, page, posted, refusals_on
 from characters.gear.forms import GEAR_FORMS, CreditsForm, GearForm
 from characters.gear.models import Armor
@@ -72,7 +73,7 @@ def add_gear(request: Request, character_id: int, gear_kind: str) -> HttpRespons
 def edit_gear(request: Request, character_id: int, gear_kind: str, gear_id: int) -> HttpResponse:
     character, member = managed_character(request, character_id)
     piece = get_object_or_404(form_for(gear_kind).model.objects, character=character, pk=gear_id)
-    form = form_for(gear_kind)(posted(request), character=character, piece=piece)
+    form = editing(form_for(gear_kind)(posted(request), character=character, piece=piece))
     if form.is_valid():
         with refusals_on(form):
             piece.change(form.changes, by=request.user)

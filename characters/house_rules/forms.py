@@ -9,13 +9,11 @@ from d6.settings.setting import Dice, Number, Options
 
 
 class HouseRulesForm(forms.Form):
-    """Each field carries the value that it was opened with, so only what this GM changed is saved."""
-
     def __init__(self, *args: Any, rules: HouseRules) -> None:
         super().__init__(*args)
         for name, setting in SETTINGS.items():
             self.fields[name] = field = _field(setting, rules)
-            field.label, field.show_hidden_initial = setting.label, True
+            field.label = setting.label
 
     def clean(self) -> None:
         for name, value in list(self.cleaned_data.items()):

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from campaigns.refusal import Refusal
+from campaigns.web.edits import editing
 from campaigns.web.pages import Request, done, page, posted, refusals_on, sent
 from characters.journal import ranks
 from characters.journal.forms import NotesForm, PageForm, RankForm
@@ -56,7 +57,7 @@ def lesson_notes(request: Request, character_id: int, lesson_id: int) -> HttpRes
     home, onward = reverse("journal", args=[character.pk]), request.GET.get("next", "")
     if not onward.startswith(home):
         onward = address_of(ending) if ending else home
-    form = NotesForm(posted(request), lesson=lesson, voices=voices)
+    form = editing(NotesForm(posted(request), lesson=lesson, voices=voices))
     if form.is_valid():
         with refusals_on(form):
             LessonNote.objects.write(lesson, form.texts, by=request.user)

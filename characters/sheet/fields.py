@@ -32,6 +32,9 @@ class DiceField(forms.Field):
         except DiceCodeError as error:
             raise forms.ValidationError(str(error)) from None
 
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.to_python(self.prepare_value(initial)), data)
+
 
 class CountField(forms.IntegerField):
     """A whole number of points or days. Left blank, it is 0."""

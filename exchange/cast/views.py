@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
 from campaigns.refusal import Code, Refusal
+from campaigns.web.edits import editing
 from campaigns.web.pages import Request, back, done, gm_membership, number_in, page, posted, refusals_on, sent
 from campaigns.web.sizes import takes_up_to
 from characters.house_rules.tables import CampaignTables
@@ -111,7 +112,7 @@ def library_entry(request: Request, campaign_id: int, entry_key: str) -> HttpRes
     member = gm_membership(request, campaign_id)
     if not (entry := _entry(member, entry_key)):
         raise Http404
-    form = TagsForm(posted(request), initial={"tags": ", ".join(entry.tags)})
+    form = editing(TagsForm(posted(request), initial={"tags": ", ".join(entry.tags)}))
     if entry.pk and form.is_valid():
         entry.set_tags(form.cleaned_data["tags"], by=request.user)
         return done(request, f"{entry}'s tags are saved.", request.path)

@@ -11,6 +11,7 @@ from django.db.models import Model
 from django.http import QueryDict
 from pydantic import TypeAdapter
 
+from campaigns.web.form_data import Typed, sent, untouched
 from characters.creation.draft import Whose
 from characters.creation.forms.power_lines import write_new_powers
 from characters.creation.numbers import NewPower
@@ -24,7 +25,6 @@ from d6.words import counted, listed
 from exchange.formats.parsed import WrittenCharacter, WrittenShip
 from exchange.formats.readers.node import paragraphs
 from exchange.formats.words import printable, quoted
-from exchange.importing.form_data import Typed, sent, untouched
 from exchange.importing.forms import MOST_SHOWN, ImportedSheetForm, ImportedShipForm, whose_choices
 from exchange.importing.matching.character import LAYOUT, readings_of, recognise
 from exchange.importing.matching.remarks import Question, Recognised, RecognisedShip, Remark, Verdict

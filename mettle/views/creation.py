@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
+from campaigns.web.edits import editing
 from campaigns.web.pages import Request, done, gm_membership, membership, page, posted, refusals_on
 from characters.creation.corrections import StaleSheet
 from characters.creation.views.opening import entered, unaccepted_character
@@ -71,7 +72,9 @@ def correct(request: Request, character_id: int) -> HttpResponse:
     character, member = gms_character(request, character_id)
     if not character.is_accepted:
         return redirect("edit_opening", character.pk)
-    form = CorrectionForm(posted(request), Sheet.of(character), version=character.ledger_version())
+    version = character.ledger_version()
+    form = CorrectionForm(posted(request), Sheet.of(character), version=version, opened=version)
+    editing(form, [form["name"]])  # the ledger tells which numbers have changed
     seen = form["seen"].value()
     if form.is_valid():
         with refusals_on(form):

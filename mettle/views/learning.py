@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.refusal import Code, Refusal
+from campaigns.web.edits import editing
 from campaigns.web.pages import Request, back, done, gm_membership, membership, page, posted, refusals_on, sent
 from characters.models import Character
 from characters.sheet.fields import ReasonForm
@@ -78,7 +79,7 @@ def _waiting(request: Request, character: Character) -> Purchase:
 def house_rules(request: Request, campaign_id: int) -> HttpResponse:
     member = (gm_membership if request.method == "POST" else membership)(request, campaign_id)
     rules = HouseRules.objects.of(member.campaign)
-    form = HouseRulesForm(posted(request), initial=model_to_dict(rules))
+    form = editing(HouseRulesForm(posted(request), initial=model_to_dict(rules)))
     if form.is_valid():
         with refusals_on(form):
             HouseRules.objects.change(member.campaign, by=request.user, **form.cleaned_data)

@@ -23,12 +23,8 @@ from play.stations import Situation
 
 
 class SharedForm(forms.Form):
-    """It remembers what it was opened with, so that a stale one saves only what was changed on it."""
-
     def __init__(self, data: QueryDict | None, *, of: object | None = None) -> None:
         super().__init__(data, initial={name: getattr(of, name) for name in self.base_fields} if of else None)
-        for field in self.fields.values():
-            field.show_hidden_initial = bool(of)
 
     @property
     def changes(self) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
+from campaigns.web.edits import editing
 from campaigns.web.pages import Request, done, membership, page, posted, refusals_on, sent
 from characters.rules.rulebook import rulebook
 from d6.odds import chance
@@ -49,7 +50,7 @@ def take_station(request: Request, ship_id: int) -> HttpResponse:
 @require_POST
 def mark_wear(request: Request, ship_id: int) -> HttpResponse:
     ship, member = _visible_ship(request, ship_id)
-    form = WearForm(request.POST, ship=ship)
+    form = editing(WearForm(request.POST, ship=ship))
     if form.is_valid():
         ship.mark_wear(form.changes, by=request.user)
         return done(request, f"{ship}: {ship.wear}.", ship.get_absolute_url())
@@ -68,7 +69,7 @@ def new_ship(request: Request, campaign_id: int) -> HttpResponse:
 
 def edit_ship(request: Request, ship_id: int) -> HttpResponse:
     ship, member = _visible_ship(request, ship_id)
-    form = ShipForm(posted(request), member=member, book=rulebook(member.campaign), of=ship)
+    form = editing(ShipForm(posted(request), member=member, book=rulebook(member.campaign), of=ship))
     if form.is_valid():
         ship.edit(form.changes, by=request.user)
         return done(request, "Saved.", ship.get_absolute_url())
@@ -85,7 +86,7 @@ def remove_ship(request: Request, ship_id: int) -> HttpResponse:
 def ship_weapon(request: Request, ship_id: int, ship_weapon_id: int | None = None) -> HttpResponse:
     ship, member = _visible_ship(request, ship_id)
     weapon = None if ship_weapon_id is None else get_object_or_404(ship.weapons, pk=ship_weapon_id)
-    form = ShipWeaponForm(posted(request), book=rulebook(member.campaign), of=weapon)
+    form = editing(ShipWeaponForm(posted(request), book=rulebook(member.campaign), of=weapon))
     if form.is_valid():
         with refusals_on(form):
             if weapon:
@@ -131,7 +132,7 @@ def _card(
         for key, station in rolls.items()
         if station.check and situation.difficulty and not station.working.pool.fault
     }
-    forms = {"form": form, "wear_form": WearForm(None, ship=ship), **bound}
+    forms = {"form": form, "wear_form": editing(WearForm(None, ship=ship)), **bound}
     last_hit = (
         log(member).filter(key=f"{ship.key}: hit", taken_back=False, pk__in=log(member).values("pk")[:20]).first()
     )

@@ -5,6 +5,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.browser.steps import press, turn_to
+from tests.cast import cp, rating
 
 RESTORE = "dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))"
 NAME = "input[name=name]"
@@ -65,6 +66,12 @@ def test_a_refused_form_keeps_only_what_was_typed_and_shows_the_rest_as_it_is_no
     gm.goto(address)
     expect(skills).to_have_value("first aid 5D")
     expect(gm.locator("[name=cp]")).to_have_value("15")
+    table.award({ana: 3})
+    gm.locator("[name=reason]").fill("Missed")
+    for _ in ("is told of the awards", "saves"):
+        with gm.expect_navigation():
+            press(gm, "Save the sheet")
+    assert (cp(ana), rating(ana, "first aid")) == (18, "5D")
 
 
 def test_after_signing_out_back_shows_nothing_and_nothing_typed_is_kept(gm):

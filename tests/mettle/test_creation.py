@@ -15,6 +15,7 @@ from mettle.octoid import add_octoid
 from mettle.sheet import Sheet, skill, spell, talent, trait
 from tests.cast import fresh
 from tests.mettle.cast import MELEE, SUBTERFUGE, TRAPS, ranks, sheet
+from tests.pages import form_with
 from tests.refusals import refused
 
 TYPED = {"name": "Bill", "Strength": 7, "Dexterity": 11, "Intelligence": 8, "Mettle": 6}
@@ -172,3 +173,14 @@ def test_an_invitation_offers_the_powers_only_if_its_game_has_them(table, client
     for campaign, offered in [(table.campaign, False), (Campaign.objects.start(by=table.gm, name="Rim"), True)]:
         invitation = Invitation.objects.to_campaign(campaign, by=table.gm, role=Role.PLAYER)
         assert ("Powers" in client.get(invitation.get_absolute_url()).text) == offered
+
+
+def test_a_correction_left_open_keeps_a_new_name_and_house_rules_keep_a_new_price(table, signed_in):
+    gm, bill = signed_in(table.gm), table.character()
+    for url, first, second in [
+        (reverse("correct", args=[bill.pk]), {"name": "William"}, {"Melee": "2", "reason": "A slip"}),
+        (reverse("house_rules", args=[table.campaign.pk]), {"xp_price": "7"}, {"automatic_approval": "on"}),
+    ]:
+        opened = form_with(name := next(iter(first)), gm.get(url))
+        assert [gm.post(url, opened | edits).status_code for edits in (first, second)] == [302, 302]
+        assert form_with(name, gm.get(url))[name] == [first[name]]

@@ -1,9 +1,5 @@
-import re
-from urllib.parse import urlencode
-
 import pytest
 from django.core.exceptions import PermissionDenied
-from django.http import QueryDict
 from django.urls import reverse
 
 from campaigns.refusal import Code
@@ -16,6 +12,7 @@ from play.moves import attacks, rounds, turns, wounds
 from play.stations import Situation, roll_at
 from tests.cast import fresh
 from tests.d6.loaded_dice import Loaded
+from tests.pages import form_with
 from tests.refusals import refused
 from tests.ships import freighter
 
@@ -90,15 +87,6 @@ def test_nobody_rolls_anothers_character_and_only_a_gm_removes_a_ship(table, shi
         ship.mark_wear({"moves_lost": 1}, by=table.player)
 
 
-def test_a_stale_form_saves_only_what_was_changed_on_it(table, ship, signed_in):
-    player, url = signed_in(table.player), reverse("edit_ship", args=[ship.pk])
-    opened = dict(re.findall(r'name="initial-(\w+)"(?: value="([^"]*)")?', player.get(url).text))
-    ship.edit({"hull": 18}, by=table.other)
-    sent = opened | {f"initial-{name}": value for name, value in opened.items()} | {"shields": ""}
-    assert player.post(url, sent).status_code == 302
-    assert (fresh(ship).hull, ship.shields) == (18, 0)
-
-
 def test_a_bad_code_comes_back_beside_its_field(table, ship, ana, signed_in):
     player = signed_in(table.player)
     card = player.post(reverse("new_ship", args=[table.campaign.pk]), {"name": "Wreck", "hull": "lots"})
@@ -143,9 +131,7 @@ def test_a_hit_is_dealt_and_repaired_from_the_card(table, ship, signed_in):
     player = signed_in(table.player)
     player.post(reverse("deal_hit", args=[table.campaign.pk]), {"who": ship.key, "damage": "19", "resisted": 10})
     assert fresh(ship).wear.damage.label == "heavily damaged"
-    card = player.get(ship.get_absolute_url()).text
-    assert "Take the hit back" in card
-    opened = QueryDict(urlencode(re.findall(r'name="(initial-\w+)" value="([^"]*)"', card)), mutable=True)
-    opened["damage"] = "1"
-    player.post(reverse("ship_wear", args=[ship.pk]), dict(opened.lists()))
+    card = player.get(ship.get_absolute_url())
+    assert "Take the hit back" in card.text
+    player.post(reverse("ship_wear", args=[ship.pk]), form_with("moves_lost", card) | {"damage": "1", "faults": []})
     assert str(fresh(ship).wear) == "lightly damaged"

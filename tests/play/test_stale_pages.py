@@ -87,19 +87,6 @@ def test_a_correction_of_an_adventure_that_was_called_off_keeps_its_words(table,
     assert "They got away." in refused.text
 
 
-def test_a_stale_correction_of_an_adventure_saves_only_what_was_changed_on_it(table, gm):
-    adventure = table.calendar.start_adventure(by=table.gm, title="Typo")
-    url = reverse("correct_adventure", args=[table.campaign.pk, adventure.pk])
-    shown = gm.get(url)
-    assert 'name="initial-title" value="Typo"' in shown.text
-    stale = form_on(shown) | {"title": "Typo", "initial-title": "Typo"}
-    gm.post(url, stale | {"title": "Cold Cargo"})
-    gm.post(url, stale | {"summary": "They got away."})
-    assert (fresh(adventure).title, fresh(adventure).summary) == ("Cold Cargo", "They got away.")
-    gm.post(url, stale | {"title": "Warm Cargo"})
-    assert (fresh(adventure).title, fresh(adventure).summary) == ("Warm Cargo", "They got away.")
-
-
 def test_reopening_takes_back_only_the_ending_that_was_shown(table, gm):
     table.adventure()
     adventure = table.campaign.latest_adventure()

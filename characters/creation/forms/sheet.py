@@ -165,6 +165,7 @@ class CorrectionTerms(forms.Form):
 
     reason = ReasonField(required=False, help_text="Needed if a number changes. It goes on the ledger.")
     version = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=10**9)
+    opened = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=10**9, required=False)
     seen = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=10**9, required=False)
 
     @property
@@ -178,6 +179,6 @@ class CorrectionForm(SheetForm, CorrectionTerms):
         version = character.ledger_version()
         numbers = Numbers(character.sheet().stats, character.balances())
         super().__init__(*args, member=member, character=character, numbers=numbers)
-        self.initial["version"] = version
+        self.initial.update(version=version, opened=version)
         if character.kind != Character.Kind.PLAYER:
             self.initial["reason"] = "Edited by the GM"

@@ -1,9 +1,11 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
+from campaigns.web.edits import editing
 from campaigns.web.pages import Request, done, page, posted, refusals_on
 from characters.creation import corrections
 from characters.creation.forms.sheet import CorrectionForm
+from characters.sheet.character import DETAILS
 from characters.sheet.loading import gms_character
 
 
@@ -12,6 +14,7 @@ def correct(request: Request, character_id: int) -> HttpResponse:
     if not character.is_accepted:
         return redirect("edit_opening", character.pk)
     form = CorrectionForm(posted(request), member=member, character=character)
+    editing(form, [bound for bound in form if bound.name in DETAILS])  # the ledger tells which numbers have changed
     seen = form["seen"].value()
     if form.is_valid():
         with refusals_on(form):

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
 from campaigns.refusal import Code, Refusal
+from campaigns.web.edits import editing
 from campaigns.web.pages import DAMAGED, Request, done, membership, page, posted, refusals_on, sent
 from characters.creation.forms.opening import OpeningForm
 from characters.creation.opening import Opening
@@ -43,7 +44,7 @@ def edit_opening(request: Request, character_id: int) -> HttpResponse:
     if hasattr(opening, "draft"):
         # Only the creator knows how the dice were spent, and so which limits a change breaks.
         return redirect(opening.draft)
-    form = OpeningForm(posted(request), member=member, opening=opening)
+    form = editing(OpeningForm(posted(request), member=member, opening=opening))
     if form.is_valid():
         with refusals_on(form):
             opening.submit(form.numbers, form.details, by=request.user, under_way=form.training_under_way)

@@ -1,10 +1,13 @@
 """The GM adds, changes, hides and reveals a campaign's powers."""
 
+from itertools import chain
+
 from django.http import Http404, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.refusal import Code, Refusal
+from campaigns.web.edits import editing
 from campaigns.web.pages import DAMAGED, Request, done, gm_membership, page, posted, refusals_on
 from characters.house_rules.powers import CampaignPowers
 from characters.rules.lore import lore
@@ -35,6 +38,7 @@ def edit_power(request: Request, campaign_id: int, slug: str) -> HttpResponse:
         raise Http404
     power = amended.powers[found.name]
     form = PowerForm(posted(request), power=power, book=rulebook_for(member), secret=power.name in amended.secrets)
+    editing(form, chain(form, *form.rolls, *form.effects))
     if form.is_valid():
         with refusals_on(form):
             name, secret = form.cleaned_data.get("name", power.name), form.cleaned_data["secret"]

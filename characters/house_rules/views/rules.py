@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from campaigns.models import Campaign
+from campaigns.web.edits import editing
 from campaigns.web.pages import DAMAGED, Request, done, gm_membership, membership, page, posted, refusals_on, sent
 from characters.house_rules.forms import HouseRulesForm, PresetForm
 from characters.house_rules.rules import CampaignRules, Outcome, example_book
@@ -17,7 +18,7 @@ from d6.words import counted
 def house_rules(request: Request, campaign_id: int) -> HttpResponse:
     member = (gm_membership if request.method == "POST" else membership)(request, campaign_id)
     campaign, table = member.campaign, CampaignRules(member.campaign)
-    form = HouseRulesForm(posted(request), rules=campaign.rules)
+    form = editing(HouseRulesForm(posted(request), rules=campaign.rules))
     if form.is_valid():
         with refusals_on(form):
             return _saved(request, campaign, table.change(form.changes, by=request.user))
@@ -37,7 +38,7 @@ def house_rules(request: Request, campaign_id: int) -> HttpResponse:
 def try_house_rules(request: Request, campaign_id: int) -> HttpResponse:
     """The examples under the values in the GM's form, before any is saved."""
     rules = gm_membership(request, campaign_id).campaign.rules
-    form = HouseRulesForm(request.GET, rules=rules)
+    form = editing(HouseRulesForm(request.GET, rules=rules))
     context = {"form": form, "settings": SETTINGS.values(), "book": example_book(replace(rules, **form.changes))}
     return render(request, "characters/house_rules/tried.html", context)
 

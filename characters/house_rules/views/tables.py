@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.models import Member
 from campaigns.refusal import Code, Refusal
+from campaigns.web.edits import editing
 from campaigns.web.pages import DAMAGED, Request, done, gm_membership, page, posted, refusals_on
 from characters.house_rules.table_forms import RowForm, SkillForm, SpeciesForm, TemplateForm
 from characters.house_rules.tables import CampaignTables, OwnTable
@@ -28,7 +29,7 @@ def campaign_tables(request: Request, campaign_id: int) -> HttpResponse:
 
 def species(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_membership(request, campaign_id)
-    form = SpeciesForm(posted(request), named(request, rulebook(member.campaign).species))
+    form = editing(SpeciesForm(posted(request), named(request, rulebook(member.campaign).species)))
     if form.is_valid():
         with refusals_on(form):
             CampaignTables(member.campaign).save_species(form.row, by=request.user, new=form.new)
@@ -38,7 +39,7 @@ def species(request: Request, campaign_id: int) -> HttpResponse:
 
 def template(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_membership(request, campaign_id)
-    form = TemplateForm(posted(request), named(request, templates(member.campaign)), rulebook(member.campaign))
+    form = editing(TemplateForm(posted(request), named(request, templates(member.campaign)), rulebook(member.campaign)))
     if form.is_valid():
         with refusals_on(form):
             CampaignTables(member.campaign).save_template(form.row, by=request.user, new=form.new)

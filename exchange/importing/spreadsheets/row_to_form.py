@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from textwrap import shorten
 
+from campaigns.web.form_data import sent
 from d6.circumstances import Counts
 from d6.difficulty import Level
 from d6.effects import Does
@@ -12,7 +13,6 @@ from d6.powers import Power
 from d6.rulebook import Rulebook
 from d6.words import counted
 from exchange.formats.secrets import without_secrets
-from exchange.importing.form_data import sent
 from exchange.importing.spreadsheets import notation
 from exchange.importing.spreadsheets.columns import OVERFLOW, Cells, all_columns, detail_columns, roll_column
 from exchange.importing.spreadsheets.notation import ALWAYS

@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
+from campaigns.web.form_data import untouched
 from d6.powers import Catalogue, Power
 from d6.rulebook import Rulebook
 from exchange.formats.cells import Cell
-from exchange.importing.form_data import untouched
 from exchange.importing.spreadsheets.columns import Cells, detail_columns, main_columns, roll_column
 from exchange.importing.spreadsheets.notation import ALWAYS, VARIES
 from powers.own import SOURCE

@@ -23,8 +23,7 @@ def credits(character):
 
 def as_shown(form):
     """What a browser would send back for a form that nobody touched."""
-    shown = {bound.name: "" if bound.value() is None else str(bound.value()) for bound in form}
-    return shown | {f"initial-{name}": value for name, value in shown.items()}
+    return {bound.name: "" if bound.value() is None else str(bound.value()) for bound in form}
 
 
 def pistol(character):
@@ -53,14 +52,6 @@ def test_a_weapon_that_cannot_be_read_comes_back_as_typed(table, brix, signed_in
     assert response.status_code == 422
     assert 'value="a lot"' in response.text
     assert "Write damage like" in response.text
-
-
-def test_a_stale_form_saves_only_what_was_changed_on_it(table, brix, signed_in):
-    (weapon := pistol(brix)).add(by=table.player)
-    stale = as_shown(GEAR_FORMS["weapon"](None, character=brix, piece=weapon))
-    weapon.change({"notes": "Scoped", "damage": Damage((13,))}, by=table.gm)
-    signed_in(table.player).post(weapon.get_absolute_url(), stale | {"ammo": "12"})
-    assert (fresh(weapon).ammo, weapon.notes, str(weapon.damage)) == (12, "Scoped", "4D+1")
 
 
 def test_undoing_a_purchase_returns_the_credits_and_takes_the_gear(table, brix):

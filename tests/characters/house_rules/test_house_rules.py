@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from html import unescape
 
 import pytest
 from django.core.exceptions import PermissionDenied
@@ -38,7 +39,7 @@ def effects(outcome):
 def as_sent(response):
     """What a browser would send from the page's forms, left as they are."""
     inputs = (dict(re.findall(r'([\w-]+)(?:="([^"]*)")?', tag)) for tag in re.findall(r"<input([^>]*)>", response.text))
-    return {i["name"]: i.get("value", "") for i in inputs if i.get("type") != "radio" or "checked" in i}
+    return {i["name"]: unescape(i.get("value", "")) for i in inputs if i.get("type") != "radio" or "checked" in i}
 
 
 def test_each_change_is_in_the_chronicle_in_words_and_no_change_is_not(table, change):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
-from django.forms import BaseForm, MultipleChoiceField
+from django.forms import BoundField, MultipleChoiceField
 from django.http import QueryDict
 
 Typed = dict[str, list[str]]
 
 
-def untouched(*forms: BaseForm) -> Typed:
+def untouched(*forms: Iterable[BoundField]) -> Typed:
     typed: Typed = {}
     for bound in (bound for form in forms for bound in form):
         value = bound.field.prepare_value(bound.initial)

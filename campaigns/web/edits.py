@@ -1,0 +1,76 @@
+"""A form that was left open while someone else changed the same thing undoes none of their work.
+
+The page carries a checksum of each line or choice that it showed. When it comes back, that tells what was edited on it
+from what has changed since.
+"""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TypeVar
+from zlib import crc32
+
+from django.forms import BaseForm, BoundField, MultipleChoiceField, Textarea
+
+from campaigns.web.form_data import untouched
+
+F = TypeVar("F", bound=BaseForm)
+SHOWN = "shown"
+
+
+def editing(form: F, fields: Iterable[BoundField] | None = None) -> F:
+    """Call it before the form is validated. `fields` are those to look after, if they aren't just the form's own."""
+    watched = {bound.html_name: bound for bound in (form if fields is None else fields)}
+    stored = untouched(watched.values())
+    form.initial[SHOWN] = json.dumps(
+        {name: _checksum(values) for name, values in stored.items()}, separators=(",", ":")
+    )
+    if (shown := _shown(form)) is None:
+        return form
+
+    data, clashes = form.data.copy(), []  # type: ignore[attr-defined]
+    for name, bound in watched.items():
+        typed, now, before = data.getlist(name), stored[name], str(shown.get(name, ""))
+        if _checksum(now) in (before, _checksum(typed)):
+            continue
+        if _checksum(typed) == before:
+            data.setlist(name, now)
+        elif isinstance(bound.field, MultipleChoiceField) or isinstance(bound.field.widget, Textarea):
+            both = _merged(before.split(), _parts(typed), _parts(now))
+            data.setlist(name, both if isinstance(bound.field, MultipleChoiceField) else ["\n".join(both)])
+            clashes.append(f"“{bound.label}” was changed while this form was open. It now has both sets of changes.")
+        else:
+            clashes.append(f"“{bound.label}” was changed to “{_words(bound, now)}” while this form was open.")
+        bound.form.data = data
+    for clash in clashes and [*clashes, "Nothing is saved yet. Check the form, and save it again."]:
+        form.add_error(None, clash)
+    return form
+
+
+def _shown(form: BaseForm) -> dict[str, object] | None:
+    with suppress(ValueError, TypeError):
+        return dict(json.loads(form.data.get(SHOWN, "")))
+    return None
+
+
+def _parts(values: list[str]) -> list[str]:
+    return [line for value in values for line in value.strip().splitlines()]
+
+
+def _sum(part: str) -> str:
+    return f"{crc32(part.encode()):x}"
+
+
+def _checksum(values: list[str]) -> str:
+    """A browser sends choices in the page's order, and lines with its own endings."""
+    return " ".join(map(_sum, _parts(sorted(values))))
+
+
+def _merged(before: list[str], typed: list[str], now: list[str]) -> list[str]:
+    kept = [part for part in typed if part in now or _sum(part) not in before]
+    return kept + [part for part in now if part not in typed and _sum(part) not in before]
+
+
+def _words(bound: BoundField, values: list[str]) -> str:
+    labels = {str(value): label for value, label in getattr(bound.field, "choices", ()) if isinstance(label, str)}
+    return labels.get(value := "".join(values), value)
