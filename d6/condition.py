@@ -137,8 +137,10 @@ class Condition:
     @property
     def next_turn(self) -> int | None:
         """The pass of this round in which they act next, from 0, if they do."""
-        is_held = any(each.does is Does.CANNOT_ACT and each.since <= self.round for each in self.imposed)
-        return self.turns if self.actions_left and not (self.is_down or is_held) else None
+        return self.turns if self.actions_left and not (self.is_down or self._is_under(Does.CANNOT_ACT)) else None
+
+    def _is_under(self, does: Does) -> bool:
+        return any(each.does is does and each.since <= self.round for each in self.imposed)
 
     @property
     def hindrance(self) -> tuple[bool, bool, int, int]:
@@ -164,7 +166,7 @@ class Condition:
     @property
     def is_down(self) -> bool:
         """Out of a fight, as far as shows without the sheet: any power that is up may be holding off the pain."""
-        if self.pain_eased or self.powers or any(each.does is Does.IGNORES_PAIN for each in self.imposed):
+        if self.pain_eased or self.powers or self._is_under(Does.IGNORES_PAIN):
             return self.wound is Wound.KILLED
         return self.knocked_out or self.wound >= Wound.INCAPACITATED or self.wear.damage is HullDamage.DESTROYED
 

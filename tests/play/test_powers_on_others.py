@@ -446,6 +446,15 @@ def test_anothers_pain_is_controlled_from_the_next_round_until_a_new_wound(table
     assert pool(table, bo, "dodge") == "1D"
 
 
+def test_the_incapacitated_get_no_turn_until_the_round_after_their_pain_is_eased(table, ana, bo, thug):
+    hurt(table, bo, Harm.INCAPACITATED)
+    end_round(table)
+    cast(table, ana, "Control Another's Pain", bo)
+    assert actor(table, bo).condition.next_turn is None
+    end_round(table)
+    assert actor(table, bo).condition.next_turn == 0
+
+
 def test_one_who_is_returned_to_consciousness_has_the_next_round(table, ana, bo, thug):
     hurt(table, bo, Harm.INCAPACITATED)
     cast(table, ana, "Return Another to Consciousness", bo)
