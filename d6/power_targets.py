@@ -124,8 +124,11 @@ def chance_against(use: Use, user: Fighter, target: Fighter, option: Option | No
 
 def use_on(
     scene: Scene, key: str, use: Use, targets: Sequence[str], *, willing: bool, mark: str, name: str
-) -> dict[str, int]:
-    """Returns its margin against each target on whom it worked. `name` is the power's, as the players may know it."""
+) -> tuple[dict[str, int], list[str]]:
+    """Returns its margin against each target on whom it worked or, if it is half rolled, those it may go on with.
+
+    `name` is the power's, as the players may know it.
+    """
     user = scene[key]
     use.require_possible(user.actor)
     slots, due = {target: f"0.{number}" for number, target in enumerate(targets)}, use.rolls_due(user.condition)
@@ -141,7 +144,7 @@ def use_on(
         for step in steps_against(use, user, scene[targets[0]], {}):
             _require_dice(step)  # before anyone is asked
         scene.change(key, user.condition.after_acting() if scene.in_fight else user.condition)
-        return {}
+        return {}, []
     resisted = _resist(scene, use, due, slots, willing)
     steps = {target: steps_against(use, user, scene[target], resisted[target]) for target in targets}
     numbers = {target: [step.difficulty.number for step in its] for target, its in steps.items()}
@@ -153,7 +156,7 @@ def use_on(
     if made and (condition := use.half_raised(actor, totals, easiest)):
         scene.change(key, condition)
         scene.say(key, f"goes on with {name} in the next round")
-        return {}
+        return {}, made
 
     def margin(difficulties: list[int]) -> int:
         return max(use.margin(*use.in_full(user.condition, totals, difficulties)), 0)
@@ -176,7 +179,7 @@ def use_on(
     if made and key not in targets:
         shared = [each for each in use.effects(margin(easiest)) if each.on is Whom.GROUP and not each.only_if]
         work.impose("0.user", key, shared, use.given(margin(easiest), totals[-1]))
-    return margins
+    return margins, []
 
 
 def _require_dice(step: RollToMake) -> None:

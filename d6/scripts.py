@@ -30,6 +30,7 @@ Namer = Callable[[Fighter], str]
 class Outcome:
     results: list[Result] = field(default_factory=list)
     margins: dict[str, int] = field(default_factory=dict)  # of a power, by each target on whom it worked
+    reached: list[str] = field(default_factory=list)  # by every roll so far of a power that goes on next round
 
 
 def _names(scene: Scene, keys: list[str], name: Namer) -> str:
@@ -148,12 +149,12 @@ class Using:
                     power_targets.Work(scene, self.user, use, name, self.mark).grant(tap, self.targets)
             return Outcome()
         try:
-            margins = power_targets.use_on(
+            margins, reached = power_targets.use_on(
                 scene, self.user, use, self.targets, willing=self.willing, mark=self.mark, name=name
             )
         except AnswerError as error:
             raise Refusal(str(error), code=Code.INVALID) from None
-        return Outcome(margins=margins)
+        return Outcome(margins=margins, reached=reached)
 
     def title(self, scene: Scene, name: Namer) -> tuple[str, str]:
         power = self.power if name is str else self.public_name

@@ -140,12 +140,13 @@ class PowerUse(Stake):
             act.throw(f"{use.power.name} damage", damage)
 
 
-def last_terms(character: Character, power: Power) -> dict[str, Any]:
-    """What was answered and chosen when the power was last rolled."""
+def last_terms(character: Character, power: Power, *, standing: bool = False) -> dict[str, Any]:
+    """What was answered and chosen when the power was last rolled. A `standing` roll has not been taken back."""
     alone = Q(stake__terms__power=power.name, stake__terms__purpose="")
     on_others = Q(scene__script__power=power.name, scene__script__purpose="", scene__script__granted="")
-    last = character.moves.filter(alone | on_others).values_list("stake__terms", "scene__script").last()
-    return (last[1] or last[0]) if last else {}
+    moves = character.moves.filter(alone | on_others, Q(taken_back=False) if standing else Q())
+    last = moves.values_list("stake__terms", "scene__script", "scene__outcome__reached").last()
+    return {**(last[1] or last[0]), "reached": last[2] or []} if last else {}
 
 
 def last_answers(character: Character, power: Power) -> Answers:

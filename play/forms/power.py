@@ -95,7 +95,7 @@ class PowerForm(forms.Form):
         }
         if replace(self.use, slowly=True).so_far(actor.condition).totals:  # it goes on as it was begun
             usual |= {name: last_time[name] for name in CHOICES if last_time.get(name)}
-            usual |= {"slowly": True, "targets": [it.key for it in targets if it.key in last_time.get("targets", ())]}
+            usual |= {"slowly": True, "targets": [it.key for it in targets if it.key in last_time.get("reached", ())]}
         return usual
 
     @property

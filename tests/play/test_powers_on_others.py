@@ -598,6 +598,16 @@ def test_a_power_goes_on_with_the_targets_and_choices_that_it_was_begun_with(tab
     assert not ticked(its_page()) & {("targets", key(bo)), ("skills", "blaster")}
 
 
+def test_a_power_cannot_end_on_a_target_who_had_no_chance_to_resist_it(table, ana, bo, thug):
+    for _ in ("control", "sense"):
+        cast(table, ana, "Affect Mind", thug, slowly=True)
+        end_round(table)
+    with pytest.raises(Refusal) as refusal:
+        cast(table, ana, "Affect Mind", bo, slowly=True)
+    assert refusal.value.field == "targets"
+    assert list(Stored.of(cast(table, ana, "Affect Mind", thug, slowly=True)).outcome.margins) == [key(thug)]
+
+
 @pytest.mark.parametrize(
     ("name", "needs"),
     [
