@@ -85,9 +85,10 @@ def _use_on(act: Act, use: Use, targets: Sequence[str], willing: bool, totals: M
     if use.power.has(Does.ADDS_TO_CHOSEN_SKILLS) and not 1 <= len(set(use.skills)) <= CHOSEN_SKILLS:
         raise Refusal(f"Choose up to {CHOSEN_SKILLS} skills.", field="skills")
     if use.so_far(act.condition).totals:
-        reached = stakes.last_terms(act.character, use.power, standing=True).get("reached")
-        if reached and not set(targets) <= set(reached):
-            raise Refusal(f"{use.title} goes on only with those whom its earlier rolls reached.", field="targets")
+        reached = stakes.last_terms(act.character, use.power, standing=True).get("reached", ())
+        if not set(targets) <= set(reached):
+            text = f"{use.title} goes on only with those whom its earlier rolls reached."
+            raise Refusal(text, "For anyone else, roll all of its skills at once.", field="targets")
     if any(roll.while_up for roll in use.rolls):
         use = replace(use, answers={**stakes.last_answers(act.character, use.power), **use.answers})
     move = act.finish(f"Used {use.title}")

@@ -608,6 +608,17 @@ def test_a_power_cannot_end_on_a_target_who_had_no_chance_to_resist_it(table, an
     assert list(Stored.of(cast(table, ana, "Affect Mind", thug, slowly=True)).outcome.margins) == [key(thug)]
 
 
+@pytest.mark.parametrize("moved", [False, True])
+def test_nor_can_one_that_was_begun_on_nobody_or_on_another_site(table, ana, thug, moved):
+    cast(table, ana, "Affect Mind", *[thug] * moved, slowly=True)
+    end_round(table)
+    ana.moves.update(scene=None)  # as an export leaves it
+    with pytest.raises(Refusal) as refusal:
+        cast(table, ana, "Affect Mind", thug, slowly=True)
+    assert refusal.value.field == "targets"
+    assert list(Stored.of(cast(table, ana, "Affect Mind", thug)).outcome.margins) == [key(thug)]
+
+
 @pytest.mark.parametrize(
     ("name", "needs"),
     [
