@@ -140,14 +140,17 @@ def handles_for_undoing(events: list[Event]) -> dict[int, int]:
 
 def take_back(entry: Entry, *, by: User) -> None:
     """Undo a slip on which nothing has been built. The caller holds the campaign's lock, and has checked the actor."""
-    _require_undoable(entry)
+    reason = "Taken back at the table."
     with batch.collect():
-        dependents = Dependents(entry)
-        if dependents.entries != [entry]:
-            text = "Something else on the ledger has followed from that. Ask the GM to undo it."
-            raise Refusal(text, code=Code.NEEDS_GM)
-        _unwind(dependents, by, "Taken back at the table.")
-    referee.appointed().undone(dependents.entries)
+        if ledger_ends([entry.character_id])[entry.character_id].sequence == entry.sequence:
+            entry.reverse(by, reason)  # nothing can rest on a ledger's last entry
+        else:
+            _require_undoable(entry)
+            if (dependents := Dependents(entry)).entries != [entry]:
+                text = "Something else on the ledger has followed from that. Ask the GM to undo it."
+                raise Refusal(text, code=Code.NEEDS_GM)
+            _unwind(dependents, by, reason)
+    referee.appointed().undone([entry])
 
 
 def _unwind(dependents: Dependents, by: User, reason: str) -> None:
