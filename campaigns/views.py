@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.forms import CampaignNameForm, EraseCampaignForm, InvitationForm, NewCampaignForm, RoleForm
 from campaigns.models import Campaign, Invitation, Member
+from campaigns.web.edits import editing
 from campaigns.web.pages import (
     Request,
     back,
@@ -36,7 +37,7 @@ def new_campaign(request: Request, solo: bool = False) -> HttpResponse:
 
 def campaign_settings(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_membership(request, campaign_id)
-    form = CampaignNameForm(posted(request), initial={"name": member.campaign.name})
+    form = editing(CampaignNameForm(posted(request), initial={"name": member.campaign.name}))
     if form.is_valid():
         member.campaign.edit(by=request.user, **form.cleaned_data)
         return done(request, "Saved.", request.path)

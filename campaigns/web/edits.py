@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import TypeVar
 from zlib import crc32
 
-from django.forms import BaseForm, BoundField, MultipleChoiceField, Textarea
+from django.forms import BaseForm, BoundField, MultipleChoiceField, Select, Textarea
 
 from campaigns.web.form_data import untouched
 
@@ -21,7 +21,7 @@ SHOWN = "shown"
 def editing(form: F, fields: Iterable[BoundField] | None = None) -> F:
     """Call it before the form is validated. `fields` are those to look after, if they aren't just the form's own."""
     watched = {bound.html_name: bound for bound in (form if fields is None else fields)}
-    stored = untouched(watched.values())
+    stored = {name: _as_sent(watched[name], values) for name, values in untouched(watched.values()).items()}
     form.initial[SHOWN] = json.dumps(
         {name: _checksum(values) for name, values in stored.items()}, separators=(",", ":")
     )
@@ -31,10 +31,10 @@ def editing(form: F, fields: Iterable[BoundField] | None = None) -> F:
     data, clashes = form.data.copy(), []  # type: ignore[attr-defined]
     for name, bound in watched.items():
         typed, now, before = data.getlist(name), stored[name], str(shown.get(name, ""))
-        if _checksum(now) in (before, _checksum(typed)):
+        if _checksum(typed) in (before, _checksum(now)):
+            data.setlist(name, now)  # with its own line endings, so that the form sees no change
+        elif _checksum(now) == before:
             continue
-        if _checksum(typed) == before:
-            data.setlist(name, now)
         elif isinstance(bound.field, MultipleChoiceField) or isinstance(bound.field.widget, Textarea):
             both = _merged(before.split(), _parts(typed), _parts(now))
             data.setlist(name, both if isinstance(bound.field, MultipleChoiceField) else ["\n".join(both)])
@@ -45,6 +45,12 @@ def editing(form: F, fields: Iterable[BoundField] | None = None) -> F:
     for clash in clashes and [*clashes, "Nothing is saved yet. Check the form, and save it again."]:
         form.add_error(None, clash)
     return form
+
+
+def _as_sent(bound: BoundField, values: list[str]) -> list[str]:
+    """A list with nothing chosen sends its first option."""
+    options = dict(bound.field.widget.choices) if isinstance(bound.field.widget, Select) and values == [""] else {}
+    return [str(next(iter(options)))] if options and "" not in options else values
 
 
 def _shown(form: BaseForm) -> dict[str, object] | None:

@@ -34,7 +34,7 @@ def new_character(request: Request, campaign_id: int) -> HttpResponse:
 
 def edit_opening(request: Request, character_id: int) -> HttpResponse:
     character, member = unaccepted_character(request, character_id)
-    form = SheetForm(_typed(request), Sheet.of(character))
+    form = editing(SheetForm(_typed(request), Sheet.of(character)))
     if request.method == "POST" and form.is_valid():
         with refusals_on(form):
             creation.send_again(character, form.sheet, by=request.user)

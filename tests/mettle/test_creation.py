@@ -184,3 +184,11 @@ def test_a_correction_left_open_keeps_a_new_name_and_house_rules_keep_a_new_pric
         opened = form_with(name := next(iter(first)), gm.get(url))
         assert [gm.post(url, opened | edits).status_code for edits in (first, second)] == [302, 302]
         assert form_with(name, gm.get(url))[name] == [first[name]]
+
+
+def test_a_sheet_that_waits_for_the_gm_keeps_a_change_made_while_its_form_was_open(table, signed_in):
+    bill = create(table.campaign, sheet(), by=table.player)
+    player, url = signed_in(table.player), reverse("edit_opening", args=[bill.pk])
+    opened = form_with("name", player.get(url))
+    assert [player.post(url, opened | edits).status_code for edits in ({"name": "William"}, {})] == [302, 302]
+    assert fresh(bill).name == "William"

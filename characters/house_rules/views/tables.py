@@ -32,7 +32,8 @@ def species(request: Request, campaign_id: int) -> HttpResponse:
     form = editing(SpeciesForm(posted(request), named(request, rulebook(member.campaign).species)))
     if form.is_valid():
         with refusals_on(form):
-            CampaignTables(member.campaign).save_species(form.row, by=request.user, new=form.new)
+            if form.has_changed():
+                CampaignTables(member.campaign).save_species(form.row, by=request.user, new=form.new)
             return back_to_tables(request, member, f"{form.row['name']} is saved.")
     return row_page(request, member, OwnTable.SPECIES, form)
 
@@ -42,7 +43,8 @@ def template(request: Request, campaign_id: int) -> HttpResponse:
     form = editing(TemplateForm(posted(request), named(request, templates(member.campaign)), rulebook(member.campaign)))
     if form.is_valid():
         with refusals_on(form):
-            CampaignTables(member.campaign).save_template(form.row, by=request.user, new=form.new)
+            if form.has_changed():
+                CampaignTables(member.campaign).save_template(form.row, by=request.user, new=form.new)
             return back_to_tables(request, member, f"{form.row['name']} is saved.")
     return row_page(request, member, OwnTable.TEMPLATE, form)
 
@@ -52,9 +54,11 @@ def skill(request: Request, campaign_id: int) -> HttpResponse:
     built_in = {row["name"]: {**row, "advanced": row["advanced"] == "yes"} for row in tables.rows("skills")}
     own = {skill.name: model_to_dict(skill) for skill in member.campaign.own_skills.all()}
     form = SkillForm(posted(request), named(request, built_in | own) or {"attribute": request.GET.get("attribute")})
+    editing(form)
     if form.is_valid():
         with refusals_on(form):
-            CampaignTables(member.campaign).save_skill(**form.cleaned_data, by=request.user, new=form.new)
+            if form.has_changed():
+                CampaignTables(member.campaign).save_skill(**form.cleaned_data, by=request.user, new=form.new)
             return back_to_tables(request, member, f"The skill {form.cleaned_data['name']} is saved.")
     return row_page(request, member, OwnTable.SKILL, form)
 

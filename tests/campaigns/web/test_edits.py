@@ -62,6 +62,7 @@ def of_campaign(route, *args, query=""):
         (of_campaign("house_rules"), {"days_in_week": "7"}, {"skill_budget": "8D"}),
         (of_campaign("campaign_species", query="?name=Human"), {"move_high": "14"}, {"attribute_dice": "13D"}),
         (of_campaign("campaign_template", query="?name=Young Jedi"), {"credits": "77"}, {"move": "11"}),
+        (of_campaign("campaign_skill", query="?name=medicine"), {"needs": "first aid 4D"}, {"attribute": "knowledge"}),
         (of_campaign("edit_power", "telekinesis"), {"secret": "on"}, {"summary": "Lifts."}),
         (of_campaign("edit_power", "emptiness"), {"roll-control-base": "Heroic"}, {"time_to_use": "A day"}),
     ],
@@ -103,3 +104,26 @@ def test_a_form_that_doesnt_say_what_it_showed_is_still_answered(table, signed_i
     gm, url = signed_in(table.gm), ship(table)
     response = gm.post(url, form_with("name", gm.get(url)) | {"name": "Short Shot", "shown": shown})
     assert response.status_code == (422 if "name" in shown else 302)
+
+
+def test_a_list_that_had_nothing_chosen_counts_as_untouched(table, signed_in):
+    gm, url = signed_in(table.gm), of_campaign("edit_power", "telekinesis")(table)
+    opened = form_with("summary", gm.get(url))
+    added = {"effect-1-does": "knocks down", "effect-1-on": "the targets"}
+    assert [gm.post(url, opened | edits).status_code for edits in (added, {"summary": "Lifts."})] == [302, 302]
+    assert form_with("summary", gm.get(url))["effect-1-on"] == ["the targets"]
+
+
+@pytest.mark.parametrize(("kind", "name"), [("species", "Wookiee"), ("template", "Young Jedi"), ("skill", "medicine")])
+def test_a_row_that_is_saved_untouched_is_no_correction(table, signed_in, kind, name):
+    gm, url = signed_in(table.gm), of_campaign(f"campaign_{kind}", query=f"?name={name}")(table)
+    assert gm.post(url, form_with("shown", gm.get(url))).status_code == 302
+    assert not table.campaign.events.filter(text__contains=name).exists()
+
+
+def test_settings_that_are_saved_untouched_keep_the_campaigns_new_name(table, signed_in):
+    gm, url = signed_in(table.gm), of_campaign("campaign_settings")(table)
+    opened = form_with("name", gm.get(url))
+    for edits in ({"name": "Core Worlds"}, {}):
+        gm.post(url, opened | edits)
+    assert fresh(table.campaign).name == "Core Worlds"
