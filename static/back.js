@@ -1,5 +1,6 @@
 // Back fetches a signed-in page again, so that it shows nothing after a sign-out. What was typed is put back.
 // Longer text that was never sent comes back however its page is reached: iOS gives no chance to ask before leaving.
+import { isEdited, isTick, shownIn, stillShown, valueOf } from "./fields.js";
 
 // Hidden fields that say when a form was drawn. They return with the text, so that it still counts once and
 // overwrites no later change. The other hidden fields say what the form is about.
@@ -15,8 +16,6 @@ const typedBefore = (sentBack && JSON.parse(sessionStorage.getItem("typed"))) ||
 let reloading = false;
 
 const fields = (form) => [...form.elements].filter((field) => field.matches("input[name], select[name], textarea[name]"));
-const isTick = (field) => field.type === "checkbox" || field.type === "radio";
-const valueOf = (field) => (isTick(field) ? field.checked : field.value);
 const typedIn = (form) => fields(form).filter((field) => !field.matches(NEVER_KEPT));
 const stamps = (form) => fields(form).filter((field) => field.type === "hidden" && STAMPS.includes(field.name));
 
@@ -24,12 +23,6 @@ function keyOf(field) {
   if (isTick(field)) return `${field.name}=${field.value}`;
   const namesakes = field.form.elements.namedItem(field.name);
   return `${field.name} ${namesakes instanceof RadioNodeList ? [...namesakes].indexOf(field) : 0}`;
-}
-
-function isEdited(field) {
-  if (isTick(field)) return field.checked !== field.defaultChecked;
-  if (!field.options) return field.value !== field.defaultValue;
-  return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
 }
 
 const changedIn = (form) => typedIn(form).filter((field) => isEdited(field) || typedBefore.includes(keyOf(field)));
@@ -45,7 +38,7 @@ function save() {
     const isDraft = "draft" in form.dataset;
     const kept = isDraft && "unsaved" in form.dataset ? typedIn(form) : changedIn(form);
     if (!kept.length) continue;
-    forms[subject(form)] = [...kept, ...stamps(form)].map((field) => [keyOf(field), valueOf(field)]);
+    forms[subject(form)] = [...kept, ...stamps(form), shownIn(form)].filter(Boolean).map((field) => [keyOf(field), valueOf(field)]);
     // Text that is edited in place has a form only once its link has been followed.
     if (isDraft) unsent[subject(form)] = form.getAttribute("action");
     else if (!sent.has(form) && kept.some((field) => field.matches("textarea"))) unsent[subject(form)] = "";
@@ -70,6 +63,8 @@ async function restore() {
     const edited = typed.filter(isEdited);
     if (!edited.length) continue; // it was saved, and the page shows it
     for (const field of stamps(form)) field.value = saved.get(keyOf(field)) ?? field.value;
+    const shown = shownIn(form);
+    if (shown) shown.value = stillShown(saved.get(keyOf(shown)) ?? "{}", shown.value, edited);
     for (const field of edited) reveal(field);
   }
 }

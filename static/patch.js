@@ -1,5 +1,6 @@
 // Makes an element read like its fresh copy by changing as little as it can. What stays the same stays in place,
 // and so keeps its focus, its scroll, its open folds and whatever was entered in it.
+import { isEdited, isTick, shownIn, stillShown, valueOf } from "./fields.js";
 
 const CONTROLS = "form, input, select, textarea, button";
 const LANDMARKS = "[id], form[action], a[href]";
@@ -9,10 +10,12 @@ export function patch(old, fresh) {
     if (old.data !== fresh.data) old.data = fresh.data;
   } else if (!old.matches("[data-keep], [name=once]")) {
     // A new `once` key would let a double click count twice.
-    const entered = isEdited(old) ? entry(old) : undefined;
+    const entered = isEdited(old) ? valueOf(old) : undefined;
+    const [older, newer] = old.matches("form") ? [old, fresh].map(shownIn) : [];
+    if (older && newer) newer.value = stillShown(older.value, newer.value, [...old.elements].filter(isEdited));
     patchAttributes(old, fresh);
     patchChildren(old, fresh);
-    if (old.matches("select, textarea, input:not([type=file], [type=hidden])")) enter(old, entered, entry(fresh));
+    if (old.matches("select, textarea, input:not([type=file], [type=hidden])")) enter(old, entered, valueOf(fresh));
   }
   return old;
 }
@@ -63,16 +66,8 @@ function identity(node) {
   return [kind(node), ...["id", "action", "href"].map((name) => mark?.getAttribute(name))].join();
 }
 
-const isTicked = (field) => field.matches("[type=checkbox], [type=radio]");
-const entry = (field) => (isTicked(field) ? field.checked : field.value);
-
-function isEdited(field) {
-  if (field.matches("select")) return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
-  return field.matches("input, textarea") && entry(field) !== (isTicked(field) ? field.defaultChecked : field.defaultValue);
-}
-
 function enter(field, entered, served) {
   const gone = field.matches("select") && ![...field.options].some((option) => option.value === entered);
   const value = entered === undefined || gone ? served : entered;
-  if (entry(field) !== value) field[isTicked(field) ? "checked" : "value"] = value;
+  if (valueOf(field) !== value) field[isTick(field) ? "checked" : "value"] = value;
 }

@@ -11,6 +11,7 @@ from play.moves import wounds
 from tests.browser.live import opened
 from tests.browser.steps import press, told
 from tests.cast import fresh, pip
+from tests.ships import freighter
 
 
 @pytest.fixture
@@ -149,3 +150,18 @@ def test_a_page_outlives_a_restart_and_says_when_its_member_is_removed(visitor, 
     expect(page.locator(".timeline li")).to_have_count(1)
     table.campaign.member(table.player).remove(by=table.gm)
     told(page, "no longer live")
+
+
+def test_a_number_that_is_kept_through_a_redraw_undoes_no_change_made_meanwhile(visitor, table):
+    ship = freighter(table)
+    gm = opened(visitor(table.gm), "ship", ship)
+    gm.get_by_text("Repair, or set its state").click()
+    (moves := gm.get_by_label("Moves lost")).fill("1")
+    moves.blur()
+    ship.mark_wear({"moves_lost": 2, "shields_blown": 1}, by=table.player)
+    expect(gm.get_by_label("Shield dice lost")).to_have_value("1")
+    moves.press("Enter")
+    expect(gm.get_by_role("alert").filter(has_text="“Moves lost” was changed to “2”")).to_be_visible()
+    moves.press("Enter")
+    told(gm, "Long Shot")
+    assert (fresh(ship).wear.moves_lost, ship.wear.shields_blown) == (1, 1)
