@@ -127,12 +127,19 @@ class WearForm(SharedForm):
 
     def __init__(self, data: QueryDict | None, *, ship: Ship) -> None:
         super().__init__(data, of=ship.wear)
-        names = (Counter(weapon.name for weapon in ship.guns) | Counter(ship.wear.guns_out)).elements()
-        offer(self, "guns_out", ((name, name) for name in names))
+        out = Counter(ship.wear.guns_out)
+        self.guns, self.initial["guns_out"] = _numbered(Counter(gun.name for gun in ship.guns) | out), [*_numbered(out)]
+        offer(self, "guns_out", ((key, key) for key in self.guns))
 
     def clean(self) -> None:
         data = self.cleaned_data
-        data |= {"faults": tuple(map(Fault, data.get("faults", ()))), "guns_out": tuple(data.get("guns_out", ()))}
+        data["faults"] = tuple(map(Fault, data.get("faults", ())))
+        data["guns_out"] = tuple(self.guns[key] for key in data.get("guns_out", ()))
+
+
+def _numbered(names: Counter[str]) -> dict[str, str]:
+    """So that guns of one name have a box each."""
+    return {f"{name} #{n + 1}" if n else name: name for name, count in names.items() for n in range(count)}
 
 
 class SituationForm(forms.Form):

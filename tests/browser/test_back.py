@@ -4,8 +4,9 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests.browser.steps import press, turn_to
-from tests.cast import cp, rating
+from tests.browser.steps import press, told, turn_to
+from tests.cast import cp, fresh, rating
+from tests.ships import freighter
 
 RESTORE = "dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))"
 NAME = "input[name=name]"
@@ -101,3 +102,30 @@ def test_back_keeps_changed_house_rules_and_what_is_said_of_them(gm, table):
     gm.go_back()
     expect(multiplier).to_have_value("2")
     expect(gm.locator("#unsaved")).to_have_text("1 change not saved yet")
+
+
+def test_text_that_is_put_back_undoes_no_change_made_meanwhile(gm, table):
+    ship = freighter(table)
+    gm.goto(address := reverse("edit_ship", args=[ship.pk]))
+    (notes := gm.locator("[name=notes]")).fill("Smells")
+    turn_to(gm, "your account")
+    gm.wait_for_url("**/account/")
+    ship.edit({"notes": "Owes 900", "hull": 18}, by=table.player)
+    gm.goto(address)
+    expect(notes).to_have_value("Smells")
+    press(gm, "Save")
+    expect(notes).to_have_value("Smells\nOwes 900")
+    press(gm, "Save")
+    told(gm, "Saved")
+    assert (fresh(ship).notes.splitlines(), ship.hull) == (["Smells", "Owes 900"], 18)
+
+
+def test_saving_one_characters_stations_keeps_what_is_ticked_for_another(gm, table):
+    ana, bo = (f"#seat-{table.character(name).pk}" for name in ("Ana", "Bo"))
+    gm.goto(freighter(table).get_absolute_url())
+    for seat, station in ((bo, "Gunner"), (ana, "Pilot")):
+        gm.locator(seat).get_by_label(station).check()
+    press(gm.locator(ana), "Go aboard")
+    press(gm.locator(ana), "Leave")
+    told(gm, "Ana is ashore")
+    expect(gm.locator(bo).get_by_label("Gunner")).to_be_checked()

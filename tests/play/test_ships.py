@@ -135,3 +135,14 @@ def test_a_hit_is_dealt_and_repaired_from_the_card(table, ship, signed_in):
     assert "Take the hit back" in card.text
     player.post(reverse("ship_wear", args=[ship.pk]), form_with("moves_lost", card) | {"damage": "1", "faults": []})
     assert str(fresh(ship).wear) == "lightly damaged"
+
+
+def test_of_two_guns_with_one_name_only_the_broken_one_is_ticked(table, ship, signed_in):
+    ship.mount({"name": "Laser cannon", "skill": "starship gunnery", "damage": 12}, by=table.player)
+    ship.mark_wear({"guns_out": ("Laser cannon",)}, by=table.gm)
+    player, url = signed_in(table.player), reverse("ship_wear", args=[ship.pk])
+    opened = form_with("moves_lost", player.get(ship.get_absolute_url()))
+    player.post(url, opened | {"moves_lost": "1"})
+    assert (fresh(ship).wear.guns_out, ship.wear.moves_lost) == (("Laser cannon",), 1)
+    player.post(url, opened | {"guns_out": ["Laser cannon", "Laser cannon #2"]})
+    assert fresh(ship).wear.guns_out == ("Laser cannon",) * 2
