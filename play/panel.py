@@ -203,12 +203,16 @@ class Panel:
         rolls = list(Roll.objects.read_by(self.member).filter(move=move))
         return Result(move.pk, "", [], rolls, False, True, Pending(move, self.member, self.roster))
 
-    @property
+    @cached_property
     def slip(self) -> Move | None:
         """The move that this member could take back."""
         move = self.state.last_move
-        is_own = self.plays and move and move.character_id == self.character.pk
-        return move if is_own and move and (self.member.is_gm or move.actor_id == self.member.user_id) else None
+        if not (self.plays and move and move.character_id == self.character.pk):
+            return None
+        if self.member.is_gm:
+            return move
+        is_dark = self.actor.dark_side_points and move.rolled_a_dark_side_point
+        return move if move.actor_id == self.member.user_id and not is_dark else None
 
     @cached_property
     def questions(self) -> list[Question]:

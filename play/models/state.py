@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from campaigns import batch
 from campaigns.models import Campaign, User
 from campaigns.writes import Audience
-from characters.models import Character, Entry
+from characters.models import Character, Currency, Entry
 from d6.condition import Condition
 from d6.scene import Line
 from d6.wounds import Wound
@@ -70,6 +70,12 @@ class Move(models.Model):
     def is_secret(self) -> bool:
         secrets = [roll.secret for roll in self.first.rolls.all()]
         return all(secrets) if secrets else not self.character or self.character.kind != Character.Kind.PLAYER
+
+    @property
+    def rolled_a_dark_side_point(self) -> bool:
+        """Only a GM takes such a move back."""
+        moves = Move.objects.filter(Q(pk=self.pk) | Q(adds_to=self), taken_back=False)
+        return moves.filter(entry__lines__currency=Currency.DSP).exists() and moves.exclude(rolls=None).exists()
 
     def latest(self) -> "Move":
         return self.additions.filter(taken_back=False).last() or self

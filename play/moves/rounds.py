@@ -149,7 +149,7 @@ def _require_a_slip(moves: list[Move], by: User) -> None:
     if move.scene and scenes.Stored.of(move).overruled:
         raise Refusal("The GM has ruled on that, so only the GM can take it back.", code=Code.NEEDS_GM)
     darkened = any(each.entry.amounts.get(Currency.DSP) for each in moves if each.entry)
-    if darkened and Roll.objects.filter(move__in=moves).exists():
+    if darkened and move.rolled_a_dark_side_point:
         raise Refusal("That roll brought a Dark Side Point, so only the GM can take it back.", code=Code.NEEDS_GM)
     if character := move.character:
         if (

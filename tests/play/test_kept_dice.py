@@ -193,3 +193,11 @@ def test_an_attack_made_again_has_the_same_dice_at_any_target_and_so_has_a_point
     again = attack(table, ana, "Pistol", second, faces=FIVES, by=table.player)
     attacks.buy_a_die(again, "0 attack", by=table.player, dice=Loaded(5))
     assert "1 1, wild 1, CP 2" in rolled(again, "0 attack")
+
+
+def test_a_player_is_not_offered_to_take_back_a_roll_that_brought_a_dark_side_point(table, ana, signed_in):
+    def offered(user):
+        return "Take back" in signed_in(user).get(ana.get_absolute_url()).text
+
+    dark_side.call_on_the_dark_side(ana, using="control", dice=Loaded(*ONES), by=table.player, means_harm=True)
+    assert (offered(table.player), offered(table.gm)) == (False, True)
