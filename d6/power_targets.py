@@ -222,8 +222,12 @@ def _resist(
 def _tables(scene: Scene, slot: str, key: str, use: Use, target: str, totals: list[int], numbers: list[int]) -> None:
     """Their damage is dealt, unless the power's effects leave it to the GM."""
     power, results = use.power, use.results(totals, numbers)
-    if results and not power.has(Does.INJURES):
-        scene.say(target, "; ".join(f"{clause(column)}: {cell.rstrip('.')}" for column, cell in results.items()))
+    imposed = {each.skill for each in power.effects if each.on is Whom.TARGETS and not each.only_if}  # said with them
+    news = [
+        f"{clause(column)}: {cell.rstrip('.')}" for column, cell in results.items() if column.lower() not in imposed
+    ]
+    if news and not power.has(Does.INJURES):
+        scene.say(target, "; ".join(news))
     if any(effect.does.deals_damage and effect.only_if for effect in power.effects):
         return
     for column in (*(table.damage for table in power.results), *(each.damage for each in use.lookups)):
@@ -322,7 +326,7 @@ class Work(NamedTuple):
                 if adds_up or (each.power, each.source, each.does, each.mark) not in same
             )
             scene.change(target, replace(condition, imposed=(*others, *lasting)))
-            scene.say(target, "; ".join(map(in_words, lasting)))
+            scene.say(target, "; ".join(in_words(each, condition.round) for each in lasting))
 
     def _at_once(self, target: str, effect: Effect) -> None:
         scene, actor = self.scene, self.scene[target].actor
@@ -376,5 +380,5 @@ class Work(NamedTuple):
             yield Imposed(sentence(self.name), user.alias, does, worth, subject, mark, since, until, *truth)
 
 
-def in_words(imposed: Imposed) -> str:
-    return str(Running.of(imposed))
+def in_words(imposed: Imposed, now: int) -> str:
+    return f"{Running.of(imposed)}{' from the next round' * (imposed.since > now)}"

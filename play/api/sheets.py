@@ -15,8 +15,9 @@ from characters.models import Currency
 from characters.sheet.api import CharacterOut, visible_character
 from characters.training.api.steps import QueuedOut
 from characters.training.models import Queue
-from d6.actor import Actor, Running
+from d6.actor import Actor
 from d6.dice import code
+from d6.power_targets import in_words
 from d6.stats import Kind
 from d6.words import listed
 from play.api.rollable import keys_on_sheet, plain
@@ -67,7 +68,7 @@ class ConditionOut(BaseModel):
             prone=condition.prone,
             reactions=[ReactionOut(skill=each.skill, total=each.total, full=each.full) for each in condition.reactions],
             imposed=[
-                ImposedOut(power=each.power, source=each.source, effect=plain(str(Running.of(each))))
+                ImposedOut(power=each.power, source=each.source, effect=plain(in_words(each, condition.round)))
                 for each in condition.imposed_as_known(member.is_gm)
             ],
         )

@@ -111,7 +111,7 @@ def force(skill):
 
 
 def under(table, who):
-    return [in_words(each) for each in state(table, who).imposed]
+    return [in_words(each, each.since) for each in state(table, who).imposed]
 
 
 def running(table, who):
@@ -271,6 +271,11 @@ def test_dimmed_senses_go_by_the_margin(table, ana, bo, margin, left):
     cast(table, ana, DIM, bo, totals={"alter": RESISTS + margin})
     assert pool(table, bo, "search") == left
     assert pool(table, bo, "blaster") == "6D+1"
+
+
+def test_the_log_says_once_how_far_senses_are_dimmed(table, ana, bo):
+    said = " ".join(cast(table, ana, DIM, bo, totals={"alter": RESISTS + 21}).outcome)
+    assert said.count("−3D") == 1
 
 
 def test_the_best_of_a_group_resists_dimming_for_all_and_each_adds_3(table, ana, bo):
@@ -444,6 +449,13 @@ def test_anothers_pain_is_controlled_from_the_next_round_until_a_new_wound(table
     assert pool(table, bo, "dodge") == "3D"
     hurt(table, bo, Harm.WOUNDED)
     assert pool(table, bo, "dodge") == "1D"
+
+
+def test_a_sheet_says_that_an_effect_has_yet_to_begin(table, client, ana, bo, thug):
+    cast(table, ana, "Control Another's Pain", bo)
+    assert "stun penalties from the next round<" in page(client, table.other, "sheet", bo.pk)
+    end_round(table)
+    assert "stun penalties<" in page(client, table.other, "sheet", bo.pk)
 
 
 def test_the_incapacitated_get_no_turn_until_the_round_after_their_pain_is_eased(table, ana, bo, thug):
