@@ -93,6 +93,12 @@ class Place(Generic[S]):
         return not asked.is_approved and (asked.character_points, asked.days) != (now.character_points, now.days)
 
     @property
+    def days_left(self) -> int:
+        """A request counts at today's price, since it can be approved at no other."""
+        training = self.training
+        return training.days_left if training.is_approved else max(0, self.quote.days - training.days_done)
+
+    @property
     def title(self) -> str:
         training = self.training
         if self.behind_attribute or (training.is_approved and training.behind_attribute):
@@ -353,10 +359,10 @@ class Lookahead(Generic[S]):
         for training in self.steps:
             place, step = self.place_on(sheet, training), training.step
             limited = one_pip_between_adventures(step, self.book.rules) and Rule.PIP_LIMIT not in training.waived
-            paused = training.paused and training.days_left
+            paused = training.paused and place.days_left
             if paused or place.reasons or not place.stands or (limited and step.stat in raised):
                 continue
-            needed += (lacking := max(0, training.days_left - training.held_days))
+            needed += (lacking := max(0, place.days_left - training.held_days))
             at_once = not lacking and self.place_on(self.sheet, training).stands
             ends[training] = 0 if at_once else max(0, needed)
             if not training.ends_in_a_roll(self.book.rules):

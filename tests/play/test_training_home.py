@@ -208,6 +208,12 @@ def test_days_held_for_a_request_bring_no_other_step_nearer(table, ana):
     assert fresh(second).days_left == 1
 
 
+def test_a_request_whose_price_has_moved_ends_by_its_new_days(table, ana):
+    first, second = table.ask(ana, pip("control")), table.ask(ana, pip("sense"))
+    table.house_rules(force_pip_multiplier=2)
+    assert Queue(fresh(ana)).days_to_finish == {first: 2 * first.days, second: 2 * (first.days + second.days)}
+
+
 def test_the_gm_sees_what_lies_idle_and_what_days_would_finish(table, ana, signed_in):
     bo = table.character("Bo", by=table.other, cp=9)
     table.downtime(2)
