@@ -180,7 +180,7 @@ class Aim:
 
     def chance_to_absorb(self, option: Option) -> Fraction:
         rules, damage = self.attacker.actor.book.rules, self.damage()[1].pool if self.arm.damage else Pool()
-        return chance_to_beat(option.working.pool, damage, Level.MODERATE.number(rules.pick), rules.wild)
+        return chance_to_beat(option.working.pool, damage, option.to_absorb, rules.wild)
 
     def _wounds(self, lost: int, operator: Fighter) -> Fraction:
         """Given a hit."""

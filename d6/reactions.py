@@ -6,6 +6,8 @@ from functools import cached_property
 
 from d6.checks import Check, Purpose, scale_term
 from d6.condition import Condition, Reaction
+from d6.dark_side import Lure
+from d6.difficulty import Level
 from d6.effects import Does
 from d6.fighters import Arm, Fighter, Order
 from d6.pools import Working
@@ -35,7 +37,16 @@ class Option:
 
     @property
     def answer(self) -> Answer:
-        return Answer(self.defence.skill, self.manner)
+        return Answer(self.defence.skill, self.manner, lure=self.lure)
+
+    @property
+    def lure(self) -> Lure | None:
+        return self.defence.check.lure
+
+    @property
+    def to_absorb(self) -> int:
+        """The difficulty, before the damage is added to it."""
+        return Level.MODERATE.number(self.who.actor.book.rules.pick, harder=int(self.lure is Lure.REFUSED))
 
     @property
     def label(self) -> str:
@@ -101,7 +112,9 @@ def absorbing(target: Fighter) -> Iterator[Defence]:
     for power in filter(None, map(target.actor.book.powers.get, target.actor.sheet.powers)):
         if power.has(Does.ABSORBS) and not target.craft:
             label = power.name if target.is_party else "absorbing"
-            yield Defence(ABSORB, Check(label, Stat(Kind.FORCE, power.skills[0]), Purpose.DEFENCE, raising=power.name))
+            check = Check(label, Stat(Kind.FORCE, power.skills[0]), Purpose.DEFENCE, raising=power.name)
+            for lure in (Lure.REFUSED, Lure.ACCEPTED) if check.tempts(target.actor) else (None,):
+                yield Defence(ABSORB, replace(check, lure=lure))
 
 
 def scale_dice(defence: Defence) -> int:
@@ -137,7 +150,7 @@ def by_order(order: Order | None, offered: list[Option], base: int = 0) -> Optio
     if order in (None, Order.NONE):
         return None
     wanted = (each for each in offered if (order is Order.FULL if each.manner is Manner.FULL else each.is_extra))
-    useful = (each for each in wanted if each.has_dice and each.helps(base))
+    useful = (each for each in wanted if each.has_dice and each.helps(base) and each.lure is not Lure.ACCEPTED)
     return min(useful, key=lambda each: (each.defence.skill == ABSORB, each.manner is not Manner.FULL), default=None)
 
 
@@ -154,7 +167,7 @@ def choose(scene: Scene, key: str, possible: list[Defence], attacker: Fighter, b
         if offered and pilot.order is None:
             scene.waiting[key] = pilot.key
         return by_order(pilot.order, offered, base)
-    for option in offered:
+    for option in (each for each in offered if each.lure in (None, answer.lure or Lure.REFUSED)):
         skill = option.defence.skill
         is_it = answer.skill == skill or (answer.skill == PARRY and skill not in (DODGE, ABSORB))
         if is_it and (answer.manner is option.manner or (answer.manner is Manner.EXTRA and option.is_extra)):

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from d6.checks import Check
 from d6.condition import Condition
+from d6.dark_side import Lure
 from d6.fighters import Fighter
 from d6.house_rules import HouseRules
 from d6.pools import MOST_DICE, Pool, Term, Working
@@ -35,6 +36,7 @@ class Answer:
     manner: Manner = Manner.DECLARED
     reaction: int | None = None  # the totals of real dice
     resist: int | None = None
+    lure: Lure | None = None  # an offer that gets no answer is refused
 
 
 @dataclass

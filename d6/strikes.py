@@ -78,7 +78,7 @@ def _absorbs(scene: Scene, slot: str, key: str, blow: Strike, option: Option) ->
     total = scene.check(f"{slot} reaction", key, option.defence.check, option.working, typed)
     scene.change(key, option.condition)
     is_ruled = scene.inputs.rulings.get(slot, HIT) != HIT
-    if absorbed := total >= Level.MODERATE.number(scene.rules.pick) + blow.total and not is_ruled:
+    if absorbed := total >= option.to_absorb + blow.total and not is_ruled:
         scene.say(key, "absorbs it", slot=slot, rulings="harm")
     return absorbed
 

@@ -12,6 +12,7 @@ from campaigns.refusal import Refusal
 from characters.models import Currency
 from d6 import aims, attacks, power_targets, reactions
 from d6.circumstances import AnswerError
+from d6.dark_side import Lure
 from d6.effects import Whom
 from d6.fighters import Fighter
 from d6.power_targets import Tap, taps
@@ -33,7 +34,7 @@ class Choice(NamedTuple):
     @property
     def value(self) -> str:
         answer = self.option.answer if self.option else Answer()
-        return f"{answer.skill}:{answer.manner}"
+        return f"{answer.skill}:{answer.manner}" + f":{answer.lure}" * bool(answer.lure)
 
     @property
     def cost(self) -> str:
@@ -41,7 +42,8 @@ class Choice(NamedTuple):
             return ""
         if self.option.manner is Manner.FULL:
             return "the whole round"
-        return "an extra action" if self.option.is_extra else "a declared action"
+        lure = {Lure.ACCEPTED: ", accepting the dark side", Lure.REFUSED: ", refusing the dark side", None: ""}
+        return ("an extra action" if self.option.is_extra else "a declared action") + lure[self.option.lure]
 
     @property
     def absorbs(self) -> bool:

@@ -45,9 +45,9 @@ def one_of(names: Iterable[str]) -> GetPydanticSchema:
     return GetPydanticSchema(lambda *_: literal_schema(list(names)))
 
 
-def _answer(reaction: str | None, **totals: int | None) -> Answer:
+def _answer(reaction: str | None, lure: str | None = None, **totals: int | None) -> Answer:
     manner, _, skill = (reaction or "").rpartition(" ")
-    return Answer(skill, Manner(manner or Manner.DECLARED), **totals)
+    return Answer(skill, Manner(manner or Manner.DECLARED), lure=Lure(lure) if lure else None, **totals)
 
 
 class DefenceTotals(Strict):
@@ -129,6 +129,7 @@ class ReactIn(Strict):
 
     target: Key
     reaction: Reaction | None = Field(description="Null is none.")
+    lure: Literal["accepted", "refused"] = Field("refused", description="For absorbing, if the dark side tempts them.")
     totals: DefenceTotals | None = Field(None, description="From a GM: of real dice.")
 
 
@@ -137,7 +138,7 @@ def react(request: Call, move_id: int, body: ReactIn) -> MoveOut:
     move, member = visible_move(request, move_id)
     if body.totals:
         member.require_gm()
-    answer = _answer(body.reaction, **body.totals.model_dump() if body.totals else {})
+    answer = _answer(body.reaction, body.lure, **body.totals.model_dump() if body.totals else {})
     return MoveOut.of(attacks.react(move, body.target, answer, by=request.user), member)
 
 

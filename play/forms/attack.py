@@ -8,6 +8,7 @@ from django.http import QueryDict
 from campaigns.models import Member
 from d6.aims import CALLED_SHOTS, COVER, LIGHT, POSTURES, SHIPS_SECTION, SMOKE, Aim, Attack, Command
 from d6.checks import RANGES
+from d6.dark_side import Lure
 from d6.difficulty import Level
 from d6.effects import Does
 from d6.fighters import Arm, Fighter
@@ -98,16 +99,10 @@ class AttackForm(forms.Form):
             "by",
             [("", "All"), *((each.key, each.name.rpartition(" ")[2]) for each in squad if not each.condition.is_down)],
         )
-        allies = (
-            place
-            for place in roster.places
-            if place.is_friendly == self.attacker.friendly and not (place.is_out or place.size)
-        )
-        offer(
-            self,
-            "leader",
-            [("", "Nobody"), (self.attacker.key, self.attacker.name), *((place.key, str(place)) for place in allies)],
-        )
+        allies = (place for place in roster.places if place.is_friendly == self.attacker.friendly and not place.is_out)
+        groups = ([roster[key] for key in roster.members(place.key)] for place in allies if self.is_volley)
+        leaders = (self.attacker, *(min(group, key=lambda each: each.condition.hindrance) for group in groups))
+        offer(self, "leader", [("", "Nobody"), *{each.key: each.name for each in leaders}.items()])
         arm = self.arm
         if arm and arm.scale == "character":
             offer(
@@ -177,14 +172,15 @@ class AttackForm(forms.Form):
 
 
 class AnswerForm(forms.Form):
-    answer = forms.RegexField(rf"^[a-z ]{{0,20}}:({'|'.join(Manner)})$")
+    answer = forms.RegexField(rf"^[a-z ]{{0,20}}:({'|'.join(Manner)})(:({'|'.join(Lure)}))?$")
     reaction = NumberField("Real reaction total")
     resist = NumberField("Real total to resist")
 
     @property
     def chosen(self) -> Answer:
-        skill, manner = self.cleaned_data["answer"].split(":")
-        return Answer(skill, Manner(manner), self.cleaned_data["reaction"], self.cleaned_data["resist"])
+        data = self.cleaned_data
+        skill, manner, *lure = data["answer"].split(":")
+        return Answer(skill, Manner(manner), data["reaction"], data["resist"], Lure(*lure) if lure else None)
 
 
 class RulingForm(forms.Form):

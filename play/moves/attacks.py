@@ -14,6 +14,7 @@ from d6 import attacks
 from d6.aims import Attack, Shot
 from d6.dark_side import Lure
 from d6.pools import Pool
+from d6.reactions import ABSORB
 from d6.rolls import exploding
 from d6.scene import Answer, Inputs
 from d6.scripts import MOST_TARGETS, Ambush, Attacking, Hit
@@ -100,11 +101,17 @@ def attack(
         move = Move(campaign=campaign, character=row.character if isinstance(row, State) else None, actor=by)
         stored = Stored(Attacking(replace(terms, shots=shots), squad), inputs)
         scenes.begin(roster, move, stored, dice, key=f"{first}: attack" * roster[first].is_party)
-        if terms.lure is Lure.ACCEPTED and shots[0].arm.is_parried and move.character and roster[first].actor.is_lured:
-            act = Act(move.character, member, dice, adds_to=move)
-            act.require_choice(terms.lure)
-            act.finish("Sent a bolt on")
+        if terms.lure is Lure.ACCEPTED and shots[0].arm.is_parried:
+            _report_the_lure(roster, first, move, member, "Sent a bolt on")
         return move
+
+
+def _report_the_lure(roster: Roster, key: str, move: Move, member: Member, summary: str) -> None:
+    """The GM judges each acceptance of the dark side's dice."""
+    if isinstance(row := roster.row(key), State) and roster[key].actor.is_lured:
+        act = Act(row.character, member, DICE, adds_to=move)
+        act.require_choice(Lure.ACCEPTED)
+        act.finish(summary)
 
 
 def deal(campaign: Campaign, hit: Hit, *, by: User, resisted: int | None = None, dice: Random = DICE) -> Move:
@@ -174,6 +181,8 @@ def react(move: Move, target: str, answer: Answer, *, by: User, dice: Random = D
             if not roster.is_run_by(who := stored.waiting[target], member):
                 raise PermissionDenied(f"Only {roster[who]}'s player or a GM can answer that.")
             stored.inputs.answers[target] = answer
+        if answer.lure is Lure.ACCEPTED and answer.skill == ABSORB:
+            _report_the_lure(roster, target, move, member, "Tried to absorb an attack")
         # The reaction, or the wound, may leave nothing to ask about another attack.
         for other in Move.objects.filter(campaign=move.campaign, waiting=True).exclude(pk=move.pk):
             other.campaign = move.campaign

@@ -7,16 +7,19 @@ import pytest
 from django.http import QueryDict
 from django.urls import reverse
 
+from d6.aims import Command
 from d6.odds import chance
 from d6.pools import Pool
+from d6.scripts import Hit
+from d6.wounds import Harm
 from play import fights
 from play.aiming import Aiming
 from play.forms.attack import AttackForm
 from play.models.state import Station
-from play.moves import turns
+from play.moves import attacks, turns
 from play.pending import Pending, waiting_for
 from play.screen import Screen
-from tests.play.fighting import NONE, armed, attack, enter, members, reaction, roster, ship, trooper, villain
+from tests.play.fighting import NONE, armed, attack, enter, members, reaction, rolled, roster, ship, trooper, villain
 from tests.play.playing import JEDI, put_up
 
 
@@ -90,6 +93,17 @@ def test_the_odds_of_combined_fire_count_each_command_roll(table):
     ways = {Pool(4, 1): made, Pool(3, 1): one_short, Pool(3): 1 - made - one_short}
     [ana] = (mark for mark in aiming.marks if mark.is_likely)
     assert ana.odds.hit == sum(share * chance(pool, 18, wild) for pool, share in ways.items())
+
+
+def test_one_of_another_squad_can_lead_combined_fire(table):
+    ana = table.character()
+    squad = enter(table, villain(table, "Guard", "Rifle"), 4)
+    fallen, officer = members(table, enter(table, villain(table, "Officer", skills={"command": "4D"}), 2))
+    attacks.deal(table.campaign, Hit(fallen, harm=Harm.KILLED), by=table.gm)
+    form = AttackForm(QueryDict(), who=squad.key, roster=roster(table), member=table.campaign.member(table.gm))
+    assert [leader for leader, _ in form.fields["leader"].choices] == ["", members(table, squad)[0], officer]
+    move = attack(table, squad, "Rifle", ana, command=Command(officer, 3), answer=reaction("dodge"))
+    assert rolled(move, "command").startswith("command 4D:")
 
 
 def test_the_gm_is_not_offered_to_take_back_what_the_fights_end_has_settled(table):

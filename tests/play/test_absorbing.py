@@ -1,0 +1,55 @@
+"""Absorbing an attack is a Force roll, so the dark side has its say in it."""
+
+import pytest
+from django.urls import reverse
+
+from d6.dark_side import Lure
+from d6.scene import Answer
+from d6.wounds import Wound
+from play.models import Question
+from play.moves import attacks, rounds
+from play.pending import Pending
+from tests.cast import fresh
+from tests.d6.loaded_dice import Loaded
+from tests.play.fighting import attack, enter, key, rolled, roster, state, villain
+
+DAMAGE = 10
+
+
+@pytest.fixture
+def ana(table):
+    return table.character("Ana", control="5D", dsp=2, powers=["Absorb/Dissipate Energy"])
+
+
+@pytest.fixture
+def shot(table, ana):
+    enter(table, thug := villain(table, "Thug", "Pistol"))
+    return attack(table, thug, "Pistol", ana, totals={"attack": 20, "damage": DAMAGE})
+
+
+@pytest.mark.parametrize(("lure", "needed"), [(Lure.ACCEPTED, 13), (Lure.REFUSED, 18), (None, 18)])
+@pytest.mark.parametrize(("short_by", "wound"), [(0, Wound.UNHURT), (1, Wound.WOUNDED)])
+def test_refusing_makes_it_a_level_harder(table, ana, shot, lure, needed, short_by, wound):
+    answer = Answer("absorb", reaction=needed + DAMAGE - short_by, resist=5, lure=lure)
+    attacks.react(shot, key(ana), answer, by=table.player, dice=Loaded())
+    assert state(table, ana).wound is wound
+
+
+@pytest.mark.parametrize(("lure", "pool", "questions"), [("accepted", "7D", 1), ("refused", "5D", 0)])
+def test_accepting_adds_the_dice_and_goes_to_the_gm(client, table, ana, shot, lure, pool, questions):
+    client.force_login(table.player)
+    client.post(f"{reverse('react', args=[shot.pk])}?who={key(ana)}", {"answer": f"absorb:declared:{lure}"})
+    assert rolled(shot, "0.0 reaction").startswith(f"Absorb/Dissipate Energy {pool}:")
+    assert Question.objects.filter(kind=Question.Kind.LURE).count() == questions
+
+
+def test_taking_the_attack_back_withdraws_the_question(table, ana, shot):
+    attacks.react(shot, key(ana), Answer("absorb", lure=Lure.ACCEPTED), by=table.player, dice=Loaded())
+    rounds.take_back_move(fresh(shot), by=table.gm)
+    assert not Question.objects.open().exists()
+
+
+def test_the_player_is_offered_both_ways(table, shot):
+    [prompt] = Pending(shot, table.campaign.member(table.player), roster(table)).prompts
+    odds = {choice.value: choice.chance for choice in prompt.choices}
+    assert odds["absorb:declared:accepted"] > odds["absorb:declared:refused"]
