@@ -12,7 +12,6 @@ from d6.checks import Check, scale_term
 from d6.circumstances import Answers, Opposed
 from d6.condition import Imposed, Reaction
 from d6.dice import dice_in
-from d6.difficulty import Level
 from d6.effects import HARMS, Does, Effect, Given, Starts, Whom
 from d6.fighters import Arm, Fighter
 from d6.gear import parse_damage
@@ -100,7 +99,7 @@ def chance_against(use: Use, user: Fighter, target: Fighter, option: Option | No
     if option and option.defence.skill == ABSORB:
         energy = (each for each in use.power.effects if each.does is Does.DEALS_ENERGY_DAMAGE)
         damage = user.actor.worth(next(energy), use.given(0))
-        return chance_to_beat(option.working.pool, damage, Level.MODERATE.number(rules.pick), rules.wild)
+        return chance_to_beat(option.working.pool, damage, option.to_absorb, rules.wild)
     for roll, opposed in _opposed(use.rolls):
         if check := resistance(use, opposed, target, willing=willing):
             rivals[roll.skill] = check.working(target.actor).pool

@@ -4,14 +4,21 @@ import pytest
 from django.urls import reverse
 
 from d6.dark_side import Lure
-from d6.scene import Answer
+from d6.odds import chance_to_beat
+from d6.pools import Pool
+from d6.power_targets import chance_against
+from d6.power_use import Use
+from d6.reactions import Option, absorbing
+from d6.scene import Answer, Manner
 from d6.wounds import Wound
 from play.models import Question
 from play.moves import attacks, rounds
 from play.pending import Pending
+from powers.catalogue import built_in
 from tests.cast import fresh
 from tests.d6.loaded_dice import Loaded
 from tests.play.fighting import attack, enter, key, rolled, roster, state, villain
+from tests.play.playing import JEDI
 
 DAMAGE = 10
 
@@ -53,3 +60,11 @@ def test_the_player_is_offered_both_ways(table, shot):
     [prompt] = Pending(shot, table.campaign.member(table.player), roster(table)).prompts
     odds = {choice.value: choice.chance for choice in prompt.choices}
     assert odds["absorb:declared:accepted"] > odds["absorb:declared:refused"]
+
+
+def test_the_odds_against_lightning_count_the_refusal(table, ana):
+    dark = villain(table, "Dark", **JEDI, powers=["Force Lightning"])
+    use, target = Use(built_in()["Force Lightning"]), roster(table)[key(ana)]
+    refusing = Option(next(absorbing(target)), Manner.DECLARED, target)
+    odds = chance_against(use, roster(table)[key(dark)], target, refusing, willing=False)
+    assert odds == chance_to_beat(Pool(5), Pool(3), 18, table.campaign.rules.wild)
