@@ -18,9 +18,14 @@ F = TypeVar("F", bound=BaseForm)
 SHOWN = "shown"
 
 
-def editing(form: F, fields: Iterable[BoundField] | None = None) -> F:
-    """Call it before the form is validated. `fields` are those to look after, if they aren't just the form's own."""
-    watched = {bound.html_name: bound for bound in (form if fields is None else fields)}
+def editing(form: F, fields: Iterable[BoundField] | None = None, *, rows: Iterable[BoundField] = ()) -> F:
+    """Call it before the form is validated. `fields` are those to look after, if they aren't just the form's own.
+
+    `rows` are fields that are named by their place in a list. Two people's edits to those are never combined, since
+    a row that one of them removed has moved the rest.
+    """
+    numbered = {bound.html_name: bound for bound in rows}
+    watched = {bound.html_name: bound for bound in (form if fields is None else fields)} | numbered
     stored = {name: _as_sent(watched[name], values) for name, values in untouched(watched.values()).items()}
     form.initial[SHOWN] = json.dumps(
         {name: _checksum(values) for name, values in stored.items()}, separators=(",", ":")
@@ -29,9 +34,12 @@ def editing(form: F, fields: Iterable[BoundField] | None = None) -> F:
         return form
 
     data, clashes = form.data.copy(), []  # type: ignore[attr-defined]
+    edited = {name for name in watched if _checksum(data.getlist(name)) != shown.get(name, "")}
+    if edited & numbered.keys():
+        edited |= numbered.keys()
     for name, bound in watched.items():
         typed, now, before = data.getlist(name), stored[name], str(shown.get(name, ""))
-        if _checksum(typed) in (before, _checksum(now)):
+        if name not in edited or _checksum(typed) == _checksum(now):
             data.setlist(name, now)  # with its own line endings, so that the form sees no change
         elif _checksum(now) == before:
             continue
@@ -42,7 +50,7 @@ def editing(form: F, fields: Iterable[BoundField] | None = None) -> F:
         else:
             clashes.append(f"“{bound.label}” was changed to “{_words(bound, now)}” while this form was open.")
         bound.form.data = data
-    for clash in clashes and [*clashes, "Nothing is saved yet. Check the form, and save it again."]:
+    for clash in clashes and [*dict.fromkeys(clashes), "Nothing is saved yet. Check the form, and save it again."]:
         form.add_error(None, clash)
     return form
 

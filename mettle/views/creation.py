@@ -1,5 +1,6 @@
 """The pages on which a whole sheet is filled in."""
 
+from itertools import chain
 from typing import Any
 
 from django.http import HttpResponse, QueryDict
@@ -34,7 +35,8 @@ def new_character(request: Request, campaign_id: int) -> HttpResponse:
 
 def edit_opening(request: Request, character_id: int) -> HttpResponse:
     character, member = unaccepted_character(request, character_id)
-    form = editing(SheetForm(_typed(request), Sheet.of(character)))
+    form = SheetForm(_typed(request), Sheet.of(character))
+    editing(form, rows=chain(*form.skills, *form.spells))
     if request.method == "POST" and form.is_valid():
         with refusals_on(form):
             creation.send_again(character, form.sheet, by=request.user)

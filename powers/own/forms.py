@@ -100,6 +100,13 @@ class PowerForm(forms.Form):
             if index <= len(values["results"]) or f"result-{index}-rows" in self.data
         ]
 
+    @property
+    def rows(self) -> list[forms.BoundField]:
+        """The fields of its lists: questions, effects and result tables."""
+        tables = (roll[name] for roll in self.rolls for names in roll.tables for name in names)
+        results = (self[name] for names in self.results for name in names.values())
+        return [*tables, *(bound for effect in self.effects for bound in effect), *results]
+
     def _add_result(self, prefix: str, table: Values, skills: list[str]) -> dict[str, str]:
         """Returns the names of its fields, by their keys."""
         rows = forms.Textarea({"rows": 4, "placeholder": "0: Smoulders | 1D\n10: Is out for good | 3D"})

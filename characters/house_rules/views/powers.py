@@ -38,7 +38,7 @@ def edit_power(request: Request, campaign_id: int, slug: str) -> HttpResponse:
         raise Http404
     power = amended.powers[found.name]
     form = PowerForm(posted(request), power=power, book=rulebook_for(member), secret=power.name in amended.secrets)
-    editing(form, chain(form, *form.rolls, *form.effects))
+    editing(form, chain(form, *form.rolls), rows=form.rows)
     if form.is_valid():
         with refusals_on(form):
             name, secret = form.cleaned_data.get("name", power.name), form.cleaned_data["secret"]

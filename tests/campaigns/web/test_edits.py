@@ -127,3 +127,12 @@ def test_settings_that_are_saved_untouched_keep_the_campaigns_new_name(table, si
     for edits in ({"name": "Core Worlds"}, {}):
         gm.post(url, opened | edits)
     assert fresh(table.campaign).name == "Core Worlds"
+
+
+def test_an_edit_to_a_row_is_not_moved_to_the_row_that_has_taken_its_place(table, signed_in):
+    gm, url = signed_in(table.gm), reverse("edit_power", args=[table.campaign.pk, "lightsaber-combat"])
+    opened = form_with("summary", gm.get(url))
+    assert gm.post(url, opened | {"effect-0-does": ""}).status_code == 302
+    refused = gm.post(url, opened | {"effect-1-only_if": "it is raining"})
+    assert "was changed to" in refused.text
+    assert form_with("summary", refused)["effect-1-does"] == opened["effect-1-does"]
