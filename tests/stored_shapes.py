@@ -9,7 +9,7 @@ from exchange.archive.tables import CAMPAIGN, TABLES
 
 WORD = re.compile(r"[a-z_]+")
 COUNTER = re.compile(r"(^|_)(id|revision)$")
-LARGE = 64  # for a number, a text or a list; each doubling from here is another shape
+LARGE = 64  # for a number, a text or a list; from here, eight times as much is another shape
 EVERY_ROW = " UNION ALL ".join(
     f"SELECT '{table.name}', json_agg(t) FROM {table.model._meta.db_table} t"
     for table in (CAMPAIGN, *TABLES)
@@ -38,6 +38,7 @@ def _rows_to_export(gms):
 
 def _shapes(value, *place):
     yield place, type(value), bool(value)
+    column = place[0], *place[2:]  # how a value is spelled, or how large it is, matters alike in each kind of row
     match value:
         case dict():
             for key, each in value.items():
@@ -48,9 +49,9 @@ def _shapes(value, *place):
         case str() if WORD.fullmatch(value) or value.startswith("/"):  # a choice or an address
             yield place, re.sub(r"\d", "", value)
         case str():
-            yield from ((place, odd_character) for odd_character in re.findall(r"[^ -~]|\\", value))
+            yield from ((column, odd_character) for odd_character in re.findall(r"[^ -~]|\\", value))
         case int() if value < 0:
             yield place, "negative"
     size = len(value) if isinstance(value, str | list) else value
     if isinstance(size, int) and abs(size) >= LARGE:
-        yield place, size.bit_length()
+        yield column, "large", size.bit_length() // 3

@@ -21,7 +21,7 @@ MOST_GROWTH = 4_000_000  # bytes; freeing fewer takes longer than reading the fi
 
 def one_file_at_a_time(get_response: Handler) -> Handler:
     uploads, reading = threading.Semaphore(MOST_UPLOADS), threading.Lock()
-    after_release = 0
+    after_release = _memory_in_use()
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if not (_has_a_file_to_read(request) and request.user.is_authenticated):
