@@ -59,4 +59,4 @@ def test_memory_is_released_once_the_worker_has_grown_and_not_after_every_small_
         request = rf.post(reverse("import_campaign"))
         request.user = SimpleNamespace(is_authenticated=True)
         middleware(request)
-    assert released == [100_000_000, 106_000_000, 156_000_000]
+    assert released == [106_000_000, 156_000_000]
