@@ -43,6 +43,7 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
     member = gm_membership(request, campaign_id)
     campaign = member.campaign
     form = EndAdventureForm(posted(request), campaign=campaign)
+    editing(form, [form["summary"]])
     if form.is_valid():
         with refusals_on(form):
             data = form.cleaned_data

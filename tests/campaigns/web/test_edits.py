@@ -136,3 +136,12 @@ def test_an_edit_to_a_row_is_not_moved_to_the_row_that_has_taken_its_place(table
     refused = gm.post(url, opened | {"effect-1-only_if": "it is raining"})
     assert "was changed to" in refused.text
     assert form_with("summary", refused)["effect-1-does"] == opened["effect-1-does"]
+
+
+def test_an_ending_that_was_left_open_keeps_a_summary_written_meanwhile(table, signed_in):
+    gm, running = signed_in(table.gm), table.calendar.start_adventure(by=table.gm)
+    table.calendar.correct_adventure(running, by=table.gm, summary="They landed.")
+    opened = form_with("summary", gm.get(url := reverse("end_adventure", args=[table.campaign.pk])))
+    table.calendar.correct_adventure(running, by=table.gm, summary="They landed, and got away.")
+    assert gm.post(url, opened).status_code == 302
+    assert fresh(running).summary == "They landed, and got away."
