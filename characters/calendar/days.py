@@ -8,11 +8,12 @@ from django.db.models import Q
 from campaigns import batch
 from campaigns.models import Adventure, Campaign, Event, User
 from campaigns.refusal import Code, Refusal
+from characters.rules.rulebook import rulebook
 from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.holdings import MOST_DAYS, Currency, balances_of
 from characters.sheet.ledger import Entry, ledger_ends
-from characters.training.models import Training
+from characters.training.models import Queue, Training
 from d6.words import counted, listed
 
 MOST_NAMED = 4
@@ -73,13 +74,16 @@ def unused(campaign: Campaign) -> list[UnusedDays]:
     found = []
     with_days = campaign.characters.filter(balance_rows__currency=Currency.DAYS, balance_rows__amount__gt=0)
     characters = with_days.select_related("owner").in_bulk()
-    pending = Training.objects.filter(character__in=characters, state=Training.State.PENDING).order_by("position")
+    pending = Training.objects.filter(character__in=characters, state=Training.State.PENDING)
+    asking = [characters[pk] for pk in set(pending.values_list("character", flat=True))]
+    queues = Queue.of_each(campaign, asking, rulebook(campaign)) if asking else []
+    requests = {queue.character: queue.pending for queue in queues}
     balances = balances_of(characters)
     for character in characters.values():
         left, held = balances[character.pk][Currency.DAYS], {}
-        for training in (training for training in pending if training.character_id == character.pk):
-            if days := min(left, training.days_left):
-                held[training] = days
+        for place in requests.get(character, ()):
+            if days := min(left, place.days_left):
+                held[place.training] = days
                 left -= days
         found.append(UnusedDays(character, left, held))
     return found

@@ -349,32 +349,37 @@ class Lookahead(Generic[S]):
     @property
     def idle_days(self) -> int:
         """Those at hand that no request waits for. They lapse when an adventure starts."""
-        return max(0, self.balances[Currency.DAYS] - sum(place.training.days_left for place in self.pending))
+        return max(0, self.balances[Currency.DAYS] - sum(place.days_left for place in self.pending))
 
     @cached_property
     def days_to_finish(self) -> dict[S, int]:
         """How many more days of downtime end each step, once it is approved. One that is held up is left out."""
         ends: dict[S, int] = {}
         sheet, raised, needed = self.sheet, set(self._raised), -self.free_days
-        for training in self.steps:
-            place, step = self.place_on(sheet, training), training.step
+        for place in self.places:
+            training, step = place.training, place.training.step
             limited = one_pip_between_adventures(step, self.book.rules) and Rule.PIP_LIMIT not in training.waived
             paused = training.paused and place.days_left
-            if paused or place.reasons or not place.stands or (limited and step.stat in raised):
+            if paused or not self._could_start(place, sheet) or (limited and step.stat in raised):
                 continue
             needed += (lacking := max(0, place.days_left - training.held_days))
-            at_once = not lacking and self.place_on(self.sheet, training).stands
+            at_once = not lacking and self._could_start(place, self.sheet)
             ends[training] = 0 if at_once else max(0, needed)
             if not training.ends_in_a_roll(self.book.rules):
                 sheet = sheet.with_values(training.gain_on(sheet, self.book))
                 raised.add(step.stat)
         return ends
 
+    def _could_start(self, place: Place[S], sheet: Sheet) -> bool:
+        """Whether, from this sheet, it is the same step that it is in its place."""
+        then = place if sheet == place.sheet else self.place_on(sheet, place.training)
+        return then.stands and not then.reasons and same_pip(place.quote.start, place.quote.inherited, then.quote)
+
     def could_finish_at_once(self, offered: Quote) -> bool:
         return self.free_days >= offered.days
 
-    def has_days_to_finish(self, training: S) -> bool:
-        return not training.paused and self.days_for(training) >= training.days_left
+    def has_days_to_finish(self, place: Place[S]) -> bool:
+        return not place.training.paused and self.days_for(place.training) >= place.days_left
 
     def awaits_roll(self, training: S) -> bool:
         return training.ends_in_a_roll(self.book.rules) and not training.days_left and not self.hold_on(training)

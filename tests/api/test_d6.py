@@ -131,6 +131,17 @@ def test_a_step_is_quoted_asked_for_approved_and_cancelled(table, ana, player, g
     assert (player.do(f"/training/{asked['id']}/cancel")["state"], cp(ana)) == ("cancelled", 20)
 
 
+def test_a_request_whose_price_has_moved_shows_both(table, ana, gm):
+    asked = table.ask(ana, pip("control"))
+    url = f"/training/{asked.pk}"
+    assert gm.read(url)["repriced"] is None
+    table.house_rules(force_pip_multiplier=2)
+    waiting, queue = gm.read(f"/campaigns/{table.campaign.pk}/waiting"), gm.read(f"/characters/{ana.pk}")["queue"]
+    for step in (gm.read(url), *waiting["requests"], *queue):
+        assert (step["character_points"], step["days"]) == (6, 12)
+        assert step["repriced"] == {"character_points": 12, "days": 24}
+
+
 def test_a_request_that_changed_after_it_was_seen_is_not_approved(table, ana, gm):
     asked = table.ask(ana, pip("control"), table.teacher(ana))
     asked.choose_power("Control Pain", by=table.player)

@@ -214,6 +214,32 @@ def test_a_request_whose_price_has_moved_ends_by_its_new_days(table, ana):
     assert Queue(fresh(ana)).days_to_finish == {first: 2 * first.days, second: 2 * (first.days + second.days)}
 
 
+@pytest.mark.parametrize(("then", "now", "kept"), [(1, 2, 24), (2, 1, 12)])
+def test_a_request_keeps_the_days_of_its_new_price(table, ana, then, now, kept):
+    table.house_rules(force_pip_multiplier=then)
+    table.downtime(30)
+    asked = table.ask(ana, pip("control"))
+    table.house_rules(force_pip_multiplier=now)
+    assert Queue(fresh(ana)).idle_days == 30 - kept
+    table.adventure()
+    assert (fresh(asked).held_days, ana.balances()[Currency.DAYS]) == (kept, kept)
+
+
+def test_a_request_that_took_no_time_is_told_of_by_its_new_days(table, ana, signed_in):
+    table.house_rules(training_time=False)
+    table.ask(ana, pip("control"), table.teacher(ana))
+    table.house_rules(training_time=True)
+    gm = signed_in(table.gm)
+    assert "3 days" in gm.get(reverse("downtime", args=[table.campaign.pk])).text
+    assert "The pick is lost on the last day" in gm.get(ana.training_url).text
+
+
+def test_a_request_that_builds_on_a_paused_step_has_no_date(table, ana):
+    table.approved(ana, pip("sense")).pause(by=table.player)
+    table.ask(ana, pip("sense"))
+    assert Queue(fresh(ana)).days_to_finish == {}
+
+
 def test_the_gm_sees_what_lies_idle_and_what_days_would_finish(table, ana, signed_in):
     bo = table.character("Bo", by=table.other, cp=9)
     table.downtime(2)

@@ -86,8 +86,10 @@ def waiting(request: Call, campaign_id: int) -> WaitingOut:
     member = membership(request, campaign_id, GameName.D6)
     students = in_the_care_of(member).filter(status=Character.Status.ACTIVE)
     steps = Training.objects.filter(character__in=students, state=Training.State.PENDING)
-    steps = steps.select_related("character", "teacher").order_by("character", "position")
-    return WaitingOut(requests=[TrainingOut.of(step, member) for step in steps], sheets=submitted_sheets(member))
+    asking = member.campaign.characters.filter(pk__in=steps.values("character")).order_by("pk")
+    queues = Queue.of_each(member.campaign, asking, rulebook_for(member))
+    requests = [TrainingOut.of(place.training, member, place) for queue in queues for place in queue.pending]
+    return WaitingOut(requests=requests, sheets=submitted_sheets(member))
 
 
 @router.reads("/characters/{int:character_id}/training/quote", "Price a step for the end of the queue", method="POST")

@@ -8,6 +8,7 @@ from campaigns.api.shapes import Id, Name, Named, Strict, example
 from campaigns.models import Member
 from campaigns.refusal import Code, Refusal
 from characters.gear.models import Weapon
+from characters.rules.rulebook import rulebook_for
 from characters.sheet.character import Character
 from characters.training.api.schemas import Rush
 from characters.training.lookahead import Place
@@ -104,6 +105,11 @@ class LightsaberOut(BaseModel):
         return cls(colour=colour, short=step.short, months=step.months, parts=step.parts, weapon=step.weapon_id)
 
 
+class PriceOut(BaseModel):
+    character_points: int
+    days: int
+
+
 class TrainingOut(BaseModel):
     id: int
     character: Named
@@ -116,6 +122,7 @@ class TrainingOut(BaseModel):
     teacher: Named | None
     character_points: int
     days: int
+    repriced: PriceOut | None = Field(description="What a request now comes to, if not what it was asked at.")
     days_done: int
     rush: int
     used: bool
@@ -125,8 +132,11 @@ class TrainingOut(BaseModel):
     note: str | None = Field(description="Why it was declined or sent back. Only for its player and the GMs.")
 
     @classmethod
-    def of(cls, training: Training, member: Member, **more: Any) -> Self:
+    def of(cls, training: Training, member: Member, place: Place[Training] | None = None, **more: Any) -> Self:
         manages = training.character.is_managed_by(member)
+        if not place and training.state == Training.State.PENDING:
+            place = Queue(training.character, rulebook_for(member)).place_of(training)
+        now = place.quote if place and place.repriced else None
         return cls(
             id=training.pk,
             character=Named.of(training.character),
@@ -139,6 +149,7 @@ class TrainingOut(BaseModel):
             teacher=Named.of(training.teacher) if training.teacher else None,
             character_points=training.character_points,
             days=training.days,
+            repriced=PriceOut(character_points=now.character_points, days=now.days) if now else None,
             days_done=training.days_done,
             rush=training.rush,
             used=training.used,
@@ -161,6 +172,5 @@ class QueuedOut(TrainingOut):
             obstacles = [queue.why_held(training)]
         elif manages and (refusal := queue.obstacle(training)):
             obstacles = list(refusal.reasons)
-        return cls.of(
-            training, member, obstacles=list(filter(None, obstacles)), risks_teacher=training.risks_teacher(queue)
-        )
+        obstacles = list(filter(None, obstacles))
+        return cls.of(training, member, place, obstacles=obstacles, risks_teacher=training.risks_teacher(queue))
