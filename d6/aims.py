@@ -11,11 +11,11 @@ from d6.checks import RANGES, Check, Purpose
 from d6.condition import Condition, Reaction
 from d6.dark_side import Lure
 from d6.dice import DIE, dice_in
-from d6.difficulty import Level, a_level_harder
+from d6.difficulty import LEVEL_AGAINST_A_ROLL, Level, a_level_harder
 from d6.fighters import Arm, Fighter
 from d6.odds import chance, chance_to_beat, chance_to_beat_both
 from d6.pools import MOST_PIPS, Pool, Term, Working
-from d6.power_use import helpless
+from d6.power_use import helpless, out_of_actions
 from d6.reactions import ABSORB, Defence, Option
 from d6.refusal import Code, Refusal
 from d6.scene import Manner, Scene
@@ -68,6 +68,7 @@ class Attack:
     control_dice: int | None = None
     lure: Lure | None = None
     command: Command | None = None
+    combined: tuple[Pool, Pool] = (Pool(), Pool())  # what the command roll adds to hit, and to damage
 
 
 class Odds(NamedTuple):
@@ -101,7 +102,15 @@ class Aim:
     def base(self) -> int:
         attack, pick = self.attack, self.attacker.actor.book.rules.pick
         number = attack.difficulty or (RANGES[attack.range] if self.arm.level is None else self.arm.level).number(pick)
-        return a_level_harder(number, pick) if attack.lure is Lure.REFUSED and self.is_tempted else number
+        return a_level_harder(number, pick) if self._is_harder else number
+
+    @property
+    def _is_harder(self) -> bool:
+        return self.attack.lure is Lure.REFUSED and self.is_tempted
+
+    def _over(self, defence: Defence, *, full: bool) -> int:
+        """By how much the attack must top a reaction's total."""
+        return defence.edge + (self.base if full else LEVEL_AGAINST_A_ROLL * self._is_harder)
 
     @property
     def is_tempted(self) -> bool:
@@ -117,7 +126,8 @@ class Aim:
 
     @property
     def check(self) -> Check:
-        arm, aiming = self.arm, (Term("fire control", Pool.of(self.arm.fire_control)),)
+        arm = self.arm
+        aiming = Term("fire control", Pool.of(arm.fire_control)), Term("combined fire", self.attack.combined[0])
         check = Check(arm.name, arm.stat, Purpose.ATTACK, scale=arm.scale, other_scale=self.target.scale, extra=aiming)
         return replace(check, modifier=self.attack.modifier, lure=self.attack.lure)
 
@@ -139,7 +149,8 @@ class Aim:
         arm, attack = self.arm, self.attack
         check = Check(f"{arm.name} damage", arm.stat, Purpose.DAMAGE, damage=arm.damage, band=self.band)
         check = replace(check, scale=arm.scale, other_scale=self.target.scale, control_dice=attack.control_dice)
-        check = replace(check, modifier=attack.damage_modifier, extra=(Term("cover", Pool(-lost)),))
+        extra = Term("cover", Pool(-lost)), Term("combined fire", attack.combined[1])
+        check = replace(check, modifier=attack.damage_modifier, extra=extra)
         return check, check.working(self._actor)
 
     @property
@@ -151,7 +162,7 @@ class Aim:
 
     def to_beat(self, defence: Defence, reaction: Reaction) -> tuple[int, int]:
         """The number that a reaction makes of the base, and the dice that this attacker's scale adds to it."""
-        number = reaction.total + defence.edge + self.base * reaction.full
+        number = reaction.total + self._over(defence, full=reaction.full)
         return number, reactions.scale_dice(defence) - reaction.scale_dice
 
     def odds(self, option: Option | None, operator: Fighter) -> Odds:
@@ -161,7 +172,7 @@ class Aim:
         if stands := reactions.standing(self.target, self.defences):
             number, scale = self.to_beat(*stands)
         elif option and option.defence.skill != ABSORB:
-            number, rival = option.defence.edge + self.base * (option.manner is Manner.FULL), option.working.pool
+            number, rival = self._over(option.defence, full=option.manner is Manner.FULL), option.working.pool
         situation, cover = sum(self.situations.values()), COVER.get(self.attack.cover, 0)
         if self.arm.is_blast:
             hit = chance_to_beat_both(
@@ -234,6 +245,8 @@ class Combined:
         leader = scene[command.leader]
         if leader.actor.helplessness:
             raise helpless(leader.actor)
+        if scene.in_fight and not (leader.condition.actions_left or leader.has_many_hands):
+            raise out_of_actions(leader.name, leader.condition)
         by_skill = sorted(
             attack.shots, key=lambda shot: -aim_in(scene, attack, shot, shot.targets[0][0]).working.pool.size
         )
@@ -241,7 +254,10 @@ class Combined:
         if len(led) < 2:
             text = f"Combined fire takes two or more, and {leader} can lead one for each die of command."
             raise Refusal(text, code=Code.INVALID)
-        return cls(attack, command, leader, led)
+        combined = cls(attack, command, leader, led)
+        if obstacle := combined.check.working(leader.actor).obstacle:
+            raise obstacle
+        return combined
 
     @property
     def takes_part(self) -> bool:
@@ -258,9 +274,7 @@ class Combined:
         return Pool.of(pips - on_damage), Pool.of(on_damage)
 
     def fired(self, total: int) -> Attack:
-        attack, (to_hit, to_damage) = self.attack, self.bonus(total)
-        modifier, damage = attack.modifier + to_hit, attack.damage_modifier + to_damage
-        return replace(attack, shots=(self.led[0],), modifier=modifier, damage_modifier=damage)
+        return replace(self.attack, shots=(self.led[0],), combined=self.bonus(total))
 
     def outcomes(self) -> list[tuple[Fraction, Attack]]:
         """By the command roll, each with its chance."""

@@ -93,7 +93,7 @@ class Check:
     def most_character_points(self) -> int:
         if self.purpose is Purpose.INITIATIVE:
             return 0
-        special = self.stat.kind == Kind.SPECIALIZATION and self.purpose.is_action
+        special = (self.stat.kind == Kind.SPECIALIZATION or self.stat.name == "acrobatics") and self.purpose.is_action
         return 5 if special or self.purpose in (Purpose.DEFENCE, Purpose.RESISTANCE) else 2
 
     def tempts(self, actor: Actor) -> bool:

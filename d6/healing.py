@@ -104,7 +104,7 @@ def treat(scene: Scene, remedy: Remedy, patient: str, medic: str, helpers: Pool)
         raise cause
     if medic:
         total = scene.check("0 treat", medic, treatment.check)
-        spent = scene[medic].actor.after_concentrating()
+        spent = scene[medic].condition
         spent = replace(spent, medpacs_used=spent.medpacs_used + (remedy is Remedy.MEDPAC))
         scene.change(medic, spent.after_acting() if scene.in_fight else spent)
     elif helpers.dice:

@@ -93,7 +93,15 @@ def _replaced(roll: Roll, opposed: Opposed, answers: Answers, user: Fighter) -> 
     return roll.difficulty(unopposed, pick=pick).number - kept
 
 
-def chance_against(use: Use, user: Fighter, target: Fighter, option: Option | None, *, willing: bool) -> Fraction:
+def _best(use: Use, opposed: Opposed, group: Iterable[Fighter], willing: bool) -> tuple[Fighter, Check] | None:
+    """Of those who resist, the one with the most dice."""
+    checks = ((each, check) for each in group if (check := resistance(use, opposed, each, willing=willing)))
+    return max(checks, key=lambda pair: (pair[1].working(pair[0].actor).pool.size, pair[0].key), default=None)
+
+
+def chance_against(
+    use: Use, user: Fighter, target: Fighter, option: Option | None, *, willing: bool, among: Sequence[Fighter] = ()
+) -> Fraction:
     """That this round's rolls are made, as the target resists or so reacts. For absorbing, that it is absorbed."""
     rules, rivals, known = user.actor.book.rules, dict[str, Pool](), dict[str, int]()
     if option and option.defence.skill == ABSORB:
@@ -101,8 +109,8 @@ def chance_against(use: Use, user: Fighter, target: Fighter, option: Option | No
         damage = user.actor.worth(next(energy), use.given(0))
         return chance_to_beat(option.working.pool, damage, option.to_absorb, rules.wild)
     for roll, opposed in _opposed(use.rolls):
-        if check := resistance(use, opposed, target, willing=willing):
-            rivals[roll.skill] = check.working(target.actor).pool
+        if best := _best(use, opposed, among if among and opposed.for_all else [target], willing):
+            rivals[roll.skill] = best[1].working(best[0].actor).pool
         elif DODGE in opposed.rolls and (dodge := _dodge(target)):
             known[roll.skill] = dodge.total
         elif DODGE in opposed.rolls and option:
@@ -208,9 +216,8 @@ def _resist(
         checks = {key: check for key in slots if (check := resistance(use, opposed, scene[key], willing=willing))}
         if DODGE in opposed.rolls:
             rolled = {key: dodge.total for key in slots if (dodge := _dodge(scene[key]))}
-        elif opposed.for_all and checks:
-            best = max((check.working(scene[key].actor).pool.size, key, check) for key, check in checks.items())
-            rolled = dict.fromkeys(slots, scene.check(f"0.0 {name}", *best[1:]))
+        elif opposed.for_all and (best := _best(use, opposed, (scene[key] for key in slots), willing)):
+            rolled = dict.fromkeys(slots, scene.check(f"0.0 {name}", best[0].key, best[1]))
         else:
             rolled = {key: scene.check(f"{slots[key]} {name}", key, check) for key, check in checks.items()}
         for key, total in rolled.items():

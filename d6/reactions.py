@@ -112,7 +112,7 @@ def absorbing(target: Fighter) -> Iterator[Defence]:
     for power in filter(None, map(target.actor.book.powers.get, target.actor.sheet.powers)):
         if power.has(Does.ABSORBS) and not target.craft:
             label = power.name if target.is_party else "absorbing"
-            check = Check(label, Stat(Kind.FORCE, power.skills[0]), Purpose.DEFENCE, raising=power.name)
+            check = Check(label, Stat(Kind.FORCE, power.skills[0]), raising=power.name)
             for lure in (Lure.REFUSED, Lure.ACCEPTED) if check.tempts(target.actor) else (None,):
                 yield Defence(ABSORB, replace(check, lure=lure))
 
@@ -189,8 +189,8 @@ def react(
     if option.defence.skill == ABSORB:
         return option
     defence, who, typed = option.defence, option.who.key, scene.inputs.answers.get(key, Answer()).reaction
+    scene.change(who, option.condition)
     total = scene.check(slot, who, replace(defence.check, label=option.label), option.working, typed)
-    scene.change(who, scene[who].actor.being(option.condition).after_concentrating())
     reaction, condition = (
         Reaction(defence.skill, total, option.manner is Manner.FULL, scale_dice(defence)),
         scene[key].condition,

@@ -161,9 +161,11 @@ class Scene:
         self.lines.append(Line(self[key].name, text, secret=Secret.NOTHING if self[key].is_party else Secret.ALL))
 
     def check(self, slot: str, key: str, check: Check, working: Working | None = None, typed: int | None = None) -> int:
+        """Any action uses up a bonus to a lone action."""
         who = self[key]
         if check.purpose.is_action:
             self.skills[key].add(check.stat.name)
+            self.change(key, who.actor.after_concentrating())
         points = 0 if who.condition.on_force_point or who.craft else check.most_character_points
         return self.roll(slot, key, check.label, working or check.working(who.actor), points=points, typed=typed)
 

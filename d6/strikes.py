@@ -75,12 +75,16 @@ def suffer(scene: Scene, slot: str, key: str, harm: Harm, cause: str = "", secre
 
 def _absorbs(scene: Scene, slot: str, key: str, blow: Strike, option: Option) -> bool:
     typed = scene.inputs.answers.get(key, Answer()).reaction
-    total = scene.check(f"{slot} reaction", key, option.defence.check, option.working, typed)
     scene.change(key, option.condition)
-    is_ruled = scene.inputs.rulings.get(slot, HIT) != HIT
-    if absorbed := total >= option.to_absorb + blow.total and not is_ruled:
-        scene.say(key, "absorbs it", slot=slot, rulings="harm")
-    return absorbed
+    total = scene.check(f"{slot} reaction", key, option.defence.check, option.working, typed)
+    if scene.inputs.rulings.get(slot, HIT) != HIT:
+        return False
+    numbers = f"{total} against {(needed := option.to_absorb + blow.total)}"
+    if total >= needed:
+        scene.say(key, "absorbs it", numbers, secret=blow.secret, slot=slot, rulings="harm")
+    else:
+        scene.say(key, "fails to absorb it", numbers, secret=blow.secret)
+    return total >= needed
 
 
 def _shields_roll(craft: Craft, operator: Fighter) -> tuple[Check, Working]:
@@ -116,9 +120,9 @@ def _shields(scene: Scene, slot: str, key: str, craft: Craft, arc: str) -> Pool:
     operator = scene[craft.operator or key]
     if due := shields_check(scene[key], operator, arc):
         arcs, check, working = due
-        total = scene.check(f"{slot} shields", operator.key, check, working)
         if not operator.has_many_hands:
             scene.change(operator.key, craft.after_shielding(operator.condition))
+        total = scene.check(f"{slot} shields", operator.key, check, working)
         are_up = total >= (needed := Level(len(arcs)).number(scene.rules.pick))
         scene.change(key, replace(scene[key].condition, shielded=arcs * are_up))
         scene.say(

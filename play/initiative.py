@@ -110,13 +110,19 @@ def _roll_for(roster: Roster, waiting: list[Combatant], by: User, dice: Random) 
 
 
 def _roll(scene: Scene, place: Combatant, slot: str) -> int:
-    return scene.check(slot, min(place.members, key=lambda member: member.condition.is_down).key, INITIATIVE)
+    return scene.check(slot, _roller(place), INITIATIVE)
+
+
+def _roller(place: Combatant) -> str:
+    """Of a squad, the least hurt rolls."""
+    hurts = {each.key: each.condition for each in place.members}
+    return min(hurts, key=lambda key: (hurts[key].is_down, hurts[key].wound.penalty + hurts[key].stun_penalty))
 
 
 def _by_side(scene: Scene, roster: Roster, waiting: list[Combatant]) -> dict[Combatant, int]:
     """Each side's best Perception rolls, and a tie is rolled again. A latecomer takes their side's total."""
     totals = {place.is_friendly: place.initiative for place in roster.places if place.initiative is not None}
-    able = sorted(waiting, key=lambda place: INITIATIVE.working(roster[place.members[0].key].actor).pool.size)
+    able = sorted(waiting, key=lambda place: INITIATIVE.working(roster[_roller(place)].actor).pool.size)
     best = {place.is_friendly: place for place in able if place.is_friendly not in totals}
     for attempt in range(MOST_TIES):
         totals |= {side: _roll(scene, place, f"{place.key} {attempt}") for side, place in best.items()}

@@ -137,7 +137,8 @@ class PowerUse(Stake):
         if thrown:
             act.throw(f"more {use.power.name} damage", Working((Term("", left),)), wild=False)
         else:
-            act.throw(f"{use.power.name} damage", damage)
+            points = 0 if act.condition.on_force_point else 2
+            act.throw(f"{use.power.name} damage", damage, most_character_points=points)
 
 
 def last_terms(character: Character, power: Power, *, standing: bool = False) -> dict[str, Any]:

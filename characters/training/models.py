@@ -23,7 +23,7 @@ from characters.sheet.ledger import Entry, ledger_ends
 from characters.training.apprenticeship import Apprenticeship
 from characters.training.lookahead import MOST_STEPS, Hold, Lookahead, Place
 from characters.training.step import STORED, StoredStep, renumber
-from d6.rolls import roll
+from d6.rolls import roll, throw
 from d6.rulebook import Rulebook
 from d6.training import Advance, Quote, Reason, Rule, Step
 from d6.training.abilities import attribute_rises, attribute_to_beat
@@ -552,7 +552,7 @@ class Training(StoredStep):
         if self.kind == Advance.LIGHTSABER:
             Weapon.require_room(self.character)
         attempt = queue.attempt_at(self)
-        total = totals[0] if totals else roll(attempt.rating, dice, queue.book.rules.wild)
+        total = totals[0] if totals else throw(attempt.pool, dice, queue.book.rules.wild).total
         rolled = f"Rolled {total} against {attempt.difficulty}, {attempt.level.label}."
         if total < attempt.difficulty:
             self.fail_at_lightsaber(by, rolled)

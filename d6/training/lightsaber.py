@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from d6.actor import Actor
+from d6.checks import Check
 from d6.dice import DIE, code
 from d6.difficulty import Level
 from d6.odds import chance, percent
 from d6.pools import Pool
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
-from d6.skill_rolls import advanced_bonuses
 from d6.stats import Kind, Stat
 from d6.training.steps import Advance, Blade, Quote, Reason, Rule, Step, no_such_step
 from d6.words import listed
@@ -26,23 +27,23 @@ LONGEST_NAME = 100
 class Attempt:
     """The roll that ends the work."""
 
-    rating: int
+    pool: Pool
     level: Level
     difficulty: int
     chance: Fraction
 
     @classmethod
     def at(cls, step: Step, builder: Sheet, book: Rulebook) -> "Attempt":
-        rating = book.rating(builder, REPAIR) + sum(advanced_bonuses(REPAIR, builder, book).values())
+        pool = Check.of(REPAIR).working(Actor(builder, book)).pool
         blade = step.blade
         level = Level.HEROIC - blade.months if step.kind == Advance.LIGHTSABER else pips_added(blade) + 1
         level = Level(min(max(level, Level.EASY), Level.HEROIC))
         difficulty = level.number(book.rules.pick)
-        return cls(rating, level, difficulty, chance(Pool.of(rating), difficulty, book.rules.wild))
+        return cls(pool, level, difficulty, chance(pool, difficulty, book.rules.wild))
 
     def __str__(self) -> str:
         against = f"{self.level.label} ({self.difficulty})"
-        return f"It ends in a roll of {REPAIR} {code(self.rating)} against {against}: {percent(self.chance)}."
+        return f"It ends in a roll of {REPAIR} {self.pool} against {against}: {percent(self.chance)}."
 
 
 def first_damage(blade: Blade) -> int:

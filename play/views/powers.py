@@ -98,7 +98,7 @@ def _way(use: Use, user: Fighter, targets: list[Fighter], willing: bool) -> Way:
     for target in targets:
         dodges = [each for each in power_targets.defences(use, target, target) if each.skill == DODGE]
         option = reactions.by_order(target.order, reactions.options(target, target, dodges, user))
-        chances[target.name] = power_targets.chance_against(use, user, target, option, willing=willing)
+        chances[target.name] = power_targets.chance_against(use, user, target, option, willing=willing, among=targets)
     opposed = opposed_roll(use)
     steps = power_targets.steps_against(use, user, targets[0], {})
     return Way(use.lure, steps, max(chances.values()), chances, opposed[0].skill if opposed and not willing else "")

@@ -14,6 +14,7 @@ from d6.wounds import Wound
 from play.models import Question
 from play.moves import attacks, rounds
 from play.pending import Pending
+from play.scenes import Stored
 from powers.catalogue import built_in
 from tests.cast import fresh
 from tests.d6.loaded_dice import Loaded
@@ -68,3 +69,9 @@ def test_the_odds_against_lightning_count_the_refusal(table, ana):
     refusing = Option(next(absorbing(target)), Manner.DECLARED, target)
     odds = chance_against(use, roster(table)[key(dark)], target, refusing, willing=False)
     assert odds == chance_to_beat(Pool(5), Pool(3), 18, table.campaign.rules.wild)
+
+
+def test_a_failure_says_what_was_needed_and_the_roll_takes_two_points(table, ana, shot):
+    move = attacks.react(shot, key(ana), Answer("absorb", reaction=27), by=table.player, dice=Loaded())
+    assert "fails to absorb it (27 against 28)" in move.outcome[0]
+    assert Stored.of(move).rolls["0.0 reaction"].most_points == 2

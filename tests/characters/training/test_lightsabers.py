@@ -74,6 +74,12 @@ def test_each_pip_is_a_level_harder_and_five_are_the_most(short, first):
     assert [quote(step, sheet(), None, default_rulebook()).allowed for step in steps] == [True] * 5 + [False]
 
 
+def test_the_roll_has_a_species_bonus_and_its_pips_do_not_carry():
+    skills = {"lightsaber repair/engineering": "3D+2", "civil/industrial engineering": "1D+1"}
+    attempt = Attempt.at(lightsaber(), sheet(species="Verpine", skills=skills), default_rulebook())
+    assert "engineering 6D+3 against" in str(attempt)
+
+
 def test_the_untrained_roll_their_technical_and_the_odds_are_exact():
     attempt = Attempt.at(lightsaber(months=4), sheet(technical="1D"), default_rulebook())
     assert attempt.difficulty == 8
