@@ -18,6 +18,7 @@ from d6.pools import MOST_PIPS, Pool, Term, Working
 from d6.power_use import helpless, out_of_actions
 from d6.reactions import ABSORB, Defence, Option
 from d6.refusal import Code, Refusal
+from d6.rolls import WildDie
 from d6.scene import Manner, Scene
 from d6.stats import Kind, Stat
 from d6.strikes import shields_check
@@ -178,22 +179,22 @@ class Aim:
             hit = chance_to_beat_both(
                 pool, self.base, rival, number if stands or rival else -MOST_PIPS, wild, situation + cover
             )
-            return Odds(hit, hit * self._wounds(0, operator))
+            return Odds(hit, hit * self._wounds(0, operator, option))
         hit = chance_to_beat(pool, rival, number, wild, scale + situation, cover)
-        wound = hit * self._wounds(0, operator)
+        wound = hit * self._wounds(0, operator, option)
         if cover and self.attack.cover_strength and self.arm.damage:
             on_cover = chance_to_beat(pool, rival, number, wild, scale + situation) - hit
             body, weapon = Pool.of(self.attack.cover_strength), self.damage()[1].pool
             at_least = [*(chance_to_beat(weapon, body, margin, wild) for margin in THROUGH_COVER), Fraction(0)]
             for row, lost in enumerate(THROUGH_COVER.values()):
-                wound += on_cover * (at_least[row] - at_least[row + 1]) * self._wounds(lost, operator)
+                wound += on_cover * (at_least[row] - at_least[row + 1]) * self._wounds(lost, operator, option)
         return Odds(hit, wound)
 
     def chance_to_absorb(self, option: Option) -> Fraction:
         rules, damage = self.attacker.actor.book.rules, self.damage()[1].pool if self.arm.damage else Pool()
         return chance_to_beat(option.working.pool, damage, option.to_absorb, rules.wild)
 
-    def _wounds(self, lost: int, operator: Fighter) -> Fraction:
+    def _wounds(self, lost: int, operator: Fighter, option: Option | None) -> Fraction:
         """Given a hit."""
         target, rules, arc, wear = (
             self.target,
@@ -209,12 +210,26 @@ class Aim:
         def through(covered: tuple[str, ...]) -> Fraction:
             shields = target.craft.shields_in(arc, covered, wear) if target.craft and self.effect != "ion" else Pool()
             resistance = target.resistance(self.arm.against, self.arm.scale, shields)[1].pool
-            return chance_to_beat(damage, resistance, WOUNDS_FROM, rules.wild)
+            wounds = chance_to_beat(damage, resistance, WOUNDS_FROM, rules.wild)
+            if option and option.defence.skill == ABSORB:
+                return wounds - _absorbed_wounds(damage, resistance, option, rules.wild)
+            return wounds
 
         if not (due := shields_check(target, operator, arc)):
             return through(target.condition.shielded or ())
         are_up = chance(due[2].pool, Level(len(due[0])).number(rules.pick), rules.wild)
         return are_up * through(due[0]) + (1 - are_up) * through(())
+
+
+def _absorbed_wounds(damage: Pool, resistance: Pool, option: Option, wild: WildDie) -> Fraction:
+    """That the damage would wound, but is absorbed. Ten sixes running on its wild die are too rare to count."""
+
+    def at(total: int) -> Fraction:
+        exactly = chance(damage, total, wild) - chance(damage, total + 1, wild)
+        unresisted = 1 - chance_to_beat(resistance, Pool(), total - WOUNDS_FROM + 1, wild)
+        return exactly * unresisted * chance(option.working.pool, option.to_absorb + total, wild)
+
+    return sum(map(at, range(damage.pips, damage.pips + 6 * (damage.dice + 9) + 1)), Fraction(0))
 
 
 def aim_in(scene: Scene, attack: Attack, shot: Shot, target: str, band: int = 0) -> Aim:

@@ -92,7 +92,8 @@ class Aiming:
                 reaction += f", {edge:+} on bare hands" if edge > 0 else f", {-edge:+} to your attack"
         else:
             may_react = not aim.pilot.order and any(each.has_dice for each in allowed)
-            reaction = f"will {option.label}" if option else "may react" * may_react
+            verb = option and (reactions.ABSORB if option.defence.skill == reactions.ABSORB else option.label)
+            reaction = f"will {verb}" if verb else "may react" * may_react
         ways = [
             (share, aims.odds_in(self._scene, replace(aim, attack=each), option)) for share, each in self._ways(target)
         ]

@@ -1,32 +1,35 @@
 """Absorbing an attack is a Force roll, so the dark side has its say in it."""
 
+from itertools import product
+
 import pytest
 from django.urls import reverse
 
+from d6.aims import Attack, Shot, aim_in, odds_in
 from d6.dark_side import Lure
-from d6.odds import chance_to_beat
+from d6.odds import chance, chance_to_beat
 from d6.pools import Pool
 from d6.power_targets import chance_against
 from d6.power_use import Use
 from d6.reactions import Option, absorbing
-from d6.scene import Answer, Manner
+from d6.scene import Answer, Inputs, Manner
 from d6.wounds import Wound
 from play.models import Question
 from play.moves import attacks, rounds
 from play.pending import Pending
-from play.scenes import Stored
+from play.scenes import Stored, scene_at
 from powers.catalogue import built_in
 from tests.cast import fresh
 from tests.d6.loaded_dice import Loaded
 from tests.play.fighting import attack, enter, key, rolled, roster, state, villain
 from tests.play.playing import JEDI
 
-DAMAGE = 10
+ABSORB, DAMAGE = "Absorb/Dissipate Energy", 10
 
 
 @pytest.fixture
 def ana(table):
-    return table.character("Ana", control="5D", dsp=2, powers=["Absorb/Dissipate Energy"])
+    return table.character("Ana", control="5D", dsp=2, powers=[ABSORB])
 
 
 @pytest.fixture
@@ -75,3 +78,13 @@ def test_a_failure_says_what_was_needed_and_the_roll_takes_two_points(table, ana
     move = attacks.react(shot, key(ana), Answer("absorb", reaction=27), by=table.player, dice=Loaded())
     assert "fails to absorb it (27 against 28)" in move.outcome[0]
     assert Stored.of(move).rolls["0.0 reaction"].most_points == 2
+
+
+def test_the_odds_of_a_wound_count_an_absorbing(table):
+    table.house_rules(wild_die="none")
+    thug, adept = villain(table, "Thug", "Pistol"), table.character(control="8D", strength="1D", powers=[ABSORB])
+    scene = scene_at(roster(table), Inputs(), Loaded())
+    aim = aim_in(scene, Attack(), Shot(key(thug), scene[key(thug)].arms["Pistol"], ()), key(adept))
+    odds = odds_in(scene, aim, next(each for each in aim.options if each.defence.skill == "absorb"))
+    harmful = (sum(dice[1:]) for dice in product(range(1, 7), repeat=5) if sum(dice[1:]) - dice[0] >= 4)
+    assert odds.wound == odds.hit * sum(1 - chance(Pool(8), 13 + damage, scene.rules.wild) for damage in harmful) / 6**5
