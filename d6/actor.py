@@ -141,6 +141,11 @@ class Actor:
         return not (self.condition.pain_eased or self.effects(Does.IGNORES_PAIN))
 
     @property
+    def is_down(self) -> bool:
+        """As the condition has it, but knowing whether a power that is up does hold off the pain."""
+        return self.condition.is_down or (self.condition.is_felled and self.feels_pain)
+
+    @property
     def helplessness(self) -> str:
         """Why they cannot act, if they cannot."""
         condition = self.condition

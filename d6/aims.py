@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from d6 import reactions
 from d6.actor import Actor
-from d6.checks import RANGES, Check, Purpose
+from d6.checks import RANGES, SCALE_DICE, Check, Purpose
 from d6.condition import Condition, Reaction
 from d6.dark_side import Lure
 from d6.dice import DIE, dice_in
@@ -74,7 +74,7 @@ class Attack:
 
 class Odds(NamedTuple):
     hit: Fraction
-    wound: Fraction  # or worse. For a ship, light damage or worse
+    wound: Fraction  # or worse. For a ship, light damage or worse, or an ion cannon's least result
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,7 @@ class Aim:
     pilot: Fighter
     in_fight: bool
     band: int = 0
+    smallest: str = ""  # the scale of the smallest in a blast, since one throw serves for them all
 
     @cached_property
     def defences(self) -> list[Defence]:
@@ -129,7 +130,8 @@ class Aim:
     def check(self) -> Check:
         arm = self.arm
         aiming = Term("fire control", Pool.of(arm.fire_control)), Term("combined fire", self.attack.combined[0])
-        check = Check(arm.name, arm.stat, Purpose.ATTACK, scale=arm.scale, other_scale=self.target.scale, extra=aiming)
+        size = self.smallest or self.target.scale
+        check = Check(arm.name, arm.stat, Purpose.ATTACK, scale=arm.scale, other_scale=size, extra=aiming)
         return replace(check, modifier=self.attack.modifier, lure=self.attack.lure)
 
     @property
@@ -177,7 +179,7 @@ class Aim:
         situation, cover = sum(self.situations.values()), COVER.get(self.attack.cover, 0)
         if self.arm.is_blast:
             hit = chance_to_beat_both(
-                pool, self.base, rival, number if stands or rival else -MOST_PIPS, wild, situation + cover
+                pool, self.base, rival, number if stands or rival else -MOST_PIPS, wild, situation + cover, scale
             )
             return Odds(hit, hit * self._wounds(0, operator, option))
         hit = chance_to_beat(pool, rival, number, wild, scale + situation, cover)
@@ -204,13 +206,13 @@ class Aim:
         )
         if not self.arm.damage or (damage := self.damage(lost)[1].pool).dice < 1:
             return Fraction(0)
-        if self.effect not in ("", "stun") and not target.craft:
+        if not target.is_harmed_by(self.effect):
             return Fraction(0)
 
         def through(covered: tuple[str, ...]) -> Fraction:
-            shields = target.craft.shields_in(arc, covered, wear) if target.craft and self.effect != "ion" else Pool()
+            shields = target.craft.shields_in(arc, covered, wear) if target.craft and not self.effect else Pool()
             resistance = target.resistance(self.arm.against, self.arm.scale, shields)[1].pool
-            wounds = chance_to_beat(damage, resistance, WOUNDS_FROM, rules.wild)
+            wounds = chance_to_beat(damage, resistance, 0 if self.effect == "ion" else WOUNDS_FROM, rules.wild)
             if option and option.defence.skill == ABSORB:
                 return wounds - _absorbed_wounds(damage, resistance, option, rules.wild)
             return wounds
@@ -234,7 +236,8 @@ def _absorbed_wounds(damage: Pool, resistance: Pool, option: Option, wild: WildD
 
 def aim_in(scene: Scene, attack: Attack, shot: Shot, target: str, band: int = 0) -> Aim:
     pilot = reactions.pilot_of(scene, target)
-    return Aim(attack, scene[shot.attacker], shot.arm, scene[target], pilot, scene.in_fight, band)
+    smallest = min((scene[key].scale for key in (target, *dict(shot.targets))), key=SCALE_DICE.__getitem__)
+    return Aim(attack, scene[shot.attacker], shot.arm, scene[target], pilot, scene.in_fight, band, smallest)
 
 
 def odds_in(scene: Scene, aim: Aim, option: Option | None) -> Odds:
@@ -262,13 +265,16 @@ class Combined:
             raise helpless(leader.actor)
         if scene.in_fight and not (leader.condition.actions_left or leader.has_many_hands):
             raise out_of_actions(leader.name, leader.condition)
-        by_skill = sorted(
-            attack.shots, key=lambda shot: -aim_in(scene, attack, shot, shot.targets[0][0]).working.pool.size
+        free = (
+            shot
+            for shot in attack.shots
+            if not (scene.in_fight and scene[shot.attacker].condition.turns) or scene[shot.attacker].has_many_hands
         )
+        by_skill = sorted(free, key=lambda shot: -aim_in(scene, attack, shot, shot.targets[0][0]).working.pool.size)
         led = by_skill[: dice_in(leader.actor.book.rating(leader.actor.sheet, COMMAND))]
         if len(led) < 2:
-            text = f"Combined fire takes two or more, and {leader} can lead one for each die of command."
-            raise Refusal(text, code=Code.INVALID)
+            text = "Combined fire takes two or more who have yet to act in this round"
+            raise Refusal(f"{text}, and {leader} can lead one for each die of command.", code=Code.INVALID)
         combined = cls(attack, command, leader, led)
         if obstacle := combined.check.working(leader.actor).obstacle:
             raise obstacle

@@ -44,12 +44,14 @@ def resolve(scene: Scene, attack: Attack) -> list[Result]:
     return [result for number, shot in enumerate(attack.shots) for result in _fire(scene, attack, shot, str(number))]
 
 
-def _spend(scene: Scene, attack: Attack, shot: Shot) -> None:
+def _spend(scene: Scene, attack: Attack, shot: Shot, *, fires: bool = True) -> None:
     attacker, arm = scene[shot.attacker], shot.arm
     if cause := obstacle(attacker, arm, in_fight=scene.in_fight):
         raise cause
     condition = attacker.actor.being(Aim(attack, attacker, arm, attacker, attacker, False).acting).after_concentrating()
-    if attacker.shots_left(arm):
+    if attack.command and scene.in_fight:  # those who combine may do nothing else but react
+        condition = replace(condition, done=condition.actions)
+    if fires and attacker.shots_left(arm):
         condition = condition.with_shots(arm.name, dict(condition.fired).get(arm.name, 0) + 1)
     if arm.is_parried:
         scene.change(attacker.key, replace(condition, parried=condition.parried[:-1], turns=condition.turns - 1))
@@ -60,14 +62,15 @@ def _spend(scene: Scene, attack: Attack, shot: Shot) -> None:
 def _fire(scene: Scene, attack: Attack, shot: Shot, slot: str) -> Iterator[Result]:
     attacker, key = scene[shot.attacker], shot.attacker
     first = aim_in(scene, attack, shot, shot.targets[0][0])
-    _spend(scene, attack, shot)
+    has_fallen = first.target.actor.is_down and not (shot.arm.is_blast or scene.before[first.target.key].actor.is_down)
+    _spend(scene, attack, shot, fires=not has_fallen)
     if fault := first.working.pool.fault:
         raise Refusal(f"{attacker}: {first.working}. {fault}", code=Code.BAD_POOL)
     if first.is_tempted and not attack.lure:
         text = f"The dark side offers +{attacker.actor.dark_side_points}D. Accept it or refuse it."
         raise Refusal(text, code=Code.TEMPTED)
-    if first.target.condition.is_down and not (shot.arm.is_blast or scene.before[first.target.key].condition.is_down):
-        return  # an earlier shot of this volley has felled them
+    if has_fallen:  # to an earlier shot of this volley
+        return
     slots = {target: f"{slot}.{number}" for number, (target, _) in enumerate(shot.targets)}
     absorbing = {}
     for target in slots:
@@ -89,7 +92,8 @@ def _fire(scene: Scene, attack: Attack, shot: Shot, slot: str) -> Iterator[Resul
     if shot.arm.family == LIGHTSABER and shot.arm.damage and total <= first.base - SELF_INJURY_FROM:
         scene.say(key, "fumbles the blade", f"{total} against {first.base}")
         blade = Working((Term("weapon", Pool.of(shot.arm.damage.bands[0])),))
-        strike(scene, f"{slot} self", key, Strike(scene.roll(f"{slot} self damage", key, "own blade", blade)))
+        damage = scene.roll(f"{slot} self damage", key, "own blade", blade)
+        strike(scene, f"{slot} self", key, Strike(damage, effect=first.effect))
 
 
 def _difficulty(scene: Scene, slot: str, aim: Aim, number: int, more_dice: int) -> int:
@@ -114,7 +118,7 @@ def _shoot(scene: Scene, slot: str, aim: Aim, total: int, absorbing: Option | No
             return _land(scene, slot, aim, clear, f"{numbers}, through the cover", absorbing, lost)
         return _miss(scene, slot, aim, clear, "saved by cover", numbers)
     if stands and stands[0].skill == LIGHTSABER and aim.arm.is_bolt and aim.arm.damage and not stands[1].full:
-        condition, bolt = scene[key].condition, (aim.arm.damage.bands[0], aim.effect == "stun")
+        condition, bolt = scene[key].condition, (aim.arm.damage.bands[0], aim.effect)
         scene.change(key, replace(condition, parried=(*condition.parried, bolt)))
         return _miss(scene, slot, aim, clear, "parries the bolt", numbers)
     return _miss(scene, slot, aim, clear, "missed", numbers)
@@ -140,7 +144,8 @@ def _scatter(scene: Scene, slot: str, key: str, reach: str, numbers: str) -> Non
 def _burst(scene: Scene, slot: str, aim: Aim, total: int, needed: int, absorbing: Option | None) -> Result:
     """A dodge doesn't move the blast, but one above the throw gets clear of it."""
     stands, ruling = reactions.standing(aim.target, aim.defences), scene.inputs.rulings.get(slot)
-    to_catch = max(needed, aim.to_beat(*stands)[0]) if stands else needed
+    dodge, dice = aim.to_beat(*stands) if stands else (needed, 0)
+    to_catch = max(needed, dodge + scene.read(f"{slot} scale", aim.target.key, "scale", dice))
     if ruling not in (None, MISS) or (total >= to_catch and not ruling):
         return _land(scene, slot, aim, to_catch, f"{total} against {to_catch}", absorbing)
     return _miss(

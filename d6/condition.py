@@ -96,7 +96,7 @@ class Condition:
     surprised: bool = False
     concentrated: bool = False  # in this round
     reactions: tuple[Reaction, ...] = ()
-    parried: tuple[tuple[int, bool], ...] = ()  # each bolt that may yet be sent on: its pips, and if it only stuns
+    parried: tuple[tuple[int, str], ...] = ()  # each bolt that may yet be sent on: its pips, and any effect
     prone: bool = False
     fired: tuple[tuple[str, int], ...] = ()  # by weapon, the shots since it was loaded
     weapon: str = ""  # of the last attack, as is the range
@@ -164,11 +164,16 @@ class Condition:
         return sum(self.round - taken < STUN_ROUNDS for taken in self.stuns)
 
     @property
+    def is_felled(self) -> bool:
+        """Unless something holds off the pain."""
+        return self.knocked_out or self.wound >= Wound.INCAPACITATED
+
+    @property
     def is_down(self) -> bool:
         """Out of a fight, as far as shows without the sheet: any power that is up may be holding off the pain."""
         if self.pain_eased or self.powers or self._is_under(Does.IGNORES_PAIN):
             return self.wound is Wound.KILLED
-        return self.knocked_out or self.wound >= Wound.INCAPACITATED or self.wear.damage is HullDamage.DESTROYED
+        return self.is_felled or self.wear.damage is HullDamage.DESTROYED
 
     @property
     def death_roll_can_fail(self) -> bool:

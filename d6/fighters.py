@@ -1,5 +1,6 @@
 """Anything that can attack or be hit: a character, one of a squad, or a ship."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -81,7 +82,7 @@ class Arm:
     @property
     def can_be_set_on_stun(self) -> bool:
         effects = self.damage.effects if self.damage else ()
-        return effects[1:] != () if effects else self.family in ("blaster", "brawling")
+        return "stun" in effects and len(effects) > 1 if effects else self.family in ("blaster", "brawling")
 
 
 FISTS = Arm("Brawling", Stat(Kind.SKILL, "brawling"), Damage((0,), adds_strength=True), Level.VERY_EASY, "physical")
@@ -106,6 +107,11 @@ class Gun:
     fire_control: int = 0
     scale: str = ""  # where it is not the ship's
     ion: bool = False
+
+    @property
+    def effects(self) -> tuple[str, ...]:
+        """A tractor beam, which is known by its name, only holds."""
+        return ("entangle",) if re.search(r"\btractor\b", self.name, re.I) else ("ion",) * self.ion
 
 
 @dataclass(frozen=True)
@@ -142,9 +148,7 @@ class Craft:
             Arm(
                 gun.name,
                 weapon_stat(gun.name, gun.skill, gunner.sheet, gunner.book) or Stat(Kind.ATTRIBUTE, "mechanical"),
-                Damage(
-                    (wear.weapon(gun.damage).amount.size,), effects=("ion",) * gun.ion, scale=gun.scale or self.scale
-                ),
+                Damage((wear.weapon(gun.damage).amount.size,), effects=gun.effects, scale=gun.scale or self.scale),
                 fire_control=wear.fire_control(gun.fire_control).amount.size,
             )
             for gun in self.working_guns(wear)
@@ -215,7 +219,7 @@ class Fighter:
             arms = self.craft.arms(condition.wear, self.actor) * (not self.is_party)
         else:
             last = condition.parried[-1:] if self.parries_bolts else ()
-            bolts = (Damage((pips,), effects=("stun",) * on_stun) for pips, on_stun in last)
+            bolts = (Damage((pips,), effects=(effect,) * bool(effect)) for pips, effect in last)
             control = Stat(Kind.FORCE, "control")
             arms = (*(Arm("Parried bolt", control, bolt, is_parried=True) for bolt in bolts), *self.weapons, FISTS)
         return by_name(arms)
@@ -225,6 +229,10 @@ class Fighter:
         """With a lightsaber, and a power that adds to it."""
         guided = any(effect.skill == "lightsaber" for _, effect, _ in self.actor.effects(Does.ADDS_TO_SKILL))
         return guided and any(arm.family == "lightsaber" for arm in self.weapons)
+
+    def is_harmed_by(self, effect: str) -> bool:
+        """What any other effect does to it is for the GM to judge."""
+        return effect in ("", "ion" if self.craft else "stun")
 
     def shots_left(self, arm: Arm) -> int | None:
         if not (arm.ammo and self.actor.book.rules.counts_shots):

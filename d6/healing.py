@@ -154,6 +154,7 @@ def _bacta(scene: Scene, treatment: Treatment, margin: int) -> tuple[Condition, 
         return was.with_wound(worse, scene.day), f"{'still' if worse is was.wound else 'worse, now'} {worse.label}"
     time = scene.read("0 time", key, f"{care.bacta_unit}s in bacta", care.bacta.dice)
     if care.bacta_unit == "hour":  # hours pass at the table, and days are left to the calendar
-        return was.with_wound(Wound.UNHURT, scene.day), f"healed after {counted(time, 'hour')}"
+        rested = replace(was, stuns=(), knocked_out=False)
+        return rested.with_wound(Wound.UNHURT, scene.day), f"healed after {counted(time, 'hour')}"
     until = scene.day + time
     return replace(was, in_bacta_until=until, dying_since=None), f"healed in {counted(time, 'day')}, on day {until}"

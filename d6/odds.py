@@ -39,18 +39,17 @@ def chance_to_beat(pool: Pool, rival: Pool, margin: int, wild_die: WildDie, *dic
 
 @lru_cache(maxsize=1024)
 def chance_to_beat_both(
-    pool: Pool, number: int, rival: Pool, margin: int, wild_die: WildDie, dice: int = 0
+    pool: Pool, number: int, rival: Pool, margin: int, wild_die: WildDie, dice: int = 0, rivals_dice: int = 0
 ) -> Fraction:
-    """That the pool's total reaches the number plus so many plain dice, and is also `margin` above the rival's."""
-    ways, total = _ways(abs(dice)), chance_to_beat(pool, rival, margin, wild_die)
+    """That the pool's total reaches the number, and is also `margin` above the rival's. Each has plain dice added."""
+    ways, total = _ways(abs(dice)), chance_to_beat(pool, rival, margin, wild_die, rivals_dice)
+    lowest = min(rival.pips, 0) + 6 * min(rivals_dice, 0)
     for rolled, count in enumerate(ways):
         least = number + (rolled if dice > 0 else -rolled)
-        for low in (
-            range(min(rival.pips, 0), least - margin) if count else ()
-        ):  # totals of the rival's that don't matter
-            exactly = chance_to_beat(rival, Pool(), low, wild_die) - chance_to_beat(rival, Pool(), low + 1, wild_die)
+        for low in range(lowest, least - margin) if count else ():  # totals of the rival's that don't matter
+            reaches, tops = (chance_to_beat(rival, Pool(), each, wild_die, -rivals_dice) for each in (low, low + 1))
             too_low = chance(pool, low + margin, wild_die) - chance(pool, least, wild_die)
-            total -= exactly * too_low * count / sum(ways)
+            total -= (reaches - tops) * too_low * count / sum(ways)
     return total
 
 

@@ -135,7 +135,7 @@ def allowed(target: Fighter, pilot: Fighter, possible: list[Defence], attacker: 
     """Whether or not they have the dice, which is slow to work out for a whole fight."""
     condition = pilot.condition
     is_unaware = condition.surprised and not attacker.condition.turns
-    if condition.halted or is_unaware or pilot.actor.helplessness or target.condition.wear.is_out_of_control:
+    if condition.halted or is_unaware or pilot.actor.helplessness or not target.condition.wear.can_dodge:
         return []
     if (target.craft and not target.craft.pilot) or target.condition.is_down:
         return []

@@ -71,6 +71,10 @@ class Wear:
     def is_out_of_control(self) -> bool:
         return bool(self.frozen_for) or Fault.CONTROLS_DEAD in self.faults
 
+    @property
+    def can_dodge(self) -> bool:
+        return not (self.is_out_of_control or Fault.NO_POWER in self.faults or self.moves_lost >= len(TOP_SPEEDS) - 1)
+
     def working(self, guns: Sequence[str]) -> list[bool]:
         return [guns[: place + 1].count(gun) > self.guns_out.count(gun) for place, gun in enumerate(guns)]
 

@@ -40,29 +40,36 @@ def kind_of_ruling(target: Fighter) -> str:
 
 def strike(scene: Scene, slot: str, key: str, blow: Strike, absorbing: Option | None = None) -> str:
     """Roll to resist it, and apply the result, whose name is returned."""
-    if scene.inputs.rulings.get(slot) == MISS:
-        scene.say(key, "missed", "by the GM's ruling", slot=slot, rulings=kind_of_ruling(scene[key]))
+    if _is_ruled_a_miss(scene, slot, key):
         return Harm.UNHARMED.label
     if absorbing and _absorbs(scene, slot, key, blow, absorbing):
         return Harm.UNHARMED.label
     craft = scene[key].craft
-    shields = _shields(scene, slot, key, craft, blow.arc) if craft and blow.effect != "ion" else Pool()
+    shields = _shields(scene, slot, key, craft, blow.arc) if craft and not blow.effect else Pool()
     typed = (
         scene.inputs.answers.get(key, Answer()).resist
         if scene[key].condition.wound is scene.before[key].condition.wound
         else None
     )
     resisted = scene.check(f"{slot} resist", key, *scene[key].resistance(blow.against, blow.scale, shields), typed)
-    numbers = f"damage {blow.total} against {resisted}"
+    margin, numbers = blow.total - resisted, f"damage {blow.total} against {resisted}"
+    if not scene[key].is_harmed_by(blow.effect):
+        margin, numbers = -1, f"{blow.effect} {numbers}, for the GM to judge"
     if craft:
-        return _damage(scene, slot, key, craft, blow, blow.total - resisted, numbers)
-    if blow.effect not in ("", "stun"):
-        return suffer(scene, slot, key, Harm.UNHARMED, f"{blow.effect} {numbers}, for the GM to judge", blow.secret)
-    harm = harm_from(blow.total, resisted, scene.rules, on_stun=blow.effect == "stun")
+        return _damage(scene, slot, key, craft, blow, margin, numbers)
+    harm = harm_from(margin, 0, scene.rules, on_stun=blow.effect == "stun")
     return suffer(scene, slot, key, harm, numbers, blow.secret)
 
 
+def _is_ruled_a_miss(scene: Scene, slot: str, key: str) -> bool:
+    if missed := scene.inputs.rulings.get(slot) == MISS:
+        scene.say(key, "missed", "by the GM's ruling", slot=slot, rulings=kind_of_ruling(scene[key]))
+    return missed
+
+
 def suffer(scene: Scene, slot: str, key: str, harm: Harm, cause: str = "", secret: bool = False) -> str:
+    if _is_ruled_a_miss(scene, slot, key):
+        return Harm.UNHARMED.label
     if (ruled := RULINGS["harm"].get(scene.inputs.rulings.get(slot, ""))) is not None:
         harm, cause, secret = Harm(ruled), "by the GM's ruling", False
     actor = scene[key].actor

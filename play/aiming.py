@@ -35,10 +35,18 @@ class Aiming:
         if self.is_tempted and not self._terms.lure:
             self._terms = replace(self._terms, lure=Lure.REFUSED)
 
+    @cached_property
+    def _in_the_blast(self) -> tuple[tuple[str, int], ...]:
+        bands = self.form.bands if self.arm and self.arm.is_blast else {}
+        seen = self.roster.targets_for(self.form.member) if bands else ()
+        return tuple((each.key, bands[each.key]) for each in seen if each.key in bands)
+
     def _aim(self, target: str) -> Aim:
         assert self.arm
         band = min(self.form.bands.get(target, 0), len(self.arm.damage.bands) - 1) if self.arm.damage else 0
-        return aims.aim_in(self._scene, self._terms, Shot(self.attacker.key, self.arm, ()), target, band)
+        return aims.aim_in(
+            self._scene, self._terms, Shot(self.attacker.key, self.arm, self._in_the_blast), target, band
+        )
 
     @cached_property
     def own(self) -> Aim:
@@ -79,7 +87,7 @@ class Aiming:
     def _is_out_of_reach(self, target: Fighter) -> bool:
         row = self.roster.row(target.key)
         is_aboard = isinstance(row, State) and row.aboard_id is not None
-        return target.condition.is_down or (is_aboard and bool(self.attacker.craft))
+        return target.actor.is_down or (is_aboard and bool(self.attacker.craft))
 
     def _odds(self, target: str) -> tuple[Odds, str]:
         aim = self._aim(target)

@@ -50,6 +50,8 @@ def start(campaign: Campaign, *, by: User) -> Fight:
 def _begin(campaign: Campaign) -> tuple[Fight, list[Combatant]]:
     """A new fight, and the places that the party is to take in it."""
     Roll.objects.release(campaign)
+    for ship in campaign.ships.filter(is_gms=False, raw_condition__has_any_keys=("reactions", "shielded")):
+        ship.change(ship.condition.ready(), None)  # as their crews are, though they take no place
     fight = Fight.objects.create(campaign=campaign, follows=Move.objects.filter(campaign=campaign).last())
     return fight, [Combatant(fight=fight, character=each) for each in campaign.characters.party()]
 

@@ -66,6 +66,8 @@ class Roster:
                 if isinstance(member, Extra):
                     member.place = place
                 self._rows[member.key], self._place_of[member.key] = member, place
+            if place.character and not place.size and place.condition.powers and place.condition.is_felled:
+                place.has_fallen = self[place.key].actor.is_down
 
     # Rows
 

@@ -71,9 +71,10 @@ def _manned(ship: Ship, crew: Actor, situation: Situation) -> Iterator[ShipRoll]
             yield ShipRoll(key, label, check.working(crew), check)
 
     yield from station("pilot", "piloting", ship.skill, Purpose.ACTION, handling, ship.craft, ship.scale)
-    yield from station("dodge", "dodge", ship.skill, Purpose.DEFENCE, handling, ship.craft, ship.scale)
+    if wear.can_dodge:
+        yield from station("dodge", "dodge", ship.skill, Purpose.DEFENCE, handling, ship.craft, ship.scale)
     for weapon, works in ship.guns.items():
-        if works:
+        if works and not wear.is_out_of_control:
             aim, scale = (wear.fire_control(weapon.fire_control),), weapon.scale or ship.scale
             yield from station(f"fire:{weapon.pk}", weapon.name, weapon.skill, Purpose.ATTACK, aim, weapon.name, scale)
 
@@ -86,7 +87,7 @@ def _unmanned(ship: Ship, situation: Situation) -> Iterator[ShipRoll]:
 
     hull, shields = Term("hull", Pool.of(ship.hull)), ship.wear.shields(ship.shields)
     yield station("hull", "hull", ship.scale, hull)
-    if shields.amount:
+    if shields.amount and not ship.wear.is_out_of_control:
         yield station("shielded", "hull and shields", ship.scale, hull, shields)
     for weapon, works in ship.guns.items():
         if works:

@@ -228,7 +228,7 @@ CONDITION = record(
     **dict.fromkeys(("done", "turns"), number()),
     **dict.fromkeys(("halted", "surprised", "concentrated", "prone"), FLAG),
     reactions=many(record({"skill": NAME, "total": SIGNED}, full=FLAG, scale_dice=number(100))),
-    parried=many(in_order(RATING, FLAG)),
+    parried=many(in_order(RATING, one_of(["", *EFFECTS]))),
     fired=many(in_order(text(200), number())),
     weapon=text(200),
     range=one_of(["", *RANGES_OF_A_SHOT]),

@@ -98,6 +98,7 @@ class Combatant(models.Model):
     objects = CombatantQuerySet.as_manager()
 
     members: Sequence[Standing] = ()  # a `Roster` fills it
+    has_fallen = False  # despite a power that is up, which takes the sheet to tell
 
     class Meta:
         # The party is there first, so it wins a tie that nothing else breaks.
@@ -131,7 +132,7 @@ class Combatant(models.Model):
     @property
     def is_out(self) -> bool:
         """Of the fight, so that nobody waits for it."""
-        return self.condition.is_down
+        return self.has_fallen or self.condition.is_down
 
     @property
     def chooses_its_moment(self) -> bool:
@@ -143,7 +144,7 @@ class Combatant(models.Model):
 
     @property
     def has_yet_to_act(self) -> bool:
-        return self.condition.next_turn is not None and not self.needs_initiative
+        return self.condition.next_turn is not None and not (self.needs_initiative or self.has_fallen)
 
     def condition_for(self, member: Member) -> Condition:
         """One of the GM's is shown to the players by its name and its initiative alone."""

@@ -146,8 +146,8 @@ def ambush(campaign: Campaign, *, by_the_party: bool, by: User, dice: Random = D
         member.require_gm()
         sides: dict[bool, list[tuple[str, ...]]] = {True: [], False: []}
         for place in roster.places:
-            if not place.is_out:
-                sides[place.is_friendly].append(tuple(each.key for each in place.members if not each.condition.is_down))
+            if able := tuple(each.key for each in place.members if not roster[each.key].actor.is_down):
+                sides[place.is_friendly].append(able)
         if not all(sides.values()):
             raise Refusal("An ambush takes somebody on each side.", code=Code.INVALID)
         stored = Stored(Ambush(tuple(sides[by_the_party]), tuple(sides[not by_the_party])))

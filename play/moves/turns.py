@@ -32,9 +32,10 @@ def _as_an_action(fighter: Fighter, roster: Roster, condition: Condition) -> Con
     """Those of a squad who have no action left are passed over."""
     if not roster.fight:
         return condition
-    if condition.next_turn is None and not fighter.key.startswith("extra"):
+    can_act = condition.next_turn is not None and not fighter.actor.is_down
+    if not can_act and not fighter.key.startswith("extra"):
         raise out_of_actions(fighter.name, condition)
-    return None if condition.next_turn is None else condition.after_acting()
+    return condition.after_acting() if can_act else None
 
 
 def pass_turn(campaign: Campaign, key: str, *, by: User) -> Move:

@@ -50,6 +50,8 @@ def test_beating_a_rival_matches_a_count_of_every_throw(wild_die, pool, rival, d
         assert float(chance_to_beat(pool, rival, margin, wild_die, dice)) == pytest.approx(counted, abs=1e-9)
         both = sum(chance for ours, theirs, more, chance in cases if ours >= max(8 + more, theirs + margin))
         assert float(chance_to_beat_both(pool, 8, rival, margin, wild_die, dice)) == pytest.approx(both, abs=1e-9)
+    both = sum(chance for ours, theirs, more, chance in cases if ours >= max(8, theirs + more + 4))
+    assert float(chance_to_beat_both(pool, 8, rival, 4, wild_die, 0, dice)) == pytest.approx(both, abs=1e-9)
 
 
 BOOK = default_rulebook()

@@ -215,6 +215,7 @@ def test_one_who_is_down_has_a_turn_only_while_the_pain_is_held_off(table, harm)
     assert str(screen(table, table.player).acting) == "Ana"
     put_up(ana, "Control Pain")
     wounds.set_wound(ana, condition(ana).wound, by=table.player)
+    fights.end_round(table.campaign, 2, by=table.gm)  # it works from the next round
     assert str(screen(table, table.player).acting) == "Ana"
 
 

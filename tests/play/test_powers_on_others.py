@@ -236,7 +236,7 @@ def test_a_redirected_bolt_does_its_own_dice_unless_dodged(table, ana):
 def test_lightsaber_combat_sends_a_bolt_on_with_its_own_damage(table, ana, thug):
     cast(table, armed(ana, "Lightsaber"), "Lightsaber Combat")
     row = roster(table).row(key(ana))
-    row.change(replace(row.condition, parried=((15, False),)), None)
+    row.change(replace(row.condition, parried=((15, ""),)), None)
     [bolt] = (arm.name for arm in roster(table).arms(key(ana)).values() if arm.is_parried)
     how = {"by": table.gm, "totals": {"attack": 40}, "dice": Loaded()}
     move = attacks.attack(table.campaign, key(ana), bolt, [(key(thug), 0)], Attack(), **how)

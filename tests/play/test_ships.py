@@ -68,9 +68,10 @@ def test_hits_take_dice_away_until_they_are_repaired(table, ship, pool):
     for _ in range(3):
         hit(ship, 1, table.other)
     assert str(ship.wear) == "shields −2D, controls ionized −1D, controls frozen"
+    ship.mark_wear({"frozen_for": 0}, by=table.other)
     assert [pool(each) for each in ("pilot", "fire", "damage")] == ["5D+1", "5D", "3D+1"]
     ship.mark_wear({"controls_ionized": 0}, by=table.other)
-    assert str(table.campaign.rolls.first()) == "Long Shot: Set by hand. Now: shields −2D, controls frozen."
+    assert str(table.campaign.rolls.first()) == "Long Shot: Set by hand. Now: shields −2D."
     assert pool("pilot") == "6D+1"
     hit(ship, 16, table.gm)
     with refused(Code.STALE):
