@@ -18,13 +18,13 @@ from d6.gear import parse_damage
 from d6.odds import chance_to_beat, chance_to_beat_both
 from d6.pools import Pool, Term, Working
 from d6.power_rolls import Roll
-from d6.power_use import TARGETS, THEIR_INJURY, RollToMake, Use, injury_of, succeeds
+from d6.power_use import TARGETS, THEIR_INJURY, RollToMake, Use, injury_of, succeeds, with_nothing_up
 from d6.reactions import ABSORB, DODGE, Defence, Option
 from d6.scene import Manner, Scene
 from d6.stats import Kind, Stat
-from d6.strikes import MISS, Strike, strike, suffer
+from d6.strikes import MISS, RULINGS, Strike, strike, suffer
 from d6.words import clause, sentence
-from d6.wounds import Wound, harm_from
+from d6.wounds import Harm, Wound, harm_from
 
 _THROWN = Arm("", Stat(Kind.FORCE, "control"), None, against="physical")
 _HIGH = 500  # a resisting total that is above any level, and leaves the difficulty within its limit
@@ -171,6 +171,7 @@ def use_on(
     margins = {target: margin(numbers[target]) for target in made}
     if use.power.has(Does.INJURES) or use.power.has(Does.STUNS):  # the roll is damage, whatever else made it harder
         margins |= {each: max(totals[-1] - total, 0) for each in made if (total := resisted[each].get(due[-1].skill))}
+        margins |= {each: int(rulings[each] != Harm.UNHARMED.label) for each in made if rulings[each] in RULINGS["harm"]}
     scene.change(key, use.leaves(actor, margin(easiest) if made else None, scene.day, totals[-1]))
     work = Work(scene, key, use, name, mark)
     for target, slot in slots.items():
@@ -183,6 +184,9 @@ def use_on(
         ally, given = scene[target].friendly == user.friendly, use.given(margins.get(target, 0), totals[-1])
         effects = [each for each in use.effects(margins.get(target)) if each.reaches(ally=ally) and not each.only_if]
         work.impose(slot, target, effects, given, absorbing.get(target))
+        is_applied = sum(line.slot == slot for line in scene.lines) > 1
+        if (harm := HARMS.get(rulings[target] or "")) and not (is_applied or scene[target].craft):
+            suffer(scene, slot, target, harm)
     if made and key not in targets:
         shared = [each for each in use.effects(margin(easiest)) if each.on is Whom.GROUP and not each.only_if]
         work.impose("0.user", key, shared, use.given(margin(easiest), totals[-1]))
@@ -300,6 +304,10 @@ class Work(NamedTuple):
                 if (is_user if each.on is Whom.USER else target in targets and each.reaches(ally=ally))
             ]
             self.impose(f"0.{number}", target, due, given)
+        for running in scene[self.key].actor.effects(Does.ADDS_TO_WILL):
+            if running.active == active and running.worth.dice < 1:  # it has been battered down
+                scene.change(self.key, scene[self.key].condition.without(running.active.power))
+                scene.say(self.key, f"drops {self.name}")
 
     def impose(
         self, slot: str, target: str, effects: Sequence[Effect], given: Given, absorbing: Option | None = None
@@ -321,27 +329,18 @@ class Work(NamedTuple):
             else:
                 self._at_once(target, effect)
         if lasting:
-            condition, same = (
-                scene[target].condition,
-                {(each.power, each.source, each.does, each.mark) for each in lasting},
-            )
+            condition, same = scene[target].condition, set(map(_origin, lasting))
             adds_up = any(effect.stays for effect in effects)
-            others = (
-                each
-                for each in condition.imposed
-                if adds_up or (each.power, each.source, each.does, each.mark) not in same
-            )
+            others = (each for each in condition.imposed if adds_up or _origin(each) not in same)
             scene.change(target, replace(condition, imposed=(*others, *lasting)))
             scene.say(target, "; ".join(in_words(each, condition.round) for each in lasting))
 
     def _at_once(self, target: str, effect: Effect) -> None:
         scene, actor = self.scene, self.scene[target].actor
-        condition = after = actor.condition
-        for _, power in actor.powers:
-            after = after.without(power.name) if power.takes_upkeep else after
+        condition = actor.condition
         rest = tuple(each for each in condition.imposed if each.as_known(True).power != effect.note)
         after, news = {
-            Does.DROPS_POWERS: (after, "keeps no power up"),
+            Does.DROPS_POWERS: (with_nothing_up(actor), "keeps no power up"),
             Does.LIFTS: (replace(condition, imposed=rest), f"free of {effect.note}" * (rest != condition.imposed)),
             Does.KNOCKS_DOWN: (replace(condition, prone=True), "knocked down"),
             Does.STABILIZES: (replace(condition, dying_since=None), "no more death rolls"),
@@ -384,6 +383,12 @@ class Work(NamedTuple):
             since, until = now + (effect.starts is Starts.NEXT_ROUND), now + effect.span - 1 if effect.span else None
             truth = use.power.name * (self.name != use.power.name), user.name * user.hidden
             yield Imposed(sentence(self.name), user.alias, does, worth, subject, mark, since, until, *truth)
+
+
+def _origin(imposed: Imposed) -> tuple[str, ...]:
+    """Whatever the players were told of it at the time."""
+    known = imposed.as_known(to_a_gm=True)
+    return known.power, known.source, known.does, known.mark
 
 
 def in_words(imposed: Imposed, now: int) -> str:

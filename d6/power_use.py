@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import reduce
 from math import prod
 
 from d6.actor import Actor
@@ -281,6 +282,8 @@ class Use:
         effects = reached(power.raised_effects, margin)
         if any(effect.does is Does.REDUCES_INJURY for effect in effects):
             condition = condition.with_wound(min(condition.wound, Wound.WOUNDED), day)
+        if power.takes_upkeep and not active and any(effect.does is Does.CANNOT_ACT for effect in effects):
+            condition = with_nothing_up(actor.being(condition))
         priority = total if any(effect.does is Does.CHOOSES_WHEN_TO_ACT for effect in effects) else None
         total *= any(effect.amount and effect.amount.skill == THE_ROLL for effect in effects)
         if active and power.takes_upkeep:
@@ -299,6 +302,10 @@ class Use:
         raised = Active(power.name, condition.round, margin, rounds, attribute=self.attribute, hours=self.hours)
         raised = replace(raised, in_trance=power.is_trance, actions=actions, priority=priority, total=total)
         return condition.with_power(raised)
+
+
+def with_nothing_up(actor: Actor) -> Condition:
+    return reduce(Condition.without, (power.name for _, power in actor.powers if power.takes_upkeep), actor.condition)
 
 
 def succeeds(totals: Sequence[int], difficulties: Sequence[int]) -> bool:

@@ -38,6 +38,8 @@ def _ask_for_a_roll_to_fall(entry: Entry, gained: int, total: int, **_: object) 
 class TableReferee:
     def undone(self, entries: Sequence[Entry]) -> None:
         Question.objects.filter(cause__in=entries).delete()
+        for entry in entries:
+            Question.objects.recount(entry)
         for reversal in Entry.objects.filter(undoes__in=[entry for entry in entries if entry.kind in TURNS]):
             note_turn(reversal)
         reverse_undone(moves := _moves_of(entries))

@@ -151,12 +151,13 @@ def last_terms(character: Character, power: Power, *, standing: bool = False) ->
 
 
 def last_answers(character: Character, power: Power) -> Answers:
-    return last_terms(character, power).get("answers") or {}
+    return last_terms(character, power, standing=True).get("answers") or {}
 
 
 def take_costs_of_success(act: Act, use: Use) -> None:
     act.amounts[Currency.FP] -= use.power.force_points
-    ask_about_risks(act, use)
+    if not use.power.dark_side_points:  # or they were asked about with the attempt
+        ask_about_risks(act, use)
 
 
 def ask_about_risks(act: Act, use: Use) -> None:

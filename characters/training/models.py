@@ -363,6 +363,8 @@ class Training(StoredStep):
                 if value < 0:
                     raise Refusal("This can't be negative.", field=name)
                 setattr(self, name, value)
+        if self.is_on_a_lightsaber:  # no rush shortens that work
+            self.shortest = max(self.shortest, self.days)
         repriced = [f"It is {self.price} instead of {place.quote.price}."] if self.price != place.quote.price else []
         self._waive(place.reasons, override.reason, by, repriced)
 

@@ -1,5 +1,6 @@
 """Using a power, on others too, and dropping one."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from pydantic import Field
@@ -25,6 +26,7 @@ from play.api.rolls import Modifier
 from play.forms.power import PowerForm
 from play.moves import powers
 from play.roster import Roster
+from play.stakes import last_terms
 
 router = TokenRouter("Fights")
 
@@ -79,12 +81,17 @@ def use_power(request: Call, character_id: int, body: UseIn) -> MoveOut:
     if body.totals is not None:
         member.require_gm()
     roster, use = Roster(member.campaign), Use(_power(character, body.power), purpose=body.purpose)
+    use = replace(use, in_fight=bool(roster.fight))
     if not use.rolls:
         raise Refusal(f"{use.power.name} has no such roll.", code=Code.UNKNOWN_NAME)
     targets = [roster.seen_by(key, member) for key in body.targets]
     if str(character.pk) in body.targets:
         raise Refusal(f"{character} is the user, and can't be a target too.", code=Code.INVALID)
-    about: dict[str, Any] = {"use": use, "actor": roster[str(character.pk)].actor, "last_time": {}, "targets": targets}
+    actor = roster[str(character.pk)].actor
+    is_begun = body.slowly is not False and replace(use, slowly=True).so_far(actor.condition).totals
+    goes_on = is_begun or any(roll.while_up for roll in use.rolls)
+    last_time = last_terms(character, use.power, standing=True) if goes_on else {}
+    about: dict[str, Any] = {"use": use, "actor": actor, "last_time": last_time, "targets": targets}
     usual = PowerForm(None, **about)
     answers = {_answered(usual, ask, answer): answer for ask, answer in body.answers.items()}
     form = PowerForm({**usual.data, **body.model_dump(exclude_none=True), **answers}, **about)

@@ -34,12 +34,25 @@ class QuestionQuerySet(models.QuerySet["Question"]):
     def tempt(self, entry: Entry, gained: int, total: int) -> None:
         """Ask for one roll to fall for each new Dark Side Point, leaving out any whose result is no matter."""
         for points in range(total - gained + 1, total + 1):
-            face = falls_on(points, entry.character.campaign.rules)
-            if face:
-                text = f"reached {points} DSP, and falls to the dark side on a roll of {face} or less on 1D."
-                self.create(character=entry.character, kind=Question.Kind.FALL, text=text, points=points, cause=entry)
-            if face == 6:
+            if self._ask_at(points, entry) == 6:
                 break
+
+    def recount(self, undone: Entry) -> None:
+        """The rolls to fall that are still to be made go by the points that remain."""
+        redemptions = undone.character.entries.standing().filter(kind=Entry.Kind.REDEMPTION, pk__gt=undone.pk)
+        if (lost := undone.amounts.get(Currency.DSP)) and not redemptions.exists():
+            due = self.filter(character=undone.character, cause__gt=undone, closed=False, die=None)
+            for question in due.select_related("cause"):
+                assert question.cause
+                question.delete()
+                self._ask_at(question.points - lost, question.cause)
+
+    def _ask_at(self, points: int, entry: Entry) -> int:
+        """Returns the highest face on which they fall."""
+        if (face := falls_on(points, entry.character.campaign.rules)) > 0:
+            text = f"reached {points} DSP, and falls to the dark side on a roll of {face} or less on 1D."
+            self.create(character=entry.character, kind=Question.Kind.FALL, text=text, points=points, cause=entry)
+        return face
 
 
 class Question(models.Model):

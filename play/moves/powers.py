@@ -10,6 +10,7 @@ from campaigns.models import Member, User
 from campaigns.refusal import Code, Refusal
 from characters.models import Character, Currency
 from characters.rules.rulebook import rulebook
+from characters.undo import undoing
 from d6.actor import A_POWER
 from d6.circumstances import AnswerError
 from d6.condition import Active
@@ -164,14 +165,18 @@ def charge_for_success(move: Move, stored: Stored, member: Member) -> None:
     character.campaign = move.campaign
     power = rulebook_of(character).powers[script.power]
     if stored.paid and power.force_points and not stored.outcome.margins:
-        raise Refusal(f"{power.name} has taken its Force Point. Take it back, and use it again.", code=Code.TOO_LATE)
-    if stored.outcome.margins and not stored.paid and (power.force_points or Use(power).risks):
+        for entry in character.entries.standing().filter(move__adds_to=move, lines__currency=Currency.FP):
+            Move.objects.filter(entry=entry).delete()  # or the whole scene would go with its price
+            undoing.take_back(entry, by=member.user)
+    elif stored.outcome.margins and not stored.paid and (power.force_points or Use(power).risks):
         act = Act(character, member, DICE, adds_to=move)
         act.by = act.move.actor = move.actor  # whoever settled it may not know of the power
         stakes.take_costs_of_success(act, Use(power))
         act.finish(f"Used {power.name}")
-        move.scene["paid"] = True
-        move.save(update_fields=["scene"])
+    else:
+        return
+    move.scene["paid"] = not stored.paid
+    move.save(update_fields=["scene"])
 
 
 def raise_power(character: Character, power: Power, *, by: User) -> Move:
@@ -222,8 +227,9 @@ def _begin(act: Act, use: Use) -> None:
     if (held := act.character.balances()[Currency.FP]) < power.force_points:
         takes = counted(power.force_points, "Force Point")
         raise Refusal(f"{power.name} takes {takes}, and {act.character} has {held}.", code=Code.NOT_ENOUGH_POINTS)
-    if not use.so_far(act.condition).totals:
+    if power.dark_side_points and not use.so_far(act.condition).totals:
         act.amounts[Currency.DSP] += power.dark_side_points
+        stakes.ask_about_risks(act, use)
 
 
 def _active(act: Act, power: Power) -> Active:

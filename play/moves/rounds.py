@@ -21,6 +21,7 @@ from play.acting import acting
 from play.models import DICE, Combatant, Fight, Move, Question, Roll, State
 from play.models.question import tell_the_gms
 from play.models.state import restored
+from play.moves.powers import charge_for_success
 from play.roster import Roster
 
 # With none of these, a condition is the same in any round.
@@ -239,3 +240,4 @@ def _return_die(campaign: Campaign, first: Move, purchase: Move) -> None:
         ids.remove(purchase.pk)
         with suppress(Refusal), transaction.atomic():
             scenes.again(Roster(campaign), first, stored, DICE)
+            charge_for_success(first, stored, campaign.member(campaign.write.by))

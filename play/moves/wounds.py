@@ -57,6 +57,8 @@ def begin_a_day(character: Character, *, by: User) -> Move:
     """The calendar stands still during an adventure, so the table says when a day has passed."""
     with acting(character, by) as act:
         act.condition = act.condition.next_day()
+        for active, _, _ in act.actor.effects(Does.SPEEDS_HEALING):
+            act.condition = act.condition.without(active.power)
         return act.finish_in_the_log("Began a new day, for medpacs and healing rolls", reported=True)
 
 

@@ -62,7 +62,7 @@ def use_power(request: Request, character_id: int, power_slug: str) -> HttpRespo
         data,
         use=use,
         actor=panel.actor,
-        last_time=last_terms(character, power, standing=bool(panel.condition.raising)),
+        last_time=last_terms(character, power, standing=bool(panel.condition.raising or use.purpose)),
         targets=[each for each in others if each.key != str(character.pk)],
     )
     valid, via = form.is_valid(), request.GET.get("via")

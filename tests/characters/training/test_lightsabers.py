@@ -10,7 +10,7 @@ from campaigns.refusal import Code, Refusal
 from characters.creation.copying import copy_character
 from characters.models import Currency, Entry, Training, Weapon
 from characters.rules.rulebook import default_rulebook
-from characters.training.models import is_stuck
+from characters.training.models import Override, is_stuck
 from characters.undo import undoing
 from d6.gear import parse_damage
 from d6.training import Advance, Rule, Step, quote
@@ -251,3 +251,10 @@ def test_the_api_quotes_builds_rolls_and_improves(table, ana):
 def test_the_page_that_undoes_a_lightsaber_says_that_it_goes(table, ana, dawn, signed_in):
     page = signed_in(table.gm).get(reverse("undo", args=[dawn.purchase_id]))
     assert "Loses the weapon “Dawn”" in page.content.decode()
+
+
+def test_work_that_the_gm_lengthened_cannot_be_rushed_either(table):
+    training = table.ask(table.character(cp=5), lightsaber())
+    training.approve(by=table.gm, override=Override("No workshop", days=70))
+    with refused(Rule.RUSH):
+        training.rush_by(1, by=table.player)
