@@ -176,6 +176,8 @@ class Actor:
         if harm >= Harm.WOUNDED:  # whoever holds off their pain must roll again
             imposed = tuple(each for each in condition.imposed if each.does is not Does.IGNORES_PAIN)
             condition = replace(condition, prone=True, halted=True, imposed=imposed)
+            if condition.wound is Wound.MORTALLY_WOUNDED and condition.dying_since is None:
+                condition = replace(condition, dying_since=condition.round, death_rolls=0)
         return replace(condition, pain_eased=False, raising=None).with_wound(condition.wound.after(harm), day)
 
     def harm_in_words(self, harm: Harm, now: Condition) -> Iterator[str]:
@@ -189,7 +191,7 @@ class Actor:
             yield f"{why} for {KNOCKED_OUT_FOR} minutes{spared}."
         if now.wound is not was.wound and now.wound.label != harm.label:
             yield f"Now {now.wound.label}."
-        if now.wound is Wound.MORTALLY_WOUNDED and now.wound is not was.wound:
+        if now.dying_since is not None and was.dying_since is None:
             yield "A death roll comes with each new round."
         if dropped := [active.power for active in was.powers if not now.active(active.power)]:
             yield f"Dropped: {listed(dropped)}."

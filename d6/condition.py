@@ -29,6 +29,7 @@ class Active:
     priority: int | None = None  # if it lets its user choose when to act, the total that raised it
     total: int = 0  # of its last roll, where an effect is worth that
     mark: str = ""  # what it has imposed on others bears the same
+    answers: tuple[tuple[str, str | int | bool], ...] = ()  # that it was last raised with, such as what is lifted
 
     @property
     def hours_left(self) -> int:
@@ -61,9 +62,6 @@ class Imposed:
     def as_known(self, to_a_gm: bool) -> "Imposed":
         names = (self.true_power, self.true_source) if to_a_gm else ("", "")
         return replace(self, power=names[0] or self.power, source=names[1] or self.source)
-
-    def outlasts_a_break(self, days: int) -> bool:
-        return not (self.mark or self.until or (days and self.does is Does.SPEEDS_HEALING))
 
 
 @dataclass(frozen=True, slots=True)
@@ -274,15 +272,17 @@ class Condition:
         return replace(self.next_round(), prone=False, raising=None, wear=self.wear.after_a_break())
 
     def next_day(self) -> "Condition":
-        return replace(self, hastened_rolls=0, medpacs_today=0, medpacs_barred=False)
+        imposed = tuple(each for each in self.imposed if each.does is not Does.SPEEDS_HEALING)
+        return replace(self, imposed=imposed, hastened_rolls=0, medpacs_today=0, medpacs_barred=False)
 
     def after_a_break(self, days: int) -> "Condition":
         """An adventure has ended, or days have passed. What lasts for hours may outlast that; nothing else does."""
         lasting = (replace(active, hours_gone=active.hours_gone + 24 * days) for active in self.powers)
+        condition = self.next_day() if days else self
         return replace(
-            (self.next_day() if days else self).after_a_fight(),
+            condition.after_a_fight(),
             fired=(),
-            imposed=tuple(each for each in self.imposed if each.outlasts_a_break(days)),
+            imposed=tuple(each for each in condition.imposed if not (each.mark or each.until)),
             stuns=(),
             knocked_out=False,
             pain_eased=False,

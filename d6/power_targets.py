@@ -171,7 +171,9 @@ def use_on(
     margins = {target: margin(numbers[target]) for target in made}
     if use.power.has(Does.INJURES) or use.power.has(Does.STUNS):  # the roll is damage, whatever else made it harder
         margins |= {each: max(totals[-1] - total, 0) for each in made if (total := resisted[each].get(due[-1].skill))}
-        margins |= {each: int(rulings[each] != Harm.UNHARMED.label) for each in made if rulings[each] in RULINGS["harm"]}
+        margins |= {
+            each: int(rulings[each] != Harm.UNHARMED.label) for each in made if rulings[each] in RULINGS["harm"]
+        }
     scene.change(key, use.leaves(actor, margin(easiest) if made else None, scene.day, totals[-1]))
     work = Work(scene, key, use, name, mark)
     for target, slot in slots.items():

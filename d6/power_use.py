@@ -286,8 +286,13 @@ class Use:
             condition = with_nothing_up(actor.being(condition))
         priority = total if any(effect.does is Does.CHOOSES_WHEN_TO_ACT for effect in effects) else None
         total *= any(effect.amount and effect.amount.skill == THE_ROLL for effect in effects)
+        answers = (
+            tuple(sorted(self.answers.items()))
+            if power.takes_upkeep and (power.lookups or power.further_effects)
+            else ()
+        )
         if active and power.takes_upkeep:
-            renewed = replace(active, margin=margin, attribute=self.attribute, shaken=False)
+            renewed = replace(active, margin=margin, attribute=self.attribute, shaken=False, answers=answers)
             return condition.with_power(replace(renewed, priority=priority, total=total))
         # From now on its skills are counted as upkeep, and must not count twice.
         if power.takes_upkeep and self._takes_actions(actor):
@@ -301,7 +306,7 @@ class Use:
         actions = (spent if self.in_fight else self.actions) if power.takes_upkeep else 0
         raised = Active(power.name, condition.round, margin, rounds, attribute=self.attribute, hours=self.hours)
         raised = replace(raised, in_trance=power.is_trance, actions=actions, priority=priority, total=total)
-        return condition.with_power(raised)
+        return condition.with_power(replace(raised, answers=answers))
 
 
 def with_nothing_up(actor: Actor) -> Condition:

@@ -10,6 +10,7 @@ from django.db.models import Q
 from campaigns.refusal import Code, Refusal
 from characters.models import Character, Currency
 from d6.circumstances import Answers
+from d6.condition import Condition
 from d6.pools import Pool, Term, Working
 from d6.power_use import Use, succeeds
 from d6.powers import Power
@@ -17,7 +18,7 @@ from d6.words import sentence
 from d6.wounds import Wound, harm_from, healed_naturally
 from play.acting import Act
 from play.backlash import lash_back
-from play.models import Question
+from play.models import Question, State
 from play.models.state import restored, stored
 
 
@@ -151,7 +152,17 @@ def last_terms(character: Character, power: Power, *, standing: bool = False) ->
 
 
 def last_answers(character: Character, power: Power) -> Answers:
-    return last_terms(character, power, standing=True).get("answers") or {}
+    """While it is up, a later attempt that failed has changed nothing."""
+    active = State.of(character).condition.active(power.name)
+    return dict(active.answers if active else ()) or last_terms(character, power, standing=True).get("answers") or {}
+
+
+def terms_to_go_on(character: Character, use: Use, condition: Condition) -> dict[str, Any]:
+    """Those of the earlier roll that this one follows from, if it does."""
+    if any(roll.while_up for roll in use.rolls):
+        return {"answers": last_answers(character, use.power)}
+    is_begun = replace(use, slowly=True).so_far(condition).totals
+    return last_terms(character, use.power, standing=True) if is_begun else {}
 
 
 def take_costs_of_success(act: Act, use: Use) -> None:

@@ -199,6 +199,7 @@ ACTIVE_POWER = record(
     priority=maybe(SIGNED),
     total=SIGNED,
     mark=text(50),
+    answers=many(in_order(text(), text() | SIGNED | FLAG)),
 )
 _POOL = record(dice=number(10_000, least=-10_000), pips=SIGNED)
 _IMPOSED = record(

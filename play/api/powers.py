@@ -26,7 +26,7 @@ from play.api.rolls import Modifier
 from play.forms.power import PowerForm
 from play.moves import powers
 from play.roster import Roster
-from play.stakes import last_terms
+from play.stakes import terms_to_go_on
 
 router = TokenRouter("Fights")
 
@@ -88,9 +88,7 @@ def use_power(request: Call, character_id: int, body: UseIn) -> MoveOut:
     if str(character.pk) in body.targets:
         raise Refusal(f"{character} is the user, and can't be a target too.", code=Code.INVALID)
     actor = roster[str(character.pk)].actor
-    is_begun = body.slowly is not False and replace(use, slowly=True).so_far(actor.condition).totals
-    goes_on = is_begun or any(roll.while_up for roll in use.rolls)
-    last_time = last_terms(character, use.power, standing=True) if goes_on else {}
+    last_time = terms_to_go_on(character, use, actor.condition)
     about: dict[str, Any] = {"use": use, "actor": actor, "last_time": last_time, "targets": targets}
     usual = PowerForm(None, **about)
     answers = {_answered(usual, ask, answer): answer for ask, answer in body.answers.items()}

@@ -21,7 +21,7 @@ from play.forms.power import PowerForm
 from play.forms.taps import GrantForm
 from play.moves import powers
 from play.panel import Panel
-from play.stakes import last_terms
+from play.stakes import last_terms, terms_to_go_on
 from play.views.screen import screen_url
 from play.views.showing import panel_for, shown
 
@@ -62,7 +62,7 @@ def use_power(request: Request, character_id: int, power_slug: str) -> HttpRespo
         data,
         use=use,
         actor=panel.actor,
-        last_time=last_terms(character, power, standing=bool(panel.condition.raising or use.purpose)),
+        last_time=terms_to_go_on(character, use, panel.condition) or last_terms(character, power),
         targets=[each for each in others if each.key != str(character.pk)],
     )
     valid, via = form.is_valid(), request.GET.get("via")
