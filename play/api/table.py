@@ -38,7 +38,7 @@ class FighterOut(BaseModel):
             name=fighter.name,
             friendly=fighter.friendly,
             hidden=fighter.hidden,
-            down=fighter.condition.is_down,
+            down=fighter.actor.is_down,
             weapons=list(roster.arms(fighter.key)) if roster.is_run_by(fighter.key, member) else [],
             condition=ConditionOut.of(fighter.actor, member) if is_known and not fighter.craft else None,
             damage=str(fighter.condition.wear) if is_known and fighter.craft else None,

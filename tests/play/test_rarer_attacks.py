@@ -14,7 +14,8 @@ from d6.healing import Remedy
 from d6.odds import chance, chance_to_beat
 from d6.pools import Pool
 from d6.rolls import WildDie
-from d6.ships import Fault, Wear
+from d6.scripts import Hit
+from d6.ships import Fault, HullDamage, Wear
 from d6.wounds import Harm, Wound
 from play import fights, initiative
 from play.aiming import Aiming
@@ -22,6 +23,7 @@ from play.forms.attack import AttackForm
 from play.models.state import Station
 from play.moves import attacks, turns, wounds
 from play.stations import Situation, stations
+from tests.api.bots import Bot
 from tests.cast import fresh
 from tests.d6.loaded_dice import Loaded
 from tests.play.fighting import (
@@ -188,3 +190,18 @@ def test_the_order_does_not_wait_for_one_who_falls_with_a_power_still_running(ta
     assert initiative.whose_turn(roster(table).places) is None
     with refused(Code.NO_ACTIONS_LEFT):
         turns.stand_up(table.campaign, key(ana), by=table.player)
+
+
+def test_a_hit_on_a_wreck_does_nothing_more_to_those_who_were_aboard(table):
+    ana, wreck = table.character(), ship(table)
+    wreck.seat(ana, [], by=table.player)
+    wreck.mark_wear({"damage": HullDamage.DESTROYED}, by=table.gm)
+    attacks.deal(table.campaign, Hit(key(wreck), Pool(0, 30)), by=table.gm, resisted=25)
+    assert state(table, ana).wound is Wound.UNHURT
+
+
+def test_the_api_calls_the_felled_down_though_a_power_is_running(table):
+    row = roster(table).row(key(enhanced(table)))
+    row.change(replace(row.condition, wound=Wound.INCAPACITATED), None)
+    [ana] = Bot(table.player).read(f"/campaigns/{table.campaign.pk}/table")["fighters"]
+    assert ana["down"]
