@@ -51,6 +51,9 @@ def use_power(
         if actions:
             declare(act, actions)
         _begin(act, use)
+        due = [roll.skill for roll in use.rolls_due(act.condition)]
+        if totals and due and totals.keys().isdisjoint(due):
+            raise Refusal(f"This roll is of {' and '.join(due)}. Enter the total for that.", code=Code.INVALID)
         if use.tempts(act.actor):
             act.require_choice(use.lure)
         return _use_on(act, use, targets, willing, totals or {}) if targets else _use_alone(act, use, totals)

@@ -89,6 +89,15 @@ def test_a_power_rolled_one_skill_a_round_is_up_only_with_its_last(table, ana, t
     assert state(table, ana).actions_left == 0
 
 
+def test_a_total_for_last_rounds_skill_does_not_pass_this_rounds_roll(table, ana, thug):
+    use(ana, "Lightsaber Combat", slowly=True, totals={"control": 20})
+    end_round(table)
+    with refused(Code.INVALID):
+        use(ana, "Lightsaber Combat", slowly=True, totals={"control": 2})
+    use(ana, "Lightsaber Combat", slowly=True, totals={"sense": 2})
+    assert up(ana) == []
+
+
 @pytest.mark.parametrize("meanwhile", ["stunned", "waited"])
 def test_a_half_raised_power_is_lost_to_a_stun_or_a_pause(table, ana, thug, meanwhile):
     use(ana, "Lightsaber Combat", slowly=True)
