@@ -58,6 +58,7 @@ class Does(StrEnum):
     KNOCKS_DOWN = "knocks down"
     DROPS_POWERS = "drops all kept-up powers"
     LIFTS = "lifts a power's effects"
+    LEAVES_OTHERS = "ends on any earlier target"
     GIVES_FORCE_POINT = "gives a Force Point"
     STABILIZES = "stops the death rolls"
     REDUCES_INJURY = "reduces an injury to wounded"
@@ -87,7 +88,7 @@ class Does(StrEnum):
 # Whoever a power's file names, nobody does these to themselves, unless the GM applies them.
 _AIMED = frozenset(
     {Does.DEALS_DAMAGE, Does.DEALS_ENERGY_DAMAGE, Does.INJURES, Does.STUNS, Does.HARMS}
-    | {Does.KNOCKS_DOWN, Does.DROPS_POWERS, Does.LIFTS, Does.STABILIZES}
+    | {Does.KNOCKS_DOWN, Does.DROPS_POWERS, Does.LIFTS, Does.LEAVES_OTHERS, Does.STABILIZES}
 )
 _AT_ONCE = _AIMED | {Does.REDUCES_INJURY, Does.ABSORBS, Does.GIVES_FORCE_POINT}
 _USERS_ONLY = frozenset({Does.BACKLASH, Does.CHOOSES_WHEN_TO_ACT, Does.ADDS_TO_ONE_ACTION, Does.ABSORBS})

@@ -323,6 +323,8 @@ class Work(NamedTuple):
                 _deal(scene, each, self.key, target, scene[self.key].actor.worth(effect, given), blow, absorbing)
             elif does.lasts:
                 lasting += self._imposed(scene[target], effect, given)
+            elif does is Does.LEAVES_OTHERS:
+                self._unmark()
             elif scene[target].craft:
                 continue
             elif does in (Does.INJURES, Does.STUNS, Does.HARMS):
@@ -355,6 +357,12 @@ class Work(NamedTuple):
         scene.change(target, after)
         if news:
             scene.say(target, news)
+
+    def _unmark(self) -> None:
+        """Whatever bears a mark that its user no longer has is ended."""
+        condition = self.scene[self.key].condition
+        if active := condition.active(self.use.power.name):
+            self.scene.change(self.key, condition.with_power(replace(active, mark="")))
 
     def _marked(self) -> str:
         """The mark of the power, if it is being kept up."""

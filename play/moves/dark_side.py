@@ -32,9 +32,8 @@ def difficulties_of_a_call(character: Character, sheet: Sheet) -> dict[bool, int
     """By whether harm is meant."""
     campaign = character.campaign
     calls = Entry.objects.standing().filter(character=character, kind=Entry.Kind.CALL, elsewhere="")
-    adventure, pick = campaign.latest_adventure(), campaign.rules.pick
-    is_over = adventure is not None and adventure.ended_on is not None
-    earlier = 0 if is_over else calls.filter(adventure=adventure).count()
+    adventure, pick = campaign.running_adventure(), campaign.rules.pick
+    earlier = calls.filter(adventure=adventure).count() if adventure else 0
     return {harm: call_difficulty(sheet, means_harm=harm, earlier_calls=earlier, pick=pick) for harm in (True, False)}
 
 

@@ -263,3 +263,10 @@ def test_a_failed_call_takes_a_rolled_die_of_points_or_else_a_die_of_a_code(tabl
 def test_a_call_cannot_put_a_code_under_2d_at_stake(table):
     with pytest.raises(Refusal, match="at least 2D"):
         call(table, table.character(control="1D+2"), forfeit="control")
+
+
+def test_calls_before_the_first_adventure_get_no_harder(table):
+    ana = jedi(table, 0)
+    call(table, ana)
+    rounds.end_round(ana, by=table.player)
+    assert call(table, ana).rolls.last().difficulty == 8

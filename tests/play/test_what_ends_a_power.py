@@ -138,3 +138,18 @@ def test_a_roll_to_fall_leaves_out_an_earlier_point_that_was_undone(table, ana):
     undoing.undo(first.entry, by=table.gm)
     assert [each.points for each in ana.questions.all()] == [2]
     assert "1 or less" in ana.questions.get().text
+
+
+@pytest.mark.parametrize("name", ["Greater Force Shield", "Projected Fighting"])
+def test_a_power_for_one_target_leaves_the_first_for_the_second(table, ana, bo, name):
+    def under_it():
+        return [len(state(table, each).imposed) for each in (bo, cy)]
+
+    cy = table.character("Cy", by=table.other)
+    for _ in range(2):
+        cast(table, ana, name, bo, willing=True)
+    assert under_it() == [1, 0]
+    move = cast(table, ana, name, cy, willing=True)
+    assert under_it() == [0, 1]
+    rounds.take_back_move(move, by=table.gm)
+    assert under_it() == [1, 0]
