@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from campaigns import batch
 from campaigns.models import Campaign
 from characters.sheet.character import Character
-from characters.sheet.holdings import Currency, stored_stat
+from characters.sheet.holdings import Currency, balances_of, stats_of, stored_stat
 from characters.sheet.ledger import Entry, Line
 from characters.training.models import Training
 from d6.stats import Stat
@@ -24,11 +25,14 @@ def audit() -> Audit:
     result = Audit()
     for campaign in Campaign.objects.order_by("id"):
         # Locked, so that a write in mid-replay isn't taken for a mismatch.
-        with campaign.locked():
+        with campaign.locked(), batch.collect():
+            characters = campaign.characters.in_bulk()
+            for preload in (balances_of, stats_of):
+                preload(characters)
             result.campaigns += 1
-            for character in campaign.characters.all():
-                result.characters += 1
-                result.entries += character.entries.count()
+            result.characters += len(characters)
+            result.entries += Entry.objects.filter(character__campaign=campaign).count()
+            for character in characters.values():
                 result.mismatches += [
                     f"{campaign}, {character} (#{character.pk}): {each}" for each in faults(character)
                 ]

@@ -6,9 +6,13 @@ from django.db import connection
 from django.db.models import QuerySet
 
 from exchange.archive.tables import CAMPAIGN, TABLES
+from powers import tables
 
 WORD = re.compile(r"[a-z_]+")
 COUNTER = re.compile(r"(^|_)(id|revision)$")
+NEVER_EXPORTED = {"scene"}
+CONDITIONS = {"condition", "before", "after"}  # wherever one is stored, the same code exports and checks it
+SKILLS = tables.skills()  # each is a name like any other, and no choice
 LARGE = 64  # for a number, a text or a list; from here, eight times as much is another shape
 EVERY_ROW = " UNION ALL ".join(
     f"SELECT '{table.name}', json_agg(t) FROM {table.model._meta.db_table} t"
@@ -24,6 +28,7 @@ def stored_shapes(gms):
         for table, rows in _rows_to_export(gms)
         for row in rows or ()
         for column, value in row.items()
+        if column not in NEVER_EXPORTED
         for shape in _shapes(bool(value) if COUNTER.search(column) else value, table, row.get("kind"), column)
     }
 
@@ -41,11 +46,14 @@ def _shapes(value, *place):
     column = place[0], *place[2:]  # how a value is spelled, or how large it is, matters alike in each kind of row
     match value:
         case dict():
+            inside = ("a condition", None) if place[-1] in CONDITIONS else (place[0], None, *place[2:])
             for key, each in value.items():
-                yield from _shapes(each, *place, key if WORD.fullmatch(key) else "a name")
+                yield from _shapes(each, *inside, key if WORD.fullmatch(key) else "a name")
         case list():
             for each in value:
                 yield from _shapes(each, *place, "an item")
+        case str() if value in SKILLS:
+            pass
         case str() if WORD.fullmatch(value) or value.startswith("/"):  # a choice or an address
             yield place, re.sub(r"\d", "", value)
         case str():
