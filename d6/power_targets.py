@@ -119,12 +119,15 @@ def chance_against(
             target = target.being(replace(target.condition, reactions=(dodging,)))
     lowest, highest = (steps_against(use, user, target, known | dict.fromkeys(rivals, total)) for total in (0, _HIGH))
 
+    needs = {use.rolls[use.deciding].skill: use.least_margin(ally=target.friendly == user.friendly)}
+
     def chance(low: RollToMake, high: RollToMake) -> Fraction:
         pool, number, rival = low.working.pool, low.difficulty.number, rivals.get(low.check.stat.name)
         if not number or pool.fault:
             return Fraction(not number)
         margin = number if rival is None else high.difficulty.number - _HIGH
-        return chance_to_beat_both(pool, number, rival or Pool(), margin, rules.wild)
+        more = needs.get(low.check.stat.name, 0)
+        return chance_to_beat_both(pool, number + more, rival or Pool(), margin + more, rules.wild)
 
     return prod(map(chance, lowest, highest), start=Fraction(1))
 
@@ -177,13 +180,14 @@ def use_on(
     scene.change(key, use.leaves(actor, margin(easiest) if made else None, scene.day, totals[-1]))
     work = Work(scene, key, use, name, mark)
     for target, slot in slots.items():
-        what = "affected" if target in made else "unaffected"
+        ally = scene[target].friendly == user.friendly
+        what = "affected" if margins.get(target, -1) >= use.least_margin(ally=ally) else "unaffected"
         against = ", ".join(f"{total} against {number}" for total, number in zip(totals, numbers[target], strict=True))
         cause = "by the GM's ruling" if rulings[target] else against
         scene.say(target, what, cause, secret=user.hidden, slot=slot, rulings="harm")
         if target in made:
             _tables(scene, slot, key, use, target, *use.in_full(user.condition, totals, numbers[target]))
-        ally, given = scene[target].friendly == user.friendly, use.given(margins.get(target, 0), totals[-1])
+        given = use.given(margins.get(target, 0), totals[-1])
         effects = [each for each in use.effects(margins.get(target)) if each.reaches(ally=ally) and not each.only_if]
         work.impose(slot, target, effects, given, absorbing.get(target))
         is_applied = sum(line.slot == slot for line in scene.lines) > 1

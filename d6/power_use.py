@@ -213,11 +213,20 @@ class Use:
             extra=(Term("further targets", Pool(-self.power.dice_per_further_target * max(self.targets - 1, 0))),),
         )
 
-    def margin(self, totals: Sequence[int], difficulties: Sequence[int]) -> int:
-        """What its effects go by: the margin of the roll that its result table reads, or else of the last."""
+    @property
+    def deciding(self) -> int:
+        """The index of the roll that its effects go by: the one that its result table reads, or else the last."""
         read = [table.skill for table in self.power.results if table.purpose == self.purpose]
-        index = next((index for index, roll in enumerate(self.rolls) if roll.skill in read), -1)
-        return totals[index] - difficulties[index]
+        return next((index for index, roll in enumerate(self.rolls) if roll.skill in read), -1)
+
+    def margin(self, totals: Sequence[int], difficulties: Sequence[int]) -> int:
+        return totals[self.deciding] - difficulties[self.deciding]
+
+    def least_margin(self, *, ally: bool) -> int:
+        """What it takes to do anything to a target on this side."""
+        effects = (each for each in self.power.further_effects if each.fits(self.answers) and not self.purpose)
+        margins = (each.margin for each in effects if each.reaches(ally=ally) and each.does is not Does.LEAVES_OTHERS)
+        return min(margins, default=0)
 
     def results(self, totals: Sequence[int], difficulties: Sequence[int]) -> dict[str, str]:
         """What the power's tables say. Once a roll has failed, only a table's row for that failure counts."""

@@ -19,6 +19,7 @@ from d6.checks import INITIATIVE, Check
 from d6.dark_side import Lure
 from d6.difficulty import Level
 from d6.effects import DICE_OF_DAMAGE
+from d6.odds import chance
 from d6.pools import Pool
 from d6.power_targets import chance_against, in_words, taps
 from d6.power_use import Use, usual_answers
@@ -651,6 +652,16 @@ def test_the_chance_matches_brute_force(table, name, needs):
     use, at_table = attempt(table, user, name), roster(table)
     assert expected > 0
     assert chance_against(use, at_table[key(user)], at_table[key(target)], None, willing=False) == expected
+
+
+def test_a_target_is_reached_only_by_the_margin_that_its_effect_needs(table, bo):
+    table.house_rules(wild_die="none")
+    user = table.character(sense="7D", alter="9D", powers=[name := "Greater Force Shield"])
+    at_table, wild = roster(table), table.campaign.rules.wild
+    odds = chance_against(attempt(table, user, name), at_table[key(user)], at_table[key(bo)], None, willing=False)
+    assert odds == chance(Pool(6), 18, wild) * chance(Pool(8), 25 + 10, wild)
+    for alter, said in ((34, "unaffected"), (35, "affected")):
+        assert said in [line["text"] for line in cast(table, user, name, bo, totals={"alter": alter}).account]
 
 
 # Ending it
