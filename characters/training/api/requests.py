@@ -127,7 +127,9 @@ def request_training(request: Call, character_id: int, body: RequestIn) -> Train
 
 @router.reads("/training/{int:training_id}", "One step, open or finished")
 def training(request: Call, training_id: int) -> TrainingOut:
-    return TrainingOut.of(*_visible_step(request, training_id))
+    step, member = _visible_step(request, training_id)
+    waits = step.state == Training.State.PENDING
+    return TrainingOut.of(step, member, Queue(step.character, rulebook_for(member)).place_of(step) if waits else None)
 
 
 @router.writes("/training/{int:training_id}/approve", "Approve a request, which takes the CP (GM)")

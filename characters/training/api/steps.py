@@ -8,7 +8,6 @@ from campaigns.api.shapes import Id, Name, Named, Strict, example
 from campaigns.models import Member
 from campaigns.refusal import Code, Refusal
 from characters.gear.models import Weapon
-from characters.rules.rulebook import rulebook_for
 from characters.sheet.character import Character
 from characters.training.api.schemas import Rush
 from characters.training.lookahead import Place
@@ -133,9 +132,8 @@ class TrainingOut(BaseModel):
 
     @classmethod
     def of(cls, training: Training, member: Member, place: Place[Training] | None = None, **more: Any) -> Self:
+        """`place` is for a request whose price may have moved since it was made."""
         manages = training.character.is_managed_by(member)
-        if not place and training.state == Training.State.PENDING:
-            place = Queue(training.character, rulebook_for(member)).place_of(training)
         now = place.quote if place and place.repriced else None
         return cls(
             id=training.pk,
