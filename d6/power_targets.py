@@ -44,6 +44,20 @@ def takes_targets(use: Use) -> bool:
     return bool(opposed_roll(use)) or any(effect.reaches(ally=ally) for effect in effects for ally in (True, False))
 
 
+def is_offered(use: Use, target: Fighter) -> bool:
+    """What nobody resists and does no damage is for the living. A GM's ship stands for its crew."""
+    power = use.power
+    if opposed_roll(use) or any(each.does.deals_damage for each in power.effects) or _damage_columns(use):
+        return True
+    is_dead = target.condition.wound is Wound.KILLED and not power.has(Does.REDUCES_INJURY)
+    return not (is_dead or (target.craft and target.is_party))
+
+
+def _damage_columns(use: Use) -> list[str]:
+    columns = (*(table.damage for table in use.power.results), *(each.damage for each in use.lookups))
+    return [column for column in columns if column]
+
+
 def defences(use: Use, target: Fighter, pilot: Fighter) -> list[Defence]:
     """Those that take an action. Resisting takes none, so nobody is asked about that."""
     if (opposed := opposed_roll(use)) and DODGE in opposed[1].rolls:
@@ -190,6 +204,7 @@ def use_on(
         given = use.given(margins.get(target, 0), totals[-1])
         effects = [each for each in use.effects(margins.get(target)) if each.reaches(ally=ally) and not each.only_if]
         work.impose(slot, target, effects, given, absorbing.get(target))
+        # A harm that the GM rules is taken even if no effect deals one. Any that did has added a line to the slot.
         is_applied = sum(line.slot == slot for line in scene.lines) > 1
         if (harm := HARMS.get(rulings[target] or "")) and not (is_applied or scene[target].craft):
             suffer(scene, slot, target, harm)
@@ -246,7 +261,7 @@ def _tables(scene: Scene, slot: str, key: str, use: Use, target: str, totals: li
         scene.say(target, "; ".join(news))
     if any(effect.does.deals_damage and effect.only_if for effect in power.effects):
         return
-    for column in (*(table.damage for table in power.results), *(each.damage for each in use.lookups)):
+    for column in _damage_columns(use):
         if column in results:
             damage = parse_damage(results[column])
             _deal(scene, slot, key, target, Pool.of(damage.bands[0]), Strike(0, "physical", damage.scale))

@@ -160,7 +160,8 @@ def _damage(scene: Scene, slot: str, key: str, craft: Craft, blow: Strike, margi
     scene.say(key, result, cause, secret=secret, slot=slot, rulings="damage")
     if wear != condition.wear and level is not HullDamage.DESTROYED:
         scene.confide(key, f"{clause(breakage.words)}; now {wear}" if breakage else f"now {wear}")
-    for number, passenger in enumerate(craft.aboard if level and not condition.is_down else ()):  # a wreck has none
+    # Those aboard a wreck took their damage when it was destroyed.
+    for number, passenger in enumerate(craft.aboard if level and not condition.is_down else ()):
         each, dice = f"{slot} aboard {number}", Working((Term("", Pool(PASSENGERS_TAKE[level])),))
         strike(scene, each, passenger, Strike(scene.roll(f"{each} damage", key, "damage aboard", dice), "physical"))
     return result

@@ -239,12 +239,17 @@ class Roster:
         stats |= {Stat(Kind.ATTRIBUTE, name): USUAL_ATTRIBUTE for name in ATTRIBUTES}
         return replace(fighter, actor=replace(fighter.actor, sheet=Sheet(fighter.name, stats)), craft=craft)
 
+    def gunners_ship(self, key: str) -> Fighter | None:
+        row = self.row(key)
+        if isinstance(row, State) and row.aboard_id and Station.GUNNER in row.stations:
+            return self[f"ship-{row.aboard_id}"]
+        return None
+
     def arms(self, key: str) -> dict[str, Arm]:
         """Its own, and for a gunner those of the ship too."""
-        fighter, row = self[key], self.row(key)
-        if not (isinstance(row, State) and row.aboard_id and Station.GUNNER in row.stations):
+        fighter = self[key]
+        if not (ship := self.gunners_ship(key)):
             return fighter.arms
-        ship = self[f"ship-{row.aboard_id}"]
         guns = ship.craft.arms(ship.condition.wear, fighter.actor) if ship.craft and not ship.condition.is_down else ()
         return by_name((*guns, *fighter.arms.values()))
 

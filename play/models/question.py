@@ -117,7 +117,7 @@ class Question(models.Model):
             if yes and self.kind == Question.Kind.FALL:
                 fall(self.character, by, cause=self.cause)
             elif yes:
-                Entry.objects.record(
+                self.cause = Entry.objects.record(  # kept, so that the points can be taken back with the move
                     self.character,
                     Entry.Kind.DARK_SIDE,
                     "Judged by the GM",

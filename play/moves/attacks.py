@@ -165,11 +165,21 @@ def _amending(move: Move, by: User, dice: Random) -> Iterator[tuple[Roster, Memb
             text = "That has been taken back." if move.taken_back else "That can no longer be changed."
             raise Refusal(text, code=Code.TOO_LATE)
         stored, has_waited = Stored.of(move), move.waiting
+        reported = _absorbed_with_the_lure(stored)
         yield (roster := Roster(campaign)), member, stored
         scenes.again(roster, move, stored, dice)
         if has_waited and not move.waiting:  # its dice are thrown only now, and are news to the attacker too
             move.rolls.update(created_at=timezone.now(), actor=by)
         powers.charge_for_success(move, stored, member)
+        for key in sorted(_absorbed_with_the_lure(stored) - reported):
+            _report_the_lure(roster, key, move, member, "Tried to absorb an attack")
+
+
+def _absorbed_with_the_lure(stored: Stored) -> set[str]:
+    """Those who have rolled its dice. Nobody rolls to absorb an attack that misses."""
+    rolled = {roll.who for slot, roll in stored.rolls.items() if slot.endswith(" reaction")}
+    answers = stored.inputs.answers.items()
+    return rolled & {key for key, answer in answers if answer.skill == ABSORB and answer.lure is Lure.ACCEPTED}
 
 
 def react(move: Move, target: str, answer: Answer, *, by: User, dice: Random = DICE) -> Move:
@@ -181,8 +191,6 @@ def react(move: Move, target: str, answer: Answer, *, by: User, dice: Random = D
             if not roster.is_run_by(who := stored.waiting[target], member):
                 raise PermissionDenied(f"Only {roster[who]}'s player or a GM can answer that.")
             stored.inputs.answers[target] = answer
-        if answer.lure is Lure.ACCEPTED and answer.skill == ABSORB:
-            _report_the_lure(roster, target, move, member, "Tried to absorb an attack")
         # The reaction, or the wound, may leave nothing to ask about another attack.
         for other in Move.objects.filter(campaign=move.campaign, waiting=True).exclude(pk=move.pk):
             other.campaign = move.campaign

@@ -121,8 +121,13 @@ def _reverse_with_its_points(move: Move, by: User) -> None:
     if move.entry and move.character:
         move.character.campaign, move.entry.character = move.campaign, move.character
         undo.take_back(move.entry, by=by)  # which comes back to `reverse_undone`, as the GM's undo does
-    else:
-        reverse(move)
+        return
+    # With no entry of the move's to rest on, these are known only to its questions.
+    for judged in Entry.objects.standing().filter(pk__in=move.questions.values("cause")).order_by("-pk"):
+        move.campaign.require_gm(by)
+        judged.character.campaign = move.campaign
+        undo.take_back(judged, by=by)
+    reverse(move)
 
 
 def reverse_undone(moves: Sequence[Move]) -> None:

@@ -63,7 +63,7 @@ def use_power(request: Request, character_id: int, power_slug: str) -> HttpRespo
         use=use,
         actor=panel.actor,
         last_time=terms_to_go_on(character, use, panel.condition) or last_terms(character, power),
-        targets=[each for each in others if each.key != str(character.pk)],
+        targets=[each for each in others if each.key != str(character.pk) and power_targets.is_offered(use, each)],
     )
     valid, via = form.is_valid(), request.GET.get("via")
     use, actions, willing = form.chosen, form.cleaned_data.get("actions"), form.cleaned_data.get("willing", False)

@@ -17,6 +17,7 @@ from play.forms.ships import SeatForm, ShipForm, ShipWeaponForm, SituationForm, 
 from play.log import log
 from play.models import Ship
 from play.models.state import Station
+from play.moves.rounds import is_reversible
 from play.panel import Panel
 from play.roster import Roster
 from play.stations import roll_at, stations
@@ -133,8 +134,10 @@ def _card(
         if station.check and situation.difficulty and not station.working.pool.fault
     }
     forms = {"form": form, "wear_form": editing(WearForm(None, ship=ship)), **bound}
-    last_hit = (
-        log(member).filter(key=f"{ship.key}: hit", taken_back=False, pk__in=log(member).values("pk")[:20]).first()
-    )
+    hits = log(member).filter(key=f"{ship.key}: hit", taken_back=False, pk__in=log(member).values("pk")[:20])
+    last_hit = hits.first()
+    move = last_hit and last_hit.move
+    if not (move and (member.is_gm or move.actor_id == member.user_id) and is_reversible(move, roster)):
+        last_hit = None
     forms |= {"party": roster.party, "station_names": Station, "last_hit": last_hit}
     return page(request, "play/ship.html", member=member, ship=ship, panel=panel, stations=rolls, odds=odds, **forms)

@@ -22,7 +22,7 @@ from powers.catalogue import built_in
 from tests.cast import fresh
 from tests.d6.loaded_dice import Loaded
 from tests.play.fighting import attack, enter, key, rolled, roster, state, villain
-from tests.play.playing import JEDI
+from tests.play.playing import JEDI, points
 
 ABSORB, DAMAGE = "Absorb/Dissipate Energy", 10
 
@@ -88,3 +88,22 @@ def test_the_odds_of_a_wound_count_an_absorbing(table):
     odds = odds_in(scene, aim, next(each for each in aim.options if each.defence.skill == "absorb"))
     harmful = (sum(dice[1:]) for dice in product(range(1, 7), repeat=5) if sum(dice[1:]) - dice[0] >= 4)
     assert odds.wound == odds.hit * sum(1 - chance(Pool(8), 13 + damage, scene.rules.wild) for damage in harmful) / 6**5
+
+
+def test_the_gm_judges_the_dark_sides_dice_only_once_they_are_rolled(table, ana):
+    enter(table, thug := villain(table, "Thug", "Pistol"))
+    shot = attack(table, thug, "Pistol", ana, totals={"attack": 1})
+    attacks.react(shot, key(ana), Answer("absorb", lure=Lure.ACCEPTED), by=table.player, dice=Loaded())
+    assert not ana.questions.exists()
+    for total in (20, 21):
+        attacks.overrule(shot, "0 attack", total, by=table.gm, dice=Loaded())
+        assert ana.questions.count() == 1
+
+
+def test_a_point_that_was_judged_goes_with_the_move(table, ana, shot):
+    attacks.react(shot, key(ana), Answer("absorb", lure=Lure.ACCEPTED), by=table.player, dice=Loaded())
+    ana.questions.get().answer(True, by=table.gm)
+    assert points(ana)[2] == 3
+    rounds.take_back_move(fresh(shot), by=table.gm)
+    assert points(ana)[2] == 2
+    assert not Question.objects.open().exists()

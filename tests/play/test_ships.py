@@ -147,3 +147,21 @@ def test_of_two_guns_with_one_name_only_the_broken_one_is_ticked(table, ship, si
     assert (fresh(ship).wear.guns_out, ship.wear.moves_lost) == (("Laser cannon",), 1)
     player.post(url, opened | {"guns_out": ["Laser cannon", "Laser cannon #2"]})
     assert fresh(ship).wear.guns_out == ("Laser cannon",) * 2
+
+
+def test_the_card_offers_to_take_a_hit_back_only_while_that_can_be_done(table, ship, signed_in):
+    def is_offered_to(user):
+        return "Take the hit back" in signed_in(user).get(ship.get_absolute_url()).text
+
+    hit(ship, 9, table.player)
+    assert [is_offered_to(user) for user in (table.player, table.gm, table.other)] == [True, True, False]
+    table.adventure()
+    assert not is_offered_to(table.gm)
+
+
+def test_a_gunner_is_told_why_the_guns_are_not_offered(table, ship, ana, signed_in):
+    ship.seat(ana, ["gunner"], by=table.player)
+    for rounds_frozen in (2, 0):
+        ship.mark_wear({"frozen_for": rounds_frozen}, by=table.gm)
+        page = signed_in(table.player).get(reverse("attack", args=[table.campaign.pk]), {"who": ana.pk})
+        assert ("Long Shot can't fire" in page.text) == bool(rounds_frozen)

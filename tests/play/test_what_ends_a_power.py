@@ -1,15 +1,19 @@
 """A power's effects and prices, when play goes on or is put right after it."""
 
+import re
+
 import pytest
+from django.urls import reverse
 
 from campaigns.refusal import Code
 from characters.undo import undoing
 from d6.wounds import Harm, Wound
 from play import fights
 from play.moves import attacks, rounds, wounds
+from powers.catalogue import built_in
 from tests.api.bots import Bot
 from tests.d6.loaded_dice import Loaded
-from tests.play.fighting import end_round, enter, rolled, state, villain
+from tests.play.fighting import end_round, enter, rolled, roster, ship, state, villain
 from tests.play.playing import JEDI, points, up
 from tests.play.test_powers_on_others import DIM, ROWS, actor, cast, pool, tap
 from tests.refusals import refused
@@ -153,3 +157,16 @@ def test_a_power_for_one_target_leaves_the_first_for_the_second(table, ana, bo, 
     assert under_it() == [0, 1]
     rounds.take_back_move(move, by=table.gm)
     assert under_it() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("name", "offered"), [("Control Another's Pain", ["Cy"]), ("Telekinesis", ["Bo", "Cy", "Gull"])]
+)
+def test_a_power_that_helps_is_not_offered_for_a_ship_or_the_dead(table, ana, bo, signed_in, name, offered):
+    table.character("Cy", by=table.other)
+    ship(table)
+    wounds.set_wound(bo, Wound.KILLED, by=table.gm)
+    url = reverse("use_power", args=[ana.pk, built_in()[name].slug])
+    page = signed_in(table.player).get(url, {"purpose": THROW} if name == "Telekinesis" else {})
+    boxes = re.findall(r'name="targets"[^>]*value="([^"]+)"', page.text)
+    assert sorted(roster(table)[each].name for each in boxes) == offered
