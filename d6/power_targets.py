@@ -185,7 +185,8 @@ def use_on(
     def margin(difficulties: list[int]) -> int:
         return max(use.margin(*use.in_full(user.condition, totals, difficulties)), 0)
 
-    margins = {target: margin(numbers[target]) for target in made}
+    least = {target: use.least_margin(ally=scene[target].friendly == user.friendly) for target in targets}
+    margins = {target: max(margin(numbers[target]), least[target] if rulings[target] else 0) for target in made}
     if use.power.has(Does.INJURES) or use.power.has(Does.STUNS):  # the roll is damage, whatever else made it harder
         margins |= {each: max(totals[-1] - total, 0) for each in made if (total := resisted[each].get(due[-1].skill))}
         margins |= {
@@ -195,7 +196,7 @@ def use_on(
     work = Work(scene, key, use, name, mark)
     for target, slot in slots.items():
         ally = scene[target].friendly == user.friendly
-        what = "affected" if margins.get(target, -1) >= use.least_margin(ally=ally) else "unaffected"
+        what = "affected" if margins.get(target, -1) >= least[target] else "unaffected"
         against = ", ".join(f"{total} against {number}" for total, number in zip(totals, numbers[target], strict=True))
         cause = "by the GM's ruling" if rulings[target] else against
         scene.say(target, what, cause, secret=user.hidden, slot=slot, rulings="harm")

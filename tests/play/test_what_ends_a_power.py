@@ -170,3 +170,9 @@ def test_a_power_that_helps_is_not_offered_for_a_ship_or_the_dead(table, ana, bo
     page = signed_in(table.player).get(url, {"purpose": THROW} if name == "Telekinesis" else {})
     boxes = re.findall(r'name="targets"[^>]*value="([^"]+)"', page.text)
     assert sorted(roster(table)[each].name for each in boxes) == offered
+
+
+def test_a_ruling_that_a_power_hit_gives_the_margin_that_its_target_needs(table, ana, bo):
+    move = cast(table, ana, "Greater Force Shield", bo, totals={"alter": 1})
+    attacks.overrule(move, "0.0", "hit", by=table.gm)
+    assert len(state(table, bo).imposed) == 1
