@@ -1,5 +1,6 @@
 """Atonement is read off the ledger, so that no undo and no correction of the calendar can leave it wrong."""
 
+from collections.abc import Iterator
 from itertools import accumulate
 from operator import sub
 
@@ -64,10 +65,28 @@ def lift_points(character: Character, event: Event, *, until: int) -> None:
         character.tell(f"{character} has atoned for {which}.", routine=True)
 
 
+def too_soon_without(downtime: Event, today: int) -> Iterator[Entry]:
+    """The points that went after this downtime, and would not have been due yet without its days."""
+    campaign, granted = downtime.campaign, downtime.created_at
+    later = Entry.objects.standing().filter(character__campaign=campaign, created_at__gt=granted, elsewhere="")
+    for entry in later.filter(kind=Entry.Kind.ATONEMENT).exclude(event=downtime).select_related("character", "cause"):
+        if entry.cause:
+            start, atoned = _count(entry.cause, _history(entry.character).filter(sequence__lte=entry.sequence))
+            due = Almanac(campaign).day(start.day, start.created_at) + atoned
+            if start.created_at < granted and due > today - downtime.days:
+                yield entry
+
+
 def _due(began: Entry, character: Character) -> int:
-    """A new Dark Side Point starts the count again. The ledger says what came after what: days may be the same."""
-    entries, campaign = _history(character), character.campaign
+    (start, atoned), campaign = _count(began, _history(character)), character.campaign
+    return Almanac(campaign).day(start.day, start.created_at) + atoned + campaign.rules.atonement_days
+
+
+def _count(began: Entry, entries: QuerySet[Entry]) -> tuple[Entry, int]:
+    """The entry from which days are counted, and the days of the points that have gone since.
+
+    A new Dark Side Point starts the count again. The ledger says what came after what: days may be the same.
+    """
     start = entries.filter(sequence__gt=began.sequence, lines__currency=Currency.DSP, lines__amount__gt=0).last()
     start = start or began
-    atoned: int = entries.filter(sequence__gt=start.sequence).aggregate(days=Sum("days_atoned", default=0))["days"]
-    return Almanac(campaign).day(start.day, start.created_at) + atoned + campaign.rules.atonement_days
+    return start, entries.filter(sequence__gt=start.sequence).aggregate(days=Sum("days_atoned", default=0))["days"]

@@ -17,7 +17,7 @@ from d6.condition import Condition
 from d6.reversal import Reversal
 from d6.wounds import CARE, Wound
 from play.actors import actor_in
-from play.atonement import lift_points
+from play.atonement import lift_points, too_soon_without
 from play.backlash import backlash_in_words
 from play.chronicle import TURNS, note_turn
 from play.models import Fight, Move, Part, Question, Roll, State
@@ -89,6 +89,9 @@ class TableReferee:
             for state in State.objects.filter(character__campaign=event.campaign):
                 state.follow(None, state.condition.redated(event.days))
         self._atone(event, self._atoning(event.campaign), event.day)
+
+    def too_soon_without(self, downtime: Event, today: int) -> list[Entry]:
+        return list(too_soon_without(downtime, today))
 
     def _train(self, downtime: Event, atoning: list[Character]) -> None:
         """A ledger reads in order, so each atonement is written among the days of training, where it fell due."""

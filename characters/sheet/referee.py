@@ -27,6 +27,9 @@ class Referee(Protocol):
     def days_recounted(self, event: Event) -> None:
         """An adventure is longer or shorter by the event's days, and the calendar has moved. No time has passed."""
 
+    def too_soon_without(self, downtime: Event, today: int) -> list[Entry]:
+        """The later atonements that needed this downtime's days."""
+
     def may_yet_fall(self, *characters: Character) -> list[Character]:
         """Those for whom a roll to fall waits to be made, or its fall to be confirmed."""
 

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from django.db.models import Q, prefetch_related_objects
 from django.db.models.lookups import In
 
+from campaigns.models import Event
+from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
 from characters.sheet.holdings import Currency, balances_of, stats_of
@@ -39,6 +41,8 @@ class Dependents:
         self._campaign = entry.character.campaign
         self._prerequisites = game_of(self._campaign).prerequisites(self._campaign)
         self._gone = set(self.event.entries.standing()) if self.event else {entry}
+        if self.event and self.event.kind == Event.Kind.DOWNTIME:
+            self._gone.update(referee.appointed().too_soon_without(self.event, self._campaign.day))
         if entry.kind == Entry.Kind.GAIN and entry.training:  # it goes whole, so read from its first entry at once
             self._gone.update(entry.training.entries.standing().exclude(kind=Entry.Kind.LAPSE))
         self._lapsed_days_used: Counter[int] = Counter()

@@ -94,6 +94,28 @@ def test_what_began_after_a_mistaken_downtime_goes_back_with_it(table):
         assert (days_to_go(character), now.resting_since, now.in_bacta_until) == (40, 11, 16)
 
 
+@pytest.mark.parametrize(
+    ("dsp", "since", "left", "to_go"), [(1, 5, 1, 35), (3, 5, 3, 35), (3, 40, 2, 40), (3, 50, 2, 30)]
+)
+def test_undoing_an_earlier_downtime_brings_back_the_points_that_needed_its_days(table, dsp, since, left, to_go):
+    ana, master = table.character(dsp=dsp), table.teacher(table.character("Bo"), dsp=dsp)
+    for character in (ana, master):
+        dark_side.atone(character, by=table.gm)
+    mistake = table.downtime(35)
+    table.downtime(since)
+    undoing.undo(mistake.entries.first(), by=table.gm)
+    assert [(points(each)[2], days_to_go(each)) for each in (ana, master)] == [(left, to_go)] * 2
+
+
+def test_undoing_a_downtime_leaves_an_atonement_begun_since(table):
+    ana = table.character(dsp=2)
+    mistake = table.downtime(35)
+    dark_side.atone(ana, by=table.player)
+    table.downtime(40)
+    undoing.undo(mistake.entries.first(), by=table.gm)
+    assert (points(ana)[2], days_to_go(ana)) == (1, 40)
+
+
 def test_the_almanac_follows_downtime_that_is_undone_in_any_order(table):
     ana = table.character()
     mistakes = [table.downtime(days).entries.get() for days in (2, 45)]
