@@ -86,7 +86,11 @@ class AttackForm(forms.Form):
         ready = [name for name, arm in self.arms.items() if not arm.is_parried or _can_roll(self.attacker, arm)]
         if guns := [name for name in ready if self.arms[name].scale != "character"]:
             foes = (each for each in roster.targets_for(member) if each.friendly != self.attacker.friendly)
-            ready = guns if all(each.craft or each.actor.is_down for each in foes) else ready
+            are_craft = {bool(each.craft) for each in foes if each.craft or not each.actor.is_down}
+            if are_craft == {False}:  # crew stay aboard on their cards through a fight on foot
+                ready = [name for name in ready if name not in guns] or ready
+            elif False not in are_craft:
+                ready = guns
         is_bolt = any(self.arms[name].is_parried for name in ready)
         usual = last.weapon if last.weapon in ready and not is_bolt else next(iter(ready), "")
         super().__init__(

@@ -205,3 +205,11 @@ def test_the_api_calls_the_felled_down_though_a_power_is_running(table):
     row.change(replace(row.condition, wound=Wound.INCAPACITATED), None)
     [ana] = Bot(table.player).read(f"/campaigns/{table.campaign.pk}/table")["fighters"]
     assert ana["down"]
+
+
+def test_a_gunner_in_a_fight_on_foot_is_offered_their_own_weapon_first(table):
+    ana = armed(table.character(), "Rifle")
+    ship(table).seat(ana, [Station.GUNNER], by=table.player)
+    enter(table, villain(table), hidden=False)
+    form = AttackForm(QueryDict(), who=key(ana), roster=roster(table), member=table.campaign.member(table.player))
+    assert (form.arm.name, next(iter(form.arms))) == ("Rifle", "Cannon")
