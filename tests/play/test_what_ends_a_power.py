@@ -176,3 +176,11 @@ def test_a_ruling_that_a_power_hit_gives_the_margin_that_its_target_needs(table,
     move = cast(table, ana, "Greater Force Shield", bo, totals={"alter": 1})
     attacks.overrule(move, "0.0", "hit", by=table.gm)
     assert len(state(table, bo).imposed) == 1
+
+
+def test_the_odds_of_a_first_skill_are_not_shown_as_the_whole_powers(table, ana, bo, signed_in):
+    fights.start(table.campaign, by=table.gm)
+    cast(table, ana, "Affect Mind", bo, slowly=True)
+    end_round(table)
+    page = signed_in(table.player).get(reverse("use_power", args=[ana.pk, "affect-mind"]))
+    assert "This round&#39;s roll, on Bo" in page.text
