@@ -9,7 +9,7 @@ from random import Random
 import hypothesis
 import pytest
 from django.conf import settings
-from django.db import connection
+from django.db import OperationalError, connection
 from django.template import engines
 from django.test import Client, TransactionTestCase
 from jinja2 import FileSystemBytecodeCache
@@ -60,12 +60,16 @@ pytest_runtest_protocol.__code__ = pytest_runtest_protocol.__code__.replace(co_s
 def empty_every_table(_):
     """After a test that commits. Django's own way makes new files for every table and index, which is far slower."""
     tables = {*connection.introspection.django_table_names()} - {"django_content_type", "auth_permission"}
+    statements = (
+        "SET LOCAL session_replication_role = replica;"  # past the ledger's triggers
+        f"LOCK {', '.join(sorted(tables))} IN EXCLUSIVE MODE;"  # a browser's last request may still be writing
+        + "".join(f"DELETE FROM {table};" for table in tables)
+    )
     with connection.cursor() as cursor:
-        cursor.execute(
-            "SET LOCAL session_replication_role = replica;"  # past the ledger's triggers
-            f"LOCK {', '.join(sorted(tables))} IN EXCLUSIVE MODE;"  # a browser's last request may still be writing
-            + "".join(f"DELETE FROM {table};" for table in tables)
-        )
+        try:
+            cursor.execute(statements)
+        except OperationalError:  # in a deadlock with that request, which can now finish
+            cursor.execute(statements)
 
 
 @pytest.fixture(scope="session")
