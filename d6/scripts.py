@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from d6 import attacks, healing, power_targets
+from d6 import attacks, healing, power_effects, power_targets
 from d6.aims import Attack
 from d6.attacks import Result
 from d6.checks import Check
@@ -144,9 +144,9 @@ class Using:
     def play(self, scene: Scene) -> Outcome:
         use, name = self.use(scene), self.public_name
         if self.granted:
-            for tap in power_targets.taps(use, self.margin):
+            for tap in power_effects.taps(use, self.margin):
                 if tap.condition == self.granted:
-                    power_targets.Work(scene, self.user, use, name, self.mark).grant(tap, self.targets)
+                    power_effects.Work(scene, self.user, use, name, self.mark).grant(tap, self.targets)
             return Outcome()
         try:
             margins, reached = power_targets.use_on(

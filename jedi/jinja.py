@@ -28,7 +28,7 @@ from d6 import words
 from d6.dice import code
 from d6.forecast import what_a_pip_buys
 from d6.odds import percent
-from d6.power_targets import in_words
+from d6.power_effects import in_words
 from d6.powers import slugify
 from jedi.hosting import address
 from jedi.hosting.health import host_alerts

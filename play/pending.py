@@ -15,7 +15,7 @@ from d6.circumstances import AnswerError
 from d6.dark_side import Lure
 from d6.effects import Whom
 from d6.fighters import Fighter
-from d6.power_targets import Tap, taps
+from d6.power_effects import Tap, taps
 from d6.power_use import Use
 from d6.reactions import ABSORB, Option
 from d6.scene import Answer, Manner, Scene

@@ -17,7 +17,7 @@ from characters.training.api.steps import QueuedOut
 from characters.training.models import Queue
 from d6.actor import Actor
 from d6.dice import code
-from d6.power_targets import in_words
+from d6.power_effects import in_words
 from d6.stats import Kind
 from d6.words import listed
 from play.api.rollable import keys_on_sheet, plain

@@ -15,7 +15,8 @@ from d6.actor import A_POWER
 from d6.circumstances import AnswerError
 from d6.condition import Active
 from d6.effects import CHOSEN_SKILLS, Does, Whom
-from d6.power_targets import takes_targets, taps
+from d6.power_effects import taps
+from d6.power_targets import takes_targets
 from d6.power_use import Use
 from d6.powers import Power
 from d6.scene import Inputs

@@ -13,7 +13,8 @@ from d6.circumstances import AnswerError
 from d6.dark_side import Lure
 from d6.fighters import Fighter
 from d6.forecast import ways
-from d6.power_targets import opposed_roll, takes_targets, taps
+from d6.power_effects import taps
+from d6.power_targets import opposed_roll, takes_targets
 from d6.power_use import RollToMake, Use, chance_of_all
 from d6.powers import Power
 from d6.reactions import DODGE

@@ -21,7 +21,8 @@ from d6.difficulty import Level
 from d6.effects import DICE_OF_DAMAGE
 from d6.odds import chance
 from d6.pools import Pool
-from d6.power_targets import chance_against, in_words, taps
+from d6.power_effects import in_words, taps
+from d6.power_targets import chance_against
 from d6.power_use import Use, usual_answers
 from d6.scripts import Hit
 from d6.stats import Kind, Stat
