@@ -10,6 +10,7 @@ from characters.history.almanac import Almanac
 from characters.sheet.character import Character
 from characters.sheet.holdings import Currency
 from characters.sheet.ledger import Change, Entry, Line
+from characters.sheet.secrets import Secrets
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
 from d6.stats import Kind, Stat
@@ -24,8 +25,8 @@ def adventures_of(character: Character, almanac: Almanac) -> list[Adventure]:
 class PastSheet:
     """With no adventure, or for one that the character joined in the middle of, it is the opening sheet."""
 
-    def __init__(self, character: Character, adventure: Adventure | None, book: Rulebook) -> None:
-        self.character, self.adventure, self.book = character, adventure, book
+    def __init__(self, character: Character, adventure: Adventure | None, book: Rulebook, secrets: Secrets) -> None:
+        self.character, self.adventure, self.book, self._secrets = character, adventure, book, secrets
         by_then = Q(sequence__lte=_opening_entries(character))
         if adventure:
             by_then |= ~Q(elsewhere="") | Q(adventure=None) | Q(adventure__number__lt=adventure.number)
@@ -35,7 +36,8 @@ class PastSheet:
     @cached_property
     def sheet(self) -> Sheet:
         written = self._entries.exclude(raw_changes=[]).order_by("sequence").values_list("raw_changes", flat=True)
-        values = {Stat(kind, name): after for changes in written for kind, name, _, after in changes}
+        known = map(self._secrets.left_out_of, written)
+        values = {Stat(kind, name): after for changes in known for kind, name, _, after in changes}
         return Sheet(self.character.name, species=self.character.species).with_values(values)
 
     @cached_property

@@ -8,6 +8,7 @@ from characters.history.lineage import Lineage
 from characters.history.past_sheet import PastSheet, adventures_of
 from characters.history.timeline import Timeline
 from characters.rules.layout import Layout
+from characters.rules.lore import secrets_from
 from characters.rules.rulebook import rulebook
 from characters.sheet.loading import visible_character
 
@@ -37,7 +38,7 @@ def past_sheet(request: Request, character_id: int) -> HttpResponse:
     adventure = next((adventure for adventure in adventures if str(adventure.number) == number), None)
     if number and not adventure:
         raise Http404
-    past = PastSheet(character, adventure, rulebook(member.campaign))
+    past = PastSheet(character, adventure, rulebook(member.campaign), secrets_from(member, character))
     return page(
         request,
         "characters/history/past_sheet.html",

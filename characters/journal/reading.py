@@ -152,7 +152,7 @@ class Journal:
     @cached_property
     def _secrets(self) -> frozenset[str]:
         """A power is secret again once the only step that brought it has been cancelled."""
-        return frozenset() if self.reader.is_gm else lore(self.reader.campaign).unfound
+        return frozenset() if self.reader.is_gm else lore(self.reader.campaign).unspoken
 
     def _milestones(self, entry: Entry, lesson: Training) -> Iterator[Milestone]:
         for stat, before, after in entry.changes:

@@ -1,11 +1,12 @@
 """A campaign's powers, and how many of them its party may know of."""
 
 import re
+from datetime import datetime
 from functools import lru_cache
 
 from django.db.models import QuerySet
 
-from campaigns.models import Campaign, Event, Member
+from campaigns.models import Campaign, Event, Member, Notice, Role
 from characters.rules.own_rules import OwnRules, own_rules, powers_found
 from characters.sheet.character import Character
 from characters.sheet.holdings import stats_of
@@ -39,16 +40,27 @@ def secret_powers(member: Member) -> frozenset[str]:
 
 def secrets_from(member: Member, character: Character) -> Secrets:
     """Whoever may open a sheet may see the powers that it holds."""
-    if member.is_gm or not (party := lore(member.campaign)).unfound:
+    if member.is_gm or not (party := lore(member.campaign)).unspoken:
         return Secrets()
     held = {stat.name for stat in stats_of([character.pk])[character.pk]}
-    return Secrets(party.unfound - held, known=[*party.common, *held])
+    return Secrets(party.unspoken - held, known=[*party.common, *held])
+
+
+def hide_in_news(campaign: Campaign, since: datetime) -> None:
+    """Take the names of powers that have become secret out of the players' news. The caller holds the lock."""
+    party = lore(campaign)
+    secrets = Secrets(party.unspoken, known=party.common)
+    news = Notice.objects.filter(member__campaign=campaign, member__role=Role.PLAYER, created_at__gte=since)
+    naming = list(news.filter(text__regex="|".join(map(re.escape, secrets.powers))))
+    for notice in naming:
+        notice.text = secrets.hidden_in(notice.text)
+    Notice.objects.bulk_update(naming, ["text"])
 
 
 def chronicle_for(member: Member) -> QuerySet[Event]:
     """A player's leaves out the changes of rule that name a secret power, which may not have been one at the time."""
     events = member.campaign.events.all()
-    if member.is_gm or not (secrets := lore(member.campaign).unfound):
+    if member.is_gm or not (secrets := lore(member.campaign).unspoken):
         return events
     any_name = "|".join(map(re.escape, secrets))
     return events.exclude(kind=Event.Kind.RULES_CHANGED, text__regex=rf" ({any_name})[ ,.]")

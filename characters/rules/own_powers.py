@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from campaigns.models import Campaign, Event, User
 from campaigns.refusal import Code, Refusal
-from characters.rules.lore import lore
+from characters.rules.lore import hide_in_news, lore
 from characters.rules.rulebook import rulebook
 from d6.powers import Catalogue, Power, spelling
 from d6.words import listed, sentence
@@ -65,6 +65,8 @@ class OwnPowers:
             write.changes_tables()
             yield before.amended
             after = self.after = lore(campaign)
+            if after.unfound.intersection(before.common):
+                hide_in_news(campaign, since=campaign.created_at)
             if news := list(_news(before.common, after.common, unspoken=after.unfound)):
                 campaign.chronicle(Event.Kind.RULES_CHANGED, " ".join(news), by=by)
 

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 from django.http import QueryDict
 from django.utils.text import normalize_newlines
 
@@ -77,9 +76,7 @@ class LedgerFilter(forms.Form):
         self.is_valid()
         wanted = self.cleaned_data
         if text := wanted.get("q"):
-            entries = entries.alias(shown=secrets.cut_from("summary"))
-            in_summary = Q(summary__icontains=text) & Q(shown__icontains=text)  # the first is far quicker
-            entries = entries.filter(in_summary | Q(reason__icontains=text))
+            entries = entries.filter(secrets.saying(text))
         lookups = {"lines__currency": "currency", "kind": "kind", "adventure": "adventure"}
         return entries.filter(**{lookup: wanted[field] for lookup, field in lookups.items() if wanted.get(field)})
 

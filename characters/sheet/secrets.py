@@ -4,13 +4,16 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from django.db.models import Case, F, Func, TextField, Value, When
-from django.db.models.expressions import Combinable
+from django.db.models import Case, F, Func, Q, TextField, Value, When
+from django.db.models.lookups import IContains
 
 from characters.sheet.ledger import Entry
 from d6.stats import Kind
 
 A_SECRET = "a secret power"
+# What people typed is left alone. Besides a step's summaries, these are the site's own words that can name a power.
+_SUMMARIES = (Entry.Kind.PLAY, Entry.Kind.UNDO)
+_REASONS = (Entry.Kind.REFUND, Entry.Kind.DARK_SIDE)
 
 
 class Secrets:
@@ -25,10 +28,23 @@ class Secrets:
         names = _any_of([*self.powers, *self.known])
         return re.sub(rf"(?<!\w)({names})(?!\w)", lambda name: A_SECRET if name[0] in self.powers else name[0], text)
 
-    def cut_from(self, column: str) -> Combinable:
-        """For a search, which would otherwise confirm a guess."""
-        if not self.powers:
-            return F(column)
+    def words_of(self, kind: str, summary: str, reason: str, *, of_a_step: bool) -> tuple[str, str]:
+        """An entry's summary and reason."""
+        return (
+            self.hidden_in(summary) if of_a_step or kind in _SUMMARIES else summary,
+            self.hidden_in(reason) if kind in _REASONS else reason,
+        )
+
+    def saying(self, text: str) -> Q:
+        """The entries that a search finds. It must confirm no guess."""
+        hidden = {"summary": Q(training__isnull=False) | Q(kind__in=_SUMMARIES), "reason": Q(kind__in=_REASONS)}
+        found = Q()
+        for column, is_hidden in hidden.items():
+            has_it = Q(**{f"{column}__icontains": text})  # which is far quicker than the rest
+            found |= has_it & (~is_hidden | Q(IContains(self._cut_from(column), text))) if self.powers else has_it
+        return found
+
+    def _cut_from(self, column: str) -> Case:
         names = rf"(?<!\w)(?:({_any_of(self.known)})|{_any_of(self.powers)})(?!\w)"
         cut = Func(column, Value(names), Value(r"\1"), Value("g"), function="regexp_replace")
         # The replacement is slow, and few rows need it.
@@ -43,8 +59,8 @@ class Secrets:
 
     def redact(self, entry: Entry) -> Entry:
         """Changes only the instance. The database refuses to save it."""
-        if entry.training_id:
-            entry.summary = self.hidden_in(entry.summary)
+        words = self.words_of(entry.kind, entry.summary, entry.reason, of_a_step=bool(entry.training_id))
+        entry.summary, entry.reason = words
         entry.raw_changes = self.left_out_of(entry.raw_changes)
         return entry
 

@@ -171,7 +171,8 @@ class Training(StoredStep):
         if not self.is_open or (states and self.state not in states):
             if self.state == Training.State.PENDING:
                 raise Refusal(f"“{self.title}” is waiting for approval.", code=Code.NEEDS_GM)
-            raise Refusal(f"“{self.title}” is already {self.state}.", code=Code.ALREADY_DONE)
+            # With no title, which may be a power that is secret again.
+            raise Refusal(f"That step is already {self.state}.", code=Code.ALREADY_DONE)
 
     # Asking
 

@@ -4,18 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from django.db import models
-from django.db.models import Q, Sum, Value
-from django.db.models.functions import Replace
+from django.db.models import Q, Sum
 from django.urls import reverse
 
 from campaigns import batch
-from campaigns.models import Member, Notice, Role, User
+from campaigns.models import Member, Notice, User
 from characters.gear.models import Weapon, lightsabers_of
-from characters.rules.lore import is_secret, lore
+from characters.rules.lore import hide_in_news, is_secret, lore
 from characters.sheet.character import Character
 from characters.sheet.holdings import Amounts, Currency
 from characters.sheet.ledger import Entry, Line
-from characters.sheet.secrets import A_SECRET
+from characters.sheet.secrets import Secrets
 from d6.house_rules import HouseRules
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
@@ -184,6 +183,11 @@ class StoredStep(models.Model):
         student = self.character.is_spoken_for_by(member)
         return student and not self.pick_chosen and (rules.automatic_approval or not self.is_approved)
 
+    def redact(self, secrets: Secrets) -> None:
+        """For one reader. Don't store it afterwards."""
+        if not self.is_open:
+            self.power = secrets.hidden_in(self.power)
+
     # Changing it
 
     def store(self) -> None:
@@ -287,9 +291,7 @@ class StoredStep(models.Model):
         batch.flush()
         if power not in lore(campaign).unfound:
             return
-        news = Notice.objects.filter(member__campaign=campaign, member__role=Role.PLAYER, text__contains=power)
-        hidden = Replace("text", Value(power), Value(A_SECRET))
-        news.filter(created_at__gte=self.created_at).update(text=hidden)
+        hide_in_news(campaign, since=self.created_at)
         if self.power == power and not Entry.objects.filter(training=self.pk).exists():
             self.power = ""
             self.save(update_fields=["power"])

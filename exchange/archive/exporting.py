@@ -87,11 +87,16 @@ def withhold_secrets(archive: Archive) -> None:
 
 def _redact(archive: Archive, secrets: Secrets) -> None:
     for entry in archive["entries"]:
-        if entry["training"]:
-            entry["summary"] = secrets.hidden_in(entry["summary"])
+        words = secrets.words_of(entry["kind"], entry["summary"], entry["reason"], of_a_step=bool(entry["training"]))
+        entry["summary"], entry["reason"] = words
         entry["changes"] = secrets.left_out_of(entry["changes"])
     for step in archive["training"]:
         step["power"] = secrets.hidden_in(step["power"])
+    for opening in archive["openings"]:
+        opening["numbers"]["stats"] = secrets.left_out_of(opening["numbers"]["stats"])
+        opening["broken_limits"] = list(map(secrets.hidden_in, opening["broken_limits"]))
+        if under_way := opening["under_way"]:
+            under_way["power"] = secrets.hidden_in(under_way["power"])
 
 
 @contextmanager

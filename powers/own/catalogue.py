@@ -173,6 +173,11 @@ class Discoveries:
         return self.amended.unfound(self.found)
 
     @cached_property
+    def unspoken(self) -> frozenset[str]:
+        """The names to keep from players. A secret that is taken out of the campaign is still one."""
+        return self.unfound | (set(self.amended.secrets) & set(self.amended.hidden))
+
+    @cached_property
     def common(self) -> Catalogue:
         """The powers that players may know of."""
         return self.amended.without(self.unfound)

@@ -210,6 +210,8 @@ def test_a_secret_that_reached_the_ledger_by_a_slip_is_secret_again(table, ana, 
     arguments = arguments_for(table, ana) | {"training_id": step.pk}
     player = answers(signed_in(table.player), arguments, "get")
     assert that_tell(player) == set()
+    bot, its_page = Bot(table.player), f"/training/{step.pk}"
+    assert that_tell({"read": bot.get(its_page), "cancel": bot.post(f"{its_page}/cancel")}) == set()
     by_api = str(Bot(table.player).read(f"/characters/{ana.pk}/ledger"))
     for ledger in (player["ledger"].text, by_api):
         assert "a secret power" in ledger
@@ -223,6 +225,47 @@ def test_a_players_export_without_the_secret_still_opens(table, ana, sage, slip)
     slip(table, ana, sage)
     copy = brought_in(exported_character(ana, table.player), table.campaign, by=table.player, gm=table.gm)
     assert (copy.sheet(), cp(copy)) == (fresh(ana).sheet(), cp(ana))
+
+
+PAST = ["chronicle", "inbox", "journal", "ledger", "ledger_csv", "past_sheet", "export_character"]
+
+
+def past_that_tells(client, character):
+    """The pages and the search that still name it."""
+    arguments = {"campaign_id": character.campaign_id, "character_id": character.pk}
+    pages = answers(client, arguments, "get", names=PAST)
+    assert {page.status_code for page in pages.values()} == {200}
+    finds = "a secret power" in client.get(reverse("ledger", args=[character.pk]), {"q": "xyz"}).text
+    return that_tell(pages) | ({"search"} if finds else set())
+
+
+@pytest.mark.parametrize("is_taken_out", [False, True])
+def test_a_gms_character_is_handed_over_without_the_secret_that_it_once_used(table, signed_in, is_taken_out):
+    add_power(table, SECRET, force_points=1)  # so that the chronicle names it
+    CampaignPowers(table.campaign).keep_secret(SECRET, True, by=table.gm)
+    defector = table.teacher(powers=[SECRET], fp=2)
+    use = Use(rulebook(table.campaign, with_secrets=True).powers[SECRET])
+    use_power(defector, use, by=table.gm, totals={"control": 30})
+    undoing.undo(defector.entries.last(), by=table.gm)
+    corrections.correct(defector, numbers(), {}, by=table.gm, reason="Before it is played")
+    CampaignPowers(table.campaign).hide(SECRET, is_taken_out, by=table.gm)
+    defector.hand_to(table.campaign.member(table.player), by=table.gm)
+    assert past_that_tells(signed_in(table.player), defector) == set()
+    assert past_that_tells(signed_in(table.gm), defector) == set(PAST) - {"inbox", "journal"}
+    copy = brought_in(exported_character(defector, table.player), table.campaign, by=table.player, gm=table.gm)
+    assert copy.sheet() == fresh(defector).sheet()
+
+
+def test_news_and_refunds_stop_naming_a_power_that_is_made_secret(table, signed_in):
+    add_power(table, SECRET)
+    add_power(table, BUILT_ON_IT, SECRET)
+    ana = table.character(control="3D+1", cp=40)
+    sage = table.teacher(ana, powers=[SECRET, BUILT_ON_IT])
+    first, second = (table.approved(ana, pip("control", name), sage) for name in (SECRET, BUILT_ON_IT))
+    first.cancel(by=table.gm)
+    second.cancel(by=table.gm)
+    CampaignPowers(table.campaign).keep_secret(SECRET, True, by=table.gm)
+    assert past_that_tells(signed_in(table.player), ana) == set()
 
 
 def test_searching_the_ledger_confirms_no_guess_at_a_secret(table, ana, sage, signed_in):

@@ -9,6 +9,7 @@ from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Label, Name, Reason, Strict, example
 from campaigns.games import GameName
 from campaigns.models import Member
+from characters.rules.lore import secrets_from
 from characters.rules.rulebook import rulebook_for
 from characters.sheet.api import CharacterOut, in_the_care_of, managed_character, submitted_sheets
 from characters.sheet.character import Character
@@ -128,6 +129,7 @@ def request_training(request: Call, character_id: int, body: RequestIn) -> Train
 @router.reads("/training/{int:training_id}", "One step, open or finished")
 def training(request: Call, training_id: int) -> TrainingOut:
     step, member = _visible_step(request, training_id)
+    step.redact(secrets_from(member, step.character))
     waits = step.state == Training.State.PENDING
     return TrainingOut.of(step, member, Queue(step.character, rulebook_for(member)).place_of(step) if waits else None)
 

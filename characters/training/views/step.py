@@ -42,8 +42,7 @@ def step_page(request: Request, training: Training, member: Member, sent: Form |
         forms[sent.prefix] = sent
     manages, secrets = character.is_managed_by(member), secrets_from(member, character)
     entries = training.entries.filter(character=character).prefetch_related("lines") if manages else ()
-    if not training.is_open:
-        training.power = secrets.hidden_in(training.power)
+    training.redact(secrets)
     return page(
         request,
         "characters/step.html",

@@ -12,6 +12,7 @@ from characters.history.past_sheet import PastSheet, adventures_of
 from characters.history.timeline import Timeline
 from characters.models import Currency, Entry, Line, Opening
 from characters.rules.rulebook import rulebook
+from characters.sheet.secrets import Secrets
 from characters.undo import undoing
 from tests.cast import fresh, numbers, pip, skill
 
@@ -25,7 +26,9 @@ def points(table, character):
 
 
 def past(table, character, number=None):
-    return PastSheet(character, table.campaign.adventures.filter(number=number).first(), rulebook(table.campaign))
+    return PastSheet(
+        character, table.campaign.adventures.filter(number=number).first(), rulebook(table.campaign), Secrets()
+    )
 
 
 def undo(table, event):

@@ -17,6 +17,7 @@ from characters.house_rules.tables import CampaignTables
 from characters.models import Character, Currency, Entry, Opening, PinnedPlan, PrivateNote
 from characters.plans.outlook import usual_award
 from characters.rules.rulebook import rulebook
+from characters.sheet.secrets import Secrets
 from characters.training.lookahead import Hold
 from characters.training.models import Queue
 from characters.undo import undoing
@@ -154,7 +155,7 @@ def test_its_entries_are_dated_on_arrival_and_say_when_they_were_written(table, 
     assert copy.entries.first().elsewhere == "Outer Rim, day 1"
     assert copy.entries.last().elsewhere == "Outer Rim, adventure 2, day 14"
     assert [entry.created_at for entry in copy.entries.all()] == [entry.created_at for entry in jedi.entries.all()]
-    assert PastSheet(copy, adventure, rulebook(core)).sheet == jedi.sheet()
+    assert PastSheet(copy, adventure, rulebook(core), Secrets()).sheet == jedi.sheet()
 
 
 def test_its_history_moves_with_a_correction_of_the_calendar_that_it_arrived_on(table, file, core, bring):
