@@ -40,10 +40,10 @@ class Stored:
 
     @classmethod
     def of(cls, move: Move) -> "Stored":
-        return _STORED.validate_python(move.scene)
+        return STORED.validate_python(move.scene)
 
 
-_STORED = TypeAdapter(Stored)
+STORED = TypeAdapter(Stored)
 
 
 def scene_at(roster: Roster, inputs: Inputs, dice: Random, parts: Collection[Part] = ()) -> Scene:
@@ -157,6 +157,6 @@ def _play(roster: Roster, move: Move, stored: Stored, dice: Random, parts: Colle
     stored.rolls, stored.waiting = scene.rolls, scene.waiting
     stored.inputs.bought = {slot: ids for slot, ids in stored.inputs.bought.items() if slot in scene.rolls}
     move.summary = ": ".join(stored.script.title(scene, str))
-    move.scene = _STORED.dump_python(stored, mode="json")
+    move.scene = STORED.dump_python(stored, mode="json")
     save(roster, move, scene, parts)
     return scene

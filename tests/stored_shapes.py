@@ -10,7 +10,6 @@ from powers import tables
 
 WORD = re.compile(r"[a-z_]+")
 COUNTER = re.compile(r"(^|_)(id|revision)$")
-NEVER_EXPORTED = {"scene"}
 CONDITIONS = {"condition", "before", "after"}  # wherever one is stored, the same code exports and checks it
 SKILLS = tables.skills()  # each is a name like any other, and no choice
 LARGE = 64  # for a number, a text or a list; from here, eight times as much is another shape
@@ -28,7 +27,6 @@ def stored_shapes(gms):
         for table, rows in _rows_to_export(gms)
         for row in rows or ()
         for column, value in row.items()
-        if column not in NEVER_EXPORTED
         for shape in _shapes(bool(value) if COUNTER.search(column) else value, table, row.get("kind"), column)
     }
 

@@ -26,7 +26,7 @@ from powers import tables
 def require_consistency(archive: Archive) -> None:
     for check in (_game, _own_rules, _calendar, _characters, _drafts, _training, _entries, _lines):
         check(archive)
-    for check in (_moves, _last_moves, _parts, _combatants, _crews):
+    for check in (_moves, _scenes, _last_moves, _parts, _combatants, _crews):
         check(archive)
 
 
@@ -183,6 +183,22 @@ def _moves(archive: Archive) -> None:
         first = moves.get(move["adds_to"])
         if first and (first["id"] >= move["id"] or not (first["account"] or first["character"] == move["character"])):
             raise Damaged("it should be an earlier move of the same character's", "moves", move, "adds_to")
+
+
+def _scenes(archive: Archive) -> None:
+    moves = archive.by_id("moves")
+    for move in moves.values():
+        scene = move["scene"] or {}
+        script, waiting = scene.get("script", {}), scene.get("waiting", {}).keys()
+        shots = script["attack"]["shots"] if "attack" in script else ()
+        targets = [key for shot in shots for key, _ in shot["targets"]] or script.get("targets", ())
+        if move["waiting"] and (move["taken_back"] or not waiting or any(key not in targets for key in waiting)):
+            raise Damaged("only a standing scene waits, and only for its targets", "moves", move, "waiting")
+        if "user" in script and move["character"] and script["user"] != str(move["character"]):
+            raise Damaged("it is another character's power", "moves", move, "scene")
+        bought = (pk for ids in scene.get("inputs", {}).get("bought", {}).values() for pk in ids if pk)
+        if any(moves[pk]["adds_to"] != move["id"] for pk in bought):
+            raise Damaged("it has a die that was bought for another move", "moves", move, "scene")
 
 
 def _last_moves(archive: Archive) -> None:

@@ -201,10 +201,10 @@ ACTIVE_POWER = record(
     mark=text(50),
     answers=many(in_order(text(), text() | SIGNED | FLAG)),
 )
-_POOL = record(dice=number(10_000, least=-10_000), pips=SIGNED)
+POOL = record(dice=number(10_000, least=-10_000), pips=SIGNED)
 _IMPOSED = record(
     {"power": NAME, "source": NAME, "does": one_of(Does)},
-    worth=_POOL,
+    worth=POOL,
     subject=text(1000),
     mark=text(50),
     since=number(),
@@ -261,6 +261,7 @@ ACCOUNT = many(
     )
 )
 
+ANSWERS = keyed(text(), text() | SIGNED | FLAG)
 STAKE_TERMS = {
     "hit": {"damage": SIGNED, "on_stun": FLAG},
     "healing": {"resting_since": DAY},
@@ -268,7 +269,7 @@ STAKE_TERMS = {
     "power": {
         "power": NAME,
         "purpose": text(),
-        "answers": keyed(text(), text() | SIGNED | FLAG),
+        "answers": ANSWERS,
         "slowly": FLAG,
         "attribute": one_of(["", *ATTRIBUTES]),
         "hours": number(),

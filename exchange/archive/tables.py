@@ -15,6 +15,7 @@ from d6.ships import ARCS
 from d6.training import Advance, Rule
 from exchange.archive import shapes
 from exchange.archive.codecs import BoughtDice, Link, Patch, Picture, Yours
+from exchange.archive.scenes import StoredScene
 from exchange.archive.shapes import DAY, FACES, FLAG, NAME, RATING, SCALE, keyed, many, number, one_of, text
 from exchange.archive.table import Table, only_in
 from exchange.library.models import MOST_ENTRIES, LibraryEntry
@@ -94,9 +95,9 @@ D6 = only_in(
           end=RATING, inherited=RATING, paid_under=shapes.PAID_UNDER, waived=many(one_of(Rule)),
           newly_held=shapes.NEWLY_HELD, character="character", campaign_only="finished_in newly_held"),
     Table("lesson_notes", characters.LessonNote, "lesson voice text", character="lesson__character"),
-    Table("moves", play.Move, "character actor summary entry adds_to taken_back ended_round", outcome=many(text()),
-          before=shapes.CONDITION, after=shapes.CONDITION, stake=shapes.STAKE, account=shapes.ACCOUNT,
-          campaign="campaign"),
+    Table("moves", play.Move, "character actor summary entry adds_to taken_back ended_round waiting",
+          outcome=many(text()), before=shapes.CONDITION, after=shapes.CONDITION, stake=shapes.STAKE,
+          account=shapes.ACCOUNT, scene=StoredScene(), campaign="campaign"),
     Table("rolls", play.Roll, "who label move actor created_at round secret taken_back difficulty lure"
           " most_character_points removes", terms=shapes.TERMS, plain=FACES, wild=FACES, bought=BoughtDice(),
           returned=many(FACES), outcome=many(text()), campaign="campaign"),

@@ -10,9 +10,11 @@ from characters.undo import undoing
 from d6.wounds import Harm, Wound
 from play import fights
 from play.moves import attacks, rounds, wounds
+from play.panel import Panel
 from powers.catalogue import built_in
 from tests.api.bots import Bot
 from tests.d6.loaded_dice import Loaded
+from tests.exchange.archive.scenes import exported, moved
 from tests.play.fighting import end_round, enter, rolled, roster, ship, state, villain
 from tests.play.playing import JEDI, points, up
 from tests.play.test_powers_on_others import DIM, ROWS, actor, cast, pool, tap
@@ -184,3 +186,14 @@ def test_the_odds_of_a_first_skill_are_not_shown_as_the_whole_powers(table, ana,
     end_round(table)
     page = signed_in(table.player).get(reverse("use_power", args=[ana.pk, "affect-mind"]))
     assert "This round&#39;s roll, on Bo" in page.text
+
+
+def test_a_half_rolled_power_on_another_goes_on_after_the_campaign_moves(table, ana, bo):
+    fights.start(table.campaign, by=table.gm)
+    cast(table, ana, "Affect Mind", bo, slowly=True)
+    end_round(table)
+    table.campaign = moved(exported(table.campaign, table.gm), table.gm)
+    ana, bo = (table.campaign.characters.get(name=each.name) for each in (ana, bo))
+    assert Panel(ana, table.campaign.member(table.gm)).powers[0].name == "Affect Mind"
+    cast(table, ana, "Affect Mind", bo, slowly=True)
+    assert len(state(table, ana).raising.totals) == 2

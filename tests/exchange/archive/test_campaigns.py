@@ -13,12 +13,14 @@ from characters.models import Currency, Entry, Item, Opening
 from characters.undo import undoing
 from exchange.archive.document import Damaged
 from exchange.archive.tables import D6, SHARED
-from play.models import Roll, State
-from play.moves import rounds
+from play.models import Combatant, Roll, State
+from play.moves import attacks, rounds
+from play.pending import waiting_for
 from tests.cast import cp, fresh, numbers, rating
 from tests.characters.test_any_run import Season
 from tests.exchange.archive.scenes import ODD_TEXT, content, exported, moved, tap_at_random
 from tests.fuzz import FUZZ
+from tests.play import fighting
 from tests.round_trip import assert_characters_survive_a_move
 
 
@@ -91,6 +93,18 @@ def test_a_die_bought_before_the_move_can_be_taken_back_after_it(table, jedi):
     assert len(roll.bought) == 1
     rounds.take_back(copy, State.of(copy).last_move_id, by=table.outsider)
     assert (fresh(roll).bought, cp(copy)) == ([], cp(jedi) + 1)
+
+
+def test_an_attack_that_waited_for_a_reaction_is_answered_after_a_move(table, jedi):
+    fighting.end_round(table)
+    trooper = fighting.members(table, Combatant.objects.get(name="Troopers"))[0]
+    shot = fighting.attack(table, trooper, "Blaster", jedi, totals={"attack": 30, "damage": 14})
+    table.campaign = moved(exported(table.campaign, table.gm), table.gm)
+    (pending,) = waiting_for(table.campaign.member(table.gm), fighting.roster(table))
+    copy = table.campaign.characters.get(name=jedi.name)
+    attacks.react(pending.move, str(copy.pk), fighting.reaction("dodge", 5, resist=9), by=table.gm)
+    assert fighting.result(pending.move) == (str(copy.pk), 5, True, "wounded")
+    assert fresh(shot).waiting
 
 
 def test_the_importers_news_links_into_the_new_campaign(table, jedi):

@@ -14,7 +14,7 @@ from exchange.archive.reading import read_document
 from exchange.formats.parsed import Unreadable
 from play import fights
 from play.models import Fight, Move
-from play.moves import rounds
+from play.moves import attacks, rounds
 from play.roster import Roster
 from tests.exchange.archive.files import todays
 from tests.exchange.archive.scenes import fight_at_random
@@ -26,6 +26,10 @@ AT_THE_TABLE = ("moves", "parts", "states", "fights", "combatants", "extras", "s
 
 def imposed(does, **details):
     return {"condition": {"imposed": [{"power": "Hex", "source": "Vor", "does": does.value, **details}]}}
+
+
+def hit(target, **inputs):
+    return {"scene": {"script": {"kind": "hit", "target": target}, "inputs": inputs}}
 
 
 @pytest.mark.parametrize(
@@ -48,8 +52,11 @@ def imposed(does, **details):
         ("ships", 0, imposed(Does.IS_NOTED), "takes a note"),
         ("states", 0, {"condition": {"raising": {"power": "Hex", "totals": [9]}}}, "each of its totals needs a"),
         ("moves", 0, {"entry": 1}, "entry: it is on another character's ledger"),
+        ("moves", 0, {"waiting": True}, "waiting: only a standing scene waits"),
+        ("moves", 0, hit("extra-99"), "scene: “extras” has no id 99"),
+        ("moves", 0, hit("1", bought={"0.0 resist": [2]}), "scene: it has a die that was bought for another move"),
     ],
-    ids=range(17),
+    ids=range(20),
 )
 def test_a_fault_is_refused_by_its_place(table, row, change, words):
     file = todays("d6-campaign")
@@ -80,6 +87,7 @@ def test_whatever_reading_lets_through_can_be_fought(db, signed_in, seed):
         pages += [reverse("scene", args=[move.pk]) for move in moves if move.account]
         assert [page for page in pages if client.get(page).status_code >= 500] == []
         for write in (
+            *(lambda move=move: attacks.overrule(move, "", None, by=gm) for move in moves if move.scene),
             *(lambda move=move: rounds.take_back_move(move, by=gm) for move in moves[: dice.randrange(len(moves))]),
             *(lambda each=each: fights.launch(each, by=gm) for each in Fight.objects.prepared(campaign)),
             lambda: fights.end_round(campaign, by=gm),

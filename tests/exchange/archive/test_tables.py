@@ -1,19 +1,25 @@
 """Nothing can be added to the database without deciding whether it travels."""
 
 from dataclasses import fields
+from typing import get_args
 
 import pytest
 from django.apps import apps
 from pydantic import TypeAdapter
 
 from campaigns.models import Campaign
+from d6.aims import Attack
 from d6.build import Build
 from d6.condition import Active, Condition
+from d6.fighters import Arm
 from d6.gear import Damage
+from d6.scene import Inputs
+from d6.scripts import Script
 from d6.ships import Wear
-from exchange.archive import shapes
+from exchange.archive import scenes, shapes
 from exchange.archive.table import Scope
 from exchange.archive.tables import CAMPAIGN, TABLES
+from play.scenes import Stored
 from play.stakes import _KINDS
 from powers.own.catalogue import blank
 from powers.own.values import values_of
@@ -46,10 +52,6 @@ LEFT_OUT = {
     **dict.fromkeys(
         ["play.Roll.key", "play.Roll.kept", "play.Roll.spare", "play.Roll.first_thrown_at"],
         "It only stops a player from rolling again by taking back, and it is a GM who moves a campaign.",
-    ),
-    **dict.fromkeys(
-        ["play.Move.scene", "play.Move.waiting"],
-        "It only lets this round's attacks be answered and amended. The GM can still take them back.",
     ),
     "exchange.Import": "One member's preview, of which nothing is saved yet.",
     "exchange.ImportedItem": "One member's preview, of which nothing is saved yet.",
@@ -91,6 +93,11 @@ def keys(shape):
         (Build, shapes.BUILD),
         (Damage, shapes.DAMAGE),
         (Wear, shapes.WEAR),
+        (Stored, scenes.SCENE),
+        (Inputs, scenes.INPUTS),
+        (Attack, scenes.ATTACK),
+        (Arm, scenes.ARM),
+        *((script, scenes.SCRIPTS[script.kind]) for script in get_args(Script)),
     ],
 )
 def test_what_is_stored_as_json_has_a_shape_with_all_of_its_fields(stored, shape):
