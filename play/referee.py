@@ -1,13 +1,13 @@
 """Play's side of `characters.sheet.referee`: what the ledger and the calendar set off at the table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from django.db.models import Exists, OuterRef, Q
 from django.dispatch import receiver
 
 from campaigns import batch
-from campaigns.models import Campaign, Event
+from campaigns.models import Campaign, Event, User
 from characters.history.almanac import Almanac
 from characters.models import Character, Currency, Entry
 from characters.sheet.holdings import balances_of
@@ -90,8 +90,13 @@ class TableReferee:
                 state.follow(None, state.condition.redated(event.days))
         self._atone(event, self._atoning(event.campaign), event.day)
 
-    def too_soon_without(self, downtime: Event, today: int) -> list[Entry]:
-        return list(too_soon_without(downtime, today))
+    def too_soon_without(self, downtime: Event, today: int, gone: Collection[Entry]) -> list[Entry]:
+        return list(too_soon_without(downtime, today, gone))
+
+    def lift_overdue(self, campaign: Campaign, by: User, only: Character | None = None) -> None:
+        atoning = [character for character in self._atoning(campaign) if only in (None, character)]
+        if atoning and (last_move := campaign.events.filter(days__gt=0).first()):
+            self._atone(last_move, atoning, campaign.day, by)
 
     def _train(self, downtime: Event, atoning: list[Character]) -> None:
         """A ledger reads in order, so each atonement is written among the days of training, where it fell due."""
@@ -108,11 +113,11 @@ class TableReferee:
         darkened = [pk for pk, balances in ever.items() if balances[Currency.DSP]]
         return list(campaign.characters.active().filter(~self.is_dead(), pk__in=darkened)) if darkened else []
 
-    def _atone(self, event: Event, characters: list[Character], until: int) -> None:
+    def _atone(self, event: Event, characters: list[Character], until: int, by: User | None = None) -> None:
         """It waits for the roll to fall, and catches up afterwards if they hold on."""
         for character in characters:
             if not self.may_yet_fall(character):
-                lift_points(character, event, until=until)
+                lift_points(character, event, by or event.actor, until=until)
 
     def may_yet_fall(self, *characters: Character) -> list[Character]:
         asked = Question.objects.filter(character__in=characters, kind=Question.Kind.FALL, closed=False)

@@ -1,11 +1,11 @@
 """What the ledger and the calendar set off at the table. `play` sits above this package, and appoints the referee."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Protocol
 
 from django.db.models import Exists, QuerySet
 
-from campaigns.models import Campaign, Event
+from campaigns.models import Campaign, Event, User
 from campaigns.refusal import Code, Refusal
 from characters.sheet.character import Character
 from characters.sheet.ledger import Entry
@@ -27,8 +27,11 @@ class Referee(Protocol):
     def days_recounted(self, event: Event) -> None:
         """An adventure is longer or shorter by the event's days, and the calendar has moved. No time has passed."""
 
-    def too_soon_without(self, downtime: Event, today: int) -> list[Entry]:
-        """The later atonements that needed this downtime's days."""
+    def too_soon_without(self, downtime: Event, today: int, gone: Collection[Entry]) -> list[Entry]:
+        """The atonements that needed this downtime's days, once these entries are gone too."""
+
+    def lift_overdue(self, campaign: Campaign, by: User, only: Character | None = None) -> None:
+        """Take off the Dark Side Points that are atoned for already, before a new one can start the count again."""
 
     def may_yet_fall(self, *characters: Character) -> list[Character]:
         """Those for whom a roll to fall waits to be made, or its fall to be confirmed."""

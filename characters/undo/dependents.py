@@ -40,9 +40,7 @@ class Dependents:
 
         self._campaign = entry.character.campaign
         self._prerequisites = game_of(self._campaign).prerequisites(self._campaign)
-        self._gone = set(self.event.entries.standing()) if self.event else {entry}
-        if self.event and self.event.kind == Event.Kind.DOWNTIME:
-            self._gone.update(referee.appointed().too_soon_without(self.event, self._campaign.day))
+        self._gone = set(self.event.entries.standing().exclude(kind=Entry.Kind.ATONEMENT)) if self.event else {entry}
         if entry.kind == Entry.Kind.GAIN and entry.training:  # it goes whole, so read from its first entry at once
             self._gone.update(entry.training.entries.standing().exclude(kind=Entry.Kind.LAPSE))
         self._lapsed_days_used: Counter[int] = Counter()
@@ -50,7 +48,8 @@ class Dependents:
         self._read()
         if not self.event:
             self._begin_with(next(other for other in self._history if other == entry))
-        while self._read() or self._consequences() or self._overspent() or self._built_on_it() or self._overdrawn():
+        finders = (self._consequences, self._overspent, self._built_on_it, self._atoned_too_soon, self._overdrawn)
+        while self._read() or any(find() for find in finders):
             pass
 
         self.entries = [entry for entry in self._history if entry in self._gone]
@@ -219,6 +218,13 @@ class Dependents:
         named = Character.objects.filter(pk__in=involved).values_list("pk", "name", "species")
         sheets = {pk: Sheet(name, species=species).with_values(stats[pk]) for pk, name, species in named}
         return entries, ids, sheets
+
+    def _atoned_too_soon(self) -> bool:
+        if not self.event or self.event.kind != Event.Kind.DOWNTIME:
+            return False
+        found = referee.appointed().too_soon_without(self.event, self._campaign.day, self._gone)
+        self._gone.update(found)
+        return bool(found)
 
     def _overdrawn(self) -> bool:
         """A spending goes only while its balance would end below zero: it may rest on a later award instead."""

@@ -135,7 +135,8 @@ def _news(undone: Entry, theirs: list[Entry]) -> str:
 def handles_for_undoing(events: list[Event]) -> dict[int, int]:
     """By event, an entry whose undo takes the whole award or downtime with it."""
     whole = [event for event in events if event.kind in UNDONE_WHOLE]
-    return dict(Entry.objects.standing().filter(event__in=whole).order_by().values_list("event").annotate(Min("pk")))
+    granted = Entry.objects.standing().filter(event__in=whole).exclude(kind=Entry.Kind.ATONEMENT)
+    return dict(granted.order_by().values_list("event").annotate(Min("pk")))
 
 
 def take_back(entry: Entry, *, by: User) -> None:

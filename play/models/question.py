@@ -9,6 +9,7 @@ from django.db import models
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Code, Refusal
 from characters.models import Character, Currency, Entry
+from characters.sheet import referee
 from d6.dark_side import falls_on
 from d6.pools import Pool, Term, Working
 from d6.stats import FALLEN
@@ -137,6 +138,8 @@ class Question(models.Model):
             self.refresh_from_db(fields=["die", "closed"])
             yield member
             self.save()
+            if self.kind == Question.Kind.FALL:
+                referee.appointed().lift_overdue(character.campaign, by, character)
             # Nobody takes a move back after learning what it costs.
             end_last_move(character)
 

@@ -8,14 +8,19 @@ from characters.undo import undoing
 from d6.healing import Remedy
 from d6.wounds import Harm
 from play.atonement import next_atonement
+from play.models import Question
 from play.moves import dark_side, rounds, wounds
-from tests.cast import days, fresh
+from tests.cast import days, fresh, pip
 from tests.d6.loaded_dice import Loaded
 from tests.play.playing import condition, points
 
 
 def days_to_go(character):
     return next_atonement(character) - fresh(character.campaign).day
+
+
+def relapse(table, character):
+    return Entry.objects.adjust(character, {Currency.DSP: 1}, by=table.gm, reason="Anger")
 
 
 def recount(table, took):
@@ -71,7 +76,7 @@ def test_a_relapse_moves_with_the_calendar(table):
     ana = table.character(dsp=1)
     dark_side.atone(ana, by=table.player)
     table.adventure(took=30)
-    Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger")
+    relapse(table, ana)
     recount(table, 3)
     assert days_to_go(ana) == 40
 
@@ -105,6 +110,62 @@ def test_undoing_an_earlier_downtime_brings_back_the_points_that_needed_its_days
     table.downtime(since)
     undoing.undo(mistake.entries.first(), by=table.gm)
     assert [(points(each)[2], days_to_go(each)) for each in (ana, master)] == [(left, to_go)] * 2
+
+
+@pytest.mark.parametrize("then", ["stops", "relapses"])
+def test_a_point_that_needed_an_undone_downtime_comes_back_though_its_count_has_ended(table, then):
+    ana = table.character(dsp=2)
+    dark_side.atone(ana, by=table.player)
+    mistake = table.downtime(35)
+    table.downtime(5)
+    dark_side.atone(ana, by=table.player, atoning=False) if then == "stops" else relapse(table, ana)
+    table.downtime(39)
+    held = points(ana)[2]
+    undoing.undo(mistake.entries.first(), by=table.gm)
+    assert points(ana)[2] == held + 1
+
+
+def test_a_point_that_went_in_an_undone_downtime_stays_gone_while_other_days_cover_it(table):
+    ana = table.character(dsp=3)
+    dark_side.atone(ana, by=table.player)
+    first, second = table.downtime(45), table.downtime(50)
+    undoing.undo(first.entries.first(), by=table.gm)
+    assert (points(ana)[2], days_to_go(ana)) == (2, 30)
+    assert first.pk not in undoing.handles_for_undoing([first])
+    undoing.undo(second.entries.first(), by=table.gm)
+    assert (points(ana)[2], days_to_go(ana)) == (3, 40)
+
+
+def test_a_teachers_atonement_is_counted_without_the_point_that_goes_with_the_downtime(table):
+    ana = table.character(dsp=1, control="2D", cp=5)
+    master = table.teacher(ana)
+    table.approved(ana, pip("control", "Control Pain"), master)
+    relapse(table, master)
+    dark_side.atone(master, by=table.gm)
+    mistake = table.downtime(50)
+    Question.objects.open().get().roll_to_fall(by=table.gm, face=6)
+    undoing.undo(mistake.entries.first(), by=table.gm)
+    assert (points(master)[2], days_to_go(master)) == (1, 40)
+
+
+def test_a_point_that_waited_for_the_roll_to_fall_goes_on_holding_on(table):
+    ana = table.character(dsp=1)
+    dark_side.atone(ana, by=table.player)
+    relapse(table, ana)
+    table.downtime(45)
+    Question.objects.open().get().roll_to_fall(by=table.player, face=6)
+    assert (points(ana)[2], days_to_go(ana)) == (1, 35)
+
+
+def test_a_point_that_an_undo_made_due_goes_before_the_next_adventure_can_bring_another(table):
+    ana = table.character(dsp=2)
+    dark_side.atone(ana, by=table.player)
+    table.downtime(30)
+    mistake = relapse(table, ana)
+    table.downtime(15)
+    undoing.undo(mistake, by=table.gm)
+    table.calendar.start_adventure(by=table.gm)
+    assert (points(ana)[2], days_to_go(ana)) == (1, 35)
 
 
 def test_undoing_a_downtime_leaves_an_atonement_begun_since(table):

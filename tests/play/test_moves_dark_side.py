@@ -159,7 +159,7 @@ def test_a_point_that_is_overdue_is_promised_for_no_day_in_the_past(table, signe
     player, url = signed_in(table.player), reverse("dark_side", args=[ana.pk])
     assert "The next point goes on day 41; today is day 16." in player.get(url).text
     table.house_rules(atonement_days=10)
-    assert "The next point is due, and goes when the calendar next moves." in player.get(url).text
+    assert "The next point is due, and goes at the next downtime or adventure." in player.get(url).text
     table.downtime(1)
     assert points(ana)[2] == 1
 
