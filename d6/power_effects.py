@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from d6.actor import Running
+from d6.actor import A_POWER, Running
 from d6.checks import scale_term
 from d6.condition import Imposed
 from d6.dice import dice_in
@@ -113,10 +113,12 @@ class Work(NamedTuple):
     def _at_once(self, target: str, effect: Effect) -> None:
         scene, actor = self.scene, self.scene[target].actor
         condition = actor.condition
-        rest = tuple(each for each in condition.imposed if each.as_known(True).power != effect.note)
+        lifted = [each for each in condition.imposed if each.as_known(True).power == effect.note]
+        rest = tuple(each for each in condition.imposed if each not in lifted)
+        freed = f"free of {A_POWER if lifted[0].true_power else effect.note}" if lifted else ""
         after, news = {
             Does.DROPS_POWERS: (with_nothing_up(actor), "keeps no power up"),
-            Does.LIFTS: (replace(condition, imposed=rest), f"free of {effect.note}" * (rest != condition.imposed)),
+            Does.LIFTS: (replace(condition, imposed=rest), freed),
             Does.KNOCKS_DOWN: (replace(condition, prone=True), "knocked down"),
             Does.STABILIZES: (replace(condition, dying_since=None), "no more death rolls"),
             Does.REDUCES_INJURY: (

@@ -6,11 +6,14 @@ import pytest
 from django.urls import reverse
 
 from campaigns.refusal import Refusal
+from characters.rules.rulebook import rulebook
+from d6.power_use import Use
 from play import initiative
-from play.moves import attacks, rounds, turns
+from play.moves import attacks, powers, rounds, turns
 from tests.api.bots import Bot
 from tests.cast import fresh
-from tests.play.fighting import NONE, armed, attack, enter, key, members, ship, trooper, villain
+from tests.characters.own_powers import add_power
+from tests.play.fighting import NONE, armed, attack, enter, key, members, ship, state, trooper, villain
 
 SECRETS = ("Darth Secret", "Rifle", "17D", "777", "555", "Phantom")
 
@@ -81,6 +84,18 @@ def test_one_who_is_shown_keeps_the_working_of_their_pools(table, ana, signed_in
     move = attack(table, guard, "Rifle", ana, answer=NONE)
     for user, shows in ((table.player, False), (table.gm, True)):
         assert ("−1D armor" in signed_in(user).get(reverse("scene", args=[move.pk])).text) == shows
+
+
+def test_lifting_a_secret_power_does_not_name_it(table, ana):
+    on_them = {"on": "the targets", "starts": "at once"}
+    lifts = {"does": "lifts a power's effects", "amount": "", "note": "Xyzzy"}
+    add_power(table, "Xyzzy", secret=True, effects=[{"does": "adds to every action", "amount": "-1D"} | on_them])
+    add_power(table, "Release", secret=True, effects=[lifts | on_them])
+    witch, book = villain(table, control="7D", powers=["Xyzzy", "Release"]), rulebook(table.campaign, with_secrets=True)
+    for name in ("Xyzzy", "Release"):
+        powers.use_power(witch, Use(book.powers[name]), [key(ana)], by=table.gm, totals={"control": 30})
+    assert state(table, ana).imposed == ()
+    assert "Xyzzy" not in Bot(table.player).get(f"/campaigns/{table.campaign.pk}/log").text
 
 
 def test_no_player_opens_a_gms_ship(table, signed_in):
