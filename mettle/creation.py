@@ -1,6 +1,7 @@
 """Whole sheets, checked against Mettle's limits on their way to the opening and the correction that every game has."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from campaigns.models import Campaign, User
@@ -29,7 +30,10 @@ def create(
 
 
 def send_again(character: Character, sheet: Sheet, *, by: User) -> None:
-    character.opening.submit(_checked(sheet, new=True), {"name": sheet.name}, by=by)
+    """A copy of one who has been in play is past the budgets, and keeps their XP."""
+    opening = character.opening
+    numbers = replace(_checked(sheet, new=not opening.broken_limits), balances=opening.numbers.balances)
+    opening.submit(numbers, {"name": sheet.name}, by=by, broken_limits=opening.broken_limits)
 
 
 def correct(character: Character, sheet: Sheet, *, by: User, **terms: Any) -> None:

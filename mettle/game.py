@@ -37,7 +37,9 @@ class Mettle:
         return {}
 
     def settle(self, campaign: Campaign, by: User, touched: Collection[int] | None) -> None:
-        """Nothing in Mettle happens by itself."""
+        """Only this happens by itself in Mettle."""
+        if touched:
+            Purchase.objects.filter(character__in=touched).drop_stranded(by)
 
     def waiting(self, campaign_id: int) -> QuerySet[Any]:
         return Purchase.objects.before_the_gm(campaign_id)

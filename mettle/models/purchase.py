@@ -3,6 +3,7 @@ from contextlib import contextmanager
 
 from django.db import models
 
+from campaigns import batch
 from campaigns.models import Member, User
 from campaigns.refusal import Code, Refusal, require_reason
 from characters.models import Character, Currency, Entry
@@ -16,6 +17,18 @@ class PurchaseQuerySet(models.QuerySet["Purchase"]):
 
     def before_the_gm(self, campaign_id: int) -> "PurchaseQuerySet":
         return self.waiting().filter(character__campaign=campaign_id, character__status=Character.Status.ACTIVE)
+
+    def drop_stranded(self, by: User) -> None:
+        """Withdraw the requests whose earlier step an undo or a correction has taken. The caller holds the lock."""
+        kept = list[Purchase]()
+        with batch.collect():
+            for purchase in self.waiting().select_related("character__owner"):
+                student = purchase.character
+                if purchase.follows(kept) or Sheet.of(student)[purchase.ability] >= purchase.rank - 1:
+                    kept.append(purchase)
+                else:
+                    batch.delete(Purchase, id=purchase.pk)
+                    student.tell(f"{purchase} is withdrawn, since {student} has lost the step before it.", unless=by)
 
 
 class Purchase(models.Model):

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from campaigns.models import Campaign, Invitation, Role
 from campaigns.refusal import Code, Refusal
-from characters.creation.copying import copy_character
+from characters.creation.copying import NOT_NEW, copy_character
 from characters.models import Character, Currency, Entry
 from d6.house_rules import HouseRules
 from mettle.creation import create, send_again
@@ -115,6 +115,17 @@ def test_a_character_is_copied_only_within_its_game(table):
     assert (ranks(twin), twin.balances()) == (ranks(bill), bill.balances())
     with refused(Code.ANOTHER_GAME):
         copy_character(bill, Campaign.objects.start(by=table.gm, name="Far away"), name="Will", by=table.gm)
+
+
+@pytest.mark.parametrize("subterfuge", [3, 4])
+def test_a_copy_that_is_changed_while_it_waits_keeps_what_it_earned(table, subterfuge):
+    bill = table.character(xp=2)
+    table.correct(bill, {SUBTERFUGE: subterfuge})
+    twin = copy_character(bill, table.campaign, by=table.player)
+    send_again(twin, sheet("Will", ranks(bill)), by=table.player)
+    assert fresh(twin.opening).broken_limits == [NOT_NEW]
+    twin.opening.accept(by=table.gm)
+    assert fresh(twin).balances()[Currency.XP] == 2
 
 
 def test_the_ledger_takes_no_currency_of_another_game(table):

@@ -129,6 +129,21 @@ def test_undoing_a_step_takes_the_later_ones_of_that_talent_and_no_other(table):
     assert (xp(bill), ranks(bill)) == (2, {MELEE: 1, SUBTERFUGE: 3, SURVIVAL: 1})
 
 
+@pytest.mark.parametrize("how", ["undone", "corrected"])
+def test_the_requests_that_built_on_a_lost_step_go_with_it(table, how):
+    bill = table.character(xp=4)
+    first = table.approved(bill, MELEE)
+    *_, other = (table.ask(bill, ability) for ability in (MELEE, MELEE, SURVIVAL))
+    undoing.preview(first.entry, by=table.gm)
+    assert bill.purchases.waiting().count() == 3
+    if how == "undone":
+        undoing.undo(first.entry, by=table.gm)
+    else:
+        table.correct(bill, {MELEE: 1})
+    assert list(bill.purchases.waiting()) == [other]
+    assert table.ask(bill, MELEE).rank == 2
+
+
 def test_undoing_an_award_undoes_what_it_bought_and_what_was_taught_from_that(table):
     bill, ted = table.character(), table.character("Ted", by=table.other, xp=2)
     award = table.award({bill: 1}).entries.get()
