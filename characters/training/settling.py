@@ -16,6 +16,7 @@ from characters.training.lookahead import Place
 from characters.training.models import Queue, Training
 from characters.training.step import STORED, release_held_days
 from d6.rulebook import Rulebook
+from d6.training import Advance
 
 # Called with a character and a day of the calendar, before training writes on their ledger for that day.
 OnReaching = Callable[[Character, int], None]
@@ -109,5 +110,7 @@ def _approve_next(queue: Queue, by: User) -> bool:
 def _why_it_goes_back(place: Place[Training]) -> str:
     if reasons := [reason for reason in place.reasons if reason not in place.teacher_reasons]:
         return " ".join(map(str, reasons))
+    if place.training.kind == Advance.LIFE_WEB:
+        return "Only the first species is free, and which is the first has changed."
     stat, bought = place.training.step.stat, place.training.start
     return f"It was bought from {stat} {stat.show(bought)}, and would now start from {stat.show(place.quote.start)}."

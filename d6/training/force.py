@@ -86,7 +86,8 @@ def life_web(step: Step, student: Sheet, teacher: Sheet | None, book: Rulebook) 
         reasons.append(Reason(Rule.PREREQUISITE, f"{student.name} must learn Life Web first."))
     if step.subject.casefold() in map(str.casefold, known):
         reasons.append(Reason(Rule.ALREADY_KNOWN, f"{student.name} already has Life Web for {step.subject}."))
-    return Quote(SPECIES_PRICE if known else 0, end=1, reasons=tuple(reasons))
+    # It starts from 1 after the first, so that a paid step goes back if it becomes the first after all.
+    return Quote(SPECIES_PRICE if known else 0, start=int(bool(known)), end=1, reasons=tuple(reasons))
 
 
 def sensitivity(step: Step, student: Sheet, teacher: Sheet | None, book: Rulebook) -> Quote:

@@ -7,7 +7,7 @@ from campaigns.models import Campaign
 from campaigns.refusal import Code, Refusal
 from characters.models import Character, Currency, Entry, Opening, Training
 from characters.training.models import Override, Queue
-from d6.training import Rule
+from d6.training import Advance, Rule, Step
 from tests.cast import cp, days, fresh, numbers, pip, power, rating
 from tests.refusals import refused
 
@@ -183,3 +183,11 @@ def test_a_sheet_that_is_not_in_play_does_not_train(table, ana):
     with refused(Code.RETIRED):
         table.ask(ana, pip("control"))
     assert fresh(ana).status == Character.Status.RETIRED
+
+
+def test_a_paid_species_is_refunded_if_it_becomes_life_webs_first(table):
+    ana = table.character(sense="2D", powers=["Life Detection", "Life Sense", "Sense Force"], cp=8)
+    table.approved(ana, power("Life Web"), table.teacher(ana))
+    first, second = (table.approved(ana, Step(Advance.LIFE_WEB, species)) for species in ("Wookiee", "Human"))
+    first.cancel(by=table.player)
+    assert (fresh(second).state, cp(ana)) == ("pending", 3)
