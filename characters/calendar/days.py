@@ -13,6 +13,7 @@ from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.holdings import MOST_DAYS, Currency, balances_of
 from characters.sheet.ledger import Entry, ledger_ends
+from characters.training.lookahead import Place
 from characters.training.models import Queue, Training
 from d6.words import counted, listed
 
@@ -77,7 +78,7 @@ def unused(campaign: Campaign) -> list[UnusedDays]:
     pending = Training.objects.filter(character__in=characters, state=Training.State.PENDING)
     asking = [characters[pk] for pk in set(pending.values_list("character", flat=True))]
     queues = Queue.of_each(campaign, asking, rulebook(campaign)) if asking else []
-    requests = {queue.character: queue.pending for queue in queues}
+    requests = {queue.character: _in_turn(queue) for queue in queues}
     balances = balances_of(characters)
     for character in characters.values():
         left, held = balances[character.pk][Currency.DAYS], {}
@@ -87,6 +88,11 @@ def unused(campaign: Campaign) -> list[UnusedDays]:
                 left -= days
         found.append(UnusedDays(character, left, held))
     return found
+
+
+def _in_turn(queue: Queue) -> list[Place[Training]]:
+    """Days pass over a step that is held up, such as a second pip. So its request keeps only what the others leave."""
+    return sorted(queue.pending, key=lambda place: place.stands and place.training not in queue.days_to_finish)
 
 
 @batch.collect()

@@ -13,7 +13,7 @@ from characters.gear.models import Weapon, lightsabers_of
 from characters.rules.lore import hide_in_news, is_secret, lore
 from characters.sheet.character import Character
 from characters.sheet.holdings import Amounts, Currency
-from characters.sheet.ledger import Entry, Line
+from characters.sheet.ledger import ENDS_A_LESSON, Entry, Line
 from characters.sheet.secrets import Secrets
 from d6.house_rules import HouseRules
 from d6.rulebook import Rulebook
@@ -205,7 +205,7 @@ class StoredStep(models.Model):
         **details: object,
     ) -> Entry:
         student, days_ago = self.character, 0
-        if kind in (Entry.Kind.DAYS, Entry.Kind.GAIN) and self.days:
+        if kind in (Entry.Kind.DAYS, *ENDS_A_LESSON):
             # The days still at hand are the end of the downtime, which came after this.
             days_ago = student.balances()[Currency.DAYS] + (amounts or {}).get(Currency.DAYS, 0)
         return Entry.objects.record(

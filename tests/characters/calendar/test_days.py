@@ -112,6 +112,16 @@ def test_a_request_made_before_the_adventure_can_still_use_its_days(table, ana, 
     assert (late.days_done, early.state, days(ana)) == (0, "done", 0)
 
 
+def test_a_second_pip_keeps_no_days_from_a_request_that_could_use_them_now(table, ana):
+    table.approved(ana, skill("dodge", used=True))
+    table.downtime(6)
+    second_pip, search = table.ask(ana, skill("dodge")), table.ask(ana, skill("search"))
+    table.calendar.start_adventure(by=table.gm)
+    for training in (second_pip, search):
+        training.approve(by=table.gm)
+    assert fresh(search).state == "done"
+
+
 def test_days_held_for_a_request_lapse_if_it_is_declined(table, ana, master):
     table.downtime(9)
     training = table.ask(ana, pip("control"), master)
@@ -191,6 +201,13 @@ def test_a_gain_is_dated_its_own_last_day_and_not_the_end_of_the_downtime(table,
     table.downtime(100)
     table.approved(ana, pip("sense"), master)
     assert [entry.day for entry in ana.entries.filter(kind=Entry.Kind.GAIN)] == [4, 5, 101]
+
+
+def test_a_step_of_no_days_in_the_middle_of_a_downtime_delays_no_date(table, ana):
+    steps = (skill("dodge"), skill("dodge: blasters", used=True), skill("search"))
+    trainings = [table.approved(ana, step) for step in steps]
+    table.downtime(30)
+    assert [training.entries.last().day for training in trainings] == [7, 7, 13]
 
 
 @pytest.mark.parametrize("grants", [[50], [3, 47], [10, 40]])

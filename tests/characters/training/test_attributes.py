@@ -42,6 +42,14 @@ def test_equalling_the_gms_total_raises_the_attribute_and_its_skills(table, ana)
     assert (rating(ana, "dexterity"), rating(ana, "blaster")) == ("4D+1", "5D")
 
 
+@pytest.mark.parametrize("totals", [(15, 15), (17, 15)])
+def test_the_roll_is_dated_the_last_day_however_it_goes(table, ana, totals):
+    training = table.approved(ana, DEXTERITY)
+    table.downtime(LONG_ENOUGH)
+    training.roll_for_it(by=table.gm, totals=totals)
+    assert training.entries.last().day == 1 + training.days
+
+
 def test_a_player_rolls_on_the_server_once_the_days_are_done(table, ana):
     training = table.approved(ana, DEXTERITY)
     with refused(Code.TOO_SOON):
