@@ -21,7 +21,7 @@ from play.models import Move, Part, Roll
 from play.models.state import LINES, restored
 from play.roster import Roster
 
-# In place of a cause that would tell a player about a hidden fighter.
+# In place of a cause that would tell a player about one of the GM's.
 NO_LONGER_WORKS = "That can't be worked out again, since a sheet or a rule has changed. The GM can take it back."
 
 
@@ -34,6 +34,7 @@ class Stored:
     outcome: Outcome = field(default_factory=Outcome)
     paid: bool = False  # what a power costs when it works
     overruled: bool = False
+    hidden: list[str] = field(default_factory=list)  # the keys of those who were, as its account was written
     # Of reactions that stand by themselves, since play moved on for their makers while another was awaited.
     earlier_lines: list[Line] = field(default_factory=list)
     earlier_skills: dict[str, list[str]] = field(default_factory=dict)
@@ -149,12 +150,13 @@ def _play(roster: Roster, move: Move, stored: Stored, dice: Random, parts: Colle
     try:
         stored.outcome = stored.script.play(scene)
     except Refusal as refusal:
-        if parts and any(each.hidden and each.name in str(refusal) for each in scene.before.values()):
+        if parts and any(not each.is_party and each.name in str(refusal) for each in scene.before.values()):
             raise Refusal(NO_LONGER_WORKS, code=Code.STALE) from None
         raise
     for target in scene.waiting:
         scene.say(target, "has yet to react")
     stored.rolls, stored.waiting = scene.rolls, scene.waiting
+    stored.hidden = [key for key, each in scene.after.items() if each.hidden]
     stored.inputs.bought = {slot: ids for slot, ids in stored.inputs.bought.items() if slot in scene.rolls}
     move.summary = ": ".join(stored.script.title(scene, str))
     move.scene = STORED.dump_python(stored, mode="json")

@@ -156,6 +156,7 @@ SCENE = record(
     outcome=record(results=many(in_order(_KEY, SIGNED, FLAG, text())), margins=_by_fighter(SIGNED), reached=many(_KEY)),
     paid=FLAG,
     overruled=FLAG,
+    hidden=many(_KEY),
     earlier_lines=ACCOUNT,
     earlier_skills=_by_fighter(many(NAME)),
 )

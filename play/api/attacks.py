@@ -25,7 +25,6 @@ from d6.wounds import Harm, Wound
 from play.api.moves import MoveOut, visible_move
 from play.api.rolls import Dice, Modifier, ThrowIn
 from play.moves import attacks, wounds
-from play.roster import Roster
 
 router = TokenRouter("Fights")
 
@@ -90,10 +89,7 @@ class TermsIn(ThrowIn):
         totals = self.totals.model_dump(exclude_none=True) if self.totals else None
         answer = _answer(self.reaction) if "reaction" in self.model_fields_set else None
         how: dict[str, Any] = {"by": member.user, "totals": totals, "answer": answer}
-        with member.campaign.locked():
-            roster = Roster(member.campaign)
-            move = attacks.attack(member.campaign, attacker, self.weapon, targets, terms, roster=roster, **how)
-        return MoveOut.of(move, member, roster)
+        return MoveOut.of(attacks.attack(member.campaign, attacker, self.weapon, targets, terms, **how), member)
 
 
 class AttackIn(TermsIn):

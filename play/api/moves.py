@@ -13,7 +13,6 @@ from play.api.log import RollOut
 from play.log import log
 from play.models import Move
 from play.moves import rounds
-from play.roster import Roster
 from play.scenes import Stored
 from play.views import attacks as pages
 
@@ -41,10 +40,10 @@ class MoveOut(ResultOut):
     rolls: list[RollOut] = Field(description="Its entries in the log.")
 
     @classmethod
-    def of(cls, move: Move, member: Member, roster: Roster | None = None) -> Self:
+    def of(cls, move: Move, member: Member) -> Self:
         rolls = [RollOut.of(roll) for roll in log(member).filter(move=move).order_by("id")]
         knows_all = member.is_gm or (move.actor_id == member.user_id and not move.account)
-        results = _results(Stored.of(move), member, roster) if move.scene else []
+        results = _results(Stored.of(move), member) if move.scene else []
         return cls(
             id=move.pk,
             text=" ".join((f"{move}.", *move.outcome) if knows_all else (roll.text for roll in rolls)),
@@ -56,20 +55,16 @@ class MoveOut(ResultOut):
         )
 
 
-def _results(stored: Stored, member: Member, roster: Roster | None) -> list[TargetOut]:
+def _results(stored: Stored, member: Member) -> list[TargetOut]:
     if not isinstance(stored.script, Attacking):
         return []
-    roster = None if member.is_gm else roster or Roster(member.campaign)
-
-    def is_seen(key: str) -> bool:
-        return not roster or (roster.has(key) and not roster.is_hidden(key))
-
+    hidden = [] if member.is_gm else stored.hidden
     # What an attack needs tells of its weapon, its range and its scale.
-    is_known = is_seen(stored.script.attack.shots[0].attacker)
+    is_known = stored.script.attack.shots[0].attacker not in hidden
     return [
         TargetOut(target=target, needed=needed if is_known else None, hit=hit, harm=harm)
         for target, needed, hit, harm in stored.outcome.results
-        if is_seen(target)
+        if target not in hidden
     ]
 
 

@@ -1,19 +1,22 @@
 """A player never learns a hidden combatant's name or numbers."""
 
 import re
+from functools import partial
 
 import pytest
 from django.urls import reverse
 
-from campaigns.refusal import Refusal
+from campaigns.refusal import Code, Refusal
+from characters.creation import corrections
 from characters.rules.rulebook import rulebook
 from d6.power_use import Use
-from play import initiative
+from play import fights, initiative
 from play.moves import attacks, powers, rounds, turns
 from tests.api.bots import Bot
-from tests.cast import fresh
+from tests.cast import fresh, numbers
 from tests.characters.own_powers import add_power
 from tests.play.fighting import NONE, armed, attack, enter, key, members, ship, state, trooper, villain
+from tests.refusals import refused
 
 SECRETS = ("Darth Secret", "Rifle", "17D", "777", "555", "Phantom")
 
@@ -62,9 +65,9 @@ def test_an_attack_from_hiding_shows_only_what_it_did(table, ana, sniper, signed
 def test_the_hidden_cannot_be_aimed_at_or_told_from_those_who_are_not_there(table, ana, sniper):
     refusals = set()
     for target in (sniper, "99999999", "extra-99999999"):
-        with pytest.raises(Refusal) as refused:
+        with pytest.raises(Refusal) as refusal:
             attack(table, ana, "Pistol", target, by=table.player)
-        refusals.add(str(refused.value))
+        refusals.add(str(refusal.value))
     assert len(refusals) == 1
 
 
@@ -96,6 +99,27 @@ def test_lifting_a_secret_power_does_not_name_it(table, ana):
         powers.use_power(witch, Use(book.powers[name]), [key(ana)], by=table.gm, totals={"control": 30})
     assert state(table, ana).imposed == ()
     assert "Xyzzy" not in Bot(table.player).get(f"/campaigns/{table.campaign.pk}/log").text
+
+
+def test_an_attacks_results_stay_as_the_players_knew_them_then(table, ana):
+    guard, thug = villain(table, "Guard"), villain(table)
+    hiding, _ = enter(table, guard, hidden=True), enter(table, thug)
+    move, bot = attack(table, armed(ana, "Grenade"), "Grenade", guard, thug, totals={"attack": 50}), Bot(table.player)
+    for change in (partial(fights.change, hiding, hidden=False), partial(fights.end, table.campaign)):
+        change(by=table.gm)
+        assert [each["target"] for each in bot.read(f"/moves/{move.pk}")["results"]] == [key(thug)]
+
+
+def test_an_attack_that_no_longer_works_names_no_power_of_one_who_is_shown(table, ana):
+    energy = {"does": "deals damage", "amount": "4D", "on": "the targets", "starts": "at once"}
+    dodged = {"base": "Easy", "opposed": {"rolls": ["dodge"], "counts": "if higher", "only_if": ""}}
+    add_power(table, "Xyzzy", secret=True, rolls={"control": dodged}, effects=[energy])
+    enter(table, witch := villain(table, control="7D", powers=["Xyzzy"]))
+    use = Use(rulebook(table.campaign, with_secrets=True).powers["Xyzzy"])
+    move = powers.use_power(witch, use, [key(ana)], by=table.gm)
+    corrections.correct(witch, numbers(control="7D"), {}, by=table.gm, reason="A slip")
+    with refused(Code.STALE):
+        attacks.react(move, key(ana), NONE, by=table.player)
 
 
 def test_no_player_opens_a_gms_ship(table, signed_in):
