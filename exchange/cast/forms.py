@@ -2,6 +2,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns.models import Member
+from campaigns.web.edits import editing
 from characters.sheet.character import LONGEST_TAG, MOST_TAGS
 from exchange.formats.words import one_line
 from exchange.importing.forms import PasteForm
@@ -21,6 +22,10 @@ class TagsField(forms.CharField):
 
 class TagsForm(forms.Form):
     tags = TagsField()
+
+
+def editing_tags(tags: list[str], data: QueryDict | None = None) -> TagsForm:
+    return editing(TagsForm(data, initial={"tags": ", ".join(tags)}))
 
 
 class LoadForm(PasteForm):

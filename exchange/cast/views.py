@@ -10,7 +10,6 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.models import Member
 from campaigns.refusal import Code, Refusal
-from campaigns.web.edits import editing
 from campaigns.web.pages import Request, back, done, gm_membership, number_in, page, posted, refusals_on, sent
 from campaigns.web.sizes import takes_up_to
 from characters.house_rules.tables import CampaignTables
@@ -19,7 +18,7 @@ from characters.sheet.loading import gms_character
 from d6.words import listed
 from exchange.cast import loading, using
 from exchange.cast.entries import entry_of, printed
-from exchange.cast.forms import LoadForm, TagsForm, UseForm
+from exchange.cast.forms import LoadForm, UseForm, editing_tags
 from exchange.cast.searching import Search
 from exchange.cast.stock import stock
 from exchange.formats.parsed import WrittenCharacter, WrittenGear, WrittenShip
@@ -43,6 +42,7 @@ def cast(request: Request, campaign_id: int) -> HttpResponse:
         "exchange/cast/cast.html",
         search=search,
         cast=search.cast(rows),
+        editing_tags=editing_tags,
         library=search.library(rows) if search.has_library else None,
         more=min(rows * 4, AT_MOST) if rows < AT_MOST else None,
         fighting=set(Combatant.objects.filter(fight=fight, size=0).values_list("character", flat=True))
@@ -112,7 +112,7 @@ def library_entry(request: Request, campaign_id: int, entry_key: str) -> HttpRes
     member = gm_membership(request, campaign_id)
     if not (entry := _entry(member, entry_key)):
         raise Http404
-    form = editing(TagsForm(posted(request), initial={"tags": ", ".join(entry.tags)}))
+    form = editing_tags(entry.tags, posted(request))
     if entry.pk and form.is_valid():
         entry.set_tags(form.cleaned_data["tags"], by=request.user)
         return done(request, f"{entry}'s tags are saved.", request.path)
@@ -167,5 +167,5 @@ def copy_to_library(request: Request, character_id: int) -> HttpResponse:
 @require_POST
 def tag_character(request: Request, character_id: int) -> HttpResponse:
     character, member = gms_character(request, character_id)
-    character.set_tags(sent(TagsForm(request.POST))["tags"], by=request.user)
+    character.set_tags(sent(editing_tags(character.tags, request.POST))["tags"], by=request.user)
     return done(request, f"{character}'s tags are saved.", back(request, reverse("cast", args=[member.campaign_id])))

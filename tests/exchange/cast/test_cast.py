@@ -23,7 +23,9 @@ from exchange.formats.parsed import Unreadable
 from play import fights
 from play.models import Combatant, Ship
 from play.moves import attacks
+from tests.cast import fresh
 from tests.exchange.archive.scenes import exported, exported_character
+from tests.pages import form_with
 from tests.play import fighting
 
 PIRATE = "Pirate\nDEXTERITY 3D\nBlaster 4D\nKNOWLEDGE 2D\nSTRENGTH 3D\nEquipment: Blaster pistol (4D)\n"
@@ -314,6 +316,14 @@ def test_a_tag_removes_its_entries_together(gm):
     assert gm.post("remove_from_library", tag="raid") == "Removed 2 from the library."
     assert gm.post("remove_from_library", key="empire-stormtrooper") == "Removed 0 from the library."
     assert gm.post("remove_from_library", key=gm.entry("Zib").key) == "Removed 1 from the library."
+
+
+def test_a_tag_box_that_was_left_open_keeps_a_tag_added_meanwhile(gm, table):
+    master = table.teacher()
+    box = form_with("tags", gm.client.get(reverse("cast", args=[table.campaign.pk])))
+    master.set_tags(["hermits"], by=table.gm)
+    gm.post("tag_character", master, **box | {"tags": "jedi"})
+    assert fresh(master).tags == ["hermits"]
 
 
 def test_tags_stay_out_of_a_characters_export(gm, table):
