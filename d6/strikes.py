@@ -53,8 +53,10 @@ def strike(scene: Scene, slot: str, key: str, blow: Strike, absorbing: Option | 
     )
     resisted = scene.check(f"{slot} resist", key, *scene[key].resistance(blow.against, blow.scale, shields), typed)
     margin, numbers = blow.total - resisted, f"damage {blow.total} against {resisted}"
-    if not scene[key].is_harmed_by(blow.effect):
-        margin, numbers = -1, f"{blow.effect} {numbers}, for the GM to judge"
+    if not scene[key].is_harmed_by(blow.effect) and scene.inputs.rulings.get(slot, HIT) == HIT:
+        cause, rulings = f"{blow.effect} {numbers}", kind_of_ruling(scene[key])
+        scene.say(key, "for the GM to judge", cause, secret=blow.secret, slot=slot, rulings=rulings)
+        return (HullDamage.UNDAMAGED if craft else Harm.UNHARMED).label
     if craft:
         return _damage(scene, slot, key, craft, blow, margin, numbers)
     harm = harm_from(margin, 0, scene.rules, on_stun=blow.effect == "stun")

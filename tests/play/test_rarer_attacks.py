@@ -75,7 +75,8 @@ def test_a_tractor_beam_does_the_hull_no_damage(table):
     assert odds(table, hunter, "weapon=2 Tractor Beam Projectors")["Gull"].wound == 0
     move = attack(table, hunter, "2 Tractor Beam Projectors", prey, totals=SURE)
     assert fresh(prey).wear == Wear()
-    assert "60 against 12, for the GM to judge" in " ".join(move.outcome)
+    assert move.outcome[-1].endswith("for the GM to judge (entangle damage 60 against 12).")
+    assert "undamaged" not in move.outcome[-1]
 
 
 def test_nor_does_a_weapon_on_stun(table):
