@@ -49,7 +49,7 @@ class PowerForm(forms.Form):
         self, data: Any, *, use: Use, actor: Actor, last_time: Mapping[str, Any], targets: Sequence[Fighter] = ()
     ) -> None:
         """With no data, it is filled in with the usual circumstances."""
-        self.use, power = use, use.power
+        self.use, self.condition, power = use, actor.condition, use.power
         questions = use.questions
         if any(amount is Unrated.GM_SETS for each in questions if isinstance(each, OneOf) for _, amount in each.rows):
             questions += (GM_NUMBER,)
@@ -144,6 +144,9 @@ class PowerForm(forms.Form):
             return question.when is None or answers.get(question.when.ask) == question.when.answer
         tables = (each for field, each in self.questions.items() if isinstance(each, OneOf) and self.is_asked(field))
         return any((answers.get(table.ask), Unrated.GM_SETS) in table.rows for table in tables)
+
+    def is_due(self, skill: str) -> bool:
+        return any(roll.skill == skill for roll in self.chosen.rolls_due(self.condition))
 
     def field_for(self, ask: str) -> str | None:
         return next((name for name, question in self.questions.items() if question.ask == ask), None)

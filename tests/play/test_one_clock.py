@@ -89,6 +89,13 @@ def test_a_power_rolled_one_skill_a_round_is_up_only_with_its_last(table, ana, t
     assert state(table, ana).actions_left == 0
 
 
+def test_only_this_rounds_skill_has_a_box_for_real_dice(table, ana, thug, signed_in):
+    use(ana, "Lightsaber Combat", slowly=True)
+    end_round(table)
+    page = signed_in(table.player).get(reverse("use_power", args=[ana.pk, "lightsaber-combat"])).text
+    assert [f'id="if-total_{index}" class="unasked"' in page for index in (0, 1)] == [True, False]
+
+
 def test_a_total_for_last_rounds_skill_does_not_pass_this_rounds_roll(table, ana, thug):
     use(ana, "Lightsaber Combat", slowly=True, totals={"control": 20})
     end_round(table)
