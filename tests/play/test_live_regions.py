@@ -3,6 +3,7 @@
 from html.parser import HTMLParser
 
 import pytest
+from django.urls import reverse
 
 from d6.training import Advance, Step
 
@@ -55,3 +56,9 @@ def test_the_force_comes_to_a_sheet_that_was_waiting_to_become_sensitive(table, 
     ana = table.character(sensitive=False, cp=20)
     step = table.ask(ana, Step(Advance.SENSITIVITY))
     assert "known-powers" in gained(ana, lambda: step.approve(by=table.gm))
+
+
+def test_the_list_of_powers_and_a_powers_page_are_live(table, signed_in):
+    player, campaign = signed_in(table.player), table.campaign.pk
+    assert "found" in Regions(player.get(reverse("campaign_powers", args=[campaign])).text).live
+    assert "main" in Regions(player.get(reverse("campaign_power", args=[campaign, "telekinesis"])).text).live
