@@ -1,5 +1,6 @@
 """A stat is one numbered thing on a sheet. A stat that a character lacks is 0."""
 
+import re
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ class Kind(StrEnum):
 
 RATINGS = frozenset({Kind.ATTRIBUTE, Kind.SKILL, Kind.SPECIALIZATION, Kind.ADVANCED, Kind.FORCE})
 HELD = frozenset({Kind.POWER, Kind.LIFE_WEB, Kind.MARK})
+_MODEL_NUMBER = re.compile(r"\b[a-z]{1,4}-?[0-9]+")  # names are stored in lower case, but a YT-1300 isn't shown so
 
 
 class Stat(NamedTuple):
@@ -37,6 +39,8 @@ class Stat(NamedTuple):
         match self.kind:
             case Kind.ATTRIBUTE | Kind.MOVE:
                 return self.name.title()
+            case Kind.SPECIALIZATION:
+                return _MODEL_NUMBER.sub(lambda model: model[0].upper(), self.name)
             case Kind.ADVANCED:
                 return f"(A) {self.name}"
             case Kind.PICKS:

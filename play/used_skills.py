@@ -21,7 +21,7 @@ def tick_skills_rolled(ending: Event) -> None:
         rolls = rolls.filter(pk__gt=earlier.values_list("pk", flat=True).first() or 0)
     rolled: defaultdict[int, set[str]] = defaultdict(set)
     for character_id, skill in rolls.order_by().values_list("move__character", "terms__0__0").distinct():
-        rolled[character_id].add(skill)
+        rolled[character_id].add(str(skill).lower())
     for character_id, skills in (
         rolls.order_by().values_list("move__parts__character", "move__parts__skills").distinct()
     ):

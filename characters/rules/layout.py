@@ -116,7 +116,7 @@ class Layout:
             if skill not in rows:
                 rows[skill] = self.row(skill)
             if stat.kind == Kind.SPECIALIZATION:
-                rows[stat] = self.row(stat, stat.name.partition(": ")[2])
+                rows[stat] = self.row(stat, str(stat).partition(": ")[2])
         return [Block(self.row(Stat(Kind.ATTRIBUTE, name)), list(rows.values())) for name, rows in under.items()]
 
     @property
