@@ -87,8 +87,9 @@ def run_server(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     gc.collect()
     gc.freeze()  # or each full collection would search all the modules again, in the middle of some request
     gc.set_threshold(2_000)  # lower than while starting, so that a large request's memory soon comes back
-    on_ready()
-    server.run([listener])
+    with server.capture_signals():  # early, or a stop could break into the making of the event loop
+        on_ready()
+        server.run([listener])
 
 
 def stop_with_parent() -> None:

@@ -6,13 +6,16 @@ import socket
 import subprocess
 from contextlib import ExitStack, closing, suppress
 from http.client import HTTPConnection
+from unittest.mock import Mock
 
 import pytest
+import uvicorn
 from django.conf import settings
 from django.db import connection
 from django.test import Client
 
 from jedi.hosting.live import listener
+from jedi.hosting.serving import web, workers
 from tests.cast import Table, fresh
 from tests.jedi.processes import Site, complaint
 from tests.real_server import PATIENCE
@@ -83,3 +86,13 @@ def test_every_worker_hears_of_a_change_is_replaced_if_it_dies_and_goes_with_its
 
 def test_more_workers_than_the_database_has_room_for_are_refused(serve):
     assert "Give --workers 7 or fewer" in complaint(serve("--workers=8"))
+
+
+def test_a_stop_that_comes_before_the_event_loop_is_an_orderly_one(monkeypatch):
+    server = uvicorn.Server(uvicorn.Config(Mock(), interface="asgi3", lifespan="off", log_config=None))
+    monkeypatch.setattr(server.config, "get_loop_factory", lambda: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(web, "build", lambda: server)
+    monkeypatch.setattr(workers, "gc", Mock())
+    with socket.create_server(("127.0.0.1", 0)) as port, pytest.raises(KeyboardInterrupt):
+        workers.run_server(port, on_ready=Mock())
+    assert server.should_exit
