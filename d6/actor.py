@@ -157,6 +157,12 @@ class Actor:
             return condition.wound.label
         return "unconscious" if condition.knocked_out and self.feels_pain else ""
 
+    @property
+    def has_use_for_points(self) -> bool:
+        """The dead have one only for a power that may yet save them."""
+        known = filter(None, map(self.book.powers.get, self.sheet.powers))
+        return not self.condition.wound.is_fatal or any(power.has(Does.REDUCES_INJURY) for power in known)
+
     def after_harm(self, harm: Harm, day: int) -> Condition:
         """Take a hit: the stun or the wound, and the powers that it drops."""
         condition, braced = self.condition, bool(self.effects(Does.IGNORES_STUNS))

@@ -251,6 +251,10 @@ class Condition:
             powers=() if wound is Wound.KILLED else self.powers,
         )
 
+    def after_death_roll(self, total: int, day: int) -> "Condition":
+        made = replace(self, death_rolls=self.death_rolls + 1)
+        return made.with_wound(Wound.KILLED, day) if total < made.death_rolls else made
+
     def next_round(self) -> "Condition":
         now = self.round + 1
         powers = tuple(active for active in self.powers if active.lasts_to(now))

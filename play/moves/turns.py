@@ -1,16 +1,20 @@
-"""What any fighter does with no dice. Given a squad's key, each of its members does it."""
+"""What any fighter does outside a scene. Given a squad's key, each of its members does it."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from random import Random
+from typing import Any
 
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Code, Refusal
 from d6.condition import Condition
 from d6.fighters import Fighter
+from d6.pools import Term, Working
 from d6.power_use import out_of_actions
 from d6.words import counted
+from d6.wounds import DEATH_ROLL
 from play.changes import make_move
-from play.models import Move
+from play.models import DICE, Move, Roll
 from play.moves.attacks import at_the_table, require_runs
 from play.moves.rolling import declared
 from play.roster import Roster
@@ -82,6 +86,25 @@ def be_freed(campaign: Campaign, key: str, power: str, *, by: User) -> Move:
         return replace(fighter.condition, imposed=rest) if rest != fighter.condition.imposed else None
 
     return _move(campaign, key, by, "is free of a power", change)  # which its player may not know by name
+
+
+def death_rolls(campaign: Campaign, key: str, *, by: User, dice: Random = DICE) -> Move:
+    """For those of the GM's who have no sheet to make one on."""
+    rolls, two_dice = [], Working((Term("", DEATH_ROLL),))
+
+    def change(fighter: Fighter, _: Roster, member: Member) -> Condition | None:
+        member.require_gm()
+        if not (rounds := fighter.condition.death_roll_due):
+            return None
+        how: dict[str, Any] = {"secret": True, "wild": False, "dice": dice, "difficulty": rounds}
+        roll = Roll.objects.record(campaign, fighter.name, "to stay alive", two_dice, by=by, **how)
+        rolls.append(roll.pk)
+        return fighter.condition.after_death_roll(roll.total, campaign.day)
+
+    with campaign.locked():
+        move = _move(campaign, key, by, "made a death roll", change)
+        Roll.objects.filter(pk__in=rolls).update(move=move)
+        return move
 
 
 def set_unhurt(campaign: Campaign, key: str, *, by: User) -> Move:

@@ -74,9 +74,7 @@ def death_roll(character: Character, *, by: User, total: int | None = None, dice
             text = "No death roll is due. The mortally wounded make one with each new round."
             raise Refusal(text, code=Code.TOO_SOON)
         total = act.read_table("to stay alive", DEATH_ROLL) if total is None else total
-        act.condition = replace(act.condition, death_rolls=rounds)
-        if total < rounds:
-            act.condition = act.condition.with_wound(Wound.KILLED, act.day)
+        act.condition = act.condition.after_death_roll(total, act.day)
         act.say(f"{total} after {counted(rounds, 'round')}: {character} {'dies' if total < rounds else 'holds on'}.")
         return _finish_roll(act, "Made a death roll", total)
 

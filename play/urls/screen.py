@@ -18,6 +18,7 @@ campaign = [
     path("fighter/stand/", attacks.plain(turns.stand_up), name="stand_up"),
     path("fighter/reload/", attacks.plain(turns.reload, "weapon"), name="reload"),
     path("fighter/free/", attacks.plain(turns.be_freed, "power"), name="be_freed"),
+    path("fighter/death-roll/", attacks.plain(turns.death_rolls), name="death_rolls"),
     path("fighter/unhurt/", attacks.plain(turns.set_unhurt), name="set_unhurt"),
     path("fight/start/", for_the_fight(fights.start), name="start_fight"),
     path("fight/join/", fight.join_fight, name="join_fight"),

@@ -9,7 +9,7 @@ from tests.access.walking import attempt
 from tests.play import fighting
 
 FOR_ITS_PLAYER = ("attack", "deal_hit", "declare_for", "pass_turn", "stand_up", "reload")
-FOR_THE_GM = ("be_freed", "set_unhurt")
+FOR_THE_GM = ("be_freed", "set_unhurt", "death_rolls")
 FORM = {"damage": "4D", "actions": 2}
 
 

@@ -5,10 +5,14 @@ from django.urls import reverse
 from campaigns.refusal import Code
 from characters.models import Apprenticeship, Currency, Entry
 from characters.party.inbox import inbox_count
-from d6.wounds import Wound
-from play.moves import dark_side, rounds, wounds
+from d6.scripts import Hit
+from d6.wounds import Harm, Wound
+from play import fights
+from play.moves import attacks, dark_side, rounds, turns, wounds
 from tests.api.bots import Bot
 from tests.cast import cp, fresh, pip, rating
+from tests.d6.loaded_dice import Loaded
+from tests.play.fighting import end_round, enter, members, state, trooper
 from tests.refusals import refused
 
 
@@ -123,3 +127,30 @@ def test_the_queue_of_the_dead_has_no_buttons(table, signed_in):
     assert "Pause" in player.get(ana.training_url).text
     kill(table, ana)
     assert "Pause" not in player.get(ana.training_url).text
+
+
+def test_the_dead_are_offered_no_attack_and_no_points_to_spend(table, signed_in):
+    ana, player, buttons = table.character(), signed_in(table.player), ('id="attack"', 'id="spend-cp"', 'id="spend-fp"')
+    fights.start(table.campaign, by=table.gm)
+    page = player.get(ana.get_absolute_url()).text
+    assert all(button in page for button in buttons)
+    kill(table, ana)
+    page = player.get(ana.get_absolute_url()).text
+    assert [button for button in buttons if button in page] == []
+
+
+def test_a_dying_squad_member_makes_death_rolls_until_one_fails(table, signed_in):
+    squad = enter(table, trooper(table), 2)
+    dying = members(table, squad)[1]
+    attacks.deal(table.campaign, Hit(dying, harm=Harm.MORTALLY_WOUNDED), by=table.gm)
+    wounds_after = []
+    for _ in range(3):
+        end_round(table)
+        screen = signed_in(table.gm).get(reverse("screen", args=[table.campaign.pk]), {"chosen": squad.key})
+        assert reverse("death_rolls", args=[table.campaign.pk]) in screen.text
+        move = turns.death_rolls(table.campaign, squad.key, by=table.gm, dice=Loaded(1, 1))
+        wounds_after.append(state(table, dying).wound)
+    assert wounds_after == [Wound.MORTALLY_WOUNDED, Wound.MORTALLY_WOUNDED, Wound.KILLED]
+    rounds.take_back_move(move, by=table.gm)
+    assert state(table, dying).death_roll_due == 3
+    assert move.rolls.get().taken_back

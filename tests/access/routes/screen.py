@@ -13,7 +13,7 @@ ROUTES = {
     **dict.fromkeys(["new_ship_weapon", "ship_weapon", "remove_ship_weapon"], MEMBERS),
     # These name their fighter in the query, so `test_fighters.py` tries whose it is.
     **dict.fromkeys(["attack", "deal_hit", "declare_for", "pass_turn", "stand_up", "reload"], MEMBERS),
-    **dict.fromkeys(["be_freed", "set_unhurt", "scene", "react", "buy_a_die_in_scene"], MEMBERS),
+    **dict.fromkeys(["be_freed", "set_unhurt", "death_rolls", "scene", "react", "buy_a_die_in_scene"], MEMBERS),
     **dict.fromkeys(["take_initiative", "take_back_move"], MANAGERS),
     **dict.fromkeys(["start_fight", "join_fight", "roll_for_the_rest", "clear_initiative", "end_round"], GM),
     **dict.fromkeys(["end_fight", "change_combatant", "leave_fight", "gm_roll", "remove_ship", "overrule"], GM),
