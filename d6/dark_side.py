@@ -27,6 +27,17 @@ def falls_on(dark_side_points: int, rules: HouseRules) -> int:
     return min(dark_side_points - (not rules.falls_on_equal), 6)
 
 
+def rolls_to_fall(gained: int, total: int, rules: HouseRules) -> list[int]:
+    """The totals to roll at: one for each new point, without any at which they are safe or sure to have fallen."""
+    due = []
+    for points in range(total - gained + 1, total + 1):
+        if (face := falls_on(points, rules)) > 0:
+            due.append(points)
+        if face == 6:
+            break
+    return due
+
+
 def call_difficulty(sheet: Sheet, *, means_harm: bool, earlier_calls: int, pick: Pick) -> int:
     level = Level.EASY if sheet.force_sensitive else Level.MODERATE
     return level.number(pick, harder=0 if means_harm else 2) + earlier_calls * EACH_REPEATED_CALL

@@ -38,8 +38,9 @@ def _ask_for_a_roll_to_fall(entry: Entry, gained: int, total: int, **_: object) 
 class TableReferee:
     def undone(self, entries: Sequence[Entry]) -> None:
         Question.objects.filter(cause__in=entries).delete()
-        for entry in entries:
-            Question.objects.recount(entry)
+        darker = [entry for entry in entries if entry.amounts.get(Currency.DSP)]
+        for character in dict.fromkeys(entry.character for entry in darker):
+            Question.objects.recount(character, [entry for entry in darker if entry.character == character])
         for reversal in Entry.objects.filter(undoes__in=[entry for entry in entries if entry.kind in TURNS]):
             note_turn(reversal)
         reverse_undone(moves := _moves_of(entries))
@@ -118,6 +119,10 @@ class TableReferee:
         for character in characters:
             if not self.may_yet_fall(character):
                 lift_points(character, event, by or event.actor, until=until)
+
+    def log(self, character: Character, label: str, outcome: str, by: User) -> None:
+        secret = character.kind != Character.Kind.PLAYER
+        Roll.objects.note(character.campaign, character.name, label, [outcome], by=by, secret=secret)
 
     def may_yet_fall(self, *characters: Character) -> list[Character]:
         asked = Question.objects.filter(character__in=characters, kind=Question.Kind.FALL, closed=False)

@@ -128,7 +128,7 @@ volley = gm.post("attack", **PISTOL, **{f"band-{{extra_{number}}}": 0 for number
 volley = volley.asking(who="squad-{squad}").after(initiative).adding(rolls=1, waiting_attacks=0)
 volley_at = gm.post("attack", target="{hero}", **PISTOL).asking(who="squad-{squad}").after(initiative)
 floored = gm.post("deal_hit", who="extra-{trooper}", harm="wounded").after(initiative).adding(rolls=1)
-dying = gm.post("deal_hit", who="extra-{trooper}", harm="mortally_wounded").after(initiative)
+felled = gm.post("deal_hit", who="extra-{trooper}", harm="mortally_wounded").after(initiative)
 encounter = gm.post("prepare_encounter", name="The ambush")
 lined_up = gm.post("join_fight", encounter="{encounter_id}", character="{extra_0}", how_many=6).after(encounter)
 by_side = gm.post("roll_for_the_rest").after(gm.submit("house_rules", initiative_by_side=True), squad)
@@ -423,7 +423,7 @@ FIGHTS = [
     gm.post("pass_turn", who="squad-{squad}").after(initiative),
     gm.post("end_round", number=1).after(initiative),
     gm.post("stand_up", who="extra-{trooper}").after(floored, gm.post("end_round")),
-    gm.post("death_rolls", who="squad-{squad}").after(dying, gm.post("end_round")).adding(rolls=1),
+    gm.post("death_rolls", who="squad-{squad}").after(felled, gm.post("end_round")).adding(rolls=1),
     gm.post("set_unhurt", who="extra-{trooper}").after(floored),
     player.post("reload").asking(who="{hero}", weapon="Blaster Pistol").after(empty_clip),
     shot_at.named("that waits for a reaction"),

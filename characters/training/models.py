@@ -537,9 +537,11 @@ class Training(StoredStep):
                 raise PermissionDenied("Only a GM enters the totals of real dice.")
             if len(totals) not in (0, 1 if self.is_on_a_lightsaber else 2):
                 raise Refusal("Give the player's total and, only for an attribute, the GM's.", code=Code.INVALID)
-            if self.is_on_a_lightsaber:
-                return self._roll_for_lightsaber(queue, by, totals, dice)
-            return self._roll_for_attribute(queue, by, totals, dice)
+            label = f"Rolled for {self.title}{', with real dice' * bool(totals)}"
+            make_the_roll = self._roll_for_lightsaber if self.is_on_a_lightsaber else self._roll_for_attribute
+            outcome = make_the_roll(queue, by, totals, dice)
+            referee.appointed().log(self.character, label, outcome, by)
+            return outcome
 
     def _roll_for_attribute(self, queue: "Queue", by: User, totals: Sequence[int], dice: Random) -> str:
         to_beat, wild = attribute_to_beat(self.subject, queue.sheet, queue.book), queue.book.rules.wild

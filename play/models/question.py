@@ -1,16 +1,17 @@
 """What the rules leave to the GM."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from random import Random
 
 from django.db import models
 
-from campaigns.models import Campaign, Member, User
+from campaigns.models import Campaign, Member, Notice, User
 from campaigns.refusal import Code, Refusal
 from characters.models import Character, Currency, Entry
 from characters.sheet import referee
-from d6.dark_side import falls_on
+from characters.sheet.ledger import RESTATEMENTS
+from d6.dark_side import falls_on, rolls_to_fall
 from d6.pools import Pool, Term, Working
 from d6.stats import FALLEN
 from play.chronicle import note_turn
@@ -30,30 +31,38 @@ class QuestionQuerySet(models.QuerySet["Question"]):
         if kind == Question.Kind.LURE:
             text = f"{text} ({move.summary}, day {move.character.campaign.day})"
         question = self.create(character=move.character, kind=kind, text=text, move=move, points=points)
-        tell_the_gms(move.character, str(question), unless=move.actor)
+        tell_the_gms(move.character, question.news, unless=move.actor)
 
     def tempt(self, entry: Entry, gained: int, total: int) -> None:
-        """Ask for one roll to fall for each new Dark Side Point, leaving out any whose result is no matter."""
-        for points in range(total - gained + 1, total + 1):
-            if self._ask_at(points, entry) == 6:
-                break
+        for points in rolls_to_fall(gained, total, entry.character.campaign.rules):
+            self._ask_at(points, entry)
 
-    def recount(self, undone: Entry) -> None:
-        """The rolls to fall that are still to be made go by the points that remain."""
-        redemptions = undone.character.entries.standing().filter(kind=Entry.Kind.REDEMPTION, pk__gt=undone.pk)
-        if (lost := undone.amounts.get(Currency.DSP)) and not redemptions.exists():
-            due = self.filter(character=undone.character, cause__gt=undone, closed=False, die=None)
-            for question in due.select_related("cause"):
-                assert question.cause
-                question.delete()
-                self._ask_at(question.points - lost, question.cause)
+    def recount(self, character: Character, undone: Sequence[Entry]) -> None:
+        """The rolls to fall that are still to be made go by the points that remain, as do any that were left out."""
+        losses = {entry.pk: entry.amounts.get(Currency.DSP, 0) for entry in undone}
+        later = list(character.entries.standing().filter(pk__gt=min(losses)).prefetch_related("lines").order_by("-pk"))
+        redeemed = max((entry.pk for entry in later if entry.kind == Entry.Kind.REDEMPTION), default=0)
+        total, rules = character.balances()[Currency.DSP], character.campaign.rules
+        for entry in () if character.sheet().fallen else later:
+            gained = entry.amounts.get(Currency.DSP, 0)
+            lost = sum(points for pk, points in losses.items() if redeemed < pk < entry.pk)
+            if lost and gained > 0 and entry.kind not in RESTATEMENTS:
+                asked = self.filter(kind=Question.Kind.FALL, cause=entry)
+                unmade = asked.filter(closed=False, die=None)
+                owed = set(unmade.values_list("points", flat=True))
+                unmade.delete()
+                were_due, due = rolls_to_fall(gained, total + lost, rules), rolls_to_fall(gained, total, rules)
+                # One that was made before an earlier undo isn't asked for again.
+                left_out = [points for points in due if points + lost not in were_due] * (asked.count() < len(due))
+                for points in due:
+                    if points + lost in owed or points in left_out:
+                        self._ask_at(points, entry)
+            total -= gained
 
-    def _ask_at(self, points: int, entry: Entry) -> int:
-        """Returns the highest face on which they fall."""
-        if (face := falls_on(points, entry.character.campaign.rules)) > 0:
-            text = f"reached {points} DSP, and falls to the dark side on a roll of {face} or less on 1D."
-            self.create(character=entry.character, kind=Question.Kind.FALL, text=text, points=points, cause=entry)
-        return face
+    def _ask_at(self, points: int, entry: Entry) -> None:
+        face = falls_on(points, entry.character.campaign.rules)
+        text = f"reached {points} DSP, and falls to the dark side on a roll of {face} or less on 1D."
+        self.create(character=entry.character, kind=Question.Kind.FALL, text=text, points=points, cause=entry)
 
 
 class Question(models.Model):
@@ -80,6 +89,15 @@ class Question(models.Model):
         return f"{self.character} {self.text}"
 
     @property
+    def news(self) -> str:
+        """What the GMs are told, until one of them has answered."""
+        return (
+            f"{self.character} rolled {self.die}, and falls to the dark side if you confirm it."
+            if self.die
+            else str(self)
+        )
+
+    @property
     def awaits_a_roll(self) -> bool:
         return self.kind == Question.Kind.FALL and self.die is None
 
@@ -90,19 +108,23 @@ class Question(models.Model):
             character.require_manager(member)
             if not self.awaits_a_roll:
                 raise Refusal("That roll has been made already.", code=Code.ALREADY_DONE)
-            is_real = face is not None
+            if character.questions.filter(closed=False, die__isnull=False).exists():
+                raise Refusal("An earlier roll to fall has failed. The GM settles that first.", code=Code.UNSETTLED)
+            is_real, secret = face is not None, character.kind != Character.Kind.PLAYER
             if face is None:
-                one_die, secret = Working((Term("", Pool(1)),)), character.kind != Character.Kind.PLAYER
+                one_die = Working((Term("", Pool(1)),))
                 face = Roll.objects.record(
                     character.campaign, str(character), "to fall", one_die, by=by, secret=secret, wild=False, dice=dice
                 ).total
             if not 1 <= face <= 6:
                 raise Refusal("A die shows 1 to 6.", field="face")
+            if is_real:
+                label = f"Rolled to fall, with {face} on a real die"
+                Roll.objects.note(character.campaign, str(character), label, [], by=by, secret=secret)
             falls = face <= falls_on(self.points, character.campaign.rules)
             self.die, self.closed = face, not falls
             if falls:
-                news = f"{character} rolled {face}, and falls to the dark side if you confirm it."
-                tell_the_gms(character, news, unless=by)
+                tell_the_gms(character, self.news, unless=by)
             elif is_real:
                 news = (
                     f"{character} entered a real die's {face} for the roll to fall at {self.points} DSP, and holds on."
@@ -115,6 +137,7 @@ class Question(models.Model):
         with self._answering(by) as member:
             member.require_gm()
             self.closed = True
+            Notice.objects.filter(member__campaign=member.campaign_id, text=self.news).delete()
             if yes and self.kind == Question.Kind.FALL:
                 fall(self.character, by, cause=self.cause)
             elif yes:

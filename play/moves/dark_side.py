@@ -15,7 +15,7 @@ from d6.stats import FALLEN, Kind, Stat
 from play.acting import Act, acting
 from play.atonement import began_atoning
 from play.chronicle import note_turn
-from play.models import DICE, Move
+from play.models import DICE, Move, Roll
 from play.models.question import end_last_move, fall
 from play.moves.rolling import double_the_round, end_concentration, require_a_round_without_points
 
@@ -60,6 +60,7 @@ def call_on_the_dark_side(
             raise helpless(act.actor)
         require_a_round_without_points(act)
         difficulty = difficulties_of_a_call(character, sheet)[means_harm]
+        is_real = total is not None
         if total is None:
             # No Character Point can go on it, since the Force Point that it seeks rules them out for the round.
             total = act.throw(check.label, check.working(act.actor), what="call", difficulty=difficulty).total
@@ -71,7 +72,11 @@ def call_on_the_dark_side(
         else:
             _pay_for_failing(act, forfeit, keeps_points)
         act.say(f"The call brings a Dark Side Point, which makes {act.actor.dark_side_points + 1}.")
-        return act.finish("Called on the dark side", Entry.Kind.CALL)
+        move = act.finish("Called on the dark side", Entry.Kind.CALL)
+        if is_real:
+            label = f"{move}, with {total} on real dice against {difficulty}"
+            Roll.objects.note(character.campaign, character.name, label, [], by=by, secret=act.secret, move=move)
+        return move
 
 
 def _pay_for_failing(act: Act, forfeit: str, keeps_points: bool) -> None:

@@ -7,6 +7,7 @@ from characters.models import Currency, Entry
 from characters.undo import undoing
 from d6.dark_side import Deed, Lure
 from d6.pools import Pool
+from d6.training import Advance, Step
 from play.atonement import next_atonement
 from play.models import Question
 from play.moves import dark_side, rolling, rounds
@@ -59,6 +60,47 @@ def test_a_new_point_brings_a_roll_to_fall(table, on_equal, face, falls):
 def test_each_of_several_points_brings_its_own_roll_until_one_is_certain(table):
     darken(table, jedi(table, 4), 900)
     assert [question.points for question in Question.objects.all()] == [5, 6, 7]
+
+
+def test_after_a_failed_roll_to_fall_the_next_waits_for_the_gm(table):
+    darken(table, jedi(table, 2), 2)
+    first, second = Question.objects.all()
+    first.roll_to_fall(by=table.player, face=1)
+    with refused(Code.UNSETTLED):
+        second.roll_to_fall(by=table.player, face=6)
+    first.answer(False, by=table.gm)
+    assert first.news not in table.news(table.gm)
+    assert second.roll_to_fall(by=table.player, face=6) is False
+
+
+@pytest.mark.parametrize(("held", "undone", "gained", "due"), [(4, 2, 3, [5, 6, 7]), (1, -1, 1, [2]), (0, 1, 2, [2])])
+def test_undoing_a_change_of_points_asks_for_the_rolls_that_the_later_ones_now_bring(table, held, undone, gained, due):
+    ana = jedi(table, held)
+    earlier = darken(table, ana, undone)
+    darken(table, ana, gained)
+    undoing.undo(earlier, by=table.gm)
+    assert [question.points for question in Question.objects.open()] == due
+
+
+def test_a_judged_question_leaves_the_gms_news(table):
+    use(jedi(table, 1), "Resist Stun", lure=Lure.ACCEPTED)
+    question = Question.objects.get()
+    assert table.news(table.gm) == [str(question)]
+    question.answer(False, by=table.gm)
+    assert table.news(table.gm) == []
+
+
+def test_real_dice_for_a_call_a_fall_and_an_attribute_are_in_the_log(table):
+    ana = table.character(dsp=1, cp=60)
+    step = table.approved(ana, Step(Advance.ATTRIBUTE, "dexterity"))
+    table.downtime(step.days)
+    step.roll_for_it(by=table.gm, totals=(17, 15))
+    call(table, ana, total=23)
+    Question.objects.get().roll_to_fall(by=table.player, face=6)
+    fall, called, attribute = map(str, table.campaign.rolls.all())
+    assert "17" in attribute
+    assert "23" in called
+    assert "6" in fall
 
 
 def test_a_teachers_point_brings_a_roll_too(table):
