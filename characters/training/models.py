@@ -25,6 +25,7 @@ from characters.training.lookahead import MOST_STEPS, Hold, Lookahead, Place
 from characters.training.step import STORED, StoredStep, renumber
 from d6.rolls import roll, throw
 from d6.rulebook import Rulebook
+from d6.stats import Kind, Stat
 from d6.training import Advance, Quote, Reason, Rule, Step
 from d6.training.abilities import attribute_rises, attribute_to_beat
 from d6.training.force import SENSITIVITY_FORCE_POINTS
@@ -47,9 +48,7 @@ class Override:
 
 def is_stuck() -> Q:
     """Of an approved step that no downtime will finish: the teacher is gone, or only the roll is left."""
-    bond = Apprenticeship.objects.filter(
-        student=OuterRef("character"), teacher=OuterRef("teacher"), state="active", teacher__status="active"
-    )
+    bond = Apprenticeship.objects.open_for_study().filter(student=OuterRef("character"), teacher=OuterRef("teacher"))
     teacher_gone = Q(~Exists(bond), ~Q(waived__contains=[Rule.NO_ACCESS]), teacher__isnull=False)
     roll_due = Q(kind__in=[Advance.ATTRIBUTE, *ON_A_LIGHTSABER], days_done__gte=F("days"))
     return Q(teacher_gone | roll_due, state=Training.State.APPROVED)
@@ -588,7 +587,10 @@ class Training(StoredStep):
         self.report(f"{news}{next_up}", by, routine=not next_up)
         if student.kind == Character.Kind.PLAYER:
             batch.then(lambda: campaign.announce(news))
-        if (teacher := self.teacher) and self.darkens_teacher and darkens_teacher(step, self.start):
+        # A power that takes several picks is taught with the last of them.
+        taught = step if Stat(Kind.POWER, step.power) in values else replace(step, power="")
+        darkens = self.darkens_teacher and darkens_teacher(taught, self.start)
+        if darkens and (teacher := self.teacher) and not referee.is_dead(teacher):
             teacher.campaign, summary = campaign, f"Taught {student}, who has Dark Side Points"
             kind, darker, ago = Entry.Kind.TEACHERS_DSP, {Currency.DSP: 1}, campaign.day - gained.day
             Entry.objects.record(teacher, kind, summary, by=by, amounts=darker, days_ago=ago, training=self)

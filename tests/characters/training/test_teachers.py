@@ -9,6 +9,8 @@ from characters.party.inbox import Inbox
 from characters.training.lookahead import Hold
 from characters.training.models import Queue
 from characters.training.waiting import WaitingSteps
+from d6.wounds import Wound
+from play.moves import wounds
 from tests.cast import cp, days, fresh, numbers, pip, power, rating
 from tests.refusals import refused
 
@@ -153,6 +155,28 @@ def test_teaching_something_new_to_the_tainted_darkens_a_living_teacher(table, s
     table.ask(ana, step, teacher).approve(by=table.gm, waive_dark_side=waive)
     table.downtime(7)
     assert teacher.balances()[Currency.DSP] == points
+
+
+def test_a_power_of_two_picks_darkens_its_teacher_once(table):
+    table.house_rules(pick_per_skill=True)
+    ana = table.character(control="2D", sense="2D", cp=4, dsp=1)
+    teacher = table.teacher(ana)
+    for name in ("control", "sense"):
+        table.approved(ana, pip(name, "Lightsaber Combat"), teacher)
+    table.downtime(4)
+    assert teacher.balances()[Currency.DSP] == 1
+
+
+def test_the_gm_sees_a_lesson_whose_teacher_has_died_and_its_going_on_darkens_nobody(table):
+    ana = table.character(control="2D", cp=2, dsp=1)
+    teacher = table.teacher(ana)
+    training = table.approved(ana, pip("control", "Control Pain"), teacher)
+    wounds.set_wound(teacher, Wound.KILLED, by=table.gm)
+    assert [queued.training for queued in WaitingSteps(table.campaign.member(table.gm)).stuck] == [training]
+    training.let_go_on(by=table.gm, reason="From his notes")
+    table.downtime(2)
+    assert fresh(training).state == "done"
+    assert teacher.balances()[Currency.DSP] == 0
 
 
 def test_going_on_alone_keeps_the_queues_order(table, ana, master):
