@@ -144,22 +144,36 @@ def _take_places(campaign: Campaign, places: list[Combatant], present: list[Comb
     Combatant.objects.bulk_create(places)
     if fight.name:
         return None
-    numbers = {
-        str(extra.place): extra.number
-        for extra in Extra.objects.filter(place__in=present).select_related("place__character", "place__ship")
-    }
+    extras = _extras_in(fight) if present else []
     with batch.collect():
-        for place in places:
-            last = numbers.get(str(place), 0)
-            numbers[str(place)] = last + place.size
+        for place in (place for place in places if place.size):
+            last = max((extra.number for extra in extras if str(extra.place) == str(place)), default=0)
             for number in range(1, place.size + 1):
-                batch.save(Extra(place=place, number=last + number))
+                batch.save(extra := Extra(place=place, number=last + number))
+                extras.append(extra)
+            if not place.hidden:
+                _number_before_the_hidden(place, extras)
     roster = Roster(campaign)
     with batch.collect():
         for row in (row for place in roster.places if place in places for row in place.members):
             if (ready := replace(row.condition.ready(), prone=False, last_initiative=None)) != row.condition:
                 row.change(ready, None)
     return roster
+
+
+def _extras_in(fight: Fight) -> list[Extra]:
+    return list(Extra.objects.filter(place__fight=fight).select_related("place__character", "place__ship"))
+
+
+@batch.collect()
+def _number_before_the_hidden(shown: Combatant, extras: list[Extra]) -> None:
+    """A gap in the numbers would give away a hidden squad of the same name."""
+    unseen = [each for each in extras if each.place == shown or (each.place.hidden and str(each.place) == str(shown))]
+    numbers = sorted(extra.number for extra in unseen)
+    for extra, number in zip(sorted(unseen, key=lambda each: (each.place != shown, each.number)), numbers, strict=True):
+        if extra.number != number:
+            extra.number = number
+            batch.save(extra)
 
 
 def change(combatant: Combatant, *, by: User, **values: object) -> None:
@@ -170,6 +184,8 @@ def change(combatant: Combatant, *, by: User, **values: object) -> None:
         if combatant.is_party and values != {"hidden": False}:  # one who was handed to a player may still be hidden
             raise Refusal(f"{combatant} is one of the party, and answers for themselves.", code=Code.INVALID)
         Combatant.objects.filter(pk=combatant.pk).update(**values)
+        if combatant.size and combatant.hidden and values.get("hidden") is False:
+            _number_before_the_hidden(combatant, _extras_in(combatant.fight))
 
 
 def leave(combatant: Combatant, *, by: User) -> None:

@@ -97,6 +97,20 @@ def test_a_second_squad_of_one_kind_is_numbered_on(table, ana):
     assert [roster(table)[each].name for each in members(table, squads[1])] == ["Trooper #3", "Trooper #4"]
 
 
+def test_the_numbers_of_shown_squads_give_no_hidden_one_away(table, ana):
+    def numbers(squad):
+        return [roster(table)[each].name.removeprefix("Trooper #") for each in members(table, squad)]
+
+    like = trooper(table)
+    reserve, ambush = (enter(table, like, size, hidden=True) for size in (3, 2))
+    patrol = enter(table, like, 2, hidden=False)
+    assert numbers(patrol) == ["1", "2"]
+    fights.change(ambush, by=table.gm, hidden=False)
+    assert numbers(ambush) == ["3", "4"]
+    assert numbers(reserve) == ["5", "6", "7"]
+    assert numbers(enter(table, like, 2, hidden=True)) == ["8", "9"]
+
+
 def test_how_many_makes_a_squad_of_a_character_from_the_form(table, ana, signed_in):
     like = trooper(table)
     signed_in(table.gm).post(reverse("join_fight", args=[table.campaign.pk]), {"character": like.pk, "how_many": 6})
