@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from d6 import reactions
@@ -214,7 +214,7 @@ class Aim:
             resistance = target.resistance(self.arm.against, self.arm.scale, shields)[1].pool
             wounds = chance_to_beat(damage, resistance, 0 if self.effect == "ion" else WOUNDS_FROM, rules.wild)
             if option and option.defence.skill == ABSORB:
-                return wounds - _absorbed_wounds(damage, resistance, option, rules.wild)
+                return wounds - _absorbed_wounds(damage, resistance, option.working.pool, option.to_absorb, rules.wild)
             return wounds
 
         if not (due := shields_check(target, operator, arc)):
@@ -223,13 +223,14 @@ class Aim:
         return are_up * through(due[0]) + (1 - are_up) * through(())
 
 
-def _absorbed_wounds(damage: Pool, resistance: Pool, option: Option, wild: WildDie) -> Fraction:
+@lru_cache(maxsize=1024)
+def _absorbed_wounds(damage: Pool, resistance: Pool, control: Pool, to_absorb: int, wild: WildDie) -> Fraction:
     """That the damage would wound, but is absorbed. Ten sixes running on its wild die are too rare to count."""
 
     def at(total: int) -> Fraction:
         exactly = chance(damage, total, wild) - chance(damage, total + 1, wild)
         unresisted = 1 - chance_to_beat(resistance, Pool(), total - WOUNDS_FROM + 1, wild)
-        return exactly * unresisted * chance(option.working.pool, option.to_absorb + total, wild)
+        return exactly * unresisted * chance(control, to_absorb + total, wild)
 
     return sum(map(at, range(damage.pips, damage.pips + 6 * (damage.dice + 9) + 1)), Fraction(0))
 

@@ -47,7 +47,7 @@ class Row:
         """Of a squad, whoever acts next."""
         return min(self.fighters, key=lambda each: each.condition.hindrance)
 
-    @property
+    @cached_property
     def rolls(self) -> dict[str, Check]:
         """Its plain rolls, without those that it has no dice for even when unhurt."""
         actor = self.fighter.actor
