@@ -14,9 +14,10 @@ from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
 from characters.sheet.holdings import Currency, balances_of, stats_of
-from characters.sheet.ledger import Entry, Line
+from characters.sheet.ledger import RESTATEMENTS, Entry, Line
 from characters.training.models import Training
 from d6.sheet import Sheet
+from d6.stats import FALLEN
 
 OUTCOMES = (Entry.Kind.GAIN, Entry.Kind.FAILED_ROLL, Entry.Kind.TEACHERS_DSP)
 # Tied to a step, but able to go without it.
@@ -32,7 +33,7 @@ class Dependents:
         self.steps: set[Training] = set()
         """The steps that go whole."""
         self.rebates: dict[Entry, Sums] = {}
-        """What to give back, or take, for an entry that stays but took whatever there was: see `_rebates`."""
+        """What to give back, or take, for an entry that stays but would have had other sums: see `_rebates`."""
         self.days_due: Counter[Entry] = Counter()
         """By rush: the days at hand that its step, which stays finished, now takes instead."""
         # An atonement falls due in a downtime, but is no part of what the GM granted.
@@ -278,7 +279,7 @@ class Dependents:
 
     def _rebates(self, character: int) -> dict[Entry, Sums]:
         """An award repays whatever is owed, and a redemption takes whatever is held. That may now be another sum."""
-        kept, rebates = list(self._kept(character)), dict[Entry, Sums]()
+        kept, rebates = list(self._kept(character)), dict(self._pay_of_the_fallen(character))
 
         def taken(entry: Entry, currency: Currency) -> int:
             earlier = (other for other in kept if other.cause_id == entry.pk and other.is_rebate)
@@ -302,6 +303,17 @@ class Dependents:
                 never_held.subtract(rebate)
                 rebates |= {entry: rebate} if any(rebate.values()) else {}
         return rebates
+
+    def _pay_of_the_fallen(self, character: int) -> Iterator[tuple[Entry, Sums]]:
+        """They get a CP for each Dark Side Point, which may now have come with no fall, or with no redemption."""
+        change = 0  # for each point
+        for entry in (entry for entry in self._history if entry.character_id == character):
+            points = self._amounts[entry][Currency.DSP]
+            if change and points > 0 and entry not in self._gone and entry.kind not in RESTATEMENTS:
+                yield entry, Counter({Currency.CP: change * points})
+            for kind, name, before, after in entry.raw_changes:
+                if (kind, name) == FALLEN:
+                    change = change + before - after if entry in self._gone else 0
 
 
 def _is_full_refund(entry: Entry) -> bool:

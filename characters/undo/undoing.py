@@ -172,7 +172,9 @@ def _unwind(dependents: Dependents, by: User, reason: str) -> None:
 
 def _rebate(cause: Entry, amounts: Counter[Currency], by: User, reason: str) -> None:
     if amounts:
-        summary = f"#{cause.sequence} would have taken {'less' if +amounts else 'more'}: {cause}"
+        took = cause.kind in (Entry.Kind.AWARD, Entry.Kind.REDEMPTION)
+        gain, loss = ("taken less", "taken more") if took else ("given more", "given less")
+        summary = f"#{cause.sequence} would have {gain if +amounts else loss}: {cause}"
         Entry.objects.record(
             cause.character, Entry.Kind.CORRECTION, summary, by=by, amounts=amounts, reason=reason, cause=cause
         )

@@ -153,6 +153,34 @@ def test_the_fallen_get_no_award_but_a_point_for_each_dark_side_point(table):
     assert (points(ana), Question.objects.count()) == ((12, 2, 8), 0)
 
 
+def test_undoing_a_fall_takes_back_what_later_points_paid(table):
+    ana = jedi(table, 6)
+    dark_side.declare_fallen(ana, by=table.gm)
+    later = darken(table, ana, 2)
+    undoing.undo(ana.entries.get(kind=Entry.Kind.FALL), by=table.gm)
+    assert points(ana) == (10, 2, 8)
+    undoing.undo(later, by=table.gm)
+    assert points(ana) == (10, 2, 6)
+
+
+def test_undoing_a_fall_takes_along_what_only_its_points_could_buy(table):
+    ana = jedi(table, 6)
+    dark_side.declare_fallen(ana, by=table.gm)
+    darken(table, ana, 2)
+    spent = Entry.objects.adjust(ana, {Currency.CP: -11}, by=table.gm, reason="A bribe.")
+    fall = ana.entries.get(kind=Entry.Kind.FALL)
+    assert undoing.undo(fall, by=table.gm) == [fall, spent]
+    assert points(ana) == (10, 2, 8)
+
+
+def test_undoing_a_redemption_pays_for_the_points_that_came_after_it(table):
+    ana = table.character(fallen=True, dsp=6, **JEDI)
+    dark_side.redeem(ana, by=table.gm)
+    darken(table, ana, 2)
+    undoing.undo(ana.entries.get(kind=Entry.Kind.REDEMPTION), by=table.gm)
+    assert points(ana) == (12, 2, 8)
+
+
 @pytest.mark.parametrize("dsp", [3, 9])
 def test_redemption_takes_all_points_and_leaves_five(table, dsp):
     ana = table.character(fallen=True, dsp=dsp, **JEDI)
