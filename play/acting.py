@@ -25,7 +25,7 @@ from play.roster import Roster
 
 
 class Act:
-    """A move in the making. Nothing but its rolls is written until `finish`."""
+    """A move in the making. Nothing is written until `finish`."""
 
     def __init__(
         self,
@@ -115,6 +115,7 @@ class Act:
             dice=self.dice,
             round=self.round,
             key=f"character {character.pk}: {what or label}",
+            commit=False,
             **details,
         )
         self.rolls.append(roll)
@@ -134,8 +135,9 @@ class Act:
             )
         move.summary, move.after = summary, stored(self.condition)
         move.save()
-        if self.rolls:
-            Roll.objects.filter(pk__in=[roll.pk for roll in self.rolls]).update(move=move)
+        for roll in self.rolls:
+            roll.move = move
+            roll.save()
         for question in self._questions:
             Question.objects.put(move, *question)
         if not unnoticed:

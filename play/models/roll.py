@@ -44,11 +44,13 @@ class RollQuerySet(LogQuerySet["Roll"]):
         wild: bool = True,
         dice: Random = DICE,
         key: str = "",
+        commit: bool = True,
         **details: Any,
     ) -> "Roll":
         """Throw a pool and log it. The caller holds the campaign's lock, and has checked the actor.
 
         If a player took back a roll with this `key`, its dice come again. A secret roll must be news to them.
+        Without `commit`, the caller saves it.
         """
         if obstacle := working.obstacle:
             raise obstacle
@@ -59,7 +61,8 @@ class RollQuerySet(LogQuerySet["Roll"]):
             self.filter(pk=kept.pk).update(kept=False)
             spare = seen.plain[len(thrown.plain) :]
             details |= {"spare": spare, "returned": kept.returned, "first_thrown_at": kept.thrown_at}
-        return self._log(campaign, working, thrown, who=who, label=label, secret=secret, actor=by, key=key, **details)
+        details |= {"who": who, "label": label, "secret": secret, "actor": by, "key": key}
+        return self._log(campaign, working, thrown, commit, **details)
 
     def keep(self) -> None:
         """A player is taking these back, so their dice wait for the same roll to be made again."""
@@ -81,10 +84,10 @@ class RollQuerySet(LogQuerySet["Roll"]):
         """Log what happened with no dice at all."""
         return self._log(campaign, Working(()), NO_DICE, who=who, label=label, outcome=outcome, actor=by, **details)
 
-    def _log(self, campaign: Campaign, working: Working, thrown: Throw, **details: Any) -> "Roll":
+    def _log(self, campaign: Campaign, working: Working, thrown: Throw, commit: bool = True, **details: Any) -> "Roll":
         if "round" not in details:
             details["round"] = Fight.objects.running(campaign).values_list("round", flat=True).first()
-        roll = self.create(
+        roll = self.model(
             campaign=campaign,
             terms=[[cause, amount.dice, amount.pips] for cause, amount in working.terms],
             plain=thrown.plain,
@@ -92,6 +95,8 @@ class RollQuerySet(LogQuerySet["Roll"]):
             removes=thrown.removes,
             **details,
         )
+        if commit:
+            roll.save()
         roll.publish()
         return roll
 

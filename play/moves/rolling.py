@@ -57,7 +57,7 @@ def roll(
             _enter_initiative(act, place, made)
         if check.purpose.is_action:
             end_concentration(act)
-        made.move = act.finish(f"Rolled {check.label}")
+        act.finish(f"Rolled {check.label}")
         return made
 
 
@@ -70,6 +70,7 @@ def _enter_initiative(act: Act, place: Combatant, made: Roll) -> None:
     elif place.initiative is not None and not act.member.is_gm:
         act.say(f"In the fight's order {place} stays at {place.initiative}. The GM can change it.")
     else:
+        made.save()
         place.initiative, place.roll, place.precedence = made.total, made, precedence(act.actor)
         place.save(update_fields=["initiative", "roll", "precedence"])
         act.character.campaign.write.played(audience=Audience.of(secret=place.hidden), every_sheet=True)
