@@ -1,7 +1,9 @@
 """From the stored character to the one that the rules read."""
 
+import pickle
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from campaigns.caching import each_until_changed
@@ -42,16 +44,24 @@ def profiles(characters: Sequence[Character]) -> dict[int, Profile]:
     """By id, from the cache, or else with the same few queries however many they are."""
     by_id = {character.pk: character for character in characters}
 
-    def read(ids: list[int]) -> dict[int, Profile]:
+    def read(ids: list[int]) -> dict[int, bytes]:
         stats, balances, book = stats_of(ids), balances_of(ids), rulebook(characters[0].campaign, with_secrets=True)
         gear: dict[int, list[Armor | Weapon]] = {pk: [] for pk in ids}
         for model in (Armor, Weapon):
             for piece in model.objects.filter(character__in=ids).order_by("pk"):
                 gear[piece.character_id].append(piece)
         sheets = {pk: Sheet(by_id[pk].name, dict(stats[pk]), by_id[pk].species) for pk in ids}
-        return {pk: _profile(sheets[pk], balances[pk][Currency.DSP], gear[pk], book) for pk in ids}
+        return {pk: pickle.dumps(_profile(sheets[pk], balances[pk][Currency.DSP], gear[pk], book)) for pk in ids}
 
-    return each_until_changed(characters[0].campaign, Extent.SHEETS, "profile", by_id, read) if by_id else {}
+    found = each_until_changed(characters[0].campaign, Extent.SHEETS, "profile", by_id, read) if by_id else {}
+    return {pk: _unpickled(pickled) for pk, pickled in found.items()}
+
+
+@lru_cache(maxsize=256)
+def _unpickled(pickled: bytes) -> Profile:
+    """Django's cache would build every sheet in a fight anew for each request, and nobody changes a profile."""
+    profile: Profile = pickle.loads(pickled)
+    return profile
 
 
 def points_of(character: Character) -> dict[Currency, int]:

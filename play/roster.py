@@ -206,7 +206,8 @@ class Roster:
             fighter = replace(fighter, is_party=False, order=order, friendly=friendly, hidden=hidden)
         if isinstance(like, Character):
             profile = self.profile(like)
-            profile = profile._replace(sheet=replace(profile.sheet, name=name))
+            if name != profile.sheet.name:
+                profile = profile._replace(sheet=replace(profile.sheet, name=name))
             return replace(fighter, actor=profile.actor(book, condition), weapons=profile.weapons)
         if isinstance(like, Ship):
             return self._manned(fighter, like)
