@@ -18,7 +18,7 @@ from d6.stats import Kind, Stat
 
 def adventures_of(character: Character, almanac: Almanac) -> list[Adventure]:
     """Those that had not ended when the character joined."""
-    joined = character.entries.get(kind=Entry.Kind.OPENING).created_at
+    joined = character.arrived_at or character.entries.get(kind=Entry.Kind.OPENING).created_at
     return [span.adventure for span in almanac.adventures if not span.ended_at or span.ended_at > joined]
 
 

@@ -13,6 +13,13 @@ from characters.sheet.ledger import Entry
 from d6.powers import FORCE_SKILLS
 from d6.stats import Kind
 
+# These use up or give back CP that were earned all the same. An undo corrects what a later redemption took.
+SPENDING = (
+    Q(training__isnull=False)
+    | Q(kind__in=[Entry.Kind.PLAY, Entry.Kind.CALL, Entry.Kind.REDEMPTION], cp__amount__lt=0)
+    | Q(kind=Entry.Kind.CORRECTION, cause__kind=Entry.Kind.REDEMPTION)
+)
+
 
 @dataclass(frozen=True)
 class Moment:
@@ -36,14 +43,15 @@ class Timeline:
         # An atonement changes none of these figures, and one that a corrected adventure brought is dated back.
         standing = self.character.entries.standing().exclude(kind=Entry.Kind.ATONEMENT)
         entries = standing.annotate(cp=with_points).order_by("sequence")
-        rows = entries.values_list("day", "created_at", "adventure__number", "raw_changes", "training", "cp__amount")
+        columns = ("day", "created_at", "adventure__number", "raw_changes", "is_spending", "cp__amount")
+        rows = entries.annotate(is_spending=SPENDING).values_list(*columns)
         moments: dict[tuple[int, int], Moment] = {}
         force: dict[str, int] = {}
         earned = held = 0
-        for day, written_at, adventure, changes, training, points in rows:
+        for day, written_at, adventure, changes, is_spending, points in rows:
             force = force | {name: after for kind, name, _, after in changes if kind == Kind.FORCE}
             held += points or 0
-            if not training:
+            if not is_spending:
                 earned += points or 0
             day = self.almanac.day_on_ledger(self.character, day, written_at)
             # With an award undone, what it paid for may rest on a later one, and be in debt until then.

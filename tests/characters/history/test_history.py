@@ -14,7 +14,9 @@ from characters.models import Currency, Entry, Line, Opening
 from characters.rules.rulebook import rulebook
 from characters.sheet.secrets import Secrets
 from characters.undo import undoing
+from play.moves import dark_side, rolling
 from tests.cast import fresh, numbers, pip, skill
+from tests.play.playing import roll
 
 
 def timeline(table, character):
@@ -50,6 +52,14 @@ def test_the_timeline_follows_force_skills_and_points_until_today(table, ana, ma
 def test_a_refund_is_not_earnings(table, ana):
     table.approved(ana, pip("control")).cancel(by=table.player)
     assert points(table, ana) == [(1, 20, 20)]
+
+
+def test_points_spent_on_a_roll_or_lost_to_a_redemption_were_earned_all_the_same(table):
+    ana = table.character(cp=10, fallen=True)
+    rolling.buy_a_die(ana, roll(ana, "dodge", 3, 3, 3).pk, by=table.player)
+    assert points(table, ana) == [(1, 10, 9)]
+    dark_side.redeem(ana, by=table.gm, reason="She turned back")
+    assert points(table, ana) == [(1, 10, 0)]
 
 
 def test_what_was_undone_leaves_no_spike(table, ana):
