@@ -10,14 +10,18 @@ from django.db.models import Manager
 from campaigns.models import Campaign, Event, User
 from campaigns.refusal import Code, Refusal
 from characters.creation.draft import Draft
+from characters.creation.opening import Opening
 from characters.house_rules.skill_uses import uses_of
 from characters.rules.models import THE_FORCE
 from characters.rules.rulebook import rulebook, templates
+from characters.sheet.character import ACCEPTED
+from characters.sheet.holdings import stats_of
 from d6.powers import FORCE_SKILLS, slugify
 from d6.rulebook import Rulebook
+from d6.sheet import Sheet
 from d6.skills import parse_needs
 from d6.species import BONUS_TARGETS
-from d6.stats import ATTRIBUTES, Kind, parent_skill
+from d6.stats import ATTRIBUTES, Kind, Stat, parent_skill
 from d6.words import listed, sentence
 from powers import tables
 
@@ -130,9 +134,25 @@ class CampaignTables:
             stranded += [f"the power {power.name}" for power in powers if name in power.skills]
             becomes = {Kind.SKILL: "an ordinary skill", Kind.ADVANCED: "advanced", Kind.FORCE: "a Force skill"}
             _refuse_if_used(name, stranded, f"it can't become {becomes[kind]}" if kind else "it can't be removed")
+        elif (attribute := after.attribute_of(stat := Stat(Kind.SKILL, name))) != before.attribute_of(stat):
+            # A sheet holds a skill's total, which would then be worse than having no training at all.
+            below = (f"{sheet.name}'s sheet" for sheet in self._sheets_with(name) if _is_below(sheet, name, attribute))
+            if places := _at_most_five(below):
+                text = f"{sentence(name)} would be below {str(attribute).title()} on {places}. Correct it there first."
+                raise Refusal(text, field="attribute", code=Code.IN_USE)
         if stuck := _out_of_reach(after):
             text = f"Nobody could then meet the prerequisites of {listed(stuck)}. Change what is needed first."
             raise Refusal(text, field="needs")
+
+    def _sheets_with(self, skill: str) -> list[Sheet]:
+        """Those that may have it, with all that wait for the GM."""
+        holders = self.campaign.characters.filter(stat_rows__name__startswith=skill).distinct()
+        stats = stats_of([holder.pk for holder in holders])
+        waiting = Opening.objects.filter(character__campaign=self.campaign).exclude(character__status__in=ACCEPTED)
+        return [
+            *(Sheet(holder.name, stats[holder.pk]) for holder in holders),
+            *(opening.sheet() for opening in waiting.select_related("character")),
+        ]
 
     def _users_of(self, table: OwnTable, name: str) -> list[str]:
         campaign = self.campaign
@@ -188,8 +208,16 @@ def _out_of_reach(book: Rulebook) -> list[str]:
     return sorted(book.skills.keys() - reached)
 
 
+def _is_below(sheet: Sheet, skill: str, attribute: str | None) -> bool:
+    ratings = sheet.all(Kind.SKILL) | sheet.all(Kind.SPECIALIZATION)
+    return any(pips < sheet.attribute(attribute or "") for name, pips in ratings.items() if parent_skill(name) == skill)
+
+
 def _refuse_if_used(name: str, places: Iterable[str], outcome: str) -> None:
-    if places := list(dict.fromkeys(places)):
-        named = places if len(places) <= 5 else [*places[:4], f"{len(places) - 4} more"]
-        text = f"{sentence(name)} is used by {listed(named)}, so {outcome}. Take it off there first."
-        raise Refusal(text, code=Code.IN_USE)
+    if named := _at_most_five(places):
+        raise Refusal(f"{sentence(name)} is used by {named}, so {outcome}. Take it off there first.", code=Code.IN_USE)
+
+
+def _at_most_five(places: Iterable[str]) -> str:
+    places = list(dict.fromkeys(places))
+    return listed(places if len(places) <= 5 else [*places[:4], f"{len(places) - 4} more"])

@@ -126,6 +126,14 @@ def test_a_skill_in_use_can_move_but_not_become_advanced(table, own, use):
     assert rulebook(table.campaign).skills["con"] == Skill("con", "knowledge")
 
 
+@pytest.mark.parametrize(("entered", "name"), [("character", "con"), ("character", "con: lies"), ("submitted", "con")])
+def test_a_skill_cannot_move_under_an_attribute_that_is_above_it(table, own, entered, name):
+    getattr(table, entered)(knowledge="4D", technical="3D+1", skills={name: "3D+1"})
+    with refused(Code.IN_USE):
+        own.save_skill("con", "knowledge", by=table.gm)
+    own.save_skill("con", "technical", by=table.gm)
+
+
 def test_going_back_to_a_built_in_skill_strands_nobody(table, own):
     own.save_skill("medicine", "technical", by=table.gm)
     in_a_draft(table, Choice(Kind.SKILL, "medicine", 1))
