@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from d6.house_rules import HouseRules
@@ -61,6 +61,13 @@ class Rulebook:
             for stat in sorted(held, key=lambda stat: (parent_skill(stat.name), stat.name))
             if (skill := self.skills.get(parent_skill(stat.name))) and skill.attribute == attribute
         }
+
+    def with_needed_skills(self, names: Iterable[str]) -> set[str]:
+        """These skills, and all that the prerequisites of the advanced ones name."""
+        for name in (reached := list(set(names))):
+            needs = self.skills[name].needs if name in self.skills else ()
+            reached += {skill for need in needs for skill, _ in need.options}.difference(reached)
+        return set(reached)
 
     def picks_for(self, power: str) -> int:
         return len(self.powers[power].skills) if self.rules.pick_per_skill else 1

@@ -7,16 +7,17 @@ from itertools import count
 from campaigns import batch
 from campaigns.models import Campaign, Member, Role, User
 from campaigns.refusal import Code, Refusal
-from characters.creation.numbers import Numbers
+from characters.creation.numbers import NewPower, Numbers, require_a_place_for_each_skill
 from characters.creation.opening import Opening
 from characters.gear.models import Armor, Item, Weapon
-from characters.rules.rulebook import rulebook
+from characters.rules.rulebook import rulebook, rulebook_for
 from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.holdings import Currency
 from characters.sheet.portrait import Portrait
 from characters.sheet.story import COUNT, GM_NOTES, NAME, PASSAGES, Story
 from d6.stats import RATINGS, parent_skill
+from powers.own import SOURCE
 
 NOT_NEW = "This is a copy of a character who has been in play, with all that they have earned."
 
@@ -40,7 +41,7 @@ def copy_character(original: Character, into: Campaign, *, name: str = "", by: U
         name = name or spare_name(original.name, there)
         copy = Opening.objects.enter(
             into,
-            _numbers(original, into),
+            _numbers(original, there),
             {"name": name, "species": original.species, "past_teachers": original.past_teachers},
             by=by,
             kind=Character.Kind(original.kind),
@@ -79,20 +80,25 @@ def spare_name(name: str, member: Member) -> str:
     return next(numbered for number in count(2) if (numbered := f"{stem} {number}").casefold() not in taken)
 
 
-def _numbers(original: Character, into: Campaign) -> Numbers:
+def _numbers(original: Character, there: Member) -> Numbers:
     """Training stays behind, so its days do too, and what was paid for unfinished steps comes back."""
-    stats, held = original.sheet().stats, original.balances()
+    sheet, held = original.sheet(), original.balances()
     for step in original.trainings.open():
         held[Currency.CP] += step.refund()
         held[Currency.CREDITS] += step.parts if step.is_approved else 0
     del held[Currency.DAYS]
     balances = {currency: amount for currency, amount in held.items() if amount}
 
-    book = rulebook(into, with_secrets=True)  # only its skills are read
-    names = [stat.name for stat in stats if stat.kind in RATINGS] + [weapon.skill for weapon in original.weapons.all()]
-    unknown = set(map(parent_skill, names)) - {*book.skills, *book.force_skills}
-    own_skills = original.campaign.own_skills.filter(name__in=unknown)
-    return Numbers(stats, balances, tuple(skill.as_skill() for skill in own_skills))
+    ours, theirs = rulebook(original.campaign, with_secrets=True), rulebook_for(there)
+    powers = [ours.powers[name] for name in sheet.powers if name in ours.powers and name not in theirs.powers]
+    powers = [power for power in powers if power.source == SOURCE]
+    names = [stat.name for stat in sheet.stats if stat.kind in RATINGS]
+    names += [weapon.skill for weapon in original.weapons.all()] + [skill for each in powers for skill in each.skills]
+    unknown = ours.with_needed_skills(map(parent_skill, names)) - {*theirs.skills, *theirs.force_skills}
+    own_skills = tuple(skill.as_skill() for skill in original.campaign.own_skills.filter(name__in=unknown))
+    numbers = Numbers(sheet.stats, balances, own_skills, tuple(NewPower(each.name, each.skills) for each in powers))
+    require_a_place_for_each_skill(sheet, numbers.extend(theirs))
+    return numbers
 
 
 @batch.collect()

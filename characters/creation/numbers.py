@@ -5,12 +5,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from campaigns.models import Campaign
+from campaigns.refusal import Code, Refusal
+from characters.rules.models import THE_FORCE
 from characters.rules.rulebook import rulebook
 from characters.sheet.holdings import Currency
 from d6.powers import Catalogue, Power
 from d6.rulebook import Rulebook
+from d6.sheet import Sheet
 from d6.skills import Skill, parse_needs, write_needs
 from d6.stats import Stat
+from d6.words import listed
 from powers.own.catalogue import blank
 from powers.own.values import Values, power_from, values_of
 
@@ -44,7 +48,12 @@ class Numbers:
         """The rulebook as it will be once these numbers are accepted."""
         if new := [power.as_power() for power in self.own_powers if not book.powers.find(power.name)]:
             book = replace(book, powers=Catalogue([*book.powers.values(), *new]))
-        return replace(book, skills={**{skill.name: skill for skill in self.own_skills}, **book.skills})
+        skills = [skill for skill in self.own_skills if skill.name not in (*book.skills, *book.force_skills)]
+        return replace(
+            book,
+            skills={**{skill.name: skill for skill in skills if skill.attribute != THE_FORCE}, **book.skills},
+            force_skills=(*book.force_skills, *(skill.name for skill in skills if skill.attribute == THE_FORCE)),
+        )
 
     def add_own_skills(self, campaign: Campaign) -> None:
         if not self.own_skills:
@@ -75,4 +84,14 @@ class Numbers:
                 for name, attribute, advanced, needs in stored.get("own_skills", ())
             ),
             tuple(NewPower(name, tuple(skills), text) for name, skills, text in stored.get("own_powers", ())),
+        )
+
+
+def require_a_place_for_each_skill(sheet: Sheet, book: Rulebook) -> None:
+    """Of a character from another campaign. A rating that the rulebook doesn't list is never shown or rolled."""
+    if unknown := sorted(str(stat) for stat in sheet.stats if not book.lists(stat)):
+        raise Refusal(
+            f"{sheet.name} has {listed(unknown[:5])}, which this campaign lacks, or has as another kind of skill.",
+            "Its GM can put that right under “Species and skills”.",
+            code=Code.UNKNOWN_NAME,
         )

@@ -1,6 +1,6 @@
 """How a character from elsewhere fits this campaign's rules. Where both have a rule by one name, ours stands."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from campaigns.models import Campaign
@@ -14,9 +14,9 @@ from characters.sheet.game import game_of
 from characters.training.lookahead import Place
 from characters.training.models import Queue
 from d6.house_rules import HouseRules
-from d6.powers import slugify, spelling
+from d6.powers import Catalogue, slugify, spelling
 from d6.settings import SETTINGS
-from d6.stats import HELD
+from d6.stats import HELD, Kind
 from d6.training import Advance
 from d6.training.steps import ABOUT_THE_TEACHER
 from d6.words import counted, listed
@@ -65,14 +65,28 @@ def new_rules(archive: Archive, campaign: Campaign) -> dict[str, list[Row]]:
     return new
 
 
-def require_a_place_for_each_skill(character: Character) -> None:
-    book = rulebook(character.campaign)
-    if unknown := sorted(str(stat) for stat in character.sheet().stats if not book.lists(stat)):
-        raise Refusal(
-            f"{character} has {listed(unknown[:5])}, which this campaign lacks, or has as another kind of skill.",
-            "Its GM can put that right under “Species and skills”.",
-            code=Code.UNKNOWN_NAME,
-        )
+def respelled(archive: Archive, campaign: Campaign) -> Archive:
+    """With this campaign's spelling of the own powers and species that both have. Sheets name them exactly."""
+    ours = Catalogue(lore(campaign).amended.powers.values())
+    theirs = {row["name"] for table in ("own_powers", "stats") for row in archive[table]}
+    found = {row["name"]: ours.find(row["name"]) for row in archive["own_powers"]}
+    names = {name: power.name for name, power in found.items() if power and power.name not in theirs}
+    species = {slugify(name): name for name in rulebook(campaign).species} if archive["own_species"] else {}
+
+    def named(kind: str, name: str) -> str:
+        return names.get(name, name) if kind in (Kind.POWER, Kind.PICKS) else name
+
+    changes: dict[str, Callable[[Row], Row]] = {
+        "characters": lambda row: {"species": species.get(slugify(row["species"]), row["species"])},
+        "stats": lambda row: {"name": named(row["kind"], row["name"])},
+        "entries": lambda row: {"changes": [[kind, named(kind, name), *rest] for kind, name, *rest in row["changes"]]},
+        "training": lambda row: {"power": named(Kind.POWER, row["power"])},
+        "plans": lambda row: {"powers": [named(Kind.POWER, name) for name in row["powers"]]},
+    }
+    if not (names or species):
+        return archive
+    rows = {table: [row | change(row) for row in archive[table]] for table, change in changes.items()}
+    return replace(archive, rows=archive.rows | rows)
 
 
 def remarks_on_rules(archive: Archive, campaign: Campaign) -> Iterator[str]:
@@ -83,6 +97,7 @@ def remarks_on_rules(archive: Archive, campaign: Campaign) -> Iterator[str]:
             yield f"Added to this campaign's own {NOUNS[table]}: {listed(added)}."
         if duplicates := [row["name"] for row in archive[table] if row["name"] not in added]:
             yield f"This campaign has {listed(duplicates)} too. Its rules apply, and not those in the file."
+    archive = respelled(archive, campaign)
     held = {row["name"] for row in archive["stats"] if row["kind"] in ("power", "picks")}
     held |= {step["power"] for step in archive["training"] if step["power"]}
     if secrets := sorted(held & lore(campaign).unfound):

@@ -7,9 +7,11 @@ from django.utils import timezone
 
 from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Code, Refusal
+from characters.creation.numbers import require_a_place_for_each_skill
 from characters.models import Character, Entry, Opening
+from characters.rules.rulebook import rulebook
 from d6.house_rules import HouseRules
-from exchange.archive.compatibility import new_rules, require_a_place_for_each_skill
+from exchange.archive.compatibility import new_rules, respelled
 from exchange.archive.document import Archive
 from exchange.archive.exporting import withhold_secrets
 from exchange.archive.storing import Given, audit, store
@@ -38,6 +40,7 @@ def place_character(archive: Archive, member: Member, *, kept: bool = False) -> 
     campaign = member.campaign
     require_same_game(archive, campaign)
     campaign.write.changes_tables()
+    archive = respelled(archive, campaign)
     subject, *teachers = archive["characters"]
     Character.objects.require_room(member)
     if not member.is_gm:
@@ -63,7 +66,7 @@ def place_character(archive: Archive, member: Member, *, kept: bool = False) -> 
         reason = f"Taught {character} in {archive.campaign['name']}, and is here in name only."
         Entry.objects.record(teacher, Entry.Kind.OPENING, "Opening sheet", by=member.user, reason=reason)
     audit(stored, archive)
-    require_a_place_for_each_skill(character)
+    require_a_place_for_each_skill(character.sheet(), rulebook(campaign))
     return character
 
 

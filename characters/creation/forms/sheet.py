@@ -1,6 +1,7 @@
 """The form that takes a whole sheet, and the GM's correction of one."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -10,12 +11,15 @@ from characters.creation.forms.force import ForceForm
 from characters.creation.forms.power_lines import read_new_powers, write_new_powers
 from characters.creation.forms.skill_lines import SkillLine, read_lines, write_lines
 from characters.creation.numbers import NewPower, Numbers
+from characters.rules.rulebook import rulebook_for
 from characters.sheet.character import DETAILS, Character
 from characters.sheet.fields import MOST_CREDITS, CountField, DiceField, ReasonField
-from characters.sheet.holdings import Currency
+from characters.sheet.holdings import MOST_POINTS, Currency
 from d6.dice import code
+from d6.rulebook import Rulebook
 from d6.sheet import Sheet
-from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat
+from d6.skills import Skill
+from d6.stats import ATTRIBUTES, FALLEN, FORCE_SENSITIVE, MOVE, Kind, Stat, parent_skill
 
 ON_THE_SHEET = (Currency.CP, Currency.FP, Currency.DSP, Currency.CREDITS)
 
@@ -56,12 +60,16 @@ class SheetForm(ForceForm):
         character: Character | None = None,
         numbers: Numbers | None = None,
         new_powers: bool = False,
+        book: Rulebook | None = None,
         **kwargs: Any,
     ) -> None:
         own_powers = numbers.own_powers if numbers else ()
         unlisted = {Stat(Kind.POWER, power.name): 0 for power in own_powers}
         sheet = Sheet("", numbers.stats).with_values(unlisted) if numbers else None
-        super().__init__(*args, member=member, sheet=sheet, **kwargs)
+        self._shown = numbers or Numbers()
+        book = book or rulebook_for(member)
+        book = replace(book, force_skills=Numbers(own_skills=self._shown.own_skills).extend(book).force_skills)
+        super().__init__(*args, member=member, sheet=sheet, book=book, **kwargs)
         self.character, self._new_powers = character, own_powers
         self.lines: list[SkillLine] = []
         for attribute in ATTRIBUTES:
@@ -90,7 +98,10 @@ class SheetForm(ForceForm):
         for attribute in ATTRIBUTES:
             self.initial[attribute] = sheet.attribute(attribute)
             self.initial[f"{attribute}_skills"] = write_lines(sheet, attribute, book, numbers.own_skills)
-        self.initial.update({currency.value: numbers.balances.get(currency, 0) for currency in ON_THE_SHEET})
+        for currency in ON_THE_SHEET:
+            held = self.initial[currency.value] = numbers.balances.get(currency, 0)
+            if self.character and held > (MOST_CREDITS if currency == Currency.CREDITS else MOST_POINTS):
+                self.fields[currency.value] = CountField(currency.label, most=held)  # awards may add up to more
         self.initial.update(
             move=sheet.move,
             force_sensitive=sheet.force_sensitive,
@@ -104,6 +115,8 @@ class SheetForm(ForceForm):
         return Character.Kind(self.character.kind) if self.character else Character.Kind.PLAYER
 
     def clean_life_web(self) -> list[str]:
+        if self.character and self.cleaned_data["life_web"] == self.initial.get("life_web"):
+            return list(Sheet("", self._shown.stats).all(Kind.LIFE_WEB))  # a name may have a comma in it
         species = [name for part in self.cleaned_data["life_web"].split(",") if (name := part.strip())]
         if any(len(name) > 50 for name in species):
             raise forms.ValidationError("A species' name has at most 50 letters. Put commas between them.")
@@ -113,9 +126,10 @@ class SheetForm(ForceForm):
         picks = {}
         for part in filter(str.strip, self.cleaned_data["picks"].split(",")):
             match = re.fullmatch(r"(.+) ([1-9])", part.strip())
-            if not match or not (power := self.book.powers.find(match[1])):
+            power = self.book.powers.find(match[1]) if match else None
+            if not match or not (power or Stat(Kind.PICKS, match[1]) in self._shown.stats):
                 raise forms.ValidationError(f"“{part.strip()}” should be a power and its picks, like “Affect Mind 2”.")
-            picks[power.name] = int(match[2])
+            picks[power.name if power else match[1]] = int(match[2])
         return picks
 
     def clean_own_powers(self) -> tuple[NewPower, ...]:
@@ -125,12 +139,13 @@ class SheetForm(ForceForm):
             raise forms.ValidationError(str(error)) from None
 
     def clean(self) -> None:
+        held = self._shown.stats if self.character else ()
         for attribute in ATTRIBUTES:
             if self.kind == Character.Kind.PLAYER and self.cleaned_data.get(attribute, 1) in (None, 0):
                 self.add_error(attribute, "Enter its code, like 3D+1.")
             field = f"{attribute}_skills"
             try:
-                for line in read_lines(self.cleaned_data.get(field, ""), attribute, self.book):
+                for line in read_lines(self.cleaned_data.get(field, ""), attribute, self.book, held):
                     self._take(line)
             except ValueError as error:
                 self.add_error(field, str(error))
@@ -153,11 +168,21 @@ class SheetForm(ForceForm):
         stats |= self.force_stats()
         stats |= {Stat(Kind.LIFE_WEB, species): 1 for species in data["life_web"]}
         stats |= {Stat(Kind.PICKS, name): n for name, n in data.get("picks", {}).items() if name not in data["powers"]}
-        own = {line.skill.name: line.skill for line in self.lines if line.skill.name not in self.book.skills}
         typed = {power: self.book.powers.find(power.name) for power in data.get("own_powers", ())}
         stats |= {Stat(Kind.POWER, (known or power).name): 1 for power, known in typed.items()}
         balances = {currency: data[currency.value] for currency in ON_THE_SHEET}
-        return Numbers(stats, balances, tuple(own.values()), tuple(power for power in typed if not typed[power]))
+        if owed := self._shown.balances.get(Currency.OWED):  # the form has no field for it
+            balances[Currency.OWED] = owed
+        return Numbers(stats, balances, self._own_skills(), tuple(power for power in typed if not typed[power]))
+
+    def _own_skills(self) -> tuple[Skill, ...]:
+        """A copy brings more than lines can say: prerequisites, Force skills, and skills that only a weapon uses."""
+        brought = {skill.name: skill for skill in self._shown.own_skills}
+        listed = {parent_skill(stat.name) for stat in self._shown.stats if stat.kind != Kind.FORCE}
+        own = {name: skill for name, skill in brought.items() if name not in listed}
+        for skill in (line.skill for line in self.lines if line.skill.name not in self.book.skills):
+            own[skill.name] = replace(skill, needs=brought.get(skill.name, skill).needs) if skill.advanced else skill
+        return tuple(own.values())
 
 
 class CorrectionTerms(forms.Form):

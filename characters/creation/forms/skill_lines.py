@@ -1,7 +1,7 @@
 """Reads and writes the skills under an attribute as people list them: `blaster 4D+1, dodge 3D+2`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -27,9 +27,22 @@ class SkillLine:
     rating: int
 
 
-def read_lines(text: str, attribute: str, book: Rulebook) -> Iterator[SkillLine]:
-    """Raises ValueError, in words fit to show, at the first line that can't be read."""
-    for line in filter(None, (" ".join(part.split()) for part in re.split(r"[\n;,]", text))):
+def read_lines(text: str, attribute: str, book: Rulebook, held: Iterable[Stat] = ()) -> Iterator[SkillLine]:
+    """Raises ValueError, in words fit to show, at the first line that can't be read.
+
+    A specialization that is `held` is known by its name, even one with a comma or a code in it.
+    """
+    known = {str(stat): stat for stat in held if stat.kind == Kind.SPECIALIZATION}
+    for line in text.splitlines():
+        name, _, rating = line.strip().rpartition(" ")
+        if (stat := known.get(name)) and (skill := book.skills.get(parent_skill(stat.name))):
+            yield SkillLine(skill, stat, parse_rating(rating.rstrip(".,;")))
+        else:
+            yield from _read_list(line, attribute, book)
+
+
+def _read_list(text: str, attribute: str, book: Rulebook) -> Iterator[SkillLine]:
+    for line in filter(None, (" ".join(part.split()) for part in re.split("[;,]", text))):
         if len(line) > LONGEST_SPECIALIZATION or len(_CODE.findall(line)) > 1:
             raise ValueError(f"“{line[:40]}” is more than one skill. Put each skill on its own line.")
         if not (match := _LINE.fullmatch(line.rstrip("."))) or not match["name"]:

@@ -6,11 +6,12 @@ from django.urls import reverse
 from campaigns.models import Campaign
 from characters.creation.forms.sheet import CorrectionForm
 from characters.creation.forms.skill_lines import read_lines
-from characters.models import Character
+from characters.creation.numbers import Numbers
+from characters.models import Character, Currency, Opening
 from characters.rules.rulebook import default_rulebook, rulebook
 from d6.dice import code
-from d6.stats import ATTRIBUTES
-from tests.cast import cp, fresh, rating
+from d6.stats import ATTRIBUTES, Kind, Stat
+from tests.cast import cp, fresh, rating, stats
 
 SHEET = {"name": "Ana", **dict.fromkeys(ATTRIBUTES, "3d"), "cp": "7", "move": "10"}
 
@@ -127,6 +128,22 @@ def test_saving_the_correction_form_untouched_changes_nothing(table, enter, sign
     form = CorrectionForm(member=fresh(table.campaign).member(table.gm), character=ana)
     assert signed_in(table.gm).post(reverse("correct", args=[ana.pk]), as_sent(form)).status_code == 302
     assert ana.entries.count() == 1
+
+
+def test_a_correction_keeps_what_could_not_be_typed_in(table, signed_in):
+    odd = {
+        Stat(Kind.SPECIALIZATION, "scholar: art, music"): 12,
+        Stat(Kind.SPECIALIZATION, "droid repair: 3d-4x"): 12,
+        Stat(Kind.LIFE_WEB, "Nikto, red"): 1,
+        Stat(Kind.PICKS, "Force Push"): 1,
+    }
+    ana = Opening.objects.enter(table.campaign, Numbers(stats() | odd, {Currency.CP: 10_001}), {}, by=table.gm)
+    table.house_rules(reup_powers=False)
+    sent = as_sent(CorrectionForm(member=fresh(table.campaign).member(table.gm), character=ana))
+    signed_in(table.gm).post(reverse("correct", args=[ana.pk]), sent | {"name": "Ana", "fp": 3, "reason": "Missed"})
+    correction = ana.entries.last()
+    assert correction.amounts == {Currency.FP: 3}
+    assert correction.changes == []
 
 
 def test_a_stale_correction_comes_back_typed_and_says_what_changed(table, ana, signed_in):
