@@ -86,7 +86,7 @@ class PowerUse(Stake):
             raise Refusal(f"{self.power} is no longer in this campaign.", code=Code.GONE)
         use = Use(power, self.answers, self.purpose, self.slowly, self.attribute, self.hours, self.target_scale)
         use = replace(use, in_fight=self.in_fight)
-        if self.purpose and not use.rolls:
+        if len(use.rolls_due(actor.condition)) != len(self.difficulties):
             raise Refusal(f"{power.name} no longer has that roll.", code=Code.GONE)
         if any(roll.while_up for roll in use.rolls):
             # What is thrown is what was lifted: the roll goes on from the power's own circumstances.

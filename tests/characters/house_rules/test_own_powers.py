@@ -5,7 +5,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
-from campaigns.refusal import Refusal
+from campaigns.refusal import Code, Refusal
 from characters.creation import corrections
 from characters.house_rules.powers import CampaignPowers
 from characters.house_rules.tables import CampaignTables
@@ -14,14 +14,19 @@ from characters.rules import lore
 from characters.rules.rulebook import rulebook
 from d6.build import Choice
 from d6.planner import Goal
+from d6.power_use import Use
 from d6.powers import Catalogue
 from d6.stats import Kind
+from play.moves.powers import use_power
+from play.moves.rolling import buy_a_die
 from powers.catalogue import built_in
 from powers.own.catalogue import AmendedCatalogue
 from powers.own.values import values_of
 from tests.cast import cp, fresh, numbers, pip, power
 from tests.characters.own_powers import QUENCH, add_power, values
+from tests.d6.loaded_dice import Loaded
 from tests.powers.rolls import roll_of
+from tests.refusals import refused
 
 
 @pytest.fixture
@@ -112,6 +117,16 @@ def test_the_roller_and_the_planner_take_an_own_power(table, submit, signed_in):
     table.downtime(3)
     assert reverse("campaign_power", args=[table.campaign.pk, "quench"]) in client.get(ana.get_absolute_url()).text
     assert "A bonfire" in client.get(reverse("use_power", args=[ana.pk, "quench"])).text
+
+
+@pytest.mark.parametrize(("before", "after"), [(["control"], ["control", "sense"]), (["control", "sense"], ["sense"])])
+def test_no_die_is_bought_for_a_power_that_has_had_other_skills_since_the_roll(table, powers, before, after):
+    add_power(table, "Quench", rolls={skill: {"base": "Easy"} for skill in before})
+    ana = table.character(powers=["Quench"], control="3D", sense="3D", cp=1)
+    move = use_power(ana, Use(catalogue(table)["Quench"]), by=table.player, dice=Loaded(*[4] * 6))
+    powers.change("Quench", values(rolls={skill: {"base": "Easy"} for skill in after}), by=table.gm)
+    with refused(Code.GONE):
+        buy_a_die(ana, move.rolls.first().pk, by=table.player)
 
 
 def test_only_what_was_changed_is_stored_and_going_back_leaves_nothing(table, powers):
