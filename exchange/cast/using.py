@@ -1,6 +1,7 @@
 """Puts a library's entry into play. Each is one write by a GM."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from campaigns import batch
@@ -12,10 +13,12 @@ from characters.creation.opening import NewSheet
 from characters.gear.forms import GEAR_FORMS
 from characters.gear.models import Gear
 from characters.models import Apprenticeship, Character, Opening, Profile
+from characters.rules.lore import lore
 from characters.rules.rulebook import rulebook_for
 from characters.sheet import referee
 from characters.sheet.character import TEACHERS
-from d6.stats import FORCE_SENSITIVE, Kind, Stat
+from d6.powers import Catalogue
+from d6.stats import FORCE_SENSITIVE, RATINGS, Kind, Stat
 from exchange.cast.entries import TO_CHECK, piece_of
 from exchange.formats.parsed import WrittenCharacter, WrittenGear, WrittenShip
 from exchange.importing.matching.character import recognise
@@ -51,7 +54,7 @@ def _make(read: Recognised, written: WrittenCharacter, member: Member, tags: Ite
 
 
 def make_teacher(written: WrittenCharacter, member: Member, tags: Iterable[str]) -> tuple[Character, list[Character]]:
-    """Of the party's Force-sensitives, who are returned too. One of that name in the cast is not made again."""
+    """Of the party's Force-sensitives, who are returned too. One who is in the cast is not made again."""
     campaign = member.campaign
     with campaign.changing(member.user, audience=Audience.GMS) as gm:
         gm.require_gm()
@@ -73,7 +76,7 @@ def make_teacher(written: WrittenCharacter, member: Member, tags: Iterable[str])
 
 
 def find_or_make(written: WrittenCharacter | WrittenShip, member: Member, tags: Iterable[str]) -> Character | Ship:
-    """One of the GM's own that has its name is not made again. The caller holds the lock."""
+    """One that the GM has already is not made again. The caller holds the lock."""
     if isinstance(written, WrittenCharacter):
         return _in_the_cast(written, member, tags)
     name = recognise_ship(written, rulebook_for(member)).values["name"]
@@ -81,9 +84,18 @@ def find_or_make(written: WrittenCharacter | WrittenShip, member: Member, tags: 
 
 
 def _in_the_cast(written: WrittenCharacter, member: Member, tags: Iterable[str]) -> Character:
-    cast = member.campaign.characters.active().exclude(kind=Character.Kind.PLAYER)
+    """One who was made from this entry, or copied to it. A namesake with other ratings is somebody else."""
+    cast = member.campaign.characters.active().exclude(kind=Character.Kind.PLAYER).select_related("opening")
     read = _read(written, member)
-    return cast.filter(name=read.name, owner=None).first() or _make(read, written, member, tags)
+    wanted = _ratings(read.numbers.stats)
+    for each in cast.filter(name__regex=rf"^{re.escape(read.name)}( [0-9]+)?$", owner=None):
+        if wanted == _ratings(each.opening.numbers.stats) or wanted == _ratings(each.sheet().stats):
+            return each
+    return _make(read, written, member, tags)
+
+
+def _ratings(stats: Mapping[Stat, int]) -> dict[Stat, int]:
+    return {stat: pips for stat, pips in stats.items() if pips and stat.kind in RATINGS}
 
 
 def make_ship(written: WrittenShip, member: Member, *, is_gms: bool = False) -> Ship:
@@ -106,7 +118,8 @@ def hand_over(written: WrittenGear, member: Member, to: Character | None, *, pay
 
 
 def _read(written: WrittenCharacter, member: Member) -> Recognised:
-    read = recognise(written, rulebook_for(member))
+    every_power = Catalogue(lore(member.campaign).amended.powers.values())  # the GM's characters keep a hidden one
+    read = recognise(written, replace(rulebook_for(member), powers=every_power))
     if read.questions:
         raise Refusal(read.questions[0].text)
     return replace(read, name=read.name or "Unnamed character")

@@ -10,6 +10,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from characters.house_rules.powers import CampaignPowers
 from characters.models import Character, Currency
 from characters.rules.rulebook import rulebook
 from d6.pools import Pool
@@ -23,7 +24,7 @@ from exchange.formats.parsed import Unreadable
 from play import fights
 from play.models import Combatant, Ship
 from play.moves import attacks
-from tests.cast import fresh
+from tests.cast import fresh, rating
 from tests.exchange.archive.scenes import exported, exported_character
 from tests.pages import form_with
 from tests.play import fighting
@@ -297,6 +298,23 @@ def test_a_copy_of_a_teacher_that_is_not_alive_is_not_alive(gm, table, kind):
     twin = table.campaign.characters.get(name="Cube 2")
     assert not twin.is_living
     assert twin.sheet().stats == cube.sheet().stats
+
+
+def test_an_entry_fights_with_its_own_numbers_beside_a_namesake_and_is_made_once(gm, table):
+    gm.use("squad:empire-stormtrooper")
+    gm.load(PIRATE.replace("Pirate", "Stormtrooper"))
+    for _ in range(2):
+        gm.use(f"squad:{gm.entry('Stormtrooper').key}")
+    places = Combatant.objects.order_by("pk")
+    assert [rating(place.character, "strength") for place in places] == ["2D", "3D", "3D"]
+    assert table.campaign.characters.count() == 2
+
+
+def test_an_entry_keeps_a_power_that_has_been_hidden_since(gm, table):
+    gm.load(f"{PIRATE}Force Skills: Sense 3D\nForce Powers: Life Web (Rodian)\n")
+    CampaignPowers(table.campaign).hide("Life Web", True, by=table.gm)
+    gm.use(f"character:{gm.entry('Pirate').key}")
+    assert table.campaign.characters.get().sheet().powers == ["Life Web"]
 
 
 def test_a_pastes_own_skill_power_and_secret_come_along(gm, table):
