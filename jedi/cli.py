@@ -1,6 +1,7 @@
 """The `jedi-tracker` command."""
 
 import argparse
+import atexit
 import gc
 import os
 import signal
@@ -21,6 +22,7 @@ NOT_ON_WINDOWS = "The site doesn't run on Windows itself. Use the container or W
 def main(argv: Sequence[str] | None = None) -> int:
     options = vars(parser().parse_args(argv))
     gc.set_threshold(50_000)  # at the usual 700, a tenth of a start or an upgrade goes on collecting
+    atexit.register(gc.freeze)  # or a fifth of a short command goes on collecting as it exits
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # wind down just as for Ctrl-C
     try:
         if "data_dir" in options and sys.platform == "win32":
