@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 from django.test import Client
-from playwright.sync_api import expect
+from playwright.sync_api import Page, expect
 
 from tests.real_server import RealServer
 
@@ -22,6 +22,13 @@ UNWANTED_FEATURES = (
     *("OptimizationHints", "NetworkTimeServiceQuerying", "AimEnabled", "PreconnectToSearch"),
 )
 FEWER_PROCESSES = ("--in-process-gpu", "--disable-software-rasterizer", "--enable-features=NetworkServiceInProcess2")
+
+# Chromium lays out a transparent page and takes taps on it as usual, but saves a seventh of its time on drawing.
+UNDRAWN = """{
+  const undrawn = new CSSStyleSheet();
+  undrawn.replaceSync("@media screen { html { opacity: 0 } }");
+  document.adoptedStyleSheets = [undrawn];
+}"""
 
 PATIENCE = 30_000  # milliseconds; only so that a failure doesn't hang
 
@@ -58,15 +65,27 @@ def real_server(transactional_db):
     server.stop()
 
 
+def draw_only_for_screenshots(page):
+    def screenshot(**options):
+        page.evaluate("document.adoptedStyleSheets = []")
+        return Page.screenshot(page, **options)
+
+    page.add_init_script(UNDRAWN)
+    page.screenshot = screenshot
+
+
 @pytest.fixture
-def visitor(new_context, site):
+def visitor(new_context, site, pytestconfig):
     """Open a browser of someone's own, signed in if a user is given. A script error or a CSP breach fails the test."""
-    faults = []
+    faults, options = [], pytestconfig.option
+    is_watched = options.headed or {options.video, options.tracing} != {"off"}
 
     def visitor(user=None, *, phone=False, service_workers="block"):  # or each would fetch the offline copies
         device = PHONE if phone else LAPTOP
         page = new_context(base_url=site.url, service_workers=service_workers, **device).new_page()
         page.set_default_timeout(PATIENCE)
+        if not is_watched:
+            draw_only_for_screenshots(page)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         if user:
