@@ -14,7 +14,6 @@ from jedi.hosting.backup import writing
 from tests.cast import Table
 from tests.jedi.hosting.backup.restoring import restore
 
-RELEASED_SITE = "tests/jedi/hosting/backup/released/every-table/0.1.0.zip"
 NEW_PASSWORD = "one that has not leaked"
 
 pytestmark = pytest.mark.usefixtures("same_tables_are_only_emptied")
@@ -120,12 +119,18 @@ def test_a_link_that_was_off_because_its_maker_was_no_longer_a_gm_stays_off(tabl
     assert {link for link in ShareLink.objects.all() if link.works} == {kept, by_the_gm}
 
 
-def test_another_site_s_backup_loses_nothing_and_what_is_live_is_counted(db, tmp_path, capsys, pytestconfig):
+def test_another_site_s_backup_loses_nothing_and_what_is_live_is_counted(db, tmp_path, capsys):
+    with transaction.atomic():
+        elsewhere = Table()
+        ShareLink.objects.make(elsewhere.character(), by=elsewhere.player)
+        Token.objects.issue(by=elsewhere.gm, name="A bot")
+        writing.save(tmp_path / "site.zip", "1")
+        transaction.set_rollback(True)
     Table()
-    restore(pytestconfig.rootpath / RELEASED_SITE, tmp_path)
+    restore(tmp_path / "site.zip", tmp_path)
     said = capsys.readouterr().out
     assert "Kept revoked" not in said
-    assert f"Live: {ShareLink.objects.count()} share link" in said
+    assert "Live: 1 share link" in said
     assert Token.objects.exists()
     assert "Whatever was revoked after the backup was made works again" in said
 

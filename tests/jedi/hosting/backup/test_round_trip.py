@@ -9,7 +9,6 @@ from zipfile import ZipFile
 import pytest
 from django.apps import apps
 from django.db import DatabaseError, connection, transaction
-from django.db.migrations.loader import MigrationLoader
 from PIL import Image
 
 from campaigns.models import Campaign
@@ -18,7 +17,7 @@ from exchange.snapshot import snapshot
 from jedi.hosting import schema
 from jedi.hosting.backup import BackupError, tables, writing
 from jedi.hosting.backup.reading import Backup
-from tests.jedi.hosting.backup.restoring import every_row, repacked, restore
+from tests.jedi.hosting.backup.restoring import every_row, restore
 
 AWKWARD = "tab\t, line\n\\.\n, return\r, \\N, back\\slash, 'quote\", É, 光剣, 🗡"
 
@@ -70,19 +69,6 @@ def test_a_backup_holds_no_way_to_sign_in_without_a_password(table, signed_in, s
         text = b"".join(map(archive.read, archive.namelist())).decode()
     assert key not in text
     assert settings.SECRET_KEY not in text
-
-
-def test_an_earlier_release_s_backup_is_brought_up_to_date(saved, table, tmp_path):
-    def before_play(_, manifest):
-        graph = MigrationLoader(None).graph
-        later = set(graph.backwards_plan(("play", "0001_initial")))
-        manifest["migrations"] = [each for each in manifest["migrations"] if tuple(each) not in later]
-        manifest["tables"] = [each for each in manifest["tables"] if not each["name"].startswith("play_")]
-
-    restore(repacked(saved, before_play), tmp_path)
-    assert not schema.is_behind()
-    assert "play_roll" in tables.names()
-    assert table.campaign.characters.get().balances()["cp"] == 5
 
 
 @pytest.mark.django_db(transaction=True)

@@ -1,21 +1,26 @@
-"""A database that a release made upgrades whole, through every migration since.
+"""Every release's backup restores and upgrades whole. scripts/backup-fixture adds the current release's.
 
 released/every-table holds a site that its release filled more widely than the demo does: both games, a fight, imports.
 So it is the one whose every page is opened.
 """
 
+import hashlib
 import json
 from pathlib import Path
 
 import pytest
+from django.conf import global_settings
 from django.db import connection
 
 from campaigns.models import Member
+from characters.audit import audit
 from characters.models import Character
-from jedi.commands import check, restore
+from jedi import __version__
+from jedi.commands.restore import opened
 from jedi.hosting import schema
-from jedi.hosting.backup import loading, tables
+from jedi.hosting.backup import tables
 from tests.access.walking import ARGUMENT, ROUTES, address
+from tests.jedi.hosting.backup.restoring import restore
 
 RELEASED = Path(__file__).with_name("released")
 
@@ -83,19 +88,43 @@ def pages_of(member):
                 yield from ((route, address(route, {argument: each})) for each in ids)
 
 
-@pytest.mark.usefixtures("same_tables_are_only_emptied")
-@pytest.mark.parametrize("path", sorted(RELEASED.rglob("*.zip")), ids=lambda path: str(path.relative_to(RELEASED)))
-def test_a_released_database_upgrades_whole(path, db, signed_in, pdfs_as_data):
-    with restore.opened(str(path)) as backup:
-        loading.load(backup)
-    assert tables.migrations() == backup.manifest.migrations
-    before = {table: rows_of(table) for table in tables.copied()}
+def assert_as_recorded(expected, client):
+    """What the release itself said of its data."""
+    assert audit().entries == expected["entries"]
+    assert client.post("/sign-in/", expected["gm"]).status_code == 302
+    for page, balances in expected["balances"].items():
+        character = next(each for each in Character.objects.all() if each.get_absolute_url() == page)
+        assert balances.items() <= character.balances().items()
+        assert client.get(page, follow=True).status_code == 200
+    portrait = client.get(expected["portrait"]["address"]).content
+    assert hashlib.sha256(portrait).hexdigest() == expected["portrait"]["sha256"]
 
-    schema.migrate()
+
+def test_this_release_has_left_a_backup():
+    assert (RELEASED / f"{__version__}.zip").exists()
+
+
+@pytest.mark.usefixtures("db", "same_tables_are_only_emptied", "pdfs_as_data")
+@pytest.mark.parametrize("path", sorted(RELEASED.rglob("*.zip")), ids=lambda path: str(path.relative_to(RELEASED)))
+def test_a_released_backup_restores_and_upgrades_whole(path, client, signed_in, settings, monkeypatch, tmp_path):
+    before, migrate = {}, schema.migrate
+
+    def read_and_migrate():
+        with opened(str(path)) as backup:
+            assert tables.migrations() == backup.manifest.migrations
+        before.update({table: rows_of(table) for table in tables.copied()})
+        migrate()
+
+    monkeypatch.setattr(schema, "migrate", read_and_migrate)
+    restore(path, tmp_path, overwrite=False)
 
     assert not schema.is_behind()
+    assert before["characters_entry"]
     assert list(losses(before)) == []
-    assert check.report() == 0
+    assert audit().mismatches == []
+    if path.parent == RELEASED:
+        settings.PASSWORD_HASHERS = global_settings.PASSWORD_HASHERS
+        assert_as_recorded(json.loads(path.with_suffix(".json").read_text()), client)
     takes_only_forms = set()
     for member in Member.objects.order_by("campaign", "role", "id").distinct("campaign", "role"):
         client = signed_in(member.user)
