@@ -18,9 +18,10 @@ def engine(request, tmp_path):
         yield request.param(stack, tmp_path)
 
 
-def test_a_player_signs_in_rolls_asks_for_training_and_sees_it_approved_live(real_server, table, engine):
+def test_a_player_signs_in_rolls_trains_sees_it_approved_live_and_reads_it_offline(real_server, table, engine):
+    """One test, since a browser takes seconds to start."""
     ana = table.character(skills={"blaster": "5D"}, cp=20)
-    engine.go(real_server.url + ana.get_absolute_url())
+    engine.go(sheet := real_server.url + ana.get_absolute_url())
     engine.type("username", "player")
     engine.type("password", PASSWORD)
     engine.click(named("button", "Sign in"))
@@ -47,16 +48,7 @@ def test_a_player_signs_in_rolls_asks_for_training_and_sees_it_approved_live(rea
     engine.await_text(".purse", "15")
     assert engine.evaluate("document.body.dataset.same") == "page"
 
-
-def test_a_player_reads_the_sheet_with_the_server_stopped(real_server, table, engine):
-    sheet = real_server.url + table.character(skills={"blaster": "5D"}).get_absolute_url()
-    engine.go(sheet)
-    engine.type("username", "player")
-    engine.type("password", PASSWORD)
-    engine.click(named("button", "Sign in"))
-    engine.await_text("title", "Ana")
     retry(lambda: engine.evaluate("(caches.match('/offline/list/').then((list) => (self.kept = !!list)), self.kept)"))
-
     real_server.stop()
     engine.go(sheet)
     engine.await_text("#copy-age", "from a moment ago")

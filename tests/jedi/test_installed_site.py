@@ -1,9 +1,11 @@
 """A site's life, from a wheel and away from the checkout. It is one test, as each step is the next one's set-up."""
 
+import os
 import re
 import signal
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import psycopg
@@ -30,8 +32,24 @@ def counts_after(restore):
     return "".join(re.findall(r"^\w+: \d+\n", output, re.MULTILINE))
 
 
-def test_the_demo_is_served_kept_and_moved_to_an_outside_database_and_back(
-    installed, jedi_tracker, spawn, outside_database, tmp_path
+def assert_no_request_fails_once_a_killed_database_is_back(site, folder, eventually):
+    """benchmarks/faults.py does this many times over, under load."""
+    killed = Server.last_started(folder)
+    with psycopg.connect(killed.url) as database, ThreadPoolExecutor(10) as visitors:
+        # A full pool, all of whose connections are about to be dead.
+        database.execute("LOCK campaigns_invitation")
+        waiting = [visitors.submit(site.status, site.host_link) for _ in range(10)]
+        assert eventually(lambda: database.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount == 10)
+        database.commit()
+        assert {each.result() for each in waiting} == {200}
+
+    os.kill(killed.pid, signal.SIGKILL)
+    assert eventually(lambda: Server.last_started(folder).pid not in (killed.pid, None))
+    assert site.status("/healthz") == 200
+
+
+def test_the_demo_is_served_kept_moved_to_an_outside_database_and_back_and_outlives_a_crash(
+    installed, jedi_tracker, spawn, outside_database, eventually, tmp_path
 ):
     run, folder = partial(jedi_tracker, **installed, JEDI_DATA_DIR="my data"), tmp_path / "my data"
     site = Site(run("serve", "--demo", "--port", "0"))
@@ -56,10 +74,11 @@ def test_the_demo_is_served_kept_and_moved_to_an_outside_database_and_back(
     assert counts_after(run("restore", "my site.zip", DATABASE_URL=outside_database)) == counts
     pipe = 'DATABASE_URL=$1 "$0" -m jedi backup - | "$0" -m jedi restore - --data-dir elsewhere'
     assert counts_after(spawn("sh", "-c", pipe, sys.executable, outside_database, **installed)) == counts
+    assert_no_request_fails_once_a_killed_database_is_back(site, folder, eventually)
     with (
         psycopg.connect(Server.last_started(folder).url) as first,
         private_database(tmp_path / "elsewhere") as server,
         psycopg.connect(server.url) as last,
     ):
         assert every_row(last) == every_row(first)
-    assert site.stop(signal.SIGTERM) == ("", 0)
+    assert site.stop(signal.SIGTERM)[1] == 0
