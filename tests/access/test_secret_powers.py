@@ -16,7 +16,7 @@ from d6.power_use import Use
 from play.moves.powers import use_power
 from tests.access.walking import ROUTES, address, arguments_for, attempt, read_the_query
 from tests.api.bots import Bot
-from tests.cast import cp, fresh, numbers, pip, power
+from tests.cast import cp, days, fresh, numbers, pip, power
 from tests.characters.own_powers import add_power
 from tests.exchange.archive.scenes import brought_in, exported_character
 
@@ -199,7 +199,16 @@ def changed_pick(table, ana, sage):
     return step
 
 
-SLIPS = pytest.mark.parametrize("slip", [undone_lesson, undone_power, cancelled_lesson, changed_pick])
+EVERY_SLIP = [undone_lesson, undone_power, cancelled_lesson, changed_pick]
+SLIPS = pytest.mark.parametrize("slip", EVERY_SLIP)
+
+
+def test_no_route_shows_a_player_a_secret_that_has_slipped_in_every_way(table, ana, sage, signed_in, pdfs_as_data):
+    for slip in EVERY_SLIP:
+        if left := days(ana):  # or the next step would be done before it could be taken back
+            Entry.objects.adjust(ana, {Currency.DAYS: -left}, by=table.gm, reason="Spent")
+        slip(table, ana, sage)
+    assert that_tell(answers(signed_in(table.player), arguments_for(table, ana), "get")) == set()
 
 
 @SLIPS
@@ -208,7 +217,9 @@ def test_a_secret_that_reached_the_ledger_by_a_slip_is_secret_again(table, ana, 
     assert not is_common(table)
     assert not any(SECRET in news for news in table.news(table.player))
     arguments = arguments_for(table, ana) | {"training_id": step.pk}
-    player = answers(signed_in(table.player), arguments, "get")
+    telling = {"ledger", "ledger_csv", "training", "export_character"}
+    of_the_step = [name for name in EVERY_ROUTE if "training_id" in ROUTES[name]]
+    player = answers(signed_in(table.player), arguments, "get", names={*of_the_step, *telling})
     assert that_tell(player) == set()
     bot, its_page = Bot(table.player), f"/training/{step.pk}"
     assert that_tell({"read": bot.get(its_page), "cancel": bot.post(f"{its_page}/cancel")}) == set()
@@ -216,7 +227,6 @@ def test_a_secret_that_reached_the_ledger_by_a_slip_is_secret_again(table, ana, 
     for ledger in (player["ledger"].text, by_api):
         assert "a secret power" in ledger
         assert SECRET not in ledger
-    telling = {"ledger", "ledger_csv", "training", "export_character"}
     assert that_tell(answers(signed_in(table.gm), arguments, "get", names=telling)) == telling
 
 
