@@ -6,7 +6,8 @@ from functools import lru_cache
 from itertools import accumulate, product
 
 from d6.difficulty import Level, Pick
-from d6.pools import Pool
+from d6.pools import MOST_DICE, MOST_PIPS, Pool
+from d6.refusal import Code, Refusal
 from d6.rolls import WildDie
 
 HIGHEST_DIFFICULTY = 1000
@@ -15,7 +16,7 @@ HIGHEST_DIFFICULTY = 1000
 @lru_cache(maxsize=4096)
 def chance(pool: Pool, difficulty: int, wild_die: WildDie = WildDie.COUNT) -> Fraction:
     """That the pool's total is at least the difficulty."""
-    needed = difficulty - pool.pips
+    needed = _within_reach(difficulty - pool.pips)
     if wild_die is WildDie.NONE:
         return _at_least(_ways(pool.dice), needed)
     others = _ways(pool.dice - 1)
@@ -31,7 +32,7 @@ def chance_to_beat(pool: Pool, rival: Pool, margin: int, wild_die: WildDie, *dic
     """That the pool's total is at least `margin` above the rival's, with each lot of plain `dice` added to that."""
     total = Fraction(0)
     for weight, ways, lowest, wild_dice in _differences(pool.dice, rival.dice, dice, wild_die):
-        needed = margin - pool.pips + rival.pips - lowest
+        needed = _within_reach(margin - pool.pips + rival.pips - lowest)
         favourable = sum(count * _wild_dice_reach(needed - at, *wild_dice) for at, count in enumerate(ways) if count)
         total += weight * favourable / sum(ways)
     return total
@@ -65,9 +66,16 @@ def percent(probability: Fraction) -> str:
     return "<1%" if whole == 0 and probability > 0 else f"{whole}%"
 
 
+def _within_reach(needed: int) -> int:
+    """A larger number has the same odds to a thousand places, and could take hours."""
+    return max(-10 * MOST_PIPS, min(needed, 10 * MOST_PIPS))
+
+
 @lru_cache(maxsize=256)
 def _ways(count: int, sides: int = 6) -> tuple[int, ...]:
     """By total: in how many ways `count` dice make it, with no face above `sides`."""
+    if count > 5 * MOST_DICE:  # only an edited file has so many
+        raise Refusal("That is too many dice to work out.", code=Code.BAD_POOL)
     ways = [1]
     for _ in range(count):
         below = [0, *accumulate(ways + [0] * 6)]

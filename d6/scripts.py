@@ -139,7 +139,9 @@ class Using:
             raise Refusal("That power is no longer in this campaign.", code=Code.GONE)
         shared = {name: value for name, value in vars(self).items() if name in Use.__dataclass_fields__}
         shared |= {"power": power, "targets": len(self.targets), "in_fight": scene.in_fight}
-        return Use(**shared)
+        if not (use := Use(**shared)).rolls:
+            raise Refusal("That power no longer has that roll.", code=Code.GONE)
+        return use
 
     def play(self, scene: Scene) -> Outcome:
         use, name = self.use(scene), self.public_name

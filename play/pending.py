@@ -23,7 +23,7 @@ from d6.scripts import Attacking, Using
 from play.actors import points_of
 from play.models import DICE, Move, State
 from play.models.state import LINES
-from play.roster import Roster
+from play.roster import Absent, Roster
 from play.scenes import Stored, scene_at
 
 
@@ -103,7 +103,8 @@ class Pending:
                 for each in shot.targets
                 if each[0] == target
             )
-            aim = max(shots, key=lambda aim: aim.working.pool.size)
+            if not (aim := max(shots, key=lambda aim: aim.working.pool.size, default=None)):
+                raise Absent
             for option in (*aim.options, None):
                 absorbs = option and option.defence.skill == ABSORB
                 odds = aim.chance_to_absorb(option) if option and absorbs else aims.odds_in(scene, aim, option).hit

@@ -93,7 +93,7 @@ def _redact(archive: Archive, secrets: Secrets) -> None:
     for step in archive["training"]:
         step["power"] = secrets.hidden_in(step["power"])
     for opening in archive["openings"]:
-        opening["numbers"]["stats"] = secrets.left_out_of(opening["numbers"]["stats"])
+        opening["numbers"]["stats"] = secrets.left_out_of(opening["numbers"].get("stats", ()))
         opening["broken_limits"] = list(map(secrets.hidden_in, opening["broken_limits"]))
         if under_way := opening["under_way"]:
             under_way["power"] = secrets.hidden_in(under_way["power"])

@@ -12,6 +12,7 @@ from d6.checks import RANGES
 from d6.dark_side import Lure
 from d6.gear import EFFECTS, MOST_BANDS, SCALES
 from d6.healing import Remedy
+from d6.odds import HIGHEST_DIFFICULTY
 from d6.scene import Manner
 from d6.scripts import MOST_TARGETS
 from d6.ships import ARCS
@@ -99,7 +100,7 @@ ATTACK = record(
     cover_strength=RATING,
     on_stun=FLAG,
     arc=one_of(ARCS),
-    difficulty=RATING,
+    difficulty=number(HIGHEST_DIFFICULTY),
     modifier=POOL,
     damage_modifier=POOL,
     control_dice=number(10_000, least=-10_000),

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from d6.dice import DiceCodeError
-from d6.odds import chance, percent
+from d6.odds import chance, chance_to_beat, percent
 from d6.pools import Pool, parse_modifier, parse_pool
 from d6.rolls import WildDie, throw
 from tests.d6.loaded_dice import Loaded
@@ -87,3 +87,8 @@ def test_a_modifier_may_go_either_way(typed, read):
 def test_what_cannot_be_rolled_is_not_a_pool(typed):
     with pytest.raises(DiceCodeError):
         parse_pool(typed)
+
+
+def test_the_odds_against_a_huge_number_come_at_once():
+    assert percent(chance(Pool(3), 10**9)) == "<1%"
+    assert percent(chance_to_beat(Pool(3, 10**9), Pool(3), 0, WildDie.COUNT)) == ">99%"

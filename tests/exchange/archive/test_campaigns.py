@@ -9,11 +9,13 @@ from campaigns.discord.models import Webhook
 from campaigns.models import Campaign, Invitation, Role, User
 from campaigns.refusal import Refusal
 from characters.calendar.calendar import Calendar
+from characters.house_rules.powers import CampaignPowers
 from characters.models import Currency, Entry, Item, Opening
 from characters.undo import undoing
+from d6.aims import Command
 from exchange.archive.document import Damaged
 from exchange.archive.tables import D6, SHARED
-from play.models import Combatant, Roll, State
+from play.models import Combatant, Move, Roll, State
 from play.moves import attacks, rounds
 from play.pending import waiting_for
 from tests.cast import cp, fresh, numbers, rating
@@ -21,6 +23,8 @@ from tests.characters.test_any_run import Season
 from tests.exchange.archive.scenes import ODD_TEXT, content, exported, moved, tap_at_random
 from tests.fuzz import FUZZ
 from tests.play import fighting
+from tests.play.playing import JEDI
+from tests.play.test_powers_on_others import cast
 from tests.round_trip import assert_characters_survive_a_move
 
 
@@ -105,6 +109,35 @@ def test_an_attack_that_waited_for_a_reaction_is_answered_after_a_move(table, je
     attacks.react(pending.move, str(copy.pk), fighting.reaction("dodge", 5, resist=9), by=table.gm)
     assert fighting.result(pending.move) == (str(copy.pk), 5, True, "wounded")
     assert fresh(shot).waiting
+
+
+def _lose_the_roll(script):
+    script["purpose"] = "no such roll"
+
+
+def _aim_the_leader_elsewhere(script):
+    script["attack"]["shots"][0]["targets"] = [["extra-1", 0]]
+
+
+def _overload_the_weapon(script):
+    for shot in script["attack"]["shots"]:
+        shot["arm"]["damage"]["bands"] = [10_000]
+
+
+@pytest.mark.parametrize("edit", [_lose_the_roll, _aim_the_leader_elsewhere, _overload_the_weapon])
+def test_a_waiting_scene_that_cannot_be_worked_out_can_still_be_taken_back(table, edit):
+    CampaignPowers(table.campaign).hide("Force Lightning", False, by=table.gm)
+    ana, bo = (table.character(name, powers=["Force Lightning", "Absorb/Dissipate Energy"], **JEDI) for name in "AB")
+    squad = fighting.enter(table, fighting.trooper(table), 2)
+    if edit is _lose_the_roll:
+        cast(table, ana, "Force Lightning", bo)
+    else:
+        fighting.attack(table, squad, "Rifle", bo, command=Command(fighting.members(table, squad)[0], 3))
+    file = json.loads(exported(table.campaign, table.gm))
+    edit(next(move for move in file["moves"] if move.get("waiting"))["scene"]["script"])
+    table.campaign = moved(json.dumps(file).encode(), table.gm)
+    assert waiting_for(table.campaign.member(table.gm), fighting.roster(table)) == []
+    assert fresh(rounds.take_back_move(Move.objects.filter(waiting=True).last(), by=table.gm)).taken_back
 
 
 def test_the_importers_news_links_into_the_new_campaign(table, jedi):

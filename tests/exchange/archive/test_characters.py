@@ -60,6 +60,12 @@ def test_a_character_comes_out_the_same_after_a_move(table, file, bring):
     assert after == before
 
 
+def test_a_character_whose_opening_lists_no_stats_can_be_exported_again(table, file, bring):
+    edited = json.loads(file)
+    del edited["openings"][0]["numbers"]["stats"]
+    assert exported_character(bring(json.dumps(edited).encode()), table.player)
+
+
 def test_a_players_file_has_only_what_the_player_sees(table, jedi, file):
     secrets = ("The GM's twist", "The GM's own reminder", "12345", "Night Step", "an ambush", "Pell", "Affect Mind")
     assert [secret for secret in secrets if secret in file.decode()] == []
