@@ -42,7 +42,7 @@ class MoveOut(ResultOut):
     @classmethod
     def of(cls, move: Move, member: Member) -> Self:
         rolls = [RollOut.of(roll) for roll in log(member).filter(move=move).order_by("id")]
-        knows_all = member.is_gm or (move.actor_id == member.user_id and not move.account)
+        knows_all = member.is_gm or (not move.account and move.is_own(member))
         results = _results(Stored.of(move), member) if move.scene else []
         return cls(
             id=move.pk,

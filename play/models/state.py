@@ -7,7 +7,7 @@ from django.db.models import Q
 from pydantic import TypeAdapter
 
 from campaigns import batch
-from campaigns.models import Campaign, User
+from campaigns.models import Campaign, Member, User
 from campaigns.writes import Audience
 from characters.models import Character, Currency, Entry
 from d6.condition import Condition
@@ -76,6 +76,10 @@ class Move(models.Model):
         """Only a GM takes such a move back."""
         moves = Move.objects.filter(Q(pk=self.pk) | Q(adds_to=self), taken_back=False)
         return moves.filter(entry__lines__currency=Currency.DSP).exists() and moves.exclude(rolls=None).exists()
+
+    def is_own(self, member: Member) -> bool:
+        """Made by them with their own character, and so not for somebody else when they were a GM."""
+        return self.actor_id == member.user_id and bool(self.character and self.character.owner_id == member.pk)
 
     def latest(self) -> "Move":
         return self.additions.filter(taken_back=False).last() or self

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import nullcontext
 
 from django.contrib import messages
-from django.http import HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST, require_safe
 
@@ -106,11 +106,11 @@ def deal(request: Request, member: Member, who: str) -> Move:
 
 
 def visible_move(request: Request, move_id: int) -> tuple[Move, Member]:
-    """To a player: their own, and those in their log."""
+    """To a player: those in their log, and their own, unless they made it in secret when they were a GM."""
     move = get_object_or_404(Move, pk=move_id, campaign__members__user=request.user)
     member = membership(request, move.campaign_id)
-    if not (member.is_gm or move.actor_id == member.user_id):
-        get_object_or_404(log(member).filter(move=move)[:1])
+    if not (member.is_gm or log(member).filter(move=move).exists() or (move.is_own(member) and not move.is_secret)):
+        raise Http404
     move.campaign = member.campaign
     return move, member
 

@@ -6,14 +6,16 @@ from functools import partial
 import pytest
 from django.urls import reverse
 
+from campaigns.models import Role
 from campaigns.refusal import Code, Refusal
 from characters.creation import corrections
 from characters.rules.rulebook import rulebook
+from d6.checks import Check
 from d6.power_use import Use
 from play import fights, initiative
-from play.moves import attacks, powers, rounds, turns
+from play.moves import attacks, powers, rolling, rounds, turns
 from tests.api.bots import Bot
-from tests.cast import fresh, numbers
+from tests.cast import fresh, numbers, skill_stat
 from tests.characters.own_powers import add_power
 from tests.play.fighting import NONE, armed, attack, enter, key, members, ship, state, trooper, villain
 from tests.refusals import refused
@@ -120,6 +122,18 @@ def test_an_attack_that_no_longer_works_names_no_power_of_one_who_is_shown(table
     corrections.correct(witch, numbers(control="7D"), {}, by=table.gm, reason="A slip")
     with refused(Code.STALE):
         attacks.react(move, key(ana), NONE, by=table.player)
+
+
+def test_a_gm_who_becomes_a_player_reads_no_more_of_their_old_moves_than_any_player(table, ana):
+    add_power(table, "Xyzzy", secret=True)
+    enter(table, witch := villain(table, "Darth Secret", control="7D", powers=["Xyzzy"]), hidden=True)
+    use = Use(rulebook(table.campaign, with_secrets=True).powers["Xyzzy"])
+    moves = [powers.use_power(witch, use, by=table.gm), turns.declare(table.campaign, key(witch), 3, by=table.gm)]
+    moves.append(rolling.roll(ana, Check.of(skill_stat("dodge")), secret=True, by=table.gm))
+    table.campaign.member(table.other).change_role(Role.GM, by=table.gm)
+    table.campaign.member(table.gm).change_role(Role.PLAYER, by=table.other)
+    ana.hand_to(table.campaign.member(table.gm), by=table.other)
+    assert [Bot(table.gm).get(f"/moves/{move.pk}").status_code for move in moves] == [404] * 3
 
 
 def test_no_player_opens_a_gms_ship(table, signed_in):
