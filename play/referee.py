@@ -37,9 +37,9 @@ def _ask_for_a_roll_to_fall(entry: Entry, gained: int, total: int, **_: object) 
 
 class TableReferee:
     def undone(self, entries: Sequence[Entry]) -> None:
-        Question.objects.filter(cause__in=entries).delete()
         darker = [entry for entry in entries if entry.amounts.get(Currency.DSP)]
         for character in dict.fromkeys(entry.character for entry in darker):
+            character.questions.filter(cause__in=darker).withdraw(character.campaign)
             Question.objects.recount(character, [entry for entry in darker if entry.character == character])
         for reversal in Entry.objects.filter(undoes__in=[entry for entry in entries if entry.kind in TURNS]):
             note_turn(reversal)

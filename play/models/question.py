@@ -8,6 +8,7 @@ from django.db import models
 
 from campaigns.models import Campaign, Member, Notice, User
 from campaigns.refusal import Code, Refusal
+from campaigns.writes import Audience
 from characters.models import Character, Currency, Entry
 from characters.sheet import referee
 from characters.sheet.ledger import RESTATEMENTS
@@ -33,6 +34,13 @@ class QuestionQuerySet(models.QuerySet["Question"]):
         question = self.create(character=move.character, kind=kind, text=text, move=move, points=points)
         tell_the_gms(move.character, question.news, unless=move.actor)
 
+    def withdraw(self, campaign: Campaign) -> None:
+        """What brought them is taken back. The caller holds the lock."""
+        if questions := list(self.select_related("character")):
+            for question in (question for question in questions if not question.closed):
+                question.leave_the_news(campaign)
+            self.delete()
+
     def tempt(self, entry: Entry, gained: int, total: int) -> None:
         for points in rolls_to_fall(gained, total, entry.character.campaign.rules):
             self._ask_at(points, entry)
@@ -40,11 +48,12 @@ class QuestionQuerySet(models.QuerySet["Question"]):
     def recount(self, character: Character, undone: Sequence[Entry]) -> None:
         """The rolls to fall that are still to be made go by the points that remain, as do any that were left out."""
         losses = {entry.pk: entry.amounts.get(Currency.DSP, 0) for entry in undone}
-        later = list(character.entries.standing().filter(pk__gt=min(losses)).prefetch_related("lines").order_by("-pk"))
+        later = list(character.entries.standing().filter(pk__gt=min(losses)).prefetch_related("lines").order_by("pk"))
         redeemed = max((entry.pk for entry in later if entry.kind == Entry.Kind.REDEMPTION), default=0)
-        total, rules = character.balances()[Currency.DSP], character.campaign.rules
+        total = character.balances()[Currency.DSP] - sum(entry.amounts.get(Currency.DSP, 0) for entry in later)
+        rules = character.campaign.rules
         for entry in () if character.sheet().fallen else later:
-            gained = entry.amounts.get(Currency.DSP, 0)
+            total += (gained := entry.amounts.get(Currency.DSP, 0))
             lost = sum(points for pk, points in losses.items() if redeemed < pk < entry.pk)
             if lost and gained > 0 and entry.kind not in RESTATEMENTS:
                 asked = self.filter(kind=Question.Kind.FALL, cause=entry)
@@ -57,7 +66,6 @@ class QuestionQuerySet(models.QuerySet["Question"]):
                 for points in due:
                     if points + lost in owed or points in left_out:
                         self._ask_at(points, entry)
-            total -= gained
 
     def _ask_at(self, points: int, entry: Entry) -> None:
         face = falls_on(points, entry.character.campaign.rules)
@@ -137,7 +145,7 @@ class Question(models.Model):
         with self._answering(by) as member:
             member.require_gm()
             self.closed = True
-            Notice.objects.filter(member__campaign=member.campaign_id, text=self.news).delete()
+            self.leave_the_news(member.campaign)
             if yes and self.kind == Question.Kind.FALL:
                 fall(self.character, by, cause=self.cause)
             elif yes:
@@ -151,6 +159,12 @@ class Question(models.Model):
                     cause=self.move.entry if self.move else None,
                 )
                 self.character.tell(f"The GM gives {self.points} DSP: {self}", unless=by)
+
+    def leave_the_news(self, campaign: Campaign) -> None:
+        """One line for each GM, since another question may be in the same words."""
+        lines = Notice.objects.filter(member__campaign=campaign, text=self.news).values("member")
+        if Notice.objects.filter(pk__in=lines.annotate(last=models.Max("pk")).values("last")).delete()[0]:
+            campaign.write.changed(audience=Audience.GMS)
 
     @contextmanager
     def _answering(self, by: User) -> Iterator[Member]:

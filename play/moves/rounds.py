@@ -210,7 +210,7 @@ def reverse(move: Move) -> None:
     campaign.write.played(audience=Audience.of(secret=unseen), every_sheet=True)
     move.taken_back, move.waiting = True, False
     move.save(update_fields=["taken_back", "waiting"])
-    Question.objects.filter(move=move, closed=False).delete()
+    Question.objects.filter(move=move, closed=False).withdraw(campaign)
     if move.rolls.update(taken_back=True):
         Combatant.objects.filter(roll__move=move).update(initiative=None, roll=None)
     if move.ended_round:

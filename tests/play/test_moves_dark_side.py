@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from campaigns.refusal import Code, Refusal
 from characters.models import Currency, Entry
+from characters.party.inbox import inbox_count
 from characters.undo import undoing
 from d6.dark_side import Deed, Lure
 from d6.pools import Pool
@@ -88,6 +89,29 @@ def test_a_judged_question_leaves_the_gms_news(table):
     assert table.news(table.gm) == [str(question)]
     question.answer(False, by=table.gm)
     assert table.news(table.gm) == []
+
+
+def test_a_question_that_is_taken_back_leaves_the_gms_news_and_badge(table):
+    ana = jedi(table, 1)
+    _, second = (use(ana, "Resist Stun", lure=Lure.ACCEPTED) for _ in range(2))
+    assert inbox_count(fresh(table.campaign).member(table.gm)) == 2
+    rounds.take_back_move(second, by=table.player)
+    assert table.news(table.gm) == [str(Question.objects.get())]
+    assert inbox_count(fresh(table.campaign).member(table.gm)) == 1
+
+
+def test_a_failed_roll_to_fall_leaves_the_gms_news_when_its_point_is_undone(table):
+    point = darken(table, jedi(table, 2))
+    Question.objects.get().roll_to_fall(by=table.player, face=1)
+    undoing.undo(point, by=table.gm)
+    assert table.news(table.gm) == []
+
+
+def test_rolls_to_fall_stay_in_order_after_an_undo(table):
+    ana = jedi(table, 1)
+    first, _, _ = (darken(table, ana) for _ in range(3))
+    undoing.undo(first, by=table.gm)
+    assert [question.points for question in Question.objects.open()] == [2, 3]
 
 
 def test_real_dice_for_a_call_a_fall_and_an_attribute_are_in_the_log(table):
