@@ -171,14 +171,10 @@ def _own_rules_of(character: Character, member: Member) -> dict[str, set[str]]:
     skills |= {parent_skill(weapon.skill) for weapon in character.weapons.all()}
     skills |= {skill for name in powers for skill in book.powers[name].skills}
     skills |= {effect.skill for name in powers for effect in book.powers[name].effects}
-    for name in (reached := sorted(skills & book.skills.keys())):
-        reached += {skill for need in book.skills[name].needs for skill, _ in need.options} & book.skills.keys() - {
-            *reached
-        }
 
     species = book.species_of(character.sheet())
     return {
         "own_powers": {name for name in powers if book.powers[name].source == SOURCE},
-        "own_skills": skills.union(reached) - tables.skills().keys(),
+        "own_skills": book.with_needed_skills(skills) - tables.skills().keys(),
         "own_species": {species.name} - tables.species().keys() if species else set(),
     }
