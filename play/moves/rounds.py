@@ -20,7 +20,7 @@ from play import changes, scenes
 from play.acting import acting
 from play.models import DICE, Combatant, Fight, Move, Question, Roll, State
 from play.models.question import tell_the_gms
-from play.models.state import restored
+from play.models.state import Standing, restored
 from play.moves.powers import charge_for_success
 from play.roster import Roster
 
@@ -66,8 +66,15 @@ def pass_time(
     roster.campaign.write.played(every_sheet=True)
     lapsing = roster.places if roster.campaign.rules.initiative_by_side else []
     totals = {member.key: place.initiative for place in lapsing for member in place.members}
-    after = {row.key: replace(time(row.condition), last_initiative=totals.get(row.key)) for row in rows}
+    after = {row.key: replace(time(_still_up(roster, row)), last_initiative=totals.get(row.key)) for row in rows}
     return changes.make_move(roster, summary, after, by=by, **details)
+
+
+def _still_up(roster: Roster, row: Standing) -> Condition:
+    """A power that has left the sheet or the campaign has no Drop button, and would go on holding its targets."""
+    if not row.condition.marks:
+        return row.condition
+    return replace(row.condition, powers=tuple(active for active, _ in roster[row.key].actor.powers))
 
 
 def take_back(character: Character, move_id: int, *, by: User) -> Move:

@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 
 from campaigns.refusal import Code
+from characters.house_rules.powers import CampaignPowers
 from characters.undo import undoing
 from d6.wounds import Harm, Wound
 from play import fights
@@ -41,6 +42,14 @@ def test_accelerated_healing_ends_with_a_day_of_an_adventure(table, ana, bo, nam
     wounds.begin_a_day(patient, by=table.gm)
     with refused(Code.TOO_SOON):
         wounds.heal_naturally(patient, by=patient.owner.user)
+
+
+def test_a_power_that_has_left_the_campaign_lets_go_of_its_target_with_the_round(table, bo):
+    dark = villain(table, "Dark", **JEDI, powers=[DIM])
+    cast(table, dark, DIM, bo)
+    CampaignPowers(table.campaign).hide(DIM, True, by=table.gm)
+    end_round(table)
+    assert state(table, bo).imposed == ()
 
 
 def test_force_of_will_drops_at_no_willpower(table, ana):
