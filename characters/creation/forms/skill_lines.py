@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from d6.dice import code, parse_rating
 from d6.rulebook import Rulebook
 from d6.sheet import Sheet
+from d6.skill_aliases import SKILL_ALIASES
 from d6.skills import Skill, skill_name
 from d6.stats import Kind, Stat, parent_skill
 
@@ -61,10 +62,16 @@ def _skill_line(typed: str, rating: int, attribute: str, book: Rulebook) -> Skil
         raise ValueError(f"A skill's name has 1 to {LONGEST_SKILL} letters.")
     if parent in book.force_skills:
         raise ValueError(f"“{parent}” is a Force skill. Enter it under The Force.")
-    if parent not in book.skills and "new" not in marks and (near := get_close_matches(parent, book.skills, 1, 0.85)):
-        raise ValueError(f"Is “{parent}” meant to be “{near[0]}”? If it is a skill of its own, write “(new) {parent}”.")
+    if parent not in book.skills and "new" not in marks and (near := _likely_meant(parent, book)):
+        raise ValueError(f"Is “{parent}” meant to be “{near}”? If it is a skill of its own, write “(new) {parent}”.")
     skill = book.skills.get(parent) or Skill(parent, attribute, advanced="a" in marks)
     return SkillLine(skill, skill.stat if name == parent else Stat(Kind.SPECIALIZATION, name), rating)
+
+
+def _likely_meant(name: str, book: Rulebook) -> str | None:
+    if (usual := SKILL_ALIASES.get(name)) in book.skills:
+        return usual
+    return next(iter(get_close_matches(name, book.skills, 1, 0.85)), None)
 
 
 def write_lines(sheet: Sheet, attribute: str, book: Rulebook, own: tuple[Skill, ...] = ()) -> str:

@@ -13,7 +13,8 @@ from rapidfuzz.distance import OSA
 
 from d6.powers import slugify, spelling
 from d6.rulebook import Rulebook
-from exchange.importing.matching.spellings import POWER_ALIASES, SHORT_WORDS, SKILL_ALIASES
+from d6.skill_aliases import SKILL_ALIASES
+from exchange.importing.matching.spellings import POWER_ALIASES, SHORT_WORDS
 
 LONGEST_NAME = 200
 FILLERS = frozenset({"and", "or", "the", "of"})

@@ -78,6 +78,7 @@ def enter(table, signed_in):
         ("dexterity_skills", "blaster 4D+1 dodge 5D running 4D", "Put each skill on its own line"),
         ("dexterity_skills", "blaster 2D", "below 3D"),
         ("dexterity_skills", "blastr 4D", "meant to be “blaster”"),
+        ("technical_skills", "lightsaber repair 5D", "meant to be “lightsaber repair/engineering”"),
         ("dexterity_skills", "blaster 4D, Blaster 5D", "listed twice"),
         ("dexterity_skills", "control 4D", "is a Force skill"),
     ],

@@ -1,8 +1,9 @@
 import pytest
 
 from characters.rules.rulebook import default_rulebook
+from d6.skill_aliases import SKILL_ALIASES
 from exchange.importing.matching.names import Match, Names, power_names, skill_names
-from exchange.importing.matching.spellings import ALSO_COVERED, POWER_ALIASES, SHORT_WORDS, SKILL_ALIASES
+from exchange.importing.matching.spellings import ALSO_COVERED, POWER_ALIASES, SHORT_WORDS
 
 BOOK = default_rulebook()
 SKILLS, POWERS = skill_names(BOOK), power_names(BOOK)

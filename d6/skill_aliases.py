@@ -1,0 +1,32 @@
+"""What else skills are called: in the first edition, in other tools, and in a hurry."""
+
+_SKILLS = {
+    "alien species": ("alien races", "aliens"),
+    "armor repair": ("armour repair",),
+    "astrogation": ("astrogation calculating",),
+    "bargain": ("bargaining",),
+    "beast riding": ("riding",),
+    "blaster artillery": ("heavy weapons",),
+    "brawling": ("brawl",),
+    "brawling parry": ("brawl parry",),
+    "capital ship piloting": ("capital ships",),
+    "climbing/jumping": ("climbing", "jumping", "climb/jump", "jumping/climbing"),
+    "computer programming/repair": ("computer programming", "computer repair", "computers"),
+    "gambling": ("gamble",),
+    "intimidation": ("intimidate",),
+    "investigation": ("investigate",),
+    "lifting": ("lift",),
+    "lightsaber": ("lightsabre",),
+    "lightsaber repair/engineering": ("lightsaber repair", "lightsaber engineering"),
+    "melee combat": ("melee", "melee weapons"),
+    "persuasion": ("persuade",),
+    "pick pocket": ("pickpocketing",),
+    "repulsorlift operation": ("repulsorlift", "repulsorlift piloting"),
+    "sensors": ("sensors operation",),
+    "space transports": ("space transports piloting", "space transports operation"),
+    "space transports repair": ("starship repair",),
+    "starfighter piloting": ("starship piloting", "starfighter"),
+    "swimming": ("swim",),
+    "thrown weapons": ("throwing", "throwing weapons"),
+}
+SKILL_ALIASES = {alias: name for name, aliases in _SKILLS.items() for alias in aliases}
