@@ -106,12 +106,14 @@ class Apprenticeship(models.Model):
             if self.state == Apprenticeship.State.ENDED:
                 raise Refusal("That has ended already.", code=Code.ALREADY_DONE)
             self.state, self.ended_on = Apprenticeship.State.ENDED, member.campaign.day
-            self.save()
-            lessons = self.student.trainings.open().filter(teacher=self.teacher)
-            for news in [lesson.teacher_gone_news for lesson in lessons] or [self._ended_news()]:
+            lessons = self.student.trainings.filter(teacher=self.teacher)
+            for news in [lesson.teacher_gone_news for lesson in lessons.open()] or [self._ended_news()]:
                 self.student.tell(news, unless=by)
             if not member.is_gm:
                 member.campaign.tell_gms(self._ended_news(), url=reverse("teachers", args=[member.campaign_id]))
+            if self.began_on == self.ended_on and not lessons.exists():
+                self.began_on = None  # it was a slip, and a teacher who was never met is hidden again
+            self.save()
 
     def _ended_news(self) -> str:
         return f"{self.teacher} {'no longer teaches' if self.began_on else 'will not teach'} {self.student}."

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Prefetch, Q
+from django.db.models import Exists, OuterRef, Prefetch, Q
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
@@ -61,6 +61,7 @@ def teachers(request: Request, campaign_id: int) -> HttpResponse:
         teaches = has_taught | only_teaches | Q(tags__contains=[TEACHERS]) | from_the_cast
         shown |= ~Q(kind=Character.Kind.PLAYER) & teaches
     cast = campaign.characters.filter(shown).order_by("status", Lower("name"))
+    cast = cast.annotate(was_met=Exists(Apprenticeship.objects.filter(teacher=OuterRef("pk")).exclude(began_on=None)))
     listed = list(cast.prefetch_related("stat_rows", Prefetch("mentorships", bonds, to_attr="bonds")))
     party = list(campaign.characters.party()) if member.is_gm else []
     form.offer(list(dict.fromkeys([*party, *listed])))

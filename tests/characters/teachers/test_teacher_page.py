@@ -99,6 +99,20 @@ def test_a_former_teacher_keeps_a_page_that_tells_nothing_of_what_they_know(tabl
     assert client.get(portrait).content == b"face"
 
 
+@pytest.mark.parametrize(("days", "status", "hint"), [(0, 404, "hidden from the players"), (1, 200, "Former ones")])
+def test_one_who_is_parted_at_once_is_hidden_again_and_the_gm_reads_which(
+    table, ana, master, signed_in, days, status, hint
+):
+    portrait = give_portrait(master)
+    if days:
+        table.downtime(days)
+    ana.apprenticeships.get().end(by=table.gm)
+    client = signed_in(table.player)
+    assert client.get(page_of(ana, master)).status_code == status
+    assert client.get(portrait).status_code == status
+    assert hint in signed_in(table.gm).get(reverse("teachers", args=[table.campaign.pk])).text
+
+
 @pytest.mark.parametrize("whose", ["nobody's", "another player's"])
 def test_a_teacher_who_is_not_met_is_like_one_who_does_not_exist(table, ana, signed_in, whose):
     stranger = table.teacher(*[table.character("Bo", by=table.other)] * (whose == "another player's"))
