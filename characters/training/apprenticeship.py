@@ -111,7 +111,7 @@ class Apprenticeship(models.Model):
                 self.student.tell(news, unless=by)
             if not member.is_gm:
                 member.campaign.tell_gms(self._ended_news(), url=reverse("teachers", args=[member.campaign_id]))
-            if self.began_on == self.ended_on and not lessons.exists():
+            if self.teacher.kind != Character.Kind.PLAYER and self.began_on == self.ended_on and not lessons.exists():
                 self.began_on = None  # it was a slip, and a teacher who was never met is hidden again
             self.save()
 
