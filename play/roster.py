@@ -81,10 +81,10 @@ class Roster:
 
     def load(self, characters: Q) -> list[State]:
         """Those of the living who are in play, and match."""
-        return self._load(characters & Q(status=Character.Status.ACTIVE))
+        return self.load_even_retired(characters & Q(status=Character.Status.ACTIVE))
 
-    def _load(self, characters: Q) -> list[State]:
-        """The retired too, since what they had a part in can still be answered and taken back."""
+    def load_even_retired(self, characters: Q) -> list[State]:
+        """What the retired had a part in can still be answered and taken back."""
         living = self.campaign.characters.living()
         accepted = living.filter(characters, status__in=ACCEPTED)
         return [self._state_of(character) for character in accepted.select_related("state")]
@@ -103,7 +103,7 @@ class Roster:
 
     def has(self, key: str) -> bool:
         if key not in self._rows and (named := KEY.fullmatch(key)) and named[1] in ("ship", None):
-            (self.load_ships if named[1] else self._load)(Q(pk=named[2]))
+            (self.load_ships if named[1] else self.load_even_retired)(Q(pk=named[2]))
         return key in self._rows
 
     def is_in_play(self, key: str) -> bool:
@@ -127,7 +127,7 @@ class Roster:
         if not marks:
             return []
         marked = reduce(or_, (Q(raw_condition__imposed__contains=[{"mark": mark}]) for mark in marks))
-        self._load(Q(pk__in=State.objects.filter(marked, character__campaign=self.campaign).values("pk")))
+        self.load_even_retired(Q(pk__in=State.objects.filter(marked, character__campaign=self.campaign).values("pk")))
         self.load_ships(marked)
         return [key for key, row in self._rows.items() if any(each.mark in marks for each in row.condition.imposed)]
 

@@ -58,15 +58,19 @@ def pass_time(
 ) -> Move:
     """For those in the fight, the party, and anyone else who has something running. The caller holds the lock."""
     require_no_waiting(roster.campaign)
+    states = roster.load_even_retired(Q(kind=Character.Kind.PLAYER) | Q(state__raw_condition__has_any_keys=_TIMED))
     rows = [
         *(member for place in roster.places for member in place.members),
-        *roster.load(Q(kind=Character.Kind.PLAYER) | Q(state__raw_condition__has_any_keys=_TIMED)),
+        *(state for state in states if state.character.is_active),
         *roster.load_ships(Q(raw_condition__has_any_keys=_TIMED)),
     ]
     roster.campaign.write.played(every_sheet=True)
     lapsing = roster.places if roster.campaign.rules.initiative_by_side else []
     totals = {member.key: place.initiative for place in lapsing for member in place.members}
     after = {row.key: replace(time(_still_up(roster, row)), last_initiative=totals.get(row.key)) for row in rows}
+    for state in states:
+        if state.key not in after and (was := state.condition).marks:  # the retired let go of their targets
+            after[state.key] = replace(was, powers=tuple(active for active in was.powers if not active.mark))
     return changes.make_move(roster, summary, after, by=by, **details)
 
 
@@ -178,6 +182,15 @@ def _require_a_slip(moves: list[Move], by: User) -> None:
         )
         if darkened or any(_injuries(restored(before)) != _injuries(restored(after)) for before, after in spans):
             tell_the_gms(character, f"{character}: Took back “{move}”.", unless=by)
+    elif not _is_a_party_ships(move):
+        raise Refusal("You did that as a GM, so only a GM can take it back.", code=Code.NEEDS_GM)
+
+
+def _is_a_party_ships(move: Move) -> bool:
+    """The only kind that a player makes with no character."""
+    roster = Roster(move.campaign)
+    fighters = [roster[part.key] for part in move.parts.all()]
+    return not move.ended_round and any(each.craft for each in fighters) and all(each.is_party for each in fighters)
 
 
 def is_reversible(move: Move, roster: Roster) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from random import Random
 
 import pytest
 from django.urls import reverse
@@ -134,6 +135,14 @@ def test_a_gm_who_becomes_a_player_reads_no_more_of_their_old_moves_than_any_pla
     table.campaign.member(table.gm).change_role(Role.PLAYER, by=table.other)
     ana.hand_to(table.campaign.member(table.gm), by=table.other)
     assert [Bot(table.gm).get(f"/moves/{move.pk}").status_code for move in moves] == [404] * 3
+
+
+def test_a_gm_who_becomes_a_player_cannot_take_back_a_squads_move(table, ana):
+    shots = attack(table, enter(table, trooper(table), 2), "Rifle", ana, dice=Random(1))
+    table.campaign.member(table.other).change_role(Role.GM, by=table.gm)
+    table.campaign.member(table.gm).change_role(Role.PLAYER, by=table.other)
+    with refused(Code.NEEDS_GM):
+        rounds.take_back_move(shots, by=table.gm)
 
 
 def test_no_player_opens_a_gms_ship(table, signed_in):

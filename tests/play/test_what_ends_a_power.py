@@ -52,6 +52,16 @@ def test_a_power_that_has_left_the_campaign_lets_go_of_its_target_with_the_round
     assert state(table, bo).imposed == ()
 
 
+def test_a_retired_caster_lets_go_of_their_target_with_the_round(table, bo):
+    dark = villain(table, "Dark", **JEDI, powers=[DIM])
+    cast(table, dark, DIM, bo)
+    dark.retire(by=table.gm)
+    was = state(table, dark)
+    end_round(table)
+    assert state(table, bo).imposed == ()
+    assert state(table, dark).round == was.round
+
+
 def test_force_of_will_drops_at_no_willpower(table, ana):
     cast(table, ana, "Force of Will")
     for _ in range(3):
