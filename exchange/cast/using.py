@@ -79,8 +79,13 @@ def find_or_make(written: WrittenCharacter | WrittenShip, member: Member, tags: 
     """One that the GM has already is not made again. The caller holds the lock."""
     if isinstance(written, WrittenCharacter):
         return _in_the_cast(written, member, tags)
-    name = recognise_ship(written, rulebook_for(member)).values["name"]
-    return member.campaign.ships.filter(is_gms=True, name=name).first() or make_ship(written, member, is_gms=True)
+    read = recognise_ship(written, rulebook_for(member))
+    wanted = [(gun["damage"], gun["fire_control"]) for gun in read.weapons]
+    same = {field: value for field, value in read.values.items() if field not in ("craft", "notes")}
+    for ship in member.campaign.ships.filter(is_gms=True, **same):
+        if wanted == list(ship.weapons.values_list("damage", "fire_control")):
+            return ship
+    return make_ship(written, member, is_gms=True)
 
 
 def _in_the_cast(written: WrittenCharacter, member: Member, tags: Iterable[str]) -> Character:

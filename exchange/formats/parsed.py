@@ -39,6 +39,7 @@ class WrittenGear:
     ammo: int | None = None
     price: int | None = None
     worn: bool = True
+    colour: str = ""  # of a lightsaber's blade
 
 
 @dataclass
@@ -55,6 +56,7 @@ class WrittenCharacter:
     powers: list[str] = field(default_factory=list)
     power_skills: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of the heading that a power stood under
     power_notes: dict[str, str] = field(default_factory=dict)  # what the file says that a power does
+    picks: dict[str, int] = field(default_factory=dict)  # towards powers that take several
     force_sensitive: bool | None = None
     fallen: bool = False
     move: int | None = None

@@ -116,7 +116,7 @@ def printed_gear(piece: RecognisedGear) -> Json:
     notations: dict[str, Any] = {"damage": str, "ranges": str, "physical": bonus, "energy": bonus}
     notations["difficulty"] = lambda level: Level(level).label
     notations["penalties"] = lambda penalties: show_penalties(penalties).replace("−", "-")
-    values = {key: value for key, value in piece.values.items() if value not in (None, "", {})}
+    values = {key: value for key, value in piece.values.items() if value not in (None, "", {}) and key != "colour"}
     return {"kind": piece.kind} | values | {key: show(values[key]) for key, show in notations.items() if key in values}
 
 

@@ -48,6 +48,7 @@ def from_parts(
         force=sheet.all(Kind.FORCE),
         powers=list(powers),
         power_skills={name: power.skills for name, power in powers.items() if power},
+        picks=sheet.all(Kind.PICKS),
         force_sensitive=sheet.force_sensitive,
         fallen=sheet.fallen,
         move=sheet.move,
@@ -70,7 +71,8 @@ def _piece(gear: Gear) -> WrittenGear:
     if isinstance(gear, Weapon):
         damage, ranges = str(gear.damage or ""), str(gear.ranges or "")
         level = "" if gear.difficulty is None else gear.get_difficulty_display()
-        return replace(piece, skill=gear.skill, damage=damage, ranges=ranges, difficulty=level, ammo=gear.ammo)
+        piece = replace(piece, skill=gear.skill, ammo=gear.ammo, colour=gear.colour)
+        return replace(piece, damage=damage, ranges=ranges, difficulty=level)
     if isinstance(gear, Armor):
         return replace(piece, physical=gear.physical, energy=gear.energy, penalties=gear.hindrance, worn=gear.worn)
     assert isinstance(gear, Item)

@@ -11,6 +11,7 @@ from d6.difficulty import Level
 from d6.gear import Damage, bonus, parse_damage, parse_penalties, parse_ranges
 from d6.rulebook import Rulebook
 from d6.skills import skill_name
+from d6.training.lightsaber import COLOURS
 from d6.words import listed
 from exchange.formats.parsed import WrittenGear
 from exchange.formats.words import one_line, quoted
@@ -105,6 +106,7 @@ class _Piece:
             "ranges": ranges,
             "difficulty": listing.get("difficulty") if difficulty is None else difficulty,
             "ammo": self.remarks.count(f"{self.name}'s ammo", self.written.ammo, MOST_OF_A_THING),
+            **({"colour": self.written.colour} if self.written.colour in COLOURS else {}),
         }
 
     def _skill(self, listed_skill: str, damage: Damage | None) -> str:

@@ -16,6 +16,7 @@ from exchange.importing.matching.remarks import Remarks
 LONGEST_DESCRIPTION = 10_000
 LONGEST_SPECIES = 50
 LONGEST_WEB = 1_000
+MOST_PICKS = 9
 
 
 class PowerMatcher:
@@ -34,6 +35,9 @@ class PowerMatcher:
                     self.remarks.unread(f"Left out: {quoted(name)}, which is no name for a power.")
             elif not self._known(name, skills) and not self._known_with_note(name):
                 self._keep(name, skills, unused.pop(text, ""))
+        for name, picks in written.picks.items():
+            if name in self.book.powers and Stat(Kind.POWER, name) not in self.stats and 0 < picks <= MOST_PICKS:
+                self.stats[Stat(Kind.PICKS, name)] = picks
         if names := ", ".join(dice_by_name({name: text}) or name for name, text in unused.items() if text):
             self.remarks.assumed(f"The rules' text is used for these powers, and not the file's: {names}.")
 

@@ -11,11 +11,11 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from characters.house_rules.powers import CampaignPowers
-from characters.models import Character, Currency
+from characters.models import Character, Currency, Entry
 from characters.rules.rulebook import rulebook
 from d6.pools import Pool
 from d6.scripts import Hit
-from d6.stats import ATTRIBUTES
+from d6.stats import ATTRIBUTES, Kind, Stat
 from exchange.archive.reading import read
 from exchange.cast.searching import Search
 from exchange.cast.stock import stock
@@ -308,6 +308,28 @@ def test_an_entry_fights_with_its_own_numbers_beside_a_namesake_and_is_made_once
     places = Combatant.objects.order_by("pk")
     assert [rating(place.character, "strength") for place in places] == ["2D", "3D", "3D"]
     assert table.campaign.characters.count() == 2
+
+
+def test_a_craft_fights_with_its_own_numbers_beside_a_namesake_and_is_made_once(gm, table):
+    fighting.ship(table, "Dart", gms=True)
+    gm.load(CRAFT, GUNS)
+    for _ in range(2):
+        gm.use(f"squad:{gm.entry('Dart').key}")
+    assert [place.ship.hull for place in Combatant.objects.all()] == [10, 10]
+    assert table.campaign.ships.count() == 2
+
+
+def test_a_copy_keeps_its_picks_and_its_blades_colour(gm, table):
+    master = table.teacher(powers=[])
+    picks = {Stat(Kind.PICKS, "Affect Mind"): 2}
+    with table.campaign.locked():
+        Entry.objects.record(master, Entry.Kind.CORRECTION, "Half learned", by=table.gm, values=picks)
+    fighting.armed(master, "Lightsaber", colour="violet")
+    gm.post("copy_to_library", master)
+    gm.use(f"character:{gm.entry('Master Oren').key}")
+    twin = table.campaign.characters.get(name="Master Oren 2")
+    assert twin.sheet().all(Kind.PICKS) == {"Affect Mind": 2}
+    assert twin.weapons.get().colour == "violet"
 
 
 def test_an_entry_keeps_a_power_that_has_been_hidden_since(gm, table):
