@@ -1,4 +1,4 @@
-"""What a change of house rule does to the steps in the queues. The caller holds the campaign's lock.
+"""What a change of house rule does to the queues and the pinned plans. The caller holds the campaign's lock.
 
 No step is written to. A pending one keeps the terms that its player agreed to, and `Queue.obstacles` holds it
 back for as long as its live quote differs.
@@ -9,9 +9,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from campaigns.models import Campaign, User
+from characters.plans.models import PinnedPlan
 from characters.rules.rulebook import rulebook
+from characters.sheet.holdings import stats_of
 from characters.training.lookahead import Hold, Place
 from characters.training.models import Queue, Training
+from d6.planner import Needs
+from d6.sheet import Sheet
 from d6.stats import Kind, Stat
 from d6.training import Rule
 from d6.words import counted
@@ -83,9 +87,11 @@ class Requoting:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self._before = self._terms()
+        self._missing = self._missing_from(list(PinnedPlan.objects.filter(character__campaign=campaign)))
 
     def tell_players(self, by: User) -> list[Effect]:
         """One piece of news for each character, however many of its steps the change reaches."""
+        self._keep_progress()
         if not self._before:
             return []
         effects = []
@@ -102,6 +108,20 @@ class Requoting:
         """The steps that settling has approved, finished or sent back. It tells their players itself."""
         states = dict(Training.objects.filter(pk__in=[step.pk for step in self._before]).values_list("pk", "state"))
         return [Effect(step, MOVED_ON[states[step.pk]]) for step in self._before if states[step.pk] != step.state]
+
+    def _keep_progress(self) -> None:
+        """The way to a pinned goal may be longer or shorter now, but as much of it is done as before."""
+        pins = list(PinnedPlan.objects.filter(pk__in=self._missing))  # afresh, since a power may have been renamed
+        missing = self._missing_from(pins)
+        for pin in pins:
+            pin.needed = max(0, pin.needed - self._missing[pin.pk]) + missing[pin.pk]
+        PinnedPlan.objects.bulk_update(pins, ["needed"])
+
+    def _missing_from(self, pins: list[PinnedPlan]) -> dict[int, int]:
+        if not pins:
+            return {}
+        book, stats = rulebook(self.campaign), stats_of([pin.character_id for pin in pins])
+        return {pin.pk: len(Needs.of(pin.goal(book), Sheet("", stats[pin.character_id]), book)) for pin in pins}
 
     def _terms(self) -> dict[Training, Terms]:
         students = self.campaign.characters.active().filter(pk__in=Training.objects.open().values("character"))

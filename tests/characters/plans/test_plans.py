@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from campaigns.refusal import Code, Refusal
 from characters.house_rules.powers import CampaignPowers
+from characters.house_rules.rules import CampaignRules
 from characters.models import Character, OwnSkill, PinnedPlan
 from characters.plans.outlook import Outlook
 from characters.plans.planning import request_plan
@@ -206,6 +207,19 @@ def test_a_pinned_power_that_leaves_the_campaign_is_no_longer_named(table, ana, 
     sheet, plan = text(player.get(ana.training_url)), text(player.get(reverse("plan", args=[ana.pk])))
     assert "Part of this goal is no longer in the campaign" in sheet
     assert "Force Jump" not in sheet + plan
+
+
+def test_a_change_of_rules_is_no_progress(table, ana):
+    pinned = PinnedPlan.objects.pin(ana, Goal(("Force Jump", "Life Web")), by=table.player)
+    send(ana, table.gm)
+    table.downtime(7)
+    was = pinned.progress(Queue(fresh(ana)))
+    CampaignRules(table.campaign).change({"reup_powers": False}, by=table.gm)
+    assert fresh(pinned).progress(Queue(fresh(ana))) == (was.gained, was.queued, 5)
+    CampaignRules(table.campaign).change({"reup_powers": True}, by=table.gm)
+    assert fresh(pinned).progress(Queue(fresh(ana))) == was
+    CampaignPowers(table.campaign).hide("Force Jump", True, by=table.gm)
+    assert fresh(pinned).progress(Queue(fresh(ana))).gained == was.gained
 
 
 def test_only_the_gm_is_told_who_could_fill_a_lack(table, ana, signed_in):
