@@ -83,7 +83,7 @@ class Suggestions:
         """What has been rolled comes first. After that, each trained skill counts as one Moderate roll."""
         book, sheet = self.queue.book, self.queue.final_sheet
         trained = [stat for stat in sheet.stats if stat.kind in RAISED_BY_PIPS]
-        by_name = {str(stat): stat for stat in (*(skill.stat for skill in book.skills.values()), *trained)}
+        by_name = {stat.name: stat for stat in (*(skill.stat for skill in book.skills.values()), *trained)}
         yield from self._ranked({by_name[name]: rolls for name, rolls in self.rolled.items() if name in by_name})
         usual = [*trained, *(by_name[name] for name in EVERYONE_ROLLS if name in by_name)]
         yield from self._ranked({stat: Counter() for stat in usual})

@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cached_property
 
+from django.db.models import Exists, IntegerField, OuterRef, Value
+from django.db.models.functions import Cast
 from django.http import HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_POST, require_safe
 
@@ -23,7 +25,7 @@ from d6.condition import Condition
 from d6.power_use import Use, chance_of_all, usual_answers
 from d6.powers import Power
 from play.actors import actor_in
-from play.models import Roll
+from play.models import Part, Roll
 
 RECENT_MOVES = 200
 
@@ -55,10 +57,14 @@ class TrainingHome(SheetReading):
     def rolled(self) -> Rolled:
         """Secret rolls are left out, since a suggestion would tell the player of them."""
         recent = self.character.moves.order_by("-id").values("pk")[:RECENT_MOVES]
-        rolls = Roll.objects.filter(move__in=recent, secret=False, taken_back=False).order_by("id")
+        rolls = Roll.objects.filter(move__in=recent, secret=False, taken_back=False).order_by()
+        in_the_open = Exists(Roll.objects.filter(move=OuterRef("move"), secret=False, taken_back=False))
+        parts = Part.objects.filter(in_the_open, character=self.character).exclude(skills=[]).order_by("-id")
+        in_scenes = parts.values_list("skills", Cast(Value(None), IntegerField()))[:RECENT_MOVES]
         rolled: defaultdict[str, Counter[int | None]] = defaultdict(Counter)
-        for skill, difficulty in rolls.values_list("terms__0__0", "difficulty"):
-            rolled[skill][difficulty] += 1
+        for named, difficulty in rolls.of_dice().values_list("terms__0__0", "difficulty").union(in_scenes, all=True):
+            for skill in named if isinstance(named, list) else [str(named).lower().removeprefix("(a) ")]:
+                rolled[skill][difficulty] += 1
         return rolled
 
     def opened_by(self, power: Power) -> list[str]:

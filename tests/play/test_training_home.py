@@ -19,10 +19,11 @@ from d6.planner import Goal
 from d6.pools import Pool
 from d6.stats import Kind, Stat
 from d6.wounds import Harm
-from play.moves import rolling, wounds
+from play.moves import rolling, rounds, wounds
 from play.views.training import TrainingHome
 from powers.catalogue import built_in
 from tests.cast import MASTERS_POWERS, fresh, lightsaber, pip, ready_to_roll, skill
+from tests.play.fighting import armed, attack, end_round, enter, reaction, villain
 
 
 @pytest.fixture
@@ -133,6 +134,17 @@ def test_the_pip_goes_by_the_difficulties_that_were_met(table, ana):
     roll(table, ana, "blaster", 3, difficulty=60)
     roll(table, ana, "dodge", 1, difficulty=11)
     assert home(table, ana).suggestions[0].step.subject == "dodge"
+
+
+def test_attacks_and_reactions_count_as_rolls_until_they_are_taken_back(table, ana):
+    enter(table, thug := villain(table, "Thug", "Pistol"))
+    roll(table, armed(ana, "Pistol"), "blaster")
+    end_round(table)
+    attack(table, ana, "Pistol", thug, dice=Random(1), totals={"attack": 1})
+    punch = attack(table, thug, "Pistol", ana, dice=Random(1), totals={"attack": 1}, answer=reaction("extra dodge"))
+    assert home(table, ana).rolled == {"blaster": {None: 2}, "dodge": {None: 1}}
+    rounds.take_back_move(punch, by=table.gm)
+    assert list(home(table, ana).rolled) == ["blaster"]
 
 
 def test_a_secret_roll_suggests_nothing(table, ana):
