@@ -68,7 +68,10 @@ class WaitingSteps:
 
     @cached_property
     def stuck(self) -> list[QueuedStep]:
-        return self._queued(lambda step: step.is_stuck)
+        """Only its queue shows that a teacher's rating has dropped, so such a lesson is not on the badge."""
+        known = {step.id for step in self._steps if step.is_stuck}
+        read = self._queued(lambda step: step.is_stuck or (self.member.is_gm and step.is_paid and step.teacher_id))
+        return [each for each in read if each.training.pk in known or each.place.teacher_reasons]
 
     @cached_property
     def open_picks(self) -> list[QueuedStep]:

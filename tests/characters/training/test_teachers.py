@@ -92,6 +92,7 @@ def test_a_step_whose_teacher_is_gone_pauses_and_keeps_its_days(table, ana, mast
         corrections.correct(master, numbers(control="2D"), {}, by=table.gm, reason="Misread")
     table.downtime(5)
     assert (Queue(ana).hold_on(fresh(training)), training.days_done, days(ana)) == (Hold.TEACHER, 1, 5)
+    assert [queued.training for queued in WaitingSteps(table.campaign.member(table.gm)).stuck] == [training]
     with pytest.raises(Refusal, match="Master Oren"):
         training.log_days(1, by=table.player)
 
