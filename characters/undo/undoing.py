@@ -16,11 +16,11 @@ from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
 from characters.sheet.holdings import Currency, stats_of
-from characters.sheet.ledger import ENDS_A_LESSON, Change, Entry, ledger_ends
+from characters.sheet.ledger import ENDS_A_LESSON, Change, Entry, Line, ledger_ends
 from characters.training.models import Queue, Training
 from characters.training.step import release_held_days, renumber
 from characters.undo.dependents import Dependents
-from d6.sheet import Sheet
+from d6.stats import Stat
 from d6.words import counted, listed
 
 UNDONE_WHOLE = (Event.Kind.AWARD, Event.Kind.DOWNTIME)
@@ -61,20 +61,16 @@ def preview(entry: Entry, *, by: User) -> Preview:
     _require_undoable(entry)
     with batch.collect(dry_run=True):
         dependents = Dependents(entry)
-        before = {character: character.balances() for character in dependents.characters}
-        stats_of([character.pk for character in before])
-        sheets = {character: character.sheet() for character in before}
+        ids = [character.pk for character in dependents.characters]
+        stats_of(ids)
         _unwind(dependents, by, "")
-        game_of(campaign).settle(campaign, by, [character.pk for character in before])
-        written = dropwhile(lambda new: not new.undoes_id, batch.waiting(Entry))
-        afterwards = [f"{new.character}: {new}" for new in written if not new.undoes_id]
-        shifts = [
-            Shift(character, currency, was[currency], after)
-            for character, was in before.items()
-            for currency, after in character.balances().items()
-            if was[currency] != after
-        ]
-        changes = {character: _differences(was, character.sheet()) for character, was in sheets.items()}
+        game_of(campaign).settle(campaign, by, ids)
+        written, lines = batch.waiting(Entry), batch.waiting(Line)
+    following = dropwhile(lambda new: not new.undoes_id, written)
+    afterwards = [f"{new.character}: {new}" for new in following if not new.undoes_id]
+    changes = {character: list[Change]() for character in dependents.characters} | _net_changes(written)
+    order = {character: n for n, character in enumerate(changes)}
+    shifts = sorted(_net_shifts(lines), key=lambda shift: order[shift.character])
     prefetch_related_objects(dependents.entries, "actor", "adventure", "undone_by")
     entries = dependents.entries
     bought = [each for each in entries if each.kind in (Entry.Kind.CREDITS, Entry.Kind.GAIN)]
@@ -82,8 +78,23 @@ def preview(entry: Entry, *, by: User) -> Preview:
     return Preview(entries, shifts, changes, gear, afterwards, referee.appointed().caveats(entries))
 
 
-def _differences(was: Sheet, now: Sheet) -> list[Change]:
-    return [Change(stat, was[stat], now[stat]) for stat in {**was.stats, **now.stats} if was[stat] != now[stat]]
+def _net_shifts(lines: list[Line]) -> list[Shift]:
+    before: dict[tuple[Character, Currency], int] = {}
+    after = {}
+    for line in sorted(lines, key=lambda line: Currency.values.index(line.currency)):
+        key = line.entry.character, Currency(line.currency)
+        before.setdefault(key, line.balance - line.amount)
+        after[key] = line.balance
+    return [Shift(*key, was, after[key]) for key, was in before.items() if was != after[key]]
+
+
+def _net_changes(entries: list[Entry]) -> dict[Character, list[Change]]:
+    net: dict[Character, dict[Stat, Change]] = {entry.character: {} for entry in entries}
+    for entry in entries:
+        its = net[entry.character]
+        for change in entry.changes:
+            its[change.stat] = its.get(change.stat, change)._replace(after=change.after)
+    return {who: [change for change in its.values() if change.before != change.after] for who, its in net.items()}
 
 
 def undo(entry: Entry, *, by: User, reason: str = "", expected: set[int] | None = None) -> list[Entry]:

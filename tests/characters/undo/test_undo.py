@@ -52,6 +52,15 @@ def test_an_unfinished_step_that_built_on_it_is_refunded_and_not_approved_again_
     assert (fresh(second).state, rating(ana, "control"), cp(ana)) == ("pending", "3D+1", 20)
 
 
+def test_a_preview_shows_the_balances_of_one_whom_only_the_queues_then_reach(table):
+    ana = table.character(sense="4D", cp=20, dsp=1)
+    master = table.teacher(ana)
+    first, _ = table.approved(ana, pip("sense")), table.approved(ana, pip("control"), master)
+    table.downtime(7)
+    shown = preview(first.entries.get(kind=Entry.Kind.PAYMENT), by=table.gm)
+    assert undoing.Shift(master, Currency.DSP, 0, 1) in shown.shifts
+
+
 def test_the_teachers_dark_side_point_goes_with_the_step(table):
     ana = table.character(cp=10, dsp=1)
     master = table.teacher(ana)
