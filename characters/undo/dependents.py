@@ -25,6 +25,7 @@ ASIDES = (Entry.Kind.TEACHERS_DSP, Entry.Kind.LAPSE, Entry.Kind.FORFEIT)
 TAKEN_BY_REDEMPTION = (Currency.CP, Currency.FP)
 
 Sums = Counter[Currency]
+StatHistory = tuple[list[Entry], set[int], dict[int, Sheet]]
 
 
 class Dependents:
@@ -46,6 +47,7 @@ class Dependents:
             self._gone.update(entry.training.entries.standing().exclude(kind=Entry.Kind.LAPSE))
         self._lapsed_days_used: Counter[int] = Counter()
         self._since, self._concerned = entry.pk, set[int]()
+        self._stat_histories: dict[tuple[frozenset[int], int], StatHistory] = {}
         self._read()
         if not self.event:
             self._begin_with(next(other for other in self._history if other == entry))
@@ -81,11 +83,13 @@ class Dependents:
         for entry in sorted(self._amounts, key=lambda entry: entry.pk):
             self._by_step[entry.training_id].append(entry)
 
-        trainings = Training.objects.select_related("teacher").in_bulk(steps)
-        cast = concerned | {training.character_id for training in trainings.values()}
+        trainings = Training.objects.in_bulk(steps)
+        cast = concerned | {pk for each in trainings.values() for pk in (each.character_id, each.teacher_id) if pk}
         characters = self._campaign.characters.select_related("owner").in_bulk(cast)
         for training in trainings.values():
             training.character = characters[training.character_id]
+            if training.teacher_id:
+                training.teacher = characters[training.teacher_id]
         for entry in self._history:
             entry.character, entry.training = characters[entry.character_id], trainings.get(entry.training_id)
         self._held: dict[int, Sums] = {pk: Counter(held) for pk, held in balances_of(concerned).items()}
@@ -187,8 +191,10 @@ class Dependents:
         changed = {entry.character_id for entry in self._gone if entry.raw_changes}
         if not changed:
             return False
-        entries, affected, was = self._stat_history(changed)
-        would_be, found = dict(was), False
+        if (key := (frozenset(changed), self._since)) not in self._stat_histories:
+            self._stat_histories[key] = self._stat_history(changed)
+        entries, affected, before = self._stat_histories[key]
+        was, would_be, found = dict(before), dict(before), False
         for entry in entries:
             pk, changes = entry.character_id, entry.changes
             if entry not in self._gone and entry.pk in affected:
@@ -202,7 +208,7 @@ class Dependents:
                 would_be[pk] = would_be[pk].with_values(values)
         return found
 
-    def _stat_history(self, changed: set[int]) -> tuple[list[Entry], set[int], dict[int, Sheet]]:
+    def _stat_history(self, changed: set[int]) -> StatHistory:
         """The changes to these sheets and to those linked by a lesson; which may be affected; the sheets before."""
         written = Entry.objects.standing().filter(character__campaign=self._campaign, pk__gte=self._since)
         written, teacher = written.exclude(raw_changes=[]), self._prerequisites.teacher
@@ -211,7 +217,9 @@ class Dependents:
         for entry_id, student_id, teacher_id in affected.values_list("pk", "character", teacher):
             ids.add(entry_id)
             involved |= {student_id, teacher_id or student_id}
-        entries = list(written.filter(character__in=involved).select_related("training"))
+        entries = [entry for entry in self._history if entry.raw_changes and entry.character_id in involved]
+        entries += written.filter(character__in=involved - self._concerned).select_related("training")
+        entries.sort(key=lambda entry: entry.pk)
 
         stats = {pk: dict(stats) for pk, stats in stats_of(involved).items()}
         for entry in reversed(entries):
