@@ -16,7 +16,7 @@ from characters.plans.models import PinnedPlan
 from characters.rules.own_powers import OwnPowers
 from characters.sheet.character import Character
 from characters.sheet.holdings import StatValue
-from characters.sheet.ledger import Entry
+from characters.sheet.ledger import RESTATEMENTS, Entry
 from characters.training.models import Training
 from d6.powers import spelling
 from d6.stats import Kind
@@ -126,9 +126,9 @@ class CampaignPowers(OwnPowers):
         entries = Entry.objects.filter(character__campaign=self.campaign, character__kind=Character.Kind.PLAYER)
         known, picked = (Q(raw_changes__contains=[[kind, name]]) for kind in HELD)
         steps = Training.objects.filter(character__campaign=self.campaign, power=name)
-        naming = Q(raw_changes__contains=[[name]]) & (known | picked)  # the first test alone rules out most
-        # Ordered by id, PostgreSQL would read every campaign's entries in that order.
-        return entries.filter(naming | Q(training__in=steps)).order_by("created_at", "id").first()
+        # Only a step or a restatement writes a power. Each half has an index, which one filter would not use.
+        restated = entries.filter(known | picked, kind__in=RESTATEMENTS).order_by()
+        return restated.union(entries.filter(training__in=steps).order_by()).order_by("created_at", "id").first()
 
     def _holders(self, name: str, **which: str) -> list[str]:
         """Who knows a power, has paid or asked for it, or has it on a sheet that is yet to be accepted."""

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from functools import lru_cache
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaigns.models import Campaign, Event, Member, Notice, Role
 from characters.rules.own_rules import OwnRules, own_rules, powers_found
@@ -46,12 +46,15 @@ def secrets_from(member: Member, character: Character) -> Secrets:
     return Secrets(party.unspoken - held, known=[*party.common, *held])
 
 
-def hide_in_news(campaign: Campaign, since: datetime) -> None:
+def hide_in_news(campaign: Campaign, since: datetime, already: frozenset[str] = frozenset()) -> None:
     """Take the names of powers that have become secret out of the players' news. The caller holds the lock."""
     party = lore(campaign)
     secrets = Secrets(party.unspoken, known=party.common)
     news = Notice.objects.filter(member__campaign=campaign, member__role=Role.PLAYER, created_at__gte=since)
-    naming = list(news.filter(text__regex="|".join(map(re.escape, secrets.powers))))
+    names_one = Q()
+    for power in party.unspoken - already:  # far quicker than one regular expression
+        names_one |= Q(text__contains=power)
+    naming = list(news.filter(names_one))
     for notice in naming:
         notice.text = secrets.hidden_in(notice.text)
     Notice.objects.bulk_update(naming, ["text"])

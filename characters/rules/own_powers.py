@@ -66,7 +66,7 @@ class OwnPowers:
             yield before.amended
             after = self.after = lore(campaign)
             if after.unfound.intersection(before.common):
-                hide_in_news(campaign, since=campaign.created_at)
+                hide_in_news(campaign, since=campaign.created_at, already=before.unspoken)
             if news := list(_news(before.common, after.common, unspoken=after.unfound)):
                 campaign.chronicle(Event.Kind.RULES_CHANGED, " ".join(news), by=by)
 
