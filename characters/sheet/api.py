@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from ninja import Query
 from pydantic import BaseModel, Field
 
-from campaigns import batch
 from campaigns.api.bearer import Call, admit
 from campaigns.api.routes import TokenRouter
 from campaigns.api.shapes import Paging
@@ -16,7 +15,7 @@ from campaigns.models import Member
 from characters.sheet import loading
 from characters.sheet.character import Character
 from characters.sheet.game import game_of
-from characters.sheet.holdings import Currency, balances_of
+from characters.sheet.holdings import Amounts, Currency, balances_of
 from characters.sheet.ledger import Entry
 
 CURRENCIES = {
@@ -43,25 +42,29 @@ class CharacterOut(BaseModel):
 
     @classmethod
     def of(cls, character: Character, member: Member, **more: Any) -> Self:
-        held = character.balances()
+        return cls.of_row(character, character.owner, character.balances(), member, **more)
+
+    @classmethod
+    def of_row(cls, row: Any, owner: Member | None, held: Amounts, member: Member, **more: Any) -> Self:
         return cls(
-            id=character.pk,
-            campaign=character.campaign_id,
-            name=character.name,
-            kind=Character.Kind(character.kind),
-            status=Character.Status(character.status),
-            player=str(character.owner) if character.owner else None,
-            yours=character.owner_id == member.pk,
+            id=row.pk,
+            campaign=row.campaign_id,
+            name=row.name,
+            kind=row.kind,
+            status=row.status,
+            player=str(owner) if owner else None,
+            yours=row.owner_id == member.pk,
             balances={CURRENCIES[currency]: held[currency] for currency in game_of(member.campaign).currencies},
             **more,
         )
 
 
 def described(characters: QuerySet[Character], member: Member) -> list[CharacterOut]:
-    loaded = characters.select_related("owner__user")
-    with batch.collect():
-        balances_of([character.pk for character in loaded])
-        return [CharacterOut.of(character, member) for character in loaded]
+    """From bare rows, since a GM may have thousands."""
+    rows = characters.values_list("pk", "campaign_id", "name", "kind", "status", "owner_id", named=True)
+    owners = Member.objects.select_related("user").in_bulk({row.owner_id for row in rows} - {None})
+    held = balances_of([row.pk for row in rows])
+    return [CharacterOut.of_row(row, owners.get(row.owner_id), held[row.pk], member) for row in rows]
 
 
 def in_the_care_of(member: Member) -> QuerySet[Character]:

@@ -91,7 +91,8 @@ def stats_of(characters: Collection[int]) -> dict[int, dict[Stat, int]]:
 
 def balances_of(characters: Collection[int]) -> dict[int, dict[Currency, int]]:
     def read(ids: list[int]) -> dict[int, dict[Currency, int]]:
-        balances = {pk: dict.fromkeys(Currency, 0) for pk in ids}
+        nothing = dict.fromkeys(Currency, 0)
+        balances = {pk: nothing.copy() for pk in ids}
         rows = Balance.objects.filter(character__in=ids)
         for pk, currency, amount in rows.values_list("character", "currency", "amount"):
             balances[pk][Currency(currency)] = amount
