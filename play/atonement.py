@@ -24,8 +24,10 @@ NEW_POINT = Q(lines__currency=Currency.DSP, lines__amount__gt=0)
 def began_atoning(character: Character) -> Entry | None:
     """The entry that began it, unless they have stopped, fallen, been redeemed or lost their last point since."""
     entries = character.entries.standing().filter(elsewhere="")
-    last = entries.filter(TURNING_POINT).last()
-    return last if last and last.kind == Entry.Kind.BEGAN_ATONING and not _reached_zero(character, last) else None
+    began = entries.filter(kind=Entry.Kind.BEGAN_ATONING).order_by("sequence").last()
+    if not began or entries.filter(TURNING_POINT, sequence__gt=began.sequence).exists():
+        return None
+    return None if _reached_zero(character, began) else began
 
 
 def _history(entries: EntryQuerySet) -> EntryQuerySet:
