@@ -1,5 +1,7 @@
 """What happens to the whole table: adventures, and the events that mark the calendar."""
 
+from collections.abc import Iterator
+
 from django.db import models
 from django.db.models import Q, Sum
 
@@ -20,7 +22,13 @@ class Adventure(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Adventure {self.number}: {self.title}" if self.title else f"Adventure {self.number}"
+        return _name(self.number, self.title)
+
+    @staticmethod
+    def choices(adventures: "models.QuerySet[Adventure]", key: str) -> Iterator[tuple[int, str]]:
+        """For a menu, which may have thousands. They are read only if it is drawn."""
+        for value, number, title in adventures.values_list(key, "number", "title"):
+            yield value, _name(number, title)
 
     @property
     def is_running(self) -> bool:
@@ -29,6 +37,10 @@ class Adventure(models.Model):
     def took(self) -> int:
         """Its days, with any correction."""
         return self.events.aggregate(days=Sum("days"))["days"] or 0
+
+
+def _name(number: int, title: str) -> str:
+    return f"Adventure {number}: {title}" if title else f"Adventure {number}"
 
 
 class Event(models.Model):

@@ -14,12 +14,8 @@ from django.db.models import Min, Q
 from campaigns.models import Adventure, Campaign, Event
 from characters.sheet.character import Character
 
-OF_ADVENTURES = (
-    Event.Kind.ADVENTURE_STARTED,
-    Event.Kind.ADVENTURE_ENDED,
-    Event.Kind.ADVENTURE_CORRECTED,
-    Event.Kind.ADVENTURE_REOPENED,
-)
+RECOUNTS = (Event.Kind.ADVENTURE_CORRECTED, Event.Kind.ADVENTURE_REOPENED)
+OF_ADVENTURES = (Event.Kind.ADVENTURE_STARTED, Event.Kind.ADVENTURE_ENDED, *RECOUNTS)
 
 
 @dataclass(frozen=True)
@@ -27,7 +23,6 @@ class Span:
     adventure: Adventure
     first_day: int
     last_day: int
-    ended_at: datetime | None  # in real time
 
 
 @dataclass(frozen=True)
@@ -43,35 +38,39 @@ class Shift:
 
 def has_shifted_since(campaign: Campaign, moment: datetime) -> bool:
     """If not, whatever was written since then has the right day, and needs no almanac."""
-    corrections = (Event.Kind.ADVENTURE_CORRECTED, Event.Kind.ADVENTURE_REOPENED, Event.Kind.UNDO)
+    corrections = (*RECOUNTS, Event.Kind.UNDO)
     return campaign.events.filter(kind__in=corrections, created_at__gt=moment).exclude(days=0).exists()
 
 
 class Almanac:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        marks = campaign.events.filter(Q(kind__in=OF_ADVENTURES) | Q(kind=Event.Kind.UNDO, days__lt=0))
-        # By adventure. Those that were called off share None.
-        self._starts: dict[int | None, datetime] = {}
+        # The last ending of each adventure that was corrected or reopened. Those that were called off share None.
         self._ends: dict[int | None, datetime] = {}
         # In the order of their making, since each was made on the calendar that those before it had left.
         self._shifts: list[Shift] = []
-        columns = ("kind", "adventure_id", "day", "days", "created_at")
-        events = list(marks.order_by("id").values_list(*columns, named=True))
+        events = self._corrections()
         undone = self._undone_downtime() if any(event.kind == Event.Kind.UNDO for event in events) else []
         last_days: dict[int | None, int] = {}
         for event in events:
-            if event.kind == Event.Kind.ADVENTURE_STARTED:
-                self._starts[event.adventure_id] = event.created_at
-            elif event.kind == Event.Kind.ADVENTURE_ENDED:
+            if event.kind == Event.Kind.ADVENTURE_ENDED:
                 self._ends[event.adventure_id], last_days[event.adventure_id] = event.created_at, event.day
-            elif event.kind in (Event.Kind.ADVENTURE_CORRECTED, Event.Kind.ADVENTURE_REOPENED):
+            elif event.kind in RECOUNTS:
                 ended = self._ends.get(event.adventure_id, event.created_at)
                 ending = self.day(last_days.get(event.adventure_id, 0), ended)
                 self._shifts.append(Shift(ended, event.created_at, event.days, ending=ending))
             elif undone:
                 granted, last_day = undone.pop(0)
                 self._shifts.append(Shift(granted, event.created_at, event.days, self.day(last_day, granted)))
+
+    def _corrections(self) -> list[Event]:
+        """With the endings that they correct, oldest first."""
+        events = self.campaign.events.order_by()
+        found = list(events.filter(Q(kind__in=RECOUNTS) | Q(kind=Event.Kind.UNDO, days__lt=0)))
+        if corrected := {event.adventure_id for event in found if event.kind in RECOUNTS}:
+            theirs = Q(adventure__in=corrected) | (Q(adventure=None) if None in corrected else Q())
+            found += events.filter(theirs, kind=Event.Kind.ADVENTURE_ENDED)
+        return sorted(found, key=lambda event: event.pk)
 
     def _undone_downtime(self) -> list[tuple[datetime, int]]:
         """When each was granted, and its last day, in the order of their undoing."""
@@ -97,13 +96,15 @@ class Almanac:
 
     @cached_property
     def adventures(self) -> list[Span]:
-        return [self._span(each) for each in self.campaign.adventures.all() if each.pk in self._starts]
+        written = self.campaign.events.order_by("id").values_list("adventure", "created_at")
+        starts = dict(written.filter(kind=Event.Kind.ADVENTURE_STARTED))
+        ends = dict(written.filter(kind=Event.Kind.ADVENTURE_ENDED))
+        adventures = (each for each in self.campaign.adventures.all() if each.pk in starts)
+        return [self._span(each, starts[each.pk], ends.get(each.pk)) for each in adventures]
 
-    def _span(self, adventure: Adventure) -> Span:
-        first_day = self.day(adventure.started_on, self._starts[adventure.pk])
-        if adventure.ended_on and (ended_at := self._ends.get(adventure.pk)):
-            return Span(adventure, first_day, self.day(adventure.ended_on, ended_at), ended_at)
-        return Span(adventure, first_day, self.campaign.day, None)
+    def _span(self, adventure: Adventure, started_at: datetime, ended_at: datetime | None) -> Span:
+        last_day = self.day(adventure.ended_on, ended_at) if adventure.ended_on and ended_at else self.campaign.day
+        return Span(adventure, self.day(adventure.started_on, started_at), last_day)
 
     def stands_for_its_adventure(self, event: Event) -> bool:
         """Whether this is its line in the chronicle: its start while it runs, and then its last ending."""
@@ -111,4 +112,5 @@ class Almanac:
             return False
         if adventure.is_running:
             return event.kind == Event.Kind.ADVENTURE_STARTED
-        return event.kind == Event.Kind.ADVENTURE_ENDED and event.created_at == self._ends.get(adventure.pk)
+        is_last = event.created_at == self._ends.get(adventure.pk, event.created_at)
+        return event.kind == Event.Kind.ADVENTURE_ENDED and is_last

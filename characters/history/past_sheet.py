@@ -2,11 +2,10 @@
 
 from functools import cached_property
 
-from django.db.models import Q, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from campaigns.models import Adventure, Event
 from characters.creation.opening import Opening
-from characters.history.almanac import Almanac
 from characters.sheet.character import Character
 from characters.sheet.holdings import Currency
 from characters.sheet.ledger import Change, Entry, Line
@@ -16,10 +15,11 @@ from d6.sheet import Sheet
 from d6.stats import Kind, Stat
 
 
-def adventures_of(character: Character, almanac: Almanac) -> list[Adventure]:
+def adventures_of(character: Character) -> QuerySet[Adventure]:
     """Those that had not ended when the character joined."""
     joined = character.arrived_at or character.entries.get(kind=Entry.Kind.OPENING).created_at
-    return [span.adventure for span in almanac.adventures if not span.ended_at or span.ended_at > joined]
+    endings = character.campaign.events.filter(kind=Event.Kind.ADVENTURE_ENDED, created_at__gt=joined)
+    return character.campaign.adventures.filter(Q(ended_on=None) | Q(pk__in=endings.values("adventure")))
 
 
 class PastSheet:
@@ -27,10 +27,13 @@ class PastSheet:
 
     def __init__(self, character: Character, adventure: Adventure | None, book: Rulebook, secrets: Secrets) -> None:
         self.character, self.adventure, self.book, self._secrets = character, adventure, book, secrets
-        by_then = Q(sequence__lte=_opening_entries(character))
+        by_then = opening = Q(sequence__lte=_opening_entries(character))
         if adventure:
             by_then |= ~Q(elsewhere="") | Q(adventure=None) | Q(adventure__number__lt=adventure.number)
             by_then |= Q(adventure=adventure, event__kind=Event.Kind.ADVENTURE_STARTED)  # the days that lapsed
+            later = character.entries.filter(~opening, elsewhere="", adventure__number__gt=adventure.number)
+            if end := later.order_by("sequence").values_list("sequence", flat=True).first():
+                by_then &= Q(sequence__lt=end)  # so that the rest of the ledger is not read
         self._entries = character.entries.standing().filter(by_then)
 
     @cached_property

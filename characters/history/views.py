@@ -1,7 +1,8 @@
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
-from campaigns.web.pages import Request, page
+from campaigns.models import Adventure
+from campaigns.web.pages import Request, number_in, page
 from characters.history.almanac import Almanac
 from characters.history.chart import Chart
 from characters.history.lineage import Lineage
@@ -17,14 +18,15 @@ def history(request: Request, character_id: int) -> HttpResponse:
     character, member = visible_character(request, character_id)
     if not character.is_accepted:
         return redirect(character)
-    almanac = Almanac(member.campaign)
+    almanac, adventures = Almanac(member.campaign), adventures_of(character)
     return page(
         request,
         "characters/history/page.html",
         member=member,
         character=character,
         chart=Chart(Timeline(character, almanac)),
-        adventures=adventures_of(character, almanac),
+        adventures=Adventure.choices(adventures, "number"),
+        latest=adventures.last(),
         lineage=Lineage(character, member, almanac),
     )
 
@@ -33,9 +35,8 @@ def past_sheet(request: Request, character_id: int) -> HttpResponse:
     character, member = visible_character(request, character_id)
     if not character.is_accepted:
         return redirect(character)
-    adventures = adventures_of(character, Almanac(member.campaign))
-    number = request.GET.get("adventure")
-    adventure = next((adventure for adventure in adventures if str(adventure.number) == number), None)
+    adventures, number = adventures_of(character), request.GET.get("adventure")
+    adventure = adventures.filter(number=number_in(number) or 0).first() if number else None
     if number and not adventure:
         raise Http404
     past = PastSheet(character, adventure, rulebook(member.campaign), secrets_from(member, character))
@@ -44,7 +45,7 @@ def past_sheet(request: Request, character_id: int) -> HttpResponse:
         "characters/history/past_sheet.html",
         member=member,
         character=character,
-        adventures=adventures,
+        adventures=Adventure.choices(adventures, "number"),
         past=past,
         layout=Layout(past.sheet, past.book),
     )

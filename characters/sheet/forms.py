@@ -4,7 +4,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.text import normalize_newlines
 
-from campaigns.models import Campaign
+from campaigns.models import Adventure, Campaign
 from characters.sheet import pictures
 from characters.sheet.fields import MOST_CREDITS, CountField, GroupedNumberField, ReasonField
 from characters.sheet.game import game_of
@@ -68,9 +68,9 @@ class LedgerFilter(forms.Form):
             label="Moves", choices=[("", "Anything"), *currencies], required=False
         )
         self.fields["kind"] = forms.ChoiceField(choices=[("", "Every kind"), *kinds], required=False)
-        self.fields["adventure"] = forms.ModelChoiceField(
-            campaign.adventures.all(), label="In and after", empty_label="Any adventure", required=False
-        )
+        adventures = campaign.adventures.all()
+        self.fields["adventure"] = field = forms.ModelChoiceField(adventures, label="In and after", required=False)
+        field.choices = lambda: [("", "Any adventure"), *Adventure.choices(adventures, "pk")]
 
     def narrow(self, entries: EntryQuerySet, secrets: Secrets) -> EntryQuerySet:
         self.is_valid()

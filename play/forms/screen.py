@@ -35,9 +35,7 @@ ORDERS = [(Order.REACT, "Dodges or parries"), (Order.FULL, "Full dodge or parry"
 
 class JoinForm(forms.Form):
     encounter = forms.ModelChoiceField(Fight.objects.none(), label="Add to", required=False, empty_label="The fight")
-    character = forms.ModelChoiceField(
-        Character.objects.none(), label="A character", required=False, empty_label="None"
-    )
+    character = forms.ModelChoiceField(Character.objects.none(), label="A character", required=False)
     ship = forms.ModelChoiceField(Ship.objects.none(), label="Or a ship of yours", required=False, empty_label="None")
     how_many = NumberField("How many", least=1, most=MOST_EXTRAS, help_text="More than one are a squad, or a flight.")
     shown = forms.BooleanField(label="The players see them at once", required=False)
@@ -56,7 +54,8 @@ class JoinForm(forms.Form):
             self.fields[name].widget.attrs["placeholder"] = code(USUAL_ATTRIBUTE)
         campaign = member.campaign
         offer(self, "encounter", Fight.objects.prepared(campaign))
-        offer(self, "character", campaign.characters.active().living())
+        offer(self, "character", cast := campaign.characters.active().living())
+        self.fields["character"].widget.choices = lambda: [("", "None"), *cast.values_list("pk", "name")]
         offer(self, "ship", campaign.ships.filter(is_gms=True))
 
     def clean(self) -> None:

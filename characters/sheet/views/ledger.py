@@ -1,4 +1,6 @@
-from django.core.paginator import Paginator
+from typing import Any
+
+from django.core.paginator import Page, Paginator
 from django.http import HttpResponse
 from django.urls import reverse
 
@@ -15,10 +17,13 @@ def ledger(request: Request, character_id: int) -> HttpResponse:
     character, member = visible_character(request, character_id)
     form = LedgerFilter(request.GET, campaign=member.campaign)
     secrets = game_of(member.campaign).secrets(character, member)
-    entries = form.narrow(character.entries.order_by("-sequence"), secrets)
-    entries = entries.select_related("actor", "undone_by").prefetch_related("lines")
-    shown = Paginator(entries, ENTRIES_A_PAGE).get_page(request.GET.get("page"))
-    shown.object_list = list(map(secrets.redact, shown))
+    entries = character.entries.order_by("-sequence")
+    # Entries are numbered from 1, so a whole ledger needs no counting, and a search reads it only once.
+    found = form.narrow(entries, secrets).values_list("sequence", flat=True)
+    numbers = list(found) if form.has_changed() else range(character.ledger_version(), 0, -1)
+    shown: Page[Any] = Paginator(numbers, ENTRIES_A_PAGE).get_page(request.GET.get("page"))
+    entries = entries.filter(sequence__in=list(shown)).select_related("actor", "undone_by").prefetch_related("lines")
+    shown.object_list = list(map(secrets.redact, entries))
     return page(
         request,
         "characters/ledger.html",

@@ -115,7 +115,7 @@ def test_a_latecomers_history_starts_when_they_joined(table):
     table.calendar.end_adventure(by=table.gm, awards={bo: 3}, took=2)
     chart = Chart(timeline(table, bo))
     assert (chart.first.day, list(chart.bands)) == (11, [2])
-    assert [adventure.number for adventure in adventures_of(bo, Almanac(table.campaign))] == [2]
+    assert [adventure.number for adventure in adventures_of(bo)] == [2]
     assert past(table, bo, 2).balances[Currency.CP] == 5
 
 
@@ -172,6 +172,19 @@ def test_the_opening_sheet_has_its_points_as_entered_despite_training_under_way(
     bo = Opening.objects.enter(table.campaign, entered, {"name": "Bo"}, by=table.gm, under_way=under_way)
     table.award({bo: 9})
     assert past(table, bo).balances_since == [(Currency.CP, 4, 13)]
+
+
+def test_the_cached_menu_of_adventures_marks_each_choice_and_follows_a_new_title(table, ana, signed_in):
+    table.adventure()
+    table.adventure()
+    client, url = signed_in(table.player), reverse("past_sheet", args=[ana.pk])
+
+    def chosen(number):
+        return re.findall(r'<option value="\d+" selected>(.*?)<', client.get(url, {"adventure": number}).text)
+
+    assert [chosen(number) for number in ("", 1, 2)] == [[], ["Adventure 1"], ["Adventure 2"]]
+    table.calendar.correct_adventure(table.campaign.adventures.get(number=1), by=table.gm, title="R&D")
+    assert chosen(1) == ["Adventure 1: R&amp;D"]
 
 
 @pytest.mark.parametrize("number", ["2", "0", "x", "9" * 30])

@@ -1,7 +1,6 @@
 """A character who arrives takes the new campaign's spellings, and its adventures only from then on."""
 
 from characters.calendar.calendar import Calendar
-from characters.history.almanac import Almanac
 from characters.history.past_sheet import adventures_of
 from characters.house_rules.powers import CampaignPowers
 from characters.house_rules.tables import CampaignTables
@@ -28,4 +27,4 @@ def test_its_history_offers_no_adventure_that_ended_before_it_came(table, core):
     file = exported_character(table.character(), table.player)
     Calendar(core).start_adventure(by=table.outsider)
     Calendar(core).end_adventure(by=table.outsider)
-    assert adventures_of(brought_in(file, core, by=table.player, gm=table.outsider), Almanac(core)) == []
+    assert not adventures_of(brought_in(file, core, by=table.player, gm=table.outsider))
