@@ -20,7 +20,7 @@ from play.models import Roll
 router = TokenRouter("Campaigns")
 
 
-class StepOut(BaseModel):
+class SceneStepOut(BaseModel):
     who: str
     text: str = Field(examples=["Blaster pistol 4D: 3 5 1, wild 4", "hit (13 against 10)"])
     total: int | None = Field(description="Null for what came of a roll.")
@@ -39,7 +39,9 @@ class RollOut(LoggedRollOut):
     lure: str | None = Field(description="`accepted` or `refused`, where the dark side made an offer.")
     move: int | None = Field(description="The id of the move that made it.")
     outcome: list[str] = Field(description="What came of it, a sentence each.")
-    steps: list[StepOut] = Field(description="Of an attack or the like, which is one entry: its rolls and results.")
+    steps: list[SceneStepOut] = Field(
+        description="Of an attack or the like, which is one entry: its rolls and results."
+    )
 
     @classmethod
     def of(cls, roll: Roll, **more: Any) -> Self:
@@ -61,7 +63,7 @@ class RollOut(LoggedRollOut):
             bought_dice=roll.bought_faces,
             lure=roll.lure or None,
             move=roll.move_id,
-            steps=[StepOut(who=line.who, text=line.in_full, total=line.total) for line in roll.lines],
+            steps=[SceneStepOut(who=line.who, text=line.in_full, total=line.total) for line in roll.lines],
             **more,
         )
         if roll.lines:  # the stored words are the players'

@@ -52,7 +52,7 @@ class PlaceOut(BaseModel):
     fighters: list[str] = Field(description="Their keys.")
 
 
-class WaitingOut(BaseModel):
+class WaitingAttackOut(BaseModel):
     move: int
     text: str
     target: str = Field(description="Its key.")
@@ -64,7 +64,7 @@ class TableOut(BaseModel):
     turn: str | None = Field(description="The key of the place that acts next.")
     order: list[PlaceOut]
     fighters: list[FighterOut] = Field(description="Those in the fight, the party and its ships.")
-    waiting: list[WaitingOut] = Field(description="The attacks that you can answer.")
+    waiting: list[WaitingAttackOut] = Field(description="The attacks that you can answer.")
 
     @classmethod
     def of(cls, member: Member) -> Self:
@@ -80,7 +80,7 @@ class TableOut(BaseModel):
             ],
             fighters=[FighterOut.of(each, screen.roster, member) for each in screen.roster.targets_for(member)],
             waiting=[
-                WaitingOut(
+                WaitingAttackOut(
                     move=pending.move.pk,
                     text=MoveOut.of(pending.move, member).text,
                     target=prompt.target,

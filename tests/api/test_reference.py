@@ -2,13 +2,17 @@
 
 import json
 import re
+from collections import Counter
+from importlib import import_module
 
 import pytest
 from django.db import transaction
 from django.test import Client
+from pydantic import BaseModel
 
 from d6.refusal import Code
 from d6.training import Rule
+from jedi.api import ROUTERS
 from mettle.sheet import talent
 from tests.api.bots import POWERS, Bot, answer, prepare
 from tests.cast import Table, ready_to_roll, skill
@@ -41,6 +45,13 @@ def test_the_description_lists_the_codes_of_a_refusal(client):
     assert shapes["Refused"]["required"] == ["detail", "reasons", "code"]
     kinds = [shapes[each["$ref"].rpartition("/")[2]] for each in shapes["Refused"]["properties"]["code"]["anyOf"]]
     assert [kind["enum"] for kind in kinds] == [list(Code), list(Rule)]
+
+
+def test_no_two_shapes_share_a_name():
+    """The description has one shape for each name, and would show it for both."""
+    shapes = {each for module in ROUTERS for each in vars(import_module(module)).values() if isinstance(each, type)}
+    names = Counter(shape.__name__ for shape in shapes if issubclass(shape, BaseModel))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_the_calculators_examples_work(routes):
