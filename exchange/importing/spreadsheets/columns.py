@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from d6.powers import slugify, spelling
-from powers.own.forms import MOST_EFFECTS
+from powers.own.forms import MOST_EFFECTS, MOST_RESULTS
 from powers.own.part_forms import MOST_TABLES
 
 Cells = dict[str, str]  # by column. A column that the spreadsheet lacks is absent, and a blank cell is ""
@@ -37,13 +37,17 @@ _ROLL_DETAILS = {
     "rolls": "they roll",
     "counts": "their total",
     "only_if": "only if",
+    "for_all": "the best rolls for all",
     **{
         f"{key}{n}": f"{word} {n + 1}"
         for n in range(MOST_TABLES)
         for key, word in [("ask", "ask"), ("rows", "answers")]
     },
 }
-_EFFECT_DETAILS = ("does", "amount", "skill", "rounds", "margin", "starts")
+EFFECT_TERMS = ("on", "note", "only_if", "when", "unless", "stays")  # which a download from 0.1.0 lacks
+_EFFECT_DETAILS = ("does", "amount", "skill", "rounds", "margin", "starts", *EFFECT_TERMS)
+_RESULT_DETAILS = ("skill", "by", "columns", "rows", "damage")
+TICKS = ("many_targets", "for_all", "stays")
 
 
 def roll_column(skill: str) -> str:
@@ -66,12 +70,16 @@ def detail_columns(force_skills: Iterable[str]) -> Headings:
 def _details(force_skills: Iterable[str]) -> Iterator[tuple[str, str]]:
     yield from [("usable_by", "Usable by"), ("dropped_by", "Dropped by"), ("kept_up_terms", "Kept up on these terms")]
     yield "dark_side_if", "More Dark Side Points when"
+    yield from [("many_targets", "Several targets"), ("dice_per_further_target", "Dice off for each further target")]
     for skill in force_skills:
         for key, words in _ROLL_DETAILS.items():
             yield f"{roll_column(skill)}-{key}", f"{skill.capitalize()}: {words}"
     for index in range(MOST_EFFECTS):
         for key in _EFFECT_DETAILS:
-            yield f"effect-{index}-{key}", f"On the sheet {index + 1}: {key}"
+            yield f"effect-{index}-{key}", f"On the sheet {index + 1}: {key.replace('_', ' ')}"
+    for index in range(MOST_RESULTS):
+        for key in _RESULT_DETAILS:
+            yield f"result-{index}-{key}", f"Result table {index + 1}: {key}"
 
 
 def all_columns(force_skills: Iterable[str]) -> Headings:

@@ -14,14 +14,22 @@ from d6.rulebook import Rulebook
 from d6.words import counted
 from exchange.formats.secrets import without_secrets
 from exchange.importing.spreadsheets import notation
-from exchange.importing.spreadsheets.columns import OVERFLOW, Cells, all_columns, detail_columns, roll_column
+from exchange.importing.spreadsheets.columns import (
+    EFFECT_TERMS,
+    OVERFLOW,
+    TICKS,
+    Cells,
+    all_columns,
+    detail_columns,
+    roll_column,
+)
 from exchange.importing.spreadsheets.notation import ALWAYS
 from exchange.importing.spreadsheets.writing import fields_of
 from powers.own.fields import is_start
 from powers.own.forms import PowerForm
 from powers.own.part_forms import MOST_TABLES
 
-_CHOICES = ("usable_by", "dropped_by", "proximity", "relationship", "counts", "does", "starts")
+_CHOICES = ("usable_by", "dropped_by", "proximity", "relationship", "counts", "does", "starts", "-on", "-by")
 _SPELLED = {does.lower(): does.value for does in Does}
 _LONGEST_SUMMARY = 200
 
@@ -57,10 +65,16 @@ class RowToForm:
 
     def _details(self) -> None:
         for column in detail_columns(self.book.force_skills):
-            if text := self.cells.get(column, ""):
+            if column in self.cells and column.endswith(TICKS):
+                with self._reading(column):
+                    self.fields[column] = "on" * notation.read_yes(self.cells[column])
+            elif text := self.cells.get(column, ""):
                 self.fields[column] = _SPELLED.get(text.lower(), text.lower()) if column.endswith(_CHOICES) else text
             elif column in self.cells and column in self.fields and not column.endswith("_by"):
                 self.fields[column] = ""
+            if column.endswith("-does") and self.fields.get(column) != self.before.get(column):
+                for key in EFFECT_TERMS:  # they were another effect's
+                    self.fields.pop(column.removesuffix("does") + key, None)
 
     def _rolls(self) -> None:
         cells, skills, named = self.cells, self.book.force_skills, list[str]()

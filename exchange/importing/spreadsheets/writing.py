@@ -6,7 +6,7 @@ from campaigns.web.form_data import untouched
 from d6.powers import Catalogue, Power
 from d6.rulebook import Rulebook
 from exchange.formats.cells import Cell
-from exchange.importing.spreadsheets.columns import Cells, detail_columns, main_columns, roll_column
+from exchange.importing.spreadsheets.columns import TICKS, Cells, detail_columns, main_columns, roll_column
 from exchange.importing.spreadsheets.notation import ALWAYS, VARIES
 from powers.own import SOURCE
 from powers.own.catalogue import AmendedCatalogue
@@ -44,6 +44,7 @@ def cells_of(power: Power, book: Rulebook, *, secret: bool, fields: Cells | None
     return {
         **fields,
         **rolls,
+        **{name: "yes" for name, text in fields.items() if text and name.endswith(TICKS)},
         "name": power.name,
         "requires": ", ".join(sorted(power.requires)),
         "kept_up": ALWAYS if power.always_up else "yes" if power.kept_up else "no",

@@ -1,5 +1,7 @@
 """A spreadsheet's way through the pages."""
 
+from dataclasses import replace
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -7,12 +9,18 @@ from django.urls import reverse
 from campaigns.models import Campaign
 from characters.house_rules.powers import CampaignPowers
 from characters.rules.lore import lore
-from characters.rules.rulebook import rulebook
+from characters.rules.rulebook import default_rulebook, rulebook
+from d6.powers import Catalogue
+from exchange.formats.cells import write_csv
 from exchange.importing.batches import rows_of
 from exchange.importing.converting import convert
 from exchange.importing.models import Import
 from exchange.importing.spreadsheets.reading import read_powers
-from powers.own.values import values_of
+from exchange.importing.spreadsheets.row_to_form import RowToForm
+from exchange.importing.spreadsheets.writing import power_rows
+from powers.catalogue import built_in
+from powers.own.catalogue import AmendedCatalogue, blank
+from powers.own.values import power_from, values_of
 from tests.cast import fresh
 from tests.characters.own_powers import QUENCH, add_power
 
@@ -133,6 +141,22 @@ def test_an_export_changes_nothing_here_and_makes_the_same_powers_elsewhere(tabl
         name: values_of(power) for name, power in here.powers.items()
     }
     assert there.secrets == ["Quench"]
+
+
+@pytest.mark.parametrize("name", ["Force Push", "Dim Another's Senses", "Drain Life Essence", "Battle Meditation"])
+def test_a_downloaded_row_makes_the_same_effects_and_result_tables_in_a_new_power(name):
+    book, power = default_rulebook(), replace(built_in()[name], requires=())
+    content = write_csv(power_rows(AmendedCatalogue(Catalogue([power]), []), book))
+    [written] = read_powers(content.decode("utf-8-sig")).powers
+    copy = RowToForm(written.cells, blank(name), book, secret=False)
+    assert copy.faults == []
+    assert values_of(power_from(copy.form.values, copy.power)) == values_of(power)
+
+
+def test_a_row_from_0_1_0_that_replaces_an_effect_does_not_inherit_its_condition():
+    cells = {"effect-0-does": "adds to Force rolls", "effect-0-amount": "+1D"}
+    row = RowToForm(cells, built_in()["Drain Life Essence"], default_rulebook(), secret=False)
+    assert row.form.values["effects"][0]["only_if"] == ""
 
 
 def test_a_player_is_told_that_a_spreadsheet_is_for_the_gm(table, signed_in):
