@@ -16,7 +16,7 @@ from d6.circumstances import AnswerError
 from d6.condition import Active
 from d6.effects import CHOSEN_SKILLS, Does, Whom
 from d6.power_effects import taps
-from d6.power_targets import takes_targets
+from d6.power_targets import is_offered, takes_targets
 from d6.power_use import Use
 from d6.powers import Power
 from d6.scene import Inputs
@@ -99,6 +99,8 @@ def _use_on(act: Act, use: Use, targets: Sequence[str], willing: bool, totals: M
     move = act.finish(f"Used {use.title}")
     roster = Roster(act.character.campaign)
     script = _script(roster, act, use, targets, willing=willing)
+    if not all(is_offered(use, roster[key]) for key in script.targets):
+        raise Refusal(f"{use.title} is only for the living.", field="targets")
     # The dark side's offer was made before the power's own Dark Side Point.
     inputs = Inputs(dark_side_points={script.user: act.actor.dark_side_points})
     inputs.totals = {f"0 {skill}": total for skill, total in totals.items()}

@@ -180,6 +180,14 @@ def test_a_power_on_another_shows_on_their_sheet_until_it_is_dropped(table, gm, 
     assert gm.read(sheet)["condition"]["imposed"] == []
 
 
+def test_a_power_that_is_for_the_living_reaches_no_corpse_and_no_ship_of_the_party(table, gm, ana):
+    healer = table.character("Ben", control="9D", alter="9D", powers=["Control Pain", "Control Another's Pain"])
+    gm.do(f"/characters/{ana.pk}/wound", wound="killed")
+    for target in (ana.pk, ship(table).key):
+        response = gm.post(f"/characters/{healer.pk}/powers/use", power="Control Another's Pain", targets=[target])
+        assert refusal_code(response) == "invalid"
+
+
 def test_the_calendar_runs_an_adventure_and_its_downtime(table, gm, player, ana, here):
     day = player.read(f"{here}/calendar")["day"]
     assert gm.do(f"{here}/adventures", title="The Convoy")["adventure"] == {"number": 1, "title": "The Convoy"}
