@@ -1,8 +1,10 @@
 """Text from a file's bytes."""
 
+import re
 from typing import NamedTuple
 
 from exchange.formats.parsed import Unreadable
+from exchange.formats.words import TERMINAL_COLOURS
 
 # A stat block has too few accents to tell all of chardet's encodings apart, so it chooses among the likely ones.
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
@@ -23,8 +25,9 @@ class NotText(Unreadable):
 def decode(data: bytes) -> Decoded:
     import chardet  # it takes 38 MB, and is seldom needed
 
+    plain = re.sub(TERMINAL_COLOURS.pattern.encode(), b"", data)  # which chardet takes for signs of a binary file
     # All of it is read, since a long file's first accent may be near its end.
-    guess = chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
+    guess = chardet.detect(plain, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
     if not (encoding := guess["encoding"]):
         raise NotText(guess["mime_type"] or "")
     warning = f"This file doesn't say its encoding, and was read as {encoding}. If a name is wrong, save it as UTF-8."

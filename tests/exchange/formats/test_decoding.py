@@ -50,3 +50,8 @@ def test_an_accent_at_the_end_of_a_long_file_counts():
 def test_a_file_that_is_not_text_is_refused_with_its_type():
     with pytest.raises(NotText, match="application/pdf"):
         decode(b"%PDF-1.4\n")
+
+
+def test_a_file_saved_from_a_terminal_with_its_colours_is_text():
+    text = "Guard\n\x1b[1;33mDEXTERITY\x1b[0m 3D\n"
+    assert decode(text.encode()) == (text, "")
