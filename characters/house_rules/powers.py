@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from django.db.models import Q
+from django.dispatch import Signal
 
 from campaigns.models import User
 from campaigns.refusal import Code, Refusal
@@ -26,6 +27,8 @@ from powers.own.catalogue import AmendedCatalogue, blank
 from powers.own.values import Values, values_of
 
 HELD = (Kind.POWER, Kind.PICKS)
+
+renamed = Signal()  # a `campaign`'s own power has gone from its `old` name to a `new` one
 
 
 class CampaignPowers(OwnPowers):
@@ -94,6 +97,8 @@ class CampaignPowers(OwnPowers):
         old, row.name = row.name, name
         row.save()
         self._relink(old, name)
+        Training.objects.filter(character__campaign=self.campaign, power=old).update(power=name)  # an undo may reopen
+        renamed.send(OwnPower, campaign=self.campaign, old=old, new=name)
         for plan in PinnedPlan.objects.filter(character__campaign=self.campaign, powers__contains=[old]):
             plan.powers = _renamed(plan.powers, old, name)
             plan.save(update_fields=["powers"])

@@ -20,7 +20,7 @@ from characters.sheet.ledger import ENDS_A_LESSON, Change, Entry, Line, ledger_e
 from characters.training.models import Queue, Training
 from characters.training.step import release_held_days, renumber
 from characters.undo.dependents import Dependents
-from d6.stats import Stat
+from d6.stats import Kind, Stat
 from d6.words import counted, listed
 
 UNDONE_WHOLE = (Event.Kind.AWARD, Event.Kind.DOWNTIME)
@@ -176,6 +176,7 @@ def _unwind(dependents: Dependents, by: User, reason: str) -> None:
         original.reverse(by, reason)
     for cause, amounts in dependents.rebates.items():
         _rebate(cause, Counter({currency: n for currency, n in amounts.items() if n < 0}), by, reason)
+    _require_known_powers(entries)
     _rewind_steps(dependents, by)
     if entry.amounts.get(Currency.DAYS, 0) > 0 and entry.adventure != entry.character.campaign.latest_adventure():
         _keep_old_days_apart(entries, by)
@@ -217,6 +218,16 @@ def _require_undoable(entry: Entry) -> None:
         raise Refusal("An undo can't be undone. Do the thing again, or adjust the ledger.", code=Code.INVALID)
     if Entry.objects.filter(undoes=entry).exists():
         raise Refusal("That has been undone already.", code=Code.ALREADY_DONE)
+
+
+def _require_known_powers(undone: list[Entry]) -> None:
+    """A power may be renamed or deleted while only the ledgers of the GM's characters name it."""
+    for entry in undone:
+        for stat, before, _ in entry.changes:
+            is_back = before and stat.kind in (Kind.POWER, Kind.PICKS) and entry.character.sheet()[stat]
+            if is_back and stat.name not in lore(entry.character.campaign).amended.powers:
+                text = f"That would bring back {stat.name}, which has been renamed or deleted."
+                raise Refusal(text, f"Correct {entry.character}'s sheet instead.", code=Code.UNKNOWN_NAME)
 
 
 def _only_spends(entry: Entry) -> bool:

@@ -5,12 +5,15 @@ from functools import cached_property
 from typing import Any
 
 from django.db import models
+from django.dispatch import receiver
 from django.urls import reverse
 from pydantic import TypeAdapter
 
 from campaigns.models import Campaign, User
 from campaigns.refusal import Code, Refusal
 from campaigns.writes import Audience
+from characters.house_rules.powers import renamed
+from d6.powers import spelling
 from exchange.formats.parsed import WrittenCharacter, WrittenGear, WrittenShip
 
 MOST_ENTRIES = 10_000
@@ -106,3 +109,18 @@ class LibraryEntry(models.Model):
         with self.campaign.changing(by, audience=Audience.GMS) as member:
             member.require_gm()
             LibraryEntry.objects.filter(pk=self.pk).update(tags=list(tags))
+
+
+@receiver(renamed)
+def _follow_a_power(campaign: Campaign, old: str, new: str, **_: object) -> None:
+    """Or the entry would add the old name to the campaign again, as another power."""
+
+    def now(name: str) -> str:
+        return new if spelling(name) == spelling(old) else name
+
+    for entry in campaign.library.filter(raw_written__character__has_any_keys=["powers", "picks"]):
+        written = entry.written
+        if isinstance(written, WrittenCharacter) and any(now(n) != n for n in (*written.powers, *written.picks)):
+            written.powers = list(map(now, written.powers))
+            written.picks = {now(name): picks for name, picks in written.picks.items()}
+            LibraryEntry.objects.filter(pk=entry.pk).update(raw_written=stored(written))

@@ -12,6 +12,7 @@ from characters.house_rules.tables import CampaignTables
 from characters.models import Draft, PinnedPlan
 from characters.rules import lore
 from characters.rules.rulebook import rulebook
+from characters.undo.undoing import undo
 from d6.build import Choice
 from d6.planner import Goal
 from d6.power_use import Use
@@ -168,6 +169,16 @@ def test_renaming_and_deleting_carry_through_to_what_named_it(table, powers):
     powers.delete("Hush", by=table.gm)
     assert catalogue(table)["Silence"].requires == ()
     assert lore.lore(table.campaign).amended.notes == []
+
+
+def test_no_undo_gives_a_gms_character_a_power_by_its_old_name(table, powers):
+    add_power(table, "Hsuh")
+    oren = table.teacher(powers=["Hsuh"])
+    corrections.correct(oren, numbers(control="7D"), {}, by=table.gm, reason="To rename it")
+    powers.change("Hsuh", values(), by=table.gm, new_name="Hush")
+    with refused(Code.UNKNOWN_NAME):
+        undo(oren.entries.last(), by=table.gm)
+    assert oren.sheet().powers == []
 
 
 @pytest.mark.parametrize("how", ["knows", "has paid", "has entered"])

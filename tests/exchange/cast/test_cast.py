@@ -25,6 +25,7 @@ from play import fights
 from play.models import Combatant, Ship
 from play.moves import attacks
 from tests.cast import fresh, rating
+from tests.characters.own_powers import add_power, values
 from tests.exchange.archive.scenes import exported, exported_character
 from tests.pages import form_with
 from tests.play import fighting
@@ -337,6 +338,14 @@ def test_an_entry_keeps_a_power_that_has_been_hidden_since(gm, table):
     CampaignPowers(table.campaign).hide("Life Web", True, by=table.gm)
     gm.use(f"character:{gm.entry('Pirate').key}")
     assert table.campaign.characters.get().sheet().powers == ["Life Web"]
+
+
+def test_an_entry_follows_a_power_that_is_renamed(gm, table):
+    add_power(table, "Hsuh")
+    gm.load(f"{PIRATE}Force Skills: Sense 3D\nForce Powers: hsuh\n")
+    CampaignPowers(table.campaign).change("Hsuh", values(), by=table.gm, new_name="Stillness")
+    gm.use(f"character:{gm.entry('Pirate').key}")
+    assert table.campaign.characters.get().sheet().powers == ["Stillness"]
 
 
 def test_a_pastes_own_skill_power_and_secret_come_along(gm, table):
