@@ -77,8 +77,12 @@ def use_entry(request: Request, campaign_id: int) -> HttpResponse:
             news = f"{using.make_character(written, member, entry.tags)} is in the cast, unseen by the players."
         case "teacher", WrittenCharacter() as written:
             teacher, students = using.make_teacher(written, member, entry.tags)
-            news = f"{teacher} is ready to teach {listed(map(str, students))}."
-            news = news if students else f"{teacher} is a teacher, but nobody in the party is Force-sensitive."
+            news = (
+                f"{teacher} is ready to teach {listed(map(str, students))}."
+                if students
+                else f"{teacher} has nobody to teach yet, since nobody in the party is Force-sensitive. "
+                "You can add students later, on the Teachers page."
+            )
         case "squad", WrittenCharacter() | WrittenShip() as fighter:
             with member.campaign.locked():
                 news, onward = form.send(using.find_or_make(fighter, member, entry.tags), as_type=True)
