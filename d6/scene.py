@@ -199,7 +199,7 @@ class Scene:
             inputs.throws[slot] = Throw(max(thrown.plain, seen.plain, key=len), thrown.wild or seen.wild)
             total, faces = thrown.total, _faces(thrown)
         else:
-            faces = "real dice"
+            faces = "total entered"
         paid = inputs.extra_dice.get(slot, [])[: len(inputs.bought.get(slot, ()))]
         if bought := [face for die in paid for face in die]:
             total, faces = total + sum(bought), f"{faces}, CP {' '.join(map(str, bought))}"
