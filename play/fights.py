@@ -11,6 +11,7 @@ from campaigns.models import Campaign, User
 from campaigns.refusal import Code, Refusal
 from campaigns.writes import Audience
 from characters.models import Character
+from characters.sheet import referee
 from d6.condition import Condition
 from d6.dice import DIE
 from play import initiative
@@ -50,6 +51,7 @@ def start(campaign: Campaign, *, by: User) -> Fight:
 def _begin(campaign: Campaign) -> tuple[Fight, list[Combatant]]:
     """A new fight, and the places that the party is to take in it."""
     Roll.objects.release(campaign)
+    referee.appointed().end_last_moves(campaign)
     for ship in campaign.ships.filter(is_gms=False, raw_condition__has_any_keys=("reactions", "shielded")):
         ship.change(ship.condition.ready(), None)  # as their crews are, though they take no place
     fight = Fight.objects.create(campaign=campaign, follows=Move.objects.filter(campaign=campaign).last())

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 
 from campaigns import batch
@@ -63,6 +63,9 @@ class TableReferee:
             now[move.character] = reversal.condition
             caveats += [f"{move.character}: {caveat}" for caveat in reversal.caveats]
         return list(dict.fromkeys(caveats))
+
+    def end_last_moves(self, campaign: Campaign) -> None:
+        State.objects.filter(character__in=campaign.characters.party()).update(last_move=None)
 
     def time_passed(self, event: Event) -> None:
         Move.objects.filter(campaign=event.campaign, waiting=True).update(waiting=False, scene=None)
@@ -141,8 +144,8 @@ class TableReferee:
     def has_a_fight(self, campaign: Campaign) -> bool:
         return Fight.objects.running(campaign).exists()
 
-    def open_questions(self, campaign: Campaign) -> list[Question]:
-        return list(Question.objects.open_in(campaign))
+    def open_questions(self, campaign: Campaign) -> QuerySet[Question]:
+        return Question.objects.open_in(campaign)
 
     def wounds(self, campaign: Campaign) -> dict[Character, Wound]:
         states = State.objects.filter(character__in=campaign.characters.party()).select_related("character")

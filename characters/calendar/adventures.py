@@ -24,6 +24,7 @@ def start(campaign: Campaign, title: str, by: User) -> Adventure:
     if running := campaign.running_adventure():
         raise Refusal(f"{running} is still running. End it first.", code=Code.ADVENTURE_RUNNING)
     referee.appointed().lift_overdue(campaign, by)
+    referee.appointed().end_last_moves(campaign)
     adventure = campaign.adventures.create(number=campaign.adventures.count() + 1, title=title, started_on=campaign.day)
     event = campaign.chronicle(Event.Kind.ADVENTURE_STARTED, f"{adventure} began.", by=by, adventure=adventure)
     campaign.characters.exclude(used_skills=[], cleared_skills=[]).update(

@@ -67,7 +67,7 @@ def end_adventure(request: Request, campaign_id: int) -> HttpResponse:
         form=form,
         adventure=adventure,
         awarded=granted_since(adventure).awards if adventure else [],
-        judgments=referee.appointed().open_questions(campaign),
+        judgments=list(referee.appointed().open_questions(campaign)),
         has_a_fight=referee.appointed().has_a_fight(campaign),
         wounds=referee.appointed().wounds(campaign),
     )

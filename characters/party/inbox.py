@@ -1,6 +1,5 @@
 """What is waiting for one member of a campaign, whatever it plays. `Game.requests` adds the game's own."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -24,7 +23,7 @@ class Inbox:
         if not self.member.is_gm:
             return [self.consents]
         games_own = game_of(self.member.campaign).waiting(self.member.campaign_id)
-        return [self.consents, games_own, self._sent_in_or_claimed(), self.searches]
+        return [self.consents, games_own, self._sent_in_or_claimed(), self.searches, self._questions()]
 
     def count(self) -> int:
         """The badge: decisions that wait for this member, and unseen news that isn't routine."""
@@ -50,9 +49,11 @@ class Inbox:
         return TeacherSearch.objects.waiting_for(self.member).select_related("character")
 
     @property
-    def judgments(self) -> Sequence[object]:
-        """They are off the badge, since a GM has either caused each or had news of it."""
-        return referee.appointed().open_questions(self.member.campaign) if self.member.is_gm else []
+    def judgments(self) -> list[object]:
+        return list(self._questions()) if self.member.is_gm else []
+
+    def _questions(self) -> QuerySet[Any]:
+        return referee.appointed().open_questions(self.member.campaign)
 
     @cached_property
     def _characters(self) -> list[Character]:

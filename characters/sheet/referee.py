@@ -1,7 +1,7 @@
 """What the ledger and the calendar set off at the table. `play` sits above this package, and appoints the referee."""
 
 from collections.abc import Collection, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 from django.db.models import Exists, QuerySet
 
@@ -20,6 +20,9 @@ class Referee(Protocol):
 
     def caveats(self, entries: Sequence[Entry]) -> list[str]:
         """What, of all that these entries did at the table, an undo couldn't put back exactly."""
+
+    def end_last_moves(self, campaign: Campaign) -> None:
+        """An adventure or a fight begins, so the party can't take back or add to what they did before it."""
 
     def time_passed(self, event: Event) -> None:
         """An adventure has ended, or downtime has gone by."""
@@ -50,7 +53,7 @@ class Referee(Protocol):
     def has_a_fight(self, campaign: Campaign) -> bool:
         """Whether one is running."""
 
-    def open_questions(self, campaign: Campaign) -> Sequence[object]:
+    def open_questions(self, campaign: Campaign) -> QuerySet[Any]:
         """What waits for the GM's word, or for a roll to fall."""
 
     def wounds(self, campaign: Campaign) -> dict[Character, Wound]:

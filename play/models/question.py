@@ -6,7 +6,7 @@ from random import Random
 
 from django.db import models
 
-from campaigns.models import Campaign, Member, Notice, User
+from campaigns.models import Campaign, Member, User
 from campaigns.refusal import Code, Refusal
 from campaigns.writes import Audience
 from characters.models import Character, Currency, Entry
@@ -32,14 +32,12 @@ class QuestionQuerySet(models.QuerySet["Question"]):
         if kind == Question.Kind.LURE:
             text = f"{text} ({move.summary}, day {move.character.campaign.day})"
         question = self.create(character=move.character, kind=kind, text=text, move=move, points=points)
-        tell_the_gms(move.character, question.news, unless=move.actor)
+        question.ask()
 
     def withdraw(self, campaign: Campaign) -> None:
         """What brought them is taken back. The caller holds the lock."""
-        if questions := list(self.select_related("character")):
-            for question in (question for question in questions if not question.closed):
-                question.leave_the_news(campaign)
-            self.delete()
+        if self.delete()[0]:
+            campaign.write.changed(audience=Audience.GMS)
 
     def tempt(self, entry: Entry, gained: int, total: int) -> None:
         for points in rolls_to_fall(gained, total, entry.character.campaign.rules):
@@ -132,7 +130,7 @@ class Question(models.Model):
             falls = face <= falls_on(self.points, character.campaign.rules)
             self.die, self.closed = face, not falls
             if falls:
-                tell_the_gms(character, self.news, unless=by)
+                self.ask()
             elif is_real:
                 news = (
                     f"{character} entered a real die's {face} for the roll to fall at {self.points} DSP, and holds on."
@@ -145,7 +143,6 @@ class Question(models.Model):
         with self._answering(by) as member:
             member.require_gm()
             self.closed = True
-            self.leave_the_news(member.campaign)
             if yes and self.kind == Question.Kind.FALL:
                 fall(self.character, by, cause=self.cause)
             elif yes:
@@ -160,11 +157,11 @@ class Question(models.Model):
                 )
                 self.character.tell(f"The GM gives {self.points} DSP: {self}", unless=by)
 
-    def leave_the_news(self, campaign: Campaign) -> None:
-        """One line for each GM, since another question may be in the same words."""
-        lines = Notice.objects.filter(member__campaign=campaign, text=self.news).values("member")
-        if Notice.objects.filter(pk__in=lines.annotate(last=models.Max("pk")).values("last")).delete()[0]:
-            campaign.write.changed(audience=Audience.GMS)
+    def ask(self) -> None:
+        """The caller holds the lock."""
+        write = self.character.campaign.write
+        write.changed(audience=Audience.GMS)
+        write.asked(self, self.news)
 
     @contextmanager
     def _answering(self, by: User) -> Iterator[Member]:

@@ -224,3 +224,11 @@ def test_downtime_waits_for_the_end_of_a_fight_and_an_adventures_end_warns_of_it
     )
     table.calendar.end_adventure(by=table.gm, downtime=3)
     assert not Fight.objects.exists()
+
+
+@pytest.mark.parametrize("what", ["adventure", "fight"])
+def test_a_players_last_move_lapses_at_the_start_of(table, what):
+    move = rolling.roll(ana := table.character(), INITIATIVE, by=table.player)
+    table.calendar.start_adventure(by=table.gm) if what == "adventure" else fights.start(table.campaign, by=table.gm)
+    with refused(Code.TOO_LATE):
+        rounds.take_back(ana, move.pk, by=table.player)

@@ -70,7 +70,6 @@ def test_after_a_failed_roll_to_fall_the_next_waits_for_the_gm(table):
     with refused(Code.UNSETTLED):
         second.roll_to_fall(by=table.player, face=6)
     first.answer(False, by=table.gm)
-    assert first.news not in table.news(table.gm)
     assert second.roll_to_fall(by=table.player, face=6) is False
 
 
@@ -83,28 +82,30 @@ def test_undoing_a_change_of_points_asks_for_the_rolls_that_the_later_ones_now_b
     assert [question.points for question in Question.objects.open()] == due
 
 
-def test_a_judged_question_leaves_the_gms_news(table):
-    use(jedi(table, 1), "Resist Stun", lure=Lure.ACCEPTED)
-    question = Question.objects.get()
-    assert table.news(table.gm) == [str(question)]
-    question.answer(False, by=table.gm)
-    assert table.news(table.gm) == []
+def badge(table):
+    """The GM's, once the news has been read."""
+    table.campaign.member(table.gm).notices.update(seen=True)
+    return inbox_count(fresh(table.campaign).member(table.gm))
 
 
-def test_a_question_that_is_taken_back_leaves_the_gms_news_and_badge(table):
+def test_a_question_is_on_the_gms_badge_until_it_is_judged_or_taken_back(table):
     ana = jedi(table, 1)
+    assert badge(table) == 0
     _, second = (use(ana, "Resist Stun", lure=Lure.ACCEPTED) for _ in range(2))
     assert inbox_count(fresh(table.campaign).member(table.gm)) == 2
     rounds.take_back_move(second, by=table.player)
-    assert table.news(table.gm) == [str(Question.objects.get())]
-    assert inbox_count(fresh(table.campaign).member(table.gm)) == 1
+    assert badge(table) == 1
+    Question.objects.get().answer(False, by=table.gm)
+    assert badge(table) == 0
 
 
-def test_a_failed_roll_to_fall_leaves_the_gms_news_when_its_point_is_undone(table):
+def test_a_roll_to_fall_is_on_the_gms_badge_until_its_point_is_undone(table):
     point = darken(table, jedi(table, 2))
+    assert badge(table) == 1
     Question.objects.get().roll_to_fall(by=table.player, face=1)
+    assert badge(table) == 1
     undoing.undo(point, by=table.gm)
-    assert table.news(table.gm) == []
+    assert badge(table) == 0
 
 
 def test_rolls_to_fall_stay_in_order_after_an_undo(table):
@@ -139,7 +140,7 @@ def test_the_gm_confirms_a_fall_and_undoing_the_point_undoes_it(table):
     ana = jedi(table, 2)
     point, question = darken(table, ana), Question.objects.get()
     question.roll_to_fall(by=table.player, face=1)
-    assert table.news(table.gm)[0] == "Ana rolled 1, and falls to the dark side if you confirm it."
+    assert question.news == "Ana rolled 1, and falls to the dark side if you confirm it."
     with refused(Code.ALREADY_DONE):
         question.roll_to_fall(by=table.player, face=6)
     with pytest.raises(PermissionDenied):
@@ -154,7 +155,7 @@ def test_a_fall_waits_in_the_gms_inbox_until_it_is_settled(table, signed_in):
     darken(table, jedi(table, 2))
     question, inbox = Question.objects.get(), reverse("inbox", args=[table.campaign.pk])
     question.roll_to_fall(by=table.player, face=1)
-    assert str(question) in signed_in(table.gm).get(inbox).text
+    assert question.news in signed_in(table.gm).get(inbox).text
     assert ">Settle<" not in signed_in(table.player).get(inbox).text
     question.answer(True, by=table.gm)
     assert "Nothing is waiting for you" in signed_in(table.gm).get(inbox).text

@@ -12,7 +12,7 @@ from campaigns.models import Campaign, Role, User
 from campaigns.notifications import push
 from campaigns.notifications.models import MOST_BROWSERS, Subscription
 from campaigns.outbox.models import Message
-from characters.models import Apprenticeship, Entry, TeacherSearch
+from characters.models import Apprenticeship, Currency, Entry, TeacherSearch
 from jedi.account_deletion.deletion import delete_account
 from tests.campaigns.accounts.mock_mail import MockMailServer
 from tests.cast import PASSWORD, fresh, pip, skill
@@ -92,6 +92,13 @@ def test_so_does_every_other_kind_of_request(table, ana, listen):
     TeacherSearch.objects.begin(ana, "A healer", by=table.player)
     lines = ["Cy's sheet waits for you.", "A player asks to play Kept.", "Ana looks for a teacher: A healer"]
     assert bodies(gm()) == ["\n".join(lines)]
+
+
+def test_and_a_fall_that_the_gm_must_confirm(table, ana, listen):
+    Entry.objects.adjust(ana, {Currency.DSP: 2}, by=table.gm, reason="Anger")
+    gm, question = listen(table.gm), ana.questions.get()
+    question.roll_to_fall(by=table.player, face=1)
+    assert bodies(gm()) == [question.news]
 
 
 def test_and_one_in_mettle(db, listen):
