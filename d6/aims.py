@@ -89,6 +89,11 @@ class Aim:
     in_fight: bool
     band: int = 0
     smallest: str = ""  # the scale of the smallest in a blast, since one throw serves for them all
+    scale: str = ""  # in place of the target's
+
+    @property
+    def target_scale(self) -> str:
+        return self.scale or self.target.scale
 
     @cached_property
     def defences(self) -> list[Defence]:
@@ -130,7 +135,7 @@ class Aim:
     def check(self) -> Check:
         arm = self.arm
         aiming = Term("fire control", Pool.of(arm.fire_control)), Term("combined fire", self.attack.combined[0])
-        size = self.smallest or self.target.scale
+        size = self.smallest or self.target_scale
         check = Check(arm.name, arm.stat, Purpose.ATTACK, scale=arm.scale, other_scale=size, extra=aiming)
         return replace(check, modifier=self.attack.modifier, lure=self.attack.lure)
 
@@ -151,7 +156,7 @@ class Aim:
     def damage(self, lost: int = 0) -> tuple[Check, Working]:
         arm, attack = self.arm, self.attack
         check = Check(f"{arm.name} damage", arm.stat, Purpose.DAMAGE, damage=arm.damage, band=self.band)
-        check = replace(check, scale=arm.scale, other_scale=self.target.scale, control_dice=attack.control_dice)
+        check = replace(check, scale=arm.scale, other_scale=self.target_scale, control_dice=attack.control_dice)
         extra = Term("cover", Pool(-lost)), Term("combined fire", attack.combined[1])
         check = replace(check, modifier=attack.damage_modifier, extra=extra)
         return check, check.working(self._actor)

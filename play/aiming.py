@@ -50,8 +50,9 @@ class Aiming:
 
     @cached_property
     def own(self) -> Aim:
-        """For the attacker's pools, against something of the weapon's own scale."""
-        aim = self._aim(self.attacker.key)
+        """For the attacker's pools: against the first likely target, or else something of the weapon's own scale."""
+        assert self.arm
+        aim = replace(self._aim(self.attacker.key), smallest="", scale=self.arm.scale)
         return next((self._aim(mark.fighter.key) for mark in self.marks if mark.is_likely), aim)
 
     @cached_property
