@@ -5,6 +5,7 @@ from functools import cached_property
 from campaigns.models import Member
 from characters.models import Character
 from characters.training.news import News
+from play.models import Move
 
 CHARACTERS_TABS = (
     *("sheet", "force", "train", "gear", "story", "journal", "plan", "ledger"),
@@ -42,3 +43,10 @@ class Frame:
         character = self.character
         plays = character and character.owner_id == self.member.pk and character.is_active
         return News(character, self.member) if character and plays and self.member.campaign.offers("force") else None
+
+    def awaited(self) -> list[Character]:
+        """Those of the member's own characters who have yet to react to an attack."""
+        moves = Move.objects.filter(campaign=self.member.campaign_id, waiting=True)
+        keys = [key for each in moves.values_list("scene__waiting", flat=True) if each for key in each.values()]
+        own = self.member.campaign.characters.active().filter(owner=self.member)
+        return list(own.filter(pk__in=[key for key in keys if key.isdecimal()]))

@@ -11,9 +11,11 @@ from characters.models import Character, Currency, Weapon
 from characters.rules.layout import KnownPower, Layout
 from characters.sheet.story import Story
 from d6.actor import Actor
+from d6.attacks import obstacle
 from d6.checks import Check
 from d6.condition import Active, Condition
 from d6.effects import Starts
+from d6.fighters import Arm
 from d6.pools import Pool, Working
 from d6.power_rolls import Roll as PowerRoll
 from d6.powers import Power
@@ -193,6 +195,15 @@ class Panel:
     @property
     def waiting(self) -> list[Pending]:
         return waiting_for(self.member, self.roster)
+
+    @property
+    def bolt(self) -> Arm | None:
+        """One that was parried, while it can be sent back."""
+        if not self.condition.parried:
+            return None
+        fighter = self.roster[str(self.character.pk)]
+        bolt = next((arm for arm in fighter.arms.values() if arm.is_parried), None)
+        return bolt if bolt and not obstacle(fighter, bolt, in_fight=self.in_fight) else None
 
     @property
     def befell(self) -> Result | None:

@@ -97,7 +97,7 @@ function withMove(address, move) {
 
 // What must stay where it is: the control nearest the middle of the screen. WebKit has no scroll anchoring of its own.
 function anchors() {
-  const [all, middle] = [document.querySelectorAll("main :is(button, a, h2, h3):not(.tray *)"), innerHeight / 2];
+  const [all, middle] = [document.querySelectorAll("main :is(button, a, h2, h3):not(.tray *, .docked *)"), innerHeight / 2];
   const placed = [...all].map((element) => ({ element, ...element.getBoundingClientRect().toJSON() }));
   const inSight = placed.filter(({ top, bottom, height }) => height > 1 && bottom > 0 && top < innerHeight);
   return inSight.sort((a, b) => Math.abs(a.top - middle) - Math.abs(b.top - middle));

@@ -15,7 +15,7 @@ def sheet(request: Request, character_id: int) -> HttpResponse:
     if not character.is_accepted:
         return opening_page(request, character, member)
     if _is_as_drawn(character, member, request.headers.get("X-Drawn", "")):
-        return page(request, "base.html", member=member, character=character, frame_only=True)
+        return _frame_only(request, character, member, "sheet")
     return page(request, "play/sheet/page.html", member=member, character=character, play=Panel(character, member))
 
 
@@ -25,7 +25,7 @@ def force(request: Request, character_id: int) -> HttpResponse:
     if not character.is_accepted:
         return HttpResponseRedirect(character.get_absolute_url())
     if _is_as_drawn(character, member, request.headers.get("X-Drawn", "")):
-        return page(request, "base.html", member=member, character=character, tab="force", frame_only=True)
+        return _frame_only(request, character, member, "force")
     return page(request, "play/sheet/force.html", member=member, character=character, play=Panel(character, member))
 
 
@@ -38,6 +38,11 @@ def find_skills(request: Request, character_id: int) -> HttpResponse:
     return page(
         request, "play/sheet/found.html", member=member, character=character, play=play, query=query, found=found
     )
+
+
+def _frame_only(request: Request, character: Character, member: Member, tab: str) -> HttpResponse:
+    plays = Panel(character, member).plays
+    return page(request, "base.html", member=member, character=character, tab=tab, frame_only=True, has_prompts=plays)
 
 
 def _is_as_drawn(character: Character, member: Member, drawn: str) -> bool:

@@ -15,8 +15,10 @@ from d6.wounds import Harm
 from play import fights
 from play.aiming import Aiming
 from play.forms.attack import AttackForm
-from play.models.state import Station
-from play.moves import attacks, turns
+from play.frame import Frame
+from play.models.state import State, Station
+from play.moves import attacks, rounds, turns
+from play.panel import Panel
 from play.pending import Pending, waiting_for
 from play.screen import Screen
 from tests.play.fighting import NONE, armed, attack, enter, members, reaction, rolled, roster, ship, trooper, villain
@@ -127,3 +129,32 @@ def test_a_player_who_has_acted_is_not_offered_more_actions(table, signed_in):
     turns.pass_turn(table.campaign, str(ana.pk), by=table.player)
     assert not is_offered(table.player)
     assert is_offered(table.gm)
+
+
+def test_a_gun_with_no_foe_in_sight_shows_its_damage_at_its_own_scale(table):
+    ana, gull = table.character(), ship(table, gun="6D")
+    State.objects.update_or_create(character=ana, defaults={"aboard": gull, "stations": [Station.GUNNER]})
+    enter(table, ship(table, "TIE", gms=True), hidden=True)
+    form = AttackForm(QueryDict("weapon=Cannon"), who=str(ana.pk), roster=roster(table), member=ana.owner)
+    assert Aiming(form).own.damage()[1].pool == Pool(6)
+
+
+def test_the_frame_names_a_players_own_characters_while_an_attack_waits_for_them(table):
+    ana, _ = table.character(), table.character("Bo", by=table.other)
+    move = attack(table, villain(table, "Thug", "Pistol"), "Pistol", ana)
+    mine, theirs = (Frame(table.campaign.member(user), "gear", None) for user in (table.player, table.other))
+    assert mine.awaited() == [ana]
+    assert theirs.awaited() == []
+    rounds.take_back_move(move, by=table.gm)
+    assert mine.awaited() == []
+
+
+def test_the_sheet_offers_a_parried_bolt_until_it_is_sent_back(table):
+    ana = armed(table.character(**JEDI, powers=["Lightsaber Combat"]), "Lightsaber")
+    thug = enter(table, villain(table, "Thug", "Pistol"))
+    put_up(ana, "Lightsaber Combat")
+    attack(table, thug, "Pistol", ana, totals={"attack": 2}, answer=reaction("parry", 18))
+    bolt = Panel(ana, ana.owner).bolt
+    assert bolt.is_parried
+    attack(table, ana, bolt.name, thug, totals={"attack": 1}, by=table.player)
+    assert Panel(ana, ana.owner).bolt is None
