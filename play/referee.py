@@ -123,9 +123,11 @@ class TableReferee:
             if not self.may_yet_fall(character):
                 lift_points(character, event, by or event.actor, until=until)
 
-    def log(self, character: Character, label: str, outcome: str, by: User) -> None:
+    def log(self, entry: Entry, label: str, outcome: str, by: User) -> None:
+        character, campaign = entry.character, entry.character.campaign
+        move = Move.objects.create(campaign=campaign, character=character, actor=by, summary=label, entry=entry)
         secret = character.kind != Character.Kind.PLAYER
-        Roll.objects.note(character.campaign, character.name, label, [outcome], by=by, secret=secret)
+        Roll.objects.note(campaign, character.name, label, [outcome], by=by, secret=secret, move=move)
 
     def may_yet_fall(self, *characters: Character) -> list[Character]:
         asked = Question.objects.filter(character__in=characters, kind=Question.Kind.FALL, closed=False)

@@ -9,6 +9,7 @@ from django.http import QueryDict
 from campaigns.models import Member
 from characters.models import Character
 from characters.sheet import referee
+from characters.sheet.ledger import ENDS_A_LESSON
 from d6.checks import Check
 from d6.condition import Condition
 from d6.fighters import Fighter
@@ -103,7 +104,7 @@ class Screen:
         moves = Move.objects.filter(campaign=self.campaign, taken_back=False, adds_to=None)
         if self.fight:
             moves = moves.filter(pk__gt=self.fight.follows_id or 0)
-        move = moves.select_related("entry").last()
+        move = moves.exclude(entry__kind__in=ENDS_A_LESSON).select_related("entry").last()
         is_ours = move and (not move.entry or move.entry.kind in AT_THE_TABLE)
         # The end of a fight or an adventure is no move, and is past taking back.
         is_open = move and is_ours and (self.fight or move.waiting or is_reversible(move, self.roster))

@@ -36,8 +36,8 @@ class Referee(Protocol):
     def lift_overdue(self, campaign: Campaign, by: User, only: Character | None = None) -> None:
         """Take off the Dark Side Points that are atoned for already, before a new one can start the count again."""
 
-    def log(self, character: Character, label: str, outcome: str, by: User) -> None:
-        """Note in the table's log a roll that was made away from it."""
+    def log(self, entry: Entry, label: str, outcome: str, by: User) -> None:
+        """Note in the table's log the roll that led to this entry. Undoing the entry strikes it out."""
 
     def may_yet_fall(self, *characters: Character) -> list[Character]:
         """Those for whom a roll to fall waits to be made, or its fall to be confirmed."""

@@ -19,7 +19,7 @@ from characters.rules.rulebook import rulebook, rulebook_for
 from characters.sheet import referee
 from characters.sheet.character import Character
 from characters.sheet.holdings import Currency, balances_of, stats_of
-from characters.sheet.ledger import Entry, ledger_ends
+from characters.sheet.ledger import ENDS_A_LESSON, Entry, ledger_ends
 from characters.training.apprenticeship import Apprenticeship
 from characters.training.lookahead import MOST_STEPS, Hold, Lookahead, Place
 from characters.training.step import STORED, StoredStep, renumber
@@ -539,7 +539,9 @@ class Training(StoredStep):
             label = f"Rolled for {self.title}{', with real dice' * bool(totals)}"
             make_the_roll = self._roll_for_lightsaber if self.is_on_a_lightsaber else self._roll_for_attribute
             outcome = make_the_roll(queue, by, totals, dice)
-            referee.appointed().log(self.character, label, outcome, by)
+            batch.flush()
+            ending = self.character.entries.filter(training=self, kind__in=ENDS_A_LESSON).latest("id")
+            referee.appointed().log(ending, label, outcome, by)
             return outcome
 
     def _roll_for_attribute(self, queue: "Queue", by: User, totals: Sequence[int], dice: Random) -> str:

@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaigns.refusal import Code
 from characters.training.models import Queue
+from characters.undo.undoing import undo
 from d6.dice import code
 from d6.training import Advance, Step
 from tests.cast import cp, fresh, rating, skill
@@ -48,6 +49,15 @@ def test_the_roll_is_dated_the_last_day_however_it_goes(table, ana, totals):
     table.downtime(LONG_ENOUGH)
     training.roll_for_it(by=table.gm, totals=totals)
     assert training.entries.last().day == 1 + training.days
+
+
+@pytest.mark.parametrize("totals", [(15, 15), (17, 15)])
+def test_a_roll_that_is_undone_is_struck_out_in_the_log(table, ana, totals):
+    training = table.approved(ana, DEXTERITY)
+    table.downtime(LONG_ENOUGH)
+    training.roll_for_it(by=table.gm, totals=totals)
+    undo(training.entries.first(), by=table.gm)
+    assert table.campaign.rolls.get().taken_back
 
 
 def test_a_player_rolls_on_the_server_once_the_days_are_done(table, ana):
