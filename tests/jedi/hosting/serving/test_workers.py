@@ -88,7 +88,9 @@ def test_more_workers_than_the_database_has_room_for_are_refused(serve):
     assert "Give --workers 7 or fewer" in complaint(serve("--workers=8"))
 
 
-def test_a_stop_that_comes_before_the_event_loop_is_an_orderly_one(monkeypatch):
+def test_a_stop_that_comes_before_the_event_loop_is_an_orderly_one(monkeypatch, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     server = uvicorn.Server(uvicorn.Config(Mock(), interface="asgi3", lifespan="off", log_config=None))
     monkeypatch.setattr(server.config, "get_loop_factory", lambda: signal.raise_signal(signal.SIGINT))
     monkeypatch.setattr(web, "build", lambda: server)
