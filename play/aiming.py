@@ -25,6 +25,7 @@ class Mark:
     odds: Odds
     reaction: str  # that the odds count on
     is_likely: bool
+    aboard: str  # its cover is for the table to judge, since crew stay on a ship's card when they step out
 
 
 class Aiming:
@@ -82,13 +83,15 @@ class Aiming:
             like = (place.key if place else target.key, target.condition, self.form.bands.get(target.key))
             if like not in worked_out:
                 worked_out[like] = self._odds(target.key)
-            marks.append(Mark(target, *worked_out[like], target.key in likely))
+            marks.append(Mark(target, *worked_out[like], target.key in likely, self._ship_of(target)))
         return marks
 
+    def _ship_of(self, target: Fighter) -> str:
+        aboard = row.aboard_id if isinstance(row := self.roster.row(target.key), State) else None
+        return next((str(ship) for ship in self.roster.ships if ship.pk == aboard), "")
+
     def _is_out_of_reach(self, target: Fighter) -> bool:
-        row = self.roster.row(target.key)
-        is_aboard = isinstance(row, State) and row.aboard_id is not None
-        return target.actor.is_down or (is_aboard and bool(self.attacker.craft))
+        return target.actor.is_down or bool(self.attacker.craft and self._ship_of(target))
 
     def _odds(self, target: str) -> tuple[Odds, str]:
         aim = self._aim(target)

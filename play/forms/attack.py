@@ -7,6 +7,7 @@ from django.http import QueryDict
 
 from campaigns.models import Member
 from d6.aims import CALLED_SHOTS, COVER, LIGHT, POSTURES, SHIPS_SECTION, SMOKE, Aim, Attack, Command
+from d6.attacks import obstacle
 from d6.checks import RANGES
 from d6.dark_side import Lure
 from d6.difficulty import Level
@@ -76,12 +77,10 @@ class AttackForm(forms.Form):
         self.who, self.roster, self.member, self.sent = who, roster, member, data
         squad = [roster[key] for key in roster.members(who)]
         chosen = next((each for each in squad if each.key == data.get("by")), None)
-        self.attacker = chosen or min(squad, key=lambda each: each.condition.hindrance)
-        self.is_volley, self.arms, last = (
-            bool(squad[1:]) and not chosen,
-            roster.arms(self.attacker.key),
-            self.attacker.condition,
-        )
+        firers = [chosen] if chosen else sorted(squad, key=lambda each: each.condition.hindrance)
+        arms_of = {each.key: roster.arms(each.key) for each in firers}
+        self.attacker, self.is_volley, last = firers[0], bool(firers[1:]), firers[0].condition
+        self.arms = {name: arm for arms in arms_of.values() for name, arm in arms.items()}
         # A parried bolt is first, and is chosen if there are the dice to send it on.
         ready = [name for name, arm in self.arms.items() if not arm.is_parried or _can_roll(self.attacker, arm)]
         if guns := [name for name in ready if self.arms[name].scale != "character"]:
@@ -97,7 +96,11 @@ class AttackForm(forms.Form):
             {"weapon": usual, "range": last.range or "short", "command": Level.EASY.name} | data.dict(),
             auto_id="attack-%s",
         )
-        self.arm = self.arms.get(self.data["weapon"])
+        self.arm = self.arms.get(weapon := self.data["weapon"])
+        for each in firers:  # a volley's odds are those of the first who can fire that weapon
+            if (own := arms_of[each.key].get(weapon)) and not obstacle(each, own, in_fight=bool(roster.fight)):
+                self.attacker, self.arm = each, own
+                break
         offer(
             self,
             "by",

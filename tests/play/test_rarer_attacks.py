@@ -214,3 +214,18 @@ def test_a_gunner_in_a_fight_on_foot_is_offered_their_own_weapon_first(table):
     enter(table, villain(table), hidden=False)
     form = AttackForm(QueryDict(), who=key(ana), roster=roster(table), member=table.campaign.member(table.player))
     assert (form.arm.name, next(iter(form.arms))) == ("Rifle", "Cannon")
+
+
+def test_a_flight_is_offered_its_volley_though_one_of_it_has_lost_its_gun(table):
+    ship(table)
+    flight = enter(table, ship(table, "TIE", gms=True), 2)
+    row = roster(table).row(members(table, flight)[0])
+    row.change(replace(row.condition, wear=Wear(guns_out=("Cannon",))), None)
+    assert odds(table, flight, "")["Gull"].hit > 0
+
+
+def test_a_target_who_is_aboard_a_ship_is_marked_so(table):
+    ship(table).seat(table.character(), [Station.GUNNER], by=table.player)
+    enter(table, thug := villain(table), hidden=False)
+    form = AttackForm(QueryDict(), who=key(thug), roster=roster(table), member=table.campaign.member(table.gm))
+    assert {mark.fighter.name: mark.aboard for mark in Aiming(form).marks} == {"Ana": "Gull", "Gull": ""}
