@@ -94,7 +94,8 @@ class Treatment:
             return helpless(medic.actor)
         if self.in_fight and not medic.condition.actions_left:
             return out_of_actions(medic.name, medic.condition)
-        return self.working.obstacle
+        fault = self.working.obstacle  # it is shown beside the other remedies, so it names its own
+        return fault and Refusal(f"{self.remedy.capitalize()} can't be tried: {fault}", code=fault.code)
 
 
 def treat(scene: Scene, remedy: Remedy, patient: str, medic: str, helpers: Pool) -> None:
