@@ -10,6 +10,27 @@ from d6.stats import Kind, Stat, parent_skill
 
 
 @dataclass(frozen=True, slots=True)
+class Pick:
+    """One of the picks that a power takes. A step with no power has one with no name."""
+
+    power: str = ""
+    number: int = 1
+    needed: int = 1
+
+    def __str__(self) -> str:
+        named = f"a pick towards {self.power}" if self.number < self.needed else self.power
+        return f"{named} ({self.tally})" if self.tally else named
+
+    @property
+    def tally(self) -> str:
+        return f"{self.number} of {self.needed}" if self.needed > 1 else ""
+
+    @property
+    def completes(self) -> bool:
+        return bool(self.power) and self.number == self.needed
+
+
+@dataclass(frozen=True, slots=True)
 class Rulebook:
     """The game as one table plays it: its house rules, and the powers, skills and species that exist."""
 
@@ -71,6 +92,11 @@ class Rulebook:
 
     def picks_for(self, power: str) -> int:
         return len(self.powers[power].skills) if self.rules.pick_per_skill else 1
+
+    def next_pick(self, sheet: Sheet, power: str) -> Pick:
+        # A power that was switched off after it was paid for is still learned.
+        needed = self.picks_for(power) if power in self.powers else 1
+        return Pick(power, min(sheet[Stat(Kind.PICKS, power)] + 1, needed), needed)
 
     def missing_prerequisites(self, sheet: Sheet) -> dict[str, list[str]]:
         """Known powers that lack a power they require. A sheet may be like that; its GM should know."""

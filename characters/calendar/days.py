@@ -65,7 +65,7 @@ def finished_in(downtime: Event) -> str:
         return ""
     since = Entry.objects.filter(character__campaign=downtime.campaign, pk__gt=first)
     gains = since.filter(kind=Entry.Kind.GAIN).select_related("character", "training").order_by("pk")
-    named = [f"{gain.character}'s {gain.training.title}" for gain in gains if gain.training]
+    named = [f"{gain.character}'s {gain.qualify(gain.training.title)}" for gain in gains if gain.training]
     if named[MOST_NAMED + 1 :]:
         named[MOST_NAMED:] = [counted(len(named) - MOST_NAMED, "more step")]
     return f" That finished {listed(named)}." if named else ""

@@ -24,7 +24,8 @@ def flags(opening: Opening, book: Rulebook) -> list[str]:
     if under_way := opening.under_way:
         flags += [f"Training under way: {reason.fault}" for reason in under_way.quote(sheet, book).reasons]
         tainted = book.rules.teacher_dark_side and opening.numbers.balances.get(Currency.DSP)
-        if tainted and under_way.teacher and darkens_teacher(under_way.step, sheet[under_way.step.stat]):
+        step = under_way.step
+        if tainted and under_way.teacher and darkens_teacher(step, sheet[step.stat], book.next_pick(sheet, step.power)):
             flags.append(f"When the training under way ends, a living {under_way.teacher} gains a Dark Side Point.")
     return flags
 

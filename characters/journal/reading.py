@@ -128,7 +128,7 @@ class Journal:
 
     def _lesson(self, entry: Entry, lesson: Training) -> Record:
         lesson.character = student = self.character
-        record = Record(entry, sentence(self._title(lesson)))
+        record = Record(entry, sentence(entry.qualify(self._title(lesson))))
         voices = voices_of(self.reader, lesson)
         if entry.kind in ENDS_A_LESSON:
             record.lesson, record.voices, record.milestones = lesson, voices, list(self._milestones(entry, lesson))

@@ -44,7 +44,7 @@ class Outlook:
     @property
     def darkened(self) -> list[Character]:
         """The teachers who would gain Dark Side Points by it."""
-        risky = (lesson for lesson in self.plan.lessons if darkens_teacher(lesson.step, lesson.quote.start))
+        risky = (each for each in self.plan.lessons if darkens_teacher(each.step, each.quote.start, each.pick))
         teachers = dict.fromkeys(map(self.teacher_of, risky))
         return [teacher for teacher in teachers if teacher and teacher.is_living and self._tainted]
 

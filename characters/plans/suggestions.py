@@ -67,7 +67,8 @@ class Suggestions:
         """Unless it can't be had, would wait for another adventure, or would give its teacher a Dark Side Point."""
         queue = self.queue
         step, quote = queue.offer(step, teacher)
-        darkens = queue.risks_teacher(step, teacher) and darkens_teacher(step, quote.start)
+        pick = queue.book.next_pick(queue.final_sheet, step.power)
+        darkens = queue.risks_teacher(step, teacher) and darkens_teacher(step, quote.start, pick)
         fits = quote.allowed and quote.character_points <= max(0, queue.points_left)
         return Suggestion(step, teacher, quote) if fits and not darkens and not queue.is_second_pip(step) else None
 

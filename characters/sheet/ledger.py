@@ -26,7 +26,7 @@ from characters.sheet.holdings import (
     stored_stat,
 )
 from d6.dark_side import MOST_FORCE_POINTS, room_for_force_points
-from d6.stats import HELD, Stat
+from d6.stats import HELD, Kind, Stat
 
 darkened = Signal()  # an `entry` gave someone who has not fallen Dark Side Points: so many `gained`, and their `total`
 
@@ -49,9 +49,15 @@ class Change(NamedTuple):
         stat = self.stat
         if stat.kind in HELD:
             return f"{'+' if self.after else '−'} {stat}"
-        if not self.before:
+        if self.is_one_more_pick:
+            return f"+ a pick towards {stat.name} ({self.after} so far)"
+        if not self.before and stat.kind != Kind.PICKS:
             return f"{stat} {stat.show(self.after)}"
         return f"{stat} {stat.show(self.before)} → {stat.show(self.after)}"
+
+    @property
+    def is_one_more_pick(self) -> bool:
+        return self.stat.kind == Kind.PICKS and self.after == self.before + 1
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -217,7 +223,14 @@ class Entry(models.Model):
         triggers = [append_only()]
 
     def __str__(self) -> str:
-        return self.summary
+        return self.qualify(self.summary)
+
+    def qualify(self, words: str) -> str:
+        """A step's own words name its power, even if this gain was only a pick towards it."""
+        for change in self.changes if self.kind == self.Kind.GAIN else ():
+            if change.is_one_more_pick:
+                return words.replace(change.stat.name, f"a pick towards {change.stat.name}", 1)
+        return words
 
     @property
     def changes(self) -> list[Change]:

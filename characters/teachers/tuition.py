@@ -12,6 +12,7 @@ from characters.sheet.ledger import Entry, EntryQuerySet
 from characters.training.models import Queue, Training
 from d6.dice import DIE
 from d6.powers import Power
+from d6.rulebook import Pick
 from d6.stats import Kind
 from d6.training import Advance, Step
 from d6.training.force import LOWEST_TEACHER, force_price
@@ -80,8 +81,9 @@ class Tuition:
         return "Has more to teach later" if has_more else "Has nothing more to teach"
 
     @property
-    def queued(self) -> list[Training]:
-        return [step for step in self.queue.steps if step.teacher_id == self.teacher.pk]
+    def queued(self) -> list[tuple[Training, Pick]]:
+        theirs = (place for place in self.queue.places if place.training.teacher_id == self.teacher.pk)
+        return [(place.training, place.training.pick_on(place.sheet, self.queue.book)) for place in theirs]
 
     @property
     def lessons(self) -> EntryQuerySet:

@@ -25,7 +25,6 @@ from characters.training.lookahead import MOST_STEPS, Hold, Lookahead, Place
 from characters.training.step import STORED, StoredStep, renumber
 from d6.rolls import roll, throw
 from d6.rulebook import Rulebook
-from d6.stats import Kind, Stat
 from d6.training import Advance, Quote, Reason, Rule, Step
 from d6.training.abilities import attribute_rises, attribute_to_beat
 from d6.training.force import SENSITIVITY_FORCE_POINTS
@@ -569,7 +568,7 @@ class Training(StoredStep):
     def finish(self, queue: "Queue", by: User, reason: str = "") -> None:
         """Put the gain on the sheet. The caller has found that nothing holds it up."""
         step, student, campaign, paid_for = self.step, self.character, self.character.campaign, self.title
-        values = self.gain_on(queue.sheet, queue.book)
+        values, pick = self.gain_on(queue.sheet, queue.book), self.pick_on(queue.sheet, queue.book)
         amounts = {Currency.FP: SENSITIVITY_FORCE_POINTS} if step.kind == Advance.SENSITIVITY else {}
         self.take_ratings(queue.place_on(queue.sheet, self).quote)
         if self.title != paid_for:
@@ -584,14 +583,12 @@ class Training(StoredStep):
         self.add_to_damage(1)
         self.close(Training.State.DONE, by)
 
-        news, power = f"{student} finished {self}.", queue.book.powers.get(self.power)
-        next_up = " Name its species on the sheet." if power and power.per_species else ""
+        news, power = f"{student} finished {gained.qualify(str(self))}.", queue.book.powers.get(self.power)
+        next_up = " Name its species on the sheet." if power and power.per_species and pick.completes else ""
         self.report(f"{news}{next_up}", by, routine=not next_up)
         if student.kind == Character.Kind.PLAYER:
             batch.then(lambda: campaign.announce(news))
-        # A power that takes several picks is taught with the last of them.
-        taught = step if Stat(Kind.POWER, step.power) in values else replace(step, power="")
-        darkens = self.darkens_teacher and darkens_teacher(taught, self.start)
+        darkens = self.darkens_teacher and darkens_teacher(step, self.start, pick)
         if darkens and (teacher := self.teacher) and not referee.is_dead(teacher):
             teacher.campaign, summary = campaign, f"Taught {student}, who has Dark Side Points"
             kind, darker, ago = Entry.Kind.TEACHERS_DSP, {Currency.DSP: 1}, campaign.day - gained.day

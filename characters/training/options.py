@@ -6,9 +6,8 @@ from functools import cached_property
 from characters.sheet.character import Character
 from characters.training.models import Queue
 from d6.powers import Power
-from d6.stats import Kind
 from d6.training import Advance, Quote, Rule, Step
-from d6.training.limits import FREE_WHEN_USED, NEVER_TAUGHT
+from d6.training.limits import FREE_WHEN_USED, NEVER_TAUGHT, darkens_teacher
 from d6.training.steps import title
 
 
@@ -43,6 +42,8 @@ class Options:
     def __init__(self, queue: Queue, step: Step, teacher: Character | None) -> None:
         self.queue, self.teacher = queue, teacher
         self.step, self.quote = queue.offer(step, teacher)
+        self.pick = queue.book.next_pick(queue.final_sheet, step.power)
+        self.darkens_teacher = darkens_teacher(self.step, self.quote.start, self.pick)
         self.takes_teacher = step.kind not in NEVER_TAUGHT
         self.free_when_used = step.kind in FREE_WHEN_USED
         self.points_left = queue.points_left - self.quote.character_points
@@ -79,11 +80,10 @@ class Options:
         if not (self.step.kind == Advance.POWER or (self.step.kind == Advance.FORCE and self.teacher)):
             return []
         book, sheet = self.queue.book, self.queue.final_sheet
-        options, made = [], sheet.all(Kind.PICKS)
+        options = []
         for name, power in book.powers.items():
             if not sheet.knows(name):
-                pick, needed = made.get(name, 0) + 1, book.picks_for(name)
-                picks = f"pick {min(pick, needed)} of {needed}" if needed > 1 else ""
+                picks = book.next_pick(sheet, name).tally
                 options.append(PowerOption(power, _about("power", self._quote(self.teacher, power=name)), picks))
         return options
 

@@ -16,7 +16,7 @@ from characters.sheet.holdings import Amounts, Currency
 from characters.sheet.ledger import ENDS_A_LESSON, Entry, Line
 from characters.sheet.secrets import Secrets
 from d6.house_rules import HouseRules
-from d6.rulebook import Rulebook
+from d6.rulebook import Pick, Rulebook
 from d6.sheet import Sheet
 from d6.stats import Stat
 from d6.training import Advance, Quote, Step, gain
@@ -169,6 +169,9 @@ class StoredStep(models.Model):
 
     def gain_on(self, sheet: Sheet, book: Rulebook) -> dict[Stat, int]:
         return gain(self.step, sheet, replace(book, rules=self._its_rules(book.rules)))
+
+    def pick_on(self, sheet: Sheet, book: Rulebook) -> Pick:
+        return replace(book, rules=self._its_rules(book.rules)).next_pick(sheet, self.power)
 
     def _its_rules(self, rules: HouseRules) -> HouseRules:
         """A step brings what it was paid for, whatever has changed since."""

@@ -14,6 +14,7 @@ from characters.sheet import referee
 from characters.training.apprenticeship import taught_by
 from characters.training.lookahead import Place
 from characters.training.models import Queue, Training, is_stuck
+from d6.training.limits import darkens_teacher
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,12 @@ class QueuedStep:
     def may_darken_teacher(self) -> bool:
         training = self.training
         return training.darkens_teacher if training.is_approved else training.risks_teacher(self.queue)
+
+    @property
+    def darkens_as_picked(self) -> bool:
+        training, place = self.training, self.place
+        pick = training.pick_on(place.sheet, self.queue.book)
+        return self.may_darken_teacher and darkens_teacher(training.step, place.quote.start, pick)
 
 
 class WaitingSteps:

@@ -5,9 +5,8 @@ from d6.planner.goals import Goal, Needs
 from d6.planner.obstacles import Obstacle, plain_obstacles, too_few_pips
 from d6.planner.problem import Problem, Teachers, step_of
 from d6.planner.search import BUDGET, Route, search
-from d6.rulebook import Rulebook
+from d6.rulebook import Pick, Rulebook
 from d6.sheet import Sheet
-from d6.stats import Kind, Stat
 from d6.training import Advance, Quote, Step, gain
 from d6.training.quotes import most_rush
 from d6.training.steps import price, title
@@ -22,7 +21,7 @@ class Lesson:
     step: Step
     teacher: int | None  # an index into the teachers
     quote: Quote
-    pick: str = ""  # "1 of 2", where the power takes several
+    pick: Pick
 
     @property
     def title(self) -> str:
@@ -93,7 +92,5 @@ def _lessons(steps: list[Step], student: Sheet, teachers: Teachers) -> Iterator[
     for step in steps:
         offer = teachers.offer(step, student)
         assert offer, f"The search chose {step}, which the rules refuse."
-        picks = book.picks_for(step.power) if step.power else 1
-        pick = f"{min(student[Stat(Kind.PICKS, step.power)] + 1, picks)} of {picks}" if picks > 1 else ""
-        yield Lesson(step, offer.teacher, offer.quote, pick)
+        yield Lesson(step, offer.teacher, offer.quote, book.next_pick(student, step.power))
         student = student.with_values(gain(step, student, book))

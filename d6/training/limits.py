@@ -2,6 +2,7 @@
 
 from d6.dice import dice_in
 from d6.house_rules import HouseRules
+from d6.rulebook import Pick
 from d6.training.steps import ON_A_LIGHTSABER, Advance, Quote, Step
 
 ORDINARY_SKILLS = (Advance.SKILL, Advance.SPECIALIZATION, Advance.ADVANCED)
@@ -25,6 +26,6 @@ def same_pip(start: int, inherited: int, now: Quote) -> bool:
     return now.start - now.inherited >= start - inherited and dice_in(now.start) >= dice_in(start)
 
 
-def darkens_teacher(step: Step, start: int) -> bool:
+def darkens_teacher(step: Step, start: int, pick: Pick) -> bool:
     """Whether teaching this to someone who has Dark Side Points gives a living teacher one."""
-    return bool(step.power) or (step.kind == Advance.FORCE and not start)
+    return pick.completes or (step.kind == Advance.FORCE and not start)

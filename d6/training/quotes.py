@@ -76,8 +76,5 @@ def gain(step: Step, student: Sheet, book: Rulebook) -> dict[Stat, int]:
 
 
 def _pick(power: str, student: Sheet, book: Rulebook) -> dict[Stat, int]:
-    picks = Stat(Kind.PICKS, power)
-    # A power that was switched off after it was paid for is still learned.
-    if power in book.powers and student[picks] + 1 < book.picks_for(power):
-        return {picks: student[picks] + 1}
-    return {Stat(Kind.POWER, power): 1, picks: 0}
+    picks, pick = Stat(Kind.PICKS, power), book.next_pick(student, power)
+    return {Stat(Kind.POWER, power): 1, picks: 0} if pick.completes else {picks: pick.number}

@@ -145,7 +145,7 @@ def test_a_known_power_is_not_made_to_earn_its_prerequisites():
 def test_picks_already_made_count():
     student = jedi("Ana", dict.fromkeys(FORCE_SKILLS, 3), picks={"Affect Mind": 1})
     found = planned("Affect Mind", student=student, rules={"pick_per_skill": True})
-    assert [lesson.pick for lesson in found.lessons] == ["2 of 3", "3 of 3"]
+    assert [lesson.pick.tally for lesson in found.lessons] == ["2 of 3", "3 of 3"]
 
 
 def test_rushing_leaves_a_day_of_each_step():

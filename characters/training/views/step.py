@@ -118,7 +118,7 @@ def let_go_on(request: Request, training: Training, form: forms.GoOnForm) -> str
 @answers(forms.PickForm, visible_step)
 def choose_power(request: Request, training: Training, form: forms.PickForm) -> str:
     training.choose_power(form.cleaned_data["power"], by=request.user, override_reason=form.cleaned_data["reason"])
-    return f"It will bring {training.power or 'no power'}."
+    return f"The pick is {training.power}." if training.power else "It will bring no power."
 
 
 @answers(forms.ChangeTeacherForm, managed_step)

@@ -168,6 +168,32 @@ def test_a_power_of_two_picks_darkens_its_teacher_once(table):
     assert teacher.balances()[Currency.DSP] == 1
 
 
+@pytest.mark.parametrize(("sense", "warned"), [("2D", [False, True]), (None, [True, True])])
+def test_the_inbox_warns_of_the_picks_that_will_darken_the_teacher(table, sense, warned):
+    table.house_rules(pick_per_skill=True)
+    ana = table.character(control="2D", cp=30, dsp=1, **({"sense": sense} if sense else {}))
+    teacher = table.teacher(ana)
+    steps = [table.ask(ana, pip(name, "Lightsaber Combat"), teacher) for name in ("sense", "control")]
+    assert [queued.darkens_as_picked for queued in WaitingSteps(table.campaign.member(table.gm)).pending] == warned
+    for step in steps:
+        fresh(step).approve(by=table.gm)
+    table.downtime(30)
+    assert teacher.balances()[Currency.DSP] == sum(warned)
+
+
+def test_a_partial_pick_is_not_shown_as_the_whole_power(table):
+    table.house_rules(pick_per_skill=True)
+    ana = table.character(control="2D", sense="2D", cp=4)
+    teacher = table.teacher(ana)
+    for name in ("control", "sense"):
+        table.approved(ana, pip(name, "Lightsaber Combat"), teacher)
+    queue = Queue(ana)
+    assert [place.training.pick_on(place.sheet, queue.book).tally for place in queue.places] == ["1 of 2", "2 of 2"]
+    table.downtime(4)
+    gains = ana.entries.filter(kind=Entry.Kind.GAIN).order_by("sequence")
+    assert [str(gain) == gain.summary for gain in gains] == [False, True]
+
+
 def test_the_gm_sees_a_lesson_whose_teacher_has_died_and_its_going_on_darkens_nobody(table):
     ana = table.character(control="2D", cp=2, dsp=1)
     teacher = table.teacher(ana)
@@ -256,8 +282,8 @@ def gms_inbox(table, signed_in):
 
 
 def test_approve_all_names_the_teachers_that_it_may_darken(table, ana, master, signed_in):
-    for _ in range(2):
-        table.ask(ana, pip("control"), master)
+    for name in ("", "Control Pain"):
+        table.ask(ana, pip("control", name), master)
     assert "dark-lessons" not in gms_inbox(table, signed_in)
     Entry.objects.adjust(ana, {Currency.DSP: 1}, by=table.gm, reason="Anger")
     assert "Approving all can give Master Oren a Dark Side Point" in gms_inbox(table, signed_in)
