@@ -4,6 +4,7 @@ import re
 import sys
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from django.db.models import Model
@@ -87,6 +88,9 @@ def read_document(document: dict[str, Any], file_size: int = 0) -> Archive:
         archive.rows[table.name] = rows
     _require_references(archive)
     upgrade(archive, version, endings)
+    for table in tables:  # an upload is kept, and read again, as a file of today's version
+        for row, key in product(archive[table.name], table.formerly) if is_old else ():
+            row.pop(key, None)
     require_consistency(archive)
     return archive
 

@@ -14,6 +14,8 @@ from campaigns.models import Campaign, User
 from d6.condition import Condition
 from d6.ships import Fault, HullDamage, Wear
 from d6.wounds import Wound
+from exchange.archive.models import Arrival
+from exchange.archive.reading import read
 from exchange.formats.parsed import Unreadable
 from jedi.commands import restore
 from jedi.hosting import schema
@@ -60,7 +62,8 @@ def imported(kira):
         file["ship_weapons"].append(
             file["ship_weapons"][0] | {"id": number, "name": name, "notes": notes, "working": working}
         )
-    return moved(encoded(file), User.objects.create_user("gm"))
+    gm = User.objects.create_user("gm")
+    return Arrival.objects.receive(read(encoded(file)), by=gm).start_campaign(by=gm)
 
 
 def opened(carry, **kira):

@@ -12,7 +12,7 @@ from exchange.archive import VERSION
 from exchange.archive.models import MOST_PREVIEWS, Arrival
 from exchange.archive.reading import read
 from tests.cast import Table
-from tests.exchange.archive.files import encoded, todays
+from tests.exchange.archive.files import FIXTURES, encoded, todays
 
 
 @pytest.fixture
@@ -110,3 +110,9 @@ def test_a_portraits_digest_cannot_break_its_reply(table, signed_in):
     file = todays("d6-character")
     file["portraits"][0]["digest"] = "two\nlines"
     assert "damaged at portraits, row 1, digest" in upload(signed_in(table.gm), file).text
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*/*.json")), ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_file_of_any_release_reads_the_same_after_its_preview(table, signed_in, path):
+    upload(signed_in(table.gm), json.loads(path.read_bytes()))
+    assert Arrival.objects.get().archive.to_bytes() == read(path.read_bytes()).to_bytes()
