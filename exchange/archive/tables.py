@@ -99,8 +99,8 @@ D6 = only_in(
           outcome=many(text()), before=shapes.CONDITION, after=shapes.CONDITION, stake=shapes.STAKE,
           account=shapes.ACCOUNT, scene=StoredScene(), campaign="campaign"),
     Table("rolls", play.Roll, "who label move actor created_at round secret taken_back difficulty lure"
-          " most_character_points removes", terms=shapes.TERMS, plain=FACES, wild=FACES, bought=BoughtDice(),
-          returned=many(FACES), outcome=many(text()), campaign="campaign"),
+          " most_character_points removes first_thrown_at", terms=shapes.TERMS, plain=FACES, wild=FACES,
+          bought=BoughtDice(), returned=many(FACES), outcome=many(text()), campaign="campaign"),
     Table("states", play.State, "character last_move aboard", raw_condition=shapes.CONDITION,
           stations=many(one_of(Station)), campaign="character__campaign"),
     Table("questions", play.Question, "character kind text points move cause die closed", character="character",

@@ -50,7 +50,7 @@ LEFT_OUT = {
     "characters.Character.claimant": "A claim is a seat's.",
     "characters.ShareLink": "A secret of the installation.",
     **dict.fromkeys(
-        ["play.Roll.key", "play.Roll.kept", "play.Roll.spare", "play.Roll.first_thrown_at"],
+        ["play.Roll.key", "play.Roll.kept", "play.Roll.spare"],
         "It only stops a player from rolling again by taking back, and it is a GM who moves a campaign.",
     ),
     "exchange.Import": "One member's preview, of which nothing is saved yet.",
