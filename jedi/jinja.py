@@ -18,6 +18,7 @@ from markupsafe import Markup
 
 from campaigns.web.pages import is_of_use
 from campaigns.writes import REVISIONS, Extent
+from characters.history.almanac import Almanac
 from characters.party.inbox import inbox_count
 from characters.plans.planning import Replan
 from characters.rules.lore import secret_powers
@@ -49,7 +50,7 @@ def environment(**options: Any) -> Environment:
     env.globals.update(game_of=game_of, is_of_use=is_of_use, cached=cached, secret_powers=secret_powers, replan=Replan)
     env.globals.update(host_alerts=host_alerts, help_url=help_url)
     env.globals.update(address_for_others=address.for_others, no_address_advice=address.advice, qr_code=qr_code)
-    env.globals.update(teachers_met=teachers_met, tuition_of=Tuition)
+    env.globals.update(almanac_of=Almanac, teachers_met=teachers_met, tuition_of=Tuition)
     env.filters.update(
         code=code, counted=words.counted, listed=words.listed, signed=words.signed, sentence=words.sentence
     )

@@ -75,7 +75,8 @@ class Move(models.Model):
     def rolled_a_dark_side_point(self) -> bool:
         """Only a GM takes such a move back."""
         moves = Move.objects.filter(Q(pk=self.pk) | Q(adds_to=self), taken_back=False)
-        return moves.filter(entry__lines__currency=Currency.DSP).exists() and moves.exclude(rolls=None).exists()
+        rolled = Q(rolls__isnull=False) | Q(entry__kind=Entry.Kind.CALL)  # 0.1.0 logged no call made with real dice
+        return moves.filter(entry__lines__currency=Currency.DSP).exists() and moves.filter(rolled).exists()
 
     def is_own(self, member: Member) -> bool:
         """Made by them with their own character, and so not for somebody else when they were a GM."""

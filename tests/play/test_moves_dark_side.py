@@ -365,3 +365,20 @@ def test_calls_before_the_first_adventure_get_no_harder(table):
     call(table, ana)
     rounds.end_round(ana, by=table.player)
     assert call(table, ana).rolls.last().difficulty == 8
+
+
+def test_only_a_gm_takes_back_a_call_that_the_first_release_left_out_of_the_log(table):
+    ana = jedi(table, 0)
+    move = call(table, ana, total=23)
+    move.rolls.all().delete()
+    with refused(Code.NEEDS_GM):
+        rounds.take_back(ana, move.pk, by=table.player)
+
+
+def test_the_ledger_gives_a_day_as_the_calendar_now_counts_it(table, signed_in):
+    ana = jedi(table, 0)
+    table.downtime(2)
+    table.downtime(10)
+    darken(table, ana)
+    undoing.undo(ana.entries.filter(kind=Entry.Kind.DOWNTIME).first(), by=table.gm)
+    assert "day 11 (written as 13)" in signed_in(table.player).get(reverse("ledger", args=[ana.pk])).text
