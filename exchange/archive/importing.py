@@ -51,6 +51,8 @@ def place_character(archive: Archive, member: Member, *, kept: bool = False) -> 
     owned = subject["kind"] == Character.Kind.PLAYER and not kept
     subject = subject | {"yours": owned} | ({"player_name": str(member)} if owned else {})
     rows = {"characters": [subject, *map(_placeholder, teachers)], **new_rules(archive, campaign)}
+    if kept:  # they are the player's, who brings them from the same file
+        rows["private_notes"] = []
     # Or an entry could pass for one that someone of the same name had made here.
     rows["entries"] = [row | {"elsewhere": row["elsewhere"] or archive.campaign["name"]} for row in archive["entries"]]
     archive = replace(archive, rows=archive.rows | rows)

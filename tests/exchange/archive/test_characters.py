@@ -151,6 +151,8 @@ def test_a_player_brings_in_no_gm_notes_and_no_gm_character(table, jedi, bring):
 def test_a_gm_can_keep_an_imported_sheet_for_its_player(table, file, core):
     character = brought_in(file, core, by=table.outsider, gm=table.outsider, kept=True)
     assert (character.owner, character.player_name) == (None, "player")
+    assert read(file)["private_notes"]
+    assert not PrivateNote.objects.filter(character=character).exists()
 
 
 def test_its_entries_are_dated_on_arrival_and_say_when_they_were_written(table, jedi, core, bring):
