@@ -6,7 +6,7 @@ from campaigns.models import Event
 from characters.models import Character
 from characters.rules.rulebook import rulebook
 from characters.sheet.holdings import stats_of
-from d6.stats import Kind
+from d6.stats import Kind, parent_skill
 from play.models import Roll
 
 
@@ -30,7 +30,9 @@ def tick_skills_rolled(ending: Event) -> None:
         return
     ordinary = [name for name, skill in rulebook(campaign, with_secrets=True).skills.items() if not skill.advanced]
     for pk, stats in stats_of(party).items():
-        specializations = (stat.name for stat in stats if stat.kind == Kind.SPECIALIZATION)
-        used = rolled[pk].intersection([*ordinary, *specializations])
+        specializations = {stat.name for stat in stats if stat.kind == Kind.SPECIALIZATION}
+        # A ship or a weapon may name a specialization, and one who lacks it has used the skill itself.
+        used = {name if name in specializations else parent_skill(name) for name in rolled[pk]}
+        used &= {*ordinary, *specializations}
         party[pk].used_skills = sorted(used.union(party[pk].used_skills))
     Character.objects.bulk_update(party.values(), ["used_skills"])

@@ -16,7 +16,7 @@ from characters.training.options import best_teacher
 from d6.difficulty import Level
 from d6.odds import chance, percent
 from d6.pools import Pool
-from d6.stats import Kind, Stat
+from d6.stats import Kind, Stat, parent_skill
 from d6.training import Advance, Quote, Step
 from d6.training.limits import darkens_teacher
 from d6.training.steps import title
@@ -85,7 +85,11 @@ class Suggestions:
         book, sheet = self.queue.book, self.queue.final_sheet
         trained = [stat for stat in sheet.stats if stat.kind in RAISED_BY_PIPS]
         by_name = {stat.name: stat for stat in (*(skill.stat for skill in book.skills.values()), *trained)}
-        yield from self._ranked({by_name[name]: rolls for name, rolls in self.rolled.items() if name in by_name})
+        rolled: dict[Stat, Counter[int | None]] = {}
+        for name, rolls in self.rolled.items():
+            if stat := by_name.get(name) or by_name.get(parent_skill(name)):
+                rolled[stat] = rolled.get(stat, Counter()) + rolls
+        yield from self._ranked(rolled)
         usual = [*trained, *(by_name[name] for name in EVERYONE_ROLLS if name in by_name)]
         yield from self._ranked({stat: Counter() for stat in usual})
 
@@ -95,9 +99,11 @@ class Suggestions:
             if not (pip := self._pip(stat)) or not pip.quote.start:
                 continue
             before, after = (self._odds(rating, rolls) for rating in (pip.quote.start, pip.quote.end))
-            change, reason = f"go from {percent(before)} to {percent(after)}.", ""
+            change, reason = f"Your odds on that go from {percent(before)} to {percent(after)}.", ""
             if (times := rolls.total()) and percent(before) != percent(after):
-                reason = f"Rolled {'once' if times == 1 else f'{times} times'} lately. Your odds on that {change}"
+                # Some rolls, such as attacks, store no difficulty.
+                odds = self._best_case(pip.quote.start, pip.quote.end) if None in rolls else change
+                reason = f"Rolled {'once' if times == 1 else f'{times} times'} lately. {odds}"
             worth[replace(pip, reason=reason)] = (after - before) * max(1, times) / max(1, pip.quote.character_points)
         for pip in sorted(worth, key=lambda pip: (-worth[pip], pip.title)):
             yield replace(pip, reason=pip.reason or self._best_case(pip.quote.start, pip.quote.end))
