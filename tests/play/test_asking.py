@@ -30,7 +30,7 @@ def test_a_prompt_says_how_many_shots_its_odds_are_for(table, signed_in):
     attack(table, enter(table, trooper(table), 3), "Rifle", ana, bo)
     [pending] = waiting_for(table.campaign.member(table.gm), roster(table))
     assert {prompt.name: prompt.shots for prompt in pending.prompts} == {"Ana": 2, "Bo": 1}
-    assert "each of 2 shots" in signed_in(table.player).get(ana.get_absolute_url()).text
+    assert "best aimed of 2 shots" in signed_in(table.player).get(ana.get_absolute_url()).text
 
 
 def test_a_player_who_is_taking_aim_is_asked_too(table, signed_in):
